@@ -1,0 +1,62 @@
+"""Turnkit: write a turn-based game's rules once; play it, solve it and rate bots on it.
+
+Everything public is named here, and in `turnkit.testing`.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from turnkit._api.budget import Budget
+from turnkit._api.errors import IllegalMove, LimitReached, TurnkitError, Unsupported
+from turnkit._api.events import Ended, Event, Moved, Record, Started, Undone
+from turnkit._api.exercise import Exercise, Verdict
+from turnkit._api.game import CHANCE, Colored, Compilable, Game, Prunable
+from turnkit._api.hookspecs import hookimpl
+from turnkit._api.moves import position, random_move
+from turnkit._api.options import option
+from turnkit._api.player import Chooser, Player, Quit, Seat, Undo
+from turnkit._api.puzzle import Plan, Puzzle, Reversible
+from turnkit._api.search import Answer, CompiledSearch, Formula, Solver
+from turnkit._api.seeds import new_seed, stream
+
+if TYPE_CHECKING:
+    from turnkit._check.report import Problem, Report, check_game, check_player
+    from turnkit._cli.terminal import Terminal
+    from turnkit._host.entrants import Entrant, entrants
+    from turnkit._host.registry import Plugins
+    from turnkit._match.controller import play
+    from turnkit._match.records import read_record, replay
+    from turnkit._match.saving import Saver
+    from turnkit._runner.runner import Fault, Runner
+    from turnkit._scaffold import new_project
+    from turnkit._solve.services import solver
+    from turnkit._solve.solutions import PuzzleSolution, Solution, solve, solve_puzzle
+    from turnkit._solve.tree import TreeNode, tree
+
+# The upper layers load on first use, so that importing the interfaces stays quick.
+_LAZY = {
+    "_check.report": ["Problem", "Report", "check_game", "check_player"],
+    "_cli.terminal": ["Terminal"],
+    "_host.entrants": ["Entrant", "entrants"],
+    "_host.registry": ["Plugins"],
+    "_match.controller": ["play"],
+    "_match.records": ["read_record", "replay"],
+    "_match.saving": ["Saver"],
+    "_runner.runner": ["Fault", "Runner"],
+    "_scaffold": ["new_project"],
+    "_solve.services": ["solver"],
+    "_solve.solutions": ["PuzzleSolution", "Solution", "solve", "solve_puzzle"],
+    "_solve.tree": ["TreeNode", "tree"],
+}
+
+__all__ = [
+    "CHANCE", "Answer", "Budget", "Chooser", "Colored", "Compilable", "CompiledSearch", "Ended", "Entrant", "Event", "Exercise", "Fault", "Formula", "Game", "IllegalMove", "LimitReached", "Moved", "Plan", "Player", "Plugins", "Problem", "Prunable", "Puzzle", "PuzzleSolution", "Quit", "Record", "Report", "Reversible", "Runner", "Saver", "Seat", "Solution", "Solver", "Started", "Terminal", "TreeNode", "TurnkitError", "Undo", "Undone", "Unsupported", "Verdict", "check_game", "check_player", "entrants", "hookimpl", "new_project", "new_seed", "option", "play", "position", "random_move", "read_record", "replay", "solve", "solve_puzzle", "solver", "stream", "tree",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _LAZY.items():
+            if name in names:
+                return getattr(importlib.import_module(f"turnkit.{module}"), name)
+        raise AttributeError(f"module 'turnkit' has no attribute '{name}'")

@@ -1,0 +1,1 @@
+"""The interfaces: what games, players and hooks are. This layer imports no other."""

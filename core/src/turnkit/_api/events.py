@@ -1,0 +1,94 @@
+"""What the controller announces as a match goes on, and the record that a match leaves."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+import attrs
+
+from turnkit._api.game import Game, seat_name
+
+FORMAT = 1
+
+Ending = Literal["finished", "forfeit", "unfinished", "limit", "interrupted"]
+
+
+@attrs.frozen
+class Record:
+    """A match: enough to replay it or go on with it. Seats count from 0."""
+
+    game: str
+    options: Mapping[str, Any]
+    players: tuple[str, ...]
+    seed: int
+    moves: tuple[str, ...] = ()
+    payoffs: tuple[float, ...] | None = None
+    ending: Ending = "unfinished"
+    reason: str = "The match is not finished."
+    forfeit: int | None = None
+    """The seat that forfeited, if one did."""
+
+    @property
+    def winner(self) -> int | None:
+        """The one seat with the highest payoff. A seat that plays alone needs more than 0."""
+        if self.payoffs is None:
+            return None
+        best = max(self.payoffs)
+        alone = self.payoffs.count(best) == 1 and (len(self.payoffs) > 1 or best > 0)
+        return self.payoffs.index(best) if alone else None
+
+    def to_json(self) -> dict[str, Any]:
+        """The record as a saved file holds it."""
+        winner = self.winner
+        return {
+            "format": FORMAT,
+            "game": self.game,
+            "options": dict(self.options),
+            "players": list(self.players),
+            "seed": self.seed,
+            "payoffs": None if self.payoffs is None else list(self.payoffs),
+            "winner": None if winner is None else seat_name(winner),
+            "reason": self.reason,
+            "ending": self.ending,
+            "forfeit": None if self.forfeit is None else seat_name(self.forfeit),
+            "moves": list(self.moves),
+        }
+
+
+@attrs.frozen
+class Event:
+    """Something happened, and `state` is the position now. Ignore the kinds you don't know."""
+
+    game: Game[Any, Any]
+    state: Any
+
+
+@attrs.frozen
+class Started(Event):
+    """The players are seated. The record holds any moves that were given beforehand."""
+
+    record: Record
+
+
+@attrs.frozen
+class Moved(Event):
+    """A seat, or `CHANCE`, made the match's move number `number`."""
+
+    seat: int
+    name: str
+    number: int
+    notes: Mapping[str, Any]
+
+
+@attrs.frozen
+class Undone(Event):
+    """A seat took back the last `count` moves: none, if it had not moved yet."""
+
+    seat: int
+    count: int
+
+
+@attrs.frozen
+class Ended(Event):
+    """The match is over, finished or not."""
+
+    record: Record

@@ -1,0 +1,28 @@
+"""An exercise asks for a function that is not a player, such as one that sorts four numbers."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import attrs
+
+
+@attrs.frozen
+class Verdict:
+    """The mark for one call of a student's function."""
+
+    legal: bool
+    correct: bool
+    expected: Any
+    remark: str = ""
+
+
+@attrs.frozen
+class Exercise:
+    """How to call a student's function, and how to judge what it returns."""
+
+    cases: Sequence[tuple[Any, ...]]
+    """The arguments of each call, simplest first."""
+    judge: Callable[[tuple[Any, ...], Any], Verdict]
+    """Gets the arguments and the result, in which every sequence or iterator has become a list."""
+    forbidden: tuple[str, ...] = ()
+    """Names of built-in functions and methods that the function must not call."""

@@ -1,0 +1,151 @@
+"""The rules of a game: five methods that are required, and a few more that are not."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping, Sequence
+from typing import TYPE_CHECKING, Final, Generic, Protocol, TypeVar, runtime_checkable
+
+import attrs
+
+from turnkit._api.errors import IllegalMove, TurnkitError
+from turnkit._api.text import listing, shorten
+
+State = TypeVar("State")
+Move = TypeVar("Move")
+StateIn = TypeVar("StateIn", contravariant=True)
+MoveOut = TypeVar("MoveOut", covariant=True)
+
+CHANCE: Final = -1
+"""What `turn` returns when a die or a deck moves next."""
+
+
+class Game(ABC, Generic[State, Move]):
+    """The rules of a sequential game of perfect information.
+
+    Write a frozen attrs class whose fields are the options. States and moves are immutable,
+    hashable values; ints and flat tuples of ints are fastest.
+    """
+
+    __slots__ = ()
+
+    if TYPE_CHECKING:  # Read-only, so that a constant, a frozen field or a property may override.
+
+        @property
+        def seats(self) -> int: ...
+        @property
+        def payoff_range(self) -> tuple[float, float] | None: ...
+
+    else:
+        seats = 2
+        payoff_range = None
+
+    @abstractmethod
+    def start(self) -> State:
+        """The first position."""
+
+    @abstractmethod
+    def turn(self, state: State) -> int:
+        """The seat to move: 0, 1, ... or `CHANCE`."""
+
+    @abstractmethod
+    def moves(self, state: State) -> Sequence[Move]:
+        """The legal moves, likeliest best first. Asked only while a seat is to move."""
+
+    @abstractmethod
+    def apply(self, state: State, move: Move) -> State:
+        """The position after a legal move. `state` itself must not change."""
+
+    @abstractmethod
+    def outcome(self, state: State) -> Sequence[float] | None:
+        """None while play goes on, else one finite payoff per seat. The highest wins."""
+
+    def chances(self, state: State) -> Sequence[tuple[Move, float]]:
+        """The `(move, probability)` pairs of a position where `turn` is `CHANCE`."""
+        raise TurnkitError(
+            f"{type(self).__name__}.turn returned CHANCE, but the game has no chances method. "
+            "Add chances(state), which returns (move, probability) pairs."
+        )
+
+    def view(self, state: State) -> object:
+        """What a player function of one argument is given."""
+        return state
+
+    def render(self, state: State) -> str:
+        """What a person sees."""
+        return str(self.view(state))
+
+    def format_move(self, state: State, move: Move) -> str:
+        """The move's name, which holds no space or comma."""
+        text = ":".join(map(str, move)) if isinstance(move, tuple) else str(move)
+        return re.sub(r"[\s,]+", "_", text)
+
+    def parse_move(self, state: State, text: str) -> Move:
+        """The legal move of that name. Raises `ValueError` if there is none."""
+        wanted = text.strip()
+        moves = possible_moves(self, state)
+        alike = []
+        for move in moves:
+            name = self.format_move(state, move)
+            if name == wanted:
+                return move
+            if name.casefold() == wanted.casefold():
+                alike.append(move)
+        if len(alike) == 1:
+            return alike[0]
+        problem = "is ambiguous" if alike else "is not a legal move"
+        names = listing(self.format_move(state, move) for move in alike or moves)
+        raise IllegalMove(f"'{shorten(wanted)}' {problem} here. Choose from: {names}.")
+
+    def key(self, state: State) -> Hashable:
+        """Equal keys promise the same value, length of play and estimate for the seat to move."""
+        return state
+
+    def evaluate(self, state: State, seat: int) -> float:
+        """An estimate of `seat`'s payoff, for search that is cut short."""
+        return 0.0
+
+    @classmethod
+    def __attrs_init_subclass__(cls) -> None:
+        interface = [base for base in cls.__mro__ if base.__module__.startswith("turnkit._api.")]
+        for field in attrs.fields(cls):  # type: ignore[arg-type]
+            if any(callable(vars(base).get(field.name)) for base in interface):
+                raise TurnkitError(
+                    f"The field '{field.name}' of {cls.__name__} hides the method {field.name}(). "
+                    f"Rename the field; option(flag='{field.name}') keeps the flag --{field.name}."
+                )
+
+
+@runtime_checkable
+class Prunable(Protocol[StateIn, MoveOut]):
+    """A game that tells the exact solver which moves are worth searching."""
+
+    def promising_moves(self, state: StateIn) -> Sequence[MoveOut]:
+        """Some legal moves, likeliest best first. One of them must be a best move: it keeps the
+        value, and wins as quickly or loses as slowly as any."""
+
+
+@runtime_checkable
+class Compilable(Protocol):
+    """A game whose states are ints or flat tuples of ints, and which may be compiled."""
+
+    def fits_in_64_bits(self) -> bool:
+        """With these options, does every number in the rules fit a signed 64-bit integer?"""
+
+
+@runtime_checkable
+class Colored(Protocol):
+    """A game whose drawing has colours."""
+
+    def colors(self) -> Mapping[str, str]:
+        """Characters that `render` uses, each with red, green, yellow, blue, magenta or cyan."""
+
+
+def possible_moves(game: Game[State, Move], state: State) -> Sequence[Move]:
+    """What can happen next in an unfinished position, whether a seat or chance is to move."""
+    if game.turn(state) == CHANCE:
+        return [move for move, probability in game.chances(state) if probability > 0]
+    return game.moves(state)
+
+
+def seat_name(seat: int) -> str:
+    return "chance" if seat == CHANCE else f"p{seat + 1}"

@@ -1,0 +1,89 @@
+"""The hooks. A plugin implements any of them, and may leave out arguments that it doesn't need.
+
+Plugins are called one at a time, so an exception in one becomes a warning and stops no other.
+"""
+
+# mypy: disable-error-code="empty-body"
+
+from collections.abc import Callable, Mapping
+from typing import Any, Literal
+
+import pluggy
+
+from turnkit._api.events import Event
+from turnkit._api.exercise import Exercise
+from turnkit._api.game import Game
+from turnkit._api.search import CompiledSearch, Formula
+
+hookspec = pluggy.HookspecMarker("turnkit")
+hookimpl = pluggy.HookimplMarker("turnkit")
+
+Kind = Literal["game", "player"]
+
+
+@hookspec
+def turnkit_games() -> Mapping[str, type]:
+    """Offer games: a mapping from name to `Game` class."""
+
+
+@hookspec
+def turnkit_puzzles() -> Mapping[str, type]:
+    """Offer puzzles: a mapping from name to `Puzzle` class."""
+
+
+@hookspec
+def turnkit_players() -> Mapping[str, Callable[..., Any]]:
+    """Offer players: a mapping from name to `Player` class or function `f(game, state)`."""
+
+
+@hookspec
+def turnkit_commands() -> Mapping[str, Callable[..., int | None]]:
+    """Offer `engine` commands: a mapping from name to a function written as for typer.
+
+    Parameters named `game`, `plugins` and `terminal` are filled in by the engine; `game` brings
+    the GAME argument and that game's flags. The function returns the exit status, or None for 0.
+    """
+
+
+@hookspec
+def turnkit_event(event: Event) -> None:
+    """Watch every match: `Started`, then each `Moved` and `Undone`, then `Ended`."""
+
+
+@hookspec
+def turnkit_formula(game: Game[Any, Any]) -> Formula | None:
+    """Offer exact answers for this game, whoever wrote it: a function from state to `Answer`.
+
+    The function may be a formula or a solver of its own, and may return None for positions that
+    it doesn't know. Where positions can repeat, give `plies` or `move`, so that a winner arrives.
+    """
+
+
+@hookspec
+def turnkit_compile(game: Game[Any, Any]) -> CompiledSearch | None:
+    """Offer compiled search for this game, or raise `Unsupported` with the reason why not.
+
+    It is called only for large jobs, so this is the place for heavy imports.
+    """
+
+
+@hookspec
+def turnkit_exercise(game: Game[Any, Any]) -> Exercise | None:
+    """Offer the exercise that `engine grade` sets for this game, in place of grading moves."""
+
+
+@hookspec
+def turnkit_resolve(kind: Kind, name: str) -> Callable[..., Any] | None:
+    """Supply the `"game"` or `"player"` for a name that no plugin registered.
+
+    Raise `Unsupported` if the name is yours but can't be played. Names also come from saved
+    records, so never run a file because a name points to it.
+    """
+
+
+@hookspec
+def turnkit_adapt(kind: Kind, thing: object) -> Callable[..., Any] | None:
+    """Turn a class or function from a user's file into a `"game"` class or a `"player"`.
+
+    Return None for anything that you don't recognise, and core takes it as it is.
+    """

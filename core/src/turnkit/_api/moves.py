@@ -1,0 +1,134 @@
+"""Checked steps through a game's rules, for moves that come from outside."""
+
+import math
+import random
+import re
+import reprlib
+from collections.abc import Iterable, Iterator
+from numbers import Real
+from typing import Any
+
+from turnkit._api.errors import IllegalMove, TurnkitError
+from turnkit._api.game import CHANCE, Game, Move, State, possible_moves
+from turnkit._api.text import listing, shorten
+
+
+def legal_move(game: Game[State, Move], state: State, answer: Any) -> Move:
+    """The legal move that `answer` is, or names. Raises `IllegalMove` if there is none."""
+    moves = possible_moves(game, state)
+    if isinstance(answer, str) and answer not in moves:
+        return _parse(game, state, answer)
+    try:
+        move = moves[moves.index(tuple(answer) if type(answer) is list else answer)]
+        if isinstance(answer, bool) == isinstance(move, bool):  # True == 1, but isn't the move 1
+            return move
+    except (ValueError, TypeError):
+        pass
+    names = listing(game.format_move(state, move) for move in moves)
+    raise IllegalMove(f"{reprlib.repr(answer)} is not a legal move here. Choose from: {names}.")
+
+
+def _parse(game: Game[State, Move], state: State, name: str) -> Move:
+    """`parse_move`, without trusting a game's own version to refuse illegal moves."""
+    try:
+        move = game.parse_move(state, name)
+    except IllegalMove:
+        raise
+    except (ValueError, LookupError) as error:
+        raise IllegalMove(f"'{shorten(name)}' is not a legal move here: {error}") from error
+    if move not in possible_moves(game, state):
+        return Game.parse_move(game, state, name)
+    return move
+
+
+def split_moves(game: Game[State, Move], moves: str | Iterable[str]) -> list[str]:
+    """Names of moves, from a list or from text with spaces or commas between them."""
+    if not isinstance(moves, str):
+        return list(moves)
+    names = re.findall(r"[^\s,]+", moves)
+    if len(names) == 1 and len(names[0]) > 1 and _are_letters(game, names[0]):
+        return list(names[0])
+    return names
+
+
+def _are_letters(game: Game[State, Move], word: str) -> bool:
+    """Is `word`, like `4455`, a run of moves in a game whose names are all one character long?"""
+    state = game.start()
+    for index, letter in enumerate(word):
+        if game.outcome(state) is not None:
+            return index > 0
+        moves = possible_moves(game, state)
+        if any(len(game.format_move(state, move)) > 1 for move in moves):
+            return False
+        try:
+            state = game.apply(state, _parse(game, state, letter))
+        except IllegalMove:
+            return index > 0
+    return True
+
+
+def follow(game: Game[State, Move], names: Iterable[str]) -> Iterator[tuple[State, Move, State]]:
+    """Each named move from the start, between the positions before and after it."""
+    state = game.start()
+    for number, name in enumerate(names, 1):
+        if game.outcome(state) is not None:
+            raise IllegalMove(
+                f"Move {number} ('{shorten(name)}') comes after the end of the game. Remove it."
+            )
+        try:
+            move = _parse(game, state, name)
+        except IllegalMove as error:
+            raise IllegalMove(f"Move {number}: {error}") from error
+        before, state = state, game.apply(state, move)
+        yield before, move, state
+
+
+def position(game: Game[State, Move], moves: str | Iterable[str] = ()) -> State:
+    """The position after the named moves, such as `"4 4 5"`."""
+    state = game.start()
+    for _, _, after in follow(game, split_moves(game, moves)):
+        state = after
+    return state
+
+
+def random_move(game: Game[State, Move], state: State, rng: random.Random) -> Move:
+    """A seat's moves are equally likely; chance follows its probabilities."""
+    if game.turn(state) == CHANCE:
+        moves, weights = zip(*game.chances(state), strict=True)
+        drawn: Move = rng.choices(moves, weights)[0]
+        return drawn
+    legal = game.moves(state)
+    if not len(legal):
+        raise stuck(game, state)
+    return rng.choice(legal)
+
+
+def checked_payoffs(game: Game[State, Move], payoffs: Any) -> tuple[float, ...]:
+    """What `outcome` returned, as one finite float per seat."""
+    if (
+        isinstance(payoffs, tuple | list)
+        and len(payoffs) == game.seats
+        and all(isinstance(payoff, Real) and math.isfinite(payoff) for payoff in payoffs)
+    ):
+        return tuple(float(payoff) + 0.0 for payoff in payoffs)
+    raise TurnkitError(
+        f"{type(game).__name__}.outcome returned {reprlib.repr(payoffs)}. Return None while play "
+        f"goes on, else a tuple of {game.seats} finite numbers, one for each seat."
+    )
+
+
+def checked_turn(game: Game[State, Move], state: State) -> int:
+    seat = game.turn(state)
+    if isinstance(seat, int) and CHANCE <= seat < game.seats:
+        return seat
+    raise TurnkitError(
+        f"{type(game).__name__}.turn returned {reprlib.repr(seat)}. "
+        f"Return a seat from 0 to {game.seats - 1}, or CHANCE."
+    )
+
+
+def stuck(game: Game[State, Move], state: State) -> TurnkitError:
+    return TurnkitError(
+        f"{type(game).__name__} has no moves in the unfinished position {reprlib.repr(state)}. "
+        "Make outcome end the game there, or offer a move that passes."
+    )

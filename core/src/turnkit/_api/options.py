@@ -1,0 +1,161 @@
+"""Options are declared once, as attrs fields, and give flags, help, checks and records."""
+
+import inspect
+import sys
+import typing
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+import attrs
+
+from turnkit._api import values
+from turnkit._api.errors import TurnkitError, describe, unknown
+from turnkit._api.text import jsonable, shorten
+
+T = TypeVar("T")
+
+
+@attrs.frozen
+class Option:
+    """One option of a game or a player. `option` fills in the first six fields."""
+
+    help: str = ""
+    choices: tuple[Any, ...] = ()
+    flag: str = ""
+    positional: bool = False
+    parser: Callable[[str], Any] | None = None
+    limits: tuple[float | None, float | None] = (None, None)
+    field: str = ""
+    argument: str = ""
+    kind: Any = Any
+    default: Any = attrs.Factory(lambda: attrs.NOTHING)
+
+    @property
+    def required(self) -> bool:
+        return self.default is attrs.NOTHING
+
+    @property
+    def shown_default(self) -> str | None:
+        """The default as it would be typed, unless there is none or it has to be computed."""
+        computed = type(self.default) is type(attrs.Factory(list))
+        return None if self.required or computed else values.write(self.default)
+
+    def read(self, value: Any, *, stored: bool = False) -> Any:
+        """The value for typed text or, if `stored`, for what a record holds."""
+        try:
+            if value is None and self.default is None:
+                return None
+            already_parsed = stored and values.is_known(self.kind)
+            if self.parser and isinstance(value, str) and not already_parsed:
+                return self.parser(value)
+            if self.choices:
+                return values.choose(self.choices, value)
+            return values.read(self.kind, value)
+        except ValueError as error:
+            raise TurnkitError(f"Bad value for {self.flag}: {_sentence(error)}") from error
+
+    def check(self, field: str, value: Any) -> None:
+        name = self.flag or field.replace("_", "-")
+        if self.choices and value is not None and value not in self.choices:
+            raise ValueError(str(unknown(name, values.write(value), map(str, self.choices))))
+        least, most = self.limits
+        for item in value if isinstance(value, tuple) else [] if value is None else [value]:
+            if least is not None and item < least:
+                raise ValueError(f"{name} must be at least {least:,}, not {shorten(str(item))}.")
+            if most is not None and item > most:
+                raise ValueError(f"{name} must be at most {most:,}, not {shorten(str(item))}.")
+
+
+def option(
+    default: Any = attrs.NOTHING,
+    *,
+    help: str = "",
+    min: float | None = None,
+    max: float | None = None,
+    choices: Iterable[Any] = (),
+    flag: str = "",
+    positional: bool = False,
+    parser: Callable[[str], Any] | None = None,
+) -> Any:
+    """Declare a field of a game or a player as an option. Without a default it is required.
+
+    The field's annotation says how text is read, unless `parser` does. `min` and `max` bound a
+    number, or each number in a tuple. `flag` replaces the field's name on the command line, and a
+    `positional` option is typed there without any.
+    """
+    declared = Option(help, tuple(choices), flag.lstrip("-"), positional, parser, (min, max))
+    return attrs.field(
+        default=default,
+        validator=lambda _, field, value: declared.check(field.name, value),
+        metadata={Option: declared},
+    )
+
+
+def options_of(cls: type) -> list[Option]:
+    """The options of a class: every attrs field that its constructor takes."""
+    found = []
+    for field in attrs.fields(cls) if attrs.has(cls) else ():
+        if field.init:
+            declared = field.metadata.get(Option, Option())
+            kind = _annotation(cls, field)
+            found.append(
+                attrs.evolve(
+                    declared,
+                    field=field.name,
+                    argument=field.alias,
+                    flag=declared.flag or field.alias.replace("_", "-"),
+                    kind=kind,
+                    choices=declared.choices or values.choices_of(values.without_none(kind)),
+                    default=field.default,
+                )
+            )
+    return found
+
+
+def settings(thing: object) -> dict[str, Any]:
+    """The options that a game or player was built with, as JSON data."""
+    return {o.argument: jsonable(getattr(thing, o.field)) for o in options_of(type(thing))}
+
+
+def build(cls: type[T], name: str, given: Mapping[str, Any], *, stored: bool = False) -> T:
+    """An instance of `cls`, which users know as `name`, from options named by field or flag."""
+    options = options_of(cls)
+    known = {o.flag: o for o in options} | {o.argument: o for o in options}
+    arguments = {}
+    for key, value in given.items():
+        found = known.get(key) or known.get(key.replace("_", "-"))
+        if found is None:
+            raise unknown(f"{name} option", key, (o.flag for o in options))
+        arguments[found.argument] = found.read(value, stored=stored)
+    if missing := [o.flag for o in options if o.required and o.argument not in arguments]:
+        raise TurnkitError(f"{name} needs a value for {' and '.join(missing)}.")
+    if inspect.isabstract(cls):
+        absent = ", ".join(sorted(cls.__abstractmethods__))  # type: ignore[attr-defined]
+        raise TurnkitError(f"{name} is not complete. Add these methods: {absent}.")
+    try:
+        return cls(**arguments)
+    except ValueError as error:
+        raise TurnkitError(f"{name}: {_sentence(error)}") from error
+    except TurnkitError:
+        raise
+    except Exception as error:
+        raise TurnkitError(f"{name} could not be set up: {describe(error)}") from error
+
+
+def _sentence(error: ValueError) -> str:
+    # attrs' own validators put their message first, and the attribute and value after it.
+    return str(error.args[0] if error.args else "not allowed").removesuffix(".") + "."
+
+
+def _annotation(cls: type, field: "attrs.Attribute[Any]") -> Any:
+    kind: Any = field.type
+    if isinstance(kind, str):  # resolved one at a time, so that one bad name spoils no other
+        owner = next((c for c in cls.__mro__ if field.name in vars(c)), cls)
+        holder = type("Holder", (), {"__annotations__": {"it": kind}})
+        try:
+            kind = typing.get_type_hints(holder, vars(sys.modules[owner.__module__]))["it"]
+        except Exception:
+            kind = None
+    if kind is None and isinstance(field.default, bool | int | float | str | tuple):
+        return type(field.default)
+    return Any if kind is None else kind

@@ -1,0 +1,79 @@
+"""A player in a match is a function from the state to a move. A `Player` makes that function."""
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, ClassVar, Protocol
+
+import attrs
+
+from turnkit._api.game import Game
+from turnkit._api.search import CompiledSearch, Solver
+
+Chooser = Callable[[Any], Any]
+"""Takes the state; returns a legal move or its name."""
+
+
+class Undo(Exception):
+    """Raised by a player that wants to go back to its own previous turn."""
+
+
+class Quit(Exception):
+    """Raised by a player that wants to leave the match unfinished."""
+
+
+class Services(Protocol):
+    """What the loaded plugins can do for one game."""
+
+    def solver(self, *, search: bool = False, compiled: bool = True) -> Solver: ...
+    def compiled(self, work: int | None = None) -> CompiledSearch | None: ...
+
+
+@attrs.frozen
+class Seat:
+    """Everything that a player may use in one match. The engine makes it."""
+
+    game: Game[Any, Any]
+    index: int
+    rng: random.Random
+    time_limit: float | None
+    """The seconds allowed for a move, if there is a limit."""
+    _services: Services
+    _notes: dict[str, Any]
+
+    def solver(self, *, search: bool = False, compiled: bool = True) -> Solver:
+        """A new exact solver. With `search` it uses no formula; without `compiled`, plain Python.
+
+        Raises `Unsupported` for a game that has no exact value.
+        """
+        return self._services.solver(search=search, compiled=compiled)
+
+    def compiled(self, work: int | None = None) -> CompiledSearch | None:
+        """Compiled search, if there is any and the job repays loading it.
+
+        `work` is the number of positions that a move will visit, if that is known.
+        """
+        return self._services.compiled(work)
+
+    def note(self, **facts: Any) -> None:
+        """Attach facts, such as `value=1.0`, to the move that is being chosen."""
+        self._notes.update(facts)
+
+    def seconds(self, wanted: float | None = None) -> float | None:
+        """How long to think: `wanted`, but safely within the time limit."""
+        if self.time_limit is None:
+            return wanted
+        return min(0.75 * self.time_limit, wanted or self.time_limit)
+
+
+class Player(ABC):
+    """A player with options. Write a frozen attrs class whose fields are the options."""
+
+    __slots__ = ()
+
+    interactive: ClassVar[bool] = False
+    """True for a player that shows the position to a person itself, and asks."""
+
+    @abstractmethod
+    def start(self, seat: Seat) -> Chooser:
+        """The function that moves for this seat in one match. Raise `Unsupported` to refuse."""

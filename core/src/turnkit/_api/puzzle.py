@@ -1,0 +1,55 @@
+"""A puzzle is a game with one seat, won by reaching a solved position."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Generic, Protocol, runtime_checkable
+
+import attrs
+
+from turnkit._api.game import Game, Move, State
+
+
+@attrs.frozen
+class Plan(Generic[Move]):
+    """A way to solve a puzzle. `moves` may be lazy; it is read once."""
+
+    moves: Iterable[Move]
+    length: int
+    optimal: bool = False
+    """True only if no solution is shorter, and that is proven."""
+
+
+class Puzzle(Game[State, Move]):
+    """Write `start`, `moves`, `apply` and `is_solved`. A position without moves is a dead end."""
+
+    __slots__ = ()
+
+    seats = 1
+    payoff_range = (-1.0, 1.0)
+
+    @abstractmethod
+    def is_solved(self, state: State) -> bool:
+        """Is this a goal?"""
+
+    def solution(self) -> Plan[Move] | None:
+        """The puzzle's own solution from the start, if it knows one without search."""
+        return None
+
+    def turn(self, state: State) -> int:
+        return 0
+
+    def outcome(self, state: State) -> Sequence[float] | None:
+        if self.is_solved(state):
+            return (1.0,)
+        return None if len(self.moves(state)) > 0 else (-1.0,)
+
+
+@runtime_checkable
+class Reversible(Protocol[State]):
+    """A puzzle that can be searched from both ends."""
+
+    def solved_states(self) -> Sequence[State]:
+        """Every solved position."""
+
+    def previous_states(self, state: State) -> Sequence[State]:
+        """Every position from which one move leads to `state`."""

@@ -1,0 +1,85 @@
+"""What solvers answer, and what a plugin offers when it offers compiled search."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Final, Protocol
+
+import attrs
+
+from turnkit._api.budget import Budget
+
+
+@attrs.frozen
+class Answer:
+    """What a position is worth to the seat to move (to seat 0 where chance is to move)."""
+
+    value: float
+    plies: int | None = None
+    """Moves until the end, if the winner hurries and the loser delays. None if not known."""
+    move: Any = None
+    """A best move, if known."""
+    exact: bool = True
+
+
+Formula = Callable[[Any], Answer | None]
+"""An exact answer for an unfinished position in which a seat is to move, or None to pass."""
+
+Score = tuple[float, int]
+"""A payoff, then a tie-break: `-plies` for a win, `plies` for a loss, 0 for a draw.
+
+Tuples compare as a player's wishes do: a higher payoff, then a quicker win or a slower loss.
+"""
+
+EVER: Final = 2**23
+"""More plies than any searched line has. As goals, `(p, -EVER)` asks for a payoff of at least `p`
+and `(p, EVER)` for more than `p`."""
+
+
+class Solver(Protocol):
+    """Exact answers for one game. It keeps what it has learned.
+
+    A call without a budget gets the default one. Both methods raise `LimitReached` if the game is
+    too large, and `Unsupported` if it has no exact value.
+    """
+
+    @property
+    def method(self) -> str:
+        """How the last answer was found."""
+
+    def solve(self, state: Any, budget: Budget | None = None, *, plies: bool = True) -> Answer:
+        """The value of a position and, if asked for and affordable, its plies."""
+
+    def best(self, state: Any, budget: Budget | None = None) -> Answer:
+        """The same for a position in which a seat is to move, with one best move."""
+
+
+class ExactSearch(Protocol):
+    """The three searches from which the solver is built. Positions are unfinished."""
+
+    def bound(self, state: Any, goal: Score, budget: Budget) -> Score | None:
+        """A proven bound on the mover's score: a lower one if it is `>= goal`, else an upper one.
+
+        None if the search meets chance or a repeated position.
+        """
+
+    def tabulate(self, state: Any, budget: Budget) -> tuple[float, int, bool]:
+        """From the whole graph below `state`: its value, its steps, and whether chance was met.
+
+        Without chance, steps are plies. With it, they only rank moves of equal value, so that
+        the seat that is ahead makes progress by choosing the fewest.
+        """
+
+    def shortest(self, state: Any, budget: Budget) -> Sequence[Any] | None:
+        """The positions of a puzzle's shortest solution, `state` first. None if there is none."""
+
+
+class CompiledSearch(ExactSearch, Protocol):
+    """Search over one game's compiled rules, for one thread.
+
+    Any method may raise `Unsupported`, and the caller then uses plain Python.
+    """
+
+    def minimax(self, state: Any, depth: int, budget: Budget) -> Answer:
+        """The best move when looking `depth` plies ahead. All other seats count as opponents."""
+
+    def mcts(self, state: Any, seed: int, exploration: float, budget: Budget) -> Answer:
+        """The best move when the budget ends or the value is proven. A simulation costs 1."""

@@ -1,0 +1,14 @@
+"""All randomness flows from one seed, through streams that don't disturb each other."""
+
+import os
+import random
+
+
+def new_seed() -> int:
+    """A fresh seed, short enough to type."""
+    return int.from_bytes(os.urandom(4)) % 1_000_000_000
+
+
+def stream(seed: int, *purpose: object) -> random.Random:
+    """The generator for one purpose. It is the same in every process and on every system."""
+    return random.Random(repr((seed, *purpose)))

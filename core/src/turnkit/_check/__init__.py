@@ -1,0 +1,1 @@
+"""Does a game, a puzzle or a player keep the contract?"""

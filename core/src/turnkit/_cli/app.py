@@ -1,0 +1,118 @@
+"""The `engine` command: finds the subcommand, and turns errors into messages and exit statuses."""
+
+import contextlib
+import importlib
+import io
+import os
+import sys
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand, TyperGroup
+
+from turnkit._api.errors import LimitReached, TurnkitError, describe, unknown
+from turnkit._api.text import summary
+from turnkit._cli.binding import Binding, Session
+from turnkit._cli.terminal import Terminal
+
+BUILT_IN = {
+    "list": "listing:list_",
+    "plugins": "listing:plugins_",
+    "play": "matches:play",
+    "solve": "solving:solve",
+    "tree": "trees:tree",
+    "replay": "matches:replay",
+    "resume": "matches:resume",
+    "new": "authoring:new",
+    "check": "authoring:check",
+}
+
+
+def main(args: list[str] | None = None) -> int:
+    """Run `engine` with these arguments, or the process's own, and return the exit status."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            with contextlib.suppress(OSError):
+                stream.reconfigure(errors="replace" if stream is sys.stdin else "backslashreplace")
+    args = sys.argv[1:] if args is None else args
+    session = Session(Terminal(), debug="--debug" in args)
+    try:
+        try:
+            _application(session)(args, prog_name="engine", windows_expand_args=False)
+        except SystemExit as stop:
+            sys.stdout.flush()
+            return stop.code if isinstance(stop.code, int) else 2
+    except BrokenPipeError:
+        return _reader_left()
+    except KeyboardInterrupt:
+        return 130
+    except Exception as error:
+        if session.debug:
+            raise
+        hint = ". Add --debug for the traceback; 'engine check' finds faults in rules and players."
+        session.terminal.error(describe(error) + ("" if isinstance(error, TurnkitError) else hint))
+        return 3 if isinstance(error, LimitReached | MemoryError) else 2
+    return 0
+
+
+def _reader_left() -> int:
+    """`engine ... | head` is not an error. What is still buffered goes nowhere."""
+    with contextlib.suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def _application(session: Session) -> Any:
+    def find(name: str) -> Callable[..., Any] | None:
+        if name in BUILT_IN:
+            module, _, function = BUILT_IN[name].partition(":")
+            found: Callable[..., Any] = getattr(
+                importlib.import_module(f"turnkit._cli.{module}"), function
+            )
+            return found
+        return next((e.thing for e in session.plugins.entries("command") if e.name == name), None)
+
+    class Subcommand(TyperCommand):
+        """Stands in for a command until its arguments are known."""
+
+        def make_context(self, info_name: Any, args: Any, parent: Any = None, **extra: Any) -> Any:
+            assert self.callback
+            binding = Binding(self.callback, session, args)
+            completing = bool(extra.get("resilient_parsing"))
+            try:
+                command = binding.command(completing=completing)
+            except TurnkitError:
+                if not completing:
+                    raise
+                command = Binding(self.callback, session, []).command()
+            name = f"{info_name} {binding.spec}" if binding.spec else info_name
+            return command.make_context(name, binding.args, parent, **extra)
+
+    class Engine(TyperGroup):
+        def list_commands(self, ctx: Any) -> list[str]:
+            offered = [entry.name for entry in session.plugins.entries("command")]
+            return list(dict.fromkeys([*BUILT_IN, *offered]))
+
+        def get_command(self, ctx: Any, cmd_name: str) -> Any:
+            function = find(cmd_name)
+            if function is None and not (ctx.resilient_parsing or cmd_name.startswith("-")):
+                raise unknown("command", cmd_name, self.list_commands(ctx))
+            return function and Subcommand(cmd_name, callback=function, help=summary(function))
+
+        def invoke(self, ctx: Any) -> Any:
+            try:
+                status = super().invoke(ctx)
+            except BrokenPipeError:
+                status = _reader_left()
+            raise typer.Exit(status or 0)
+
+    app = typer.Typer(cls=Engine, no_args_is_help=True, rich_markup_mode=None)
+
+    @app.callback()
+    def engine(
+        debug: Annotated[bool, typer.Option("--debug", help="Show tracebacks.")] = False,
+    ) -> None:
+        """Play, solve and compare turn-based games. Start with: engine play"""
+
+    return typer.main.get_command(app).main

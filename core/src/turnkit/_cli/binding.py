@@ -1,0 +1,206 @@
+"""Turns a command's function into a typer command for one particular command line.
+
+A command's flags are not known in advance: a game brings its own, and a seat each. So the line is
+scanned for the game's name first, and typer then parses it with a signature made to fit.
+"""
+
+import contextlib
+import inspect
+import re
+import sys
+import typing
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import attrs
+import typer
+from typer.main import get_command
+
+from turnkit._api import values
+from turnkit._api.errors import TurnkitError
+from turnkit._api.options import Option, options_of
+from turnkit._api.text import summary
+from turnkit._cli.terminal import Terminal
+from turnkit._host.registry import MAX_SEATS, Plugins
+
+_NEGATIVE = re.compile(r"-(\d|\.\d|inf|nan)", re.IGNORECASE)
+_SUPPLIED = ("game", "plugins", "terminal")
+
+
+@attrs.define
+class Session:
+    """What one run of `engine` shares between its parts."""
+
+    terminal: Terminal
+    debug: bool = False
+    _plugins: Plugins | None = None
+
+    @property
+    def plugins(self) -> Plugins:
+        self._plugins = self._plugins or Plugins(warn=self.terminal.warn)
+        return self._plugins
+
+
+class Binding:
+    """One command, fitted to the arguments that follow its name."""
+
+    def __init__(self, function: Callable[..., Any], session: Session, args: list[str]) -> None:
+        self.function, self.session, self.args = function, session, list(args)
+        hints = typing.get_type_hints(function, include_extras=True)
+        declared = inspect.signature(function).parameters
+        self.supplied = {name: declared[name] for name in _SUPPLIED if name in declared}
+        self.parameters = [
+            _parameter(name, hints.get(name, p.annotation), p.default)
+            for name, p in declared.items()
+            if name not in _SUPPLIED and p.kind is not p.VAR_KEYWORD
+        ]
+        debug = typer.Option("--debug", help="Show tracebacks.")
+        self.parameters.append(_parameter("debug_", Annotated[bool, debug], False))
+        if "seats" in declared and declared["seats"].kind is inspect.Parameter.VAR_KEYWORD:
+            self._add_seats()
+        self.spec: str | None = None
+        self.game_options: list[Option] = []
+        self.help = inspect.getdoc(function) or ""
+
+    def command(self, *, completing: bool = False) -> Any:
+        """The typer command. `self.args` is rewritten to suit it."""
+        if "game" not in self.supplied:
+            return self._build(self.parameters)
+        own = self._build(self.parameters).params
+        index = self._find_name(own)
+        if index is None or (completing and ".py" in self.args[index]):  # Tab never runs a file.
+            return self._build([self._game_argument(), *self.parameters])
+        self.spec = self.args[index]
+        cls = self.session.plugins._game_class(self.spec)
+        self.help = f"{summary(self.function)}\n\n{self.spec}: {inspect.cleandoc(cls.__doc__ or '')}"
+        self.game_options = options_of(cls)
+        if any(param.param_type_name == "argument" for param in own):
+            self.game_options = [attrs.evolve(o, positional=False) for o in self.game_options]
+        before, after = self.args[:index], self.args[index + 1 :]
+        before = self._yield_flags(own, before)
+        command = self._build(self.parameters + [_game_parameter(o) for o in self.game_options])
+        if any(option.positional for option in self.game_options):
+            after = [f" {arg}" if _NEGATIVE.match(arg) else arg for arg in after]  # not a flag
+        self.args = before + after
+        return command
+
+    def _add_seats(self) -> None:
+        """`**seats` stands for --p1, --p2 and whichever others the line uses."""
+        used = {int(found[1]) for arg in self.args if (found := re.match(r"--p(\d{1,3})(=|$)", arg))}
+        helps = {1: "Who plays first.", 2: "Who plays second; --p3 and so on for more seats."}
+        for number in sorted(used.intersection(range(1, MAX_SEATS + 1)) | {1, 2}, reverse=True):
+            flag = typer.Option(
+                metavar="PLAYER", help=helps.get(number), autocompletion=self._names("player")
+            )
+            self.parameters.insert(0, _parameter(f"p{number}", Annotated[str | None, flag], None))
+
+    def _find_name(self, own: list[Any]) -> int | None:
+        """The place of the first argument that is neither a flag nor a flag's value."""
+        flags = {
+            name: param
+            for param in own
+            if param.param_type_name == "option"
+            for name in (*param.opts, *param.secondary_opts)
+        }
+        index = 0
+        while index < len(self.args):
+            arg = self.args[index]
+            if not arg.startswith("-"):
+                return index
+            flag = arg.partition("=")[0]
+            if flag not in flags and flag not in ("--help", "--"):
+                return None
+            index += 2 if arg in flags and not flags[arg].is_flag else 1
+        return None
+
+    def _yield_flags(self, own: list[Any], before: list[str]) -> list[str]:
+        """On a clash the game keeps the flag, and the engine's is renamed before the game's name."""
+        taken = {f"--{option.flag}" for option in self.game_options if not option.positional}
+        for param in own:
+            for flag in taken.intersection(param.opts):
+                alias = f"--engine{flag[1:]}"
+                index, old = next(
+                    (i, p) for i, p in enumerate(self.parameters) if p.name == param.name
+                )
+                kind = old.annotation
+                kind = typing.get_args(kind)[0] if typing.get_origin(kind) is Annotated else kind
+                renamed = Annotated[kind, typer.Option(alias, hidden=True)]  # type: ignore[valid-type]
+                self.parameters[index] = _parameter(old.name, renamed, param.default)
+                before = [re.sub(f"^{flag}(?==|$)", alias, arg) for arg in before]
+        return before
+
+    def _game_argument(self) -> inspect.Parameter:
+        argument = typer.Argument(
+            metavar="GAME",
+            help="A name from 'engine list', or path/file.py:name. Its own flags follow it.",
+            autocompletion=self._names("game", "puzzle"),
+            show_default=False,
+        )
+        return _parameter("game", Annotated[str | None, argument], self.supplied["game"].default)
+
+    def _names(self, *kinds: str) -> Callable[[str], list[str]]:
+        def complete(incomplete: str) -> list[str]:
+            entries = [entry for kind in kinds for entry in self.session.plugins.entries(kind)]
+            return [entry.name for entry in entries if entry.name.startswith(incomplete)]
+
+        return complete
+
+    def _build(self, parameters: list[inspect.Parameter]) -> Any:
+        def callback(**given: Any) -> Any:
+            return self._run(given)
+
+        callback.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        callback.__annotations__ = {p.name: p.annotation for p in parameters}
+        app = typer.Typer(add_completion=False, rich_markup_mode=None)
+        app.command(help=self.help)(callback)
+        return get_command(app)
+
+    def _run(self, given: dict[str, Any]) -> Any:
+        session = self.session
+        session.debug |= given.pop("debug_")
+        typed = {o.argument: given.pop(f"game_{o.argument}") for o in self.game_options}
+        typed = {k: " ".join(v) if isinstance(v, list) else v for k, v in typed.items() if v != []}
+        # With --json, whatever anybody prints is not the result.
+        with contextlib.redirect_stdout(sys.stderr if given.get("json") else sys.stdout):
+            spec = given.pop("game", None) or self.spec
+            options = {name: value for name, value in typed.items() if value is not None}
+            supply = {
+                "game": lambda: session.plugins.game(spec, **options) if spec else None,
+                "plugins": lambda: session.plugins,
+                "terminal": lambda: session.terminal,
+            }
+            status = self.function(**given, **{name: supply[name]() for name in self.supplied})
+        if status is not None and not isinstance(status, int):
+            raise TurnkitError("A command must return its exit status, or None.")
+        return status
+
+
+def _parameter(name: str, annotation: Any, default: Any) -> inspect.Parameter:
+    kind = str if annotation is inspect.Parameter.empty else annotation
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=kind, default=default)
+
+
+def _game_parameter(option: Option) -> inspect.Parameter:
+    """typer passes the text on untouched; `Option.read` is the one parser for it."""
+    kind = values.without_none(option.kind)
+    note = "" if option.shown_default is None else f"[default: {option.shown_default}]"
+    help = f"{option.help}  {'[required]' if option.required else note}".strip()
+    choices = [values.write(choice) for choice in option.choices]
+    annotation: Any
+    if option.positional:
+        many = tuple in (kind, typing.get_origin(kind))
+        info = typer.Argument(metavar=option.flag.upper(), help=help, show_default=False)
+        annotation = Annotated[list[str] | None, info] if many else Annotated[str | None, info]
+    elif kind is bool:
+        info = typer.Option(f"--{option.flag}/--no-{option.flag}", help=help, show_default=False)
+        annotation = Annotated[bool | None, info]
+    else:
+        info = typer.Option(
+            f"--{option.flag}",
+            metavar="|".join(choices) or {int: "N", float: "X", str: "TEXT"}.get(kind, "VALUE"),
+            help=help,
+            show_default=False,
+            autocompletion=lambda: choices,
+        )
+        annotation = Annotated[str | None, info]
+    return _parameter(f"game_{option.argument}", annotation, None)

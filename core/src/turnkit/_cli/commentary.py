@@ -1,0 +1,65 @@
+"""Shows a match as it goes on."""
+
+import sys
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from turnkit._api import values
+from turnkit._api.events import Ended, Event, Moved, Started, Undone
+from turnkit._api.game import CHANCE, seat_name
+from turnkit._api.text import count
+from turnkit._cli.terminal import Terminal
+
+_SEAT_COLORS = ("cyan", "magenta", "green", "yellow", "blue", "red")
+
+
+class Commentary:
+    """A watcher. The seats in `interactive` draw the position themselves on their turn."""
+
+    def __init__(self, terminal: Terminal, interactive: Collection[int] = ()) -> None:
+        self.terminal = terminal
+        self.interactive = interactive
+        self.players: tuple[str, ...] = ()
+
+    def __call__(self, event: Event) -> None:
+        say = self.terminal.say
+        match event:
+            case Started(record=record):
+                self.players = record.players
+                options = ", ".join(f"{k}={_written(v)}" for k, v in record.options.items())
+                say(f"{record.game} ({options})" if options else record.game, bold=True)
+                seats = ", ".join(f"{seat_name(i)} is {p}" for i, p in enumerate(record.players))
+                after = f", after {count(len(record.moves), 'move')}" if record.moves else ""
+                say(f"{seats}; seed {record.seed}{after}")
+            case Moved(seat=seat, name=name, number=number) if seat == CHANCE:
+                say(f"{number}. chance gives {name}")
+            case Moved(seat=seat, name=name, number=number, notes=notes):
+                who = f"{seat_name(seat)} ({self.players[seat]})"
+                color = _SEAT_COLORS[seat % len(_SEAT_COLORS)]
+                say(f"{number}. {who} plays {name}{_remarks(notes)}", color)
+            case Undone(seat=seat, count=taken):
+                taking = f"{seat_name(seat)} takes back {count(taken, 'move')}."
+                say(taking if taken else f"{seat_name(seat)} has no move to take back.")
+            case Ended(record=record):
+                usual = record.payoffs is None or set(record.payoffs) <= {-1, 0, 1}
+                payoffs = "" if usual else ", ".join(f"{p:g}" for p in record.payoffs or ())
+                say(record.reason + (f" Payoffs: {payoffs}." if payoffs else ""), bold=True)
+                return
+        game, state = event.game, event.state
+        if game.outcome(state) is not None or game.turn(state) not in (CHANCE, *self.interactive):
+            self.terminal.position(game, state)
+        sys.stdout.flush()
+
+
+def _written(value: Any) -> str:
+    return values.write(tuple(value) if isinstance(value, list) else value)
+
+
+def _remarks(notes: Mapping[str, Any]) -> str:
+    words = []
+    for name, fact in notes.items():
+        if isinstance(fact, bool):
+            words.append(name if fact else f"not {name}")
+        elif fact is not None:
+            words.append(f"{name} {fact:.4g}" if isinstance(fact, float) else f"{name} {fact}")
+    return f"  ({', '.join(words)})" if words else ""

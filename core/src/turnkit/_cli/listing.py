@@ -1,0 +1,60 @@
+"""`engine list` and `engine plugins`."""
+
+from turnkit._cli.flags import Json
+from turnkit._cli.terminal import Terminal
+from turnkit._host.registry import HOW_TO_INSTALL, Plugins
+
+_KINDS = ("game", "puzzle", "player")
+
+
+def list_(plugins: Plugins, terminal: Terminal, json: Json = False) -> None:
+    """Show the games, puzzles and players that are installed."""
+    entries = {kind: plugins.entries(kind) for kind in _KINDS}
+    if json:
+        terminal.json(
+            {
+                f"{kind}s": [{"name": e.name, "summary": e.summary, "plugin": e.plugin} for e in of]
+                for kind, of in entries.items()
+            }
+        )
+    width = max((len(entry.name) for of in entries.values() for entry in of), default=0)
+    if not width:
+        terminal.say(f"No games, puzzles or players are installed. {HOW_TO_INSTALL}")
+    for kind, of in entries.items():
+        if of and not json:
+            terminal.say(f"{kind.capitalize()}s", bold=True)
+            for entry in of:
+                terminal.say(f"  {entry.name:{width}}  {entry.summary}")
+
+
+def plugins_(plugins: Plugins, terminal: Terminal, json: Json = False) -> None:
+    """Show which distribution brought what, and what failed to load."""
+    entries = [entry for kind in (*_KINDS, "command") for entry in plugins.entries(kind)]
+    registering = {f"turnkit_{kind}s" for kind in (*_KINDS, "command")}
+    rows = [
+        {
+            "name": plugin.name,
+            "distribution": plugin.distribution,
+            "version": plugin.version,
+            "status": plugin.status,
+            "offers": [entry.name for entry in entries if entry._plugin is plugin]
+            + [hook for hook in plugin.hooks if hook not in registering],
+            "problems": plugin.problems,
+        }
+        for plugin in plugins.loaded
+    ]
+    if json:
+        terminal.json({"plugins": rows})
+    elif not rows:
+        terminal.say(f"No plugins are installed. {HOW_TO_INSTALL}")
+    else:
+        terminal.table(
+            ["Plugin", "Distribution", "Version", "Status", "Offers"],
+            (
+                [r["name"], r["distribution"], r["version"], r["status"], ", ".join(r["offers"])]
+                for r in rows
+            ),
+        )
+        for plugin in plugins.loaded:
+            for problem in plugin.problems:
+                terminal.say(f"{plugin.name} {problem}", "yellow")

@@ -1,0 +1,152 @@
+"""`engine play`, `engine replay` and `engine resume`."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from turnkit._api.errors import TurnkitError
+from turnkit._api.events import Ended, Event, Started
+from turnkit._api.game import Game, seat_name
+from turnkit._api.text import count, shorten
+from turnkit._cli import asking
+from turnkit._cli.commentary import Commentary
+from turnkit._cli.flags import Json, Moves
+from turnkit._cli.terminal import Terminal
+from turnkit._host.registry import Plugins
+from turnkit._host.specs import parse_spec
+from turnkit._match import controller, records
+from turnkit._match.saving import Saver
+
+_STATUS = {"finished": 0, "forfeit": 0, "unfinished": 1, "limit": 3, "interrupted": 130}
+
+File = Annotated[Path, typer.Argument(metavar="FILE", help="A saved match.")]
+MaxMoves = Annotated[int, typer.Option(min=0, metavar="N", help="Stop after this many moves.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Let --save replace a file.")]
+Rules = Annotated[
+    str | None,
+    typer.Option("--game", metavar="GAME", help="The rules to use; needed if they are in a file."),
+]
+
+
+def play(
+    plugins: Plugins,
+    terminal: Terminal,
+    game: Game[Any, Any] | None = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Repeat a match.")] = None,
+    moves: Moves = "",
+    max_moves: MaxMoves = controller.MAX_MOVES,
+    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Keep a record.")] = None,
+    overwrite: Overwrite = False,
+    json: Json = False,
+    **seats: str | None,
+) -> int:
+    """Play a match. At a terminal, you are asked for what you leave out."""
+    saver = Saver(save, overwrite=overwrite) if save else None
+    if game is None:
+        if not asking.can_ask():
+            needed = " and ".join(["a GAME", *(f"--{k}" for k, v in seats.items() if v is None)])
+            raise TurnkitError(
+                f"Missing {needed}: engine play GAME --p1 PLAYER --p2 PLAYER. "
+                "'engine list' shows the choices."
+            )
+        game = asking.ask_game(plugins, terminal)
+    players = _given(game, seats)
+    if missing := [seat for seat in range(game.seats) if seat not in players]:
+        if not asking.can_ask():
+            flags = " and ".join(f"--{seat_name(seat)}" for seat in missing)
+            names = ", ".join(entry.name for entry in plugins.entries("player")) or "none installed"
+            raise TurnkitError(f"Missing {flags}. Name a player for each seat ({names}).")
+        players |= asking.ask_players(plugins, terminal, missing)
+    specs = [players[seat] for seat in range(game.seats)]
+    return _run(game, specs, plugins, terminal, saver, json, seed, moves, max_moves)
+
+
+def replay(
+    file: File, plugins: Plugins, terminal: Terminal, rules: Rules = None, json: Json = False
+) -> None:
+    """Show a saved match, checking each move against the rules."""
+    record = records.read_record(file)
+    show = Commentary(terminal)
+    for event in records.replay(record, records.game_of(record, plugins, rules)):
+        if not json:
+            show(event)
+        elif isinstance(event, Ended):
+            terminal.json(event.record.to_json())
+
+
+def resume(
+    file: File,
+    plugins: Plugins,
+    terminal: Terminal,
+    rules: Rules = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Use another seed.")] = None,
+    max_moves: MaxMoves = controller.MAX_MOVES,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save here instead of to FILE.")
+    ] = None,
+    overwrite: Overwrite = False,
+    json: Json = False,
+    **seats: str | None,
+) -> int:
+    """Go on with a saved match, with the same players or others."""
+    record = records.read_record(file)
+    game = records.game_of(record, plugins, rules)
+    for event in records.replay(record, game):
+        record = event.record if isinstance(event, Ended) else record
+    if record.payoffs is not None and (record.forfeit is None or save is None):
+        terminal.say(f"This match is already over. {record.reason}")
+        if json:
+            terminal.json(record.to_json())
+        return 0
+    players = _given(game, seats)
+    for seat, spec in enumerate(record.players):
+        if seat not in players and parse_spec(spec).file:
+            raise TurnkitError(
+                f"{seat_name(seat)} is in a file, and opening a record never runs a file by "
+                f"itself. If you trust it, name it: --{seat_name(seat)} '{shorten(spec, 200)}'."
+            )
+    specs = [players.get(seat, spec) for seat, spec in enumerate(record.players)]
+    same = save is None or os.path.realpath(save) == os.path.realpath(file)
+    saver = Saver(save or file, overwrite=overwrite or same)
+    seed = record.seed if seed is None else seed
+    return _run(game, specs, plugins, terminal, saver, json, seed, record.moves, max_moves)
+
+
+def _given(game: Game[Any, Any], seats: dict[str, str | None]) -> dict[int, str]:
+    players = {int(flag[1:]) - 1: spec for flag, spec in seats.items() if spec is not None}
+    if extra := [f"--{seat_name(seat)}" for seat in sorted(players) if seat >= game.seats]:
+        raise TurnkitError(f"The game has {count(game.seats, 'seat')}. Leave out {extra[0]}.")
+    return players
+
+
+def _run(
+    game: Game[Any, Any],
+    specs: list[str],
+    plugins: Plugins,
+    terminal: Terminal,
+    saver: Saver | None,
+    json: bool,
+    seed: int | None,
+    moves: str | Iterable[str],
+    max_moves: int,
+) -> int:
+    people = [seat for seat, spec in enumerate(specs) if plugins.player(spec).interactive]
+    show = Commentary(terminal, people)
+
+    def watch(event: Event) -> None:
+        if saver:
+            saver(event)
+        if people or not json or isinstance(event, Started | Ended):
+            show(event)
+        if json and isinstance(event, Ended):
+            terminal.json(event.record.to_json())
+
+    if json and not people:
+        show.interactive = range(game.seats)  # Nobody is watching the board.
+    record = controller.play(
+        game, specs, seed=seed, moves=moves, max_moves=max_moves, plugins=plugins, watch=watch
+    )
+    return _STATUS[record.ending]

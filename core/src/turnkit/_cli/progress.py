@@ -1,0 +1,36 @@
+"""A progress bar on standard error. rich is imported only if the bar is ever shown."""
+
+from typing import Any
+
+
+class Bar:
+    def __init__(self, label: str, total: int | None) -> None:
+        self.label, self.total = label, total
+        self.done = 0
+        self.display: Any = None
+
+    def advance(self, amount: int) -> None:
+        self.done += amount
+        if self.display:
+            self.display.update(self.display.task_ids[0], completed=self.done)
+
+    def show(self) -> None:
+        from rich import console, progress
+
+        of = f" of {self.total:,}" if self.total else ""
+        display = progress.Progress(
+            progress.BarColumn(),
+            progress.TextColumn(f"{{task.completed:,}}{of} {self.label}", markup=False),
+            progress.TimeRemainingColumn() if self.total else progress.TimeElapsedColumn(),
+            console=console.Console(stderr=True),
+            transient=True,
+            redirect_stdout=False,
+            refresh_per_second=4,
+        )
+        display.add_task("", total=self.total, completed=self.done)
+        display.start()
+        self.display = display
+
+    def hide(self) -> None:
+        if self.display:
+            self.display.stop()

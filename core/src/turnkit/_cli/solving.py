@@ -1,0 +1,218 @@
+"""`engine solve`."""
+
+import contextlib
+import json as jsonlib
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import attrs
+import typer
+
+from turnkit._api.budget import DEFAULT_MEGABYTES, Budget
+from turnkit._api.errors import LimitReached, TurnkitError
+from turnkit._api.game import CHANCE, Game, seat_name
+from turnkit._api.moves import position, split_moves
+from turnkit._api.text import count as counted
+from turnkit._api.text import jsonable
+from turnkit._cli.flags import Json, Moves
+from turnkit._cli.terminal import Terminal
+from turnkit._host.reading import read_text
+from turnkit._host.registry import Plugins
+from turnkit._solve.games import GameSolver
+from turnkit._solve.puzzles import PuzzleSolver
+from turnkit._solve.services import GameServices
+from turnkit._solve.solutions import MAX_LINE, Solution, improving, puzzle_solution
+
+MAX_FILE_MEGABYTES = 100
+SHOWN_MOVES = 30
+_ADVICE = (
+    "Try a smaller game, a later position (--moves) or --value-only, "
+    "or raise --max-positions or --max-memory."
+)
+
+
+def solve(
+    game: Game[Any, Any],
+    plugins: Plugins,
+    terminal: Terminal,
+    moves: Moves = "",
+    positions: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Solve one list of moves a line.")
+    ] = None,
+    search: Annotated[
+        bool, typer.Option("--search", help="Ignore formulas and own solutions.")
+    ] = False,
+    value_only: Annotated[bool, typer.Option("--value-only", help="Find only who wins.")] = False,
+    count: Annotated[bool, typer.Option("--count", help="Give only a solution's length.")] = False,
+    max_positions: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Give up after this many positions.")
+    ] = None,
+    max_memory: Annotated[
+        int, typer.Option(min=1, metavar="MB", help="Give up at about this much memory.")
+    ] = DEFAULT_MEGABYTES,
+    json: Json = False,
+) -> int:
+    """Find a game's exact value, or a puzzle's solution."""
+    solver = GameServices(game, plugins).solver(search=search)
+    if count and isinstance(solver, GameSolver):
+        raise TurnkitError("--count is for puzzles. For a game, use --value-only.")
+    job = _Job(game, terminal, Budget(max_positions, None, max_memory), json, value_only or count)
+    if positions is not None:
+        if moves:
+            raise TurnkitError("Give either --moves or --positions, not both.")
+        return job.solve_file(solver, positions)
+    state = position(game, moves)
+    try:
+        if isinstance(solver, PuzzleSolver):
+            job.solve_puzzle(solver, state)
+        else:
+            job.solve_game(solver, state)
+    except LimitReached as limit:
+        raise LimitReached(f"This is too large to solve. {limit} {_ADVICE}") from limit
+    return 0
+
+
+@attrs.frozen
+class _Job:
+    game: Game[Any, Any]
+    terminal: Terminal
+    budget: Budget
+    json: bool
+    brief: bool
+
+    @contextlib.contextmanager
+    def working(self) -> Iterator[Budget]:
+        with self.terminal.progress("positions searched") as self.budget.progress:
+            yield self.budget
+
+    def solve_game(self, solver: GameSolver, state: Any) -> None:
+        terminal = self.terminal
+        stages = improving(solver, state, self.budget)
+        if not self.json:
+            terminal.position(self.game, state)
+        for stage in range(1 if self.brief else 3):
+            with self.working():
+                solution = next(stages)
+            if not self.json and stage == 0:
+                terminal.say(_headline(solution, self.game, state), bold=True)
+            elif not self.json and stage == 1 and solution.plies:
+                terminal.say(f"With best play it ends in {counted(solution.plies, 'ply', 'plies')}.")
+            sys.stdout.flush()
+        if not self.brief and solution.best_moves is None:
+            terminal.warn("The limit was reached before every move had a value. " + _ADVICE)
+        if self.json:
+            terminal.json(_game_json(solution))
+            return
+        if solution.moves:
+            rows = [
+                [m.name, f"{m.value:.6g}", m.plies or "", "best" * (m.name in best)]
+                for best in [set(solution.best_moves or ())]
+                for m in solution.moves[:SHOWN_MOVES]
+            ]
+            terminal.table(["Move", "Value", "Plies", ""], rows)
+            if len(solution.moves) > SHOWN_MOVES:
+                terminal.say(f"... and {len(solution.moves) - SHOWN_MOVES:,} more; see --json.")
+        if solution.line:
+            more = " ..." if len(solution.line) == MAX_LINE != solution.plies else ""
+            terminal.say(f"Best play: {' '.join(solution.line)}{more}")
+        terminal.say(f"Method: {solution.method}")
+
+    def solve_puzzle(self, solver: PuzzleSolver, state: Any) -> None:
+        game, terminal = self.game, self.terminal
+        with self.working() as budget:
+            found = puzzle_solution(solver, state, budget)
+        data = attrs.asdict(found, filter=lambda field, _: field.name != "steps")
+        if self.json and (self.brief or not found.solvable):
+            terminal.json(data | {"moves": None, "final": None})
+        elif self.json:  # The moves may be more than memory holds, so they are written one by one.
+            terminal._write(jsonlib.dumps(data)[:-1] + ', "moves": [')
+            for number, step in enumerate(found.steps):
+                terminal._write((", " if number else "") + jsonlib.dumps(step[0]))
+                state = step[1]
+            terminal._write(f'], "final": {jsonlib.dumps(jsonable(game.view(state)))}}}\n')
+        elif found.length is None:
+            terminal.say(f"This puzzle has no solution. Method: {found.method}", bold=True)
+        else:
+            proof = "the fewest possible" if found.optimal else "not proven to be the fewest"
+            terminal.say(f"Solved in {counted(found.length, 'move')}, {proof}.", bold=True)
+            if not self.brief:
+                self.show_steps(state, found.steps)
+            terminal.say(f"Method: {found.method}")
+
+    def show_steps(self, state: Any, steps: Iterator[tuple[str, Any]]) -> None:
+        """A position that fits on one line is shown at each step; others only at the ends."""
+        self.terminal.position(self.game, state)
+        inline = "\n" not in self.game.render(state)
+        for number, (name, state) in enumerate(steps, 1):
+            drawing = f"  {self.game.render(state)}" if inline else ""
+            self.terminal.say(f"{number}. {name}{drawing}")
+        if not inline:
+            self.terminal.position(self.game, state)
+
+    def solve_file(self, solver: GameSolver | PuzzleSolver, path: Path) -> int:
+        lines = _read_positions(self.game, path)
+        status = 0
+        # Results that scroll by are progress enough, and a bar would be drawn across them.
+        quiet = contextlib.nullcontext(lambda amount: None)
+        with quiet if sys.stdout.isatty() and not self.json else self.terminal.progress(
+            "positions solved", len(lines)
+        ) as advance:
+            for text, state in lines:
+                try:
+                    data, words = self.solve_line(solver, state)
+                except LimitReached as limit:
+                    data, words, status = {"value": None, "error": str(limit)}, str(limit), 3
+                if self.json:
+                    self.terminal.json({"position": text} | data)
+                else:
+                    self.terminal.say(f"{text}: {words}")
+                advance(1)
+        if status:
+            self.terminal.error(f"Some positions are too large to solve. {_ADVICE}")
+        return status
+
+    def solve_line(self, solver: GameSolver | PuzzleSolver, state: Any) -> tuple[dict[str, Any], str]:
+        budget = attrs.evolve(self.budget, progress=None)
+        if isinstance(solver, PuzzleSolver):
+            found = puzzle_solution(solver, state, budget)
+            data = attrs.asdict(found, filter=lambda field, _: field.name != "steps")
+            return data, "no solution" if found.length is None else counted(found.length, "move")
+        stages = improving(solver, state, budget)
+        solution = [next(stages) for _ in range(1 if self.brief else 2)][-1]
+        plies = "" if solution.plies is None else f", {counted(solution.plies, 'ply', 'plies')}"
+        words = f"{solution.result or 'expected'}, value {solution.value:.6g}{plies}"
+        return _game_json(solution), words
+
+
+def _read_positions(game: Game[Any, Any], path: Path) -> list[tuple[str, Any]]:
+    """Every line is checked before any is solved. Blank lines and `#` comments are passed over."""
+    positions = []
+    for number, line in enumerate(read_text(path, MAX_FILE_MEGABYTES).split("\n"), 1):
+        text = re.sub(r'(^|\s)#(\s.*|$)|^\s*#.*|["\ufeff\u200b]', "", line).strip()
+        if text.strip(","):
+            try:
+                positions.append((text, position(game, split_moves(game, text))))
+            except TurnkitError as error:
+                raise TurnkitError(f"{path}, line {number}: {error}") from error
+    if not positions:
+        raise TurnkitError(f"{path} holds no positions. Write one list of moves a line.")
+    return positions
+
+
+def _headline(solution: Solution, game: Game[Any, Any], state: Any) -> str:
+    value = f"{solution.value:.6g}"
+    if solution.turn == CHANCE:
+        return f"Chance moves next. The expected payoff for p1 is {value}."
+    who = seat_name(solution.turn)
+    if game.outcome(state) is not None:
+        return f"The game is over: a {solution.result} for {who} (value {value})."
+    if solution.result is None:
+        return f"{who} is to move, with an expected payoff of {value}."
+    return f"{who} is to move, and it is a {solution.result} for {who} (value {value})."
+
+
+def _game_json(solution: Solution) -> dict[str, Any]:
+    return attrs.asdict(solution) | {"turn": seat_name(solution.turn)}

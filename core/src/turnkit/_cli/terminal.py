@@ -1,0 +1,128 @@
+"""Everything that reaches the screen goes through a `Terminal`."""
+
+import contextlib
+import csv
+import json
+import os
+import re
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TextIO
+
+import typer
+
+from turnkit._api.errors import TurnkitError
+from turnkit._api.game import Colored, Game
+from turnkit._api.text import jsonable, printable
+
+PROGRESS_DELAY = 0.7
+
+
+class Terminal:
+    """Output that is coloured at a terminal and plain elsewhere. Users' text stays text."""
+
+    def __init__(self) -> None:
+        self._results = sys.stdout  # Under --json, `sys.stdout` later becomes standard error.
+
+    def say(self, text: str = "", color: str | None = None, *, bold: bool = False) -> None:
+        """Print one line."""
+        print(_paint(printable(text), sys.stdout, color, bold))
+
+    def warn(self, text: str) -> None:
+        self._complain("Warning:", "yellow", text)
+
+    def error(self, text: str) -> None:
+        self._complain("Error:", "red", text)
+
+    def position(self, game: Game[Any, Any], state: Any) -> None:
+        """Draw a position, indented."""
+        drawing = printable(str(game.render(state)), lines=True)
+        if _has_color(sys.stdout) and isinstance(game, Colored):
+            painted = {c: _paint(c, sys.stdout, color, True) for c, color in game.colors().items()}
+            drawing = "".join(painted.get(character, character) for character in drawing)
+        print("\n".join(f"    {line}".rstrip() for line in drawing.split("\n")))
+
+    def table(self, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+        """Print aligned columns, numbers to the right. Nothing is cut or wrapped."""
+        from rich.cells import cell_len
+
+        cells = [list(header), *([printable(str(cell)) for cell in row] for row in rows)]
+        for column in range(len(header)):
+            width = max(cell_len(row[column]) for row in cells)
+            numeric = all(re.fullmatch(r"[-+\d.,%/]*", row[column]) for row in cells[1:])
+            for row in cells:
+                gap = " " * (width - cell_len(row[column]))
+                row[column] = gap + row[column] if numeric else row[column] + gap
+        for index, row in enumerate(cells):
+            self.say("  ".join(row).rstrip(), bold=index == 0)
+
+    def json(self, data: Any) -> None:
+        """Print a command's result as one line of JSON, on the real standard output."""
+        self._write(json.dumps(jsonable(data)) + "\n")
+        self._results.flush()
+
+    def csv(self, path: str | os.PathLike[str], rows: Iterable[Sequence[object]]) -> None:
+        """Write a file for a spreadsheet, in which no text can turn into a formula."""
+        with writing(path), open(path, "w", encoding="utf-8-sig", newline="") as file:
+            csv.writer(file).writerows([_as_cell(cell) for cell in row] for row in rows)
+
+    def writable(self, path: str | os.PathLike[str] | None) -> None:
+        """Refuse a file that can't be written, before the work rather than after it."""
+        if path is not None:
+            existed = os.path.lexists(path)
+            with writing(path), open(path, "a"):
+                pass
+            if not existed:
+                os.remove(path)
+
+    @contextlib.contextmanager
+    def progress(self, label: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+        """A function to call with each amount done. Slow work gets a bar at a terminal."""
+        if not sys.stderr.isatty():
+            yield lambda amount: None
+            return
+        from turnkit._cli.progress import Bar
+
+        bar = Bar(label, total)
+        timer = threading.Timer(PROGRESS_DELAY, bar.show)
+        timer.start()
+        try:
+            yield bar.advance
+        finally:
+            timer.cancel()
+            timer.join()
+            bar.hide()
+
+    def _write(self, text: str) -> None:
+        self._results.write(text)
+
+    def _complain(self, label: str, color: str, text: str) -> None:
+        with contextlib.suppress(OSError):
+            sys.stdout.flush()
+        print(_paint(label, sys.stderr, color, True), printable(text), file=sys.stderr)
+
+
+@contextlib.contextmanager
+def writing(path: str | os.PathLike[str]) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise TurnkitError(f"Can't write {path}: {error.strerror}. Choose another path.") from error
+
+
+def _has_color(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def _paint(text: str, stream: TextIO, color: str | None, bold: bool) -> str:
+    if (color or bold) and _has_color(stream):
+        return typer.style(text, fg=color, bold=bold or None)
+    return text
+
+
+def _as_cell(cell: object) -> object:
+    if not isinstance(cell, str):
+        return cell
+    text = printable(cell)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -1,0 +1,1 @@
+"""The plugin host: finds plugins, and turns names into games and players."""

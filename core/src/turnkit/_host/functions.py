@@ -1,0 +1,67 @@
+"""Makes a `Player` of a plain function."""
+
+import inspect
+import random
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import attrs
+
+from turnkit._api.errors import TurnkitError
+from turnkit._api.player import Chooser, Player, Seat
+
+
+@attrs.frozen
+class FunctionPlayer(Player):
+    """`f(view)` or `f(game, state)`, with values for any further parameters that it has."""
+
+    function: Callable[..., Any]
+    arity: int
+    keywords: dict[str, Any]
+
+    def start(self, seat: Seat) -> Chooser:
+        game = seat.game
+
+        def choose(state: Any) -> Any:
+            seed_globals(seat.rng.getrandbits(32))
+            arguments = (game.view(state),) if self.arity == 1 else (game, state)
+            return self.function(*arguments, **self.keywords)
+
+        return choose
+
+
+def seed_globals(seed: int) -> None:
+    """A function has no generator of its own, so the shared ones must follow the match's seed."""
+    random.seed(seed)
+    if numpy_random := sys.modules.get("numpy.random"):
+        numpy_random.seed(seed)
+
+
+def is_player_class(thing: object) -> bool:
+    return isinstance(thing, type) and issubclass(thing, Player)
+
+
+def arity(function: Any, name: str) -> int:
+    """1 for `f(view)` and 2 for `f(game, state)`. Parameters with defaults are its options."""
+    if isinstance(function, type) or not callable(function):
+        raise TurnkitError(
+            f"{name} is not a player. A player is a function f(view) or f(game, state), "
+            "or a subclass of turnkit.Player."
+        )
+    parameters = inspect.signature(function).parameters.values()
+    positional = [p for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
+    needed = sum(p.default is p.empty for p in positional) or len(positional[:1])
+    if not needed and any(p.kind is p.VAR_POSITIONAL for p in parameters):
+        return 1
+    if needed not in (1, 2):
+        raise TurnkitError(
+            f"{name} takes {needed} arguments. A player takes one (the view of the position) "
+            "or two (the game and the state)."
+        )
+    return needed
+
+
+def keyword_defaults(function: Callable[..., Any]) -> dict[str, Any]:
+    parameters = list(inspect.signature(function).parameters.values())[1:]
+    return {p.name: p.default for p in parameters if p.default is not p.empty}

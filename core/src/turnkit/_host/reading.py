@@ -1,0 +1,43 @@
+"""Reads text files as people really save them."""
+
+import codecs
+import os
+import re
+
+from turnkit._api.errors import LimitReached, TurnkitError
+
+_MARKS = [
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+]
+
+
+def read_text(path: str | os.PathLike[str], megabytes: int) -> str:
+    """The text of a file of at most that size, with every line ending as a newline."""
+    most = megabytes * 1_000_000
+    try:
+        with open(path, "rb") as file:
+            data = b"" if os.fstat(file.fileno()).st_size > most else file.read(most + 1)
+            if len(data) > most or (not data and file.read(1)):
+                raise LimitReached(f"{path} is larger than the limit of {megabytes} MB.")
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise TurnkitError(f"Can't read {path}: {cause}. Check the path.") from error
+    return re.sub(r"\r+\n|\r", "\n", _decode(data)).lstrip("\ufeff").removesuffix("\x1a")
+
+
+def _decode(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return data.decode(encoding, errors="replace")
+    if len(data) > 1 and data[:2].count(0) == 1:  # UTF-16 without a mark
+        return data.decode("utf-16-le" if data[0] else "utf-16-be", errors="replace")
+    declared = re.match(rb"(?:.*\n)?#.*?coding[:=]\s*([-\w.]+)", data)
+    for encoding in ("utf-8", declared[1].decode() if declared else "utf-8", "cp1252"):
+        try:
+            return data.removeprefix(codecs.BOM_UTF8).decode(encoding)
+        except (ValueError, LookupError):
+            continue
+    return data.decode("latin-1")

@@ -1,0 +1,243 @@
+"""`Plugins`: what the loaded plugins offer, behind typed methods."""
+
+import functools
+import re
+import warnings
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import attrs
+
+from turnkit._api import values
+from turnkit._api.errors import TurnkitError, Unsupported, unknown
+from turnkit._api.events import Event
+from turnkit._api.exercise import Exercise
+from turnkit._api.game import Game
+from turnkit._api.hookspecs import Kind
+from turnkit._api.options import Option, build, options_of
+from turnkit._api.player import Player
+from turnkit._api.puzzle import Puzzle
+from turnkit._api.search import CompiledSearch, Formula
+from turnkit._api.text import summary
+from turnkit._host.discovery import Hooks, Plugin
+from turnkit._host.functions import FunctionPlayer, arity, is_player_class, keyword_defaults
+from turnkit._host.specs import Spec, parse_spec
+
+MAX_SEATS = 100
+HOW_TO_INSTALL = (
+    "Install a plugin, such as one of the folders in Turnkit's repository: "
+    "pip install ./plugins/KIND/NAME. Or write one: engine new game NAME."
+)
+
+
+@attrs.frozen
+class Entry:
+    """A game, puzzle, player or command that a plugin registered."""
+
+    kind: str
+    name: str
+    thing: Any
+    _plugin: Plugin
+
+    @property
+    def summary(self) -> str:
+        return summary(self.thing)
+
+    @property
+    def plugin(self) -> str:
+        """The name of the distribution that brought it."""
+        return self._plugin.distribution
+
+
+class Plugins:
+    """A set of loaded plugins. There is no global one: make your own and pass it on.
+
+    `extra` adds plugin modules or objects by name, and `installed=False` loads only those.
+    `warn` is told of each problem that doesn't stop the work.
+    """
+
+    def __init__(
+        self,
+        extra: Mapping[str, object] | None = None,
+        *,
+        installed: bool = True,
+        warn: Callable[[str], None] = warnings.warn,
+    ) -> None:
+        self._warn = warn
+        self._hooks = Hooks(warn)
+        self._entries: dict[str, list[Entry]] = {}
+        self._game_classes: dict[str, type[Game[Any, Any]]] = {}
+        self._game_names: dict[type, str] = {}
+        self._modules: dict[str, Any] = {}
+        if installed:
+            self._hooks.load_installed()
+        for name, module in (extra or {}).items():
+            self._hooks.load(Plugin(name), functools.partial(lambda it: it, module))
+
+    @property
+    def loaded(self) -> list[Plugin]:
+        """Every plugin that was found, with its `name`, `distribution`, `status` and `problems`."""
+        return list(self._hooks.plugins)
+
+    def entries(self, kind: str) -> list[Entry]:
+        """What is registered as a `"game"`, `"puzzle"`, `"player"` or `"command"`, by name."""
+        if kind not in self._entries:
+            # Games and puzzles are named in the same place, so they share their names.
+            kinds = ["game", "puzzle"] if kind in ("game", "puzzle") else [kind]
+            found = self._tell_apart([entry for each in kinds for entry in self._collect(each)])
+            for each in kinds:
+                self._entries[each] = [entry for entry in found if entry.kind == each]
+        return self._entries[kind]
+
+    def game(self, spec: str, /, **options: Any) -> Game[Any, Any]:
+        """The game or puzzle of that name, such as `game("nim", sticks=30)`."""
+        return self._build_game(spec, options, stored=False)
+
+    def player(self, spec: str) -> Player:
+        """The player of that name, such as `player("minimax:depth=4")`."""
+        parsed = parse_spec(spec)
+        thing = self._find("player", parsed)
+        if isinstance(thing, Player) and not parsed.options:
+            return thing
+        if is_player_class(thing):
+            player: Player = build(thing, parsed.bare, parsed.options)
+            return player
+        count = arity(thing, parsed.bare)
+        defaults, keywords = keyword_defaults(thing), {}
+        for key, text in parsed.options.items():
+            name = key.replace("-", "_")
+            if name not in defaults:
+                raise unknown(f"{parsed.bare} option", key, defaults)
+            kind = type(defaults[name]) if values.is_known(type(defaults[name])) else Any
+            keywords[name] = Option(flag=key, kind=kind).read(text)
+        return FunctionPlayer(thing, count, keywords)
+
+    def name_of(self, game: Game[Any, Any]) -> str:
+        """The name under which records and other processes know this game."""
+        if type(game) in self._game_names:
+            return self._game_names[type(game)]
+        names = (e.name for e in self._candidates("game") if e.thing is type(game))
+        return next(names, type(game).__name__)
+
+    def exercise(self, game: Game[Any, Any]) -> Exercise | None:
+        """The exercise that a plugin offers for this game."""
+        found: Exercise | None = self._first("turnkit_exercise", Exercise, game=game)
+        return found
+
+    # The methods below are for core alone.
+
+    def _formulas(self, game: Game[Any, Any]) -> list[Formula]:
+        answers = self._hooks.call("turnkit_formula", Callable, game=game)
+        return [formula for _, formula in answers if not isinstance(formula, Unsupported)]
+
+    def _compile(self, game: Game[Any, Any]) -> CompiledSearch:
+        found: CompiledSearch | None = self._first("turnkit_compile", object, game=game)
+        if found is None:
+            raise Unsupported("No plugin offers compiled search.")
+        return found
+
+    def _announce(self, event: Event) -> None:
+        for _ in self._hooks.call("turnkit_event", object, event=event):
+            pass
+
+    def _game_class(self, spec: str) -> type[Game[Any, Any]]:
+        parsed = parse_spec(spec)
+        if parsed.bare not in self._game_classes:
+            thing = self._find("game", parsed)
+            if not (isinstance(thing, type) and issubclass(thing, Game)):
+                raise TurnkitError(
+                    f"{parsed.bare} is not a game. A game is a subclass of turnkit.Game or "
+                    "turnkit.Puzzle, or a class that an installed plugin can adapt."
+                )
+            self._game_classes[parsed.bare] = thing
+            self._game_names[thing] = parsed.bare
+        return self._game_classes[parsed.bare]
+
+    def _build_game(self, spec: str, options: Mapping[str, Any], *, stored: bool) -> Game[Any, Any]:
+        parsed = parse_spec(spec)
+        game = build(self._game_class(spec), parsed.bare, {**parsed.options, **options}, stored=stored)
+        if not (isinstance(game.seats, int) and 1 <= game.seats <= MAX_SEATS):
+            raise TurnkitError(f"{parsed.bare}: seats must be a number from 1 to {MAX_SEATS}.")
+        return game
+
+    def _first(self, hook: str, expected: Any, **arguments: Any) -> Any:
+        """The first answer to a hook. A refusal is raised if no other plugin has an answer."""
+        refusal = None
+        for _, answer in self._hooks.call(hook, expected, **arguments):
+            if not isinstance(answer, Unsupported):
+                return answer
+            refusal = answer
+        if refusal:
+            raise refusal
+        return None
+
+    def _from_file(self, spec: Spec) -> Any:
+        from turnkit._host.files import load_name  # Most runs never need it.
+
+        return load_name(spec.file or "", spec.name, self._modules, self._warn)
+
+    def _find(self, kind: Kind, spec: Spec) -> Any:
+        if spec.file:
+            thing = self._from_file(spec)
+            return self._first("turnkit_adapt", Callable, kind=kind, thing=thing) or thing
+        entries = self._candidates(kind)
+        for entry in entries:
+            if entry.name == spec.name or (
+                "@" in spec.name and spec.name == f"{entry.name}@{entry.plugin}"
+            ):
+                return entry.thing
+        if rivals := [e.name for e in entries if e.name.startswith(f"{spec.name}@")]:
+            raise TurnkitError(f"Several plugins claim '{spec.name}'. Write {' or '.join(rivals)}.")
+        if resolved := self._first("turnkit_resolve", Callable, kind=kind, name=spec.name):
+            return resolved
+        if not entries:
+            raise TurnkitError(f"Unknown {kind} '{spec.name}': none is installed. {HOW_TO_INSTALL}")
+        raise unknown(kind, spec.name, (entry.name for entry in entries))
+
+    def _candidates(self, kind: Kind) -> list[Entry]:
+        return self.entries(kind) + (self.entries("puzzle") if kind == "game" else [])
+
+    def _collect(self, kind: str) -> list[Entry]:
+        entries = []
+        for plugin, offer in self._hooks.call(f"turnkit_{kind}s", Mapping):
+            for name, thing in offer.items() if isinstance(offer, Mapping) else ():
+                try:
+                    _vet(kind, name, thing)
+                    entries.append(Entry(kind, name, thing, plugin))
+                except Exception as error:
+                    self._hooks.blame(plugin, f"registers a {kind} that can't be used: {error}")
+        return entries
+
+    def _tell_apart(self, entries: list[Entry]) -> list[Entry]:
+        """Where plugins claim one name, none gets it: each gets `name@distribution`."""
+        by_name: dict[str, list[Entry]] = {}
+        for entry in entries:
+            by_name.setdefault(entry.name, []).append(entry)
+        distinct = []
+        for name, rivals in by_name.items():
+            if len(rivals) > 1:
+                rivals = [attrs.evolve(e, name=f"{name}@{e.plugin}") for e in reversed(rivals)]
+                self._warn(
+                    f"{' and '.join(e.plugin for e in rivals)} each register '{name}'. "
+                    f"Write {' or '.join(e.name for e in rivals)}, or uninstall one."
+                )
+            distinct += rivals
+        return sorted(distinct, key=lambda entry: entry.name)
+
+
+def _vet(kind: str, name: object, thing: Any) -> None:
+    if not (isinstance(name, str) and re.fullmatch(r"\w[\w.-]*", name)) or name.endswith(".py"):
+        raise TurnkitError(f"{name!r} is no name. Use letters, digits, '_', '-' and '.'.")
+    if kind == "command":
+        if not callable(thing):
+            raise TurnkitError(f"{name} is not a function.")
+    elif kind == "player":
+        if not is_player_class(thing):
+            arity(thing, name)
+    else:
+        base = Puzzle if kind == "puzzle" else Game
+        if not (isinstance(thing, type) and issubclass(thing, base)):
+            raise TurnkitError(f"{name} is not a subclass of turnkit.{base.__name__}.")
+        if absent := sorted(thing.__abstractmethods__):
+            raise TurnkitError(f"{name} lacks these methods: {', '.join(absent)}.")
+        options_of(thing)

@@ -1,0 +1,48 @@
+"""How games and players are named: `name`, `name:a=1,b=2` or `path/file.py:name:a=1`."""
+
+import re
+
+import attrs
+
+from turnkit._api.errors import TurnkitError
+from turnkit._api.text import shorten
+
+_FILE = re.compile(r"(.*?\.pyw?)(?::([^:]*)(?::(.*))?)?", re.IGNORECASE | re.DOTALL)
+
+
+@attrs.frozen
+class Spec:
+    file: str | None
+    name: str
+    options: dict[str, str]
+
+    @property
+    def bare(self) -> str:
+        """The spec without its options."""
+        return f"{self.file}:{self.name}" if self.file else self.name
+
+
+def parse_spec(text: str) -> Spec:
+    text = text.strip()
+    if not re.match(r"[^:/\\]+:[\w-]+=", text) and (found := _FILE.fullmatch(text)):
+        return Spec(found[1], (found[2] or "").strip(), _parse_options(text, found[3] or ""))
+    name, _, options = text.partition(":")
+    if re.search(r"[/\\]", name):
+        raise TurnkitError(f"'{shorten(text)}' is not a Python file. Write path/to/file.py:name.")
+    return Spec(None, name.strip(), _parse_options(text, options))
+
+
+def _parse_options(spec: str, text: str) -> dict[str, str]:
+    """Only a comma before `name=` ends a value, so `heaps=3,4,5,misere=yes` is two options."""
+    options: dict[str, str] = {}
+    for piece in re.split(r",(?=\s*[\w-]+\s*=)", text.strip(", ")) if text.strip(", ") else ():
+        name, equals, value = (part.strip() for part in piece.partition("="))
+        if not (name and equals):
+            raise TurnkitError(
+                f"Can't read '{shorten(piece)}' in '{shorten(spec)}'. "
+                "Write options as name=value, with commas between them."
+            )
+        if name in options:
+            raise TurnkitError(f"'{shorten(spec)}' gives {name} twice. Keep one.")
+        options[name] = value
+    return options

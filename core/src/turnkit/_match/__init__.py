@@ -1,0 +1,1 @@
+"""Matches: the controller, and the records that it leaves."""

@@ -1,0 +1,121 @@
+"""Reads a saved match, and replays it against the rules."""
+
+import json
+import math
+import os
+from collections.abc import Iterator
+from typing import Any, get_args
+
+import attrs
+
+from turnkit._api.errors import TurnkitError
+from turnkit._api.events import FORMAT, Ended, Ending, Event, Moved, Record, Started
+from turnkit._api.game import Game, seat_name
+from turnkit._api.moves import checked_payoffs, follow
+from turnkit._api.text import shorten
+from turnkit._host.reading import read_text
+from turnkit._host.registry import Plugins
+from turnkit._host.specs import parse_spec
+
+MAX_MEGABYTES = 100
+
+
+def read_record(source: str | os.PathLike[str] | dict[str, Any]) -> Record:
+    """The record in a file, or in the data that `Record.to_json` made."""
+    if isinstance(source, dict):
+        return _from_json(source)
+    text = read_text(source, MAX_MEGABYTES)
+    try:
+        return _from_json(json.loads(text))
+    except json.JSONDecodeError as error:
+        cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+        cause = "it is cut short" if cut else f"line {error.lineno} is not JSON ({error.msg})"
+        cause = cause if text.strip() else "it is empty"
+        cause += ". Use a whole file that --save wrote."
+    except (ValueError, RecursionError):
+        cause = "it is not a match record. Use a file that --save wrote."
+    except TurnkitError as error:
+        cause = str(error)
+    raise TurnkitError(f"Can't open {source}: {cause}")
+
+
+def _from_json(data: Any) -> Record:
+    if not isinstance(data, dict) or "format" not in data:
+        raise TurnkitError("it is not a match record. Use a file that --save wrote.")
+
+    def field(key: str, kind: Any, noun: str, default: Any = ..., items: Any = None) -> Any:
+        value = data.get(key)
+        if value is None and default is not ...:
+            return default
+        fits = isinstance(value, kind) and not isinstance(value, bool)
+        if not fits or (items and not all(type(item) in items for item in value)):
+            raise TurnkitError(f"its '{key}' should be {noun}. Mend it, or use an unedited file.")
+        return value
+
+    if (version := field("format", int, "a number")) != FORMAT:
+        mend = "Upgrade Turnkit to open it." if version > FORMAT else "No such format exists."
+        raise TurnkitError(f"it has format {version}, and this Turnkit reads {FORMAT}. {mend}")
+    players = tuple(field("players", list, "a list of names", items=[str]))
+    payoffs = field("payoffs", list, "a list of numbers", None, items=[int, float])
+    if payoffs is not None and not (
+        0 < len(payoffs) == len(players) and all(abs(payoff) < 1e308 for payoff in payoffs)
+    ):
+        raise TurnkitError("its 'payoffs' should be one finite number for each player.")
+    ending = data.get("ending")
+    if ending not in get_args(Ending):
+        ending = "unfinished" if payoffs is None else "finished"
+    seats = [seat_name(seat) for seat in range(len(players))]
+    return Record(
+        game=field("game", str, "a name"),
+        options=field("options", dict, "an object", {}),
+        players=players,
+        seed=field("seed", int, "a whole number"),
+        moves=tuple(map(str, field("moves", list, "a list of names", items=[str, int]))),
+        payoffs=None if payoffs is None else tuple(map(float, payoffs)),
+        ending=ending,
+        reason=field("reason", str, "text", ""),
+        forfeit=seats.index(data["forfeit"]) if data.get("forfeit") in seats else None,
+    )
+
+
+def game_of(record: Record, plugins: Plugins, spec: str | None = None) -> Game[Any, Any]:
+    """The record's game with its options. A game in a file runs only if `spec` names that file."""
+    if spec is None and parse_spec(record.game).file:
+        raise TurnkitError(
+            f"This match's game is in a file, and opening a record never runs a file by itself. "
+            f"If you trust it, name it: --game '{shorten(record.game, 200)}'."
+        )
+    try:
+        plugins._game_class(spec or record.game)
+    except TurnkitError as error:
+        mend = "" if spec else " The record needs the plugin that brings this game; install it."
+        raise TurnkitError(f"{error}{mend}") from error
+    game = plugins._build_game(spec or record.game, record.options, stored=True)
+    if game.seats != len(record.players):
+        raise TurnkitError(f"The record has {len(record.players)} players for {game.seats} seats.")
+    return game
+
+
+def replay(
+    record: Record, game: Game[Any, Any] | None = None, *, plugins: Plugins | None = None
+) -> Iterator[Event]:
+    """The events of a recorded match, each checked against the rules of `game`, or the record's."""
+    game = game or game_of(record, plugins or Plugins())
+    state = game.start()
+    yield Started(game, state, attrs.evolve(record, moves=()))
+    for number, (before, move, state) in enumerate(follow(game, record.moves), 1):
+        yield Moved(game, state, game.turn(before), game.format_move(before, move), number, {})
+    outcome = game.outcome(state)
+    payoffs = None if outcome is None else checked_payoffs(game, outcome)
+    if record.payoffs is None and payoffs is not None:  # It was cut off just after its last move.
+        record = attrs.evolve(record, payoffs=payoffs, ending="finished", reason="It is over.")
+    elif record.ending == "finished" and not _alike(record.payoffs, payoffs):
+        raise TurnkitError(
+            f"The record gives the payoffs {record.payoffs}, but by the rules its moves lead to "
+            f"{payoffs or 'an unfinished position'}. The record or the rules have been changed."
+        )
+    yield Ended(game, state, record)
+
+
+def _alike(ours: tuple[float, ...] | None, theirs: tuple[float, ...] | None) -> bool:
+    return bool(ours and theirs and all(map(math.isclose, ours, theirs)))

@@ -1,0 +1,1 @@
+"""Exact answers: the value of a game, and the shortest solution of a puzzle."""

@@ -1,0 +1,222 @@
+"""The exact solver for games. It asks formulas, then prunes, then solves the whole graph."""
+
+import contextlib
+import math
+import random
+from collections.abc import Sequence
+from typing import Any
+
+import attrs
+
+from turnkit._api.budget import Budget
+from turnkit._api.errors import LimitReached, TurnkitError, Unsupported
+from turnkit._api.game import CHANCE, Game
+from turnkit._api.moves import checked_turn, random_move, stuck
+from turnkit._api.search import EVER, Answer, Formula, Score
+from turnkit._solve.common import zero_sum_payoffs
+from turnkit._solve.cycles import TIE
+from turnkit._solve.pruning import greatest_payoff
+from turnkit._solve.searches import Searches
+
+LONG_LINE = 150
+"""Counting plies by pruning revisits a position once per distance, so longer games use the graph."""
+GLANCE = 2_000
+"""Positions spent on looking for a quick win, where pruning has failed and the graph may be huge."""
+
+
+class _CannotPrune(Exception):
+    """The search met chance, a repeated position, or a very long line."""
+
+
+@attrs.frozen
+class _Finding:
+    answer: Answer
+    floor: Score
+    """A score that the mover is sure of. Keeping it up, move by move, ends a won game."""
+
+
+class GameSolver:
+    def __init__(self, game: Game[Any, Any], formulas: Sequence[Formula], searches: Searches):
+        if game.seats > 2:
+            raise Unsupported(
+                f"A game with {game.seats} seats has no single exact value. The solver takes "
+                "one-seat games and two-seat zero-sum games; players that estimate can still "
+                "play it."
+            )
+        self.game = game
+        self.formulas = formulas
+        self.searches = searches
+        self.method = ""
+        self.has_chance = False if formulas else _sample_play(game)
+        self._prunes = not self.has_chance
+        self._has_graph = False
+
+    def solve(self, state: Any, budget: Budget | None = None, *, plies: bool = True) -> Answer:
+        return self._find(state, budget or Budget(), plies).answer
+
+    def best(self, state: Any, budget: Budget | None = None) -> Answer:
+        budget = budget or Budget()
+        rough = self._with_move(state, self._find(state, budget, plies=False), budget)
+        if rough.plies is None and rough.value and self._prunes and self.method != "formula":
+            with contextlib.suppress(LimitReached):
+                return self._with_move(state, self._find(state, budget, plies=True), budget)
+        return rough
+
+    def viewpoint(self, state: Any) -> int:
+        """The seat whose payoff a position's value is."""
+        return 1 if self.game.seats == 2 and self.game.turn(state) == 1 else 0
+
+    def _find(self, state: Any, budget: Budget, plies: bool) -> _Finding:
+        game = self.game
+        if (payoffs := game.outcome(state)) is not None:
+            self.method = "rules"
+            return _exact(zero_sum_payoffs(game, payoffs)[self.viewpoint(state)], 0)
+        for formula in self.formulas if game.turn(state) != CHANCE else ():
+            if (answer := formula(state)) is not None:
+                if not isinstance(answer, Answer):
+                    raise TurnkitError(f"A formula returned {answer!r}. Return an Answer or None.")
+                self.method = "formula"
+                answer = attrs.evolve(answer, value=float(answer.value) + 0.0)
+                return _Finding(answer, score(answer.value, answer.plies))
+        value = None
+        if self._prunes:
+            try:
+                low, high = self._prove_value(state, budget)
+                value = _Finding(Answer(low[0] + 0.0), low)
+                if not (plies and low[0]):
+                    return value
+                return self._prove_plies(state, low, high, budget)
+            except LimitReached:
+                if value is None:
+                    raise
+                return value
+            except _CannotPrune:
+                self._prunes = False
+        if value is None and not self.has_chance and (quick := self._glance(state, budget)):
+            return quick
+        try:
+            worth, steps, chance = self.searches.run(lambda s, b: s.tabulate(state, b), budget)
+        except LimitReached:
+            if value is None:
+                raise
+            self._prunes = True
+            return value
+        self.method = self.searches.label("whole graph")
+        self.has_chance |= chance
+        self._has_graph = True
+        known = worth != 0 and not self.has_chance
+        return _Finding(Answer(worth + 0.0, steps if known else None), score(worth, steps))
+
+    def _bound(self, state: Any, goal: Score, budget: Budget) -> Score:
+        bound = self.searches.run(lambda search, part: search.bound(state, goal, part), budget)
+        if bound is None:
+            raise _CannotPrune
+        self.method = self.searches.label("alpha-beta")
+        return bound
+
+    def _prove_value(self, state: Any, budget: Budget) -> tuple[Score, Score]:
+        """Narrow a lower and an upper bound on the score until their payoffs agree."""
+        top = greatest_payoff(self.game)
+        low, high = (-top, 1), (top, -1)
+        while low[0] < high[0]:
+            goal = _next_goal(low[0], high[0])
+            bound = self._bound(state, goal, budget)
+            low, high = (bound, high) if bound >= goal else (low, bound)
+        return low, high
+
+    def _prove_plies(self, state: Any, low: Score, high: Score, budget: Budget) -> _Finding:
+        value = low[0]
+        if max(abs(low[1]), abs(high[1])) > LONG_LINE:
+            raise _CannotPrune
+        while low < high:
+            # Short lines are far cheaper to search, so lean toward them.
+            gap = (high[1] - low[1]) // 3
+            goal = (value, high[1] - gap if value > 0 else low[1] + 1 + gap)
+            bound = self._bound(state, goal, budget)
+            low, high = (bound, high) if bound >= goal else (low, bound)
+        return _exact(value, abs(low[1]))
+
+    def _glance(self, state: Any, budget: Budget) -> _Finding | None:
+        """A forced end within a few plies. Searches of limited depth can't circle for ever."""
+        top = greatest_payoff(self.game)
+        if self._has_graph or not 0 < top < math.inf:
+            return None
+        part = budget.part(GLANCE)
+        with contextlib.suppress(LimitReached, _CannotPrune):
+            for plies in range(1, 12):
+                if self._bound(state, (top, -plies), part) >= (top, -plies):
+                    return _exact(top, plies)
+                if self._bound(state, (-top, plies + 1), part) <= (-top, plies):
+                    return _exact(-top, plies)
+        return None
+
+    def _with_move(self, state: Any, found: _Finding, budget: Budget) -> Answer:
+        if found.answer.move is not None:
+            return found.answer
+        game, method = self.game, self.method
+        moves = getattr(game, "promising_moves", game.moves)(state)
+        if not len(moves):
+            raise stuck(game, state)
+        seat = game.turn(state)
+        if method.endswith("alpha-beta"):
+            with contextlib.suppress(_CannotPrune):
+                for move in moves:
+                    if self._keeps(game.apply(state, move), seat, found.floor, budget):
+                        return attrs.evolve(found.answer, move=move)
+        scores = []
+        for move in moves:
+            child = game.apply(state, move)
+            payoff, tie = self._find(child, budget, plies=True).floor
+            scores.append((payoff, tie) if self.viewpoint(child) == seat else (-payoff, -tie))
+            budget.spend(1)
+        self.method = method
+        least = max(scores)[0] - self.tolerance(found.answer.value)
+        index = max((i for i in range(len(moves)) if scores[i][0] >= least), key=lambda i: scores[i][1])
+        return attrs.evolve(found.answer, move=moves[index])
+
+    def _keeps(self, child: Any, seat: int, floor: Score, budget: Budget) -> bool:
+        """Is `seat` still sure of `floor` after the move that leads to `child`?"""
+        payoff, tie = floor
+        tie = tie + 1 if payoff > 0 else tie - 1 if payoff < 0 else -EVER
+        if (payoffs := self.game.outcome(child)) is not None:
+            return (payoffs[seat], 0) >= (payoff, tie)
+        if self.game.turn(child) == seat:
+            return self._bound(child, (payoff, tie), budget) >= (payoff, tie)
+        spoiler = (-payoff, -tie + 1)
+        return self._bound(child, spoiler, budget) < spoiler
+
+    def tolerance(self, value: float) -> float:
+        """How far apart two values may be and still count as equal."""
+        return TIE * max(1.0, abs(value)) if self.has_chance else 0.0
+
+
+def score(value: float, plies: int | None) -> Score:
+    return (value, (-(plies or 0) if value > 0 else plies or 0) if value else 0)
+
+
+def _exact(value: float, plies: int) -> _Finding:
+    return _Finding(Answer(value + 0.0, plies), score(value, plies))
+
+
+def _next_goal(low: float, high: float) -> Score:
+    """First ask who wins; then halve the range of payoffs, or double it while it is open."""
+    if low <= 0 < high:
+        return (0.0, EVER)
+    if low < 0 <= high:
+        return (0.0, -EVER)
+    middle = 2 * low if high == math.inf else 2 * high if low == -math.inf else (low + high) / 2
+    return (middle if low < middle < high else low, EVER)
+
+
+def _sample_play(game: Game[Any, Any]) -> bool:
+    """Play a little at random, to refuse an unsuitable game early. Returns whether chance moved."""
+    rng, chance = random.Random(0), False
+    for _ in range(8):
+        state = game.start()
+        for _ in range(200):
+            if (payoffs := game.outcome(state)) is not None:
+                zero_sum_payoffs(game, payoffs)
+                break
+            chance |= checked_turn(game, state) == CHANCE
+            state = game.apply(state, random_move(game, state, rng))
+    return chance

@@ -1,0 +1,94 @@
+"""Chooses between plain and compiled search, by counting work and never by a clock."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from turnkit._api.budget import Budget
+from turnkit._api.errors import LimitReached, Unsupported
+from turnkit._api.game import Game
+from turnkit._api.puzzle import Puzzle
+from turnkit._api.search import CompiledSearch, ExactSearch, Score
+from turnkit._solve import paths
+from turnkit._solve.common import without_gc
+from turnkit._solve.graph import Graph
+from turnkit._solve.pruning import Pruner
+
+T = TypeVar("T")
+
+SMALL_JOB = 30_000
+"""Positions that a solver searches in plain Python before it asks for compiled search."""
+PLAIN_POSITIONS = 5_000_000
+COMPILED_POSITIONS = 500_000_000
+"""The limits for a budget that sets none."""
+
+
+class PlainSearch:
+    def __init__(self, game: Game[Any, Any]) -> None:
+        self.game = game
+        self.pruner = Pruner(game)
+        self.graph = Graph(game)
+
+    def bound(self, state: Any, goal: Score, budget: Budget) -> Score | None:
+        return self.pruner.bound(state, goal, budget)
+
+    def tabulate(self, state: Any, budget: Budget) -> tuple[float, int, bool]:
+        if len(self.pruner.table) > SMALL_JOB:
+            self.pruner.table.clear()  # The memory limit is for both together.
+        return self.graph.tabulate(state, budget)
+
+    def shortest(self, state: Any, budget: Budget) -> Sequence[Any] | None:
+        assert isinstance(self.game, Puzzle)
+        return paths.shortest(self.game, state, budget)
+
+
+class Searches:
+    """Starts in plain Python, and moves to compiled search once the job has proved large."""
+
+    def __init__(
+        self, game: Game[Any, Any], compile: Callable[[], CompiledSearch | None] | None
+    ) -> None:
+        self.game = game
+        self._plain = PlainSearch(game)
+        self._compile = compile
+        self._compiled: ExactSearch | None = None
+        self._trial = SMALL_JOB
+
+    def label(self, method: str) -> str:
+        return f"compiled {method}" if self._compiled else method
+
+    def run(self, job: Callable[[ExactSearch, Budget], T], budget: Budget) -> T:
+        if self._compile:
+            trial = budget.part(max(0, self._trial))
+            try:
+                return self._run_plain(job, trial)
+            except LimitReached:
+                if trial.spent <= self._trial:
+                    raise
+                budget.spend(0)
+                self._compiled, self._compile = self._compile(), None
+            finally:
+                self._trial -= trial.spent
+        if self._compiled:
+            try:
+                return job(self._compiled, _capped(budget, COMPILED_POSITIONS))
+            except Unsupported:
+                self._compiled = None
+        return self._run_plain(job, _capped(budget, PLAIN_POSITIONS))
+
+    def _run_plain(self, job: Callable[[ExactSearch, Budget], T], budget: Budget) -> T:
+        with without_gc():
+            try:
+                return job(self._plain, budget)
+            except LimitReached as limit:
+                if "memory" in str(limit):  # Leave room for the next question.
+                    self._plain = PlainSearch(self.game)
+                raise
+
+
+def _capped(budget: Budget, default: int) -> Budget:
+    """`budget`, with the default limit if it has none. What it has already spent counts."""
+    if budget.positions is not None:
+        return budget
+    capped = Budget(default, None, budget.megabytes, budget.spend)
+    capped.spent = budget.spent
+    return capped

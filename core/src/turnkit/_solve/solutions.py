@@ -1,0 +1,140 @@
+"""The library calls behind `engine solve`."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+import attrs
+
+from turnkit._api.budget import Budget
+from turnkit._api.errors import LimitReached, TurnkitError
+from turnkit._api.game import CHANCE, Game, possible_moves
+from turnkit._api.moves import position
+from turnkit._api.puzzle import Plan, Puzzle
+from turnkit._api.search import Answer
+from turnkit._host.registry import Plugins
+from turnkit._solve.games import GameSolver, score
+from turnkit._solve.puzzles import PuzzleSolver, replayed
+from turnkit._solve.services import GameServices
+
+MAX_LINE = 60
+
+
+@attrs.frozen
+class MoveValue:
+    """A move's value for the seat that makes it. `plies` counts the move itself."""
+
+    name: str
+    value: float
+    plies: int | None
+
+
+@attrs.frozen
+class Solution:
+    """A game's position, solved. `value` is for the seat `turn`; at chance, for seat 0."""
+
+    turn: int
+    value: float
+    result: str | None
+    """`"win"`, `"loss"` or `"draw"`; None with chance."""
+    plies: int | None
+    method: str
+    best_moves: tuple[str, ...] | None = None
+    """Every move that keeps the value, the quickest win or slowest loss first. None if unfinished."""
+    moves: tuple[MoveValue, ...] = ()
+    line: tuple[str, ...] = ()
+    """Best play, up to the end, the first chance move or 60 plies."""
+
+
+@attrs.frozen
+class PuzzleSolution:
+    """A puzzle's position, solved. The moves are made only as `steps` is read."""
+
+    solvable: bool
+    length: int | None
+    optimal: bool
+    method: str
+    steps: Iterator[tuple[str, Any]]
+    """Each move's name with the state after it, checked against the rules. Read it once."""
+
+
+def solve(
+    game: Game[Any, Any],
+    moves: str | list[str] = "",
+    *,
+    plugins: Plugins | None = None,
+    search: bool = False,
+    value_only: bool = False,
+    budget: Budget | None = None,
+) -> Solution:
+    """Solve the position after `moves`. Raises `LimitReached` if even its value is out of reach."""
+    solver = GameServices(game, plugins or Plugins()).solver(search=search)
+    if not isinstance(solver, GameSolver):
+        raise TurnkitError(f"{type(game).__name__} is a puzzle. Call solve_puzzle for it.")
+    stages = improving(solver, position(game, moves), budget or Budget())
+    return next(stages) if value_only else list(stages)[-1]
+
+
+def solve_puzzle(
+    puzzle: Puzzle[Any, Any],
+    moves: str | list[str] = "",
+    *,
+    plugins: Plugins | None = None,
+    search: bool = False,
+    budget: Budget | None = None,
+) -> PuzzleSolution:
+    """Solve the puzzle from the position after `moves`."""
+    solver = GameServices(puzzle, plugins or Plugins()).solver(search=search)
+    if not isinstance(solver, PuzzleSolver):
+        raise TurnkitError(f"{type(puzzle).__name__} is not a puzzle. Call solve for it.")
+    return puzzle_solution(solver, position(puzzle, moves), budget or Budget())
+
+
+def puzzle_solution(solver: PuzzleSolver, state: Any, budget: Budget) -> PuzzleSolution:
+    plan: Plan[Any] | None = solver.plan(state, budget)
+    if plan is None:
+        return PuzzleSolution(False, None, False, solver.method, iter(()))
+    steps = replayed(solver.puzzle, state, plan)
+    return PuzzleSolution(True, plan.length, plan.optimal, solver.method, steps)
+
+
+def improving(solver: GameSolver, state: Any, budget: Budget) -> Iterator[Solution]:
+    """The value alone; then with its plies; then with as much more as the budget allows."""
+    game = solver.game
+    over = game.outcome(state) is not None
+    turn = solver.viewpoint(state) if over else game.turn(state)
+
+    def stated(answer: Answer, plies: int | None) -> Solution:
+        result = "win" if answer.value > 0 else "loss" if answer.value < 0 else "draw"
+        certain = over or not solver.has_chance
+        return Solution(turn, answer.value, result if certain else None, plies, solver.method)
+
+    yield stated(answer := solver.solve(state, budget, plies=False), None)
+    with contextlib.suppress(LimitReached):
+        answer = solver.solve(state, budget)
+    yield (solution := stated(answer, answer.plies))
+
+    valued: list[MoveValue] = []
+    best = None
+    line: list[str] = []
+    with contextlib.suppress(LimitReached):
+        for move in () if over else possible_moves(game, state):
+            budget.spend(1)
+            valued.append(_value_move(solver, state, move, budget))
+        valued.sort(key=lambda move: score(move.value, move.plies), reverse=True)
+        least = answer.value - solver.tolerance(answer.value)
+        best = () if turn == CHANCE else tuple(m.name for m in valued if m.value >= least)
+        while len(line) < MAX_LINE and game.outcome(state) is None and game.turn(state) != CHANCE:
+            move = solver.best(state, budget).move
+            line.append(game.format_move(state, move))
+            state = game.apply(state, move)
+    yield attrs.evolve(solution, best_moves=best, moves=tuple(valued), line=tuple(line))
+
+
+def _value_move(solver: GameSolver, state: Any, move: Any, budget: Budget) -> MoveValue:
+    child = solver.game.apply(state, move)
+    answer = solver.solve(child, budget)
+    value = answer.value if solver.viewpoint(child) == solver.viewpoint(state) else -answer.value
+    known = answer.plies is not None and value != 0 and not solver.has_chance
+    plies = (answer.plies or 0) + 1 if known else None
+    return MoveValue(solver.game.format_move(state, move), value + 0.0, plies)

@@ -1,0 +1,130 @@
+"""The top of a game's minimax tree, small enough to read."""
+
+import math
+from typing import Any
+
+import attrs
+
+from turnkit._api.budget import Budget
+from turnkit._api.errors import LimitReached, TurnkitError, Unsupported
+from turnkit._api.game import CHANCE, Game, possible_moves
+from turnkit._api.moves import checked_payoffs, position
+from turnkit._api.search import Solver
+from turnkit._host.registry import Plugins
+from turnkit._solve.games import score
+from turnkit._solve.services import GameServices
+
+MAX_DEPTH = 50
+MAX_NODES = 400
+READABLE_NODES = 60
+MAX_BRANCHES = 12
+SOLVER_POSITIONS = 300_000
+
+
+@attrs.define
+class TreeNode:
+    """A position. Every `value` in a tree is p1's payoff, as in a textbook's minimax diagram."""
+
+    move: str | None
+    state: Any
+    turn: int | None
+    """None where the game is over."""
+    probability: float | None = None
+    value: float = 0.0
+    plies: int | None = None
+    exact: bool = True
+    best: bool = False
+    """Is it on the line of best play?"""
+    children: list["TreeNode"] = attrs.Factory(list)
+    hidden: int = 0
+    """How many of its moves are left out."""
+
+
+def tree(
+    game: Game[Any, Any],
+    moves: str | list[str] = "",
+    *,
+    depth: int | None = None,
+    plugins: Plugins | None = None,
+) -> TreeNode:
+    """The tree below the position after `moves`, in whole levels of at most 400 positions in all.
+
+    Leaves get their exact value if the solver finds them all quickly, and else `evaluate`.
+    """
+    if depth is not None and not 0 <= depth <= MAX_DEPTH:
+        raise TurnkitError(f"The depth must be from 0 to {MAX_DEPTH}.")
+    root = _node(game, None, position(game, moves))
+    nodes, level = [root], [root]
+    for reached in range(MAX_DEPTH if depth is None else depth):
+        below = [(node, *_branches(game, node)) for node in level if node.turn is not None]
+        level = [child for _, children, _ in below for child in children]
+        if reached and len(nodes) + len(level) > (READABLE_NODES if depth is None else MAX_NODES):
+            break
+        for node, children, hidden in below:
+            node.children, node.hidden = children, hidden
+        nodes += level
+
+    frontier = [n for n in nodes if n.turn is not None and (n.hidden or not n.children)]
+    try:
+        _solve(game, frontier, GameServices(game, plugins or Plugins()).solver(compiled=False))
+    except (LimitReached, Unsupported):
+        for node in frontier:
+            node.value, node.plies, node.exact = game.evaluate(node.state, 0) + 0.0, None, False
+    for node in reversed(nodes):
+        if node.children and not (node.hidden and node.exact):
+            _back_up(node)
+    _mark_best_line(root)
+    return root
+
+
+def _node(game: Game[Any, Any], move: str | None, state: Any) -> TreeNode:
+    payoffs = game.outcome(state)
+    if payoffs is None:
+        return TreeNode(move, state, game.turn(state))
+    return TreeNode(move, state, None, value=checked_payoffs(game, payoffs)[0], plies=0)
+
+
+def _branches(game: Game[Any, Any], node: TreeNode) -> tuple[list[TreeNode], int]:
+    state = node.state
+    moves = possible_moves(game, state)
+    odds = dict(game.chances(state)) if node.turn == CHANCE else {}
+    children = []
+    for index in range(min(len(moves), MAX_BRANCHES)):
+        child = _node(game, game.format_move(state, moves[index]), game.apply(state, moves[index]))
+        child.probability = odds.get(moves[index])
+        children.append(child)
+    return children, len(moves) - len(children)
+
+
+def _solve(game: Game[Any, Any], nodes: list[TreeNode], solver: Solver) -> None:
+    budget = Budget(SOLVER_POSITIONS)
+    for node in nodes:
+        answer = solver.solve(node.state, budget)
+        node.value = (-answer.value if node.turn == 1 else answer.value) + 0.0
+        node.plies = answer.plies
+
+
+def _favourite(node: TreeNode) -> TreeNode:
+    pick = max if node.turn == 0 else min
+    return pick(node.children, key=lambda child: score(child.value, child.plies))
+
+
+def _back_up(node: TreeNode) -> None:
+    node.exact = node.exact and all(child.exact for child in node.children)
+    if node.turn == CHANCE:
+        weights = [child.probability or 0.0 for child in node.children]
+        total = sum(w * child.value for w, child in zip(weights, node.children, strict=True))
+        node.value = total / sum(weights)
+    else:
+        child = _favourite(node)
+        node.value = child.value
+        node.plies = child.plies + 1 if child.plies is not None and child.value else None
+
+
+def _mark_best_line(node: TreeNode) -> None:
+    node.best = True
+    while node.children and node.turn != CHANCE:
+        child = _favourite(node)
+        if not math.isclose(child.value, node.value, abs_tol=1e-9):
+            break  # The best move is among those left out.
+        node, child.best = child, True

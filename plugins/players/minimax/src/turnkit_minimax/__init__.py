@@ -1,0 +1,103 @@
+"""The minimax player: decides how far to look, and with which search."""
+
+import contextlib
+from typing import Any
+
+import attrs
+
+from turnkit import (
+    Answer,
+    Budget,
+    Chooser,
+    LimitReached,
+    Player,
+    Seat,
+    Unsupported,
+    hookimpl,
+    option,
+)
+from turnkit_minimax.search import AlphaBeta
+
+MAX_DEPTH = 100
+PLAIN_NODES = 30_000
+COMPILED_NODES = 1_500_000
+
+
+@attrs.frozen
+class Minimax(Player):
+    """Searches the rules with alpha-beta, deeper and deeper. Exact if the game fits its budget."""
+
+    depth: int | None = option(None, min=1, max=MAX_DEPTH, help="How many plies to look ahead.")
+    nodes: int | None = option(None, min=1, help="How many positions to search a move.")
+    seconds: float | None = option(None, min=0.001, help="How long to think a move.")
+
+    def start(self, seat: Seat) -> Chooser:
+        return Thinker(self, seat).choose
+
+
+class Thinker:
+    """One minimax player's memory during one match."""
+
+    def __init__(self, options: Minimax, seat: Seat) -> None:
+        self.options, self.seat = options, seat
+        self.plain = AlphaBeta(seat.game, seat.index)
+        self.compiled = seat.compiled(self.expected_work())
+        self.solver = None
+        if options.depth is None:
+            with contextlib.suppress(Unsupported):
+                self.solver = seat.solver(search=True, compiled=False)
+
+    def expected_work(self) -> int | None:
+        game, options = self.seat.game, self.options
+        if options.depth is None:
+            return options.nodes
+        start = game.start()
+        width = len(game.moves(start)) if game.outcome(start) is None and game.turn(start) >= 0 else 6
+        tree: int = max(width, 2) ** options.depth
+        return min(tree, options.nodes or tree)
+
+    def choose(self, state: Any) -> Any:
+        options = self.options
+        nodes = options.nodes
+        if not (nodes or options.depth or options.seconds):
+            nodes = COMPILED_NODES if self.compiled else 2 * PLAIN_NODES
+        budget = Budget(nodes, self.seat.seconds(options.seconds))
+        answer, depth = self.solve(state, budget) or self.deepen(state, budget)
+        self.seat.note(value=answer.value, exact=answer.exact, depth=depth)
+        return answer.move
+
+    def solve(self, state: Any, budget: Budget) -> tuple[Answer, None] | None:
+        """Deepening would take a pass per ply of a long game, so first try to reach the end."""
+        if self.solver is None:
+            return None
+        nodes = self.options.nodes
+        share = budget.part(min(nodes // 2, 10 * PLAIN_NODES) if nodes else PLAIN_NODES)
+        share.seconds = budget.seconds and budget.seconds / 3
+        try:
+            return self.solver.best(state, share), None
+        except (LimitReached, Unsupported):
+            return None
+
+    def deepen(self, state: Any, budget: Budget) -> tuple[Answer, int]:
+        """Look one ply further each time, so that there is a move whenever the budget ends."""
+        game = self.seat.game
+        found = Answer(game.evaluate(state, self.seat.index), None, game.moves(state)[0], False), 0
+        with contextlib.suppress(LimitReached):
+            for depth in range(1, (self.options.depth or MAX_DEPTH) + 1):
+                found = self.search(state, depth, budget), depth
+                if found[0].exact:
+                    break
+        return found
+
+    def search(self, state: Any, depth: int, budget: Budget) -> Answer:
+        if self.compiled:
+            try:
+                return self.compiled.minimax(state, depth, budget)
+            except Unsupported:
+                self.compiled = None
+        return self.plain.best(state, depth, budget)
+
+
+@hookimpl
+def turnkit_players() -> dict[str, type]:
+    return {"minimax": Minimax}

@@ -1,0 +1,37 @@
+"""A perfect player."""
+
+from typing import Any
+
+import attrs
+
+from turnkit import Budget, Chooser, LimitReached, Player, Seat, hookimpl, option
+
+
+@attrs.frozen
+class Optimal(Player):
+    """Plays perfectly, by formula or exact search. Stops rather than guess."""
+
+    positions: int | None = option(None, min=1, help="Give up after this many positions a move.")
+
+    def start(self, seat: Seat) -> Chooser:
+        solver = seat.solver()
+        if seat.time_limit is not None:  # Do the heavy work before the clock runs.
+            solver.solve(seat.game.start(), Budget(self.positions))
+
+        def choose(state: Any) -> Any:
+            try:
+                answer = solver.best(state, Budget(self.positions, seat.seconds()))
+            except LimitReached as limit:
+                raise LimitReached(
+                    f"This position is too large to solve exactly. {limit} Choose a smaller game "
+                    "or a player that estimates, or allow more with optimal:positions=N."
+                ) from limit
+            seat.note(value=answer.value, plies=answer.plies)
+            return answer.move
+
+        return choose
+
+
+@hookimpl
+def turnkit_players() -> dict[str, type]:
+    return {"optimal": Optimal}

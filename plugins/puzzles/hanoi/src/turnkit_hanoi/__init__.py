@@ -1,0 +1,19 @@
+"""The Tower of Hanoi."""
+
+from typing import Any
+
+from turnkit import Exercise, Game, hookimpl
+from turnkit_hanoi.exercise import exercise
+from turnkit_hanoi.rules import Hanoi
+
+__all__ = ["Hanoi"]
+
+
+@hookimpl
+def turnkit_puzzles() -> dict[str, type]:
+    return {"hanoi": Hanoi}
+
+
+@hookimpl
+def turnkit_exercise(game: Game[Any, Any]) -> Exercise | None:
+    return exercise(game) if isinstance(game, Hanoi) else None

@@ -1,0 +1,112 @@
+"""Sorting four numbers with five comparisons."""
+
+import itertools
+from typing import Any
+
+import attrs
+
+from turnkit import Exercise, Game, Plan, Puzzle, Verdict, hookimpl, option
+
+Number = int | float
+Move = tuple[int, int]
+"""Two places, counted from 1."""
+State = tuple[tuple[int, ...], frozenset[tuple[int, ...]]]
+"""Which number is in each place, and what has become of every input of zeros and ones.
+
+Comparisons that sort all of those sort anything: that is the zero-one principle.
+"""
+
+NETWORK = ((1, 2), (3, 4), (1, 3), (2, 4), (2, 3))
+"""Sort two pairs; the winners give the least, the losers the greatest; then sort the middle."""
+PAIRS = tuple(itertools.combinations(range(1, 5), 2))
+
+
+def sort4(x: Number, y: Number, z: Number, u: Number) -> tuple[Number, ...]:
+    """The four numbers in ascending order."""
+    numbers: tuple[Number, ...] = (x, y, z, u)
+    if any(isinstance(number, float) and number != number for number in numbers):
+        raise ValueError("NaN has no place in an order")
+    for left, right in NETWORK:
+        if numbers[left - 1] > numbers[right - 1]:
+            numbers = _swapped(numbers, left, right)
+    return numbers
+
+
+def _swapped(row: tuple[Any, ...], left: int, right: int) -> tuple[Any, ...]:
+    items = list(row)
+    items[left - 1], items[right - 1] = items[right - 1], items[left - 1]
+    return tuple(items)
+
+
+@attrs.frozen
+class Sort4(Puzzle[State, Move]):
+    """Sort four numbers with comparisons that would sort any four.
+
+    The move 1-2 compares two places, and swaps their numbers if they are out of order.
+    """
+
+    numbers: tuple[Number, Number, Number, Number] = option(
+        (3, 1, 4, 2), positional=True, help="The four numbers."
+    )
+
+    def __attrs_post_init__(self) -> None:
+        sort4(*self.numbers)  # refuses NaN
+
+    def start(self) -> State:
+        return ((0, 1, 2, 3), frozenset(itertools.product((0, 1), repeat=4)))
+
+    def moves(self, state: State) -> tuple[Move, ...]:
+        return PAIRS
+
+    def apply(self, state: State, move: Move) -> State:
+        places, inputs = state
+        left, right = move
+        if self.numbers[places[left - 1]] > self.numbers[places[right - 1]]:
+            places = _swapped(places, left, right)
+        compared = (_swapped(r, left, right) if r[left - 1] > r[right - 1] else r for r in inputs)
+        return (places, frozenset(compared))
+
+    def is_solved(self, state: State) -> bool:
+        return len(state[1]) == 5  # 0000, 0001, 0011, 0111 and 1111 are always there
+
+    def solution(self) -> Plan[Move]:
+        # Four comparisons can tell only 16 of the 24 orders apart.
+        return Plan(NETWORK, len(NETWORK), optimal=True)
+
+    def view(self, state: State) -> tuple[Number, ...]:
+        return tuple(self.numbers[index] for index in state[0])
+
+    def render(self, state: State) -> str:
+        row = "  ".join(f"[{number}]" for number in self.view(state))
+        left = len(state[1]) - 5
+        return f"{row}   {left} of the 16 inputs of 0s and 1s would still be unsorted" if left else row
+
+    def format_move(self, state: State, move: Move) -> str:
+        return f"{move[0]}-{move[1]}"
+
+
+def _judge(numbers: tuple[Any, ...], result: Any) -> Verdict:
+    expected = list(sort4(*numbers))
+    legal = isinstance(result, list) and len(result) == 4
+    legal = legal and all(result.count(number) == numbers.count(number) for number in numbers)
+    remark = "" if result == expected else "not in order" if legal else "not the same four numbers"
+    return Verdict(legal, result == expected, expected, remark)
+
+
+@hookimpl
+def turnkit_puzzles() -> dict[str, type]:
+    return {"sort4": Sort4}
+
+
+@hookimpl
+def turnkit_exercise(game: Game[Any, Any]) -> Exercise | None:
+    """`f(x, y, z, u)` on every order of four numbers, then on every pattern of ties."""
+    if not isinstance(game, Sort4):
+        return None
+    cases = [
+        case
+        for distinct in (4, 3, 2, 1)
+        for case in itertools.product(range(1, distinct + 1), repeat=4)
+        if len(set(case)) == distinct
+    ]
+    return Exercise(cases, _judge, forbidden=("sort", "sorted"))
