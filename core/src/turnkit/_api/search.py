@@ -78,8 +78,15 @@ class CompiledSearch(ExactSearch, Protocol):
     Any method may raise `Unsupported`, and the caller then uses plain Python.
     """
 
-    def minimax(self, state: Any, depth: int, budget: Budget) -> Answer:
-        """The best move when looking `depth` plies ahead. All other seats count as opponents."""
+    def minimax(self, seat: int) -> Callable[[Any, int, Budget], Answer]:
+        """A function of `(state, depth, budget)`: this seat's best move, looking that far ahead.
 
-    def mcts(self, state: Any, seed: int, exploration: float, budget: Budget) -> Answer:
-        """The best move when the budget ends or the value is proven. A simulation costs 1."""
+        All other seats count as opponents. It raises `LimitReached` if the budget ends.
+        """
+
+    def mcts(self, exploration: float) -> Callable[[Any, int, Budget], Answer]:
+        """A function of `(state, seed, budget)`: the best move when the budget ends, or the value
+        is proven. A simulation costs one position."""
+
+    def disagreement(self) -> tuple[str, Sequence[str]] | None:
+        """How the compiled rules differ from the plain ones, and the moves that show it."""

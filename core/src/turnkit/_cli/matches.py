@@ -1,5 +1,6 @@
 """`engine play`, `engine replay` and `engine resume`."""
 
+import contextlib
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -136,7 +137,10 @@ def _run(
     people = [seat for seat, spec in enumerate(specs) if plugins.player(spec).interactive]
     show = Commentary(terminal, people)
 
+    waiting = contextlib.ExitStack()
+
     def watch(event: Event) -> None:
+        waiting.close()
         if saver:
             saver(event)
         if people or not json or isinstance(event, Started | Ended):
@@ -146,7 +150,9 @@ def _run(
 
     if json and not people:
         show.interactive = range(game.seats)  # Nobody is watching the board.
-    record = controller.play(
-        game, specs, seed=seed, moves=moves, max_moves=max_moves, plugins=plugins, watch=watch
-    )
+    with waiting:
+        waiting.enter_context(terminal.progress("getting the players ready"))
+        record = controller.play(
+            game, specs, seed=seed, moves=moves, max_moves=max_moves, plugins=plugins, watch=watch
+        )
     return _STATUS[record.ending]

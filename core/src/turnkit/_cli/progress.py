@@ -12,22 +12,25 @@ class Bar:
     def advance(self, amount: int) -> None:
         self.done += amount
         if self.display:
-            self.display.update(self.display.task_ids[0], completed=self.done)
+            self.display.update(self.display.task_ids[0], completed=self.done, description=self.text())
+
+    def text(self) -> str:
+        of = f" of {self.total:,}" if self.total else ""
+        return f"{self.done:,}{of} {self.label}" if self.done or self.total else f"{self.label}..."
 
     def show(self) -> None:
         from rich import console, progress
 
-        of = f" of {self.total:,}" if self.total else ""
         display = progress.Progress(
             progress.BarColumn(),
-            progress.TextColumn(f"{{task.completed:,}}{of} {self.label}", markup=False),
+            progress.TextColumn("{task.description}", markup=False),
             progress.TimeRemainingColumn() if self.total else progress.TimeElapsedColumn(),
             console=console.Console(stderr=True),
             transient=True,
             redirect_stdout=False,
             refresh_per_second=4,
         )
-        display.add_task("", total=self.total, completed=self.done)
+        display.add_task(self.text(), total=self.total, completed=self.done)
         display.start()
         self.display = display
 

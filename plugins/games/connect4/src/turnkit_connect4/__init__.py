@@ -82,7 +82,8 @@ class ConnectFour(Game[State, int]):
         # The ranks are packed into an int, four bits a column, so that nothing needs sorting.
         ranks = best = 0
         for column in self._centre_first:
-            if cell := cells & self._column(column):
+            cell = cells & self._column(column)
+            if cell:
                 rank = 1
                 if cells != cell:
                     rank += min(14, (self._threats(mine | cell) & empty).bit_count())

@@ -1,15 +1,16 @@
 """The Monte Carlo tree search player."""
 
+import contextlib
 from typing import Any
 
 import attrs
 
-from turnkit import Budget, Chooser, Player, Seat, Unsupported, hookimpl, option
+from turnkit import Answer, Budget, Chooser, Player, Seat, Unsupported, hookimpl, option
 from turnkit_mcts.search import TreeSearch
 
 PLAIN_SIMULATIONS = 2_000
 COMPILED_SIMULATIONS = 100_000
-POSITIONS_PER_SIMULATION = 10
+PLIES_PER_SIMULATION = 10
 
 
 @attrs.frozen
@@ -22,27 +23,30 @@ class Mcts(Player):
 
     def start(self, seat: Seat) -> Chooser:
         plain = TreeSearch(seat.game, seat.rng, self.exploration)
-        compiled = seat.compiled(self.simulations and self.simulations * POSITIONS_PER_SIMULATION)
+        weight = 1 if self.simulations or self.seconds else plain.weight()
+        compiled = None
+        with contextlib.suppress(Unsupported):
+            if offer := seat.compiled(self.simulations and self.simulations * PLIES_PER_SIMULATION):
+                compiled = offer.mcts(self.exploration)
 
         def budget(default: int) -> Budget:
-            simulations = self.simulations or (None if self.seconds else default)
+            simulations = self.simulations or (None if self.seconds else default // weight)
             return Budget(simulations, seat.seconds(self.seconds))
 
-        def choose(state: Any) -> Any:
-            nonlocal compiled
-            answer = None
+        def search(state: Any) -> tuple[Answer, Budget]:
             if compiled:
-                try:
-                    seed, used = seat.rng.getrandbits(62), budget(COMPILED_SIMULATIONS // weight)
-                    answer = compiled.mcts(state, seed, self.exploration, used)
-                except Unsupported:
-                    compiled = None
-            answer = answer or plain.best(state, used := budget(PLAIN_SIMULATIONS // weight))
+                with contextlib.suppress(Unsupported):
+                    used = budget(COMPILED_SIMULATIONS)
+                    return compiled(state, seat.rng.getrandbits(62), used), used
+            used = budget(PLAIN_SIMULATIONS)
+            return plain.best(state, used), used
+
+        def choose(state: Any) -> Any:
+            answer, used = search(state)
             simulations = min(used.spent, used.positions or used.spent)
             seat.note(value=answer.value, exact=answer.exact, simulations=simulations)
             return answer.move
 
-        weight = 1 if self.simulations or self.seconds else plain.weight()
         return choose
 
 

@@ -41,7 +41,10 @@ class Thinker:
     def __init__(self, options: Minimax, seat: Seat) -> None:
         self.options, self.seat = options, seat
         self.plain = AlphaBeta(seat.game, seat.index)
-        self.compiled = seat.compiled(self.expected_work())
+        self.compiled = None
+        with contextlib.suppress(Unsupported):
+            if offer := seat.compiled(self.expected_work()):
+                self.compiled = offer.minimax(seat.index)
         self.solver = None
         if options.depth is None:
             with contextlib.suppress(Unsupported):
@@ -92,7 +95,7 @@ class Thinker:
     def search(self, state: Any, depth: int, budget: Budget) -> Answer:
         if self.compiled:
             try:
-                return self.compiled.minimax(state, depth, budget)
+                return self.compiled(state, depth, budget)
             except Unsupported:
                 self.compiled = None
         return self.plain.best(state, depth, budget)

@@ -29,7 +29,8 @@ class Hanoi(Puzzle[int, Move]):
     def moves(self, state: int) -> list[Move]:
         moves = []
         for source in range(self.pegs):
-            if disc := self._top(state, source):
+            disc = self._top(state, source)
+            if disc:
                 for target in range(self.pegs):
                     if not state >> target * self.discs & (2 * disc - 1):  # none as small is there
                         moves.append((source, target))
