@@ -20,7 +20,10 @@ class Siblings(MetadataHookInterface):
         root = Path(self.root).resolve()
         required = []
         extras = dict(self.config["extras"])
-        for file in [root / "core/pyproject.toml", *sorted(root.glob("plugins/*/*/pyproject.toml"))]:
+        for file in [
+            root / "core/pyproject.toml",
+            *sorted(root.glob("plugins/*/*/pyproject.toml")),
+        ]:
             project = tomllib.loads(file.read_text(encoding="utf-8"))["project"]
             name = project["name"]
             requirement = name + locate(root, file.parent, project["version"])

@@ -20,7 +20,8 @@ from turnkit._api.search import Answer, CompiledSearch, Formula, Solver
 from turnkit._api.seeds import new_seed, stream
 
 if TYPE_CHECKING:
-    from turnkit._check.report import Problem, Report, check_game, check_player
+    from turnkit._check.checks import check_game, check_player
+    from turnkit._check.report import Problem, Report
     from turnkit._cli.terminal import Terminal
     from turnkit._host.entrants import Entrant, entrants
     from turnkit._host.registry import Plugins
@@ -35,7 +36,8 @@ if TYPE_CHECKING:
 
 # The upper layers load on first use, so that importing the interfaces stays quick.
 _LAZY = {
-    "_check.report": ["Problem", "Report", "check_game", "check_player"],
+    "_check.checks": ["check_game", "check_player"],
+    "_check.report": ["Problem", "Report"],
     "_cli.terminal": ["Terminal"],
     "_host.entrants": ["Entrant", "entrants"],
     "_host.registry": ["Plugins"],
@@ -50,7 +52,64 @@ _LAZY = {
 }
 
 __all__ = [
-    "CHANCE", "Answer", "Budget", "Chooser", "Colored", "Compilable", "CompiledSearch", "Ended", "Entrant", "Event", "Exercise", "Fault", "Formula", "Game", "IllegalMove", "LimitReached", "Moved", "Plan", "Player", "Plugins", "Problem", "Prunable", "Puzzle", "PuzzleSolution", "Quit", "Record", "Report", "Reversible", "Runner", "Saver", "Seat", "Solution", "Solver", "Started", "Terminal", "TreeNode", "TurnkitError", "Undo", "Undone", "Unsupported", "Verdict", "check_game", "check_player", "entrants", "hookimpl", "new_project", "new_seed", "option", "play", "position", "random_move", "read_record", "replay", "solve", "solve_puzzle", "solver", "stream", "tree",
+    "CHANCE",
+    "Answer",
+    "Budget",
+    "Chooser",
+    "Colored",
+    "Compilable",
+    "CompiledSearch",
+    "Ended",
+    "Entrant",
+    "Event",
+    "Exercise",
+    "Fault",
+    "Formula",
+    "Game",
+    "IllegalMove",
+    "LimitReached",
+    "Moved",
+    "Plan",
+    "Player",
+    "Plugins",
+    "Problem",
+    "Prunable",
+    "Puzzle",
+    "PuzzleSolution",
+    "Quit",
+    "Record",
+    "Report",
+    "Reversible",
+    "Runner",
+    "Saver",
+    "Seat",
+    "Solution",
+    "Solver",
+    "Started",
+    "Terminal",
+    "TreeNode",
+    "TurnkitError",
+    "Undo",
+    "Undone",
+    "Unsupported",
+    "Verdict",
+    "check_game",
+    "check_player",
+    "entrants",
+    "hookimpl",
+    "new_project",
+    "new_seed",
+    "option",
+    "play",
+    "position",
+    "random_move",
+    "read_record",
+    "replay",
+    "solve",
+    "solve_puzzle",
+    "solver",
+    "stream",
+    "tree",
 ]
 
 if not TYPE_CHECKING:

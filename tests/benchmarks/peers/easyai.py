@@ -45,7 +45,7 @@ class Halving(Peer):
         self.number = number
 
     def possible_moves(self):
-        return ((self.number, self.number // 2), (self.number, self.number - 1))
+        return ((self.number, self.number - 1), (self.number, self.number // 2))
 
     def make_move(self, move):
         self.number = move[1]

@@ -78,8 +78,10 @@ def _application(session: Session) -> Any:
 
         def make_context(self, info_name: Any, args: Any, parent: Any = None, **extra: Any) -> Any:
             assert self.callback
-            binding = Binding(self.callback, session, args)
             completing = bool(extra.get("resilient_parsing"))
+            if self.name == "check" and not completing:
+                args = sys.modules[self.callback.__module__].game_first(args, session.plugins)
+            binding = Binding(self.callback, session, args)
             try:
                 command = binding.command(completing=completing)
             except TurnkitError:

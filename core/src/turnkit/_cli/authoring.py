@@ -1,21 +1,86 @@
 """`engine new` and `engine check`."""
 
-import enum
-from typing import Annotated
+from typing import Annotated, Any
 
 import attrs
 import typer
 
 from turnkit._api.errors import TurnkitError
+from turnkit._api.game import Game
 from turnkit._api.text import count
+from turnkit._check.checks import check_game, check_player
 from turnkit._cli.flags import Json
 from turnkit._cli.terminal import Terminal
 from turnkit._host.registry import Plugins
+from turnkit._host.specs import parse_spec
+from turnkit._scaffold import KINDS, new_project
 
 
-def new() -> None:
+def new(
+    kind: Annotated[
+        str,
+        typer.Argument(metavar="KIND", help="game, player or puzzle", autocompletion=lambda: KINDS),
+    ],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="What users will call it.")],
+    plugins: Plugins,
+    terminal: Terminal,
+) -> None:
     """Write a working plugin project into ./turnkit-NAME."""
+    folder = new_project(kind, name, plugins=plugins)
+    terminal.say(f"Wrote {folder}. Next, in the environment that has Turnkit:", bold=True)
+    terminal.say(f"  pip install -e ./{folder}")
+    terminal.say(f"  engine check {name}" + " --game GAME" * (kind == "player"))
 
 
-def check() -> None:
-    """Check that a game, puzzle or player keeps the contract."""
+def check(
+    game: Game[Any, Any],
+    plugins: Plugins,
+    terminal: Terminal,
+    player: Annotated[
+        str | None,
+        typer.Option("--game", metavar="GAME", help="Check the named player, on this game."),
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="Try other random games.")] = 0,
+    json: Json = False,
+) -> int:
+    """Check that a game, a puzzle or a player keeps the contract."""
+    if player is None:
+        report = check_game(game, plugins=plugins, seed=seed)
+    else:
+        report = check_player(player, game, plugins=plugins, seed=seed)
+    if json:
+        terminal.json({"ok": report.ok} | attrs.asdict(report))
+        return 0 if report.ok else 1
+    for problem in report.problems:
+        where = f'after --moves "{" ".join(problem.moves)}"' if problem.moves else "at the start"
+        terminal.say(f"{problem.rule}, {where}", "red", bold=True)
+        terminal.say(f"  {problem.message}")
+    for note in report.notes:
+        terminal.say(note)
+    if report.ok:
+        terminal.say("No problems found.", "green", bold=True)
+        return 0
+    terminal.say(f"{count(len(report.problems), 'problem')} found.", "red", bold=True)
+    return 1
+
+
+def game_first(args: list[str], plugins: Plugins) -> list[str]:
+    """`check PLAYER --game GAME` with the two names swapped, so that GAME brings its flags."""
+    args = [
+        part for arg in args for part in (arg.split("=", 1) if arg.startswith("--game=") else [arg])
+    ]
+    valued = {index + 1 for index, arg in enumerate(args) if arg in ("--game", "--seed")}
+    name = next(
+        (i for i, arg in enumerate(args) if i not in valued and not arg.startswith("-")), None
+    )
+    if name is not None and "--game" in args[:-1]:
+        game = args.index("--game") + 1
+        args[name], args[game] = args[game], args[name]
+    elif name is not None:
+        wanted = parse_spec(args[name]).name
+        kinds = [
+            k for k in ("game", "puzzle", "player") for e in plugins.entries(k) if e.name == wanted
+        ]
+        if kinds == ["player"] and not parse_spec(args[name]).file:
+            raise TurnkitError(f"{wanted} is a player. Say on which game to check it: --game GAME.")
+    return args

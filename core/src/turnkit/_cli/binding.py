@@ -72,7 +72,9 @@ class Binding:
             return self._build([self._game_argument(), *self.parameters])
         self.spec = self.args[index]
         cls = self.session.plugins._game_class(self.spec)
-        self.help = f"{summary(self.function)}\n\n{self.spec}: {inspect.cleandoc(cls.__doc__ or '')}"
+        self.help = (
+            f"{summary(self.function)}\n\n{self.spec}: {inspect.cleandoc(cls.__doc__ or '')}"
+        )
         self.game_options = options_of(cls)
         if any(param.param_type_name == "argument" for param in own):
             self.game_options = [attrs.evolve(o, positional=False) for o in self.game_options]
@@ -86,7 +88,9 @@ class Binding:
 
     def _add_seats(self) -> None:
         """`**seats` stands for --p1, --p2 and whichever others the line uses."""
-        used = {int(found[1]) for arg in self.args if (found := re.match(r"--p(\d{1,3})(=|$)", arg))}
+        used = {
+            int(found[1]) for arg in self.args if (found := re.match(r"--p(\d{1,3})(=|$)", arg))
+        }
         helps = {1: "Who plays first.", 2: "Who plays second; --p3 and so on for more seats."}
         for number in sorted(used.intersection(range(1, MAX_SEATS + 1)) | {1, 2}, reverse=True):
             flag = typer.Option(

@@ -12,7 +12,9 @@ class Bar:
     def advance(self, amount: int) -> None:
         self.done += amount
         if self.display:
-            self.display.update(self.display.task_ids[0], completed=self.done, description=self.text())
+            self.display.update(
+                self.display.task_ids[0], completed=self.done, description=self.text()
+            )
 
     def text(self) -> str:
         of = f" of {self.total:,}" if self.total else ""

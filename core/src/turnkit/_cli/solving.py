@@ -99,7 +99,9 @@ class _Job:
             if not self.json and stage == 0:
                 terminal.say(_headline(solution, self.game, state), bold=True)
             elif not self.json and stage == 1 and solution.plies:
-                terminal.say(f"With best play it ends in {counted(solution.plies, 'ply', 'plies')}.")
+                terminal.say(
+                    f"With best play it ends in {counted(solution.plies, 'ply', 'plies')}."
+                )
             sys.stdout.flush()
         if not self.brief and solution.best_moves is None:
             terminal.warn("The limit was reached before every move had a value. " + _ADVICE)
@@ -157,9 +159,11 @@ class _Job:
         status = 0
         # Results that scroll by are progress enough, and a bar would be drawn across them.
         quiet = contextlib.nullcontext(lambda amount: None)
-        with quiet if sys.stdout.isatty() and not self.json else self.terminal.progress(
-            "positions solved", len(lines)
-        ) as advance:
+        with (
+            quiet
+            if sys.stdout.isatty() and not self.json
+            else self.terminal.progress("positions solved", len(lines)) as advance
+        ):
             for text, state in lines:
                 try:
                     data, words = self.solve_line(solver, state)
@@ -174,7 +178,9 @@ class _Job:
             self.terminal.error(f"Some positions are too large to solve. {_ADVICE}")
         return status
 
-    def solve_line(self, solver: GameSolver | PuzzleSolver, state: Any) -> tuple[dict[str, Any], str]:
+    def solve_line(
+        self, solver: GameSolver | PuzzleSolver, state: Any
+    ) -> tuple[dict[str, Any], str]:
         budget = attrs.evolve(self.budget, progress=None)
         if isinstance(solver, PuzzleSolver):
             found = puzzle_solution(solver, state, budget)

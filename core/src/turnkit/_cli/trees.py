@@ -44,10 +44,16 @@ def tree(
         terminal.say("Values are p1's payoff: p1 takes the highest, its opponents the lowest.")
         terminal.say("* marks the best line, and ~ an estimate.")
         fancy = (sys.stdout.encoding or "").lower().startswith("utf")
-        for text, node in _lines(game, root, "", "", "├─ └─ │".split() if fancy else "|- `- |".split()):
+        for text, node in _lines(
+            game, root, "", "", "├─ └─ │".split() if fancy else "|- `- |".split()
+        ):
             terminal.say(text, "green" if node.best else None)
     shown = max(level for level, _ in _walk(root))
-    if depth and shown < depth and any(n.turn is not None and not n.children for _, n in _walk(root)):
+    if (
+        depth
+        and shown < depth
+        and any(n.turn is not None and not n.children for _, n in _walk(root))
+    ):
         terminal.warn(
             f"Only {shown} plies fit in the limit of {trees.MAX_NODES} positions. "
             "Use --moves to look further down a line."
@@ -125,7 +131,9 @@ def _graphviz(game: Game[Any, Any], root: TreeNode) -> str:
 def _write(source: str, out: Path, terminal: Terminal) -> None:
     """The file that was asked for and, unless that name is taken, its companion."""
     wants_picture = out.suffix.lower() in _PICTURES
-    text, picture = (out.with_suffix(".dot"), out) if wants_picture else (out, out.with_suffix(".svg"))
+    text, picture = (
+        (out.with_suffix(".dot"), out) if wants_picture else (out, out.with_suffix(".svg"))
+    )
     dot = shutil.which("dot")
     if not wants_picture or not (dot or text.exists()):
         with writing(text):

@@ -48,7 +48,9 @@ class Hooks:
     def load_installed(self) -> None:
         # pluggy's own loader stops at the first broken plugin, and skips a repeated name silently.
         disabled = {name.strip() for name in os.environ.get("TURNKIT_DISABLE", "").split(",")}
-        for point in sorted(metadata.entry_points(group="turnkit"), key=lambda p: (p.name, p.value)):
+        for point in sorted(
+            metadata.entry_points(group="turnkit"), key=lambda p: (p.name, p.value)
+        ):
             if point.name in disabled:
                 self.plugins.append(Plugin(point.name, point.dist, "disabled"))
             else:
@@ -88,7 +90,9 @@ class Hooks:
             if hook in HOOKS:
                 plugin.hooks.append(hook)
             elif not marks.get("optionalhook"):
-                self.blame(plugin, f"has a hook that is never called. {unknown('hook', hook, HOOKS)}")
+                self.blame(
+                    plugin, f"has a hook that is never called. {unknown('hook', hook, HOOKS)}"
+                )
 
     def blame(self, plugin: Plugin, problem: str) -> None:
         if problem not in plugin.problems:

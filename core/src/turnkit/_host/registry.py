@@ -14,7 +14,7 @@ from turnkit._api.events import Event
 from turnkit._api.exercise import Exercise
 from turnkit._api.game import Game
 from turnkit._api.hookspecs import Kind
-from turnkit._api.options import Option, build, options_of
+from turnkit._api.options import Option, build, options_of, settings
 from turnkit._api.player import Player
 from turnkit._api.puzzle import Puzzle
 from turnkit._api.search import CompiledSearch, Formula
@@ -119,6 +119,14 @@ class Plugins:
         names = (e.name for e in self._candidates("game") if e.thing is type(game))
         return next(names, type(game).__name__)
 
+    def options_of(self, game: Game[Any, Any]) -> dict[str, Any]:
+        """The game's options as JSON data, as a record holds them."""
+        return settings(game)
+
+    def restore(self, name: str, options: Mapping[str, Any]) -> Game[Any, Any]:
+        """The game again, from what `name_of` and `options_of` returned."""
+        return self._build_game(name, options, stored=True)
+
     def exercise(self, game: Game[Any, Any]) -> Exercise | None:
         """The exercise that a plugin offers for this game."""
         found: Exercise | None = self._first("turnkit_exercise", Exercise, game=game)
@@ -147,7 +155,8 @@ class Plugins:
             if not (isinstance(thing, type) and issubclass(thing, Game)):
                 raise TurnkitError(
                     f"{parsed.bare} is not a game. A game is a subclass of turnkit.Game or "
-                    "turnkit.Puzzle, or a class that an installed plugin can adapt."
+                    "turnkit.Puzzle, or a class that an installed plugin can adapt. "
+                    "To check a player, add --game GAME."
                 )
             self._game_classes[parsed.bare] = thing
             self._game_names[thing] = parsed.bare
@@ -155,7 +164,9 @@ class Plugins:
 
     def _build_game(self, spec: str, options: Mapping[str, Any], *, stored: bool) -> Game[Any, Any]:
         parsed = parse_spec(spec)
-        game = build(self._game_class(spec), parsed.bare, {**parsed.options, **options}, stored=stored)
+        game = build(
+            self._game_class(spec), parsed.bare, {**parsed.options, **options}, stored=stored
+        )
         if not (isinstance(game.seats, int) and 1 <= game.seats <= MAX_SEATS):
             raise TurnkitError(f"{parsed.bare}: seats must be a number from 1 to {MAX_SEATS}.")
         return game

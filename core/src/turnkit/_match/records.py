@@ -90,7 +90,7 @@ def game_of(record: Record, plugins: Plugins, spec: str | None = None) -> Game[A
     except TurnkitError as error:
         mend = "" if spec else " The record needs the plugin that brings this game; install it."
         raise TurnkitError(f"{error}{mend}") from error
-    game = plugins._build_game(spec or record.game, record.options, stored=True)
+    game = plugins.restore(spec or record.game, record.options)
     if game.seats != len(record.players):
         raise TurnkitError(f"The record has {len(record.players)} players for {game.seats} seats.")
     return game

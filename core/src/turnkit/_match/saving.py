@@ -8,6 +8,7 @@ full disk can tear it. When the blanks run low, a file with twice the room repla
 import contextlib
 import json
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 import attrs
@@ -33,7 +34,7 @@ class Saver:
         self._offset = self._end = 0  # where the blanks begin and end
 
     def __call__(self, event: Event) -> None:
-        try:
+        with self._explaining():
             match event:
                 case Started(record=record):
                     self._record, self._moves = record, list(record.moves)
@@ -45,8 +46,18 @@ class Saver:
                     del self._moves[-count:]
                     self._rewrite()
                 case Ended(record=record) if self._record:
-                    self._record, self._moves = record, list(record.moves)
-                    self._rewrite(room=False)
+                    self.write(record)
+
+    def write(self, record: Record) -> None:
+        """Save a whole record at once."""
+        self._record, self._moves = record, list(record.moves)
+        with self._explaining():
+            self._rewrite(room=False)
+
+    @contextlib.contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
         except OSError as error:
             kept = " It still holds the match up to here; resume it." if self._end else ""
             raise TurnkitError(

@@ -171,7 +171,9 @@ class GameSolver:
             budget.spend(1)
         self.method = method
         least = max(scores)[0] - self.tolerance(found.answer.value)
-        index = max((i for i in range(len(moves)) if scores[i][0] >= least), key=lambda i: scores[i][1])
+        index = max(
+            (i for i in range(len(moves)) if scores[i][0] >= least), key=lambda i: scores[i][1]
+        )
         return attrs.evolve(found.answer, move=moves[index])
 
     def _keeps(self, child: Any, seat: int, floor: Score, budget: Budget) -> bool:

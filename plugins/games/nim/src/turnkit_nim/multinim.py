@@ -31,7 +31,9 @@ class MultiNim(Game[State, Move]):
 
     def __attrs_post_init__(self) -> None:
         if not 1 <= len(self.heaps) <= MAX_HEAPS or sum(self.heaps) > MAX_STICKS:
-            raise ValueError(f"give 1 to {MAX_HEAPS} heaps, with at most {MAX_STICKS:,} sticks in all")
+            raise ValueError(
+                f"give 1 to {MAX_HEAPS} heaps, with at most {MAX_STICKS:,} sticks in all"
+            )
 
     def start(self) -> State:
         return (0, *self.heaps)

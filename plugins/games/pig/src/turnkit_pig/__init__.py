@@ -81,7 +81,9 @@ class Pig(Game[State, int]):
         for seat in range(self.seats):
             score = state[3 + (seat - state[0]) % self.seats]
             total = state[2] if seat == state[0] else 0
-            banked, reached = (min(20, 20 * points // self.goal) for points in (score, score + total))
+            banked, reached = (
+                min(20, 20 * points // self.goal) for points in (score, score + total)
+            )
             bar = "#" * banked + "+" * (reached - banked) + "." * (20 - reached)
             turn = f" + {total} this turn" if seat == state[0] else ""
             lines.append(f"p{seat + 1} [{bar}] {score}{turn}")

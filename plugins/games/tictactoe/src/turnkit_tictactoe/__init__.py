@@ -66,7 +66,9 @@ class TicTacToe(Game[State, int]):
 
     def view(self, state: State) -> str:
         """The nine squares, as in `X...O....`."""
-        return "".join("X" if state[0] >> i & 1 else "O" if state[1] >> i & 1 else "." for i in range(9))
+        return "".join(
+            "X" if state[0] >> i & 1 else "O" if state[1] >> i & 1 else "." for i in range(9)
+        )
 
     def render(self, state: State) -> str:
         cells = [str(i) if mark == "." else mark for i, mark in enumerate(self.view(state), 1)]

@@ -81,7 +81,9 @@ class TreeSearch:
                 break
             path.append(self.select(path[-1]))
         leaf = path[-1].state
-        payoffs = self.proven[leaf].payoffs if leaf in self.proven else self.play_out(leaf, self.rng)[0]
+        payoffs = (
+            self.proven[leaf].payoffs if leaf in self.proven else self.play_out(leaf, self.rng)[0]
+        )
         self.scale = max(self.scale, (max(payoffs) - min(*payoffs, 0)) / 2)
         root.visits += 1
         for parent, child in zip(path[-2::-1], path[:0:-1], strict=True):
@@ -134,7 +136,9 @@ class TreeSearch:
             self.proven[state] = Proof(payoffs, 0)
             return Node(state, CHANCE, ())
         seat = self.game.turn(state)
-        return Node(state, seat, self.game.chances(state) if seat == CHANCE else self.game.moves(state))
+        return Node(
+            state, seat, self.game.chances(state) if seat == CHANCE else self.game.moves(state)
+        )
 
     def value(self, parent: Node, child: Node) -> float:
         if child.state in self.proven:

@@ -55,7 +55,9 @@ class Thinker:
         if options.depth is None:
             return options.nodes
         start = game.start()
-        width = len(game.moves(start)) if game.outcome(start) is None and game.turn(start) >= 0 else 6
+        width = (
+            len(game.moves(start)) if game.outcome(start) is None and game.turn(start) >= 0 else 6
+        )
         tree: int = max(width, 2) ** options.depth
         return min(tree, options.nodes or tree)
 

@@ -15,7 +15,9 @@ MAX_MOVES = 100_000
 
 def exercise(puzzle: Hanoi) -> Exercise:
     if frame_stewart.length(puzzle.discs, puzzle.pegs) > MAX_MOVES:
-        raise Unsupported(f"Solutions of over {MAX_MOVES:,} moves aren't graded. Use fewer --discs.")
+        raise Unsupported(
+            f"Solutions of over {MAX_MOVES:,} moves aren't graded. Use fewer --discs."
+        )
 
     def judge(arguments: tuple[Any, ...], result: Any) -> Verdict:
         (discs,) = arguments

@@ -30,7 +30,9 @@ def parked(discs: int, pegs: int) -> int:
         level += 1
     # `level + 1` levels are full. Discs beyond them are parked for as long as that is no dearer.
     beyond = discs - math.comb(level + pegs - 2, pegs - 2)
-    return math.comb(level + pegs - 3, pegs - 2) + min(beyond, math.comb(level + pegs - 3, pegs - 3))
+    return math.comb(level + pegs - 3, pegs - 2) + min(
+        beyond, math.comb(level + pegs - 3, pegs - 3)
+    )
 
 
 def moves(discs: int, pegs: int) -> Iterator[tuple[int, int]]:

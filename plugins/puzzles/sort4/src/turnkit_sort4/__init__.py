@@ -79,7 +79,9 @@ class Sort4(Puzzle[State, Move]):
     def render(self, state: State) -> str:
         row = "  ".join(f"[{number}]" for number in self.view(state))
         left = len(state[1]) - 5
-        return f"{row}   {left} of the 16 inputs of 0s and 1s would still be unsorted" if left else row
+        return (
+            f"{row}   {left} of the 16 inputs of 0s and 1s would still be unsorted" if left else row
+        )
 
     def format_move(self, state: State, move: Move) -> str:
         return f"{move[0]}-{move[1]}"

@@ -124,7 +124,9 @@ def storer(width: int, what: str) -> Any:
             items = cgutils.unpack_tuple(builder, arguments[1]) if is_tuple else [arguments[1]]
             base = builder.inttoptr(arguments[0], ir.IntType(64).as_pointer())
             for index, (item, kind) in enumerate(zip(items, kinds, strict=True)):
-                builder.store(context.cast(builder, item, kind, WORD), cgutils.gep(builder, base, index))
+                builder.store(
+                    context.cast(builder, item, kind, WORD), cgutils.gep(builder, base, index)
+                )
             return context.get_dummy_value()
 
         return types.none(WORD, value), build

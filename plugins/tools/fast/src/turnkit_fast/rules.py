@@ -122,9 +122,13 @@ class Rules:
             children = list(game.previous_states(state))
         else:
             if game.turn(state) == CHANCE:
-                moves, odds = zip(*(pair for pair in game.chances(state) if pair[1] > 0), strict=True)  # type: ignore[assignment]
+                moves, odds = zip(
+                    *(pair for pair in game.chances(state) if pair[1] > 0), strict=True
+                )  # type: ignore[assignment]
             else:
-                moves = (game.promising_moves if name == "promising_children" else game.moves)(state)
+                moves = (game.promising_moves if name == "promising_children" else game.moves)(
+                    state
+                )
             children = [game.apply(state, move) for move in moves]
         found = [self.state(row) for row in target[:count]]
         if found != children:
@@ -140,7 +144,8 @@ class Rules:
                 span = slice(PAYOFFS, layout.state_at) if plain[TURN] == OVER else span
                 kind = np.float64 if plain[TURN] == OVER else np.int64
                 agrees = row[TURN] == plain[TURN] and (
-                    plain[TURN] == CHANCE or row.view(kind)[span].tolist() == plain.view(kind)[span].tolist()
+                    plain[TURN] == CHANCE
+                    or row.view(kind)[span].tolist() == plain.view(kind)[span].tolist()
                 )
             if not agrees:
                 return f"the turn, outcome or key of {child!r} is another, after a move"

@@ -41,7 +41,9 @@ class Search:
         return Graph(self.rules)
 
     @declining()
-    def bound(self, state: Any, goal: tuple[float, int], budget: Budget) -> tuple[float, int] | None:
+    def bound(
+        self, state: Any, goal: tuple[float, int], budget: Budget
+    ) -> tuple[float, int] | None:
         return self._pruner.bound(state, goal, budget)
 
     @declining()

@@ -99,7 +99,9 @@ def _home(layout: Layout, source: Array, at: int, index: Array) -> int:
 
 
 @inlined
-def _number(layout: Layout, source: Array, at: int, rows: Array, index: Array, cursor: Array) -> int:
+def _number(
+    layout: Layout, source: Array, at: int, rows: Array, index: Array, cursor: Array
+) -> int:
     """The number of the position in `source[at]`, which is added if it is new."""
     kind = min(source[at, TURN], 0)
     begin, end = _identity(layout, kind)
@@ -162,7 +164,9 @@ def _explore(
         for child in range(count):
             weight = floats(address(scratch, child))[PROBABILITY] if turn == CHANCE else 1.0
             targets[edge + child] = _number(layout, scratch, child, rows, index, cursor)
-            weights[edge + child] = weight if (scratch[child, TURN] == 1) == (turn == 1) else -weight
+            weights[edge + child] = (
+                weight if (scratch[child, TURN] == 1) == (turn == 1) else -weight
+            )
         first[node + 1] = edge + count
         cursor[EXPANDED] += 1
     return DONE

@@ -206,7 +206,9 @@ def _work_backward(
         link = groups.latest[node]
         while link:
             edge, parent = graph.first[base] + link - 1, np.int64(groups.sources[link - 1])
-            if missing[parent] > 0 and _counts(graph, base + parent, edge, is_chance[parent], iterated):
+            if missing[parent] > 0 and _counts(
+                graph, base + parent, edge, is_chance[parent], iterated
+            ):
                 worth = 0.0 if iterated else weights[edge] * values[base + node]
                 heapq.heappush(news, (-abs(worth), length + 1, parent, worth))
             link = groups.earlier[link - 1]

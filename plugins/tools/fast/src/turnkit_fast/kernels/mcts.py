@@ -97,7 +97,9 @@ def _payoff(rows: Array, node: int, seat: int) -> float:
 
 
 @inlined
-def _select(rows: Array, links: Array, stats: Array, node: int, generator: int, spread: float) -> int:
+def _select(
+    rows: Array, links: Array, stats: Array, node: int, generator: int, spread: float
+) -> int:
     first: int = links[node, FIRST]
     last: int = first + links[node, COUNT] - 1
     if rows[node, TURN] == CHANCE:

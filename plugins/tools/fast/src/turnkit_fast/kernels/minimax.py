@@ -107,7 +107,9 @@ def _search(
         elif depth == 0:
             cursor[CLOCK] += 1
             cursor[GUESSES] += 1
-            call(estimate, layout.options, address(rows, node), address(rows, node) + 8 * PAYOFFS, me)
+            call(
+                estimate, layout.options, address(rows, node), address(rows, node) + 8 * PAYOFFS, me
+            )
             value = payoffs[0] * DOUBT
         elif 0 <= frames[level, TRIED] < frames[level, COUNT] and alpha < beta:
             frames[level + 1, NODE] = frames[level, FIRST] + _child(frames, level)
@@ -140,13 +142,17 @@ def _search(
                 else:
                     if turn == CHANCE:
                         alpha, beta = -np.inf, np.inf
-                    frames[level, COUNT] = expand(children, layout, rows, node, rows, frames[level, FIRST])
+                    frames[level, COUNT] = expand(
+                        children, layout, rows, node, rows, frames[level, FIRST]
+                    )
                     frames[level, OPENER] = table[slot, FAVOURITE] if known else 0
                     frames[level, TRIED] = frames[level, CHOICE] = 0
                     frames[level, GUESSES_BEFORE] = cursor[GUESSES]
                     windows[level, ALPHA] = windows[level, FLOOR] = alpha
                     windows[level, BETA] = windows[level, CEILING] = beta
-                    windows[level, BEST] = 0 if turn == CHANCE else -np.inf if turn == me else np.inf
+                    windows[level, BEST] = (
+                        0 if turn == CHANCE else -np.inf if turn == me else np.inf
+                    )
                     continue
 
         if level == 0:

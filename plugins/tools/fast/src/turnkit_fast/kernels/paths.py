@@ -122,7 +122,9 @@ def _add_end(
 def _rehash(old: Array, table: Array) -> None:
     for index in range(len(old)):
         if old[index, 0]:
-            copy(old, index, 0, old.shape[1], table, _slot(table, old, index, STATE, old.shape[1]), 0)
+            copy(
+                old, index, 0, old.shape[1], table, _slot(table, old, index, STATE, old.shape[1]), 0
+            )
 
 
 @Kernel

@@ -55,7 +55,9 @@ class Pruner:
             raise Unsupported("Compiled pruning needs payoffs that a 32-bit float holds exactly.")
         self.top = max(0, _pack((greatest, -1)))
 
-    def bound(self, state: Any, goal: tuple[float, int], budget: Budget) -> tuple[float, int] | None:
+    def bound(
+        self, state: Any, goal: tuple[float, int], budget: Budget
+    ) -> tuple[float, int] | None:
         layout, cursor = self.rules.layout, self.cursor
         self.rows[0] = self.rules.row(state)
         if self.rows[0, TURN] == CHANCE:

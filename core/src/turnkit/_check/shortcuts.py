@@ -1,0 +1,187 @@
+"""Checks a game's shortcuts (keys, formulas, advice, compiled rules) against the bare rules."""
+
+import contextlib
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from reprlib import repr as show
+from typing import Any
+
+from turnkit._api.budget import Budget
+from turnkit._api.errors import LimitReached, TurnkitError, Unsupported
+from turnkit._api.game import CHANCE, Compilable, Game, Prunable
+from turnkit._api.puzzle import Puzzle
+from turnkit._api.search import Answer
+from turnkit._check.report import Broken, Findings
+from turnkit._host.registry import Plugins
+from turnkit._solve.games import GameSolver
+from turnkit._solve.puzzles import PuzzleSolver, replayed
+from turnkit._solve.searches import Searches
+
+POSITIONS = 60_000
+"""The search that each of these checks may spend."""
+MAX_SOLUTION = 100_000
+
+Sample = dict[Any, tuple[str, ...]]
+"""Unfinished positions, each with the shortest known way to it."""
+
+
+class Bare(Game[Any, Any]):
+    """A game without its key or its advice."""
+
+    def __init__(self, game: Game[Any, Any]) -> None:
+        self.game = game
+        vars(self).update(seats=game.seats, payoff_range=game.payoff_range, chances=game.chances)
+
+    def start(self) -> Any:
+        return self.game.start()
+
+    def turn(self, state: Any) -> int:
+        return self.game.turn(state)
+
+    def moves(self, state: Any) -> Sequence[Any]:
+        return self.game.moves(state)
+
+    def apply(self, state: Any, move: Any) -> Any:
+        return self.game.apply(state, move)
+
+    def outcome(self, state: Any) -> Sequence[float] | None:
+        return self.game.outcome(state)
+
+
+class Shortcuts:
+    def __init__(self, game: Game[Any, Any], plugins: Plugins, sample: Sample, findings: Findings):
+        self.game, self.plugins, self.findings = game, plugins, findings
+        self.sample = sample
+        # The latest positions come first, because they are the cheapest to solve.
+        decisions = [state for state in sample if game.turn(state) != CHANCE]
+        self.states = sorted(decisions, key=lambda state: -len(sample[state]))
+        self.budget = Budget(POSITIONS)
+        self.solver: Any = None
+
+    def check(self) -> None:
+        game = self.game
+        if isinstance(game, Puzzle):
+            with self.findings.watching(()):
+                self.check_solution(game)
+        else:
+            with contextlib.suppress(Unsupported):
+                self.solver = GameSolver(bare := Bare(game), [], Searches(bare, None))
+                if game.seats == 2 and type(game).key is not Game.key:
+                    self.compare("key", self.merged_pairs())
+                for formula in self.plugins._formulas(game):
+                    self.compare("formula", ((s, self.check_formula, formula) for s in self.states))
+                if isinstance(game, Prunable):
+                    self.compare("promising_moves", ((s, self.check_advice) for s in self.states))
+        if isinstance(game, Compilable):
+            self.check_compiled()
+
+    def compare(self, what: str, cases: Iterator[tuple[Any, ...]]) -> None:
+        self.budget, done = Budget(POSITIONS), 0
+        for state, check, *arguments in cases:
+            if self.budget.spent > POSITIONS or self.findings.hung:
+                break
+            with self.findings.watching(self.sample[state]):
+                with contextlib.suppress(LimitReached, Unsupported):
+                    self.budget.spend(10)
+                    check(state, *arguments)
+                    done += 1
+        advice = "" if done else " Check a smaller game for that."
+        self.findings.notes.append(f"Search confirmed {what} in {done:,} positions.{advice}")
+
+    def truth(self, state: Any) -> Answer:
+        answer: Answer = self.solver.solve(state, self.budget.part(POSITIONS // 4))
+        return answer
+
+    def after(self, state: Any, move: Any) -> Answer:
+        """What a move is worth to the seat that makes it."""
+        child = self.game.apply(state, move)
+        answer = self.truth(child)
+        sign = 1 if self.solver.viewpoint(child) == self.game.turn(state) else -1
+        return Answer(sign * answer.value, None if answer.plies is None else answer.plies + 1)
+
+    def merged_pairs(self) -> Iterator[tuple[Any, ...]]:
+        firsts: dict[Any, Any] = {}
+        for state in self.states:
+            if (other := firsts.setdefault(self.game.key(state), state)) is not state:
+                yield state, self.check_key, other
+
+    def check_key(self, state: Any, other: Any) -> None:
+        game = self.game
+        ours, theirs = (game.evaluate(each, game.turn(each)) for each in (state, other))
+        if not math.isclose(ours, theirs, abs_tol=1e-9):
+            difference = f"evaluate gives the mover {ours:g} and {theirs:g}"
+        elif not _agree(first := self.truth(state), second := self.truth(other)):
+            difference = f"one is {_worded(first)} and the other {_worded(second)}"
+        else:
+            return
+        raise Broken(
+            "key",
+            f"This position, {show(state)}, has the same key as {show(other)} (after the moves "
+            f"'{' '.join(self.sample[other])}'), but {difference}. Put what differs into the key.",
+        )
+
+    def check_formula(self, state: Any, formula: Any) -> None:
+        claim = formula(state)
+        if claim is None:
+            return
+        if not isinstance(claim, Answer):
+            raise Broken(
+                "formula", f"The formula returned {show(claim)}. Return an Answer or None."
+            )
+        truth = self.truth(state)
+        if not _agree(claim, truth):
+            problem = f"The formula says {_worded(claim)}, but search finds {_worded(truth)}"
+            raise Broken("formula", f"{problem}. Mend the formula, or return None here.")
+        if claim.move is not None and not (
+            claim.move in self.game.moves(state) and _agree(claim, self.after(state, claim.move))
+        ):
+            raise Broken(
+                "formula", f"The formula's move {show(claim.move)} is not a best one. Mend it."
+            )
+
+    def check_advice(self, state: Any) -> None:
+        game: Any = self.game
+        truth = self.truth(state)
+        if not any(_agree(truth, self.after(state, move)) for move in game.promising_moves(state)):
+            problem = f"The position is {_worded(truth)}, but no promising move achieves that"
+            raise Broken("promising-moves", f"{problem}. Leave out only moves that are no better.")
+
+    def check_solution(self, puzzle: Puzzle[Any, Any]) -> None:
+        plan = puzzle.solution()
+        if plan is None:
+            return
+        try:
+            for _ in itertools.islice(replayed(puzzle, puzzle.start(), plan), MAX_SOLUTION):
+                pass
+        except TurnkitError as error:
+            raise Broken("solution", str(error)) from None
+        with contextlib.suppress(LimitReached):
+            solver = PuzzleSolver(puzzle, Searches(puzzle, None), search=True)
+            found = solver.plan(puzzle.start(), self.budget) if plan.optimal else None
+            if found and found.length < plan.length:
+                problem = f"The solution of {plan.length} moves is called optimal"
+                raise Broken("solution", f"{problem}, but {found.length} do. Don't claim that.")
+
+    def check_compiled(self) -> None:
+        try:
+            difference = self.plugins._compile(self.game).disagreement()
+        except Unsupported as reason:
+            self.findings.notes.append(f"It runs in plain Python. {' '.join(str(reason).split())}")
+            return
+        if difference:
+            mend = "If a number can pass 64 bits, make fits_in_64_bits return False."
+            self.findings.add("compiled", f"{difference[0]} {mend}", difference[1])
+        else:
+            self.findings.notes.append("The compiled rules agree with the plain ones.")
+
+
+def _agree(one: Answer, other: Answer) -> bool:
+    timed = one.plies is not None and other.plies is not None and one.value != 0
+    return math.isclose(one.value, other.value, abs_tol=1e-6) and not (
+        timed and one.plies != other.plies
+    )
+
+
+def _worded(answer: Answer) -> str:
+    return f"worth {answer.value:g}" + (f" in {answer.plies} plies" if answer.plies else "")

@@ -1,0 +1,134 @@
+"""What happens inside a host process: loading a player, and asking it."""
+
+import contextlib
+import itertools
+import numbers
+import os
+import random
+import reprlib
+import sys
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from turnkit._api.errors import IllegalMove, TurnkitError, Unsupported, describe
+from turnkit._api.game import Game
+from turnkit._api.moves import legal_move
+from turnkit._api.player import Chooser, Player, Quit, Seat, Undo
+from turnkit._host.entrants import Entrant
+from turnkit._host.functions import seed_globals
+from turnkit._host.registry import Plugins
+from turnkit._host.specs import parse_spec
+from turnkit._solve.services import GameServices
+
+MAX_ITEMS = 200_000
+
+Reply = dict[str, Any]
+
+
+class Guest:
+    plugins: Plugins
+    game: Game[Any, Any]
+    player: Player
+    function: Any
+
+    def __init__(self) -> None:
+        self.warnings: list[str] = []
+        self.choosers: dict[int, Chooser] = {}
+        self.time_limit = 0.0
+        self.megabytes = 0
+
+    def answer(self, request: str, arguments: list[Any]) -> Reply:
+        try:
+            reply: Reply = getattr(self, request)(*arguments)
+            return reply
+        except Unsupported as refusal:
+            return {"fault": str(refusal), "refused": True}
+        except MemoryError:
+            return {"fault": f"it needed more than {self.megabytes:,} MB of memory", "fatal": True}
+        except (Undo, Quit) as wish:
+            return {"fault": f"it asked to {type(wish).__name__.lower()}"}
+        except SystemExit:
+            return {"fault": "it called exit()"}
+        except BaseException as error:
+            return {"fault": describe(error)}
+
+    def set_up(
+        self, game: str, options: dict[str, Any], time_limit: float, megabytes: int
+    ) -> Reply:
+        self.plugins = Plugins(warn=self.warnings.append)
+        self.game = self.plugins.restore(game, options)
+        self.plugins.entries("player")
+        self.time_limit, self.megabytes = time_limit, megabytes
+        return {}
+
+    def load(self, spec: str, as_player: bool) -> Reply:
+        with contextlib.suppress(ImportError, OSError, ValueError):  # Not every system has this.
+            import resource
+
+            resource.setrlimit(resource.RLIMIT_DATA, (self.megabytes * 1_000_000,) * 2)
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        self.warnings.clear()
+        if as_player:
+            self.player = self.plugins.player(spec)
+            if self.player.interactive:
+                raise Unsupported("It asks a person for its moves.")
+        else:
+            self.function = self.plugins._from_file(parse_spec(spec))
+            if not callable(self.function):
+                raise TurnkitError(f"{parse_spec(spec).name} is not a function.")
+        if file := Entrant(spec, spec).file:
+            os.chdir(file.absolute().parent)
+        if as_player:  # A trial start shows a refusal now, and does slow imports once for all.
+            self.start(0, 0)
+            self.choosers.clear()
+        return {"warnings": self.warnings}
+
+    def start(self, index: int, seed: Any) -> Reply:
+        """`seed` is a number, or the state of the seat's generator."""
+        rng = random.Random(0 if isinstance(seed, tuple) else seed)
+        if isinstance(seed, tuple):
+            rng.setstate(seed)
+        seed_globals(hash(seed[1] if isinstance(seed, tuple) else seed) % 2**32)
+        services = GameServices(self.game, self.plugins)
+        seat = Seat(self.game, index, rng, self.time_limit, services, {})
+        self.choosers[index] = self.player.start(seat)
+        return {}
+
+    def move(self, state: Any) -> Reply:
+        game = self.game
+        answer = self.choosers[game.turn(state)](state)
+        try:
+            return {"move": game.format_move(state, legal_move(game, state, answer))}
+        except IllegalMove as error:
+            shown = answer[:80] if isinstance(answer, str) else reprlib.repr(answer)
+            return {"fault": f"illegal move: {error}", "answer": shown}
+
+    def call(self, arguments: tuple[Any, ...], forbidden: tuple[str, ...]) -> Reply:
+        called = set()
+
+        def watch(frame: Any, event: str, function: Any) -> None:
+            if event == "c_call" and function.__name__ in forbidden:
+                # What a library does inside, such as while it is imported, is not the student's.
+                if frame.f_globals.get("__name__", "").startswith("turnkit_file_"):
+                    called.add(function.__name__)
+
+        seed_globals(0)
+        sys.setprofile(watch if forbidden else None)
+        try:
+            result = _as_data(self.function(*arguments), 3)
+        finally:
+            sys.setprofile(None)
+        return {"result": result, "called": sorted(called)}
+
+
+def _as_data(value: Any, depth: int) -> Any:
+    if value is None or isinstance(value, bool | str):
+        return value
+    if isinstance(value, numbers.Real):
+        return int(value) if isinstance(value, numbers.Integral) else float(value)
+    if depth and isinstance(value, Iterable) and not isinstance(value, Mapping | set | frozenset):
+        items = list(itertools.islice(value, MAX_ITEMS + 1))
+        if len(items) > MAX_ITEMS:
+            raise TurnkitError(f"it returned more than {MAX_ITEMS:,} items")
+        return [_as_data(item, depth - 1) for item in items]
+    return reprlib.repr(value)

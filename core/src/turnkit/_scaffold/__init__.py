@@ -1,0 +1,74 @@
+"""Writes a new plugin project from the templates beside this file."""
+
+import os
+import re
+from pathlib import Path
+from string import Template
+
+from turnkit._api.errors import TurnkitError, unknown
+from turnkit._api.text import shorten
+from turnkit._host.registry import Plugins
+
+KINDS = ["game", "player", "puzzle"]
+_TRY = {
+    "game": "engine check $name\nengine play $name\nengine solve $name",
+    "player": "engine list\nengine check $name --game GAME\nengine play GAME --p1 $name",
+    "puzzle": "engine check $name\nengine play $name\nengine solve $name",
+}
+
+
+def new_project(
+    kind: str, name: str, parent: str | os.PathLike[str] = ".", *, plugins: Plugins | None = None
+) -> Path:
+    """Write a working game, player or puzzle into `parent/turnkit-NAME`, which must be new."""
+    if kind not in KINDS:
+        raise unknown("kind", kind, KINDS)
+    if not re.fullmatch(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*", name) or len(name) > 30:
+        raise TurnkitError(
+            f"'{shorten(name)}' can't be a plugin's name. Use up to 30 lower-case letters, digits "
+            "and dashes, starting with a letter."
+        )
+    folder = Path(parent, f"turnkit-{name}")
+    if os.path.lexists(folder):
+        raise TurnkitError(f"{folder} already exists. Choose another name, or move it away.")
+    plugins = plugins or Plugins()
+    taken = {"core", *(plugin.name for plugin in plugins.loaded)}
+    if name in taken.union(entry.name for each in KINDS for entry in plugins.entries(each)):
+        raise TurnkitError(f"An installed plugin already uses '{name}'. Choose another name.")
+
+    package = f"turnkit_{name.replace('-', '_')}"
+    cls = "".join(word.capitalize() for word in re.split("[-_]", name))
+    if cls in {
+        "Any",
+        "Chooser",
+        "False",
+        "Game",
+        "None",
+        "Player",
+        "Puzzle",
+        "Seat",
+        "State",
+        "True",
+    }:
+        cls = f"My{cls}"
+    facts = {"name": name, "kind": kind, "package": package, "cls": cls}
+    facts["commands"] = Template(_TRY[kind]).substitute(facts)
+    files = {
+        "pyproject.toml": "pyproject.toml",
+        "README.md": "README.md",
+        f"src/{package}/__init__.py": f"{kind}.py",
+        f"tests/test_{package.removeprefix('turnkit_')}.py": f"test_{kind}.py",
+    }
+    try:
+        folder.mkdir()
+        for target, source in files.items():
+            template = Path(__file__).with_name("templates") / f"{source}.in"
+            (folder / target).parent.mkdir(parents=True, exist_ok=True)
+            text = Template(template.read_text(encoding="utf-8")).substitute(facts)
+            (folder / target).write_text(text, encoding="utf-8")
+        (folder / "src" / package / "py.typed").touch()
+    except OSError as error:
+        raise TurnkitError(
+            f"Can't write {folder}: {error.strerror}. Try another folder."
+        ) from error
+    return folder

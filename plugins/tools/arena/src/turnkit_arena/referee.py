@@ -1,0 +1,86 @@
+"""Plays fixtures on this machine. The players work in processes; a referee needs only a thread."""
+
+import contextlib
+import queue
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+import attrs
+
+import turnkit
+from turnkit import Chooser, Fault, Game, Player, Plugins, Record, Runner, Seat, Unsupported
+from turnkit_arena.schedule import Conditions, Fixture
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+class Absent(Player):
+    """Stands in for a player that loaded before, but won't now."""
+
+    def __init__(self, name: str, error: Exception) -> None:
+        self.__name__, self.error = name, error
+
+    def start(self, seat: Seat) -> Chooser:
+        raise Fault(f"it did not load: {self.error}")
+
+
+@attrs.frozen
+class Referee:
+    game: Game[Any, Any]
+    conditions: Conditions
+    plugins: Plugins
+    runner: Runner
+
+    def play(self, fixture: Fixture) -> Record:
+        """With more than two seats, the two entrants take them by turns."""
+        with contextlib.ExitStack() as processes:
+            players: list[Player] = []
+            for seat in range(self.game.seats):
+                entrant = fixture.second if seat % 2 else fixture.first
+                try:
+                    process = self.runner.process(entrant.spec, name=entrant.name)
+                    players.append(processes.enter_context(process))
+                except (Fault, Unsupported) as error:
+                    players.append(Absent(entrant.name, error))
+            record = turnkit.play(
+                self.game,
+                players,
+                seed=fixture.seed,
+                moves=fixture.opening,
+                max_moves=self.conditions.max_moves,
+                plugins=self.plugins,
+            )
+        if record.ending == "unfinished":  # No player can quit here, so the game is at fault.
+            raise Unsupported(record.reason)
+        return attrs.evolve(record, game=self.conditions.game.spec)
+
+
+def in_threads(work: Callable[[T], R], items: Iterable[T], jobs: int) -> Iterator[tuple[T, R]]:
+    """Each item with its result, as they finish. Closing this stops the threads taking more."""
+    todo: queue.SimpleQueue[T] = queue.SimpleQueue()
+    done: queue.SimpleQueue[tuple[T, R] | BaseException] = queue.SimpleQueue()
+    stopped = threading.Event()
+
+    def worker() -> None:
+        with contextlib.suppress(queue.Empty):
+            while not stopped.is_set():
+                item = todo.get_nowait()
+                try:
+                    done.put((item, work(item)))
+                except BaseException as error:
+                    done.put(error)
+
+    for item in items:
+        todo.put(item)
+    count = todo.qsize()
+    try:
+        for _ in range(min(jobs, count)):
+            threading.Thread(target=worker, daemon=True).start()
+        for _ in range(count):
+            if isinstance(result := done.get(), BaseException):
+                raise result
+            yield result
+    finally:
+        stopped.set()

@@ -1,0 +1,108 @@
+"""What a tournament returns: the standings, and the matches behind them."""
+
+import collections
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import attrs
+
+from turnkit import Record
+from turnkit_arena import ratings
+
+ID_LENGTH = 12
+
+
+@attrs.frozen
+class Standing:
+    """`low` and `high` bound the rating's 95% interval. `losses` include `forfeits`."""
+
+    player: str
+    rating: float
+    low: float
+    high: float
+    wins: int
+    draws: int
+    losses: int
+    forfeits: int
+
+
+@attrs.frozen
+class Results:
+    standings: tuple[Standing, ...]
+    matches: Mapping[str, Record]
+    """By id, in schedule order."""
+    not_loaded: Mapping[str, str]
+    """The reason for each entrant that took no part."""
+    first_move: float
+    """What moving first is worth, in rating points."""
+    seed: int
+    played: int
+    """How many of the matches this run played, rather than found in the database."""
+
+    def points(self) -> dict[tuple[str, str], tuple[float, int]]:
+        """For each player and opponent, the player's points and the number of matches."""
+        table: dict[tuple[str, str], tuple[float, int]] = {}
+        for record in self.matches.values():
+            first, second = record.players[:2]
+            for pair, gain in [
+                ((first, second), score(record)),
+                ((second, first), 1 - score(record)),
+            ]:
+                points, games = table.get(pair, (0.0, 0))
+                table[pair] = (points + gain, games + 1)
+        return table
+
+    def forfeits(self) -> list[tuple[str, int, str, str]]:
+        """Each player that forfeited, how often, and the id and reason of the first time."""
+        found: dict[str, tuple[int, str, str]] = {}
+        for key, record in self.matches.items():
+            if record.forfeit is not None:
+                player = record.players[record.forfeit]
+                reason = record.reason.partition(f"({player}) forfeits: ")[2]
+                count, key, reason = found.get(player, (0, key, reason))
+                found[player] = (count + 1, key, reason)
+        return [(player, *rest) for player, rest in sorted(found.items())]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "standings": [attrs.asdict(standing) for standing in self.standings],
+            "not_loaded": [{"player": p, "reason": r} for p, r in self.not_loaded.items()],
+            "first_move": self.first_move,
+            "seed": self.seed,
+            "matches": [record.to_json() | {"id": key} for key, record in self.matches.items()],
+        }
+
+
+def score(record: Record) -> float:
+    """The first entrant's points. A match that reached the move limit is a draw."""
+    if record.forfeit is not None:
+        return float(record.forfeit % 2)
+    if record.payoffs is None:
+        return 0.5
+    first, second = max(record.payoffs[::2]), max(record.payoffs[1::2])
+    return 0.5 if first == second else float(first > second)
+
+
+def rank(names: Sequence[str], records: Sequence[Record]) -> tuple[tuple[Standing, ...], float]:
+    """The standings, best first, and the worth of the first move."""
+    index = {name: number for number, name in enumerate(names)}
+    fit = ratings.fit(
+        len(names), [(index[r.players[0]], index[r.players[1]], score(r)) for r in records]
+    )
+    tally: collections.Counter[tuple[str, object]] = collections.Counter()
+    for record in records:
+        tally.update([(record.players[0], score(record)), (record.players[1], 1 - score(record))])
+        if record.forfeit is not None:
+            tally[record.players[record.forfeit], "forfeit"] += 1
+    standings = [
+        Standing(
+            name,
+            round(rating, 1),
+            round(rating - margin, 1),
+            round(rating + margin, 1),
+            *(tally[name, kind] for kind in (1.0, 0.5, 0.0, "forfeit")),
+        )
+        for name, rating, margin in zip(names, fit.ratings, fit.margins, strict=True)
+    ]
+    standings.sort(key=lambda standing: (-standing.rating, standing.player))
+    return tuple(standings), round(fit.first_move, 1) + 0.0

@@ -1,0 +1,102 @@
+"""The library call behind `engine tournament`."""
+
+import contextlib
+import os
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import turnkit
+from turnkit import Entrant, Fault, Game, Plugins, Runner, TurnkitError, Unsupported
+from turnkit_arena import schedule
+from turnkit_arena.cluster import on_cluster
+from turnkit_arena.referee import Referee, in_threads
+from turnkit_arena.results import ID_LENGTH, Results, rank
+from turnkit_arena.store import open_store
+
+Progress = Callable[[int], contextlib.AbstractContextManager[Callable[[int], object]]]
+
+
+def tournament(
+    game: Game[Any, Any],
+    players: Iterable[str],
+    *,
+    plugins: Plugins | None = None,
+    games: int = 2,
+    jobs: int | None = None,
+    seed: int | None = None,
+    time_limit: float = 2.0,
+    megabytes: int = 1024,
+    max_moves: int = 10_000,
+    openings: int = 0,
+    db: str | os.PathLike[str] | None = None,
+    cluster: str | None = None,
+    progress: Progress = lambda total: contextlib.nullcontext(lambda done: None),
+) -> Results:
+    """Play `games` matches between every two players, and rate them.
+
+    Matches that `db` already holds are not played again. `progress` gets the number that are left,
+    and returns a context whose value is called with 1 after each.
+    """
+    plugins = plugins or Plugins()
+    if game.seats < 2:
+        raise Unsupported("A tournament needs a game with two or more seats. Try engine grade.")
+    if games < 1 or (jobs is not None and jobs < 1):
+        raise TurnkitError("The numbers of games and jobs must be at least 1.")
+    jobs = jobs or _cores()
+    entrants = turnkit.entrants(players)
+    schedule.check_size(len(entrants), games)
+    for entrant in entrants:
+        if not entrant.file:
+            plugins.player(entrant.spec)  # A misspelled name is the caller's error.
+
+    with (
+        open_store(db) as store,
+        Runner(game, plugins, time_limit=time_limit, megabytes=megabytes) as runner,
+    ):
+        trials = dict(in_threads(lambda entrant: _try_loading(runner, entrant), entrants, jobs))
+        not_loaded = {entrant.name: trials[entrant] for entrant in entrants if trials[entrant]}
+        entrants = [entrant for entrant in entrants if not trials[entrant]]
+        if len(entrants) < 2:
+            causes = "".join(f" {name}: {cause}" for name, cause in list(not_loaded.items())[:3])
+            raise TurnkitError(f"A tournament needs at least two players that load.{causes}")
+        name, options = plugins.name_of(game), plugins.options_of(game)
+        conditions = schedule.Conditions(
+            Entrant(name, name),
+            options,
+            store.seed(seed),
+            float(time_limit),
+            megabytes,
+            max_moves,
+            openings,
+        )
+        fixtures = schedule.schedule(game, conditions, entrants, games)
+        records = {f.key: record for f in fixtures if (record := store.get(f.key))}
+        left = schedule.playing_order([f for f in fixtures if f.key not in records], entrants)
+        if cluster and left:
+            finishing: Any = on_cluster(cluster, conditions, left)
+        else:
+            finishing = in_threads(Referee(game, conditions, plugins, runner).play, left, jobs)
+        with contextlib.closing(finishing), progress(len(left)) as advance:
+            for fixture, record in finishing:
+                store.add(fixture.key, record)
+                records[fixture.key] = record
+                advance(1)
+
+    matches = {fixture.key[:ID_LENGTH]: records[fixture.key] for fixture in fixtures}
+    standings, first_move = rank([entrant.name for entrant in entrants], list(matches.values()))
+    return Results(standings, matches, not_loaded, first_move, conditions.seed, len(left))
+
+
+def _try_loading(runner: Runner, entrant: Entrant) -> str:
+    """Why the entrant won't load; nothing if it does."""
+    try:
+        with runner.process(entrant.spec):
+            return ""
+    except (Fault, Unsupported) as error:
+        if entrant.file:
+            return str(error)
+        raise Unsupported(f"{entrant.name} can't take part. {error}") from error
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,175 @@
+"""Makes a Turnkit game of a class with `startState`, `actions`, `succ`, `isEnd`, `utility` and
+`player`. Its players are +1 and -1, and its utility is from +1's side."""
+
+import copy
+import inspect
+import math
+import random
+from collections.abc import Sequence
+from typing import Any
+
+import attrs
+
+from turnkit import Game, TurnkitError, Unsupported, option, random_move
+
+SPELLINGS = {
+    "startState": ("startState", "start_state"),
+    "actions": ("actions",),
+    "succ": ("succ",),
+    "isEnd": ("isEnd", "is_end"),
+    "utility": ("utility",),
+    "player": ("player",),
+}
+HUGE = 1e9
+"""Stands for an infinite utility in a game whose usual utilities are finite."""
+
+
+@attrs.frozen
+class Boxed:
+    """A list, dict or plain object, made hashable by a frozen picture of its content."""
+
+    value: Any = attrs.field(eq=False)
+    picture: Any = attrs.field(repr=False)
+
+    def __str__(self) -> str:
+        return str(self.value)
+
+
+def _picture(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return tuple(map(_picture, value))
+    if isinstance(value, dict):
+        return frozenset((key, _picture(item)) for key, item in value.items())
+    if isinstance(value, set):
+        return frozenset(value)
+    if hasattr(value, "tolist"):
+        return _picture(value.tolist())
+    by_identity = type(value).__hash__ in (None, object.__hash__)
+    return _picture(vars(value)) if by_identity and hasattr(value, "__dict__") else value
+
+
+def box(value: Any) -> Any:
+    try:
+        picture = _picture(value)
+        hash(value)
+        return value if picture == value else Boxed(value, picture)
+    except TypeError:
+        return Boxed(value, _picture(value))
+
+
+def unbox(value: Any) -> Any:
+    """The original value; a copy if it could be changed in place."""
+    return copy.deepcopy(value.value) if isinstance(value, Boxed) else value
+
+
+@attrs.frozen(slots=False)
+class Coursework(Game[Any, Any]):
+    """The base of every adapted class. A subclass's fields are the constructor's arguments."""
+
+    _source: Any = attrs.field(init=False, default=None, repr=False, eq=False)
+    _methods: dict[str, Any] = attrs.field(init=False, factory=dict, repr=False, eq=False)
+
+    def build(self) -> Any:
+        raise NotImplementedError
+
+    @property
+    def original(self) -> Any:
+        return self._source
+
+    def __attrs_post_init__(self) -> None:
+        source = self.build()
+        object.__setattr__(self, "_source", source)
+        for method, spellings in SPELLINGS.items():
+            self._methods[method] = next(
+                getattr(source, s) for s in spellings if hasattr(source, s)
+            )
+        # Payoffs must be finite. Where wins are infinite they become 1, and all else is squeezed
+        # between, in the same order. A few random games tell which kind of game this is.
+        utilities = self._sample_utilities()
+        squeezed = any(map(math.isinf, utilities))
+        vars(self).update(_squeezed=squeezed, payoff_range=(-1.0, 1.0) if squeezed else None)
+
+    def _sample_utilities(self) -> list[float]:
+        rng, utilities = random.Random(0), []
+        for _ in range(10):
+            state = self.start()
+            for _ in range(2000):
+                if self._call("isEnd", state):
+                    utilities.append(self._call("utility", state))
+                    break
+                state = self.apply(state, random_move(self, state, rng))
+        return utilities
+
+    def _call(self, method: str, state: Any) -> Any:
+        return self._methods[method](state.value if isinstance(state, Boxed) else state)
+
+    def start(self) -> Any:
+        return box(self._methods["startState"]())
+
+    def turn(self, state: Any) -> int:
+        player = self._call("player", state)
+        if player not in (1, -1) and not self._call("isEnd", state):
+            raise TurnkitError(f"player() returned {player!r}. The players must be +1 and -1.")
+        return 0 if player == 1 else 1
+
+    def moves(self, state: Any) -> Sequence[Any]:
+        actions = self._call("actions", state)
+        return [
+            box(a) for a in (sorted(actions, key=repr) if isinstance(actions, set) else actions)
+        ]
+
+    def apply(self, state: Any, move: Any) -> Any:
+        return box(self._methods["succ"](unbox(state), unbox(move)))
+
+    def outcome(self, state: Any) -> tuple[float, float] | None:
+        if not self._call("isEnd", state):
+            return None
+        utility = float(self._call("utility", state))
+        if math.isinf(utility):
+            utility = math.copysign(1.0 if vars(self)["_squeezed"] else HUGE, utility)
+        elif vars(self)["_squeezed"]:
+            utility /= 1 + abs(utility)
+        return (utility, -utility)
+
+    def view(self, state: Any) -> Any:
+        return unbox(state)
+
+    def format_move(self, state: Any, move: Any) -> str:
+        return super().format_move(state, move.picture if isinstance(move, Boxed) else move)
+
+
+def adapt(cls: Any) -> type | None:
+    if not isinstance(cls, type) or issubclass(cls, Game):
+        return None
+    absent = [
+        name for name, ways in SPELLINGS.items() if not any(hasattr(cls, way) for way in ways)
+    ]
+    if len(absent) > 3:
+        return None
+    if absent:
+        raise Unsupported(f"{cls.__name__} is nearly a classroom game. Add {', '.join(absent)}.")
+    parameters = [
+        p
+        for p in inspect.signature(cls).parameters.values()
+        if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
+    ]
+    # A field may not hide a method, so an argument such as `start` is kept under another name.
+    field = {p.name: f"{p.name}_" if hasattr(Coursework, p.name) else p.name for p in parameters}
+    parameters.sort(key=lambda p: p.default is not p.empty)
+    body: dict[str, Any] = {
+        field[p.name]: option(attrs.NOTHING if p.default is p.empty else p.default, flag=p.name)
+        for p in parameters
+    }
+    body["__annotations__"] = {
+        field[p.name]: p.annotation if p.annotation is not p.empty else _kind_of(p.default)
+        for p in parameters
+    }
+    body["build"] = lambda self: cls(**{name: getattr(self, kept) for name, kept in field.items()})
+    body |= {"__doc__": cls.__doc__ or "A classroom game.", "__module__": cls.__module__}
+    return attrs.frozen(slots=False)(type(cls.__name__, (Coursework,), body))
+
+
+def _kind_of(default: Any) -> Any:
+    if isinstance(default, list | tuple):
+        return tuple
+    return type(default) if isinstance(default, bool | float | str) else Any

@@ -1,0 +1,160 @@
+"""Wraps an OpenSpiel game, whose states change in place, as a Turnkit game."""
+
+import contextlib
+import difflib
+import functools
+import os
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import attrs
+import pyspiel
+
+from turnkit import CHANCE, Game, Unsupported, option
+
+
+class State:
+    """An OpenSpiel state that is never changed.
+
+    Two are equal if their histories are: a drawing may leave out a ko or a repetition count.
+    """
+
+    __slots__ = ("history", "inner")
+
+    def __init__(self, inner: Any) -> None:
+        self.inner = inner
+        self.history = tuple(inner.history())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, State) and self.history == other.history
+
+    def __hash__(self) -> int:
+        return hash(self.history)
+
+    def __deepcopy__(self, memo: object) -> "State":
+        return State(self.inner.clone())
+
+    def __sizeof__(self) -> int:
+        return 1000 + 24 * len(self.history)  # The solver's memory limit can't see into C++.
+
+    def __repr__(self) -> str:
+        return f"State(history={self.history})"
+
+
+@attrs.frozen(slots=False)
+class SpielGame(Game[State, int]):
+    """The base of every wrapped game. A subclass's fields are its parameters."""
+
+    _rules: Any = attrs.field(init=False, default=None, repr=False, eq=False)
+
+    def load(self) -> Any:
+        raise NotImplementedError
+
+    def __attrs_post_init__(self) -> None:
+        try:
+            with _quiet():
+                rules = self.load()
+                rules.new_initial_state()
+        except (pyspiel.SpielError, IndexError, TypeError) as error:
+            raise ValueError(f"OpenSpiel says: {' '.join(str(error).split())}") from error
+        _refuse_other_kinds(rules.get_type())
+        seats, payoffs = rules.num_players(), (rules.min_utility(), rules.max_utility())
+        vars(self).update(_rules=rules, seats=seats, payoff_range=payoffs)
+
+    def start(self) -> State:
+        return State(self._rules.new_initial_state())
+
+    def turn(self, state: State) -> int:
+        return CHANCE if state.inner.is_chance_node() else max(0, int(state.inner.current_player()))
+
+    def moves(self, state: State) -> Sequence[int]:
+        return list(state.inner.legal_actions())
+
+    def chances(self, state: State) -> Sequence[tuple[int, float]]:
+        return list(state.inner.chance_outcomes())
+
+    def apply(self, state: State, move: int) -> State:
+        return State(state.inner.child(move))
+
+    def outcome(self, state: State) -> Sequence[float] | None:
+        return tuple(state.inner.returns()) if state.inner.is_terminal() else None
+
+    def view(self, state: State) -> str:
+        return str(state.inner).rstrip()
+
+    def format_move(self, state: State, move: int) -> str:
+        return _names(self, state)[move]
+
+
+@functools.lru_cache(maxsize=8)
+def _names(game: SpielGame, state: State) -> dict[int, str]:
+    """OpenSpiel's names without spaces or commas, and numbered where two moves share one."""
+    inner = state.inner
+    names = {
+        action: re.sub(r"[\s,]+", "_", inner.action_to_string(action).strip())
+        for action in inner.legal_actions()
+    }
+    taken = [name.casefold() for name in names.values()]
+    if len(set(taken)) == len(taken) and all(taken):
+        return names
+    return {a: n if n and taken.count(n.casefold()) == 1 else f"{n}#{a}" for a, n in names.items()}
+
+
+@functools.cache
+def game_class(name: str) -> type:
+    kinds = {kind.short_name: kind for kind in pyspiel.registered_games()}
+    if name not in kinds:
+        playable = [each for each, kind in kinds.items() if not _objection(kind)]
+        near = difflib.get_close_matches(name, playable) or sorted(playable)
+        raise Unsupported(f"OpenSpiel has no game '{name}'. Try spiel.{', spiel.'.join(near)}.")
+    kind = kinds[name]
+    _refuse_other_kinds(kind)
+    # A field may not hide a method, so a parameter such as `start` is kept under another name.
+    defaults = {
+        k: v for k, v in kind.parameter_specification.items() if isinstance(v, int | float | str)
+    }
+    field = {key: f"{key}_" if hasattr(SpielGame, key) else key for key in defaults}
+
+    def load(self: SpielGame) -> Any:
+        # Some defaults depend on other parameters, so only what was changed is passed on.
+        given = {key: getattr(self, field[key]) for key in defaults}
+        return pyspiel.load_game(name, {k: v for k, v in given.items() if v != defaults[k]})
+
+    body: dict[str, Any] = {
+        field[k]: option(v, flag=k.replace("_", "-")) for k, v in defaults.items()
+    }
+    body["__annotations__"] = {field[key]: type(value) for key, value in defaults.items()}
+    body |= {"load": load, "__doc__": f"{kind.long_name}, from OpenSpiel."}
+    return attrs.frozen(slots=False)(type(f"spiel.{name}", (SpielGame,), body))
+
+
+def _objection(kind: Any) -> str | None:
+    if kind.dynamics != pyspiel.GameType.Dynamics.SEQUENTIAL:
+        return "its players move simultaneously"
+    if kind.information != pyspiel.GameType.Information.PERFECT_INFORMATION:
+        return "it has hidden information"
+    if kind.chance_mode == pyspiel.GameType.ChanceMode.SAMPLED_STOCHASTIC:
+        return "it hides its probabilities"
+    return None if kind.default_loadable else "it wraps another game or a file"
+
+
+def _refuse_other_kinds(kind: Any) -> None:
+    if objection := _objection(kind):
+        raise Unsupported(
+            f"spiel.{kind.short_name} can't be played, because {objection}. "
+            "Choose a turn-based game of perfect information."
+        )
+
+
+@contextlib.contextmanager
+def _quiet() -> Iterator[None]:
+    """OpenSpiel prints each error from C++ as well as raising it."""
+    saved, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    try:
+        os.dup2(nowhere, 2)
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+        os.close(nowhere)

@@ -1,0 +1,74 @@
+"""Runs a process and measures it."""
+
+import os
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).parent
+
+
+@dataclass
+class Row:
+    """One comparison. It meets its target if `low <= ratio <= high`."""
+
+    work: str
+    ours: str
+    peer: str
+    ratio: float
+    low: float = 0
+    high: float = float("inf")
+    unit: str = "x"
+    speedup: bool = False
+
+    @property
+    def target(self):
+        return (
+            f"at least {self.low:g}{self.unit}" if self.low else f"at most {self.high:g}{self.unit}"
+        )
+
+    @property
+    def met(self):
+        return self.low <= self.ratio <= self.high
+
+
+@dataclass
+class Run:
+    output: str
+    seconds: float
+    megabytes: float
+
+    @property
+    def answer(self):
+        return float(self.output.split()[0])
+
+    @property
+    def search_seconds(self):
+        return float(self.output.split()[1])
+
+
+def run(*arguments, plain=False):
+    environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
+    environment["TURNKIT_DISABLE"] = "fast" if plain else ""
+    began = time.perf_counter()
+    command = [sys.executable, *map(str, arguments)]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, text=True, env=environment, cwd=HERE
+    ) as p:
+        output = p.stdout.read()
+        _, status, usage = os.wait4(p.pid, 0)
+    assert status == 0, command
+    return Run(output, time.perf_counter() - began, usage.ru_maxrss / 1000)
+
+
+def best(*arguments, times=3, plain=False):
+    """The quickest of a few runs, which also leaves out any that had to compile."""
+    return min((run(*arguments, plain=plain) for _ in range(times)), key=lambda r: r.seconds)
+
+
+def faster(work, peer, ours, theirs, target):
+    return Row(
+        work, f"{ours:.2f} s", f"{peer}, {theirs:.2f} s", theirs / ours, target, speedup=True
+    )

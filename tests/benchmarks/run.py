@@ -1,0 +1,56 @@
+"""Runs the benchmarks and prints the table that docs/speed.md holds."""
+
+import argparse
+from pathlib import Path
+
+import playing
+import solving
+import tournaments
+
+BENCHMARKS = [
+    solving.startup,
+    solving.plain,
+    solving.small_board,
+    solving.references,
+    solving.positions,
+    playing.mcts_rate,
+    playing.mcts_match,
+    tournaments.tournaments,
+]
+
+
+def draw(rows, path):
+    from matplotlib import pyplot
+
+    rows = [row for row in rows if row.speedup][::-1]
+    pyplot.rcParams["svg.fonttype"] = "none"
+    figure, axes = pyplot.subplots(figsize=(9, 0.55 * len(rows) + 1), layout="constrained")
+    labels = [f"{row.work}\nagainst {row.peer.split(',')[0]}" for row in rows]
+    axes.barh(labels, [row.ratio for row in rows], 0.6, color="#7fb3d5")
+    axes.plot([row.low for row in rows], labels, "k|", markersize=20, label="target")
+    for place, row in enumerate(rows):
+        axes.text(max(row.ratio, row.low) + 0.2, place, f"{row.ratio:.1f}x", va="center")
+    axes.set_xlabel("Times as fast as the peer")
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(frameon=False, loc="lower right")
+    figure.savefig(
+        path, metadata={"Date": None, "Creator": None} if path.suffix == ".svg" else None
+    )
+
+
+if __name__ == "__main__":
+    by_name = {benchmark.__name__: benchmark for benchmark in BENCHMARKS}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help=f"any of: {', '.join(by_name)}")
+    parser.add_argument("--connect4-sets", type=Path, help="the folder of Pascal Pons' test sets")
+    parser.add_argument("--chart", type=Path, help="where to draw the speed-ups")
+    options = parser.parse_args()
+    print("| Work | Turnkit | Compared with | Result | Target | Met |\n|---|---|---|---|---|---|")
+    results = []
+    for name in options.names or by_name:
+        for row in by_name[name](options):
+            results.append(row)
+            cells = [row.work, row.ours, row.peer, f"{row.ratio:.3g}{row.unit}", row.target]
+            print("|", " | ".join([*cells, "yes" if row.met else "**no**"]), "|", flush=True)
+    if options.chart:
+        draw(results, options.chart)

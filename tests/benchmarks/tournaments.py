@@ -1,0 +1,62 @@
+"""Isolated tournaments, against merely starting interpreters."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import psutil
+from measuring import Row, faster, run
+
+LIGHT = "def bot(n):\n    return n % 4 or min(n, {} % 3 + 1)\n"
+HEAVY = "def bot(n):\n    sum(i * i for i in range(300_000 + {}))\n    return 1\n"
+
+
+def tournament(source, bots, games, jobs):
+    with tempfile.TemporaryDirectory() as folder:
+        for number in range(bots):
+            Path(folder, f"bot{number}.py").write_text(source.format(number))
+        flags = ("--games", games, "--jobs", jobs, "--seed", 1, "--db", f"{folder}/t.db", "--json")
+        done = run("-m", "turnkit", "tournament", "nim", f"{folder}/*.py:bot", *flags)
+    matches = json.loads(done.output)["matches"]
+    assert len(matches) == bots * (bots - 1) // 2 * games
+    assert all(match["ending"] == "finished" for match in matches)
+    return done.seconds
+
+
+def peak_megabytes(work):
+    """The most that all descendants held together, counting shared pages once."""
+    thread, peak = threading.Thread(target=work), 0
+    thread.start()
+    while thread.is_alive():
+        total = 0
+        for process in psutil.Process().children(recursive=True):
+            try:
+                total += process.memory_full_info().pss
+            except psutil.Error:
+                continue
+        peak = max(peak, total)
+        time.sleep(0.3)
+    return peak / 1e6
+
+
+def tournaments(options):
+    ours = tournament(LIGHT, 100, 2, 2)
+    began = time.perf_counter()
+    with ThreadPoolExecutor(2) as pool:  # a tenth of the matches, scaled up
+        list(pool.map(lambda _: subprocess.run([sys.executable, "-c", "pass"]), range(2 * 990)))
+    bare = 10 * (time.perf_counter() - began)
+    work = "Tournament of 9,900 isolated matches"
+    yield faster(work, "two bare interpreters a match", ours, bare, 4)
+    peak = peak_megabytes(lambda: tournament(LIGHT, 100, 2, 2))
+    yield Row(f"{work}: memory", f"{peak:.0f} MB", "", peak, high=1000, unit=" MB")
+    tenth = tournament(LIGHT, 32, 2, 2)
+    yield Row(
+        f"{work}: growth", f"{ours:.1f} s", f"992 matches, {tenth:.1f} s", ours / tenth, high=12
+    )
+    two, one = tournament(HEAVY, 4, 8, 2), tournament(HEAVY, 4, 8, 1)
+    yield faster("Tournament of busy bots, two jobs", "one job", two, one, 1.6)
