@@ -2,10 +2,10 @@
 
 import json
 import subprocess
-import sys
 import tempfile
 import threading
 import time
+import venv
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -44,12 +44,20 @@ def peak_megabytes(work):
     return peak / 1e6
 
 
+def bare_starts(count):
+    """In an empty environment, since this one's .pth files would slow the peer down."""
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
+        venv.create(folder, symlinks=True)
+        command = [f"{folder}/bin/python", "-c", "pass"]
+        began = time.perf_counter()
+        list(pool.map(subprocess.run, [command] * count))
+        return time.perf_counter() - began
+
+
 def tournaments(options):
+    before = bare_starts(990)
     ours = tournament(LIGHT, 100, 2, 2)
-    began = time.perf_counter()
-    with ThreadPoolExecutor(2) as pool:  # a tenth of the matches, scaled up
-        list(pool.map(lambda _: subprocess.run([sys.executable, "-c", "pass"]), range(2 * 990)))
-    bare = 10 * (time.perf_counter() - began)
+    bare = 10 * (before + bare_starts(990))  # a tenth of the 19,800 starts, scaled up
     work = "Tournament of 9,900 isolated matches"
     yield faster(work, "two bare interpreters a match", ours, bare, 4)
     peak = peak_megabytes(lambda: tournament(LIGHT, 100, 2, 2))

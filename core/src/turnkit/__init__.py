@@ -10,7 +10,7 @@ from turnkit._api.budget import Budget
 from turnkit._api.errors import IllegalMove, LimitReached, TurnkitError, Unsupported
 from turnkit._api.events import Ended, Event, Moved, Record, Started, Undone
 from turnkit._api.exercise import Exercise, Verdict
-from turnkit._api.game import CHANCE, Colored, Compilable, Game, Prunable
+from turnkit._api.game import CHANCE, Compilable, Game, Prunable
 from turnkit._api.hookspecs import hookimpl
 from turnkit._api.moves import position, random_move
 from turnkit._api.options import option
@@ -21,7 +21,7 @@ from turnkit._api.seeds import new_seed, stream
 
 if TYPE_CHECKING:
     from turnkit._check.checks import check_game, check_player
-    from turnkit._check.report import Problem, Report
+    from turnkit._check.report import Report
     from turnkit._cli.terminal import Terminal
     from turnkit._host.entrants import Entrant, entrants
     from turnkit._host.registry import Plugins
@@ -32,12 +32,12 @@ if TYPE_CHECKING:
     from turnkit._scaffold import new_project
     from turnkit._solve.services import solver
     from turnkit._solve.solutions import PuzzleSolution, Solution, solve, solve_puzzle
-    from turnkit._solve.tree import TreeNode, tree
+    from turnkit._solve.tree import tree
 
 # The upper layers load on first use, so that importing the interfaces stays quick.
 _LAZY = {
     "_check.checks": ["check_game", "check_player"],
-    "_check.report": ["Problem", "Report"],
+    "_check.report": ["Report"],
     "_cli.terminal": ["Terminal"],
     "_host.entrants": ["Entrant", "entrants"],
     "_host.registry": ["Plugins"],
@@ -48,7 +48,7 @@ _LAZY = {
     "_scaffold": ["new_project"],
     "_solve.services": ["solver"],
     "_solve.solutions": ["PuzzleSolution", "Solution", "solve", "solve_puzzle"],
-    "_solve.tree": ["TreeNode", "tree"],
+    "_solve.tree": ["tree"],
 }
 
 __all__ = [
@@ -56,7 +56,6 @@ __all__ = [
     "Answer",
     "Budget",
     "Chooser",
-    "Colored",
     "Compilable",
     "CompiledSearch",
     "Ended",
@@ -72,7 +71,6 @@ __all__ = [
     "Plan",
     "Player",
     "Plugins",
-    "Problem",
     "Prunable",
     "Puzzle",
     "PuzzleSolution",
@@ -87,7 +85,6 @@ __all__ = [
     "Solver",
     "Started",
     "Terminal",
-    "TreeNode",
     "TurnkitError",
     "Undo",
     "Undone",

@@ -77,7 +77,7 @@ class Game(ABC, Generic[State, Move]):
     def format_move(self, state: State, move: Move) -> str:
         """The move's name, which holds no space or comma."""
         text = ":".join(map(str, move)) if isinstance(move, tuple) else str(move)
-        return re.sub(r"[\s,]+", "_", text)
+        return text if text.isalnum() else re.sub(r"[\s,]+", "_", text)
 
     def parse_move(self, state: State, text: str) -> Move:
         """The legal move of that name. Raises `ValueError` if there is none."""

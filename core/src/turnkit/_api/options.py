@@ -1,5 +1,6 @@
 """Options are declared once, as attrs fields, and give flags, help, checks and records."""
 
+import functools
 import inspect
 import sys
 import typing
@@ -91,7 +92,8 @@ def option(
     )
 
 
-def options_of(cls: type) -> list[Option]:
+@functools.lru_cache(maxsize=256)
+def options_of(cls: type) -> tuple[Option, ...]:
     """The options of a class: every attrs field that its constructor takes."""
     found = []
     for field in attrs.fields(cls) if attrs.has(cls) else ():
@@ -109,7 +111,7 @@ def options_of(cls: type) -> list[Option]:
                     default=field.default,
                 )
             )
-    return found
+    return tuple(found)
 
 
 def settings(thing: object) -> dict[str, Any]:

@@ -40,6 +40,8 @@ class Seat:
     """The seconds allowed for a move, if there is a limit."""
     _services: Services
     _notes: dict[str, Any]
+    _seed: int
+    """What `rng` began with, so that another process can make the same seat."""
 
     def solver(self, *, search: bool = False, compiled: bool = True) -> Solver:
         """A new exact solver. With `search` it uses no formula; without `compiled`, plain Python.

@@ -75,7 +75,7 @@ class Binding:
         self.help = (
             f"{summary(self.function)}\n\n{self.spec}: {inspect.cleandoc(cls.__doc__ or '')}"
         )
-        self.game_options = options_of(cls)
+        self.game_options = list(options_of(cls))
         if any(param.param_type_name == "argument" for param in own):
             self.game_options = [attrs.evolve(o, positional=False) for o in self.game_options]
         before, after = self.args[:index], self.args[index + 1 :]

@@ -45,7 +45,7 @@ def tree(
         terminal.say("* marks the best line, and ~ an estimate.")
         fancy = (sys.stdout.encoding or "").lower().startswith("utf")
         for text, node in _lines(
-            game, root, "", "", "├─ └─ │".split() if fancy else "|- `- |".split()
+            game, root, "", "", ["├─", "└─", "│"] if fancy else ["|-", "`-", "|"]
         ):
             terminal.say(text, "green" if node.best else None)
     shown = max(level for level, _ in _walk(root))

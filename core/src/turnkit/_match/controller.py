@@ -1,5 +1,6 @@
 """The controller: asks whoever's turn it is, checks the move, and announces what happens."""
 
+import random
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -118,10 +119,12 @@ class _Match:
         return self.end(attrs.evolve(record, reason=self.verdict(record)))
 
     def seat(self, index: int, player: Player, time_limit: float | None) -> Chooser:
-        rng = stream(self.record.seed, "seat", index, len(self.history))
+        seed = stream(self.record.seed, "seat", index, len(self.history)).getrandbits(64)
         services = GameServices(self.game, self.plugins)
         try:
-            return player.start(Seat(self.game, index, rng, time_limit, services, self.notes))
+            return player.start(
+                Seat(self.game, index, random.Random(seed), time_limit, services, self.notes, seed)
+            )
         except Unsupported as refusal:
             raise Unsupported(f"{self.who(index)} can't play this game. {refusal}") from refusal
         except (Exception, SystemExit) as error:

@@ -15,7 +15,7 @@ from turnkit._api.game import Game
 from turnkit._api.moves import legal_move
 from turnkit._api.player import Chooser, Player, Quit, Seat, Undo
 from turnkit._host.entrants import Entrant
-from turnkit._host.functions import seed_globals
+from turnkit._host.functions import FunctionPlayer, seed_globals
 from turnkit._host.registry import Plugins
 from turnkit._host.specs import parse_spec
 from turnkit._solve.services import GameServices
@@ -30,6 +30,7 @@ class Guest:
     game: Game[Any, Any]
     player: Player
     function: Any
+    seat: Seat
 
     def __init__(self) -> None:
         self.warnings: list[str] = []
@@ -80,25 +81,30 @@ class Guest:
             os.chdir(file.absolute().parent)
         if as_player:  # A trial start shows a refusal now, and does slow imports once for all.
             self.start(0, 0)
-            self.choosers.clear()
-        return {"warnings": self.warnings}
+        return {
+            "warnings": self.warnings,
+            "quick": as_player and isinstance(self.player, FunctionPlayer),
+        }
 
-    def start(self, index: int, seed: Any) -> Reply:
-        """`seed` is a number, or the state of the seat's generator."""
-        rng = random.Random(0 if isinstance(seed, tuple) else seed)
-        if isinstance(seed, tuple):
-            rng.setstate(seed)
-        seed_globals(hash(seed[1] if isinstance(seed, tuple) else seed) % 2**32)
+    def start(self, index: int, seed: int) -> Reply:
+        if isinstance(self.player, FunctionPlayer) and self.choosers:
+            # It has nothing to set up, so the trial start's seat serves, with a new seed.
+            self.seat.rng.seed(seed)
+            self.choosers[index] = next(iter(self.choosers.values()))
+            return {}
+        seed_globals(seed % 2**32)
         services = GameServices(self.game, self.plugins)
-        seat = Seat(self.game, index, rng, self.time_limit, services, {})
-        self.choosers[index] = self.player.start(seat)
+        self.seat = Seat(self.game, index, random.Random(seed), self.time_limit, services, {}, seed)
+        self.choosers[index] = self.player.start(self.seat)
         return {}
 
-    def move(self, state: Any) -> Reply:
+    def move(self, state: Any, index: int, seed: int | None) -> Reply:
+        if seed is not None:
+            self.start(index, seed)
         game = self.game
-        answer = self.choosers[game.turn(state)](state)
+        answer = self.choosers[index](state)
         try:
-            return {"move": game.format_move(state, legal_move(game, state, answer))}
+            return {"move": str(game.format_move(state, legal_move(game, state, answer)))}
         except IllegalMove as error:
             shown = answer[:80] if isinstance(answer, str) else reprlib.repr(answer)
             return {"fault": f"illegal move: {error}", "answer": shown}

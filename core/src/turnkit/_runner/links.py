@@ -9,6 +9,7 @@ import json
 import os
 import pickle
 import queue
+import select
 import signal
 import socket
 import subprocess
@@ -39,8 +40,8 @@ def _start_host(stdin: Any, stdout: Any) -> "subprocess.Popen[bytes]":
     )
 
 
-def _kill_group(leader: int) -> None:
-    with contextlib.suppress(OSError):
+def kill_group(leader: int) -> None:
+    with contextlib.suppress(OSError, AttributeError):  # Not every system has groups.
         os.killpg(leader, signal.SIGKILL)
 
 
@@ -87,6 +88,8 @@ class SocketLink(Link):
     def __init__(self, parent: "SocketLink | None" = None) -> None:
         self._socket, theirs = socket.socketpair()
         self._parent = parent
+        self._poll = select.poll()
+        self._poll.register(self._socket, select.POLLIN)
         self._lock = threading.Lock()
         self._handover: socket.socket | None = None
         self._finished: list[int] = []  # copies that are ended, for the host to reap
@@ -113,6 +116,8 @@ class SocketLink(Link):
     def _end(self) -> bool:
         was_open, self._closed = not self._closed, True
         if was_open:
+            if not self._process:
+                kill_group(self._pid)
             with contextlib.suppress(OSError):
                 self._socket.shutdown(socket.SHUT_RDWR)  # This also wakes a thread that waits.
             self._socket.close()
@@ -120,8 +125,6 @@ class SocketLink(Link):
                 with contextlib.suppress(subprocess.TimeoutExpired):
                     self._process.wait(5)
                 self._process.kill()
-            else:
-                _kill_group(self._pid)
         return was_open
 
     def _fork(self, connection: socket.socket) -> int:
@@ -134,15 +137,17 @@ class SocketLink(Link):
         return pid
 
     def _send(self, data: bytes, seconds: float) -> None:
-        self._socket.settimeout(seconds)
         if self._handover:
             handover, self._handover = self._handover, None
             data = data[socket.send_fds(self._socket, [data], [handover.fileno()]) :]
+        if len(data) > select.PIPE_BUF:  # Only so much is sure not to block.
+            self._socket.settimeout(seconds)
         if data:
             self._socket.sendall(data)
 
     def _receive(self, seconds: float) -> bytes:
-        self._socket.settimeout(seconds)
+        if not self._poll.poll(1000 * seconds):
+            raise TimeoutError
         return self._socket.recv(1 << 14)
 
 
@@ -158,8 +163,8 @@ class PipeLink(Link):
         self.exit_code()
 
     def exit_code(self) -> int | None:
-        if self._process.returncode is None and hasattr(os, "killpg"):
-            _kill_group(self._process.pid)
+        if self._process.returncode is None:
+            kill_group(self._process.pid)
         self._process.kill()
         with contextlib.suppress(OSError):
             self._process.stdin.close()

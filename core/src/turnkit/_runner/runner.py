@@ -41,26 +41,32 @@ class Fault(TurnkitError):
 class Process(Player):
     """One player in a fresh process. Seat it in a match, or ask it directly."""
 
-    def __init__(self, link: Link, name: str, time_limit: float, warnings: list[str]) -> None:
+    def __init__(self, link: Link, name: str, time_limit: float, loaded: dict[str, Any]) -> None:
         self.__name__ = name
-        self.warnings = warnings
+        self.warnings = [str(warning) for warning in loaded.get("warnings", ())]
         """What was skipped while its file was loaded."""
         self.alive = True
         self._link = link
         self._time_limit = time_limit
+        self._starts_at_once = bool(loaded.get("quick"))
         self._started: set[int] = set()
 
     def start(self, seat: Seat) -> Chooser:
-        self._ask(("start", seat.index, seat.rng.getstate()), START_SECONDS)
-        self._started.add(seat.index)
-        return lambda state: self.move(state, seat.index)
+        if not self._starts_at_once:
+            self._start(seat.index, seat._seed)
+        return lambda state: self.move(state, seat.index, seat._seed)
 
     def move(self, state: Any, seat: int, seed: int = 0) -> str:
         """The name of its legal move for `seat`. `seed` is used if that seat has not started."""
-        if seat not in self._started:
-            self._ask(("start", seat, seed), START_SECONDS)
-            self._started.add(seat)
-        return str(self._ask(("move", state), self._time_limit).get("move"))
+        if seat not in self._started and not self._starts_at_once:
+            self._start(seat, seed)
+        request = ("move", state, seat, None if seat in self._started else seed)
+        self._started.add(seat)
+        return str(self._ask(request, self._time_limit).get("move"))
+
+    def _start(self, seat: int, seed: int) -> None:
+        self._ask(("start", seat, seed), START_SECONDS)
+        self._started.add(seat)
 
     def call(self, arguments: tuple[Any, ...], forbidden: tuple[str, ...] = ()) -> Any:
         """What its function returns, as JSON data. Calling a `forbidden` built-in is a fault."""
@@ -98,7 +104,7 @@ class _Image:
 
     lock: threading.Lock = attrs.Factory(threading.Lock)
     link: SocketLink | None = None
-    warnings: list[str] = attrs.Factory(list)
+    loaded: dict[str, Any] = attrs.Factory(dict)
     users: int = 0
     slow: bool = False
 
@@ -151,12 +157,12 @@ class Runner:
             link: Link
             if self._first is None:
                 link = self._set_up(self._tracked(PipeLink(), cleanup))
-                warnings = self._load(link, spec, as_player)
+                loaded = self._load(link, spec, as_player)
             else:
                 image = cleanup.enter_context(self._image(spec, as_player))
                 link = self._tracked(self._fork(image, spec, as_player), cleanup)
-                warnings = image.warnings
-            yield Process(link, name or spec, self._time_limit, warnings)
+                loaded = image.loaded
+            yield Process(link, name or spec, self._time_limit, loaded)
 
     def _tracked(self, link: Link, cleanup: contextlib.ExitStack) -> Link:
         self._open.add(link)
@@ -168,7 +174,7 @@ class Runner:
 
     def _set_up(self, link: Any) -> Any:
         try:
-            Process(link, "", 0, [])._ask(self._setup, START_SECONDS)
+            Process(link, "", 0, {})._ask(self._setup, START_SECONDS)
         except BaseException as error:
             link.close()
             if isinstance(error, Fault):
@@ -176,9 +182,8 @@ class Runner:
             raise
         return link
 
-    def _load(self, link: Link, spec: str, as_player: bool) -> list[str]:
-        reply = Process(link, spec, 0, [])._ask(("load", spec, as_player), START_SECONDS)
-        return list(map(str, reply.get("warnings", ())))
+    def _load(self, link: Link, spec: str, as_player: bool) -> dict[str, Any]:
+        return Process(link, spec, 0, {})._ask(("load", spec, as_player), START_SECONDS)
 
     @contextlib.contextmanager
     def _image(self, spec: str, as_player: bool) -> Iterator[_Image]:
@@ -207,7 +212,7 @@ class Runner:
             began = time.monotonic()
             image.link = self._copy_first()
             try:
-                image.warnings = self._load(image.link, spec, as_player)
+                image.loaded = self._load(image.link, spec, as_player)
                 image.slow = time.monotonic() - began > SLOW_LOAD
                 return SocketLink(image.link)
             except (EOFError, TimeoutError, TurnkitError) as error:

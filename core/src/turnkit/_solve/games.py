@@ -50,6 +50,8 @@ class GameSolver:
         self.has_chance = False if formulas else _sample_play(game)
         self._prunes = not self.has_chance
         self._has_graph = False
+        if self.has_chance:  # Iterating makes each position about three times as dear.
+            searches.trial //= 3
 
     def solve(self, state: Any, budget: Budget | None = None, *, plies: bool = True) -> Answer:
         return self._find(state, budget or Budget(), plies).answer

@@ -32,8 +32,8 @@ class PlainSearch:
         return self.pruner.bound(state, goal, budget)
 
     def tabulate(self, state: Any, budget: Budget) -> tuple[float, int, bool]:
-        if len(self.pruner.table) > SMALL_JOB:
-            self.pruner.table.clear()  # The memory limit is for both together.
+        if len(self.pruner.lows) + len(self.pruner.highs) > SMALL_JOB:
+            self.pruner = Pruner(self.game)  # The memory limit is for both together.
         return self.graph.tabulate(state, budget)
 
     def shortest(self, state: Any, budget: Budget) -> Sequence[Any] | None:
@@ -51,23 +51,23 @@ class Searches:
         self._plain = PlainSearch(game)
         self._compile = compile
         self._compiled: ExactSearch | None = None
-        self._trial = SMALL_JOB
+        self.trial = SMALL_JOB
 
     def label(self, method: str) -> str:
         return f"compiled {method}" if self._compiled else method
 
     def run(self, job: Callable[[ExactSearch, Budget], T], budget: Budget) -> T:
         if self._compile:
-            trial = budget.part(max(0, self._trial))
+            trial = budget.part(max(0, self.trial))
             try:
                 return self._run_plain(job, trial)
             except LimitReached:
-                if trial.spent <= self._trial:
+                if trial.spent <= self.trial:
                     raise
                 budget.spend(0)
                 self._compiled, self._compile = self._compile(), None
             finally:
-                self._trial -= trial.spent
+                self.trial -= trial.spent
         if self._compiled:
             try:
                 return job(self._compiled, _capped(budget, COMPILED_POSITIONS))

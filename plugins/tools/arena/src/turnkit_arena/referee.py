@@ -32,6 +32,8 @@ class Referee:
     conditions: Conditions
     plugins: Plugins
     runner: Runner
+    boards: threading.Semaphore = attrs.Factory(threading.Semaphore)
+    """Limits the matches in play. Other threads meanwhile get their players' processes ready."""
 
     def play(self, fixture: Fixture) -> Record:
         """With more than two seats, the two entrants take them by turns."""
@@ -44,14 +46,15 @@ class Referee:
                     players.append(processes.enter_context(process))
                 except (Fault, Unsupported) as error:
                     players.append(Absent(entrant.name, error))
-            record = turnkit.play(
-                self.game,
-                players,
-                seed=fixture.seed,
-                moves=fixture.opening,
-                max_moves=self.conditions.max_moves,
-                plugins=self.plugins,
-            )
+            with self.boards:
+                record = turnkit.play(
+                    self.game,
+                    players,
+                    seed=fixture.seed,
+                    moves=fixture.opening,
+                    max_moves=self.conditions.max_moves,
+                    plugins=self.plugins,
+                )
         if record.ending == "unfinished":  # No player can quit here, so the game is at fault.
             raise Unsupported(record.reason)
         return attrs.evolve(record, game=self.conditions.game.spec)

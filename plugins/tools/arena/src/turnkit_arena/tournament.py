@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import threading
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -75,7 +76,8 @@ def tournament(
         if cluster and left:
             finishing: Any = on_cluster(cluster, conditions, left)
         else:
-            finishing = in_threads(Referee(game, conditions, plugins, runner).play, left, jobs)
+            referee = Referee(game, conditions, plugins, runner, threading.Semaphore(jobs))
+            finishing = in_threads(referee.play, left, 2 * jobs)
         with contextlib.closing(finishing), progress(len(left)) as advance:
             for fixture, record in finishing:
                 store.add(fixture.key, record)

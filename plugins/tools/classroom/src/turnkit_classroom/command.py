@@ -1,5 +1,6 @@
 """`engine grade`."""
 
+import math
 import reprlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -60,26 +61,24 @@ def grade(
     if json:
         terminal.json(attrs.asdict(grades))
     else:
-        _show(grades, terminal, legal_only)
+        _show(grades, terminal)
     if csv:
         header = [*COLUMNS, "score", "mistakes", "first_problem", "warnings", "spec"]
-        terminal.csv(csv, [header, *(_row(result, legal_only) for result in grades.results)])
+        terminal.csv(csv, [header, *(_row(result) for result in grades.results)])
         terminal.say(f"Wrote {csv}")
     return 0 if all(result.status == "ok" for result in grades.results) else 1
 
 
-def _score(result: "Result", legal_only: bool) -> float:
-    """The percentage of best moves where the choice matters; of legal ones if it never does."""
-    if result.decisive and not legal_only:
-        return round(100 * result.correct / result.decisive, 1)
-    return round(100 * result.legal / max(result.positions, 1), 1)
+def _score(result: "Result") -> float:
+    """The percentage of positions without a mistake. Only a faultless player gets 100."""
+    return math.floor(1000 * result.passed / max(result.positions, 1)) / 10
 
 
-def _row(result: "Result", legal_only: bool) -> list[object]:
+def _row(result: "Result") -> list[object]:
     problem = result.error or "".join(map(_worded, result.mistakes[:1]))
     counts = [getattr(result, column) for column in COLUMNS]
     texts = [problem, " ".join(result.warnings), result.spec]
-    return [*counts, _score(result, legal_only), result.mistake_count, *texts]
+    return [*counts, _score(result), result.mistake_count, *texts]
 
 
 def _worded(mistake: "Mistake") -> str:
@@ -92,7 +91,7 @@ def _worded(mistake: "Mistake") -> str:
     return f"At {text(mistake.position)}: {played}{reason}." + (f" Best: {best}." if best else "")
 
 
-def _show(grades: "Grades", terminal: Terminal, legal_only: bool) -> None:
+def _show(grades: "Grades", terminal: Terminal) -> None:
     few = len(grades.results) <= 5
     for result in grades.results:
         lines = [*result.warnings[: None if few else 0], *filter(None, [result.error])]
@@ -113,7 +112,7 @@ def _show(grades: "Grades", terminal: Terminal, legal_only: bool) -> None:
                 r.status,
                 f"{r.legal}/{r.positions}",
                 f"{r.correct}/{r.decisive}" if r.decisive else "-",
-                f"{_score(r, legal_only):g}%",
+                f"{_score(r):g}%",
             ]
             for r in grades.results
         ),

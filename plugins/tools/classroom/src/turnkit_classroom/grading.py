@@ -39,6 +39,8 @@ class Result:
     legal: int = 0
     decisive: int = 0
     correct: int = 0
+    passed: int = 0
+    """Positions without a mistake."""
     mistake_count: int = 0
     mistakes: list[Mistake] = attrs.Factory(list)
     """The first 100, simplest first."""
@@ -149,7 +151,9 @@ class Sitting:
             fault, played = error, error.answer
         self.result.legal += not fault
         self.result.correct += not fault and question.decisive and played in question.best
-        if (fault or (question.decisive and played not in question.best)) and self.has_room():
+        if not fault and (played in question.best or not question.decisive):
+            self.result.passed += 1
+        elif self.has_room():
             view, reason = self.game.view(question.state), str(fault or "not a best move")
             self.result.mistakes.append(
                 Mistake(view, tuple(question.moves()), played, question.best, reason)
@@ -167,7 +171,9 @@ class Sitting:
         self.result.legal += legal
         self.result.correct += correct and not self.legal_only
         self.result.remark = verdict.remark if legal and correct else ""
-        if not (legal if self.legal_only else correct) and self.has_room():
+        if legal if self.legal_only else correct:
+            self.result.passed += 1
+        elif self.has_room():
             returned = returned[:50] if isinstance(returned, list | str) else returned
             reason = str(fault or verdict.remark)
             self.result.mistakes.append(Mistake(arguments, (), returned, verdict.expected, reason))

@@ -92,7 +92,7 @@ def hash_of(rows: Array, index: int, begin: int, end: int) -> int:
 @inlined
 def same(rows: Array, index: int, begin: int, end: int, other: Array, slot: int, at: int) -> bool:
     """Do these columns of a row equal the columns from `at` of another? Tables compare whole keys."""
-    for column in range(end - begin):  # noqa: SIM110 (numba has no generator expressions)
+    for column in range(end - begin):
         if rows[index, begin + column] != other[slot, at + column]:
             return False
     return True

@@ -99,10 +99,15 @@ def _find_groups(graph: Edges, groups: Groups, base: int, work: Array) -> None:
 
 @inlined
 def _backed_up(graph: Edges, number: int, is_chance: bool) -> float:
+    # Unsigned indices spare numba a test for negative ones, in the hottest loop.
+    edges = range(np.uint64(graph.first[number]), np.uint64(graph.first[number + 1]))
     value = 0.0 if is_chance else -np.inf
-    for edge in range(graph.first[number], graph.first[number + 1]):
-        worth = graph.weights[edge] * graph.values[graph.targets[edge]]
-        value = value + worth if is_chance else max(value, worth)
+    for edge in edges:
+        worth = graph.weights[edge] * graph.values[np.uint32(graph.targets[edge])]
+        if is_chance:
+            value += worth
+        elif worth > value:
+            value = worth
     return value
 
 
@@ -131,15 +136,15 @@ def _settle(
             iterated = False
             for place in range(begin, end):
                 iterated |= is_chance[groups.order[place]]
-            change = np.inf if iterated else 0.0
-            while change > SETTLED:
+            moving = iterated
+            while moving:
                 if work > WORK + end - begin:
                     return PAUSED
-                change = 0.0
+                moving = False
                 for place in range(begin, end):
                     node = groups.order[place]
                     value = _backed_up(graph, base + node, is_chance[node])
-                    change = max(change, abs(value - values[base + node]) / max(1.0, abs(value)))
+                    moving |= abs(value - values[base + node]) > SETTLED * (1 + abs(value))
                     values[base + node] = value
                 work += end - begin
                 cursor[SWEEPS] += 1
