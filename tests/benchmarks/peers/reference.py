@@ -1,6 +1,6 @@
 """Fixed plain-Python scripts with the algorithms that the compiled solver uses. No Turnkit here.
 
-    python reference.py pig GOAL       value iteration, one group of mutually reachable states at a time
+    python reference.py pig GOAL       value iteration, one group at a time
     python reference.py hanoi DISCS    breadth-first search from both ends, four pegs
 
 Prints the answer and the seconds spent searching.

@@ -92,9 +92,13 @@ def option(
     )
 
 
-@functools.lru_cache(maxsize=256)
 def options_of(cls: type) -> tuple[Option, ...]:
     """The options of a class: every attrs field that its constructor takes."""
+    return _options_of(cls)
+
+
+@functools.lru_cache(maxsize=256)
+def _options_of(cls: Any) -> tuple[Option, ...]:
     found = []
     for field in attrs.fields(cls) if attrs.has(cls) else ():
         if field.init:

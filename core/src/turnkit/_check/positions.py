@@ -138,7 +138,7 @@ def check_advice(game: Game[Any, Any], state: Any, tried: list[Any]) -> None:
     for seat in range(game.seats):
         estimate = steady(state, "evaluate", game.evaluate, seat)
         if not (isinstance(estimate, Real) and math.isfinite(estimate)) or not (
-            least <= estimate <= most or estimate == 0
+            least <= float(estimate) <= most or estimate == 0
         ):
             problem = f"evaluate returned {show(estimate)}"
             raise Broken("evaluate", f"{problem}. Return a finite number within the payoffs.")

@@ -12,6 +12,7 @@ from turnkit._api.errors import LimitReached, TurnkitError, Unsupported
 from turnkit._api.game import CHANCE, Compilable, Game, Prunable
 from turnkit._api.puzzle import Puzzle
 from turnkit._api.search import Answer
+from turnkit._api.text import count
 from turnkit._check.report import Broken, Findings
 from turnkit._host.registry import Plugins
 from turnkit._solve.games import GameSolver
@@ -81,13 +82,14 @@ class Shortcuts:
         for state, check, *arguments in cases:
             if self.budget.spent > POSITIONS or self.findings.hung:
                 break
-            with self.findings.watching(self.sample[state]):
-                with contextlib.suppress(LimitReached, Unsupported):
-                    self.budget.spend(10)
-                    check(state, *arguments)
-                    done += 1
-        advice = "" if done else " Check a smaller game for that."
-        self.findings.notes.append(f"Search confirmed {what} in {done:,} positions.{advice}")
+            too_large = contextlib.suppress(LimitReached, Unsupported)
+            with self.findings.watching(self.sample[state]), too_large:
+                self.budget.spend(10)
+                check(state, *arguments)
+                done += 1
+        confirmed = f"Search confirmed {what} in {count(done, 'position')}."
+        untested = f"Search found no position in which it could test {what}; try a smaller game."
+        self.findings.notes.append(confirmed if done else untested)
 
     def truth(self, state: Any) -> Answer:
         answer: Answer = self.solver.solve(state, self.budget.part(POSITIONS // 4))

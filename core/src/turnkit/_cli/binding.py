@@ -118,7 +118,7 @@ class Binding:
         return None
 
     def _yield_flags(self, own: list[Any], before: list[str]) -> list[str]:
-        """On a clash the game keeps the flag, and the engine's is renamed before the game's name."""
+        """On a clash the game keeps the flag, and the engine's goes by another name."""
         taken = {f"--{option.flag}" for option in self.game_options if not option.positional}
         for param in own:
             for flag in taken.intersection(param.opts):
@@ -168,7 +168,7 @@ class Binding:
         with contextlib.redirect_stdout(sys.stderr if given.get("json") else sys.stdout):
             spec = given.pop("game", None) or self.spec
             options = {name: value for name, value in typed.items() if value is not None}
-            supply = {
+            supply: dict[str, Callable[[], object]] = {
                 "game": lambda: session.plugins.game(spec, **options) if spec else None,
                 "plugins": lambda: session.plugins,
                 "terminal": lambda: session.terminal,

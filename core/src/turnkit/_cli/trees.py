@@ -18,6 +18,7 @@ from turnkit._host.registry import Plugins
 from turnkit._solve import tree as trees
 from turnkit._solve.tree import TreeNode
 
+_LEGEND = "Values are p1's payoff; ~ is an estimate; the best line is bold."
 _PICTURES = (".svg", ".png", ".pdf")
 
 
@@ -110,7 +111,7 @@ def _graphviz(game: Game[Any, Any], root: TreeNode) -> str:
 
     lines = [
         "digraph minimax {",
-        'graph [rankdir=LR, label="Values are p1\'s payoff; ~ is an estimate; the best line is bold."];',
+        f'graph [rankdir=LR, label="{_LEGEND}"];',
         'node [shape=box, style="rounded,filled", fontname="monospace"];',
         'edge [fontname="monospace"];',
     ]

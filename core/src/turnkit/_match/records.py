@@ -48,7 +48,7 @@ def _from_json(data: Any) -> Record:
         if value is None and default is not ...:
             return default
         fits = isinstance(value, kind) and not isinstance(value, bool)
-        if not fits or (items and not all(type(item) in items for item in value)):
+        if not fits or (items and not all(type(item) in items for item in value or ())):
             raise TurnkitError(f"its '{key}' should be {noun}. Mend it, or use an unedited file.")
         return value
 
@@ -61,7 +61,7 @@ def _from_json(data: Any) -> Record:
         0 < len(payoffs) == len(players) and all(abs(payoff) < 1e308 for payoff in payoffs)
     ):
         raise TurnkitError("its 'payoffs' should be one finite number for each player.")
-    ending = data.get("ending")
+    ending: Any = data.get("ending")
     if ending not in get_args(Ending):
         ending = "unfinished" if payoffs is None else "finished"
     seats = [seat_name(seat) for seat in range(len(players))]

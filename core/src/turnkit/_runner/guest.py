@@ -113,10 +113,10 @@ class Guest:
         called = set()
 
         def watch(frame: Any, event: str, function: Any) -> None:
-            if event == "c_call" and function.__name__ in forbidden:
-                # What a library does inside, such as while it is imported, is not the student's.
-                if frame.f_globals.get("__name__", "").startswith("turnkit_file_"):
-                    called.add(function.__name__)
+            # What a library does inside, such as while it is imported, is not the student's.
+            own = frame.f_globals.get("__name__", "").startswith("turnkit_file_")
+            if own and event == "c_call" and function.__name__ in forbidden:
+                called.add(function.__name__)
 
         seed_globals(0)
         sys.setprofile(watch if forbidden else None)

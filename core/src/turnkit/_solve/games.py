@@ -19,9 +19,9 @@ from turnkit._solve.pruning import greatest_payoff
 from turnkit._solve.searches import Searches
 
 LONG_LINE = 150
-"""Counting plies by pruning revisits a position once per distance, so longer games use the graph."""
+"""Counting plies by pruning revisits a position for each distance; longer games use the graph."""
 GLANCE = 2_000
-"""Positions spent on looking for a quick win, where pruning has failed and the graph may be huge."""
+"""Positions spent on looking for a quick win where pruning has failed, as the graph may be huge."""
 
 
 class _CannotPrune(Exception):

@@ -40,7 +40,7 @@ class Solution:
     plies: int | None
     method: str
     best_moves: tuple[str, ...] | None = None
-    """Every move that keeps the value, the quickest win or slowest loss first. None if unfinished."""
+    """All that keep the value, the quickest win or slowest loss first. None if unfinished."""
     moves: tuple[MoveValue, ...] = ()
     line: tuple[str, ...] = ()
     """Best play, up to the end, the first chance move or 60 plies."""
@@ -107,7 +107,8 @@ def improving(solver: GameSolver, state: Any, budget: Budget) -> Iterator[Soluti
     def stated(answer: Answer, plies: int | None) -> Solution:
         result = "win" if answer.value > 0 else "loss" if answer.value < 0 else "draw"
         certain = over or not solver.has_chance
-        return Solution(turn, answer.value, result if certain else None, plies, solver.method)
+        value = _rounded(solver, answer.value)
+        return Solution(turn, value, result if certain else None, plies, solver.method)
 
     yield stated(answer := solver.solve(state, budget, plies=False), None)
     with contextlib.suppress(LimitReached):
@@ -122,7 +123,7 @@ def improving(solver: GameSolver, state: Any, budget: Budget) -> Iterator[Soluti
             budget.spend(1)
             valued.append(_value_move(solver, state, move, budget))
         valued.sort(key=lambda move: score(move.value, move.plies), reverse=True)
-        least = answer.value - solver.tolerance(answer.value)
+        least = max((m.value for m in valued), default=0) - solver.tolerance(answer.value)
         best = () if turn == CHANCE else tuple(m.name for m in valued if m.value >= least)
         while len(line) < MAX_LINE and game.outcome(state) is None and game.turn(state) != CHANCE:
             move = solver.best(state, budget).move
@@ -137,4 +138,9 @@ def _value_move(solver: GameSolver, state: Any, move: Any, budget: Budget) -> Mo
     value = answer.value if solver.viewpoint(child) == solver.viewpoint(state) else -answer.value
     known = answer.plies is not None and value != 0 and not solver.has_chance
     plies = (answer.plies or 0) + 1 if known else None
-    return MoveValue(solver.game.format_move(state, move), value + 0.0, plies)
+    return MoveValue(solver.game.format_move(state, move), _rounded(solver, value), plies)
+
+
+def _rounded(solver: GameSolver, value: float) -> float:
+    """Iterated values differ in their last digits between plain and compiled search."""
+    return (round(value, 9) if solver.has_chance else value) + 0.0

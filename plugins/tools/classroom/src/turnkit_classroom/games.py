@@ -44,7 +44,8 @@ def _picture(value: Any) -> Any:
         return frozenset(value)
     if hasattr(value, "tolist"):
         return _picture(value.tolist())
-    by_identity = type(value).__hash__ in (None, object.__hash__)
+    hashing: Any = type(value).__hash__
+    by_identity = hashing in (None, object.__hash__)
     return _picture(vars(value)) if by_identity and hasattr(value, "__dict__") else value
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -13,6 +14,9 @@ from numba.core.errors import TypingError
 from numba.extending import intrinsic, overload_method
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+word: Callable[[Any], int] = np.int64  # type: ignore[assignment]
+"""Widens a number to 64 bits."""
 
 WORD = types.int64
 RULE = WORD(WORD, WORD, WORD, WORD)
@@ -158,9 +162,9 @@ def _bit_length(number: Any) -> Any:
 
 
 @inlined
-def mix(hashed: int, word: int) -> int:
+def mix(hashed: int, more: int) -> int:
     """Fold one more word into a hash. Its high bits depend on every bit so far."""
-    hashed = (hashed ^ word) * -0x61C8864680B583EB
+    hashed = (hashed ^ more) * -0x61C8864680B583EB
     return (hashed ^ (hashed >> 32 & 0xFFFFFFFF)) * -0x40A7B892E31B1A47
 
 

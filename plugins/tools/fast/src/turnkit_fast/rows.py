@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from turnkit import CHANCE, Game, Unsupported
-from turnkit_fast.machine import call, inlined, mix
+from turnkit_fast.machine import call, inlined, mix, word
 
 Array = np.ndarray[Any, Any]
 
@@ -69,7 +69,7 @@ def grown(array: Array, length: int) -> Array:
 
 @inlined
 def address(rows: Array, index: int) -> int:
-    return np.int64(rows.ctypes.data) + index * rows.strides[0]  # type: ignore[return-value]
+    return word(rows.ctypes.data) + index * word(rows.strides[0])
 
 
 @inlined
@@ -91,7 +91,7 @@ def hash_of(rows: Array, index: int, begin: int, end: int) -> int:
 
 @inlined
 def same(rows: Array, index: int, begin: int, end: int, other: Array, slot: int, at: int) -> bool:
-    """Do these columns of a row equal the columns from `at` of another? Tables compare whole keys."""
+    """Do these columns of a row equal those from `at` of another? Tables compare whole keys."""
     for column in range(end - begin):
         if rows[index, begin + column] != other[slot, at + column]:
             return False

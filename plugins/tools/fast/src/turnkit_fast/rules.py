@@ -1,7 +1,6 @@
 """One game's compiled rules. No entry is handed out until it has agreed with the plain rules."""
 
 import functools
-import math
 import random
 import re
 from typing import Any
@@ -10,8 +9,9 @@ import numpy as np
 
 from turnkit import CHANCE, Game, Prunable, Puzzle, Reversible, Unsupported, random_move
 from turnkit_fast import bridge, cache, rows
+from turnkit_fast.comparison import Comparison
 from turnkit_fast.machine import RULE
-from turnkit_fast.rows import MAX_MOVES, OVER, PAYOFFS, PROBABILITY, TURN, Array, Layout
+from turnkit_fast.rows import PAYOFFS, Array, Layout
 from turnkit_fast.translation import Translation
 
 SAMPLE_CHILDREN = 3000
@@ -55,8 +55,9 @@ class Rules:
         """The address of the entry of that name in `bridge`."""
         if name not in self._addresses:
             result = self._compile(name)
+            comparison = Comparison(self.game, self.layout, self.row, self.state)
             for state, moves in self.sample if name != "play_out" else ():
-                if fault := self._compare(name, result.entry_point, state):
+                if fault := comparison.fault(name, result.entry_point, state):
                     raise Disagreement(f"{fault} in the position {state!r}", moves)
             symbol = result.fndesc.llvm_func_name
             self._addresses[name] = result.library.get_pointer_to_function(symbol)
@@ -102,58 +103,6 @@ class Rules:
             return cache.compiled(f"{name} {identity}", RULE, make)
         except Exception as error:
             raise Unsupported(f"numba can't compile the rules. {_gist(error)}") from error
-
-    def _compare(self, name: str, entry: Any, state: Any) -> str | None:
-        game: Any = self.game
-        layout, source, target = self.layout, self.row(state), self._scratch
-        addresses = (layout.options, source.ctypes.data, target.ctypes.data)
-        if name == "estimate":
-            for seat in range(game.seats):
-                entry(*addresses, seat)
-                ours, theirs = target.view(np.float64)[0, 0], game.evaluate(state, seat)
-                if not math.isclose(ours, theirs, abs_tol=1e-12):
-                    return f"evaluate gives {ours}, not {theirs},"
-            return None
-        count = entry(*addresses, MAX_MOVES)
-        if count > MAX_MOVES:
-            raise Unsupported(f"A position has more than {MAX_MOVES:,} moves.")
-        odds = []
-        if name == "previous":
-            children = list(game.previous_states(state))
-        else:
-            if game.turn(state) == CHANCE:
-                moves, odds = zip(
-                    *(pair for pair in game.chances(state) if pair[1] > 0), strict=True
-                )  # type: ignore[assignment]
-            else:
-                moves = (game.promising_moves if name == "promising_children" else game.moves)(
-                    state
-                )
-            children = [game.apply(state, move) for move in moves]
-        found = [self.state(row) for row in target[:count]]
-        if found != children:
-            return f"the next positions are {found[:8]}, not {children[:8]},"
-        if odds and not np.allclose(target.view(np.float64)[:count, PROBABILITY], odds, 1e-14, 0):
-            return "the probabilities are others"
-        for row, child in zip(target, children if name != "previous" else (), strict=False):
-            if name == "following":
-                agrees = (row[TURN] == OVER) == bool(game.is_solved(child))
-            else:
-                plain = self.row(child)
-                span = slice(layout.key_at, layout.width if name != "children" else 0)
-                span = slice(PAYOFFS, layout.state_at) if plain[TURN] == OVER else span
-                kind = np.float64 if plain[TURN] == OVER else np.int64
-                agrees = row[TURN] == plain[TURN] and (
-                    plain[TURN] == CHANCE
-                    or row.view(kind)[span].tolist() == plain.view(kind)[span].tolist()
-                )
-            if not agrees:
-                return f"the turn, outcome or key of {child!r} is another, after a move"
-        return None
-
-    @functools.cached_property
-    def _scratch(self) -> Array:
-        return self.blank(MAX_MOVES)
 
 
 def _gist(error: Exception) -> str:

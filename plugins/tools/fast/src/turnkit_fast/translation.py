@@ -161,8 +161,8 @@ class Translation:
             return sorted(map(repr, value))
         if isinstance(value, int | float | str | bytes | range | slice | enum.Enum | np.generic):
             return repr(value)
-        shape = (getattr(value, "_fields", None), getattr(value, "_field_defaults", None))
-        return (type(value).__name__, getattr(value, "__name__", None), repr(shape))
+        fields = (getattr(value, "_fields", None), getattr(value, "_field_defaults", None))
+        return (type(value).__name__, getattr(value, "__name__", None), repr(fields))
 
     def _names_used(self, function: python.FunctionType) -> list[str]:
         """Names in this function, or in any helper so far, since a helper may be passed `self`."""

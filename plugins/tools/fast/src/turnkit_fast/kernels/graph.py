@@ -7,7 +7,7 @@ import numpy as np
 from turnkit import CHANCE, Budget
 from turnkit_fast.cache import Kernel
 from turnkit_fast.kernels import BATCH, DONE, FULL, PAUSED, groups
-from turnkit_fast.machine import floats, inlined, prefetch, scaled
+from turnkit_fast.machine import floats, inlined, prefetch, scaled, word
 from turnkit_fast.rows import (
     MAX_MOVES,
     OVER,
@@ -107,11 +107,11 @@ def _number(
     begin, end = _identity(layout, kind)
     slot = _home(layout, source, at, index)
     while index[slot]:
-        number: int = index[slot] - 1
+        number = word(index[slot]) - 1
         if min(rows[number, TURN], 0) == kind and same(source, at, begin, end, rows, number, begin):
             return number
         slot = (slot + 1) & (len(index) - 1)
-    number = cursor[FOUND]
+    number = word(cursor[FOUND])
     copy(source, at, 0, layout.width, rows, number, 0)
     index[slot] = cursor[FOUND] = number + 1
     return number

@@ -13,7 +13,7 @@ import numpy as np
 from turnkit import Budget, LimitReached, Unsupported
 from turnkit_fast.cache import Kernel
 from turnkit_fast.kernels import DONE, PAUSED, UNSUITED
-from turnkit_fast.machine import inlined
+from turnkit_fast.machine import inlined, word
 from turnkit_fast.rows import Array
 
 SETTLED, TIE, MAX_SWEEPS = 1e-12, 1e-9, 1_000_000
@@ -186,7 +186,7 @@ def _work_backward(
     values, weights, targets = graph.values, graph.weights, graph.targets
     news = [(0.0, 0, 0, 0.0)][:0]
     for place in range(begin, end):
-        node = np.int64(groups.order[place])
+        node = word(groups.order[place])
         number = base + node
         if iterated and abs(values[number]) <= TIE:
             continue
@@ -197,7 +197,7 @@ def _work_backward(
             inside = target >= base and groups.ends[target - base] == end
             if counts and (not inside or (iterated and abs(values[target]) <= TIE)):
                 worth = 0.0 if iterated else weights[edge] * values[target]
-                heapq.heappush(news, (-abs(worth), np.int64(graph.steps[target]), node, worth))
+                heapq.heappush(news, (-abs(worth), word(graph.steps[target]), node, worth))
         if iterated and (is_chance[node] or values[number] > 0):
             missing[node] = 1
     while news:
@@ -210,7 +210,7 @@ def _work_backward(
             values[base + node] = worth
         link = groups.latest[node]
         while link:
-            edge, parent = graph.first[base] + link - 1, np.int64(groups.sources[link - 1])
+            edge, parent = graph.first[base] + link - 1, word(groups.sources[link - 1])
             if missing[parent] > 0 and _counts(
                 graph, base + parent, edge, is_chance[parent], iterated
             ):

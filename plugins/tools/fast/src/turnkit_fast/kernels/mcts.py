@@ -12,7 +12,7 @@ import numpy as np
 
 from turnkit import CHANCE, Answer, Budget, LimitReached
 from turnkit_fast.cache import Kernel
-from turnkit_fast.machine import call, draw, floats, fraction, inlined
+from turnkit_fast.machine import call, draw, floats, fraction, inlined, word
 from turnkit_fast.rows import (
     MAX_MOVES,
     OVER,
@@ -122,11 +122,11 @@ def _select(
 def _prove(layout: Layout, rows: Array, links: Array, node: int, most: float) -> None:
     seat, best, top, complete = rows[node, TURN], -1, (-np.inf, 0), True
     for child in range(links[node, FIRST], links[node, FIRST] + links[node, COUNT]):
-        payoff, plies = _payoff(rows, child, seat), np.int64(links[child, PROVEN])
+        payoff, plies = _payoff(rows, child, seat), word(links[child, PROVEN])
         score = (payoff, -plies if payoff > 0 else plies)
         complete &= plies > 0
-        if plies and score > top:  # type: ignore[operator]
-            best, top = child, score  # type: ignore[assignment]
+        if plies and score > top:
+            best, top = child, score
     if best >= 0 and (complete or top[0] >= most):
         copy(rows, best, PAYOFFS, layout.state_at, rows, node, PAYOFFS)
         links[node, PROVEN] = links[best, PROVEN] + 1

@@ -27,7 +27,7 @@ from turnkit_fast.rows import (
 from turnkit_fast.rules import Rules
 
 PARENT, STATE = 0, 1
-"""The columns of the list. In the table, the first holds the side times the position's number + 1."""
+"""The columns of the list. In the table, the first holds side * (number + 1)."""
 FOUND, NEXT, HERE, THERE = range(4)
 FORWARD, BACKWARD = 1, -1
 AHEAD = 16

@@ -13,7 +13,7 @@ import numpy as np
 from turnkit import CHANCE, Budget, LimitReached, Prunable, Unsupported
 from turnkit_fast.cache import Kernel
 from turnkit_fast.kernels import BATCH, DONE, FULL, PAUSED, UNSUITED
-from turnkit_fast.machine import floats, inlined, leading_zeros, prefetch, scaled
+from turnkit_fast.machine import floats, inlined, leading_zeros, prefetch, scaled, word
 from turnkit_fast.rows import (
     MAX_MOVES,
     OVER,
@@ -121,8 +121,8 @@ def _final(layout: Layout, rows: Array, index: int, seat: int) -> int:
     payoff = payoffs[seat]
     if np.float32(payoff) != payoff or (layout.seats == 2 and payoff != -payoffs[1 - seat]):
         raise ValueError("payoffs must sum to 0, and be held exactly by a 32-bit float")
-    rank = np.int64(np.float32(abs(payoff)).view(np.int32)) << TIE_BITS
-    return rank if payoff > 0 else -rank  # type: ignore[return-value]
+    rank = word(np.float32(abs(payoff)).view(np.int32)) << TIE_BITS
+    return rank if payoff > 0 else -rank
 
 
 @inlined
