@@ -2,11 +2,15 @@
 
 import difflib
 import os
-import sysconfig
+import sys
 import traceback
 from collections.abc import Iterable
 
 from turnkit._api.text import listing, shorten
+
+FILE_MODULE = "turnkit_file_"
+"""How the name of a module begins if it was loaded from a user's file."""
+_NOT_THEIRS = {"typer", "attr", "pluggy", *sys.stdlib_module_names}
 
 
 class TurnkitError(Exception):
@@ -43,11 +47,13 @@ def describe(error: BaseException) -> str:
     if isinstance(error, TurnkitError):
         return message
     text = f"{type(error).__name__}: {message}" if message else type(error).__name__
-    not_theirs = (os.path.dirname(os.path.dirname(__file__)) + os.sep, "<")
-    place = ""
+    ours = os.path.dirname(os.path.dirname(__file__)) + os.sep
+    places = [(False, "")]
     for frame, line in traceback.walk_tb(error.__traceback__):
-        file = frame.f_code.co_filename
-        standard = file.startswith(sysconfig.get_path("stdlib")) and "site-packages" not in file
-        if not standard and not file.startswith(not_theirs):
-            place = f" ({os.path.basename(file)}, line {line})"
-    return text + place
+        file, module = frame.f_code.co_filename, str(frame.f_globals.get("__name__"))
+        if not file.startswith((ours, "<")) and module.partition(".")[0] not in _NOT_THEIRS:
+            places.append(
+                (module.startswith(FILE_MODULE), f" ({os.path.basename(file)}, line {line})")
+            )
+    # A line of the user's own file says more than one deep inside a library that it called.
+    return text + max(reversed(places), key=lambda place: place[0])[1]

@@ -52,8 +52,9 @@ class Option:
             if self.choices:
                 return values.choose(self.choices, value)
             return values.read(self.kind, value)
-        except ValueError as error:
-            raise TurnkitError(f"Bad value for {self.flag}: {_sentence(error)}") from error
+        except Exception as error:
+            cause = _sentence(error) if isinstance(error, ValueError) else describe(error)
+            raise TurnkitError(f"Bad value for {self.flag}: {cause}") from error
 
     def check(self, field: str, value: Any) -> None:
         name = self.flag or field.replace("_", "-")

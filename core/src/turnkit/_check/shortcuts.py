@@ -1,6 +1,7 @@
 """Checks a game's shortcuts (keys, formulas, advice, compiled rules) against the bare rules."""
 
 import contextlib
+import functools
 import itertools
 import math
 from collections.abc import Iterator, Sequence
@@ -70,7 +71,8 @@ class Shortcuts:
                 self.solver = GameSolver(bare := Bare(game), [], Searches(bare, None))
                 if game.seats == 2 and type(game).key is not Game.key:
                     self.compare("key", self.merged_pairs())
-                for formula in self.plugins._formulas(game):
+                broken = functools.partial(self.findings.add, "formula")
+                for formula in self.plugins._formulas(game, broken):
                     self.compare("formula", ((s, self.check_formula, formula) for s in self.states))
                 if isinstance(game, Prunable):
                     self.compare("promising_moves", ((s, self.check_advice) for s in self.states))
@@ -127,10 +129,6 @@ class Shortcuts:
         claim = formula(state)
         if claim is None:
             return
-        if not isinstance(claim, Answer):
-            raise Broken(
-                "formula", f"The formula returned {show(claim)}. Return an Answer or None."
-            )
         truth = self.truth(state)
         if not _agree(claim, truth):
             problem = f"The formula says {_worded(claim)}, but search finds {_worded(truth)}"

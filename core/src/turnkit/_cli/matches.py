@@ -134,25 +134,31 @@ def _run(
     moves: str | Iterable[str],
     max_moves: int,
 ) -> int:
-    people = [seat for seat, spec in enumerate(specs) if plugins.player(spec).interactive]
-    show = Commentary(terminal, people)
-
+    players = [plugins.player(spec) for spec in specs]
+    people = [seat for seat, player in enumerate(players) if player.interactive]
+    # A bot from a file may print, and a progress bar would be drawn across that.
+    silent = [s for s, spec in enumerate(specs) if s not in people and not parse_spec(spec).file]
+    unwatched = json and not people
+    show = Commentary(terminal, range(game.seats) if unwatched else people)
     waiting = contextlib.ExitStack()
 
     def watch(event: Event) -> None:
         waiting.close()
         if saver:
             saver(event)
-        if people or not json or isinstance(event, Started | Ended):
+        if not unwatched or isinstance(event, Started):
             show(event)
-        if json and isinstance(event, Ended):
-            terminal.json(event.record.to_json())
+        if isinstance(event, Ended):
+            if json:
+                terminal.json(event.record.to_json())
+        elif game.outcome(event.state) is None and (seat := game.turn(event.state)) in silent:
+            waiting.enter_context(terminal.progress(f"{seat_name(seat)} is thinking"))
 
-    if json and not people:
-        show.interactive = range(game.seats)  # Nobody is watching the board.
     with waiting:
         waiting.enter_context(terminal.progress("getting the players ready"))
         record = controller.play(
             game, specs, seed=seed, moves=moves, max_moves=max_moves, plugins=plugins, watch=watch
         )
+    if unwatched and record.ending != "finished":
+        terminal.say(record.reason)
     return _STATUS[record.ending]

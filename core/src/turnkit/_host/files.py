@@ -16,7 +16,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from turnkit._api.errors import TurnkitError, describe, unknown
+from turnkit._api.errors import FILE_MODULE, TurnkitError, describe, unknown
 from turnkit._host.functions import seed_globals
 from turnkit._host.quarantine import Skip, quarantine, reraise_skip, time_limit
 from turnkit._host.reading import read_text
@@ -75,7 +75,7 @@ class _Loader:
             return self.modules[str(path)]
         # The name depends on the content, not the folder, so it is the same on every machine.
         digest = hashlib.sha256(ast.dump(tree).encode(errors="replace")).hexdigest()[:12]
-        module: Any = ModuleType(f"turnkit_file_{digest}")
+        module: Any = ModuleType(FILE_MODULE + digest)
         module.__file__ = str(path)
         module.__skipped__ = {}
         module.__builtins__ = vars(builtins) | {

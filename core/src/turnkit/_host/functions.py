@@ -49,7 +49,7 @@ def arity(function: Any, name: str) -> int:
             f"{name} is not a player. A player is a function f(view) or f(game, state), "
             "or a subclass of turnkit.Player."
         )
-    parameters = inspect.signature(function).parameters.values()
+    parameters = _parameters(function)
     positional = [p for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
     needed = sum(p.default is p.empty for p in positional) or len(positional[:1])
     if not needed and any(p.kind is p.VAR_POSITIONAL for p in parameters):
@@ -62,6 +62,13 @@ def arity(function: Any, name: str) -> int:
     return needed
 
 
+def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
+    try:
+        return list(inspect.signature(function).parameters.values())
+    except ValueError:  # a built-in, such as a table's __getitem__
+        return [inspect.Parameter("view", inspect.Parameter.POSITIONAL_ONLY)]
+
+
 def keyword_defaults(function: Callable[..., Any]) -> dict[str, Any]:
-    parameters = list(inspect.signature(function).parameters.values())[1:]
+    parameters = _parameters(function)[1:]
     return {p.name: p.default for p in parameters if p.default is not p.empty}

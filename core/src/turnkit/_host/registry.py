@@ -9,7 +9,7 @@ from typing import Any
 import attrs
 
 from turnkit._api import values
-from turnkit._api.errors import TurnkitError, Unsupported, unknown
+from turnkit._api.errors import TurnkitError, Unsupported, describe, unknown
 from turnkit._api.events import Event
 from turnkit._api.exercise import Exercise
 from turnkit._api.game import Game
@@ -17,7 +17,7 @@ from turnkit._api.hookspecs import Kind
 from turnkit._api.options import Option, build, options_of, settings
 from turnkit._api.player import Player
 from turnkit._api.puzzle import Puzzle
-from turnkit._api.search import CompiledSearch, Formula
+from turnkit._api.search import Answer, CompiledSearch, Formula
 from turnkit._api.text import summary
 from turnkit._host.discovery import Hooks, Plugin
 from turnkit._host.functions import FunctionPlayer, arity, is_player_class, keyword_defaults
@@ -134,9 +134,27 @@ class Plugins:
 
     # The methods below are for core alone.
 
-    def _formulas(self, game: Game[Any, Any]) -> list[Formula]:
-        answers = self._hooks.call("turnkit_formula", Callable, game=game)
-        return [formula for _, formula in answers if not isinstance(formula, Unsupported)]
+    def _formulas(
+        self, game: Game[Any, Any], failed: Callable[[str], None] | None = None
+    ) -> list[Formula]:
+        def guarded(plugin: Plugin, formula: Formula, state: Any) -> Answer | None:
+            try:
+                answer = formula(state)
+                if answer is None or isinstance(answer, Answer):
+                    return answer
+                problem = f"it returned a {type(answer).__name__}, not an Answer or None"
+            except Exception as error:
+                problem = describe(error)
+            if failed:
+                failed(f"The formula failed: {problem}. Mend it, or return None there.")
+            else:
+                self._hooks.blame(
+                    plugin, f"has a formula that failed, so search is used: {problem}."
+                )
+            return None
+
+        offers = self._hooks.call("turnkit_formula", Callable, game=game)
+        return [functools.partial(guarded, *offer) for offer in offers if callable(offer[1])]
 
     def _compile(self, game: Game[Any, Any]) -> CompiledSearch:
         found: CompiledSearch | None = self._first("turnkit_compile", object, game=game)

@@ -28,7 +28,7 @@ def read_record(source: str | os.PathLike[str] | dict[str, Any]) -> Record:
     try:
         return _from_json(json.loads(text))
     except json.JSONDecodeError as error:
-        cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+        cut = text.lstrip().startswith("{") and text.count("{") > text.count("}")
         cause = "it is cut short" if cut else f"line {error.lineno} is not JSON ({error.msg})"
         cause = cause if text.strip() else "it is empty"
         cause += ". Use a whole file that --save wrote."

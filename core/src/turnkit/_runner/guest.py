@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from turnkit._api.errors import IllegalMove, TurnkitError, Unsupported, describe
+from turnkit._api.errors import FILE_MODULE, IllegalMove, TurnkitError, Unsupported, describe
 from turnkit._api.game import Game
 from turnkit._api.moves import legal_move
 from turnkit._api.player import Chooser, Player, Quit, Seat, Undo
@@ -114,7 +114,7 @@ class Guest:
 
         def watch(frame: Any, event: str, function: Any) -> None:
             # What a library does inside, such as while it is imported, is not the student's.
-            own = frame.f_globals.get("__name__", "").startswith("turnkit_file_")
+            own = frame.f_globals.get("__name__", "").startswith(FILE_MODULE)
             if own and event == "c_call" and function.__name__ in forbidden:
                 called.add(function.__name__)
 

@@ -9,7 +9,7 @@ from typing import Any
 import attrs
 
 from turnkit._api.budget import Budget
-from turnkit._api.errors import LimitReached, TurnkitError, Unsupported
+from turnkit._api.errors import LimitReached, Unsupported
 from turnkit._api.game import CHANCE, Game
 from turnkit._api.moves import checked_turn, random_move, stuck
 from turnkit._api.search import EVER, Answer, Formula, Score
@@ -75,8 +75,6 @@ class GameSolver:
             return _exact(zero_sum_payoffs(game, payoffs)[self.viewpoint(state)], 0)
         for formula in self.formulas if game.turn(state) != CHANCE else ():
             if (answer := formula(state)) is not None:
-                if not isinstance(answer, Answer):
-                    raise TurnkitError(f"A formula returned {answer!r}. Return an Answer or None.")
                 self.method = "formula"
                 answer = attrs.evolve(answer, value=float(answer.value) + 0.0)
                 return _Finding(answer, score(answer.value, answer.plies))

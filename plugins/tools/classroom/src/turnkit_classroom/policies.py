@@ -54,7 +54,7 @@ class SixMethods:
 
 
 def adapt(policy: Any) -> Callable[..., Any] | None:
-    if not inspect.isroutine(policy) and not isinstance(policy, functools.partial):
+    if isinstance(policy, type) or not callable(policy) or inspect.isbuiltin(policy):
         return None
     parameters = inspect.signature(policy).parameters.values()
     needed = [p for p in parameters if p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD]

@@ -1,0 +1,78 @@
+import io
+import os
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import turnkit
+from support import ROOT, Run
+from turnkit.__main__ import main
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+os.environ.setdefault("TURNKIT_CACHE", str(ROOT / ".pytest_cache" / "compiled"))
+for variable in ("TURNKIT_DISABLE", "TURNKIT_NO_FORK", "NO_COLOR"):
+    os.environ.pop(variable, None)
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+
+@pytest.fixture(scope="session")
+def plugins():
+    return turnkit.Plugins()
+
+
+@pytest.fixture
+def plain(monkeypatch):
+    """The installed plugins without compiled search, also for `engine`."""
+    monkeypatch.setenv("TURNKIT_DISABLE", "fast")
+    return turnkit.Plugins()
+
+
+@pytest.fixture
+def engine(capsys, monkeypatch):
+    """Runs the command in this process. Its first argument is split at spaces."""
+
+    def run(line, *more, typed=""):
+        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
+        capsys.readouterr()
+        status = main([*line.split(), *map(str, more)])
+        result = Run(status, *capsys.readouterr())
+        assert "Traceback" not in result.out + result.err
+        return result
+
+    return run
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    """Makes a plugin's source look installed, entry point and all."""
+    site = tmp_path / "site"
+    modules = []
+
+    def add(name, source, entry=None):
+        info = site / f"turnkit_{name}-1.0.dist-info"
+        info.mkdir(parents=True)
+        (info / "METADATA").write_text(
+            f"Metadata-Version: 2.1\nName: turnkit-{name}\nVersion: 1.0\n"
+        )
+        (info / "entry_points.txt").write_text(f"[turnkit]\n{entry or name} = plugin_{name}\n")
+        (site / f"plugin_{name}.py").write_text(source)
+        modules.append(f"plugin_{name}")
+        monkeypatch.syspath_prepend(site)
+        monkeypatch.setenv("PYTHONPATH", str(site))
+
+    yield add
+    for module in modules:
+        sys.modules.pop(module, None)

@@ -1,0 +1,143 @@
+import pytest
+
+import turnkit
+from support import COUNTDOWN, Countdown, write
+from turnkit.testing import check
+
+BROKEN_GAMES = [
+    ("hashable", "def start(self): return [self.size, 0]"),
+    ("hashable", "def moves(self, state): return [[1]]"),
+    ("hashable", "def key(self, state): return [state]"),
+    (
+        "immutable",
+        "def start(self): return Box(10, 0)\n    def apply(self, state, move): state.n -= move; return state",
+    ),
+    (
+        "deterministic",
+        "def moves(self, state): return random.sample([1, 2], 2) if state[0] > 1 else [1]",
+    ),
+    ("moves", "def moves(self, state): yield 1"),
+    ("no-moves", "def moves(self, state): return [1, 2] if state[0] > 4 else []"),
+    ("seat", "def turn(self, state): return state[1] + 1"),
+    ("payoff", "def outcome(self, state): return None if state[0] else 1"),
+    ("payoff", "def outcome(self, state): return None if state[0] else (float('inf'), 0)"),
+    ("payoff", "payoff_range = (0, 1)"),
+    ("move-names", "def format_move(self, state, move): return 'take'"),
+    ("move-names", "def format_move(self, state, move): return f'take {move}'"),
+    ("move-names", "def parse_move(self, state, text): return 1"),
+    (
+        "chances",
+        "def turn(self, state): return CHANCE\n    def chances(self, state): return [(1, 0.9)]",
+    ),
+    ("chances", "def turn(self, state): return CHANCE"),
+    ("evaluate", "def evaluate(self, state, seat): return None"),
+    ("render", "def render(self, state): print(state)"),
+    ("key", "def key(self, state): return state[0] % 2"),
+    ("promising-moves", "def promising_moves(self, state): return [1]"),
+    ("promising-moves", "def promising_moves(self, state): return []"),
+    ("exception", "def render(self, state): return str(1 // (state[0] - 3))"),
+    ("hang", "def render(self, state): return input()"),
+    (
+        "compiled",
+        "def fits_in_64_bits(self): return True\n    def turn(self, state): return state[1] if (state[0] << 62) >> 63 > 0 else 0",
+    ),
+]
+BOX = """
+import random
+@attrs.define(unsafe_hash=True)
+class Box:
+    n: int
+    seat: int
+    def __getitem__(self, index): return (self.n, self.seat)[index]
+"""
+PUZZLE = """
+from turnkit import *
+class Walk(Puzzle):
+    def start(self): return 0
+    def moves(self, state): return [1, 2] if state < 3 else [1]
+    def apply(self, state, move): return state + move
+    def is_solved(self, state): return state == 4
+    def solved_states(self): return [4]
+    def previous_states(self, state): return [state - 1, state - 2]
+"""
+
+
+@pytest.mark.parametrize(("rule", "change"), BROKEN_GAMES)
+def test_each_broken_rule_is_reported(engine, rule, change):
+    write("g.py", f"{COUNTDOWN}{BOX}\n@attrs.frozen\nclass Broken(Countdown):\n    {change}\n")
+    run = engine("check g.py:Broken --json")
+    assert (run.status, run.json["ok"]) == (1, False)
+    assert rule in [problem["rule"] for problem in run.json["problems"]]
+
+
+@pytest.mark.parametrize(
+    ("rules", "change"),
+    [
+        ([], "def solution(self): return Plan([2, 2], 2, optimal=True)"),
+        (["solution"], "def solution(self): return Plan([2, 1], 2)"),
+        (["solution"], "def solution(self): return Plan([1, 1, 2], 3, optimal=True)"),
+        (["reversible"], "def previous_states(self, state): return [state - 1]"),
+    ],
+)
+def test_puzzles(engine, rules, change):
+    write("p.py", f"{PUZZLE}    {change}\n")
+    assert [
+        problem["rule"] for problem in engine("check p.py:Walk --json").json["problems"]
+    ] == rules
+
+
+def test_a_wrong_formula(engine, install):
+    install(
+        "wrong",
+        "from turnkit import *\n@hookimpl\ndef turnkit_formula(): return lambda s: Answer(1.0)",
+    )
+    (problem,) = engine("check multinim --json").json["problems"]
+    assert problem["rule"] == "formula"
+    assert (
+        engine("solve multinim --search --json --moves", " ".join(problem["moves"])).json["value"]
+        == -1
+    )
+
+
+def test_the_moves_are_a_short_way_to_the_problem(plugins):
+    class Stuck(Countdown):
+        def moves(self, state):
+            return [] if state[0] == 6 else super().moves(state)
+
+    assert turnkit.check_game(Stuck(), plugins=plugins).problems[0].moves == ("2", "2")
+    with pytest.raises(AssertionError, match="no-moves, after the moves '2 2'"):
+        check(Stuck)
+
+
+@pytest.mark.parametrize(
+    ("rules", "body"),
+    [
+        ([], "return random.randint(1, min(3, n))"),
+        (["illegal-move"], "return n % 4"),
+        (["exception"], "return 1 // (n > 5)"),
+        (["reproducible"], "return random.SystemRandom().randint(1, min(3, n))"),
+    ],
+)
+def test_players(engine, rules, body):
+    write("bot.py", f"import random\ndef f(n): {body}")
+    problems = engine("check bot.py:f --game nim --sticks 30 --json").json["problems"]
+    assert [problem["rule"] for problem in problems] == rules
+
+
+def test_a_player_needs_a_game(engine):
+    assert "--game GAME" in engine("check random").err
+
+
+def bundled(*kinds):
+    plugins = turnkit.Plugins()
+    return [entry.name for kind in kinds for entry in plugins.entries(kind)]
+
+
+@pytest.mark.parametrize("name", bundled("game", "puzzle"))
+def test_every_bundled_game_keeps_the_contract(plain, name):
+    check(name, plugins=plain)
+
+
+@pytest.mark.parametrize("name", bundled("player"))
+def test_every_bundled_player_keeps_the_contract(plain, name):
+    check(name, game="nim:sticks=9", plugins=plain)

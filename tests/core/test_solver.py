@@ -1,0 +1,199 @@
+import attrs
+import pytest
+from hypothesis import given, settings
+
+import turnkit
+from support import (
+    END,
+    Countdown,
+    GraphGame,
+    check_against_references,
+    graph_games,
+    minimax,
+    reachable,
+    write,
+)
+from turnkit import CHANCE, Budget, LimitReached, Unsupported
+
+NONE = turnkit.Plugins(installed=False)
+
+
+@settings(max_examples=300)
+@given(graph_games(cycles=False) | graph_games() | graph_games(payoffs=(-1.7, -0.1, 0.1, 1 / 3)))
+def test_graphs_without_chance(game):
+    check_against_references(game, turnkit.solver(game, NONE))
+
+
+@settings(max_examples=300)
+@given(graph_games(chance=True) | graph_games(chance=True, cycles=False))
+def test_graphs_with_chance(game):
+    check_against_references(game, turnkit.solver(game, NONE))
+
+
+@settings(max_examples=100)
+@given(graph_games(chance=True) | graph_games())
+def test_one_seat_graphs(game):
+    @attrs.frozen
+    class Alone(GraphGame):
+        seats = 1
+
+        def outcome(self, state):
+            return (self.payoffs[state],) if self.turns[state] == END else None
+
+    turns = tuple(0 if turn == 1 else turn for turn in game.turns)
+    alone = Alone(turns, game.counts, game.targets, game.payoffs)
+    check_against_references(alone, turnkit.solver(alone, NONE))
+
+
+def test_a_circle_does_not_keep_an_early_guess_alive():
+    # p1 may wait for ever or gamble. The gamble's gain comes at once, and its greater loss later.
+    turns = (0, CHANCE, 1, CHANCE, 0, 0, END, END, END)
+    targets = ((0, 1, 0), (2, 6, 0), (3, 0, 0), (0, 7, 0), *[(8, 8, 8)] * 5)
+    for order in ((0, 1, 0), (1, 0, 0)):
+        game = GraphGame(
+            turns, (2, 2, 1, 2, 1, 1, 1, 1, 1), (order, *targets[1:]), (0.0,) * 6 + (1.0, -8.0, 0.0)
+        )
+        assert turnkit.solve(game, plugins=NONE).value == 0
+
+
+def test_one_table_serves_every_tictactoe_position(plain):
+    game = plain.game("tictactoe")
+    solver, reference = turnkit.solver(game, plain), minimax(game)
+    for state in reachable(game):
+        value, plies = reference(state)
+        answer = solver.solve(state)
+        assert answer.value == (-value if game.turn(state) else value)
+        assert answer.plies == plies or not value
+
+
+def test_a_long_game_needs_no_recursion(engine, plain):
+    found = engine("solve nim --sticks 10000 --search --json").json
+    assert (found["result"], found["plies"]) == ("loss", 5000)
+
+
+def test_every_move_is_valued_and_the_line_is_best(engine):
+    found = engine("solve tictactoe --json --moves", "1 2 3 5 7").json
+    assert (found["turn"], found["value"], found["plies"]) == ("p2", 1, 1)
+    assert found["best_moves"] == ["8", "4"]
+    assert found["line"] == ["8"]
+
+
+def test_value_only(engine):
+    found = engine("solve nim --value-only --json").json
+    assert (found["result"], found["plies"], found["best_moves"]) == ("win", None, None)
+
+
+def test_a_finished_position(engine):
+    found = engine("solve nim --sticks 2 --moves 2 --json").json
+    assert (found["turn"], found["result"], found["plies"], found["best_moves"]) == (
+        "p2",
+        "loss",
+        0,
+        [],
+    )
+
+
+def test_too_large_is_status_3_with_advice(engine, plain):
+    run = engine("solve connect4 --max-positions 500")
+    assert run.status == 3
+    assert "--max-positions" in run.err
+
+
+def test_the_memory_limit(plain):
+    with pytest.raises(LimitReached, match="memory"):
+        turnkit.solve(Countdown(10**18), plugins=plain, budget=Budget(megabytes=5))
+
+
+def test_the_value_survives_a_limit_on_the_rest(engine, plain):
+    run = engine("solve nim --sticks 1000 --search --max-positions 1200 --json")
+    assert (run.status, run.json["result"], run.json["best_moves"]) == (0, "loss", None)
+
+
+def test_other_kinds_of_game_are_refused(engine):
+    class Friendly(Countdown):
+        def outcome(self, state):
+            return None if state[0] else (1, 1)
+
+    with pytest.raises(Unsupported, match="sum to 0"):
+        turnkit.solve(Friendly(), plugins=NONE)
+    run = engine("solve pig --seats 3")
+    assert run.status == 2
+    assert "3 seats" in run.err
+
+
+def test_a_quick_win_in_an_endless_game_with_repetition():
+    class Wander(turnkit.Game):
+        """Pass, or count up for ever; from 1, p1 can also end it."""
+
+        payoff_range = (-1, 1)
+
+        def start(self):
+            return 0
+
+        def turn(self, state):
+            return 0
+
+        def moves(self, state):
+            return [0, 1, -2] if state == 1 else [0, 1]
+
+        def apply(self, state, move):
+            return state + move
+
+        def outcome(self, state):
+            return (1, -1) if state < 0 else None
+
+    answer = turnkit.solver(Wander(), NONE).best(0, Budget(50_000))
+    assert (answer.value, answer.plies, answer.move) == (1, 2, 1)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_of_positions(engine, encoding):
+    write("p.txt", "# games\r\n1 2 5\r\n\r\n1,2,3,5,7  # a win\r\n15\r\n".encode(encoding))
+    assert engine("solve tictactoe --positions p.txt").out.splitlines() == [
+        "1 2 5: loss, value -1, 4 plies",
+        "1,2,3,5,7: win, value 1, 1 ply",
+        "15: draw, value 0",
+    ]
+
+
+def test_a_bad_line_is_named_before_anything_is_solved(engine):
+    write("p.txt", "1 2\n1 1\n")
+    run = engine("solve tictactoe --positions p.txt")
+    assert (run.status, run.out) == (2, "")
+    assert "line 2: Move 2" in run.err
+
+
+def test_tree_values_are_minimax_values(plain):
+    game = plain.game("tictactoe")
+    nodes = [turnkit.tree(game, "1 2", depth=2, plugins=plain)]
+    for node in nodes:
+        assert (node.value, node.exact) == (minimax(game)(node.state)[0], True)
+        nodes += node.children
+    assert len(nodes) == 1 + 7 + 7 * 6
+    assert sum(node.best for node in nodes) == 3
+
+
+def test_a_large_tree_is_bounded_and_marks_estimates(engine, monkeypatch):
+    monkeypatch.setattr("turnkit._solve.tree.SOLVER_POSITIONS", 1000)
+    run = engine("tree connect4 --depth 40")
+    assert len(run.out.splitlines()) <= 402
+    assert "~" in run.out.splitlines()[2]
+    assert "400 positions" in run.err
+
+
+def test_tree_as_graphviz(engine, tmp_path):
+    import shutil
+
+    assert engine("tree pig --goal 5 --out t.dot").status == 0
+    assert "p=0.167" in (tmp_path / "t.dot").read_text()
+    assert (tmp_path / "t.svg").exists() == bool(shutil.which("dot"))
+
+
+@pytest.mark.slow
+def test_the_default_limit_keeps_memory_below_2_gb(plain):
+    import resource
+
+    from support import spawn
+
+    assert spawn("solve nim --sticks 1e18 --search").status == 3
+    assert resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss < 2_000_000

@@ -1,0 +1,25 @@
+import pytest
+
+import turnkit
+from turnkit_pig import Pig
+
+
+@pytest.mark.parametrize(("goal", "chance"), [(10, 0.709424), (20, 0.615559)])
+def test_small_goals(engine, goal, chance):  # computed by independent value iteration
+    found = engine(f"solve pig --goal {goal} --json").json
+    assert (1 + found["value"]) / 2 == pytest.approx(chance, abs=1e-6)
+    assert (found["result"], found["plies"], found["best_moves"]) == (None, None, ["roll"])
+
+
+@pytest.mark.parametrize("path", ["plugins", pytest.param("plain", marks=pytest.mark.slow)])
+def test_the_published_chance_to_100(request, path):  # Neller and Presser 2004
+    found = turnkit.solve(Pig(), plugins=request.getfixturevalue(path), value_only=True)
+    assert round((1 + found.value) / 2, 4) == 0.5306
+    assert found.method.startswith("compiled") == (path == "plugins")
+
+
+def test_the_rules():
+    game = Pig(goal=10, seats=3)
+    state = turnkit.position(game, "roll 5 hold roll 6 roll 1 roll 4")
+    assert (game.turn(state), game.view(state)) == (2, (4, 0, 5, 0))
+    assert game.outcome(turnkit.position(game, "roll 5 hold hold hold roll 5")) == (1, -1, -1)

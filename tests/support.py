@@ -1,0 +1,237 @@
+"""Helpers, small games and naive references that several test files share."""
+
+import functools
+import itertools
+import json
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+
+import attrs
+from hypothesis import strategies as st
+
+from turnkit import CHANCE, Game, option
+
+ROOT = Path(__file__).parent.parent
+ENGINE = [sys.executable, "-m", "turnkit"]
+
+
+@attrs.frozen
+class Run:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        def refuse(constant):
+            raise AssertionError(f"{constant} is not JSON")
+
+        return json.loads(self.out, parse_constant=refuse)
+
+
+def spawn(line, *more, typed="", **keywords):
+    """Runs the command in a process of its own."""
+    command = [*ENGINE, *line.split(), *map(str, more)]
+    done = subprocess.run(
+        command, input=typed, capture_output=True, encoding="utf-8", timeout=300, **keywords
+    )
+    assert "Traceback" not in done.stderr
+    return Run(done.returncode, done.stdout, done.stderr)
+
+
+def write(name, text):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text if isinstance(text, bytes) else textwrap.dedent(text).encode())
+    return path
+
+
+def wait_for(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return result
+
+
+COUNTDOWN = '''
+import attrs
+from turnkit import *
+
+@attrs.frozen
+class Countdown(Game):
+    """Take one or two."""
+    size: int = option(10, min=1, help="How many there are.")
+    def start(self): return (self.size, 0)
+    def turn(self, state): return state[1]
+    def moves(self, state): return range(1, min(2, state[0]) + 1)
+    def apply(self, state, move): return (state[0] - move, 1 - state[1])
+    def outcome(self, state):
+        if state[0] > 0:
+            return None
+        return (1.0, -1.0) if state[1] == 1 else (-1.0, 1.0)
+'''
+
+
+@attrs.frozen
+class Countdown(Game):
+    """Only the five required methods."""
+
+    size: int = option(10, min=1)
+
+    def start(self):
+        return (self.size, 0)
+
+    def turn(self, state):
+        return state[1]
+
+    def moves(self, state):
+        return range(1, min(2, state[0]) + 1)
+
+    def apply(self, state, move):
+        return (state[0] - move, 1 - state[1])
+
+    def outcome(self, state):
+        return None if state[0] > 0 else (1.0, -1.0) if state[1] == 1 else (-1.0, 1.0)
+
+
+def minimax(game):
+    """Textbook minimax for a game without cycles: a function from state to (p1's value, plies)."""
+
+    @functools.cache
+    def value(state):
+        if (payoffs := game.outcome(state)) is not None:
+            return payoffs[0], 0
+        children = [value(game.apply(state, move)) for move in game.moves(state)]
+        worth, plies = (min if game.turn(state) else max)(children, key=wishes)
+        return worth, plies + 1
+
+    return value
+
+
+def wishes(result):
+    """Orders (value, plies) as p1 would."""
+    value, plies = result
+    return (value, -plies if value > 0 else plies if value < 0 else 0)
+
+
+def reachable(game):
+    states = [game.start()]
+    seen = set(states)
+    for state in states:
+        for move in game.moves(state) if game.outcome(state) is None else ():
+            if (child := game.apply(state, move)) not in seen:
+                seen.add(child)
+                states.append(child)
+    return states
+
+
+NODES, END = 9, 9
+ODDS = ((1.0, 0.0, 0.0), (0.25, 0.75, 0.0), (0.5, 0.125, 0.375))
+
+
+@attrs.frozen
+class GraphGame(Game):
+    """Any small graph as a game. Every graph has the same types, so it is compiled only once."""
+
+    turns: tuple  # a seat, CHANCE or END for each node
+    counts: tuple
+    targets: tuple
+    payoffs: tuple
+    payoff_range: tuple | None = None
+
+    def start(self):
+        return 0
+
+    def turn(self, state):
+        return self.turns[state]
+
+    def moves(self, state):
+        return range(self.counts[state])
+
+    def chances(self, state):
+        return [(i, ODDS[self.counts[state] - 1][i]) for i in range(self.counts[state])]
+
+    def apply(self, state, move):
+        return self.targets[state][move]
+
+    def outcome(self, state):
+        return (self.payoffs[state], -self.payoffs[state]) if self.turns[state] == END else None
+
+    def fits_in_64_bits(self):
+        return True
+
+    def children(self, node):
+        return self.targets[node][: self.counts[node]]
+
+
+@st.composite
+def graph_games(draw, chance=False, cycles=True, payoffs=(-2.0, -1.0, -0.5, 0.0, 0.5, 1.0, 2.0)):
+    rng = draw(st.randoms(use_true_random=True))
+    turns = [rng.choice([0, 1, *[CHANCE] * chance]) for _ in range(NODES - 3)] + [END] * 3
+    first = [0 if cycles else min(node + 1, NODES - 1) for node in range(NODES)]
+    return GraphGame(
+        tuple(turns),
+        tuple(rng.randint(1, 3) for _ in turns),
+        tuple(tuple(rng.randrange(low, NODES) for _ in range(3)) for low in first),
+        tuple(rng.choice(payoffs) for _ in turns),
+        rng.choice([None, (-2.0, 2.0)]),
+    )
+
+
+def by_horizon(game):
+    """(p1's value, plies) for each node of a graph without chance, by looking ever further."""
+    results = [(game.payoffs[n] if game.turns[n] == END else 0.0, 0) for n in range(NODES)]
+    for _ in range(4 * NODES):
+        options = [
+            [(results[c][0], results[c][1] + 1) for c in game.children(n)] for n in range(NODES)
+        ]
+        results = [
+            results[n] if turn == END else (min if turn else max)(options[n], key=wishes)
+            for n, turn in enumerate(game.turns)
+        ]
+    return results
+
+
+def by_strategies(game, fixed=None):
+    """p1's value for each node, by trying every pair of strategies. `fixed` pins some choices."""
+    import numpy as np
+
+    def strategies(seat):
+        nodes = [node for node in range(NODES) if game.turns[node] == seat]
+        choices = [[fixed[n]] if n in (fixed or {}) else game.moves(n) for n in nodes]
+        return [dict(zip(nodes, picks, strict=True)) for picks in itertools.product(*choices)]
+
+    def step(choices):
+        matrix = np.zeros((NODES, NODES))
+        for node, turn in enumerate(game.turns):
+            if turn == END:
+                matrix[node, node] = 1
+            else:
+                for move, odds in game.chances(node) if turn == CHANCE else [(choices[node], 1)]:
+                    matrix[node, game.apply(node, move)] += odds
+        return matrix
+
+    steps = np.array([[step(ours | theirs) for theirs in strategies(1)] for ours in strategies(0)])
+    ends = [game.payoffs[n] if game.turns[n] == END else 0 for n in range(NODES)]
+    return (np.linalg.matrix_power(steps, 2**20) @ ends).min(axis=1).max(axis=0)
+
+
+def check_against_references(game, solver):
+    """The solver's values and plies are right, and following its moves achieves them."""
+    lucky = CHANCE in game.turns
+    truth = by_strategies(game) if lucky else [value for value, _ in by_horizon(game)]
+    chosen = {0: {}, 1: {}}
+    for node, turn in enumerate(game.turns):
+        if turn != END:
+            answer = solver.solve(node)
+            assert abs((-answer.value if turn == 1 else answer.value) - truth[node]) < 1e-7
+            if not lucky:
+                assert answer.plies == (by_horizon(game)[node][1] if answer.value else None)
+            if turn != CHANCE:
+                chosen[turn][node] = solver.best(node).move
+    for choices in chosen.values():
+        assert abs(by_strategies(game, choices) - truth).max() < 1e-7

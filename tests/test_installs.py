@@ -1,0 +1,89 @@
+"""Real installs into fresh environments, from copies of the checkout that are then deleted."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from support import ROOT
+
+pytestmark = pytest.mark.installs
+PLAY = ["play", "nim", "--p1", "optimal", "--p2", "random", "--json"]
+
+
+def run(*command, **keywords):
+    environment = {k: v for k, v in os.environ.items() if k not in ("VIRTUAL_ENV", "PYTHONPATH")}
+    done = subprocess.run(command, capture_output=True, text=True, env=environment, **keywords)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture
+def copy(tmp_path):
+    for name in run("git", "ls-files", "-co", "--exclude-standard", cwd=ROOT).splitlines():
+        if (ROOT / name).is_file():
+            (tmp_path / "copy" / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, tmp_path / "copy" / name)
+    return tmp_path / "copy"
+
+
+@pytest.fixture
+def scripts(tmp_path):
+    run(sys.executable, "-m", "venv", "env")
+    return tmp_path / "env/bin"
+
+
+def test_from_wheels(copy, scripts):
+    run("uv", "build", "--all-packages", "--out-dir", Path("dist").resolve(), cwd=copy)
+    shutil.rmtree(copy)
+    run(scripts / "pip", "install", *Path("dist").glob("*.whl"))
+    assert json.loads(run(scripts / "engine", *PLAY))["winner"] == "p1"
+    run(
+        scripts / "engine",
+        "tournament",
+        "spiel.tic_tac_toe",
+        "random",
+        "random",
+        "--report",
+        "r.html",
+    )
+    assert "Standings" in Path("r.html").read_text()
+
+
+def test_from_a_git_url(copy, scripts):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for step in (["init"], ["add", "."], [*identity, "commit", "-m", "Copy"]):
+        run("git", *step, cwd=copy)
+    run(scripts / "pip", "install", f"git+{copy.as_uri()}")
+    shutil.rmtree(copy)
+    assert json.loads(run(scripts / "engine", *PLAY))["winner"] == "p1"
+    assert "openspiel" not in run(scripts / "engine", "plugins")
+
+
+def test_core_alone_then_one_plugin_then_new_ones(copy, scripts):
+    pip, engine = scripts / "pip", scripts / "engine"
+    run(pip, "install", copy / "core")
+    assert "pip install" in run(engine, "list")
+    run(pip, "install", copy / "plugins/games/nim")
+    assert json.loads(run(engine, "solve", "nim", "--json"))["result"] == "win"
+
+    run(pip, "install", "pytest")
+    for kind in ("game", "player", "puzzle"):
+        run(engine, "new", kind, f"my-{kind}")
+        project = f"turnkit-my-{kind}"
+        run(pip, "install", "-e", f"./{project}")
+        assert f"my-{kind}" in [
+            e["name"] for e in json.loads(run(engine, "list", "--json"))[f"{kind}s"]
+        ]
+        run(scripts / "pytest", cwd=project)
+        for tool in (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]):
+            run(sys.executable, "-m", *tool, cwd=project)
+
+    run(pip, "install", copy / "plugins/players/optimal", copy / "docs/examples/turnkit-dots")
+    for game in ("my-game", "dots"):
+        played = run(engine, "play", game, "--p1", "optimal", "--p2", "my-player", "--json")
+        assert json.loads(played)["winner"] == "p1"
