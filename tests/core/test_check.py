@@ -124,6 +124,13 @@ def test_players(engine, rules, body):
     assert [problem["rule"] for problem in problems] == rules
 
 
+def test_likely_slips_are_pointed_out(engine):
+    write("g.py", f"{COUNTDOWN}    def evalute(self, state, seat): return 0\n")
+    assert "Did you mean evaluate?" in engine("check g.py:Countdown").out
+    write("g.py", f"{COUNTDOWN}    def payoff_range(self): return (-1, 1)\n")
+    assert "add @property" in engine("check g.py:Countdown").err
+
+
 def test_a_player_needs_a_game(engine):
     assert "--game GAME" in engine("check random").err
 

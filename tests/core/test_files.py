@@ -135,3 +135,39 @@ def test_patterns_give_one_readable_name_for_each_hand_in():
     names = ["ann", "bo b/v1", "bo b/v2", "cy", "di", "random", "random #2"]
     assert [entrant.name for entrant in found] == names
     assert list(found[0].files()) == ["helper.py", "nim.py"]
+
+
+@pytest.mark.parametrize("pattern", ["in/*/*.py:best", "in/**/*.py:best"])
+def test_no_hand_in_vanishes_and_none_counts_twice(pattern):
+    for name in ["nested/hw1/nim.py", "upper/NIM.PY", "two/nim.py", "notebook/nim.ipynb"]:
+        write(f"in/{name}", BEST)
+    write("in/two/main.py", "from nim import best")
+    assert [e.name for e in turnkit.entrants([pattern])] == ["nested", "notebook", "two", "upper"]
+
+
+def test_a_bots_files_include_what_it_reads_but_not_its_log():
+    for name in ["data/t.txt", "src/plan.py", "log.txt", "other.txt"]:
+        write(f"in/{name}", "")
+    source = "sys.path.append('src')\nimport plan\nopen(os.path.join('data', 't.txt'))\nopen('log.txt', 'a')"
+    write("in/bot.py", source)
+    assert list(turnkit.entrants(["in/bot.py:f"])[0].files()) == [
+        "bot.py",
+        "data/t.txt",
+        "src/plan.py",
+    ]
+
+
+def test_helpers_with_standard_names_and_a_half_failed_import(engine):
+    write("code.py", BEST)
+    write("random.py", "raise SystemExit")
+    write(
+        "bot.py",
+        "import not_installed, random, code\ndef f(n): return random.choice([code.best(n)])",
+    )
+    assert winner(engine, "bot.py:f")[0] == "p1"
+
+
+def test_numpys_random_numbers_follow_the_seed():
+    write("bot.py", "import numpy as np\ndef f(n): return np.random.randint(1, min(n, 3) + 1)")
+    line = "play nim --sticks 60 --p1 bot.py:f --p2 bot.py:f --seed 1"
+    assert spawn(line).out == spawn(line).out

@@ -27,7 +27,7 @@ def test_players_are_asked_in_turn_and_never_after_the_end(plugins):
     ("player", "reason"),
     [
         (lambda n: 7, "7 is not a legal move"),
-        (lambda n: None, "None is not a legal move"),
+        (lambda n: None, "is a return missing?"),
         (lambda n: True, "True is not a legal move"),
         (lambda n: "x", "'x' is not a legal move"),
         (lambda n: 1 // 0, "ZeroDivisionError"),

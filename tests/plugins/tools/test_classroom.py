@@ -175,8 +175,9 @@ def test_sixty_messy_hand_ins(engine):
         ("r = list(a)\n    return [r.pop(r.index(min(r))) for _ in a]", 0, None),
         ("return tuple(sorted(a))", 1, "sorted()"),
         ("r = list(a); s = r.sort; s(); return r", 1, "sort()"),
+        ("import numpy; return numpy.sort(a)", 1, "sort()"),
         ("return a", 1, "not in order"),
-        ("return [n for n in range(5) if n in a]", 1, "not the same four"),
+        ("return [0, 0, 0, 0]", 1, "not the same four"),
     ],
 )
 def test_the_sort4_exercise(engine, body, status, reason):
@@ -204,6 +205,25 @@ def test_the_hanoi_exercise(engine, move):
     _, result = marks(engine, "hanoi h.py:f --discs 4")
     assert (result["legal"], result["correct"]) == (4, 2)
     assert result["mistakes"][0]["reason"] == "legal, in 7 moves"
+
+
+def test_each_call_of_an_exercise_starts_afresh(engine):
+    write(
+        "h.py",
+        "done = []\ndef f(n):\n    done.extend(['A-D'] if n == 1 else ['A-B', 'A-D', 'B-D'])\n    return done",
+    )
+    assert marks(engine, "hanoi h.py:f --discs 2")[0] == 0
+
+
+def test_a_policy_may_copy_the_game(engine):
+    write("p.py", "import copy\ndef f(game, state): return copy.deepcopy(game).actions(state)[0]")
+    assert marks(engine, "halving p.py:f --legal-only")[0] == 0
+
+
+def test_the_spreadsheet_replaces_no_other_kind_of_file(engine):
+    path = write("a.py", BEST)
+    assert engine("grade nim --csv a.py a.py:best").status == 2
+    assert path.read_text() == BEST
 
 
 def test_an_illegal_hanoi_solution(engine):

@@ -86,7 +86,7 @@ def test_a_tiny_table_confuses_no_positions(plugins):
     [
         "nim --sticks 100001 --search",
         "pig --goal 25",
-        "connect4 --moves 274552224131661767",
+        "connect4 --moves 274552224131661",
         "hanoi --discs 9 --search --moves A-B",
     ],
 )

@@ -75,7 +75,7 @@ def test_playing_saving_solving_and_a_tournament(engine):
         ("kuhn_poker", "hidden information"),
         ("matrix_rps", "simultaneously"),
         ("othelo", "spiel.othello"),
-        ("pig --players 0", "OpenSpiel says"),
+        ("go --board-size 99", "OpenSpiel says"),
     ],
 )
 def test_refusals(engine, name, message):

@@ -1,5 +1,6 @@
 """The rules of a game: five methods that are required, and a few more that are not."""
 
+import itertools
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
@@ -93,8 +94,9 @@ class Game(ABC, Generic[State, Move]):
         if len(alike) == 1:
             return alike[0]
         problem = "is ambiguous" if alike else "is not a legal move"
-        names = listing(self.format_move(state, move) for move in alike or moves)
-        raise IllegalMove(f"'{shorten(wanted)}' {problem} here. Choose from: {names}.")
+        raise IllegalMove(
+            f"'{shorten(wanted)}' {problem} here. {offer(self, state, alike or moves)}"
+        )
 
     def key(self, state: State) -> Hashable:
         """Equal keys promise the same value, length of play and estimate for the seat to move."""
@@ -145,6 +147,13 @@ def possible_moves(game: Game[State, Move], state: State) -> Sequence[Move]:
     if game.turn(state) == CHANCE:
         return [move for move, probability in game.chances(state) if probability > 0]
     return game.moves(state)
+
+
+def offer(game: Game[State, Move], state: State, moves: Sequence[Move]) -> str:
+    """The end of a message about an illegal move: some legal ones, in reading order."""
+    names = [game.format_move(state, move) for move in itertools.islice(moves, 200)]
+    names.sort(key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(20), name))
+    return f"Choose from: {listing(names)}."
 
 
 def seat_name(seat: int) -> str:

@@ -9,8 +9,8 @@ from numbers import Real
 from typing import Any
 
 from turnkit._api.errors import IllegalMove, TurnkitError
-from turnkit._api.game import CHANCE, Game, Move, State, possible_moves
-from turnkit._api.text import listing, shorten
+from turnkit._api.game import CHANCE, Game, Move, State, offer, possible_moves
+from turnkit._api.text import shorten
 
 
 def legal_move(game: Game[State, Move], state: State, answer: Any) -> Move:
@@ -24,8 +24,8 @@ def legal_move(game: Game[State, Move], state: State, answer: Any) -> Move:
             return move
     except (ValueError, TypeError):
         pass
-    names = listing(game.format_move(state, move) for move in moves)
-    raise IllegalMove(f"{reprlib.repr(answer)} is not a legal move here. Choose from: {names}.")
+    shown = "None (is a return missing?)" if answer is None else reprlib.repr(answer)
+    raise IllegalMove(f"{shown} is not a legal move here. {offer(game, state, moves)}")
 
 
 def _parse(game: Game[State, Move], state: State, name: str) -> Move:

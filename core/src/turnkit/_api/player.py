@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Protocol
 
 import attrs
 
+from turnkit._api.budget import DEFAULT_MEGABYTES, Budget
 from turnkit._api.game import Game
 from turnkit._api.search import CompiledSearch, Solver
 
@@ -42,6 +43,7 @@ class Seat:
     _notes: dict[str, Any]
     _seed: int
     """What `rng` began with, so that another process can make the same seat."""
+    _megabytes: int = DEFAULT_MEGABYTES
 
     def solver(self, *, search: bool = False, compiled: bool = True) -> Solver:
         """A new exact solver. With `search` it uses no formula; without `compiled`, plain Python.
@@ -61,11 +63,11 @@ class Seat:
         """Attach facts, such as `value=1.0`, to the move that is being chosen."""
         self._notes.update(facts)
 
-    def seconds(self, wanted: float | None = None) -> float | None:
-        """How long to think: `wanted`, but safely within the time limit."""
-        if self.time_limit is None:
-            return wanted
-        return min(0.75 * self.time_limit, wanted or self.time_limit)
+    def budget(self, positions: int | None = None, seconds: float | None = None) -> Budget:
+        """A budget for one move, kept safely within this seat's limits on time and memory."""
+        if self.time_limit is not None:
+            seconds = min(0.75 * self.time_limit, seconds or self.time_limit)
+        return Budget(positions, seconds, self._megabytes)
 
 
 class Player(ABC):

@@ -1,5 +1,6 @@
 """The library calls behind `engine check`: seeded random games, watched closely."""
 
+import difflib
 import itertools
 import random
 from typing import Any
@@ -8,6 +9,7 @@ from turnkit._api.errors import Unsupported
 from turnkit._api.events import Event, Moved, Record
 from turnkit._api.game import Game
 from turnkit._api.moves import random_move
+from turnkit._api.puzzle import Puzzle
 from turnkit._api.seeds import stream
 from turnkit._check import positions
 from turnkit._check.report import Broken, Findings, Report
@@ -17,6 +19,7 @@ from turnkit._match.controller import PlayerLike, as_player, play
 
 GAMES, POSITIONS, PLIES = 200, 1500, 300
 MATCHES, MATCH_MOVES, ENOUGH_MOVES = 20, 60, 120
+_OPT_INS = ("promising_moves", "fits_in_64_bits", "solved_states", "previous_states", "colors")
 
 
 def check_game(game: Game[Any, Any], *, plugins: Plugins | None = None, seed: int = 0) -> Report:
@@ -27,6 +30,10 @@ def check_game(game: Game[Any, Any], *, plugins: Plugins | None = None, seed: in
         if len(sample) < POSITIONS and not findings.hung:
             _walk(game, stream(seed, "check", number), sample, findings)
     findings.notes.append(f"Random play visited {len(sample):,} positions.")
+    optional = [name for name in (*vars(Game), *_OPT_INS) if not name.startswith("_")]
+    for name in sorted(set(dir(game)).difference(optional, dir(Puzzle))):
+        for near in difflib.get_close_matches(name, optional, 1, 0.85) * (name[0] != "_"):
+            findings.notes.append(f"Turnkit never calls {name}. Did you mean {near}?")
     if not findings.problems:  # Searching broken rules would only add noise.
         Shortcuts(game, plugins or Plugins(), sample, findings).check()
     return findings.report()

@@ -1,7 +1,7 @@
 """The `engine` command: finds the subcommand, and turns errors into messages and exit statuses."""
 
 import contextlib
-import importlib
+import importlib.metadata
 import io
 import os
 import sys
@@ -63,6 +63,12 @@ def _reader_left() -> int:
     return 0
 
 
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"Turnkit {importlib.metadata.version('turnkit-core')}")
+        raise typer.Exit
+
+
 def _application(session: Session) -> Any:
     def find(name: str) -> Callable[..., Any] | None:
         if name in BUILT_IN:
@@ -99,8 +105,12 @@ def _application(session: Session) -> Any:
         def get_command(self, ctx: Any, cmd_name: str) -> Any:
             function = find(cmd_name)
             if function is None and not (ctx.resilient_parsing or cmd_name.startswith("-")):
+                if any(e.name == cmd_name for e in session.plugins._candidates("game")):
+                    raise TurnkitError(f"{cmd_name} is a game. Try: engine play {cmd_name}")
                 raise unknown("command", cmd_name, self.list_commands(ctx))
-            return function and Subcommand(cmd_name, callback=function, help=summary(function))
+            return function and Subcommand(
+                cmd_name, callback=function, short_help=summary(function)
+            )
 
         def invoke(self, ctx: Any) -> Any:
             try:
@@ -114,6 +124,9 @@ def _application(session: Session) -> Any:
     @app.callback()
     def engine(
         debug: Annotated[bool, typer.Option("--debug", help="Show tracebacks.")] = False,
+        version: Annotated[
+            bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+        ] = False,
     ) -> None:
         """Play, solve and compare turn-based games. Start with: engine play"""
 

@@ -1,12 +1,16 @@
 """Asks at a terminal for what `engine play` was not told."""
 
+import shutil
 import sys
 from collections.abc import Callable
 from typing import Any
 
+import typer
+
 from turnkit._api.errors import TurnkitError
 from turnkit._api.game import Game
 from turnkit._api.options import options_of
+from turnkit._api.text import shorten
 from turnkit._cli.terminal import Terminal
 from turnkit._host.registry import HOW_TO_INSTALL, Entry, Plugins
 
@@ -46,7 +50,11 @@ def ask_players(plugins: Plugins, terminal: Terminal, seats: list[int]) -> dict[
 def _show_menu(terminal: Terminal, kind: str, entries: list[Entry]) -> None:
     if not entries:
         raise TurnkitError(f"No {kind} is installed. {HOW_TO_INSTALL}")
-    rows = ([number, entry.name, entry.summary] for number, entry in enumerate(entries, 1))
+    room = max(20, shutil.get_terminal_size().columns - max(len(e.name) for e in entries) - 8)
+    rows = (
+        [number, entry.name, shorten(entry.summary, room)]
+        for number, entry in enumerate(entries, 1)
+    )
     terminal.table(["", kind.capitalize(), ""], rows)
 
 
@@ -54,11 +62,14 @@ def _pick(
     terminal: Terminal, question: str, entries: list[Entry], load: Callable[[str], object]
 ) -> str:
     numbered = {str(number): entry.name for number, entry in enumerate(entries, 1)}
+    numbered |= {entry.name.lower(): entry.name for entry in entries}
     while True:
         answer = _input(f"{question} Type a name or a number:")
+        if answer.lower() in {"q", "quit", "exit"}.difference(numbered):
+            raise typer.Exit(1)
         try:
             if answer:
-                load(answer := numbered.get(answer, answer))
+                load(answer := numbered.get(answer.lower(), answer))
                 return answer
         except TurnkitError as error:
             terminal.say(str(error), "red")

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shlex
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
@@ -149,6 +150,8 @@ def _run(
         if not unwatched or isinstance(event, Started):
             show(event)
         if isinstance(event, Ended):
+            if saver and event.record.payoffs is None:
+                terminal.say(f"To go on: engine resume {shlex.quote(str(saver._shown))}")
             if json:
                 terminal.json(event.record.to_json())
         elif game.outcome(event.state) is None and (seat := game.turn(event.state)) in silent:

@@ -4,16 +4,20 @@ from typing import Any
 
 
 class Bar:
-    def __init__(self, label: str, total: int | None) -> None:
-        self.label, self.total = label, total
+    def __init__(self, label: str) -> None:
+        self.label = label
+        self.total: int | None = None
         self.done = 0
         self.display: Any = None
 
-    def advance(self, amount: int) -> None:
-        self.done += amount
+    def advance(self, amount: int, total: int | None = None) -> None:
+        self.done, self.total = self.done + amount, total
         if self.display:
             self.display.update(
-                self.display.task_ids[0], completed=self.done, description=self.text()
+                self.display.task_ids[0],
+                total=self.total,
+                completed=self.done,
+                description=self.text(),
             )
 
     def text(self) -> str:
@@ -26,7 +30,7 @@ class Bar:
         display = progress.Progress(
             progress.BarColumn(),
             progress.TextColumn("{task.description}", markup=False),
-            progress.TimeRemainingColumn() if self.total else progress.TimeElapsedColumn(),
+            progress.TimeElapsedColumn(),
             console=console.Console(stderr=True),
             transient=True,
             redirect_stdout=False,

@@ -158,12 +158,8 @@ class _Job:
         lines = _read_positions(self.game, path)
         status = 0
         # Results that scroll by are progress enough, and a bar would be drawn across them.
-        quiet = contextlib.nullcontext(lambda amount: None)
-        with (
-            quiet
-            if sys.stdout.isatty() and not self.json
-            else self.terminal.progress("positions solved", len(lines)) as advance
-        ):
+        scrolling = sys.stdout.isatty() and not self.json
+        with self.terminal.progress("positions solved", hidden=scrolling) as advance:
             for text, state in lines:
                 try:
                     data, words = self.solve_line(solver, state)
@@ -173,7 +169,7 @@ class _Job:
                     self.terminal.json({"position": text} | data)
                 else:
                     self.terminal.say(f"{text}: {words}")
-                advance(1)
+                advance(1, len(lines))
         if status:
             self.terminal.error(f"Some positions are too large to solve. {_ADVICE}")
         return status

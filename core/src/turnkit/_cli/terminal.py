@@ -67,24 +67,31 @@ class Terminal:
         with writing(path), open(path, "w", encoding="utf-8-sig", newline="") as file:
             csv.writer(file).writerows([_as_cell(cell) for cell in row] for row in rows)
 
-    def writable(self, path: str | os.PathLike[str] | None) -> None:
-        """Refuse a file that can't be written, before the work rather than after it."""
+    def writable(self, path: str | os.PathLike[str] | None, *suffixes: str) -> None:
+        """Before the work, refuse a file that can't be written, or exists with another suffix."""
         if path is not None:
             existed = os.path.lexists(path)
+            if os.path.isfile(path) and not str(path).lower().endswith(suffixes or ""):
+                raise TurnkitError(
+                    f"{path} exists, and is no {suffixes[0]} file. Choose another name."
+                )
             with writing(path), open(path, "a"):
                 pass
             if not existed:
                 os.remove(path)
 
     @contextlib.contextmanager
-    def progress(self, label: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
-        """A function to call with each amount done. Slow work gets a bar at a terminal."""
-        if not sys.stderr.isatty():
-            yield lambda amount: None
+    def progress(self, label: str, *, hidden: bool = False) -> Iterator[Callable[..., None]]:
+        """A function to call with each amount done and, if known, the total.
+
+        Work that turns out slow gets a bar, if standard error is a terminal.
+        """
+        if hidden or not sys.stderr.isatty():
+            yield lambda amount, total=None: None
             return
         from turnkit._cli.progress import Bar
 
-        bar = Bar(label, total)
+        bar = Bar(label)
         timer = threading.Timer(PROGRESS_DELAY, bar.show)
         timer.start()
         try:

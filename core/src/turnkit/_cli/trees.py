@@ -37,7 +37,7 @@ def tree(
     """Show how minimax reasons: positions, their values and the best line."""
     if out and out.suffix.lower() not in (".dot", ".gv", *_PICTURES):
         raise TurnkitError(f"Can't tell what {out} should be. End it in .dot, .svg, .png or .pdf.")
-    terminal.writable(out)
+    terminal.writable(out, ".dot", ".gv", *_PICTURES)
     root = trees.tree(game, moves, depth=depth, plugins=plugins)
     if out:
         _write(_graphviz(game, root), out, terminal)
@@ -99,8 +99,8 @@ def _lines(
 
 def _flattened(game: Game[Any, Any], state: Any) -> str:
     """A small board, row after row on one line. A large one is left to the moves above it."""
-    rows = [" ".join(line.split()) for line in game.render(state).split("\n")]
-    text = " / ".join(row for row in rows if row.strip("-+=| "))
+    rows = [line.rstrip() for line in game.render(state).split("\n")]
+    text = " / ".join(row for row in rows if row.strip("-+="))
     return text if len(text) <= 50 else ""
 
 

@@ -1,6 +1,5 @@
 """Expands patterns such as `handins/*/*.py:best` into players with distinct, readable names."""
 
-import ast
 import collections
 import contextlib
 import glob
@@ -12,11 +11,13 @@ from pathlib import Path
 import attrs
 
 from turnkit._api.errors import LimitReached, TurnkitError
-from turnkit._host.files import MAX_MEGABYTES, neighbour, parse
+from turnkit._host.companions import companions
+from turnkit._host.files import MAX_MEGABYTES
 from turnkit._host.reading import read_text
 from turnkit._host.specs import parse_spec
 
 MAX_ENTRANTS = 2_000
+MAX_FILE_BYTES = 100_000_000
 _WILD = re.compile(r"[*?[]")
 _CLUTTER = {"__MACOSX", "__pycache__"}
 
@@ -34,16 +35,14 @@ class Entrant:
         return Path(file).expanduser() if file else None
 
     def files(self) -> dict[str, bytes]:
-        """Its file, with the modules and data files beside it that it names, by relative path."""
+        """Its file, with the modules and data files that it names, by relative path."""
         if self.file is None:
             return {}
-        found, todo = {}, [self.file]
-        for path in todo:
-            name = path.relative_to(self.file.parent).as_posix()
+        found = {}
+        for path in companions(self.file):
             with contextlib.suppress(OSError):
-                if name not in found and path.stat().st_size <= 10 * MAX_MEGABYTES * 1_000_000:
-                    found[name] = path.read_bytes()
-                    todo += _named_beside(path, self.file.parent)
+                if path.stat().st_size <= MAX_FILE_BYTES:
+                    found[path.relative_to(self.file.parent).as_posix()] = path.read_bytes()
         return dict(sorted(found.items()))
 
     def moved(self, folder: str | os.PathLike[str]) -> "Entrant":
@@ -86,60 +85,43 @@ def _expand(spec: str) -> list[Entrant]:
         if _WILD.search(part) and not Path(*parts[: i + 1]).is_dir()  # "AI [2026]" may be a name
     )
     root, rest = Path(*parts[:fixed]), parts[fixed:]
-    files = _matches(root, rest)
-    if not files:
+    if not _matches(root, rest):
         raise TurnkitError(f"No file matches {pattern}. Check the path.")
-    by_folder = len(rest) > 1
-    files = _without_helpers(files, parsed.name, by_folder)
-    if by_folder and "**" not in rest:  # A hand-in with no such file is a hand-in too.
-        empty = {path for path in _matches(root, rest[:-1]) if path.is_dir()}
-        files += [folder / rest[-1] for folder in empty - {file.parent for file in files}]
-    crowd = collections.Counter(file.parent for file in files)
-    found = []
-    for file in sorted(files):
-        alone = by_folder and crowd[file.parent] == 1 and file.parent != root
-        name = (file.parent if alone else file.with_suffix("")).relative_to(root).as_posix()
-        found.append(Entrant(name, f"{file}{spec.removeprefix(parsed.file or '')}"))
+    tail = spec.removeprefix(parsed.file or "")
+    if len(rest) == 1 or rest[0] == "**":
+        loose = _answers(_matches(root, rest[-1:]), parsed.name, one_hand_in=False)
+        found = [Entrant(file.stem, f"{file}{tail}") for file in loose]
+    else:
+        found = []
+    # Each folder that the wildcards reach is one hand-in, however its files are nested.
+    levels = (rest[: rest.index("**")] or ("*",)) if "**" in rest else rest[:-1]
+    for folder in filter(Path.is_dir, _matches(root, levels) if levels else []):
+        inside = [] if "**" in rest else _matches(folder, rest[-1:])
+        inside = inside or _matches(folder, ("**", rest[-1]))
+        files = _answers(inside, parsed.name, one_hand_in=True) or [folder / rest[-1]]
+        for file in files:
+            name = (folder if len(files) == 1 else file.with_suffix("")).relative_to(root)
+            found.append(Entrant(name.as_posix(), f"{file}{tail}"))
     return found
 
 
 def _matches(root: Path, parts: tuple[str, ...]) -> list[Path]:
-    names = glob.glob(os.path.join(*parts), root_dir=root, recursive=True)
+    pattern = re.sub(r"\.py$", ".[pP][yY]", os.path.join(*parts))
+    names = sorted(glob.glob(pattern, root_dir=root, recursive=True))
     return [root / name for name in names if not _CLUTTER.intersection(Path(name).parts)]
 
 
-def _without_helpers(files: list[Path], name: str, by_folder: bool) -> list[Path]:
-    """Leave out files that lack `name` and only serve, or lie in a hand-in with, another."""
-    mention = re.compile(
-        rf"\b(def|class|import\b.*)\s+{re.escape(name)}\b|^{re.escape(name)}\s*=", re.M
-    )
-    having = set()
-    for file in files:
+def _answers(files: list[Path], name: str, *, one_hand_in: bool) -> list[Path]:
+    """The files that deserve a row: those that define `name`, and not their helpers."""
+
+    def mentions(file: Path, pattern: str) -> bool:
         with contextlib.suppress(TurnkitError):
-            having |= {file} if mention.search(read_text(file, MAX_MEGABYTES)) else set()
-    if len(having) == len(files):
-        return files
-    serving = {
-        helper for file in files for helper in _named_beside(file, file.parent) if helper != file
-    }
-    served = {file.parent for file in having} if by_folder else set()
-    return [f for f in files if f in having or not (f in serving or f.parent in served)]
+            text = read_text(file, MAX_MEGABYTES)
+            return bool(re.search(pattern.format(re.escape(name)), text, re.MULTILINE))
+        return False
 
-
-def _named_beside(script: Path, folder: Path) -> list[Path]:
-    """The modules in `folder` that a script imports, and the data files that it spells out."""
-    try:
-        nodes = list(ast.walk(parse(script))) if script.suffix.lower() in (".py", ".pyw") else []
-    except TurnkitError:
-        return []
-    paths: list[Path] = []
-    for node in nodes:
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            names = [a.name for a in node.names] if isinstance(node, ast.Import) else [node.module]
-            for name in (name.partition(".")[0] for name in names if name):
-                module = neighbour(folder, name)
-                paths += [module] if module else sorted((folder / name).glob("**/*.py"))
-        elif isinstance(node, ast.Constant) and isinstance(node.value, str):
-            plain = re.fullmatch(r"(\w[\w -]*/)*\w[\w -]*\.(?!py$|log$)\w+", node.value[:200])
-            paths += [folder / node.value] if plain and os.path.isfile(folder / node.value) else []
-    return paths
+    defining = [f for f in files if mentions(f, r"\b(def|class)\s+{0}\b|^{0}\s*=")]
+    if len(defining) == len(files) or (one_hand_in and defining):
+        return defining
+    helpers = {helper for file in files for helper in companions(file)[1:]}
+    return [file for file in files if file in defining or file not in helpers] or files

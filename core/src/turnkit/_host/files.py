@@ -10,6 +10,7 @@ import ast
 import builtins
 import contextlib
 import hashlib
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -17,17 +18,24 @@ from types import ModuleType
 from typing import Any
 
 from turnkit._api.errors import FILE_MODULE, TurnkitError, describe, unknown
+from turnkit._api.text import listing
 from turnkit._host.functions import seed_globals
 from turnkit._host.quarantine import Skip, quarantine, reraise_skip, time_limit
 from turnkit._host.reading import read_text
 
 MAX_MEGABYTES = 10
 STATEMENT_SECONDS = 10.0
+_NEVER_SHADOWED = {"collections", "functools", "itertools", "math", "os", "random", "sys", "time"}
+"""One student's `random.py` must not break the rest of a class's folder."""
 
 
 def load_name(file: str, name: str, modules: dict[str, Any], warn: Callable[[str], None]) -> Any:
     """The thing called `name` in `file`. `modules` holds the files that are already loaded."""
-    module = _Loader(modules, warn).load(Path(file).expanduser())
+    path = Path(file).expanduser()
+    if "*" in path.name and os.path.isdir(path.parent) and not os.path.exists(path):
+        held = listing(sorted(os.listdir(path.parent)), 5) or "nothing"
+        raise TurnkitError(f"{path.parent} has no file like {path.name}. It holds {held}.")
+    module = _Loader(modules, warn).load(path)
     if name and hasattr(module, name):
         return getattr(module, name)
     if cause := module.__skipped__.get(name):
@@ -40,6 +48,12 @@ def load_name(file: str, name: str, modules: dict[str, Any], warn: Callable[[str
     if not name:
         choices = ", ".join(offered) or "it defines nothing"
         raise TurnkitError(f"Say what to take from {file}, as {file}:NAME ({choices}).")
+    for node in ast.walk(parse(path)):
+        if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == name:
+            raise TurnkitError(
+                f"{file}, line {node.lineno}: {name} is defined inside a block that did not run "
+                "or a class. Move it to the top level."
+            )
     raise TurnkitError(f"{file}: {unknown('name', name, offered)}")
 
 
@@ -54,13 +68,15 @@ def parse(path: Path) -> ast.Module:
 def neighbour(folder: Path, name: str) -> Path | None:
     """The file that `import name` means to a script in `folder`, if it is one beside it."""
     path = folder / f"{name}.py"
-    return path if name not in sys.stdlib_module_names and path.is_file() else None
+    return path if name not in _NEVER_SHADOWED and os.path.isfile(path) else None
 
 
 def _syntax_error(path: Path, error: Exception) -> TurnkitError:
     line = getattr(error, "lineno", None) or 1
     cause = getattr(error, "msg", None) or str(error) or "nested too deeply"
-    return TurnkitError(f"{path}, line {line}: {type(error).__name__}: {cause}. Mend that line.")
+    return TurnkitError(
+        f"{path}, line {line}: {type(error).__name__}: {cause.rstrip('.?')}. Mend that line."
+    )
 
 
 class _Loader:
@@ -104,7 +120,7 @@ class _Loader:
                 node.body.insert(0, ast.fix_missing_locations(ast.copy_location(guard, node)))
         flags, statements = 0, []
         try:
-            for statement in tree.body:
+            for statement in (part for whole in tree.body for part in _separated(whole)):
                 code = compile(ast.Module([statement], []), str(path), "exec", flags, True)
                 flags |= code.co_flags & __future__.annotations.compiler_flag
                 statements.append((statement, code))
@@ -135,6 +151,13 @@ class _Loader:
             return builtins.__import__(name, *arguments, **keywords)
 
         return import_
+
+
+def _separated(statement: ast.stmt) -> list[ast.stmt]:
+    """`import a, b` as two statements, so that a missing module costs only itself."""
+    if not isinstance(statement, ast.Import):
+        return [statement]
+    return [ast.copy_location(ast.Import([alias]), statement) for alias in statement.names]
 
 
 def _is_endless(statement: ast.stmt) -> bool:

@@ -34,8 +34,8 @@ class FunctionPlayer(Player):
 def seed_globals(seed: int) -> None:
     """A function has no generator of its own, so the shared ones must follow the match's seed."""
     random.seed(seed)
-    if numpy_random := sys.modules.get("numpy.random"):
-        numpy_random.seed(seed)
+    if numpy := sys.modules.get("numpy"):
+        numpy.random.seed(seed)
 
 
 def is_player_class(thing: object) -> bool:

@@ -1,6 +1,7 @@
 """`Plugins`: what the loaded plugins offer, behind typed methods."""
 
 import functools
+import os
 import re
 import warnings
 from collections.abc import Callable, Mapping
@@ -187,6 +188,15 @@ class Plugins:
         )
         if not (isinstance(game.seats, int) and 1 <= game.seats <= MAX_SEATS):
             raise TurnkitError(f"{parsed.bare}: seats must be a number from 1 to {MAX_SEATS}.")
+        try:
+            least, most = (0, 0) if game.payoff_range is None else map(float, game.payoff_range)
+        except (TypeError, ValueError):
+            least, most = 1, 0
+        if not least <= most:
+            raise TurnkitError(
+                f"{parsed.bare}: payoff_range must be a pair such as (-1, 1). "
+                "If it is a method, add @property."
+            )
         return game
 
     def _first(self, hook: str, expected: Any, **arguments: Any) -> Any:
@@ -219,6 +229,10 @@ class Plugins:
             raise TurnkitError(f"Several plugins claim '{spec.name}'. Write {' or '.join(rivals)}.")
         if resolved := self._first("turnkit_resolve", Callable, kind=kind, name=spec.name):
             return resolved
+        if os.path.isfile(f"{spec.name}.py"):
+            raise TurnkitError(
+                f"Unknown {kind} '{spec.name}'. For the file, write {spec.name}.py:NAME."
+            )
         if not entries:
             raise TurnkitError(f"Unknown {kind} '{spec.name}': none is installed. {HOW_TO_INSTALL}")
         raise unknown(kind, spec.name, (entry.name for entry in entries))

@@ -40,7 +40,7 @@ def _parse_options(spec: str, text: str) -> dict[str, str]:
         if not (name and equals):
             raise TurnkitError(
                 f"Can't read '{shorten(piece)}' in '{shorten(spec)}'. "
-                "Write options as name=value, with commas between them."
+                "Write options as name=value with commas between them, and a file as file.py:name."
             )
         if name in options:
             raise TurnkitError(f"'{shorten(spec)}' gives {name} twice. Keep one.")

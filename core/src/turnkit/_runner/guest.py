@@ -93,8 +93,11 @@ class Guest:
             self.choosers[index] = next(iter(self.choosers.values()))
             return {}
         seed_globals(seed % 2**32)
+        spare = self.megabytes // 2  # The rest is for Python, the plugins and compiled code.
         services = GameServices(self.game, self.plugins)
-        self.seat = Seat(self.game, index, random.Random(seed), self.time_limit, services, {}, seed)
+        self.seat = Seat(
+            self.game, index, random.Random(seed), self.time_limit, services, {}, seed, spare
+        )
         self.choosers[index] = self.player.start(self.seat)
         return {}
 
@@ -114,9 +117,10 @@ class Guest:
 
         def watch(frame: Any, event: str, function: Any) -> None:
             # What a library does inside, such as while it is imported, is not the student's.
-            own = frame.f_globals.get("__name__", "").startswith(FILE_MODULE)
-            if own and event == "c_call" and function.__name__ in forbidden:
+            if event == "c_call" and function.__name__ in forbidden and _is_own(frame):
                 called.add(function.__name__)
+            elif event == "call" and frame.f_code.co_name in forbidden and not _is_own(frame):
+                called.update([frame.f_code.co_name] if _is_own(frame.f_back) else [])
 
         seed_globals(0)
         sys.setprofile(watch if forbidden else None)
@@ -127,7 +131,13 @@ class Guest:
         return {"result": result, "called": sorted(called)}
 
 
+def _is_own(frame: Any) -> bool:
+    return str(frame.f_globals.get("__name__")).startswith(FILE_MODULE)
+
+
 def _as_data(value: Any, depth: int) -> Any:
+    if isinstance(value, int) and value.bit_length() > 4000:
+        return "a huge number"
     if value is None or isinstance(value, bool | str):
         return value
     if isinstance(value, numbers.Real):

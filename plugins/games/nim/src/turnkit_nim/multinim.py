@@ -66,11 +66,12 @@ class MultiNim(Game[State, Move]):
     def formula(self, state: State) -> Answer:
         """Bouton's theorem: the mover loses exactly when the heaps' exclusive or is 0."""
         heaps = state[1:]
+        total = functools.reduce(operator.xor, heaps)
+        large = sum(size > 1 for size in heaps)
         for heap, size in enumerate(heaps, 1):
-            others = heaps[: heap - 1] + heaps[heap:]
-            left = functools.reduce(operator.xor, others, 0)
-            if self.misere and max(others, default=0) <= 1:
-                left ^= 1  # Only single sticks will remain, and misère wants an odd number.
+            left = total ^ size
+            if self.misere and large == (size > 1):
+                left ^= 1  # No other heap is large, and misère wants an odd number of singles.
             if left < size:
                 return Answer(1.0, move=(heap, size - left))
         return Answer(-1.0, move=(heaps.index(max(heaps)) + 1, 1))

@@ -1,6 +1,8 @@
 """A person at the keyboard."""
 
+import contextlib
 import functools
+import importlib
 import itertools
 import re
 import sys
@@ -29,6 +31,9 @@ class Human(Player):
     interactive = True
 
     def start(self, seat: Seat) -> Chooser:
+        if sys.stdin.isatty() and sys.stdout is sys.__stdout__:
+            with contextlib.suppress(ImportError):
+                importlib.import_module("readline")  # gives input() the arrow keys
         return Dialogue(seat).ask
 
 
@@ -58,7 +63,7 @@ class Dialogue:
                     self.terminal.say(self.hint(state), "green")
                 case "undo":
                     raise Undo
-                case "quit" | "exit":
+                case "quit" | "exit" | "q":
                     raise Quit
                 case _:
                     self.terminal.say(problem, "red")
@@ -92,6 +97,8 @@ class Dialogue:
             return f"There is no exact hint here. {error}"
         verdicts = {1.0: "it wins", 0.0: "it holds a draw", -1.0: "but best play beats you anyway"}
         verdict = verdicts.get(answer.value, f"it is worth {answer.value:.3g}")
+        if answer.value > 0 and answer.plies:
+            verdict += f", with the end {answer.plies:,} move{'s' * (answer.plies > 1)} away"
         return f"Hint: play {self.game.format_move(state, answer.move)}; {verdict}."
 
 

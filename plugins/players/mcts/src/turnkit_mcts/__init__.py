@@ -31,7 +31,7 @@ class Mcts(Player):
 
         def budget(default: int) -> Budget:
             simulations = self.simulations or (None if self.seconds else default // weight)
-            return Budget(simulations, seat.seconds(self.seconds))
+            return seat.budget(simulations, self.seconds)
 
         def search(state: Any) -> tuple[Answer, Budget]:
             if compiled:

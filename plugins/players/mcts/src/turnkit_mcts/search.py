@@ -48,9 +48,9 @@ class TreeSearch:
         self.scale = (self.most - self.least) / 2 if game.payoff_range else 0.0
 
     def weight(self) -> int:
-        """How many times longer than 30 plies a random game is, to keep default moves quick."""
+        """How many times longer than 20 plies a random game is, to keep default moves quick."""
         plies = sum(self.play_out(self.game.start(), random.Random(seed))[1] for seed in range(5))
-        return max(1, plies // (5 * 30))
+        return max(1, plies // (5 * 20))
 
     def best(self, state: Any, budget: Budget) -> Answer:
         self.proven.clear()

@@ -19,8 +19,8 @@ from turnkit import (
 from turnkit_minimax.search import AlphaBeta
 
 MAX_DEPTH = 100
-PLAIN_NODES = 30_000
-COMPILED_NODES = 1_500_000
+PLAIN_NODES = 25_000
+COMPILED_NODES = 1_000_000
 
 
 @attrs.frozen
@@ -66,7 +66,7 @@ class Thinker:
         nodes = options.nodes
         if not (nodes or options.depth or options.seconds):
             nodes = COMPILED_NODES if self.compiled else 2 * PLAIN_NODES
-        budget = Budget(nodes, self.seat.seconds(options.seconds))
+        budget = self.seat.budget(nodes, options.seconds)
         answer, depth = self.solve(state, budget) or self.deepen(state, budget)
         self.seat.note(value=answer.value, exact=answer.exact, depth=depth)
         return answer.move

@@ -16,11 +16,12 @@ class Optimal(Player):
     def start(self, seat: Seat) -> Chooser:
         solver = seat.solver()
         if seat.time_limit is not None:  # Do the heavy work before the clock runs.
-            solver.solve(seat.game.start(), Budget(self.positions))
+            untimed = Budget(self.positions, megabytes=seat.budget().megabytes)
+            solver.solve(seat.game.start(), untimed)
 
         def choose(state: Any) -> Any:
             try:
-                answer = solver.best(state, Budget(self.positions, seat.seconds()))
+                answer = solver.best(state, seat.budget(self.positions))
             except LimitReached as limit:
                 raise LimitReached(
                     f"This position is too large to solve exactly. {limit} Choose a smaller game "

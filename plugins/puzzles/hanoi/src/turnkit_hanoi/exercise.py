@@ -22,7 +22,7 @@ def exercise(puzzle: Hanoi) -> Exercise:
     def judge(arguments: tuple[Any, ...], result: Any) -> Verdict:
         (discs,) = arguments
         best = frame_stewart.length(discs, puzzle.pegs)
-        expected = f"{best} moves"
+        expected = f"a length of {best}"
         if fault := _fault(attrs.evolve(puzzle, discs=discs), result):
             return Verdict(False, False, expected, fault)
         return Verdict(True, len(result) <= best, expected, f"legal, in {len(result)} moves")

@@ -79,9 +79,7 @@ class Sort4(Puzzle[State, Move]):
     def render(self, state: State) -> str:
         row = "  ".join(f"[{number}]" for number in self.view(state))
         left = len(state[1]) - 5
-        return (
-            f"{row}   {left} of the 16 inputs of 0s and 1s would still be unsorted" if left else row
-        )
+        return f"{row}   ({left} of the 16 zero-one inputs are unsorted)" if left else row
 
     def format_move(self, state: State, move: Move) -> str:
         return f"{move[0]}-{move[1]}"
@@ -89,6 +87,8 @@ class Sort4(Puzzle[State, Move]):
 
 def _judge(numbers: tuple[Any, ...], result: Any) -> Verdict:
     expected = list(sort4(*numbers))
+    if result is None:
+        return Verdict(False, False, expected, "it returned nothing; return the four numbers")
     legal = isinstance(result, list) and len(result) == 4
     legal = legal and all(result.count(number) == numbers.count(number) for number in numbers)
     remark = "" if result == expected else "not in order" if legal else "not the same four numbers"
@@ -105,10 +105,15 @@ def turnkit_exercise(game: Game[Any, Any]) -> Exercise | None:
     """`f(x, y, z, u)` on every order of four numbers, then on every pattern of ties."""
     if not isinstance(game, Sort4):
         return None
-    cases = [
-        case
+    patterns = [
+        ranks
         for distinct in (4, 3, 2, 1)
-        for case in itertools.product(range(1, distinct + 1), repeat=4)
-        if len(set(case)) == distinct
+        for ranks in itertools.product(range(distinct), repeat=4)
+        if len(set(ranks)) == distinct
+    ]
+    # The values vary, so that no answer can rely on their being small, positive or whole.
+    scales = itertools.cycle([(1, 2, 3, 4), (-1, 0, 2, 10), (-30, -7, -2, 0), (0.5, 1, 1.5, 1000)])
+    cases = [
+        tuple(scale[rank] for rank in ranks) for ranks, scale in zip(patterns, scales, strict=False)
     ]
     return Exercise(cases, _judge, forbidden=("sort", "sorted"))

@@ -53,27 +53,34 @@ def tournament(
     outputs = [path.resolve() for path in (db, report, csv) if path]
     if len(set(outputs)) < len(outputs):
         raise TurnkitError("--db, --report and --csv need different files.")
-    terminal.writable(report)
-    terminal.writable(csv)
-    try:
-        results = library.tournament(
-            game,
-            players,
-            plugins=plugins,
-            games=games,
-            jobs=jobs,
-            seed=seed,
-            time_limit=time_limit,
-            megabytes=max_memory,
-            max_moves=max_moves,
-            openings=openings,
-            db=db,
-            cluster=cluster,
-            progress=lambda total: terminal.progress("matches", total),
+    terminal.writable(report, ".html", ".htm")
+    terminal.writable(csv, ".csv")
+    if jobs and jobs > library.cores() and not cluster:
+        terminal.warn(
+            f"With more --jobs than the {library.cores()} cores, busy bots may run out of time."
         )
+    try:
+        with terminal.progress("matches") as advance:
+            results = library.tournament(
+                game,
+                players,
+                plugins=plugins,
+                games=games,
+                jobs=jobs,
+                seed=seed,
+                time_limit=time_limit,
+                megabytes=max_memory,
+                max_moves=max_moves,
+                openings=openings,
+                db=db,
+                cluster=cluster,
+                progress=advance,
+            )
     except KeyboardInterrupt:
         terminal.warn(
-            "Run the same command to go on." if db else "With --db FILE, you could go on."
+            f"Stopped. {db} has the finished matches; run the same command to go on."
+            if db
+            else "Stopped. With --db FILE, a tournament can be resumed."
         )
         raise
     if json:
@@ -96,7 +103,7 @@ def tournament(
 
 def _show(results: "Results", terminal: Terminal) -> None:
     terminal.table(
-        ["#", "Player", "Rating", "95% interval", "Won", "Drawn", "Lost", "Forfeited"],
+        ["#", "Player", "Rating", "95% interval", "Won", "Drawn", "Lost", "Forfeits"],
         (
             [n, s.player, round(s.rating), f"{s.low:.0f} to {s.high:.0f}", *attrs.astuple(s)[4:]]
             for n, s in enumerate(results.standings, 1)
@@ -111,7 +118,11 @@ def _show(results: "Results", terminal: Terminal) -> None:
     terminal.table(
         ["#", "Player", *map(str, range(1, len(names) + 1))],
         (
-            [n, name, *("-" if name == other else f"{points[name, other][0]:g}" for other in names)]
+            [
+                n,
+                name[:14],
+                *("-" if name == other else f"{points[name, other][0]:g}" for other in names),
+            ]
             for n, name in enumerate(names, 1)
         ),
     )

@@ -14,8 +14,6 @@ from turnkit_arena.referee import Referee, in_threads
 from turnkit_arena.results import ID_LENGTH, Results, rank
 from turnkit_arena.store import open_store
 
-Progress = Callable[[int], contextlib.AbstractContextManager[Callable[[int], object]]]
-
 
 def tournament(
     game: Game[Any, Any],
@@ -31,19 +29,19 @@ def tournament(
     openings: int = 0,
     db: str | os.PathLike[str] | None = None,
     cluster: str | None = None,
-    progress: Progress = lambda total: contextlib.nullcontext(lambda done: None),
+    progress: Callable[[int, int], object] = lambda amount, total: None,
 ) -> Results:
     """Play `games` matches between every two players, and rate them.
 
-    Matches that `db` already holds are not played again. `progress` gets the number that are left,
-    and returns a context whose value is called with 1 after each.
+    Matches that `db` already holds are not played again. After each of the others, `progress`
+    is called with 1 and their number.
     """
     plugins = plugins or Plugins()
     if game.seats < 2:
         raise Unsupported("A tournament needs a game with two or more seats. Try engine grade.")
     if games < 1 or (jobs is not None and jobs < 1):
         raise TurnkitError("The numbers of games and jobs must be at least 1.")
-    jobs = jobs or _cores()
+    jobs = jobs or cores()
     entrants = turnkit.entrants(players)
     schedule.check_size(len(entrants), games)
     for entrant in entrants:
@@ -78,11 +76,11 @@ def tournament(
         else:
             referee = Referee(game, conditions, plugins, runner, threading.Semaphore(jobs))
             finishing = in_threads(referee.play, left, 2 * jobs)
-        with contextlib.closing(finishing), progress(len(left)) as advance:
+        with contextlib.closing(finishing):
             for fixture, record in finishing:
                 store.add(fixture.key, record)
                 records[fixture.key] = record
-                advance(1)
+                progress(1, len(left))
 
     matches = {fixture.key[:ID_LENGTH]: records[fixture.key] for fixture in fixtures}
     standings, first_move = rank([entrant.name for entrant in entrants], list(matches.values()))
@@ -100,5 +98,5 @@ def _try_loading(runner: Runner, entrant: Entrant) -> str:
         raise Unsupported(f"{entrant.name} can't take part. {error}") from error
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

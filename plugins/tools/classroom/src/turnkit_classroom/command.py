@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import attrs
 import typer
 
-from turnkit import Game, Plugins, Terminal, entrants
+from turnkit import Game, Plugins, Terminal
 
 if TYPE_CHECKING:
     from turnkit_classroom.grading import Grades, Mistake, Result
@@ -41,8 +41,8 @@ def grade(
     """Mark players: how often does each find a legal move, and a best one?"""
     from turnkit_classroom import grading
 
-    terminal.writable(csv)
-    with terminal.progress("graded", len(entrants(players))) as advance:
+    terminal.writable(csv, ".csv")
+    with terminal.progress("graded") as advance:
         grades = grading.grade(
             game,
             players,
@@ -88,13 +88,18 @@ def _worded(mistake: "Mistake") -> str:
     best = " or ".join(mistake.best[:8]) if isinstance(mistake.best, tuple) else text(mistake.best)
     played = "" if mistake.played is None else f"answered {text(mistake.played)}; "
     reason = mistake.reason.removesuffix(".")
-    return f"At {text(mistake.position)}: {played}{reason}." + (f" Best: {best}." if best else "")
+    alone = isinstance(mistake.position, tuple) and len(mistake.position) == 1
+    place = text(mistake.position[0] if alone else mistake.position)
+    return f"At {place}: {played}{reason}." + (f" Best: {best}." if best else "")
 
 
 def _show(grades: "Grades", terminal: Terminal) -> None:
     few = len(grades.results) <= 5
     for result in grades.results:
-        lines = [*result.warnings[: None if few else 0], *filter(None, [result.error])]
+        lines = [
+            *result.warnings[: None if few else 0 if result.status == "ok" else 1],
+            *filter(None, [result.error]),
+        ]
         lines += map(_worded, result.mistakes[: 5 if few else 0 if result.error else 1])
         if few and result.mistake_count > 5:
             lines.append(f"... and {result.mistake_count - 5:,} more mistakes.")

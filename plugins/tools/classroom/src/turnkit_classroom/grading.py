@@ -67,7 +67,7 @@ def grade(
     megabytes: int = 1024,
     sample: int = 5000,
     seed: int = 0,
-    progress: Callable[[int], object] = lambda done: None,
+    progress: Callable[[int, int], object] = lambda amount, total: None,
 ) -> Grades:
     """Ask each player, in a process of its own, at every position or a sample of them.
 
@@ -88,7 +88,7 @@ def grade(
         def mark(entrant: Entrant) -> Result:
             sitting = Sitting(game, runner, entrant, seed, legal_only)
             result = sitting.run(exercise if exercise and entrant.file else asked)
-            progress(1)
+            progress(1, len(entrants))
             return result
 
         pool = ThreadPoolExecutor(os.cpu_count())
@@ -118,9 +118,9 @@ class Sitting:
         time_outs = crashes = 0
         process = None
         with contextlib.ExitStack() as stack:
-            for item in items or [None]:
+            for asked, item in enumerate(items or [None], 1):
                 try:
-                    if not (process and process.alive):
+                    if exercise or not (process and process.alive):  # Each call starts afresh.
                         stack.close()
                         opening = self.runner.process(self.entrant.spec, as_player=not exercise)
                         process = stack.enter_context(opening)
@@ -139,7 +139,11 @@ class Sitting:
                 crashes += not process.alive
                 if time_outs >= MAX_TIME_OUTS or crashes >= MAX_CRASHES:
                     cause = f"{time_outs} time-outs" if time_outs >= MAX_TIME_OUTS else "crashes"
-                    result.status, result.error = "gave up", f"Given up after {cause}: {fault}."
+                    result.status = "gave up"
+                    result.error = (
+                        f"Given up after {cause}: {fault}. "
+                        f"The {len(items) - asked:,} positions not asked count as wrong."
+                    )
                     break
         return result
 

@@ -21,6 +21,8 @@ class SixMethods:
         self._game = game
 
     def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):  # such as while it is being copied
+            raise AttributeError(name)
         return getattr(self._game, name)
 
     def startState(self) -> Any:

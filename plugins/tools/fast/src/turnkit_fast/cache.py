@@ -10,10 +10,13 @@ import functools
 import hashlib
 import os
 import pickle
+import signal
 import sys
 import tempfile
+import threading
+import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -55,13 +58,37 @@ def compiled(identity: str, signature: Any, make: Callable[[], Any]) -> Any:
         result = _read(path)
         if result is None:
             dispatcher = make()
-            with warnings.catch_warnings():
+            with warnings.catch_warnings(), _interruptible():
                 warnings.simplefilter("ignore")
                 dispatcher.compile(signature)
             result = dispatcher.overloads[tuple(getattr(signature, "args", signature))]
             _write(path, result)
         _loaded[name] = result
     return _loaded[name]
+
+
+@contextlib.contextmanager
+def _interruptible() -> Iterator[None]:
+    """A Ctrl-C that lands in a callback from LLVM would be swallowed, so there it must wait."""
+    if threading.current_thread() is not threading.main_thread() or (
+        signal.getsignal(signal.SIGINT) is not signal.default_int_handler
+    ):
+        yield
+        return
+    pressed = []
+
+    def interrupt(number: int, frame: Any) -> None:
+        pressed.append(number)
+        if not any("llvmlite" in f.f_code.co_filename for f, _ in traceback.walk_stack(frame)):
+            raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        if pressed:
+            raise KeyboardInterrupt
 
 
 def _checksum(path: Path, body: bytes) -> bytes:

@@ -110,11 +110,19 @@ def _gist(error: Exception) -> str:
     text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
     text = re.sub(r"Rules_[0-9a-f]{32}", "self", text).rpartition("raised a specific error:")[2]
     lines = [line.strip() for line in text.splitlines() if line.strip()]
-    noise = ("Failed in", "TypingError: Failed in", "- Resolution failure", "During:")
+    noise = (
+        "Failed in",
+        "TypingError: Failed in",
+        "UnsupportedError: Failed in",
+        "- Resolution failure",
+        "During:",
+    )
     causes = [line for line in lines if not line.startswith(noise)] or [type(error).__name__]
     cause = causes[0][:300]
     if "operation: unknown operation" in cause:
         cause = "It can't follow := in a condition. Assign on a line of its own."
+    if "yield in a closure" in text:
+        cause = "It has no generator expressions. Use a loop or a list comprehension."
     if cause.startswith("No implementation") and len(causes) > 1:
         cause = f"It has no {causes[1].removeprefix('>>> ')[:300]}."
     for place, code in re.findall(r'(File ".*", line \d+:)\n(?:.*\n){0,4}?(.*)\n *\^', text):

@@ -22,7 +22,7 @@ def declining() -> Iterator[None]:
     except TurnkitError:
         raise
     except MemoryError as error:
-        raise LimitReached("The machine ran out of memory.") from error
+        raise LimitReached("The process could get no more memory.") from error
     except Exception as error:
         raise Unsupported(f"Compiled search failed: {type(error).__name__}: {error}") from error
 

@@ -1,0 +1,141 @@
+"""What has been released keeps working: the public surface, a plugin, a record and a database."""
+
+import importlib
+import inspect
+import json
+import re
+import shutil
+import sys
+
+import attrs
+import pytest
+
+import turnkit
+from support import ROOT, write
+from turnkit._api import hookspecs
+from turnkit._host.discovery import HOOKS
+
+FROZEN = ROOT / "tests/frozen"
+CALLS = [
+    "turnkit.testing.check",
+    "turnkit_classroom.grading.grade",
+    "turnkit_arena.tournament.tournament",
+]
+JSON_COMMANDS = [
+    "list",
+    "plugins",
+    "play nim --p1 random --p2 random",
+    "solve nim",
+    "solve sort4",
+    "check bad.py:f --game nim",
+    "grade nim bad.py:f",
+    "tournament nim random optimal bad.py:missing --db t.db",
+    "matches t.db",
+]
+
+
+def parameters(name, function):
+    """Each parameter, with its place if it has one, and whether it may be left out."""
+    yield f"{name}()"
+    for place, p in enumerate(inspect.signature(function).parameters.values()):
+        if p.name != "self" and not p.name.startswith("_"):
+            where = f"{place}:" if p.kind <= p.POSITIONAL_OR_KEYWORD else ""
+            yield f"{name}({where}{p.name}{'' if p.default is p.empty else '='})"
+
+
+def python_surface():
+    for name in turnkit.__all__:
+        thing = getattr(turnkit, name)
+        yield f"turnkit.{name}"
+        if inspect.isfunction(thing):
+            yield from parameters(name, thing)
+        elif isinstance(thing, type):
+            fields = [f.name for f in attrs.fields(thing)] if attrs.has(thing) else []
+            if (
+                "__init__" in vars(thing)
+                and name != "Seat"
+                and not getattr(thing, "_is_protocol", False)
+            ):
+                yield from parameters(name, thing)
+            for member in {
+                *fields,
+                *(m for c in thing.__mro__ if "turnkit" in c.__module__ for m in vars(c)),
+            }:
+                if not member.startswith("_"):
+                    value = getattr(thing, member, None)
+                    label = f"{name}.{member}"
+                    yield from parameters(label, value) if inspect.isfunction(value) else [label]
+    for hook in HOOKS:
+        yield from parameters(hook, getattr(hookspecs, hook))
+    for path in CALLS:
+        module, _, name = path.rpartition(".")
+        yield from parameters(path, getattr(importlib.import_module(module), name))
+
+
+def keys(prefix, data):
+    for item in data if isinstance(data, list) else ():
+        yield from keys(prefix, item)
+    for key, value in data.items() if isinstance(data, dict) else ():
+        yield f"{prefix} {key}"
+        yield from keys(f"{prefix} {key}", value)
+
+
+def command_surface(engine, plugins):
+    from turnkit._api.options import options_of
+
+    for command in re.findall(r"^  (\w+)", engine("--help").out.partition("Commands:")[2], re.M):
+        flags = re.findall(r"^  (--[\w-]+)", engine(command, "--help").out, re.M)
+        yield from (f"engine {command} {flag}" for flag in flags)
+    for kind in ("game", "puzzle", "player"):
+        for entry in plugins.entries(kind):
+            yield f"{kind} {entry.name}"
+            yield from (f"{kind} {entry.name} {option.flag}" for option in options_of(entry.thing))
+    write("bad.py", "def f(n): return 0")
+    for line in JSON_COMMANDS:
+        yield from keys(f"json {line.split()[0]}:", engine(line, "--json").json)
+
+
+def test_the_public_surface(engine, plugins):
+    found = {*python_surface(), *command_surface(engine, plugins)}
+    frozen = set((FROZEN / "surface.txt").read_text().splitlines())
+    assert sorted(frozen - found) == [], "these were released, and must keep working"
+    assert sorted(found - frozen) == [], "if these are meant to be kept for good, add them"
+
+
+def test_a_third_party_plugin(engine, install):
+    install("third", (FROZEN / "third_party.py").read_text())
+    assert engine("list").err == ""
+    for line in ("coins", "stairs 6", "moody:effort=0.5 --game coins", "first --game stairs"):
+        assert engine(f"check {line}").status == 0
+    # From 2 coins: taking loses; tossing wins half the time, and else hands the position over.
+    assert engine("solve old.coins --start 2 --json").json["value"] == pytest.approx(1 / 3)
+    assert engine("solve coins --start 1 --json").json["method"] == "formula"
+    assert [
+        engine(f"solve stairs 6 --json {flag}").json["length"] for flag in ("", "--search")
+    ] == [6, 3]
+    assert engine("width coins --json").json == {"game": "coins", "width": 2}
+    write("s.py", "ALWAYS = 'take'\ndef f(n): return n")
+    assert engine("play coins --p1 s.py:ALWAYS --p2 first --json").json["moves"] == ["take"] * 5
+    assert sys.modules["plugin_third"].ENDINGS[-1] == ("coins", 0)
+    assert engine("grade stairs s.py:f --json").json["results"][0]["correct"] == 2
+    assert len(engine("tournament coins moody first --json").json["matches"]) == 2
+
+
+def test_a_record_of_format_1(engine):
+    shutil.copy(FROZEN / "record-1.json", "m.json")
+    stored = json.loads((FROZEN / "record-1.json").read_text())
+    assert engine("replay m.json --json").json.items() >= stored.items()
+    resumed = engine("resume m.json --json").json
+    assert resumed["moves"][: len(stored["moves"])] == stored["moves"]
+    assert resumed["winner"]
+
+
+def test_a_database_of_format_1(engine):
+    shutil.copy(FROZEN / "tournament-1.db", "t.db")
+    write("bot.py", "def f(n): return n % 4\n")
+    line = "tournament nim bot.py:f optimal random --games 4 --openings 2 --db t.db"
+    assert "12 matches (12 from the database), seed 7." in engine(line).out
+    stored = engine("matches t.db --json").json["matches"]
+    assert sorted(stored, key=str) == sorted(
+        engine(line.replace("t.db", "new.db"), "--seed", 7, "--json").json["matches"], key=str
+    )
