@@ -14,6 +14,8 @@ from support import (
     write,
 )
 from turnkit import CHANCE, Budget, LimitReached, Unsupported
+from turnkit._solve import iteration
+from turnkit._solve.services import GameServices
 
 NONE = turnkit.Plugins(installed=False)
 
@@ -197,3 +199,91 @@ def test_the_default_limit_keeps_memory_below_2_gb(plain):
 
     assert spawn("solve nim --sticks 1e18 --search").status == 3
     assert resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss < 2_000_000
+
+
+def test_a_cycle_that_is_rarely_left():
+    class Streak(turnkit.Game):
+        """Roll until seven sixes come in a row, which is sure to happen."""
+
+        seats = 1
+
+        def start(self):
+            return 0
+
+        def turn(self, state):
+            return CHANCE
+
+        def moves(self, state):
+            return []
+
+        def chances(self, state):
+            return [(6, 1 / 6), (0, 5 / 6)]
+
+        def apply(self, state, move):
+            return state + 1 if move else 0
+
+        def outcome(self, state):
+            return (1,) if state == 7 else None
+
+    assert turnkit.solve(Streak(), plugins=NONE).value == pytest.approx(1, abs=1e-7)
+
+
+def test_long_lists_of_moves_count_toward_the_limits():
+    class Wide(Countdown):
+        def moves(self, state):
+            return [1] * 100_000
+
+    with pytest.raises(LimitReached, match="memory"):
+        turnkit.solve(Wide(10**6), plugins=NONE, budget=Budget(megabytes=50))
+
+
+def test_asking_for_compiled_search_in_vain_costs_nothing(plugins):
+    asking, alone = Budget(), Budget()
+    turnkit.solver(Countdown(40_000), plugins).solve((40_000, 0), asking, plies=False)
+    GameServices(Countdown(40_000), NONE).solver(compiled=False).solve(
+        (40_000, 0), alone, plies=False
+    )
+    assert asking.spent == alone.spent > 30_000
+
+
+@settings(max_examples=200)
+@given(graph_games(chance=True))
+def test_the_slow_sure_iteration_by_itself(monkeypatch, game):
+    monkeypatch.setattr("turnkit._solve.graph.iterate_values", iteration._squeeze)
+    check_against_references(game, turnkit.solver(game, NONE))
+
+
+@settings(max_examples=100)
+@given(graph_games(chance=True) | graph_games())
+def test_a_key_that_merges_mirror_images(game):
+    """The graph, and a copy with the seats swapped. A node and its image share a key."""
+
+    class Mirrored(turnkit.Game):
+        def start(self):
+            return (0, 0)
+
+        def turn(self, state):
+            turn = game.turn(state[0])
+            return turn ^ state[1] if turn in (0, 1) else turn
+
+        def moves(self, state):
+            return game.moves(state[0])
+
+        def chances(self, state):
+            return game.chances(state[0])
+
+        def apply(self, state, move):
+            return (game.apply(state[0], move), state[1] ^ (move == 1))
+
+        def outcome(self, state):
+            payoffs = game.outcome(state[0])
+            return payoffs and payoffs[:: 1 - 2 * state[1]]
+
+    class Keyed(Mirrored):
+        def key(self, state):
+            return state[0]
+
+    keyed, bare = turnkit.solver(Keyed(), NONE), turnkit.solver(Mirrored(), NONE)
+    for state in [(node, side) for node in range(6) for side in (0, 1)]:
+        assert keyed.solve(state).value == pytest.approx(bare.solve(state).value, abs=1e-7)
+        assert CHANCE in game.turns or keyed.solve(state).plies == bare.solve(state).plies

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 import turnkit
 from support import END, Countdown, GraphGame, graph_games
 from turnkit import CHANCE, Budget
-from turnkit_minimax.search import DOUBT, AlphaBeta
+from turnkit_minimax.search import AlphaBeta
 
 SEARCHERS = ["optimal", "minimax", "minimax:depth=9", "mcts"]
 
@@ -96,7 +96,7 @@ def expectimax(game, state, depth, me):
     if payoffs := game.outcome(state):
         return payoffs[me]
     if not depth:
-        return game.evaluate(state, me) * DOUBT
+        return game.evaluate(state, me)
     if game.turn(state) == CHANCE:
         return sum(
             p * expectimax(game, game.apply(state, m), depth - 1, me)
@@ -148,3 +148,19 @@ def test_optimal_keeps_what_it_learned(plain):
 def test_optimal_solves_puzzles(engine, puzzle, length):
     record = engine(f"play {puzzle} --p1 optimal --json").json
     assert (record["winner"], len(record["moves"])) == ("p1", length)
+
+
+def test_an_estimate_at_the_edge_of_the_range_is_no_result(plugins):
+    class ZeroOrOne(Countdown):
+        payoff_range = (0, 1)
+
+        def outcome(self, state):
+            return None if state[0] else (state[1], 1 - state[1])
+
+    assert first_move(plugins, ZeroOrOne(8), "minimax").name == "2"
+
+
+def test_mcts_takes_a_win_that_it_cannot_prove_to_be_the_greatest(plugins):
+    targets = ((0, 6, 0), *[(8, 8, 8)] * 8)
+    game = GraphGame((0,) * 6 + (END,) * 3, (2,) * 9, targets, (0.0,) * 6 + (1.0, 0.0, 0.0))
+    assert first_move(plugins, game, "mcts:simulations=50").name == "1"

@@ -175,7 +175,7 @@ def test_sixty_messy_hand_ins(engine):
         ("r = list(a)\n    return [r.pop(r.index(min(r))) for _ in a]", 0, None),
         ("return tuple(sorted(a))", 1, "sorted()"),
         ("r = list(a); s = r.sort; s(); return r", 1, "sort()"),
-        ("import numpy; return numpy.sort(a)", 1, "sort()"),
+        ("return numpy.sort(a)\nimport numpy", 1, "sort()"),
         ("return a", 1, "not in order"),
         ("return [0, 0, 0, 0]", 1, "not the same four"),
     ],

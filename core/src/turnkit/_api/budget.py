@@ -11,6 +11,10 @@ from turnkit._api.errors import LimitReached
 DEFAULT_MEGABYTES = 1500
 
 
+class OutOfMemory(LimitReached):
+    """The limit that was reached is the one on memory."""
+
+
 @attrs.define
 class Budget:
     """Limits for one piece of work, and what it has spent so far. None means no limit.
@@ -44,7 +48,7 @@ class Budget:
     def hold(self, size: int) -> None:
         """Report that the search holds, or is about to hold, `size` bytes."""
         if size > self.megabytes * 1_000_000:
-            raise LimitReached(f"The memory limit of {self.megabytes:,} MB was reached.")
+            raise OutOfMemory(f"The memory limit of {self.megabytes:,} MB was reached.")
 
     def part(self, positions: int) -> "Budget":
         """A tighter budget, whose spending counts against this one too."""

@@ -6,6 +6,7 @@ scanned for the game's name first, and typer then parses it with a signature mad
 
 import contextlib
 import inspect
+import itertools
 import re
 import sys
 import typing
@@ -82,7 +83,14 @@ class Binding:
         before = self._yield_flags(own, before)
         command = self._build(self.parameters + [_game_parameter(o) for o in self.game_options])
         if any(option.positional for option in self.game_options):
-            after = [f" {arg}" if _NEGATIVE.match(arg) else arg for arg in after]  # not a flag
+            # A space keeps a negative number from being taken for a flag.
+            valued = {n for p in command.params if not getattr(p, "is_flag", True) for n in p.opts}
+            after = [
+                f" {arg}" if _NEGATIVE.match(arg) and previous not in valued else arg
+                for previous, arg in itertools.pairwise(["", *after])
+            ]
+        if any(option.flag == "debug" for option in self.game_options):
+            self.session.debug = False
         self.args = before + after
         return command
 

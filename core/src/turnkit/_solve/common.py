@@ -12,6 +12,9 @@ from turnkit._api.moves import checked_payoffs
 
 BATCH = 1024
 """Positions between two reports to the budget."""
+WIDE = 16
+"""Each this many moves in one position count as one more position, since listing them is work."""
+MOVE_BYTES = 80
 
 
 def zero_sum_payoffs(game: Game[Any, Any], outcome: Any) -> tuple[float, ...]:

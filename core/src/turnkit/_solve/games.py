@@ -14,7 +14,7 @@ from turnkit._api.game import CHANCE, Game
 from turnkit._api.moves import checked_turn, random_move, stuck
 from turnkit._api.search import EVER, Answer, Formula, Score
 from turnkit._solve.common import zero_sum_payoffs
-from turnkit._solve.cycles import TIE
+from turnkit._solve.iteration import TIE
 from turnkit._solve.pruning import greatest_payoff
 from turnkit._solve.searches import Searches
 
@@ -33,6 +33,7 @@ class _Finding:
     answer: Answer
     floor: Score
     """A score that the mover is sure of. Keeping it up, move by move, ends a won game."""
+    pruned: bool = False
 
 
 class GameSolver:
@@ -47,7 +48,8 @@ class GameSolver:
         self.formulas = formulas
         self.searches = searches
         self.method = ""
-        self.has_chance = False if formulas else _sample_play(game)
+        may_roll = type(game).chances is not Game.chances
+        self.has_chance = (may_roll or not formulas) and _sample_play(game)
         self._prunes = not self.has_chance
         self._has_graph = False
         if self.has_chance:  # Iterating makes each position about three times as dear.
@@ -58,8 +60,9 @@ class GameSolver:
 
     def best(self, state: Any, budget: Budget | None = None) -> Answer:
         budget = budget or Budget()
-        rough = self._with_move(state, self._find(state, budget, plies=False), budget)
-        if rough.plies is None and rough.value and self._prunes and self.method != "formula":
+        found = self._find(state, budget, plies=False)
+        rough = self._with_move(state, found, budget)
+        if found.pruned and rough.plies is None and rough.value:
             with contextlib.suppress(LimitReached):
                 return self._with_move(state, self._find(state, budget, plies=True), budget)
         return rough
@@ -82,7 +85,7 @@ class GameSolver:
         if self._prunes:
             try:
                 low, high = self._prove_value(state, budget)
-                value = _Finding(Answer(low[0] + 0.0), low)
+                value = _Finding(Answer(low[0] + 0.0), low, pruned=True)
                 if not (plies and low[0]):
                     return value
                 return self._prove_plies(state, low, high, budget)
@@ -97,9 +100,9 @@ class GameSolver:
         try:
             worth, steps, chance = self.searches.run(lambda s, b: s.tabulate(state, b), budget)
         except LimitReached:
+            self._prunes = not self.has_chance  # Another position may be within its reach.
             if value is None:
                 raise
-            self._prunes = True
             return value
         self.method = self.searches.label("whole graph")
         self.has_chance |= chance
@@ -118,6 +121,7 @@ class GameSolver:
         """Narrow a lower and an upper bound on the score until their payoffs agree."""
         top = greatest_payoff(self.game)
         low, high = (-top, 1), (top, -1)
+        self.method = self.searches.label("alpha-beta")
         while low[0] < high[0]:
             goal = _next_goal(low[0], high[0])
             bound = self._bound(state, goal, budget)
@@ -158,7 +162,7 @@ class GameSolver:
         if not len(moves):
             raise stuck(game, state)
         seat = game.turn(state)
-        if method.endswith("alpha-beta"):
+        if found.pruned:
             with contextlib.suppress(_CannotPrune):
                 for move in moves:
                     if self._keeps(game.apply(state, move), seat, found.floor, budget):
@@ -197,7 +201,7 @@ def score(value: float, plies: int | None) -> Score:
 
 
 def _exact(value: float, plies: int) -> _Finding:
-    return _Finding(Answer(value + 0.0, plies), score(value, plies))
+    return _Finding(Answer(value + 0.0, plies), score(value, plies), pruned=plies > 0)
 
 
 def _next_goal(low: float, high: float) -> Score:

@@ -4,6 +4,7 @@ Tarjan's algorithm finds the groups of positions that can lead to each other, ea
 the groups that it can lead to. So each is solved as soon as it is found, and its edges dropped.
 """
 
+import operator
 from array import array
 from collections.abc import Iterator
 from typing import Any
@@ -11,11 +12,13 @@ from typing import Any
 from turnkit._api.budget import Budget
 from turnkit._api.game import CHANCE, Game
 from turnkit._api.moves import stuck
-from turnkit._solve.common import BATCH, footprint, zero_sum_payoffs
-from turnkit._solve.cycles import Node, solve_group
+from turnkit._solve.common import BATCH, MOVE_BYTES, WIDE, footprint, zero_sum_payoffs
+from turnkit._solve.iteration import iterate_values
+from turnkit._solve.nodes import Node, back_up
+from turnkit._solve.retrograde import work_backward
 
 _SOLVED_BYTES = 120
-_OPEN_BYTES = 600
+_OPEN_BYTES = 400
 
 
 class Graph:
@@ -49,6 +52,7 @@ class Graph:
         path: list[tuple[Node, Any, int, Iterator[Any]]] = []
         waiting: list[Node] = []  # fully explored, in a group that isn't complete yet
         batch = countdown = budget.batch(BATCH)
+        widest = 0
         path.append(self._enter(root, game.turn(root)))
         while path:
             node, state, side, todo = path[-1]
@@ -66,11 +70,15 @@ class Graph:
                 if number < 0:
                     node.targets.append(len(is_open))
                     path.append(self._enter(child, seat))
-                    countdown -= 1
-                    if not countdown:
-                        budget.spend(batch)
+                    width = operator.length_hint(path[-1][-1])
+                    widest = max(widest, width)
+                    countdown -= 1 + width // WIDE
+                    if countdown <= 0:
+                        budget.spend(batch - countdown)
                         size = len(is_open) * (_SOLVED_BYTES + footprint(child))
-                        budget.hold(size + (len(path) + len(waiting)) * _OPEN_BYTES)
+                        budget.hold(
+                            size + (len(path) + len(waiting)) * (_OPEN_BYTES + widest * MOVE_BYTES)
+                        )
                         batch = countdown = budget.batch(BATCH)
                     break
                 node.targets.append(number)
@@ -90,10 +98,19 @@ class Graph:
                     first -= 1
                 group = [*waiting[first:], node]
                 del waiting[first:]
-                solve_group(group, self.values, self.steps, budget)
-                for member in group:
-                    is_open[member.number] = False
+                self._solve(group, budget)
         budget.spend(batch - countdown)
+
+    def _solve(self, group: list[Node], budget: Budget) -> None:
+        """Everything that the group leads to, outside itself, is solved."""
+        if len(group) == 1 and group[0].number not in group[0].targets:
+            back_up(group[0], self.values, self.steps)
+        elif any(node.is_chance for node in group):
+            iterate_values(group, self.values, self.steps, budget)
+        else:
+            work_backward(group, self.values, self.steps)
+        for node in group:
+            self.is_open[node.number] = False
 
     def _enter(self, state: Any, seat: int) -> tuple[Node, Any, int, Iterator[Any]]:
         number = self._add(0.0, is_open=True)

@@ -13,7 +13,7 @@ from turnkit._api.budget import Budget
 from turnkit._api.game import CHANCE, Game
 from turnkit._api.moves import stuck
 from turnkit._api.search import Score
-from turnkit._solve.common import BATCH, footprint, zero_sum_payoffs
+from turnkit._solve.common import BATCH, MOVE_BYTES, WIDE, footprint, zero_sum_payoffs
 
 _TIE_BITS = 26
 _ENTRY_BYTES = 170
@@ -73,7 +73,7 @@ class Pruner:
         need += 1 if need > 0 else -1
         best, todo = nothing, iter(moves(state))
         stack: list[Any] = []
-        depth, check_at = 0, 32
+        depth, check_at, widest = 0, 32, 0
         batch = countdown = budget.batch(BATCH)
         while True:
             spoiler = 1 - need
@@ -94,14 +94,17 @@ class Pruner:
                         # The tables can't tell, so search the child.
                         stack += (state, key, seat, todo, best)
                         state, key, seat = child, child_key, mover
-                        best, todo = nothing, iter(moves(child))
+                        legal = moves(child)
+                        best, todo = nothing, iter(legal)
                         need = wanted + 1 if wanted > 0 else wanted - 1
                         depth += 1
-                        countdown -= 1
-                        if not countdown:
-                            budget.spend(batch)
+                        countdown -= 1 + len(legal) // WIDE
+                        if countdown <= 0:
+                            budget.spend(batch - countdown)
+                            widest = max(widest, 0 if type(legal) is range else len(legal))
                             held = len(lows) + len(highs) + depth
-                            budget.hold(held * (_ENTRY_BYTES + footprint(state)))
+                            listed = depth * widest * MOVE_BYTES
+                            budget.hold(held * (_ENTRY_BYTES + footprint(state)) + listed)
                             batch = countdown = budget.batch(BATCH)
                         if depth == check_at:  # A search that circles goes ever deeper.
                             if len(set(stack[1::5])) < depth:

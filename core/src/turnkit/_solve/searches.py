@@ -1,10 +1,11 @@
 """Chooses between plain and compiled search, by counting work and never by a clock."""
 
+import contextlib
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from turnkit._api.budget import Budget
-from turnkit._api.errors import LimitReached, Unsupported
+from turnkit._api.budget import Budget, OutOfMemory
+from turnkit._api.errors import Unsupported
 from turnkit._api.game import Game
 from turnkit._api.puzzle import Puzzle
 from turnkit._api.search import CompiledSearch, ExactSearch, Score
@@ -57,38 +58,40 @@ class Searches:
         return f"compiled {method}" if self._compiled else method
 
     def run(self, job: Callable[[ExactSearch, Budget], T], budget: Budget) -> T:
-        if self._compile:
-            trial = budget.part(max(0, self.trial))
-            try:
-                return self._run_plain(job, trial)
-            except LimitReached:
-                if trial.spent <= self.trial:
-                    raise
-                budget.spend(0)
-                self._compiled, self._compile = self._compile(), None
-            finally:
-                self.trial -= trial.spent
-        if self._compiled:
-            try:
-                return job(self._compiled, _capped(budget, COMPILED_POSITIONS))
-            except Unsupported:
-                self._compiled = None
-        return self._run_plain(job, _capped(budget, PLAIN_POSITIONS))
+        if not self._compiled:
+            with contextlib.suppress(_HandOver):
+                return self._run_plain(job, budget)
+        assert self._compiled
+        try:
+            return job(self._compiled, _capped(budget, COMPILED_POSITIONS))
+        except Unsupported:
+            self._compiled = None
+        return self._run_plain(job, budget)
 
     def _run_plain(self, job: Callable[[ExactSearch, Budget], T], budget: Budget) -> T:
+        def spend(positions: int) -> None:
+            budget.spend(positions)
+            self.trial -= positions
+            if self.trial < 0 and self._compile:
+                self._compiled, self._compile = self._compile(), None
+                if self._compiled:
+                    raise _HandOver
+
         with without_gc():
             try:
-                return job(self._plain, budget)
-            except LimitReached as limit:
-                if "memory" in str(limit):  # Leave room for the next question.
-                    self._plain = PlainSearch(self.game)
+                return job(self._plain, _capped(budget, PLAIN_POSITIONS, spend))
+            except OutOfMemory:  # Leave room for the next question.
+                self._plain = PlainSearch(self.game)
                 raise
 
 
-def _capped(budget: Budget, default: int) -> Budget:
-    """`budget`, with the default limit if it has none. What it has already spent counts."""
-    if budget.positions is not None:
-        return budget
-    capped = Budget(default, None, budget.megabytes, budget.spend)
+class _HandOver(Exception):
+    """Stops a plain search, so that compiled search can do the job."""
+
+
+def _capped(budget: Budget, default: int, spend: Callable[[int], None] | None = None) -> Budget:
+    """A view of `budget` that has the default limit if it has none."""
+    limit = default if budget.positions is None else budget.positions
+    capped = Budget(limit, None, budget.megabytes, spend or budget.spend)
     capped.spent = budget.spent
     return capped

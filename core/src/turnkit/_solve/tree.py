@@ -67,7 +67,9 @@ def tree(
     frontier = [n for n in nodes if n.turn is not None and (n.hidden or not n.children)]
     try:
         _solve(game, frontier, GameServices(game, plugins or Plugins()).solver(compiled=False))
-    except (LimitReached, Unsupported):
+    except (LimitReached, Unsupported) as error:
+        for node in nodes if isinstance(error, Unsupported) else ():
+            node.exact = node.turn is None  # The other seats need not play against p1.
         for node in frontier:
             node.value, node.plies, node.exact = game.evaluate(node.state, 0) + 0.0, None, False
     for node in reversed(nodes):

@@ -48,9 +48,11 @@ class TreeSearch:
         self.scale = (self.most - self.least) / 2 if game.payoff_range else 0.0
 
     def weight(self) -> int:
-        """How many times longer than 20 plies a random game is, to keep default moves quick."""
-        plies = sum(self.play_out(self.game.start(), random.Random(seed))[1] for seed in range(5))
-        return max(1, plies // (5 * 20))
+        """How many times dearer than usual a random game is, to keep default moves quick."""
+        start = self.game.start()
+        plies = sum(self.play_out(start, random.Random(seed))[1] for seed in range(3)) // 3
+        width = len(self.node(start).moves)
+        return max(1, plies * (1 + width // 32) // 20)
 
     def best(self, state: Any, budget: Budget) -> Answer:
         self.proven.clear()
@@ -61,18 +63,21 @@ class TreeSearch:
                 self.simulate(root)
                 budget.spend(1)
 
-        average = sum(child.total for child in root.children.values()) / root.visits
-
-        def merit(move: Any) -> tuple[float, ...]:
-            """With a proof, the best result. Else the most tried move that isn't proven bad."""
-            child = root.children[move]
-            proof = self.proven.get(child.state)
-            if state in self.proven:
-                return proof.score(root.seat) if proof else (-math.inf,)
-            return (not proof or self.value(root, child) >= average, child.visits)
-
-        move = max(root.children, key=merit)
+        move = self.choose(root)
         return Answer(self.value(root, root.children[move]), None, move, state in self.proven)
+
+    def choose(self, root: Node) -> Any:
+        """The best proven move, unless the most tried open one promises more."""
+        children = root.children.items()
+        scores = {
+            m: self.proven[c.state].score(root.seat) for m, c in children if c.state in self.proven
+        }
+        visits = {m: c.visits for m, c in children if c.state not in self.proven}
+        sure = max(scores, key=scores.__getitem__, default=None)
+        if root.state in self.proven or not visits:
+            return sure
+        hope = max(visits, key=visits.__getitem__)
+        return sure if scores and scores[sure][0] >= self.value(root, root.children[hope]) else hope
 
     def simulate(self, root: Node) -> None:
         path = [root]
@@ -131,14 +136,13 @@ class TreeSearch:
         return game.outcome(state) or estimates, MAX_PLAYOUT
 
     def node(self, state: Any) -> Node:
-        self.size += 1
         if (payoffs := self.game.outcome(state)) is not None:
             self.proven[state] = Proof(payoffs, 0)
             return Node(state, CHANCE, ())
         seat = self.game.turn(state)
-        return Node(
-            state, seat, self.game.chances(state) if seat == CHANCE else self.game.moves(state)
-        )
+        moves = self.game.chances(state) if seat == CHANCE else self.game.moves(state)
+        self.size += 1 + len(moves) // 4  # A long list of moves takes as much memory as many nodes.
+        return Node(state, seat, moves)
 
     def value(self, parent: Node, child: Node) -> float:
         if child.state in self.proven:

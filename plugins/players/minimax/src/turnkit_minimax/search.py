@@ -11,8 +11,8 @@ from turnkit import CHANCE, Answer, Budget, Game
 
 HASTE = 1e-10
 """A result counts for a little more per ply of depth left: win quickly, and lose slowly."""
-DOUBT = 0.999
-"""An estimate counts for a little less, so that it never ties with a real result."""
+DOUBT = 1e-6
+"""An estimate stays this far inside the payoffs' range, so that it never passes for a result."""
 MAX_TABLE = 1_000_000
 
 
@@ -22,15 +22,16 @@ class AlphaBeta:
         self.budget = Budget()
         self.bounds: dict[tuple[Any, int], tuple[float, float, bool]] = {}  # by state and depth
         self.best_moves: dict[Any, Any] = {}
-        self.guesses = 0  # how often an estimate, or an assumption about other seats, was used
+        self.least, self.most = game.payoff_range or (-math.inf, math.inf)
+        self.guesses = 0  # how often an estimate was used
+        self.hostile = True  # Has every result so far been zero-sum between at most two seats?
 
     def best(self, state: Any, depth: int, budget: Budget) -> Answer:
         """The best move for `me`, who is to move. Raises `LimitReached` if the budget ends."""
         self.budget, self.guesses = budget, 0
         self.bounds.clear()
         value = self.value(state, depth, -math.inf, math.inf)
-        least, most = self.game.payoff_range or (-math.inf, math.inf)
-        exact = not self.guesses or value >= most or (value <= least and self.game.seats <= 2)
+        exact = value >= self.most or (self.hostile and (not self.guesses or value <= self.least))
         return Answer(float(f"{value:.7g}"), move=self.best_moves[state], exact=exact)
 
     def value(self, state: Any, depth: int, alpha: float, beta: float) -> float:
@@ -38,11 +39,11 @@ class AlphaBeta:
         game = self.game
         self.budget.spend(1)
         if (payoffs := game.outcome(state)) is not None:
-            self.guesses += len(payoffs) > 2 or (len(payoffs) == 2 and sum(payoffs) != 0)
+            self.hostile &= len(payoffs) == 1 or (len(payoffs) == 2 and sum(payoffs) == 0)
             return payoffs[self.me] * (1 + HASTE * depth)
         if depth == 0:
             self.guesses += 1
-            return game.evaluate(state, self.me) * DOUBT
+            return min(max(game.evaluate(state, self.me), self.least + DOUBT), self.most - DOUBT)
 
         low, high, guessed = self.bounds.get((state, depth), (-math.inf, math.inf, False))
         if low >= beta or high <= alpha or low == high:
@@ -55,6 +56,7 @@ class AlphaBeta:
             value = sum(
                 probability * self.value(game.apply(state, move), depth - 1, alpha, beta)
                 for move, probability in game.chances(state)
+                if probability > 0
             )
         else:
             value = self.choose(state, depth, alpha, beta)
@@ -72,7 +74,9 @@ class AlphaBeta:
         mine = self.game.turn(state) == self.me
         favourite = self.best_moves.get(state)
         best, best_move = -math.inf if mine else math.inf, None
-        for move in sorted(self.game.moves(state), key=lambda move: move != favourite):
+        moves = sorted(self.game.moves(state), key=lambda move: move != favourite)
+        self.budget.spend(len(moves) // 16)  # Listing very many moves is work too.
+        for move in moves:
             value = self.value(self.game.apply(state, move), depth - 1, alpha, beta)
             if value > best if mine else value < best:
                 best, best_move = value, move

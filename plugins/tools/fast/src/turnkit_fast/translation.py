@@ -7,7 +7,9 @@ compilation serves all values of the options. Everything else that a method name
 import enum
 import functools
 import inspect
+import os
 import sys
+import sysconfig
 import types as python
 from collections.abc import Iterator
 from typing import Any
@@ -23,7 +25,7 @@ from turnkit_fast.cache import digest
 MAX_FIELD_WORDS = 64
 """A larger field is compiled in as a constant, and not copied on every call."""
 
-_LIBRARIES = {"numpy", "numba", *sys.stdlib_module_names}
+_STANDARD = sysconfig.get_path("stdlib")
 _ENTRIES = (
     *("turn", "moves", "apply", "outcome", "chances", "key", "evaluate"),
     *("promising_moves", "is_solved", "previous_states"),
@@ -50,7 +52,10 @@ class Translation:
             if isinstance(function, python.FunctionType):
                 self.members[name] = member
                 facts.append((name, type(member).__name__, self._describe(function)))
-                names += self._names_used(function)
+                # Helpers count too, since one may be passed `self`.
+                names += {
+                    n: None for f in self._described for n in _names(f.__code__) if n not in names
+                }
             elif name in declared and _is_field(value := getattr(game, name)):
                 self.fields[name] = value
                 facts.append((name, str(numba.typeof(value))))
@@ -164,10 +169,6 @@ class Translation:
         fields = (getattr(value, "_fields", None), getattr(value, "_field_defaults", None))
         return (type(value).__name__, getattr(value, "__name__", None), repr(fields))
 
-    def _names_used(self, function: python.FunctionType) -> list[str]:
-        """Names in this function, or in any helper so far, since a helper may be passed `self`."""
-        return [name for known in (function, *self._described) for name in _names(known.__code__)]
-
 
 _TYPES: dict[str, Any] = {}
 
@@ -181,8 +182,14 @@ def _enclosed(function: python.FunctionType) -> list[Any]:
     return [cell.cell_contents for cell in function.__closure__ or ()]
 
 
-def _is_library(module: str | None) -> bool:
-    return (module or "").partition(".")[0] in _LIBRARIES
+def _is_library(name: str | None) -> bool:
+    """numba knows these itself. A user's own `queue.py` is told apart by where it lies."""
+    package = (name or "").partition(".")[0]
+    file = getattr(sys.modules.get(package), "__file__", None) or _STANDARD
+    standard = package in sys.stdlib_module_names and file.startswith(
+        (_STANDARD, os.path.join(sys.base_prefix, "DLLs"))
+    )
+    return standard or package in ("numpy", "numba")
 
 
 def _is_helper(value: Any) -> bool:

@@ -10,13 +10,15 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
-from turnkit import Budget, LimitReached, Unsupported
+from turnkit import Budget, Unsupported
 from turnkit_fast.cache import Kernel
 from turnkit_fast.kernels import DONE, PAUSED, UNSUITED
 from turnkit_fast.machine import inlined, word
 from turnkit_fast.rows import Array
 
-SETTLED, TIE, MAX_SWEEPS = 1e-12, 1e-9, 1_000_000
+SETTLED, NOISE, TIE = 1e-12, 1e-15, 1e-9
+MAX_SWEEPS = 20_000
+"""A group that needs more is left to plain search, which extrapolates."""
 WORK = 2_000_000
 POSITION, SWEEPS = range(2)
 
@@ -48,10 +50,8 @@ def solve(graph: Edges, is_chance: Array, base: int, budget: Budget) -> None:
     cursor, missing = np.zeros(2, np.int64), np.zeros(count, np.int32)
     while (status := _settle(graph, groups, is_chance, base, missing, cursor)) == PAUSED:
         budget.spend(0)
-        if cursor[SWEEPS] > MAX_SWEEPS:
-            raise LimitReached(f"The odds had not settled after {MAX_SWEEPS:,} sweeps.")
     if status == UNSUITED:
-        raise Unsupported("The odds settled on a circle of moves, which plain search untangles.")
+        raise Unsupported("The odds circle, or settle too slowly. Plain search deals with both.")
 
 
 @Kernel
@@ -144,10 +144,12 @@ def _settle(
                 for place in range(begin, end):
                     node = groups.order[place]
                     value = _backed_up(graph, base + node, is_chance[node])
-                    moving |= abs(value - values[base + node]) > SETTLED * (1 + abs(value))
+                    moving |= abs(value - values[base + node]) > SETTLED * abs(value) + NOISE
                     values[base + node] = value
                 work += end - begin
                 cursor[SWEEPS] += 1
+                if cursor[SWEEPS] > MAX_SWEEPS:
+                    return UNSUITED
             if not _work_backward(graph, groups, is_chance, base, missing, begin, end, iterated):
                 return UNSUITED
         cursor[POSITION], cursor[SWEEPS] = end, 0

@@ -78,15 +78,14 @@ class TreeSearch:
         plies = self.links[children, PROVEN]
         payoffs = self.rows.view(np.float64)[children, PAYOFFS + seat]
         values = np.where(plies > 0, payoffs, totals / np.maximum(visits, 1))
-        average = totals.sum() / visits.sum()
-
-        def merit(index: int) -> tuple[Any, ...]:
-            value = values[index]
-            if proven:
-                return (plies[index] > 0, value, -plies[index] if value > 0 else plies[index])
-            return (not plies[index] or value >= average, visits[index])
-
-        index = max(range(count), key=merit)
+        # The best proven move, unless the most tried open one promises more.
+        sure = [i for i in range(count) if plies[i]]
+        index = max(
+            sure, key=lambda i: (values[i], -plies[i] if values[i] > 0 else plies[i]), default=0
+        )
+        if not proven and len(sure) < count:
+            hope = int(np.where(plies > 0, -1, visits).argmax())
+            index = index if sure and values[index] >= values[hope] else hope
         return Answer(float(values[index]), None, self.rules.game.moves(state)[index], proven > 0)
 
 

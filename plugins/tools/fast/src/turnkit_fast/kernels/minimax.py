@@ -30,46 +30,52 @@ from turnkit_fast.rows import (
 )
 from turnkit_fast.rules import Rules
 
-HASTE, DOUBT = 1e-10, 0.999
+HASTE, DOUBT = 1e-10, 1e-6
 TABLE_SLOTS = 1 << 19
 
 AT_DEPTH, FAVOURITE, GUESSED, LOW, HIGH, STATE = range(6)
 NODE, FIRST, COUNT, TRIED, OPENER, CHOICE, GUESSES_BEFORE = range(7)
 ALPHA, BETA, FLOOR, CEILING, BEST = range(5)
-LEVEL, CLOCK, GUESSES = range(3)
+LEVEL, CLOCK, GUESSES, FRIENDLY = range(4)
 
 
 class AlphaBeta:
     def __init__(self, rules: Rules, me: int) -> None:
         self.rules, self.me = rules, me
+        least, most = rules.game.payoff_range or (-math.inf, math.inf)
+        self.range = (float(least), float(most))
+        self.hostile = True
         self.entries = (rules.entry("children"), rules.entry("estimate"))
         self.rows = rules.blank(2 * MAX_MOVES)
         columns = STATE + rules.layout.key_at - rules.layout.state_at
         self.table = np.zeros((TABLE_SLOTS, columns), np.int64)
-        self._run(0, np.zeros((1, 7), np.int64), np.zeros((1, 5)), np.zeros(3, np.int64), 0)
+        self._run(0, np.zeros((1, 7), np.int64), np.zeros((1, 5)), np.zeros(4, np.int64), 0)
 
     def best(self, state: Any, depth: int, budget: Budget) -> Answer:
         game = self.rules.game
         self.rows[0] = self.rules.row(state)
         frames, windows = np.zeros((depth + 1, 7), np.int64), np.zeros((depth + 1, 5))
-        cursor = np.zeros(3, np.int64)
+        cursor = np.zeros(4, np.int64)
         frames[0, FIRST], frames[0, TRIED] = 1, -1
         windows[0, ALPHA], windows[0, BETA] = -math.inf, math.inf
         status = PAUSED
         while status != DONE:
             before = int(cursor[CLOCK])
             status = self._run(depth, frames, windows, cursor, before + budget.batch(BATCH // 5))
+            self.hostile &= not cursor[FRIENDLY]
             budget.spend(int(cursor[CLOCK]) - before)
             if status == FULL:
                 self.rows = grown(self.rows, 2 * len(self.rows))
         value = float(windows[0, BEST])
-        least, most = game.payoff_range or (-math.inf, math.inf)
-        exact = not cursor[GUESSES] or value >= most or (value <= least and game.seats <= 2)
+        least, most = self.range
+        exact = value >= most or (self.hostile and (not cursor[GUESSES] or value <= least))
         return Answer(float(f"{value:.7g}"), None, game.moves(state)[int(frames[0, CHOICE])], exact)
 
     def _run(self, depth: int, frames: Array, windows: Array, cursor: Array, until: int) -> int:
         arrays = (self.rows, self.table, frames, windows, cursor)
-        status: int = _search(*self.entries, self.rules.layout, *arrays, self.me, depth, until)
+        status: int = _search(
+            *self.entries, self.rules.layout, *arrays, *self.range, self.me, depth, until
+        )
         return status
 
 
@@ -91,6 +97,8 @@ def _search(
     frames: Array,
     windows: Array,
     cursor: Array,
+    least: float,
+    most: float,
     me: int,
     horizon: int,
     until: int,
@@ -102,7 +110,9 @@ def _search(
         payoffs = floats(address(rows, node) + 8 * PAYOFFS)
         if turn == OVER:
             cursor[CLOCK] += 1
-            cursor[GUESSES] += layout.seats > 2 or (layout.seats == 2 and payoffs[0] != -payoffs[1])
+            cursor[FRIENDLY] |= layout.seats > 2 or (
+                layout.seats == 2 and payoffs[0] != -payoffs[1]
+            )
             value = payoffs[me] * (1 + HASTE * depth)
         elif depth == 0:
             cursor[CLOCK] += 1
@@ -110,7 +120,7 @@ def _search(
             call(
                 estimate, layout.options, address(rows, node), address(rows, node) + 8 * PAYOFFS, me
             )
-            value = payoffs[0] * DOUBT
+            value = min(max(payoffs[0], least + DOUBT), most - DOUBT)
         elif 0 <= frames[level, TRIED] < frames[level, COUNT] and alpha < beta:
             frames[level + 1, NODE] = frames[level, FIRST] + _child(frames, level)
             frames[level + 1, FIRST] = frames[level, FIRST] + frames[level, COUNT]
@@ -145,6 +155,7 @@ def _search(
                     frames[level, COUNT] = expand(
                         children, layout, rows, node, rows, frames[level, FIRST]
                     )
+                    cursor[CLOCK] += frames[level, COUNT] >> 4
                     frames[level, OPENER] = table[slot, FAVOURITE] if known else 0
                     frames[level, TRIED] = frames[level, CHOICE] = 0
                     frames[level, GUESSES_BEFORE] = cursor[GUESSES]

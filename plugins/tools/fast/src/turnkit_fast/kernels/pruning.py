@@ -32,6 +32,7 @@ from turnkit_fast.rules import Rules
 
 TIE_BITS, COST_BITS = 25, 6
 EVER = 2**23
+"""In a goal, "after any number of plies". Core uses the same number."""
 NOTHING = -(2**60)
 TABLE_SHARE = 0.5
 """Of the memory limit. While the table grows, the old one takes a quarter as much again."""
@@ -201,10 +202,10 @@ def _search(
                 return PAUSED
             if last + MAX_MOVES > len(rows) or depth + 2 >= len(frames):
                 return FULL
-            cursor[CLOCK] += 1
             child = last
             last += expand(rule, layout, rows, node, rows, child)
             frames[depth, END] = last
+            cursor[CLOCK] += 1 + (last - child >> 4)  # as in plain search, many moves count extra
             for each in range(child, last):
                 if rows[each, TURN] == CHANCE:
                     return UNSUITED
