@@ -1,5 +1,6 @@
 import io
 import os
+import signal
 import sys
 
 import pytest
@@ -17,6 +18,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# A background job ignores Ctrl-C, and the processes that the tests start would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 os.environ.setdefault("TURNKIT_CACHE", str(ROOT / ".pytest_cache" / "compiled"))
 for variable in ("TURNKIT_DISABLE", "TURNKIT_NO_FORK", "NO_COLOR"):
     os.environ.pop(variable, None)

@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 
 import attrs
 import pytest
@@ -135,6 +136,7 @@ class TestAtATerminal:
             if isinstance(answer, str):
                 os.write(ours, answer.encode())
             else:
+                time.sleep(0.5)  # readline misses a signal that comes just as it shows the prompt
                 process.send_signal(answer)
         status = process.wait(60)
         os.close(ours)

@@ -34,6 +34,8 @@ class Edges(NamedTuple):
 class Groups(NamedTuple):
     order: Array
     """The positions, group by group, each group after those that it leads to."""
+    places: Array
+    """For each position, where it is in `order`."""
     ends: Array
     """For each position, where its group ends in `order`. That also names the group."""
     latest: Array
@@ -45,7 +47,7 @@ class Groups(NamedTuple):
 def solve(graph: Edges, is_chance: Array, base: int, budget: Budget) -> None:
     count = len(is_chance)
     edges = int(graph.first[base + count] - graph.first[base])
-    groups = Groups(*(np.zeros(size, np.int32) for size in (count, count, count, edges, edges)))
+    groups = Groups(*(np.zeros(size, np.int32) for size in [count] * 4 + [edges] * 2))
     _find_groups(graph, groups, base, np.zeros((5, count), np.int32))
     cursor, missing = np.zeros(2, np.int64), np.zeros(count, np.int32)
     while (status := _settle(graph, groups, is_chance, base, missing, cursor)) == PAUSED:
@@ -87,6 +89,7 @@ def _find_groups(graph: Edges, groups: Groups, base: int, work: Array) -> None:
         waits -= size
         for offset in range(size):
             groups.order[placed + offset] = waiting[waits + offset]
+            groups.places[waiting[waits + offset]] = placed + offset
             groups.ends[waiting[waits + offset]] = placed + size
         placed += size
     for node in range(len(groups.order)):
@@ -97,18 +100,47 @@ def _find_groups(graph: Edges, groups: Groups, base: int, work: Array) -> None:
                 groups.latest[target] = link + 1
 
 
-@inlined
-def _backed_up(graph: Edges, number: int, is_chance: bool) -> float:
-    # Unsigned indices spare numba a test for negative ones, in the hottest loop.
-    edges = range(np.uint64(graph.first[number]), np.uint64(graph.first[number + 1]))
-    value = 0.0 if is_chance else -np.inf
-    for edge in edges:
-        worth = graph.weights[edge] * graph.values[np.uint32(graph.targets[edge])]
-        if is_chance:
-            value += worth
-        elif worth > value:
-            value = worth
-    return value
+@numba.njit  # type: ignore[untyped-decorator]
+def _iterate(
+    graph: Edges, groups: Groups, is_chance: Array, base: int, begin: int, end: int, most: int
+) -> int:
+    """Value iteration. Returns the number of sweeps, negated if the values are still moving.
+
+    The group is first packed into small arrays that stay in the processor's cache, with each
+    position's ways out folded into one number. Their indices are unsigned, which numba tests less.
+    """
+    members = groups.order[begin:end]
+    edges = 0
+    for node in members:
+        edges += graph.first[base + node + 1] - graph.first[base + node]
+    values, exits, rolls = np.empty(end - begin), np.empty(end - begin), is_chance[members]
+    first, targets = np.zeros(end - begin + 1, np.uint32), np.empty(edges, np.uint32)
+    weights, count = np.empty(edges), 0
+    for index, node in enumerate(members):
+        values[index], exits[index] = graph.values[base + node], 0.0 if rolls[index] else -np.inf
+        for edge in range(graph.first[base + node], graph.first[base + node + 1]):
+            target, weight = graph.targets[edge], graph.weights[edge]
+            if target >= base and groups.ends[target - base] == end:
+                targets[count], weights[count] = groups.places[target - base] - begin, weight
+                count += 1
+            else:
+                worth = weight * graph.values[target]
+                exits[index] = exits[index] + worth if rolls[index] else max(exits[index], worth)
+        first[index + 1] = count
+
+    sweeps, moving = 0, True
+    while moving and sweeps < min(most, MAX_SWEEPS):
+        sweeps, moving = sweeps + 1, False
+        for index in range(len(values)):
+            value = exits[index]
+            for edge in range(first[index], first[index + 1]):
+                worth = weights[edge] * values[targets[edge]]
+                value = value + worth if rolls[index] else worth if worth > value else value
+            moving |= abs(value - values[index]) > SETTLED * abs(value) + NOISE
+            values[index] = value
+    for index, node in enumerate(members):
+        graph.values[base + node] = values[index]
+    return -sweeps if moving else sweeps
 
 
 @inlined
@@ -124,7 +156,7 @@ def _counts(graph: Edges, number: int, edge: int, is_chance: bool, iterated: boo
 def _settle(
     graph: Edges, groups: Groups, is_chance: Array, base: int, missing: Array, cursor: Array
 ) -> int:
-    values, work = graph.values, 0
+    work = 0
     while cursor[POSITION] < len(groups.order):
         begin = cursor[POSITION]
         node = groups.order[begin]
@@ -136,20 +168,13 @@ def _settle(
             iterated = False
             for place in range(begin, end):
                 iterated |= is_chance[groups.order[place]]
-            moving = iterated
-            while moving:
-                if work > WORK + end - begin:
-                    return PAUSED
-                moving = False
-                for place in range(begin, end):
-                    node = groups.order[place]
-                    value = _backed_up(graph, base + node, is_chance[node])
-                    moving |= abs(value - values[base + node]) > SETTLED * abs(value) + NOISE
-                    values[base + node] = value
-                work += end - begin
-                cursor[SWEEPS] += 1
-                if cursor[SWEEPS] > MAX_SWEEPS:
-                    return UNSUITED
+            if iterated:
+                size = end - begin
+                sweeps = _iterate(graph, groups, is_chance, base, begin, end, 10 + WORK // size)
+                work += abs(sweeps) * size
+                cursor[SWEEPS] += abs(sweeps)
+                if sweeps < 0:
+                    return PAUSED if cursor[SWEEPS] < MAX_SWEEPS else UNSUITED
             if not _work_backward(graph, groups, is_chance, base, missing, begin, end, iterated):
                 return UNSUITED
         cursor[POSITION], cursor[SWEEPS] = end, 0
@@ -162,8 +187,11 @@ def _settle(
 def _back_up(graph: Edges, number: int, is_chance: bool) -> None:
     if graph.first[number] == graph.first[number + 1]:
         return
-    value = graph.values[number] = _backed_up(graph, number, is_chance)
-    length = -1
+    value, length = 0.0 if is_chance else -np.inf, -1
+    for edge in range(graph.first[number], graph.first[number + 1]):
+        worth = graph.weights[edge] * graph.values[graph.targets[edge]]
+        value = value + worth if is_chance else max(value, worth)
+    graph.values[number] = value
     for edge in range(graph.first[number], graph.first[number + 1]):
         target = graph.targets[edge]
         if is_chance or graph.weights[edge] * graph.values[target] == value:
