@@ -7,6 +7,7 @@ ones. A score that is one ply further away is then one step nearer to zero.
 import math
 import struct
 from collections.abc import Iterator
+from operator import length_hint
 from typing import Any
 
 from turnkit._api.budget import Budget
@@ -17,6 +18,7 @@ from turnkit._solve.common import BATCH, MOVE_BYTES, WIDE, footprint, zero_sum_p
 
 _TIE_BITS = 26
 _ENTRY_BYTES = 170
+_RANGE_ITERATOR = type(iter(range(0)))
 _NO_MOVES: Iterator[Any] = iter(())
 
 
@@ -74,7 +76,8 @@ class Pruner:
         best, todo = nothing, iter(moves(state))
         stack: list[Any] = []
         depth, check_at, widest = 0, 32, 0
-        batch = countdown = budget.batch(BATCH)
+        weight = 1 + length_hint(todo) // WIDE  # sampled once a batch, to keep the loop short
+        batch = countdown = max(1, budget.batch(BATCH) // weight)
         while True:
             spoiler = 1 - need
             for move in todo:
@@ -85,7 +88,7 @@ class Pruner:
                 else:
                     mover = turn(child)
                     if mover == CHANCE:
-                        budget.spend(batch - countdown)
+                        budget.spend((batch - countdown) * weight)
                         return None
                     child_key = key_of(child) if key_of else child
                     wanted = need if mover == seat else spoiler
@@ -94,21 +97,22 @@ class Pruner:
                         # The tables can't tell, so search the child.
                         stack += (state, key, seat, todo, best)
                         state, key, seat = child, child_key, mover
-                        legal = moves(child)
-                        best, todo = nothing, iter(legal)
+                        best, todo = nothing, iter(moves(child))
                         need = wanted + 1 if wanted > 0 else wanted - 1
                         depth += 1
-                        countdown -= 1 + len(legal) // WIDE
-                        if countdown <= 0:
-                            budget.spend(batch - countdown)
-                            widest = max(widest, 0 if type(legal) is range else len(legal))
+                        countdown -= 1
+                        if not countdown:
+                            budget.spend(batch * weight)
+                            weight = 1 + length_hint(todo) // WIDE
+                            if type(todo) is not _RANGE_ITERATOR:
+                                widest = max(widest, length_hint(todo))
                             held = len(lows) + len(highs) + depth
                             listed = depth * widest * MOVE_BYTES
                             budget.hold(held * (_ENTRY_BYTES + footprint(state)) + listed)
-                            batch = countdown = budget.batch(BATCH)
+                            batch = countdown = max(1, budget.batch(BATCH) // weight)
                         if depth == check_at:  # A search that circles goes ever deeper.
                             if len(set(stack[1::5])) < depth:
-                                budget.spend(batch - countdown)
+                                budget.spend((batch - countdown) * weight)
                                 return None
                             check_at *= 2
                         break
@@ -125,7 +129,7 @@ class Pruner:
                 score = best - 1 if best > 0 else best + 1 if best else 0
                 (lows if best >= need else highs)[key] = score
                 if not depth:
-                    budget.spend(batch - countdown)
+                    budget.spend((batch - countdown) * weight)
                     return unpack(score)
                 need, mover = need - 1 if need > 0 else need + 1, seat
                 state, key, seat, todo, best = stack[-5:]

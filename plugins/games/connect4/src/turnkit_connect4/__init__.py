@@ -22,7 +22,8 @@ class ConnectFour(Game[State, int]):
 
     _bottom: int = attrs.field(init=False, repr=False)
     _board: int = attrs.field(init=False, repr=False)
-    _centre_first: tuple[int, ...] = attrs.field(init=False, repr=False)
+    _centre_first: tuple[tuple[int, int], ...] = attrs.field(init=False, repr=False)
+    """Each column's number and cells, the likeliest best first."""
 
     payoff_range = (-1.0, 1.0)
 
@@ -31,7 +32,7 @@ class ConnectFour(Game[State, int]):
         order = sorted(range(1, self.columns + 1), key=lambda c: abs(2 * c - self.columns - 1))
         object.__setattr__(self, "_bottom", bottom)
         object.__setattr__(self, "_board", bottom * ((1 << self.rows) - 1))
-        object.__setattr__(self, "_centre_first", tuple(order))
+        object.__setattr__(self, "_centre_first", tuple((c, self._column(c)) for c in order))
 
     def start(self) -> State:
         return (0, 0, 0)
@@ -41,7 +42,7 @@ class ConnectFour(Game[State, int]):
 
     def moves(self, state: State) -> list[int]:
         playable = self._playable(state)
-        return [column for column in self._centre_first if playable & self._column(column)]
+        return [column for column, cells in self._centre_first if playable & cells]
 
     def apply(self, state: State, move: int) -> State:
         mine, theirs, seat = state
@@ -59,10 +60,11 @@ class ConnectFour(Game[State, int]):
         """The mover's stones and a marker on top of each column, or that pattern's mirror image."""
         mine, theirs, _ = state
         height = self.rows + 1
+        lowest = (1 << height) - 1
         pattern = rest = mine + (mine | theirs) + self._bottom
         mirrored = 0
         for _ in range(self.columns):
-            mirrored = mirrored << height | rest & ((1 << height) - 1)
+            mirrored = mirrored << height | rest & lowest
             rest >>= height
         return min(pattern, mirrored)
 
@@ -81,8 +83,8 @@ class ConnectFour(Game[State, int]):
                 cells &= -cells
         # The ranks are packed into an int, four bits a column, so that nothing needs sorting.
         ranks = best = 0
-        for column in self._centre_first:
-            cell = cells & self._column(column)
+        for column, its_cells in self._centre_first:
+            cell = cells & its_cells
             if cell:
                 rank = 1
                 if cells != cell:
@@ -92,7 +94,7 @@ class ConnectFour(Game[State, int]):
         return [
             column
             for rank in range(best, 0, -1)
-            for column in self._centre_first
+            for column, _ in self._centre_first
             if ranks >> 4 * (column - 1) & 15 == rank
         ]
 
@@ -102,8 +104,7 @@ class ConnectFour(Game[State, int]):
         empty = self._board ^ (mine | theirs)
         lead = 4 * (self._threats(mine) & empty).bit_count()
         lead -= 4 * (self._threats(theirs) & empty).bit_count()
-        for column in range(1, self.columns + 1):
-            cells = self._column(column)
+        for column, cells in self._centre_first:
             stones = (mine & cells).bit_count() - (theirs & cells).bit_count()
             lead += stones * min(column - 1, self.columns - column)
         return (lead if seat == mover else -lead) / (abs(lead) + 20)

@@ -22,6 +22,9 @@ from typing import Any
 
 import numba
 from numba.core import compiler, registry, runtime, serialize
+from numba.core.compiler_lock import global_compiler_lock
+
+from turnkit_fast.machine import roomy_lists
 
 MAX_FILES = 500
 
@@ -58,7 +61,7 @@ def compiled(identity: str, signature: Any, make: Callable[[], Any]) -> Any:
         result = _read(path)
         if result is None:
             dispatcher = make()
-            with warnings.catch_warnings(), _interruptible():
+            with warnings.catch_warnings(), _interruptible(), global_compiler_lock, roomy_lists():
                 warnings.simplefilter("ignore")
                 dispatcher.compile(signature)
             result = dispatcher.overloads[tuple(getattr(signature, "args", signature))]

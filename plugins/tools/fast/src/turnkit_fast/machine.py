@@ -2,7 +2,8 @@
 
 # mypy: disable-error-code="untyped-decorator"
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 import numba
@@ -11,6 +12,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.errors import TypingError
+from numba.cpython import listobj
 from numba.extending import intrinsic, overload_method
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -86,6 +88,27 @@ def unwrap(_: Any, optional: Any) -> Any:
         return value
 
     return kind(optional), build
+
+
+@contextlib.contextmanager
+def roomy_lists() -> Iterator[None]:
+    """While this holds, numba compiles `[]` with room for a few items.
+
+    Most calls of `moves` then allocate once instead of twice. With more room than seven, numba
+    would shrink the list again at the first append.
+    """
+    original = listobj.build_list
+
+    def build(context: Any, builder: Any, kind: Any, items: Any) -> Any:
+        if items:
+            return original(context, builder, kind, items)
+        return listobj.ListInstance.allocate(context, builder, kind, 7).value
+
+    listobj.build_list = build
+    try:
+        yield
+    finally:
+        listobj.build_list = original
 
 
 def loader(kind: Any) -> Any:

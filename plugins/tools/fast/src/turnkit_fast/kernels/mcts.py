@@ -58,11 +58,13 @@ class TreeSearch:
         self.rows[0], self.links[0], self.stats[0] = self.rules.row(state), (-1, 0, 0, 0), 0
         with contextlib.suppress(LimitReached):
             while not self.links[0, PROVEN]:
-                size = self.rows.nbytes + self.links.nbytes + self.stats.nbytes
-                may_grow = 2 * size <= TREE_SHARE * budget.megabytes * 1e6
+                # Untouched memory costs nothing, so a tree that grows at all grows to its limit.
+                each = self.rows.strides[0] + self.links.strides[0] + self.stats.strides[0]
+                limit = min(int(TREE_SHARE * budget.megabytes * 1e6) // each, 2**31 - 1)
+                may_grow = len(self.rows) < limit
                 if may_grow and cursor[SIZE] + MAX_MOVES > len(self.rows):
                     arrays = (self.rows, self.links, self.stats)
-                    self.rows, self.links, self.stats = (grown(a, 2 * len(a)) for a in arrays)
+                    self.rows, self.links, self.stats = (grown(a, limit) for a in arrays)
                 budget.spend(self._run(cursor, settings, budget.batch(BATCH), may_grow))
         return self._choose(state)
 
