@@ -31,8 +31,8 @@ def blocks(page, language):
 )
 def test_the_examples(engine, page):
     files = [write(re.match(r"# (\w+\.py)\n", code)[1], code) for code in blocks(page, "python")]
-    for session in blocks(page, "console"):
-        for command, shown in re.findall(r"^\$ engine (.*)\n((?:(?!\$ ).*\n)*)", session, re.M):
+    for transcript in blocks(page, "console"):
+        for command, shown in re.findall(r"^\$ engine (.*)\n((?:(?!\$ ).*\n)*)", transcript, re.M):
             typed = "".join(re.findall(r"^p\d> (.*\n)", shown, re.M))
             run = engine("", *shlex.split(command), typed=typed)
             pattern = re.escape(shown).replace(re.escape("...\n"), ".*")

@@ -13,7 +13,7 @@ from typer.core import TyperCommand, TyperGroup
 
 from turnkit._api.errors import LimitReached, TurnkitError, describe, unknown
 from turnkit._api.text import summary
-from turnkit._cli.binding import Binding, Session
+from turnkit._cli.binding import Binding, Invocation
 from turnkit._cli.terminal import Terminal
 
 BUILT_IN = {
@@ -36,10 +36,10 @@ def main(args: list[str] | None = None) -> int:
             with contextlib.suppress(OSError):
                 stream.reconfigure(errors="replace" if stream is sys.stdin else "backslashreplace")
     args = sys.argv[1:] if args is None else args
-    session = Session(Terminal(), debug="--debug" in args)
+    call = Invocation(Terminal(), debug="--debug" in args)
     try:
         try:
-            _application(session)(args, prog_name="engine", windows_expand_args=False)
+            _application(call)(args, prog_name="engine", windows_expand_args=False)
         except SystemExit as stop:
             sys.stdout.flush()
             return stop.code if isinstance(stop.code, int) else 2
@@ -48,10 +48,10 @@ def main(args: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except Exception as error:
-        if session.debug:
+        if call.debug:
             raise
         hint = ". Add --debug for the traceback; 'engine check' finds faults in rules and players."
-        session.terminal.error(describe(error) + ("" if isinstance(error, TurnkitError) else hint))
+        call.terminal.error(describe(error) + ("" if isinstance(error, TurnkitError) else hint))
         return 3 if isinstance(error, LimitReached | MemoryError) else 2
     return 0
 
@@ -69,7 +69,7 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-def _application(session: Session) -> Any:
+def _application(call: Invocation) -> Any:
     def find(name: str) -> Callable[..., Any] | None:
         if name in BUILT_IN:
             module, _, function = BUILT_IN[name].partition(":")
@@ -77,7 +77,7 @@ def _application(session: Session) -> Any:
                 importlib.import_module(f"turnkit._cli.{module}"), function
             )
             return found
-        return next((e.thing for e in session.plugins.entries("command") if e.name == name), None)
+        return next((e.thing for e in call.plugins.entries("command") if e.name == name), None)
 
     class Subcommand(TyperCommand):
         """Stands in for a command until its arguments are known."""
@@ -86,26 +86,26 @@ def _application(session: Session) -> Any:
             assert self.callback
             completing = bool(extra.get("resilient_parsing"))
             if self.name == "check" and not completing:
-                args = sys.modules[self.callback.__module__].game_first(args, session.plugins)
-            binding = Binding(self.callback, session, args)
+                args = sys.modules[self.callback.__module__].game_first(args, call.plugins)
+            binding = Binding(self.callback, call, args)
             try:
                 command = binding.command(completing=completing)
             except TurnkitError:
                 if not completing:
                     raise
-                command = Binding(self.callback, session, []).command()
+                command = Binding(self.callback, call, []).command()
             name = f"{info_name} {binding.spec}" if binding.spec else info_name
             return command.make_context(name, binding.args, parent, **extra)
 
     class Engine(TyperGroup):
         def list_commands(self, ctx: Any) -> list[str]:
-            offered = [entry.name for entry in session.plugins.entries("command")]
+            offered = [entry.name for entry in call.plugins.entries("command")]
             return list(dict.fromkeys([*BUILT_IN, *offered]))
 
         def get_command(self, ctx: Any, cmd_name: str) -> Any:
             function = find(cmd_name)
             if function is None and not (ctx.resilient_parsing or cmd_name.startswith("-")):
-                if any(e.name == cmd_name for e in session.plugins._candidates("game")):
+                if any(e.name == cmd_name for e in call.plugins._candidates("game")):
                     raise TurnkitError(f"{cmd_name} is a game. Try: engine play {cmd_name}")
                 raise unknown("command", cmd_name, self.list_commands(ctx))
             return function and Subcommand(

@@ -29,7 +29,7 @@ _SUPPLIED = ("game", "plugins", "terminal")
 
 
 @attrs.define
-class Session:
+class Invocation:
     """What one run of `engine` shares between its parts."""
 
     terminal: Terminal
@@ -45,8 +45,8 @@ class Session:
 class Binding:
     """One command, fitted to the arguments that follow its name."""
 
-    def __init__(self, function: Callable[..., Any], session: Session, args: list[str]) -> None:
-        self.function, self.session, self.args = function, session, list(args)
+    def __init__(self, function: Callable[..., Any], call: Invocation, args: list[str]) -> None:
+        self.function, self.call, self.args = function, call, list(args)
         hints = typing.get_type_hints(function, include_extras=True)
         declared = inspect.signature(function).parameters
         self.supplied = {name: declared[name] for name in _SUPPLIED if name in declared}
@@ -72,7 +72,7 @@ class Binding:
         if index is None or (completing and ".py" in self.args[index]):  # Tab never runs a file.
             return self._build([self._game_argument(), *self.parameters])
         self.spec = self.args[index]
-        cls = self.session.plugins._game_class(self.spec)
+        cls = self.call.plugins._game_class(self.spec)
         self.help = (
             f"{summary(self.function)}\n\n{self.spec}: {inspect.cleandoc(cls.__doc__ or '')}"
         )
@@ -90,7 +90,7 @@ class Binding:
                 for previous, arg in itertools.pairwise(["", *after])
             ]
         if any(option.flag == "debug" for option in self.game_options):
-            self.session.debug = False
+            self.call.debug = False
         self.args = before + after
         return command
 
@@ -152,7 +152,7 @@ class Binding:
 
     def _names(self, *kinds: str) -> Callable[[str], list[str]]:
         def complete(incomplete: str) -> list[str]:
-            entries = [entry for kind in kinds for entry in self.session.plugins.entries(kind)]
+            entries = [entry for kind in kinds for entry in self.call.plugins.entries(kind)]
             return [entry.name for entry in entries if entry.name.startswith(incomplete)]
 
         return complete
@@ -168,8 +168,8 @@ class Binding:
         return get_command(app)
 
     def _run(self, given: dict[str, Any]) -> Any:
-        session = self.session
-        session.debug |= given.pop("debug_")
+        call = self.call
+        call.debug |= given.pop("debug_")
         typed = {o.argument: given.pop(f"game_{o.argument}") for o in self.game_options}
         typed = {k: " ".join(v) if isinstance(v, list) else v for k, v in typed.items() if v != []}
         # With --json, whatever anybody prints is not the result.
@@ -177,9 +177,9 @@ class Binding:
             spec = given.pop("game", None) or self.spec
             options = {name: value for name, value in typed.items() if value is not None}
             supply: dict[str, Callable[[], object]] = {
-                "game": lambda: session.plugins.game(spec, **options) if spec else None,
-                "plugins": lambda: session.plugins,
-                "terminal": lambda: session.terminal,
+                "game": lambda: call.plugins.game(spec, **options) if spec else None,
+                "plugins": lambda: call.plugins,
+                "terminal": lambda: call.terminal,
             }
             status = self.function(**given, **{name: supply[name]() for name in self.supplied})
         if status is not None and not isinstance(status, int):
