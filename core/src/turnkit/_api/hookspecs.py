@@ -1,6 +1,10 @@
 """The hooks. A plugin implements any of them, and may leave out arguments that it doesn't need.
 
 Plugins are called one at a time, so an exception in one becomes a warning and stops no other.
+
+The first four hooks register names. If two plugins register the same one, neither gets it, and
+users write `name@distribution`. Mark the hook `@hookimpl(trylast=True)`, and its names give way:
+the other plugin keeps the name, with no warning. `name@distribution` works with or without a rival.
 """
 
 # mypy: disable-error-code="empty-body"

@@ -77,7 +77,7 @@ def _application(call: Invocation) -> Any:
                 importlib.import_module(f"turnkit._cli.{module}"), function
             )
             return found
-        return next((e.thing for e in call.plugins.entries("command") if e.name == name), None)
+        return next((e.thing for e in call.plugins.entries("command") if e._is_called(name)), None)
 
     class Subcommand(TyperCommand):
         """Stands in for a command until its arguments are known."""
@@ -105,7 +105,7 @@ def _application(call: Invocation) -> Any:
         def get_command(self, ctx: Any, cmd_name: str) -> Any:
             function = find(cmd_name)
             if function is None and not (ctx.resilient_parsing or cmd_name.startswith("-")):
-                if any(e.name == cmd_name for e in call.plugins._candidates("game")):
+                if any(e._is_called(cmd_name) for e in call.plugins._candidates("game")):
                     raise TurnkitError(f"{cmd_name} is a game. Try: engine play {cmd_name}")
                 raise unknown("command", cmd_name, self.list_commands(ctx))
             return function and Subcommand(

@@ -79,7 +79,9 @@ def game_first(args: list[str], plugins: Plugins) -> list[str]:
     elif name is not None:
         wanted = parse_spec(args[name]).name
         kinds = [
-            k for k in ("game", "puzzle", "player") for e in plugins.entries(k) if e.name == wanted
+            kind
+            for kind in ("game", "puzzle", "player")
+            if any(entry._is_called(wanted) for entry in plugins.entries(kind))
         ]
         if kinds == ["player"] and not parse_spec(args[name]).file:
             raise TurnkitError(f"{wanted} is a player. Say on which game to check it: --game GAME.")

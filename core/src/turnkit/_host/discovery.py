@@ -6,7 +6,7 @@ This is the only module that drives pluggy.
 import contextlib
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from importlib import metadata
 from typing import Any
 
@@ -101,7 +101,27 @@ class Hooks:
 
     def call(self, hook: str, expected: Any, **arguments: Any) -> Iterator[tuple[Plugin, Any]]:
         """Each plugin's answer of the `expected` type. An `Unsupported` is an answer too."""
-        for found in reversed(getattr(self._manager.hook, hook).get_hookimpls()):
+        return self._call_each(self._implementations(hook), hook, expected, arguments)
+
+    def registrations(self, hook: str) -> Iterator[tuple[Plugin, Mapping[Any, Any], bool]]:
+        """Each plugin's names from a registering hook, and whether they give way to others'."""
+        for found in self._implementations(hook):
+            for plugin, offer in self._call_each([found], hook, Mapping, {}):
+                if isinstance(offer, Mapping):
+                    yield plugin, offer, found.trylast
+
+    def _implementations(self, hook: str) -> list[pluggy.HookImpl]:
+        """In the order in which pluggy would call them."""
+        return list(reversed(getattr(self._manager.hook, hook).get_hookimpls()))
+
+    def _call_each(
+        self,
+        implementations: list[pluggy.HookImpl],
+        hook: str,
+        expected: Any,
+        arguments: Mapping[str, Any],
+    ) -> Iterator[tuple[Plugin, Any]]:
+        for found in implementations:
             plugin = self.plugins[int(found.plugin_name)]
             wanted = [name for name in (*found.argnames, *found.kwargnames) if name in arguments]
             try:

@@ -39,6 +39,7 @@ class Entry:
     name: str
     thing: Any
     _plugin: Plugin
+    _gives_way: bool = False
 
     @property
     def summary(self) -> str:
@@ -48,6 +49,15 @@ class Entry:
     def plugin(self) -> str:
         """The name of the distribution that brought it."""
         return self._plugin.distribution
+
+    @property
+    def _full_name(self) -> str:
+        """`name@distribution`, which means this entry whatever else is installed."""
+        return self.name if "@" in self.name else f"{self.name}@{self.plugin}"
+
+    def _is_called(self, name: str) -> bool:
+        # The test for "@" spares most runs the reading of each distribution's metadata.
+        return name == self.name or ("@" in name and name == self._full_name)
 
 
 class Plugins:
@@ -221,9 +231,7 @@ class Plugins:
             return self._first("turnkit_adapt", Callable, kind=kind, thing=thing) or thing
         entries = self._candidates(kind)
         for entry in entries:
-            if entry.name == spec.name or (
-                "@" in spec.name and spec.name == f"{entry.name}@{entry.plugin}"
-            ):
+            if entry._is_called(spec.name):
                 return entry.thing
         if rivals := [e.name for e in entries if e.name.startswith(f"{spec.name}@")]:
             raise TurnkitError(f"Several plugins claim '{spec.name}'. Write {' or '.join(rivals)}.")
@@ -242,29 +250,34 @@ class Plugins:
 
     def _collect(self, kind: str) -> list[Entry]:
         entries = []
-        for plugin, offer in self._hooks.call(f"turnkit_{kind}s", Mapping):
-            for name, thing in offer.items() if isinstance(offer, Mapping) else ():
+        for plugin, offer, gives_way in self._hooks.registrations(f"turnkit_{kind}s"):
+            for name, thing in offer.items():
                 try:
                     _vet(kind, name, thing)
-                    entries.append(Entry(kind, name, thing, plugin))
+                    entries.append(Entry(kind, name, thing, plugin, gives_way))
                 except Exception as error:
                     self._hooks.blame(plugin, f"registers a {kind} that can't be used: {error}")
         return entries
 
     def _tell_apart(self, entries: list[Entry]) -> list[Entry]:
-        """Where plugins claim one name, none gets it: each gets `name@distribution`."""
+        """A name goes to its one claimant, not counting those that give way to another.
+
+        All the others get `name@distribution`. In a tie that is everyone, and there is a warning.
+        """
         by_name: dict[str, list[Entry]] = {}
         for entry in entries:
             by_name.setdefault(entry.name, []).append(entry)
         distinct = []
         for name, rivals in by_name.items():
-            if len(rivals) > 1:
-                rivals = [attrs.evolve(e, name=f"{name}@{e.plugin}") for e in reversed(rivals)]
+            claimants = [entry for entry in rivals if not entry._gives_way] or rivals
+            owner = claimants[0] if len(claimants) == 1 else None
+            if owner is None:
+                tied = sorted(claimants, key=lambda entry: entry.plugin)
                 self._warn(
-                    f"{' and '.join(e.plugin for e in rivals)} each register '{name}'. "
-                    f"Write {' or '.join(e.name for e in rivals)}, or uninstall one."
+                    f"{' and '.join(e.plugin for e in tied)} each register '{name}'. "
+                    f"Write {' or '.join(e._full_name for e in tied)}, or uninstall one."
                 )
-            distinct += rivals
+            distinct += [e if e is owner else attrs.evolve(e, name=e._full_name) for e in rivals]
         return sorted(distinct, key=lambda entry: entry.name)
 
 

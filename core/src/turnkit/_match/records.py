@@ -11,7 +11,7 @@ import attrs
 from turnkit._api.errors import TurnkitError
 from turnkit._api.events import FORMAT, Ended, Ending, Event, Moved, Record, Started
 from turnkit._api.game import Game, seat_name
-from turnkit._api.moves import checked_payoffs, follow
+from turnkit._api.moves import checked_payoffs, follow, position
 from turnkit._api.text import shorten
 from turnkit._host.reading import read_text
 from turnkit._host.registry import Plugins
@@ -90,10 +90,26 @@ def game_of(record: Record, plugins: Plugins, spec: str | None = None) -> Game[A
     except TurnkitError as error:
         mend = "" if spec else " The record needs the plugin that brings this game; install it."
         raise TurnkitError(f"{error}{mend}") from error
+    if spec is None:
+        _check_namesakes(record, plugins)
     game = plugins.restore(spec or record.game, record.options)
     if game.seats != len(record.players):
         raise TurnkitError(f"The record has {len(record.players)} players for {game.seats} seats.")
     return game
+
+
+def _check_namesakes(record: Record, plugins: Plugins) -> None:
+    """The record's game may since have given way to another, whose rules its moves don't fit."""
+    names = [e.name for e in plugins._candidates("game") if e.name.startswith(f"{record.game}@")]
+    if not names:
+        return
+    try:
+        position(plugins.restore(record.game, record.options), record.moves)
+    except TurnkitError as error:
+        flags = " or ".join(f"--game {name}" for name in names)
+        raise TurnkitError(
+            f"{error} If the match was of another plugin's {record.game}, add {flags}."
+        ) from error
 
 
 def replay(

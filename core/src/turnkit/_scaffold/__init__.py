@@ -33,7 +33,8 @@ def new_project(
         raise TurnkitError(f"{folder} already exists. Choose another name, or move it away.")
     plugins = plugins or Plugins()
     taken = {"core", *(plugin.name for plugin in plugins.loaded)}
-    if name in taken.union(entry.name for each in KINDS for entry in plugins.entries(each)):
+    taken.update(e.name for each in KINDS for e in plugins.entries(each) if not e._gives_way)
+    if name in taken:
         raise TurnkitError(f"An installed plugin already uses '{name}'. Choose another name.")
 
     package = f"turnkit_{name.replace('-', '_')}"
