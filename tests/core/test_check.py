@@ -137,7 +137,9 @@ def test_a_player_needs_a_game(engine):
 
 def bundled(*kinds):
     plugins = turnkit.Plugins()
-    return [entry.name for kind in kinds for entry in plugins.entries(kind)]
+    names = [entry.name for kind in kinds for entry in plugins.entries(kind)]
+    large = {"breakthrough", "gomoku", "hex", "othello"}
+    return [pytest.param(name, marks=pytest.mark.slow) if name in large else name for name in names]
 
 
 @pytest.mark.parametrize("name", bundled("game", "puzzle"))
