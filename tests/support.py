@@ -135,7 +135,7 @@ ODDS = ((1.0, 0.0, 0.0), (0.25, 0.75, 0.0), (0.5, 0.125, 0.375))
 
 @attrs.frozen
 class GraphGame(Game):
-    """Any small graph as a game. Every graph has the same types, so it is compiled only once."""
+    """Any graph as a game."""
 
     turns: tuple  # a seat, CHANCE or END for each node
     counts: tuple
@@ -161,16 +161,17 @@ class GraphGame(Game):
     def outcome(self, state):
         return (self.payoffs[state], -self.payoffs[state]) if self.turns[state] == END else None
 
-    def fits_in_64_bits(self):
-        return True
-
     def children(self, node):
         return self.targets[node][: self.counts[node]]
 
 
-@st.composite
-def graph_games(draw, chance=False, cycles=True, payoffs=(-2.0, -1.0, -0.5, 0.0, 0.5, 1.0, 2.0)):
-    rng = draw(st.randoms(use_true_random=True))
+def graph_games(**kind):
+    return st.randoms(use_true_random=True).map(lambda rng: random_graph_game(rng, **kind))
+
+
+def random_graph_game(
+    rng, chance=False, cycles=True, payoffs=(-2.0, -1.0, -0.5, 0.0, 0.5, 1.0, 2.0)
+):
     turns = [rng.choice([0, 1, *[CHANCE] * chance]) for _ in range(NODES - 3)] + [END] * 3
     first = [0 if cycles else min(node + 1, NODES - 1) for node in range(NODES)]
     return GraphGame(

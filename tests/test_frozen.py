@@ -27,6 +27,7 @@ JSON_COMMANDS = [
     "play nim --p1 random --p2 random",
     "solve nim",
     "solve sort4",
+    "compile nim",
     "check bad.py:f --game nim",
     "grade nim bad.py:f",
     "tournament nim random optimal bad.py:missing --db t.db",

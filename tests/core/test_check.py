@@ -37,10 +37,6 @@ BROKEN_GAMES = [
     ("promising-moves", "def promising_moves(self, state): return []"),
     ("exception", "def render(self, state): return str(1 // (state[0] - 3))"),
     ("hang", "def render(self, state): return input()"),
-    (
-        "compiled",
-        "def fits_in_64_bits(self): return True\n    def turn(self, state): return state[1] if (state[0] << 62) >> 63 > 0 else 0",
-    ),
 ]
 BOX = """
 import random
@@ -84,6 +80,14 @@ def test_puzzles(engine, rules, change):
     assert [
         problem["rule"] for problem in engine("check p.py:Walk --json").json["problems"]
     ] == rules
+
+
+def test_compiled_rules_that_differ(engine, monkeypatch):
+    monkeypatch.setattr("turnkit_fast.comparison._Case.fault", lambda *_: "a move differs")
+    monkeypatch.setattr("turnkit_fast.rules.fingerprint", lambda *_: None)
+    write("g.py", COUNTDOWN)
+    (problem,) = engine("check g.py:Countdown --json").json["problems"]
+    assert problem["rule"] == "compiled"
 
 
 def test_a_wrong_formula(engine, install):

@@ -226,7 +226,7 @@ def test_small_jobs_import_nothing_heavy():
     script = (
         "import sys; from turnkit.__main__ import main\n"
         f"assert not any(main(line.split()) for line in {lines})\n"
-        "assert not {'numba', 'numpy', 'scipy', 'jinja2', 'pyspiel'} & set(sys.modules)"
+        "assert not {'llvmlite', 'numpy', 'scipy', 'jinja2', 'pyspiel'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
 

@@ -238,11 +238,14 @@ def test_long_lists_of_moves_count_toward_the_limits():
 
 
 def test_asking_for_compiled_search_in_vain_costs_nothing(plugins):
+    class Noisy(Countdown):
+        def turn(self, state):
+            return print(end="") or state[1]
+
     asking, alone = Budget(), Budget()
-    turnkit.solver(Countdown(40_000), plugins).solve((40_000, 0), asking, plies=False)
-    GameServices(Countdown(40_000), NONE).solver(compiled=False).solve(
-        (40_000, 0), alone, plies=False
-    )
+    with pytest.warns(UserWarning, match="runs in plain Python"):
+        turnkit.solver(Noisy(40_000), plugins).solve((40_000, 0), asking, plies=False)
+    GameServices(Noisy(40_000), NONE).solver(compiled=False).solve((40_000, 0), alone, plies=False)
     assert asking.spent == alone.spent > 30_000
 
 

@@ -128,7 +128,7 @@ class Prunable(Protocol[StateIn, MoveOut]):
 
 @runtime_checkable
 class Compilable(Protocol):
-    """A game whose states are ints or flat tuples of ints, and which may be compiled."""
+    """A game that vouches for the size of its numbers. The `fast` plugin needs no such promise."""
 
     def fits_in_64_bits(self) -> bool:
         """With these options, does every number in the rules fit a signed 64-bit integer?"""

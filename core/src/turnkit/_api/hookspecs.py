@@ -67,7 +67,8 @@ def turnkit_formula(game: Game[Any, Any]) -> Formula | None:
 def turnkit_compile(game: Game[Any, Any]) -> CompiledSearch | None:
     """Offer compiled search for this game, or raise `Unsupported` with the reason why not.
 
-    It is called only for large jobs, so this is the place for heavy imports.
+    It is called only for large jobs, so this is the place for heavy imports. The user is told the
+    reason once.
     """
 
 

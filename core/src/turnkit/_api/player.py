@@ -26,6 +26,7 @@ class Quit(Exception):
 class Services(Protocol):
     """What the loaded plugins can do for one game."""
 
+    def serving(self, seat: "Seat") -> "Services": ...
     def solver(self, *, search: bool = False, compiled: bool = True) -> Solver: ...
     def compiled(self, work: int | None = None) -> CompiledSearch | None: ...
 
@@ -48,16 +49,17 @@ class Seat:
     def solver(self, *, search: bool = False, compiled: bool = True) -> Solver:
         """A new exact solver. With `search` it uses no formula; without `compiled`, plain Python.
 
+        Ask for it in `Player.start`: under a time limit, this call does any compiling.
         Raises `Unsupported` for a game that has no exact value.
         """
-        return self._services.solver(search=search, compiled=compiled)
+        return self._services.serving(self).solver(search=search, compiled=compiled)
 
     def compiled(self, work: int | None = None) -> CompiledSearch | None:
         """Compiled search, if there is any and the job repays loading it.
 
         `work` is the number of positions that a move will visit, if that is known.
         """
-        return self._services.compiled(work)
+        return self._services.serving(self).compiled(work)
 
     def note(self, **facts: Any) -> None:
         """Attach facts, such as `value=1.0`, to the move that is being chosen."""

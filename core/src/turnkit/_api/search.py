@@ -75,7 +75,8 @@ class ExactSearch(Protocol):
 class CompiledSearch(ExactSearch, Protocol):
     """Search over one game's compiled rules, for one thread.
 
-    Any method may raise `Unsupported`, and the caller then uses plain Python.
+    Any method may raise `Unsupported` with the reason, and the caller then uses plain Python.
+    A budget has `seconds` only under a strict time limit, which leaves no time for compiling.
     """
 
     def minimax(self, seat: int) -> Callable[[Any, int, Budget], Answer]:
@@ -84,9 +85,12 @@ class CompiledSearch(ExactSearch, Protocol):
         All other seats count as opponents. It raises `LimitReached` if the budget ends.
         """
 
-    def mcts(self, exploration: float) -> Callable[[Any, int, Budget], Answer]:
+    def mcts(self, exploration: float, threads: int = 1) -> Callable[[Any, int, Budget], Answer]:
         """A function of `(state, seed, budget)`: the best move when the budget ends, or the value
-        is proven. A simulation costs one position."""
+        is proven. A simulation costs one position.
+
+        A plugin may leave out the parameter `threads`.
+        """
 
     def disagreement(self) -> tuple[str, Sequence[str]] | None:
         """How the compiled rules differ from the plain ones, and the moves that show it."""

@@ -19,7 +19,7 @@ from turnkit._match.controller import PlayerLike, as_player, play
 
 GAMES, POSITIONS, PLIES = 200, 1500, 300
 MATCHES, MATCH_MOVES, ENOUGH_MOVES = 20, 60, 120
-_OPT_INS = ("promising_moves", "fits_in_64_bits", "solved_states", "previous_states", "colors")
+_OPT_INS = ("promising_moves", "solved_states", "previous_states", "colors")
 
 
 def check_game(game: Game[Any, Any], *, plugins: Plugins | None = None, seed: int = 0) -> Report:

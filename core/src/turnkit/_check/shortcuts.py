@@ -10,7 +10,7 @@ from typing import Any
 
 from turnkit._api.budget import Budget
 from turnkit._api.errors import LimitReached, TurnkitError, Unsupported
-from turnkit._api.game import CHANCE, Compilable, Game, Prunable
+from turnkit._api.game import CHANCE, Game, Prunable
 from turnkit._api.puzzle import Puzzle
 from turnkit._api.search import Answer
 from turnkit._api.text import count
@@ -76,8 +76,7 @@ class Shortcuts:
                     self.compare("formula", ((s, self.check_formula, formula) for s in self.states))
                 if isinstance(game, Prunable):
                     self.compare("promising_moves", ((s, self.check_advice) for s in self.states))
-        if isinstance(game, Compilable):
-            self.check_compiled()
+        self.check_compiled()
 
     def compare(self, what: str, cases: Iterator[tuple[Any, ...]]) -> None:
         self.budget, done = Budget(POSITIONS), 0
@@ -165,13 +164,15 @@ class Shortcuts:
 
     def check_compiled(self) -> None:
         try:
-            difference = self.plugins._compile(self.game).disagreement()
+            if (offer := self.plugins._compile(self.game)) is None:
+                return
+            difference = offer.disagreement()
         except Unsupported as reason:
             self.findings.notes.append(f"It runs in plain Python. {' '.join(str(reason).split())}")
             return
         if difference:
-            mend = "If a number can pass 64 bits, make fits_in_64_bits return False."
-            self.findings.add("compiled", f"{difference[0]} {mend}", difference[1])
+            advice = "Searches use the plain ones. Make the rules depend on the state alone."
+            self.findings.add("compiled", f"{difference[0]} {advice}", difference[1])
         else:
             self.findings.notes.append("The compiled rules agree with the plain ones.")
 

@@ -80,6 +80,7 @@ class Plugins:
         self._game_classes: dict[str, type[Game[Any, Any]]] = {}
         self._game_names: dict[type, str] = {}
         self._modules: dict[str, Any] = {}
+        self._plain_games: set[type] = set()
         if installed:
             self._hooks.load_installed()
         for name, module in (extra or {}).items():
@@ -167,11 +168,14 @@ class Plugins:
         offers = self._hooks.call("turnkit_formula", Callable, game=game)
         return [functools.partial(guarded, *offer) for offer in offers if callable(offer[1])]
 
-    def _compile(self, game: Game[Any, Any]) -> CompiledSearch:
+    def _compile(self, game: Game[Any, Any]) -> CompiledSearch | None:
         found: CompiledSearch | None = self._first("turnkit_compile", object, game=game)
-        if found is None:
-            raise Unsupported("No plugin offers compiled search.")
         return found
+
+    def _say_plain(self, game: Game[Any, Any], reason: Unsupported) -> None:
+        if type(game) not in self._plain_games:
+            self._plain_games.add(type(game))
+            self._warn(f"{type(game).__name__} runs in plain Python, which is far slower. {reason}")
 
     def _announce(self, event: Event) -> None:
         for _ in self._hooks.call("turnkit_event", object, event=event):

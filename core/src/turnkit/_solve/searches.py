@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from turnkit._api.budget import Budget, OutOfMemory
-from turnkit._api.errors import Unsupported
+from turnkit._api.errors import LimitReached, Unsupported
 from turnkit._api.game import Game
 from turnkit._api.puzzle import Puzzle
 from turnkit._api.search import CompiledSearch, ExactSearch, Score
@@ -16,7 +16,7 @@ from turnkit._solve.pruning import Pruner
 
 T = TypeVar("T")
 
-SMALL_JOB = 30_000
+SMALL_JOB = 20_000
 """Positions that a solver searches in plain Python before it asks for compiled search."""
 PLAIN_POSITIONS = 5_000_000
 COMPILED_POSITIONS = 500_000_000
@@ -57,6 +57,24 @@ class Searches:
     def label(self, method: str) -> str:
         return f"compiled {method}" if self._compiled else method
 
+    def prepare(self, compiled: CompiledSearch | None) -> None:
+        """Use compiled search from the start, or never. No later call then waits for a compiler."""
+        self._compile = None
+        if compiled is None:
+            return
+        start = self.game.start()
+        jobs: list[Callable[[Budget], object]] = [
+            lambda budget: compiled.bound(start, (0.0, 1), budget),
+            lambda budget: compiled.tabulate(start, budget),
+        ]
+        if isinstance(self.game, Puzzle):
+            jobs = [lambda budget: compiled.shortest(start, budget)]
+        with contextlib.suppress(Unsupported):
+            for job in jobs if self.game.outcome(start) is None else ():
+                with contextlib.suppress(LimitReached):
+                    job(Budget(1))
+            self._compiled = compiled
+
     def run(self, job: Callable[[ExactSearch, Budget], T], budget: Budget) -> T:
         if not self._compiled:
             with contextlib.suppress(_HandOver):
@@ -92,6 +110,6 @@ class _HandOver(Exception):
 def _capped(budget: Budget, default: int, spend: Callable[[int], None] | None = None) -> Budget:
     """A view of `budget` that has the default limit if it has none."""
     limit = default if budget.positions is None else budget.positions
-    capped = Budget(limit, None, budget.megabytes, spend or budget.spend)
+    capped = Budget(limit, budget.seconds, budget.megabytes, spend or budget.spend)
     capped.spent = budget.spent
     return capped

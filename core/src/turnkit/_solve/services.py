@@ -1,57 +1,83 @@
 """What the loaded plugins can do for one game: the services behind a `Seat`."""
 
+import contextlib
 import functools
 from typing import Any
 
 from turnkit._api.errors import Unsupported
-from turnkit._api.game import Compilable, Game, possible_moves
+from turnkit._api.game import Game, possible_moves
+from turnkit._api.player import Seat
 from turnkit._api.puzzle import Puzzle
 from turnkit._api.search import CompiledSearch, Solver
 from turnkit._host.registry import Plugins
+from turnkit._solve.compiled import Compiled
 from turnkit._solve.games import GameSolver
 from turnkit._solve.puzzles import PuzzleSolver
-from turnkit._solve.searches import SMALL_JOB, Searches
+from turnkit._solve.searches import Searches
 
+SMALL_MOVE = 30_000
+"""Players never compile for moves that visit at most this many positions."""
 SMALL_GAME = 8_000
 """Players never compile a game with at most this many positions."""
 
 
 class GameServices:
-    def __init__(self, game: Game[Any, Any], plugins: Plugins) -> None:
-        self.game = game
-        self.plugins = plugins
+    def __init__(self, game: Game[Any, Any], plugins: Plugins, *, is_timed: bool = False) -> None:
+        self.game, self.plugins, self.is_timed = game, plugins, is_timed
+        self._seated = self
+        self._is_compiled = False
+
+    def serving(self, seat: Seat) -> "GameServices":
+        """A player may hand on a seat with other rules, or another time limit."""
+        is_timed = seat.time_limit is not None
+        if self._seated.game is not seat.game or self._seated.is_timed != is_timed:
+            self._seated = GameServices(seat.game, self.plugins, is_timed=is_timed)
+        return self._seated
 
     def solver(self, *, search: bool = False, compiled: bool = True) -> GameSolver | PuzzleSolver:
-        searches = Searches(self.game, self._compile if compiled else None)
-        if isinstance(self.game, Puzzle):
-            return PuzzleSolver(self.game, searches, search=search)
-        return GameSolver(self.game, [] if search else self.plugins._formulas(self.game), searches)
+        game = self.game
+        searches = Searches(game, (lambda: self._offer) if compiled else None)
+        solver: GameSolver | PuzzleSolver
+        if isinstance(game, Puzzle):
+            solver = PuzzleSolver(game, searches, search=search)
+            has_shortcut = not search and type(game).solution is not Puzzle.solution
+        else:
+            solver = GameSolver(game, [] if search else self.plugins._formulas(game), searches)
+            has_shortcut = bool(solver.formulas)
+        if compiled and (self.is_timed or self._is_compiled):
+            searches.prepare(None if has_shortcut else self.compiled())
+        return solver
 
     def compiled(self, work: int | None = None) -> CompiledSearch | None:
-        if (work is not None and work <= SMALL_JOB) or self._is_small:
+        if (work is not None and work <= SMALL_MOVE) or self._is_small:
             return None
-        return self._compile()
+        self._is_compiled = True
+        return self._offer
 
-    def _compile(self) -> CompiledSearch | None:
+    @functools.cached_property
+    def _offer(self) -> CompiledSearch | None:
+        tell = functools.partial(self.plugins._say_plain, self.game)
         try:
-            return self.plugins._compile(self.game)
-        except Unsupported:
+            offer = self.plugins._compile(self.game)
+        except Unsupported as reason:
+            tell(reason)
             return None
+        return offer and Compiled(offer, tell, is_timed=self.is_timed)
 
     @functools.cached_property
     def _is_small(self) -> bool:
         game = self.game
-        if not isinstance(game, Compilable):  # Counting would be wasted, and may be slow.
-            return False
-        seen, todo, edges = {game.start()}, [game.start()], 0
-        while todo and len(seen) <= SMALL_GAME and edges <= 10 * SMALL_GAME:
-            state = todo.pop()
-            for move in possible_moves(game, state) if game.outcome(state) is None else ():
-                edges += 1
-                if (child := game.apply(state, move)) not in seen:
-                    seen.add(child)
-                    todo.append(child)
-        return not todo
+        with contextlib.suppress(Exception):  # A fault in the rules shows when play gets there.
+            seen, todo, edges = {game.start()}, [game.start()], 0
+            while todo and len(seen) <= SMALL_GAME and edges <= 10 * SMALL_GAME:
+                state = todo.pop()
+                for move in possible_moves(game, state) if game.outcome(state) is None else ():
+                    edges += 1
+                    if (child := game.apply(state, move)) not in seen:
+                        seen.add(child)
+                        todo.append(child)
+            return not todo
+        return False
 
 
 def solver(game: Game[Any, Any], plugins: Plugins | None = None, *, search: bool = False) -> Solver:

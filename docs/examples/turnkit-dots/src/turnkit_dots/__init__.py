@@ -91,9 +91,6 @@ class Dots(Game[State, int]):
     def evaluate(self, state: State, seat: int) -> float:
         return self.margin(state, seat)
 
-    def fits_in_64_bits(self) -> bool:
-        return self.line_count < 64
-
     # What people see. These methods are never compiled.
 
     def format_move(self, state: State, move: int) -> str:

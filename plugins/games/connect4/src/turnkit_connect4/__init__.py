@@ -130,10 +130,6 @@ class ConnectFour(Game[State, int]):
     def colors(self) -> dict[str, str]:
         return {"X": "red", "O": "yellow"}
 
-    def fits_in_64_bits(self) -> bool:
-        # The last two keep the packed ranks, and the longest shift, within a word.
-        return (self.rows + 1) * self.columns < 64 and self.columns < 16 and self.rows < 20
-
     def _column(self, column: int) -> int:
         return ((1 << self.rows) - 1) << (column - 1) * (self.rows + 1)
 

@@ -47,9 +47,6 @@ class Halving(Game[State, str]):
     def render(self, state: State) -> str:
         return f"The number is {state[0]:,}"
 
-    def fits_in_64_bits(self) -> bool:
-        return self.number < 2**63
-
 
 @hookimpl
 def turnkit_games() -> dict[str, type]:

@@ -47,9 +47,6 @@ class Nim(Game[State, int]):
     def render(self, state: State) -> str:
         return draw_heap(state[0])
 
-    def fits_in_64_bits(self) -> bool:
-        return self.sticks < 2**62
-
     def formula(self, state: State) -> Answer:
         """The winner makes each round take `max_take + 1` sticks, so only the remainder matters.
 

@@ -92,9 +92,6 @@ class Pig(Game[State, int]):
     def colors(self) -> dict[str, str]:
         return {"#": "green", "+": "yellow"}
 
-    def fits_in_64_bits(self) -> bool:
-        return True
-
 
 @hookimpl
 def turnkit_games() -> dict[str, type]:

@@ -77,9 +77,6 @@ class TicTacToe(Game[State, int]):
     def colors(self) -> dict[str, str]:
         return {"X": "cyan", "O": "magenta"}
 
-    def fits_in_64_bits(self) -> bool:
-        return True
-
 
 @hookimpl
 def turnkit_games() -> dict[str, type]:

@@ -1,6 +1,7 @@
 """The Monte Carlo tree search player."""
 
 import contextlib
+import time
 from typing import Any
 
 import attrs
@@ -10,7 +11,7 @@ from turnkit_mcts.search import TreeSearch
 
 PLAIN_SIMULATIONS = 2_000
 COMPILED_SIMULATIONS = 100_000
-PLIES_PER_SIMULATION = 10
+MAX_THREADS = 256
 
 
 @attrs.frozen
@@ -20,25 +21,31 @@ class Mcts(Player):
     simulations: int | None = option(None, min=1, help="How many games to try a move.")
     seconds: float | None = option(None, min=0.001, help="How long to think a move.")
     exploration: float = option(1.0, min=0, max=1000, help="How much to try less promising moves.")
+    threads: int = option(1, min=1, max=MAX_THREADS, help="How many cores compiled search uses.")
 
     def start(self, seat: Seat) -> Chooser:
         plain = TreeSearch(seat.game, seat.rng, self.exploration)
-        weight = 1 if self.simulations or self.seconds else plain.weight()
+        plies, weight = plain.costs()
         compiled = None
         with contextlib.suppress(Unsupported):
-            if offer := seat.compiled(self.simulations and self.simulations * PLIES_PER_SIMULATION):
-                compiled = offer.mcts(self.exploration)
+            if offer := seat.compiled(self.simulations and self.simulations * max(10, plies)):
+                compiled = offer.mcts(self.exploration, self.threads)
 
         def budget(default: int) -> Budget:
             simulations = self.simulations or (None if self.seconds else default // weight)
             return seat.budget(simulations, self.seconds)
 
         def search(state: Any) -> tuple[Answer, Budget]:
+            nonlocal compiled
+            began = time.monotonic()
             if compiled:
-                with contextlib.suppress(Unsupported):
+                try:
                     used = budget(COMPILED_SIMULATIONS)
                     return compiled(state, seat.rng.getrandbits(62), used), used
+                except Unsupported:
+                    compiled = None
             used = budget(PLAIN_SIMULATIONS)
+            used.seconds = used.seconds and used.seconds - (time.monotonic() - began)
             return plain.best(state, used), used
 
         def choose(state: Any) -> Any:

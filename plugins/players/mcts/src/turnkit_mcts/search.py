@@ -47,12 +47,12 @@ class TreeSearch:
         self.least, self.most = game.payoff_range or (-math.inf, math.inf)
         self.scale = (self.most - self.least) / 2 if game.payoff_range else 0.0
 
-    def weight(self) -> int:
-        """How many times dearer than usual a random game is, to keep default moves quick."""
+    def costs(self) -> tuple[int, int]:
+        """A random game's length, and how many times dearer than usual it is."""
         start = self.game.start()
         plies = sum(self.play_out(start, random.Random(seed))[1] for seed in range(3)) // 3
         width = len(self.node(start).moves)
-        return max(1, plies * (1 + width // 32) // 20)
+        return plies, max(1, plies * (1 + width // 32) // 20)
 
     def best(self, state: Any, budget: Budget) -> Answer:
         self.proven.clear()

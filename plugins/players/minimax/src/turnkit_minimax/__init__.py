@@ -48,7 +48,7 @@ class Thinker:
         self.solver = None
         if options.depth is None:
             with contextlib.suppress(Unsupported):
-                self.solver = seat.solver(search=True, compiled=False)
+                self.solver = seat.solver(search=True, compiled=self.compiled is not None)
 
     def expected_work(self) -> int | None:
         game, options = self.seat.game, self.options

@@ -81,9 +81,6 @@ class Hanoi(Puzzle[int, Move]):
     def format_move(self, state: int, move: Move) -> str:
         return f"{string.ascii_uppercase[move[0]]}-{string.ascii_uppercase[move[1]]}"
 
-    def fits_in_64_bits(self) -> bool:
-        return self.discs * self.pegs < 64
-
     def _pile(self, state: int, peg: int) -> int:
         return state >> peg * self.discs & (1 << self.discs) - 1
 

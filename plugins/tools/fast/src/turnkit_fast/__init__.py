@@ -1,42 +1,60 @@
-"""Compiles a game's own methods with numba, and searches them with kernels that know no game.
+"""Compiles a game's own methods to machine code, and searches them with kernels that know no game.
 
-Nothing here imports numba until a large job asks for compiled search.
+Nothing here imports LLVM until a large job asks for compiled search.
 """
 
+import time
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
 
 import turnkit
-from turnkit import Compilable, CompiledSearch, Game, Unsupported, hookimpl
+from turnkit import Game, Unsupported, hookimpl
+
+if TYPE_CHECKING:
+    from turnkit_fast.search import Search
 
 
 @hookimpl
-def turnkit_compile(game: Game[Any, Any]) -> CompiledSearch:
-    if not isinstance(game, Compilable):
-        raise Unsupported("The game has no fits_in_64_bits() method, which is how it opts in.")
-    if not game.fits_in_64_bits():
-        raise Unsupported("With these options, the game's numbers don't fit in 64 bits.")
+def turnkit_compile(game: Game[Any, Any]) -> "Search":
     try:
         from turnkit_fast.search import Search
     except Exception as error:
-        raise Unsupported(f"numba can't be imported ({error}). Install it with pip.") from error
+        raise Unsupported(
+            f"The compiler can't be loaded ({error}). It needs llvmlite, which has no build for "
+            "some systems; set TURNKIT_DISABLE=fast there."
+        ) from error
     return Search(game)
 
 
-def compile_(game: Game[Any, Any], terminal: "turnkit.Terminal") -> int:
+def compile_(
+    game: Game[Any, Any],
+    terminal: "turnkit.Terminal",
+    json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> int:
     """Compile a game ahead of time, or say why it runs in plain Python."""
+    began, reason, speedup = time.perf_counter(), None, None
     try:
         with terminal.progress("compiling"):
-            search: Any = turnkit_compile(game)
+            search = turnkit_compile(game)
             search.prepare()
-    except Unsupported as reason:
+            seconds = time.perf_counter() - began
+            speedup = search.speedup()
+    except Unsupported as refusal:
+        reason, seconds = str(refusal), time.perf_counter() - began
+    if json:
+        terminal.json(
+            {"compiled": not reason, "reason": reason, "seconds": seconds, "speedup": speedup}
+        )
+    elif reason:
         terminal.say("This game runs in plain Python.", bold=True)
-        for line in str(reason).splitlines():
-            terminal.say(line)
-        return 1
-    terminal.say("This game compiles, and agrees with its plain rules on random play.", "green")
-    terminal.say("Large searches use the compiled rules; small ones are quicker without.")
-    return 0
+        terminal.say(reason)
+    else:
+        terminal.say("This game compiles, and agrees with its plain rules on random play.", "green")
+        terminal.say(f"That took {seconds:.1f} s. Random games run {speedup:,.0f} times as fast.")
+        terminal.say("Large searches use the compiled rules; small ones are quicker without.")
+    return 1 if reason else 0
 
 
 @hookimpl

@@ -1,159 +1,228 @@
-"""The entries through which kernels reach one game's rules.
+"""The entries through which the searches reach a game's rules. They are compiled with the rules.
 
-Each is compiled with the game's methods inlined, and takes four words: the address of the game's
-fields, the address of a row, and two more. So the kernels are compiled once for all games.
+Each takes the `Setup` as a constant, so that whatever a game doesn't have costs nothing.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 
-import numba
-from numba import types
-
 from turnkit import CHANCE
-from turnkit_fast.machine import draw, floats, fraction, loader, scaled, storer, unwrap, words
-from turnkit_fast.rows import OVER, PAYOFFS, PROBABILITY, TURN, Layout
+from turnkit_fast.compiler.library import primitives
+from turnkit_fast.compiler.library.hashing import hash_of
+from turnkit_fast.compiler.library.registry import apart
+from turnkit_fast.compiler.packing import Packer
+from turnkit_fast.positions import OVER, Array, Dice, Position
 
 MAX_PLAYOUT = 300
 
 
-def entries(
-    name: str, kind: Any, layout: Layout, *, is_tuple: bool, keyed: bool, has_chance: bool
-) -> dict[str, Callable[[], Any]]:
-    """Makers of each entry, for games of the numba type `kind`. `name` is unique to all this."""
-    _, seats, state_at, key_at, width = layout
-    load_game = loader(kind)
-    load_state = loader(types.UniTuple(types.int64, key_at - state_at) if is_tuple else types.int64)
-    store_state = storer(key_at - state_at, "state")
-    store_key = storer(width - key_at, "key")
+class Setup:
+    def __init__(self, game: Any, states: Packer, keys: Packer | None, *, has_chance: bool) -> None:
+        self.game, self.states, self.keys, self.has_chance = game, states, keys, has_chance
 
-    def jit(function: Any, variant: str = "") -> Any:
-        function.__qualname__ = f"{function.__name__}_{variant}_{name}"
-        return numba.njit(function)
 
-    @jit
-    def finish(game: Any, state: Any, target: int) -> bool:
-        """If the game is over, write its payoffs at `target`."""
-        outcome = game.outcome(state)
-        if outcome is None:
-            return False
-        payoffs = unwrap(outcome)
-        if len(payoffs) != seats:
-            raise ValueError("outcome must give one payoff for each seat")
-        for seat in range(seats):
-            floats(target)[seat] = payoffs[seat]
-        return True
+@apart
+def _read(setup: Setup, position: Position) -> Any:
+    primitives.note_row(position.state)
+    return primitives.read_row(setup.states, position.state)
 
-    def children(variant: str, moves_of: Any, with_keys: bool) -> Any:
-        def write(game: Any, state: Any, row: int) -> None:
-            store_state(row + 8 * state_at, state)
-            turn = OVER if finish(game, state, row + 8 * PAYOFFS) else game.turn(state)
-            if not (OVER <= turn < seats):
-                raise ValueError("turn must give a seat or CHANCE")
-            words(row)[TURN] = turn
-            if with_keys and turn > CHANCE:
-                if keyed:
-                    store_key(row + 8 * key_at, game.key(state))
-                else:
-                    store_key(row + 8 * key_at, state)
 
-        write, moves_of = jit(write, variant), jit(moves_of, variant)
+@apart
+def _write(setup: Setup, position: Position, state: Any) -> None:
+    primitives.write_row(setup.states, position.state, state)
 
-        def expand(options: int, source: int, target: int, room: int) -> int:
-            game, state, count = load_game(options), load_state(source + 8 * state_at), 0
-            if has_chance:  # noqa: SIM102 (numba drops a branch only on a bare constant)
-                if words(source)[TURN] == CHANCE:
-                    for move, probability in game.chances(state):
-                        if probability > 0:
-                            if count < room:
-                                row = target + 8 * width * count
-                                write(game, game.apply(state, move), row)
-                                floats(row)[PROBABILITY] = probability
-                            count += 1
-                    return count
-            for move in moves_of(game, state):
-                if count == room:
-                    return room + 1
-                write(game, game.apply(state, move), target + 8 * width * count)
+
+@apart
+def _ask(rule: Callable[..., Any], *arguments: Any) -> Any:
+    """So that each rule is compiled once."""
+    return rule(*arguments)
+
+
+def _steady(is_same: Callable[[Any, Any], bool], rule: Callable[..., Any], *arguments: Any) -> Any:
+    """A rule's result. If the rule went through a set, it must give the same in other orders."""
+    if not primitives.may_see_sets():
+        return _ask(rule, *arguments)
+    primitives.use_set_order(0)
+    result = _ask(rule, *arguments)
+    order = 1
+    while primitives.use_set_order(order % 3) and order < 3:
+        if not is_same(result, _ask(rule, *arguments)):
+            primitives.hangs_on_order()
+        order += 1
+    primitives.use_set_order(0)
+    return result
+
+
+@apart
+def _equal(one: Any, other: Any) -> bool:
+    return bool(one == other)
+
+
+def _same_moves(one: Any, other: Any) -> bool:
+    """No value depends on the order of the moves."""
+    return _checksum(one) == _checksum(other)
+
+
+@apart
+def _checksum(moves: Any) -> int:
+    return sum(hash_of(moves[index]) for index in primitives.rolled(len(moves)))
+
+
+@apart
+def _finish(setup: Setup, position: Position, payoffs: Any) -> None:
+    if not isinstance(payoffs, tuple | list) or len(payoffs) != setup.game.seats:
+        raise ValueError
+    position.turn = OVER
+    for seat in range(setup.game.seats):
+        position.payoffs[seat] = payoffs[seat]
+        if not math.isfinite(position.payoffs[seat]):
+            raise ValueError
+
+
+@apart
+def _judge(setup: Setup, position: Position, keys: Packer | None) -> None:
+    """Fill in all else from the state."""
+    game, state = setup.game, _read(setup, position)
+    payoffs = _steady(_equal, game.outcome, state)
+    if payoffs is not None:
+        _finish(setup, position, payoffs)
+        return
+    turn = _steady(_equal, game.turn, state)
+    if not (isinstance(turn, int) and (CHANCE if setup.has_chance else 0) <= turn < game.seats):
+        raise ValueError
+    position.turn = turn
+    if keys is not None and turn != CHANCE:
+        primitives.write_row(keys, position.key, _steady(_equal, game.key, state))
+
+
+@apart
+def _move(setup: Setup, source: Position, state: Any, move: Any, target: Position) -> None:
+    primitives.note_row(source.state)
+    _write(setup, target, _steady(_equal, setup.game.apply, state, move))
+
+
+def expand(
+    setup: Setup, prunes: bool, keys: Packer | None, source: Position, targets: Array, first: int
+) -> int:
+    """Write the children from `targets[first]` on, if they fit. Returns how many there are."""
+    state, count = _read(setup, source), 0
+    if setup.has_chance and source.turn == CHANCE:
+        chances = _steady(_same_moves, setup.game.chances, state)
+        if first + len(chances) > len(targets):
+            return len(chances)
+        for index in primitives.rolled(len(chances)):
+            move, probability = chances[index]
+            if probability > 0:
+                _move(setup, source, state, move, targets[first + count])
+                targets[first + count].probability = probability
                 count += 1
-            if not count:
-                raise ValueError("an unfinished position has no moves")
-            return count
-
-        return jit(expand, variant)
-
-    def following(options: int, source: int, target: int, room: int) -> int:
-        """A puzzle's children. Their turn says only whether they are solved."""
-        game, state, count = load_game(options), load_state(source + 8 * state_at), 0
-        for move in game.moves(state):
-            if count == room:
-                return room + 1
-            child, row = game.apply(state, move), target + 8 * width * count
-            store_state(row + 8 * state_at, child)
-            words(row)[TURN] = OVER if game.is_solved(child) else 0
-            count += 1
-        return count
-
-    def previous(options: int, source: int, target: int, room: int) -> int:
-        game, state, count = load_game(options), load_state(source + 8 * state_at), 0
-        for parent in game.previous_states(state):
-            if count == room:
-                return room + 1
-            store_state(target + 8 * (width * count + state_at), parent)
-            count += 1
-        return count
-
-    def estimate(options: int, source: int, target: int, seat: int) -> int:
-        floats(target)[0] = load_game(options).evaluate(load_state(source + 8 * state_at), seat)
-        return 0
-
-    def play_out(options: int, source: int, target: int, generator: int) -> int:
-        """Write the payoffs of one random game at `target`."""
-        game, state = load_game(options), load_state(source + 8 * state_at)
-        for _ in range(MAX_PLAYOUT):
-            if finish(game, state, target):
-                return 0
-            if has_chance:  # noqa: SIM102
-                if game.turn(state) == CHANCE:
-                    chances, left = game.chances(state), fraction(draw(generator))
-                    index = 0
-                    while index + 1 < len(chances) and left >= chances[index][1]:
-                        left -= chances[index][1]
-                        index += 1
-                    state = game.apply(state, chances[index][0])
-                    continue
-            state = game.apply(state, pick(game.moves(state), draw(generator)))
-        if not finish(game, state, target):
-            for seat in range(seats):
-                floats(target)[seat] = game.evaluate(state, seat)
-        return 0
-
-    return {
-        "children": lambda: children("all", lambda game, state: game.moves(state), False),
-        "keyed_children": lambda: children("keyed", lambda game, state: game.moves(state), True),
-        "promising_children": lambda: children(
-            "promising", lambda game, state: game.promising_moves(state), True
-        ),
-        "following": lambda: jit(following),
-        "previous": lambda: jit(previous),
-        "estimate": lambda: jit(estimate),
-        "play_out": lambda: jit(play_out),
-    }
+    else:
+        moves = _steady(
+            _same_moves, setup.game.promising_moves if prunes else setup.game.moves, state
+        )
+        if first + len(moves) > len(targets):
+            return len(moves)
+        count = len(moves)
+        for index in primitives.rolled(count):
+            _move(setup, source, state, moves[index], targets[first + index])
+    if not count:
+        raise ValueError
+    for index in primitives.rolled(count):
+        _judge(setup, targets[first + index], keys)
+    return count
 
 
-def pick(moves: Any, bits: int) -> Any:
-    """The move that these random bits choose. numba can't index a range, so that is spelled out."""
-    return moves[scaled(bits, len(moves))]
+def child(setup: Setup, source: Position, index: int, target: Position) -> int:
+    """Write one child. Returns how many there are."""
+    state = _read(setup, source)
+    if setup.has_chance and source.turn == CHANCE:
+        chances = _steady(_same_moves, setup.game.chances, state)
+        _move(setup, source, state, chances[index][0], target)
+        count = len(chances)
+    else:
+        moves = _steady(_same_moves, setup.game.moves, state)
+        _move(setup, source, state, moves[index], target)
+        count = len(moves)
+    _judge(setup, target, None)
+    return count
 
 
-@numba.extending.overload(pick, strict=False)  # type: ignore[untyped-decorator]
-def _pick(moves: Any, bits: Any) -> Any:
-    def from_range(moves: Any, bits: Any) -> Any:
-        return moves.start + moves.step * scaled(bits, len(moves))
+def roll(setup: Setup, source: Position, dice: Dice) -> int:
+    """The index of a chance move, drawn by its probability."""
+    return _drawn(_ask(setup.game.chances, _read(setup, source)), dice) if setup.has_chance else 0
 
-    def from_sequence(moves: Any, bits: Any) -> Any:
-        if not len(moves):
-            raise ValueError("an unfinished position has no moves")
-        return moves[scaled(bits, len(moves))]
 
-    return from_range if isinstance(moves, types.RangeType) else from_sequence
+@apart
+def _drawn(chances: Any, dice: Dice) -> int:
+    left, last = dice.bits() / 2**32, -1
+    for index in primitives.rolled(len(chances)):
+        if (probability := chances[index][1]) > 0:
+            left, last = left - probability, index
+            if left < 0:
+                break
+    if last < 0:
+        raise ValueError
+    return last
+
+
+def play_many(setup: Setup, start: Position, pair: Array, dice: Dice) -> int:
+    """Play a batch of random games. Returns how many."""
+    games = 0
+    while not primitives.is_tired(500):
+        pair[0] = start
+        play_out(setup, pair, dice)
+        games += 1
+    return games
+
+
+@apart
+def play_out(setup: Setup, pair: Array, dice: Dice) -> int:
+    """Play at random from `pair[0]`, to and fro between the two. Returns which holds the end."""
+    for ply in range(MAX_PLAYOUT):
+        if not _random_move(setup, pair[ply & 1], pair[~ply & 1], dice):
+            return ply & 1
+    _judge(setup, pair[MAX_PLAYOUT & 1], None)
+    return MAX_PLAYOUT & 1
+
+
+@apart
+def _random_move(setup: Setup, source: Position, target: Position, dice: Dice) -> bool:
+    """A random game proves nothing, so here the order of sets isn't checked."""
+    game, state = setup.game, _read(setup, source)
+    payoffs = _ask(game.outcome, state)
+    if payoffs is not None:
+        _finish(setup, source, payoffs)
+        return False
+    if setup.has_chance and _ask(game.turn, state) == CHANCE:
+        chances = _ask(game.chances, state)
+        _write(setup, target, _ask(game.apply, state, chances[_drawn(chances, dice)][0]))
+    else:
+        moves = _ask(game.moves, state)
+        _write(setup, target, _ask(game.apply, state, moves[dice.bits() * len(moves) >> 32]))
+    return True
+
+
+def estimate(setup: Setup, position: Position, seat: int) -> float:
+    seat = primitives.within(seat, 0, setup.game.seats - 1)
+    return float(_steady(_equal, setup.game.evaluate, _read(setup, position), seat))
+
+
+def following(setup: Setup, source: Position, targets: Array, first: int) -> int:
+    """A puzzle's children, as in `expand`. Their turn says only whether they are solved."""
+    state = _read(setup, source)
+    moves = _steady(_same_moves, setup.game.moves, state)
+    if first + len(moves) <= len(targets):
+        for index in primitives.rolled(len(moves)):
+            target = targets[first + index]
+            _move(setup, source, state, moves[index], target)
+            target.turn = OVER if _steady(_equal, setup.game.is_solved, _read(setup, target)) else 0
+    return len(moves)
+
+
+def previous(setup: Setup, source: Position, targets: Array, first: int) -> int:
+    parents = _steady(_same_moves, setup.game.previous_states, _read(setup, source))
+    if first + len(parents) <= len(targets):
+        for index in primitives.rolled(len(parents)):
+            _write(setup, targets[first + index], parents[index])
+    return len(parents)

@@ -1,32 +1,30 @@
-"""Compiles a function, or loads its machine code from an earlier run.
+"""Keeps machine code from one run to the next.
 
-numba's own cache looks only at one source file's date, and trusts what it reads. Here a file's
-name is a digest of everything that the code depends on, and its content carries a checksum. Files
-are written whole and never changed, so any number of processes may share the folder.
+A file's name is a digest of everything that the code depends on, and its content carries a
+checksum. Files are written whole and never changed, so many processes may share the folder.
 """
 
 import contextlib
 import functools
 import hashlib
+import json
 import os
-import pickle
-import signal
 import sys
-import tempfile
-import threading
-import traceback
-import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import numba
-from numba.core import compiler, registry, runtime, serialize
-from numba.core.compiler_lock import global_compiler_lock
+import llvmlite
 
-from turnkit_fast.machine import roomy_lists
+from turnkit_fast.compiler import native
 
 MAX_FILES = 500
+MAX_KEPT = 100
+
+Item = tuple[dict[str, Any], bytes]
+"""Some notes, as JSON data, and machine code."""
+
+_kept: dict[str, Item] = {}
 
 
 def folder() -> Path:
@@ -38,87 +36,50 @@ def folder() -> Path:
     return Path(os.path.expanduser("~/.cache/turnkit"))
 
 
-def digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
-
-
 @functools.cache
-def _toolchain() -> str:
+def _toolchain() -> bytes:
     """This package's source, and the versions and processor that the code is made for."""
     sources = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
-    processor = registry.cpu_target.target_context.codegen().magic_tuple()
-    return digest(sources, numba.__version__, sys.version, processor)
+    versions = repr((llvmlite.__version__, sys.version, __debug__, native.processor()))
+    return hashlib.sha256(b"\0".join([*sources, versions.encode()])).digest()
 
 
-_loaded: dict[str, Any] = {}
-
-
-def compiled(identity: str, signature: Any, make: Callable[[], Any]) -> Any:
-    """numba's result for the dispatcher that `make` returns. `identity` must determine it."""
-    name = digest(identity, str(signature), _toolchain())
-    if name not in _loaded:
+def cached(identity: str | None, make: Callable[[], Item]) -> Item:
+    """What `make` returns, now or in an earlier run. `identity` must determine it, or be None."""
+    if identity is None:
+        return make()
+    name = hashlib.sha256(_toolchain() + identity.encode()).hexdigest()[:32]
+    item = _kept.get(name)
+    if item is None:
         path = folder() / f"{name}.code"
-        result = _read(path)
-        if result is None:
-            dispatcher = make()
-            with warnings.catch_warnings(), _interruptible(), global_compiler_lock, roomy_lists():
-                warnings.simplefilter("ignore")
-                dispatcher.compile(signature)
-            result = dispatcher.overloads[tuple(getattr(signature, "args", signature))]
-            _write(path, result)
-        _loaded[name] = result
-    return _loaded[name]
-
-
-@contextlib.contextmanager
-def _interruptible() -> Iterator[None]:
-    """A Ctrl-C that lands in a callback from LLVM would be swallowed, so there it must wait."""
-    if threading.current_thread() is not threading.main_thread() or (
-        signal.getsignal(signal.SIGINT) is not signal.default_int_handler
-    ):
-        yield
-        return
-    pressed = []
-
-    def interrupt(number: int, frame: Any) -> None:
-        pressed.append(number)
-        if not any("llvmlite" in f.f_code.co_filename for f, _ in traceback.walk_stack(frame)):
-            raise KeyboardInterrupt
-
-    signal.signal(signal.SIGINT, interrupt)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        if pressed:
-            raise KeyboardInterrupt
+        item = _read(path) or _write(path, make())
+        if len(_kept) >= MAX_KEPT:
+            _kept.clear()
+        _kept[name] = item
+    return item
 
 
 def _checksum(path: Path, body: bytes) -> bytes:
     return hashlib.sha256(path.name.encode() + body).digest()
 
 
-def _read(path: Path) -> Any:
-    try:
-        with open(path, "rb") as file:
-            if hasattr(os, "getuid") and os.fstat(file.fileno()).st_uid != os.getuid():
-                return None  # Never run code that another user put there.
-            checksum, body = file.read(32), file.read()
-        if checksum != _checksum(path, body):
-            return None
-        context = registry.cpu_target.target_context
-        runtime.rtsys.initialize(context)
-        return compiler.CompileResult._rebuild(context, *pickle.loads(body))
-    except Exception:
-        return None
+def _read(path: Path) -> Item | None:
+    with contextlib.suppress(OSError, ValueError), open(path, "rb") as file:
+        if hasattr(os, "getuid") and os.fstat(file.fileno()).st_uid != os.getuid():
+            return None  # Never run code that another user put there.
+        checksum, body = file.read(32), file.read()
+        if checksum == _checksum(path, body):
+            notes, _, code = body.partition(b"\n")
+            return json.loads(notes), code
+    return None
 
 
-def _write(path: Path, result: Any) -> None:
+def _write(path: Path, item: Item) -> Item:
     """The cache only saves time, so failing to write it is no error."""
-    if result.library.has_dynamic_globals:  # The code holds addresses from this process.
-        return
-    with contextlib.suppress(Exception):
-        body = serialize.dumps(result._reduce())
+    import tempfile  # A run that finds all its code never needs it.
+
+    body = json.dumps(item[0]).encode() + b"\n" + item[1]
+    with contextlib.suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent) as drafts:
             draft = Path(drafts, path.name)
@@ -126,21 +87,4 @@ def _write(path: Path, result: Any) -> None:
             draft.replace(path)
         for old in sorted(path.parent.glob("*.code"), key=os.path.getmtime)[:-MAX_FILES]:
             old.unlink()
-
-
-class Kernel:
-    """A search routine, compiled on its first call. Its arguments must keep their types."""
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self.function = function
-        self.entry: Any = None
-
-    def __call__(self, *arguments: Any) -> Any:
-        if self.entry is None:
-            signature = tuple(map(numba.typeof, arguments))
-            identity = f"{self.function.__module__}.{self.function.__name__}"
-            self.entry = compiled(identity, signature, self._dispatcher).entry_point
-        return self.entry(*arguments)
-
-    def _dispatcher(self) -> Any:
-        return numba.njit(self.function, error_model="numpy", nogil=True)
+    return item

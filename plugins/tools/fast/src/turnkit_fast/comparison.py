@@ -1,65 +1,120 @@
-"""Compares what a compiled entry gives at one position with what the plain rules give."""
+"""Compares compiled rules with the plain ones, before any search may use them."""
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from turnkit import CHANCE, Unsupported
-from turnkit_fast.rows import MAX_MOVES, OVER, PAYOFFS, PROBABILITY, TURN, Array, Layout
+from turnkit_fast.compiler.context import array
+from turnkit_fast.compiler.errors import LOST_BETS, Stopped
+from turnkit_fast.positions import OVER, Dice, Position
+from turnkit_fast.rules import Rules
+from turnkit_fast.sampling import Step
+
+POSITIONS, CHILDREN = 16, 6
+"""How many positions are compared, and how many children of each."""
+BATCHES = 10
+"""Of compiled random games, which soon show whether positions can outgrow their shape."""
 
 
-class Comparison:
-    def __init__(
-        self, game: Any, layout: Layout, row: Callable[[Any], Array], state: Callable[[Array], Any]
-    ) -> None:
-        self.game, self.layout, self.row, self.state = game, layout, row, state
-        self.target = np.zeros((MAX_MOVES, layout.width), np.int64)
+class Disagreement(Unsupported):
+    def __init__(self, message: str, moves: tuple[str, ...]) -> None:
+        super().__init__(f"The compiled rules differ from the plain ones: {message}.")
+        self.moves = moves
 
-    def fault(self, name: str, entry: Callable[..., int], state: Any) -> str | None:
-        """How the entry of that name differs, if it does."""
-        source, floats = self.row(state), self.target.view(np.float64)
-        addresses = (self.layout.options, source.ctypes.data, self.target.ctypes.data)
-        if name == "estimate":
-            for seat in range(self.game.seats):
-                entry(*addresses, seat)
-                if not math.isclose(floats[0, 0], self.game.evaluate(state, seat), abs_tol=1e-12):
-                    return f"evaluate gives {floats[0, 0]}, not {self.game.evaluate(state, seat)},"
-            return None
-        count = entry(*addresses, MAX_MOVES)
-        if count > MAX_MOVES:
-            raise Unsupported(f"A position has more than {MAX_MOVES:,} moves.")
-        children, odds = self.expected(name, state)
-        found = [self.state(row) for row in self.target[:count]]
-        if found != children:
-            return f"the next positions are {found[:8]}, not {children[:8]},"
-        if odds and not np.allclose(floats[:count, PROBABILITY], odds, 1e-14, 0):
-            return "the probabilities differ"
-        for row, child in zip(self.target, children if name != "previous" else (), strict=False):
-            if not self.describes(name, row, child):
-                return f"the turn, outcome or key of {child!r} differs, after a move"
-        return None
 
-    def expected(self, name: str, state: Any) -> tuple[list[Any], Sequence[float]]:
-        game = self.game
-        if name == "previous":
-            return list(game.previous_states(state)), ()
+def compare(rules: Rules, sample: list[Step]) -> dict[str, Stopped]:
+    """Raises `Disagreement`, or `Stopped` if the rules must be compiled wider.
+
+    Returns the entries that stop for other reasons.
+    """
+    game, stopped = rules.game, {}
+    open_steps = [step for step in sample if game.outcome(step.state) is None]
+    endings = [s.before for s in sample if s.before and game.outcome(s.state) is not None]
+    chosen = [*open_steps[:: len(open_steps) // POSITIONS + 1], *endings[: POSITIONS // 4]]
+    cases = [_Case(rules, step) for step in chosen]
+    done: dict[int, str] = {}
+    for name, routine in rules.routines.items():
+        try:
+            if name == "play_many":
+                _play_games(rules)
+            for case in cases if done.setdefault(routine.address, name) == name else ():
+                if fault := case.fault(name):
+                    where = f"{fault} in the position {case.step.state!r:.300}"
+                    raise Disagreement(where, case.step.moves(game))
+        except Stopped as error:
+            if error.stop in LOST_BETS:
+                raise
+            stopped[name] = error
+    return stopped
+
+
+def _play_games(rules: Rules) -> None:
+    start, pair, dice = rules.position(rules.game.start()), array(rules.Position, 2), Dice(1)
+    for _ in range(BATCHES):
+        rules.routines["play_many"](rules.context, start, pair, dice)
+
+
+class _Case:
+    def __init__(self, rules: Rules, step: Step) -> None:
+        self.rules, self.game, self.step = rules, rules.game, step
+        self.source = rules.position(step.state)
+        self.children = self._after(self.game.moves)
+
+    def _after(self, moves_of: Any) -> list[tuple[Any, float | None]]:
+        game, state = self.game, self.step.state
         if game.turn(state) == CHANCE:
-            moves, odds = zip(*(pair for pair in game.chances(state) if pair[1] > 0), strict=True)
-        else:
-            moves_of = game.promising_moves if name == "promising_children" else game.moves
-            moves, odds = moves_of(state), ()
-        return [game.apply(state, move) for move in moves], odds
+            return [
+                (game.apply(state, move), odds) for move, odds in game.chances(state) if odds > 0
+            ]
+        return [(game.apply(state, move), None) for move in moves_of(state)]
 
-    def describes(self, name: str, row: Array, child: Any) -> bool:
+    def fault(self, name: str) -> str | None:
+        """How the entry of that name differs here, if it does."""
+        rules, state, routine = self.rules, self.step.state, self.rules.routines[name]
+        game: Any = self.game
+        if name in ("roll", "play_out", "play_many"):
+            return None
+        if name == "estimate":
+            for seat in range(game.seats):
+                ours, plain = routine(rules.context, self.source, seat), game.evaluate(state, seat)
+                if ours != plain:
+                    return f"evaluate gives {ours}, not {plain},"
+            return None
+        expected = self.children
+        if name == "previous":
+            expected = [(parent, None) for parent in game.previous_states(state)]
+        elif name == "promising_children" and hasattr(game, "promising_moves"):
+            expected = self._after(game.promising_moves)
+        found = array(
+            rules.Position,
+            len(game.chances(state)) if self.source.turn == CHANCE else len(expected),
+        )
+        if name == "child":
+            if self.source.turn == CHANCE:
+                return None
+            count, shown = routine(rules.context, self.source, 0, found[0]), found[:1]
+        else:
+            count = routine(rules.context, self.source, found, 0)
+            shown = found[: count : count // CHILDREN + 1] if count <= len(found) else []
+        if count != len(expected):
+            return f"there are {count} moves, not {len(expected)},"
+        return next(filter(None, (self._child_fault(name, each, expected) for each in shown)), None)
+
+    def _child_fault(
+        self, name: str, found: Position, expected: Sequence[tuple[Any, float | None]]
+    ) -> str | None:
+        game: Any = self.game
+        child = self.rules.state(found.state)
+        if (child, found.probability if expected[0][1] else None) not in expected:
+            return f"a move leads to {child!r:.300}"
         if name == "following":
-            return bool(row[TURN] == OVER) == bool(self.game.is_solved(child))
-        plain, layout = self.row(child), self.layout
-        if row[TURN] != plain[TURN]:
-            return False
-        if plain[TURN] == OVER:
-            payoffs = slice(PAYOFFS, layout.state_at)
-            return np.array_equal(row.view(np.float64)[payoffs], plain.view(np.float64)[payoffs])
-        has_key = plain[TURN] != CHANCE and name != "children"
-        return not has_key or np.array_equal(row[layout.key_at :], plain[layout.key_at :])
+            is_same = (found.turn == OVER) == bool(game.is_solved(child))
+        elif (payoffs := game.outcome(child)) is not None:
+            is_same = found.turn == OVER and list(found.payoffs) == list(payoffs)
+        else:
+            is_same = found.turn == game.turn(child)
+            if name.endswith("_children") and self.rules.keys and found.turn != CHANCE:
+                is_same &= self.rules.keys.unpack(bytes(found.key)) == game.key(child)
+        if is_same or name == "previous":
+            return None
+        return f"the turn, outcome or key of {child!r:.300} differs, after a move"

@@ -1,131 +1,130 @@
-"""One game's compiled rules. No entry is handed out until it has agreed with the plain rules."""
+"""One game's compiled rules, for positions of one shape and ints of some width."""
 
-import functools
-import random
-import re
+import ctypes
+import itertools
 from typing import Any
 
-import numpy as np
+from turnkit import CHANCE, Game, Prunable, Puzzle, Reversible, Unsupported
+from turnkit_fast import bridge, building
+from turnkit_fast.compiler import types
+from turnkit_fast.compiler.context import Context
+from turnkit_fast.compiler.errors import Refusal
+from turnkit_fast.compiler.interface import Entry, Widths
+from turnkit_fast.compiler.layout import Layout
+from turnkit_fast.compiler.learning import ShapeLearner
+from turnkit_fast.compiler.native import Routine
+from turnkit_fast.compiler.packing import Misfit, Packer
+from turnkit_fast.compiler.types import FLOAT, WORD, Const, Struct
+from turnkit_fast.fingerprint import fingerprint
+from turnkit_fast.positions import OVER, Dice, Position, position_class
 
-from turnkit import CHANCE, Game, Prunable, Puzzle, Reversible, Unsupported, random_move
-from turnkit_fast import bridge, cache, rows
-from turnkit_fast.comparison import Comparison
-from turnkit_fast.machine import RULE
-from turnkit_fast.rows import PAYOFFS, Array, Layout
-from turnkit_fast.translation import Translation
-
-SAMPLE_CHILDREN = 3000
-SAMPLE_PLIES = 150
+MAX_ROW_BYTES = 100_000
 
 
-class Disagreement(Unsupported):
-    def __init__(self, message: str, moves: tuple[str, ...]) -> None:
-        super().__init__(f"The compiled rules differ from the plain ones: {message}.")
-        self.moves = moves
+class Outgrown(Exception):
+    """A state, or its key, isn't of the shape that the rules were compiled for."""
+
+    def __init__(self, state: Any) -> None:
+        self.state = state
+
+
+def has_own(game: Game[Any, Any], method: str) -> bool:
+    return getattr(type(game), method) is not getattr(Game, method)
 
 
 class Rules:
-    def __init__(self, game: Game[Any, Any]) -> None:
+    def __init__(
+        self, game: Game[Any, Any], states: list[Any], keys: list[Any], misses: int, widths: Widths
+    ) -> None:
+        """The shapes are learned from `states` and `keys`, with more room for more `misses`."""
         self.game = game
-        start = game.start()
-        ints = rows.as_ints(start)
-        if ints is None:
-            raise Unsupported("A state must be an int or a flat tuple of ints, of 64 bits each.")
-        self.is_tuple = type(start) is tuple
-        self.has_chance = type(game).chances is not Game.chances
-        decision = next((state for state, _ in self.sample if game.turn(state) != CHANCE), None)
-        self.keyed = decision is not None and rows.uses_key(game, decision)
-        key = rows.as_ints(game.key(decision)) if self.keyed else ints
-        self.translation = Translation(game)
-        self._options = self.translation.words()
-        state_at = PAYOFFS + game.seats
-        key_at = state_at + len(ints)
-        width = key_at + len(key or ())
-        self.layout = Layout(self._options.ctypes.data, game.seats, state_at, key_at, width)
-        self._addresses: dict[str, int] = {}
+        shapes = tuple(ShapeLearner(misses).of(values) for values in (states, keys) if values)
+        layout = Layout(shapes)
+        self.states = Packer(layout, shapes[0])
+        self.keys = Packer(layout, shapes[1]) if keys else None
+        if max(map(layout.row_size, shapes)) > MAX_ROW_BYTES:
+            raise Refusal(f"a position of more than {MAX_ROW_BYTES:,} bytes can't be compiled")
+        self.Position = position_class(
+            game.seats, self.states.words, self.keys.words if self.keys else 0
+        )
+        self.widths = widths.holding(shapes)
+        digest = fingerprint(game, shapes, layout)
+        entries = self._entries()
+        self.identity = digest and f"{digest} {self.widths} {sorted(entries)}"
+        self.routines, self.refusals = building.build(self.identity, entries, shapes, self.widths)
+        self.context = Context()
+        self._check_equality(states, keys)
 
-    def needed(self) -> list[str]:
-        """The entries that some search of this game uses."""
-        names = ["children", "estimate", "play_out"]
-        if isinstance(self.game, Puzzle):
-            return [*names, "following", *["previous"] * isinstance(self.game, Reversible)]
-        return [*names, "keyed_children", *["promising_children"] * isinstance(self.game, Prunable)]
+    def _check_equality(self, states: list[Any], keys: list[Any]) -> None:
+        """Exact search tells positions apart by their rows, so that must agree with `==`."""
+        packer, values = (self.keys, keys) if self.keys else (self.states, states)
+        if packer.is_canonical:
+            return
+        is_finer = len(set(map(packer.pack, values))) > len(set(values))
+        if is_finer or isinstance(self.game, Reversible):  # Its two searches could fail to meet.
+            reason = "Positions that are equal may differ inside, so exact search can't be compiled"
+            exact = self.routines.keys() & {"keyed_children", "promising_children", "following"}
+            self.refusals |= dict.fromkeys(exact, reason)
 
-    def entry(self, name: str) -> int:
-        """The address of the entry of that name in `bridge`."""
-        if name not in self._addresses:
-            result = self._compile(name)
-            comparison = Comparison(self.game, self.layout, self.row, self.state)
-            for state, moves in self.sample if name != "play_out" else ():
-                if fault := comparison.fault(name, result.entry_point, state):
-                    raise Disagreement(f"{fault} in the position {state!r}", moves)
-            symbol = result.fndesc.llvm_func_name
-            self._addresses[name] = result.library.get_pointer_to_function(symbol)
-        return self._addresses[name]
+    def _entries(self) -> dict[str, Entry]:
+        game: Any = self.game
+        setup = Const(
+            bridge.Setup(game, self.states, self.keys, has_chance=has_own(game, "chances"))
+        )
+        one, many, dice = Struct(self.Position), types.Array(self.Position), Struct(Dice)
 
-    def row(self, state: Any) -> Array:
-        return rows.make_row(self.game, self.layout, state, keyed=self.keyed)
+        def expand(keys: Packer | None, *, prunes: bool = False) -> Entry:
+            return Entry(bridge.expand, (setup, Const(prunes), Const(keys), one, many, WORD), WORD)
 
-    def state(self, row: Array) -> Any:
-        ints = row[self.layout.state_at : self.layout.key_at].tolist()
-        return tuple(ints) if self.is_tuple else ints[0]
+        entries = {
+            "child": Entry(bridge.child, (setup, one, WORD, one), WORD),
+            "roll": Entry(bridge.roll, (setup, one, dice), WORD),
+            "play_out": Entry(bridge.play_out, (setup, many, dice), WORD),
+            "play_many": Entry(bridge.play_many, (setup, one, many, dice), WORD),
+            "children": expand(None),
+            "estimate": Entry(bridge.estimate, (setup, one, WORD), FLOAT),
+        }
+        if isinstance(game, Puzzle):
+            entries["following"] = Entry(bridge.following, (setup, one, many, WORD), WORD)
+            if isinstance(game, Reversible):
+                entries["previous"] = Entry(bridge.previous, (setup, one, many, WORD), WORD)
+        elif game.seats <= 2:
+            entries["keyed_children"] = expand(self.keys)
+            entries["promising_children"] = expand(self.keys, prunes=isinstance(game, Prunable))
+        return entries
 
-    def blank(self, count: int) -> Array:
-        return np.zeros((count, self.layout.width), np.int64)
+    def routine(self, name: str) -> Routine:
+        if name in self.refusals:
+            raise Unsupported(f"{self.refusals[name]}.")
+        return self.routines[name]
 
-    @functools.cached_property
-    def sample(self) -> list[tuple[Any, tuple[str, ...]]]:
-        """Unfinished positions from seeded random play, each with the moves that lead to it."""
-        game, rng = self.game, random.Random(0)
-        found: list[tuple[Any, tuple[str, ...]]] = []
-        children = 0
-        while children < SAMPLE_CHILDREN and game.outcome(game.start()) is None:
-            state = game.start()
-            moves: tuple[str, ...] = ()
-            while len(moves) < SAMPLE_PLIES and game.outcome(state) is None:
-                found.append((state, moves))
-                children += 6 if game.turn(state) == CHANCE else len(game.moves(state))
-                if children > 4 * SAMPLE_CHILDREN:
-                    break
-                move = random_move(game, state, rng)
-                state, moves = game.apply(state, move), (*moves, game.format_move(state, move))
-        return found
-
-    def _compile(self, name: str) -> Any:
-        shape = {"is_tuple": self.is_tuple, "keyed": self.keyed, "has_chance": self.has_chance}
-        identity = cache.digest(self.translation.fingerprint, self.layout[1:], shape)
-
-        def make() -> Any:
-            kind = self.translation.numba_type()
-            return bridge.entries(identity, kind, self.layout, **shape)[name]()
-
+    def position(self, state: Any) -> Position:
+        """By the plain rules. Raises `Outgrown` if the state doesn't fit."""
+        game, position = self.game, self.Position()
+        payoffs = game.outcome(state)
+        position.turn = game.turn(state) if payoffs is None else OVER
+        if payoffs is not None:
+            position.payoffs[:] = payoffs
         try:
-            return cache.compiled(f"{name} {identity}", RULE, make)
-        except Exception as error:
-            raise Unsupported(f"numba can't compile the rules. {_gist(error)}") from error
+            _fill(position.state, self.states.pack(state))
+            if self.keys and position.turn > CHANCE:
+                _fill(position.key, self.keys.pack(game.key(state)))
+        except Misfit:
+            raise Outgrown(state) from None
+        return position
+
+    def state(self, row: Any) -> Any:
+        return self.states.unpack(bytes(row))
+
+    def move_to(self, state: Any, child: Position, index: int) -> Any:
+        """The move that leads to this child. It is at `index`, unless the moves come from a set."""
+        game, after = self.game, self.state(child.state)
+        moves = game.moves(state)
+        for move in itertools.chain(itertools.islice(moves, index, None), moves):
+            if game.apply(state, move) == after:
+                return move
+        raise Unsupported("The compiled rules found a move that the plain ones don't have.")
 
 
-def _gist(error: Exception) -> str:
-    """The innermost cause and the author's line, out of numba's pages of detail."""
-    text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
-    text = re.sub(r"Rules_[0-9a-f]{32}", "self", text).rpartition("raised a specific error:")[2]
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
-    noise = (
-        "Failed in",
-        "TypingError: Failed in",
-        "UnsupportedError: Failed in",
-        "- Resolution failure",
-        "During:",
-    )
-    causes = [line for line in lines if not line.startswith(noise)] or [type(error).__name__]
-    cause = causes[0][:300]
-    if "operation: unknown operation" in cause:
-        cause = "It can't follow := in a condition. Assign on a line of its own."
-    if "yield in a closure" in text:
-        cause = "It has no generator expressions. Use a loop or a list comprehension."
-    if cause.startswith("No implementation") and len(causes) > 1:
-        cause = f"It has no {causes[1].removeprefix('>>> ')[:300]}."
-    for place, code in re.findall(r'(File ".*", line \d+:)\n(?:.*\n){0,4}?(.*)\n *\^', text):
-        if not re.search(r"turnkit_fast|[/\\]numba[/\\]", place):
-            return f"{cause}\n{place} {code.strip()}"
-    return cause
+def _fill(row: Any, data: bytes) -> None:
+    ctypes.memmove(row, data, len(data))

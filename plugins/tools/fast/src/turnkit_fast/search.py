@@ -1,17 +1,24 @@
-"""The compiled search that the plugin offers: each kernel, behind a guard that declines."""
+"""The search that the plugin offers: each kernel, behind a guard that widens or declines."""
 
 import contextlib
 import functools
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
-from turnkit import Answer, Budget, Game, LimitReached, Puzzle, TurnkitError, Unsupported
+from turnkit import Answer, Budget, Game, LimitReached, TurnkitError, Unsupported
+from turnkit_fast import timing
+from turnkit_fast.comparison import Disagreement
+from turnkit_fast.compiler.errors import NoSource, Refusal, Stopped
+from turnkit_fast.fitting import Fitter, as_sentence
 from turnkit_fast.kernels.graph import Graph
 from turnkit_fast.kernels.mcts import TreeSearch
 from turnkit_fast.kernels.minimax import AlphaBeta
 from turnkit_fast.kernels.paths import Paths
 from turnkit_fast.kernels.pruning import Pruner
-from turnkit_fast.rules import Disagreement, Rules
+from turnkit_fast.rules import Outgrown, Rules
+
+T = TypeVar("T")
+Maker = Callable[[Rules], Any]
 
 
 @contextlib.contextmanager
@@ -19,78 +26,112 @@ def declining() -> Iterator[None]:
     """Whatever goes wrong here, plain Python will do the job, or report the fault properly."""
     try:
         yield
-    except TurnkitError:
+    except (LimitReached, Unsupported):
         raise
     except MemoryError as error:
         raise LimitReached("The process could get no more memory.") from error
+    except (Refusal, NoSource) as refusal:
+        raise Unsupported(f"{as_sentence(str(refusal))}.") from refusal
     except Exception as error:
-        raise Unsupported(f"Compiled search failed: {type(error).__name__}: {error}") from error
+        cause = "" if isinstance(error, TurnkitError) else f"{type(error).__name__}: "
+        raise Unsupported(f"Compiling failed: {cause}{error}") from error
 
 
 class Search:
-    @declining()
     def __init__(self, game: Game[Any, Any]) -> None:
-        self.rules = Rules(game)
+        self.game = game
+        self._kernels: dict[Maker, Any] = {}
+        """Each search that has been asked for, with its tables."""
+        with declining(), contextlib.suppress(Disagreement):  # Each method raises that again.
+            self.rules  # noqa: B018
 
     @functools.cached_property
-    def _pruner(self) -> Pruner:
-        return Pruner(self.rules)
+    def _fitter(self) -> Fitter:
+        return Fitter(self.game)
 
     @functools.cached_property
-    def _graph(self) -> Graph:
-        return Graph(self.rules)
+    def rules(self) -> Rules:
+        return self._fitter.fit()
+
+    def _kernel(self, make: Maker) -> Any:
+        if self._kernels.get(make) is None:
+            self._kernels[make] = make(self.rules)
+        return self._kernels[make]
+
+    def _run(self, make: Maker, job: Callable[..., T], *arguments: Any, budget: Budget) -> T:
+        """If a guard fails, compile the rules wider and start the job again."""
+        while True:
+            try:
+                return job(self._kernel(make), *arguments, budget)
+            except (Stopped, Outgrown) as failure:
+                self._kernels[make] = None
+                self._fitter.widen(self.rules, failure)
+            if budget.seconds is not None:
+                raise Unsupported("The rules must be compiled again, and a timed move can't wait.")
+            del self.rules
+            self._kernels = {maker: maker(self.rules) for maker in self._kernels}
 
     @declining()
     def bound(
         self, state: Any, goal: tuple[float, int], budget: Budget
     ) -> tuple[float, int] | None:
-        return self._pruner.bound(state, goal, budget)
+        return self._run(Pruner, Pruner.bound, state, goal, budget=budget)
 
     @declining()
     def tabulate(self, state: Any, budget: Budget) -> tuple[float, int, bool]:
-        vars(self).pop("_pruner", None)  # The memory limit is for both together.
+        if Pruner in self._kernels:  # The memory limit is for both together.
+            self._kernels[Pruner] = None
         try:
-            return self._graph.tabulate(state, budget)
+            return self._run(Graph, Graph.tabulate, state, budget=budget)
         except BaseException:
-            vars(self).pop("_graph", None)
+            self._kernels[Graph] = None
             raise
 
     @declining()
     def shortest(self, state: Any, budget: Budget) -> Sequence[Any] | None:
-        return Paths(self.rules).shortest(state, budget)
+        try:
+            return self._run(Paths, Paths.shortest, state, budget=budget)
+        finally:
+            self._kernels[Paths] = None
 
     @declining()
     def minimax(self, seat: int) -> Callable[[Any, int, Budget], Answer]:
-        return declining()(AlphaBeta(self.rules, seat).best)
+        make = functools.partial(AlphaBeta, me=seat)
+        self._kernel(make)
+
+        @declining()
+        def best(state: Any, depth: int, budget: Budget) -> Answer:
+            return self._run(make, AlphaBeta.best, state, depth, budget=budget)
+
+        return best
 
     @declining()
-    def mcts(self, exploration: float) -> Callable[[Any, int, Budget], Answer]:
-        return declining()(TreeSearch(self.rules, exploration).best)
+    def mcts(self, exploration: float, threads: int = 1) -> Callable[[Any, int, Budget], Answer]:
+        make = functools.partial(TreeSearch, exploration=exploration, threads=threads)
+        self._kernel(make)
+
+        @declining()
+        def best(state: Any, seed: int, budget: Budget) -> Answer:
+            return self._run(make, TreeSearch.best, state, seed, budget.spent, budget=budget)
+
+        return best
 
     @declining()
     def disagreement(self) -> tuple[str, tuple[str, ...]] | None:
         try:
-            for name in self.rules.needed():
-                self.rules.entry(name)
+            for name in self.rules.refusals:
+                self.rules.routine(name)
         except Disagreement as found:
             return str(found), found.moves
         return None
 
     @declining()
     def prepare(self) -> None:
-        """Compile everything that this game can use, by searching it very briefly."""
-        game = self.rules.game
-        for name in self.rules.needed():
-            self.rules.entry(name)
-        self.minimax(0)
-        self.mcts(1.0)
-        for state, _ in self.rules.sample[-1:] if game.seats <= 2 else ():
-            searches: list[Callable[[Budget], object]] = [functools.partial(self.shortest, state)]
-            if not isinstance(game, Puzzle):
-                searches = [
-                    functools.partial(self.bound, state, (0.0, 1)),
-                    functools.partial(self.tabulate, state),
-                ]
-            for search in searches:
-                with contextlib.suppress(LimitReached):
-                    search(Budget(1000))
+        """Raises `Unsupported` unless all of the rules compile."""
+        for name in self.rules.refusals:
+            self.rules.routine(name)
+
+    @declining()
+    def speedup(self) -> float:
+        """How many times as fast random games are on the compiled rules."""
+        return timing.speedup(self.rules)

@@ -1,172 +1,147 @@
-"""Finds every position below a given one, and has `groups` solve them."""
+"""Finds every position below a given one, and has `components` solve them."""
 
-from typing import Any
-
-import numpy as np
+import ctypes
+from ctypes import c_bool, c_double, c_int32, c_int64, sizeof
+from typing import Any, NamedTuple
 
 from turnkit import CHANCE, Budget
-from turnkit_fast.cache import Kernel
-from turnkit_fast.kernels import BATCH, DONE, FULL, PAUSED, groups
-from turnkit_fast.machine import floats, inlined, prefetch, scaled, word
-from turnkit_fast.rows import (
-    MAX_MOVES,
-    OVER,
-    PAYOFFS,
-    PROBABILITY,
-    TURN,
-    Array,
-    Layout,
-    address,
-    copy,
-    expand,
-    grown,
-    hash_of,
-    same,
-)
+from turnkit_fast.building import kernel
+from turnkit_fast.compiler.context import array, grown
+from turnkit_fast.compiler.library.primitives import is_tired, prefetch
+from turnkit_fast.kernels import BATCH, DONE, FULL, PAUSED, STEP, Rule, components
+from turnkit_fast.positions import OVER, Array, Position, same, slot_of
 from turnkit_fast.rules import Rules
 
-FOUND, EXPANDED = range(2)
-SOLVING_BYTES = (60, 12)
-"""What solving takes on top, for each position and each edge."""
+
+class Cursor(ctypes.Structure):
+    _fields_ = (
+        ("found", c_int64),
+        ("expanded", c_int64),
+        ("wanted", c_int64),  # How many children the next position has.
+        ("has_chance", c_bool),
+    )
+
+
+class Tables(NamedTuple):
+    positions: Array
+    index: Array
+    """A hash table of positions' numbers, plus 1."""
+    children: Array
+    cursor: Cursor
 
 
 class Graph:
-    """Position `n` has the edges from `first[n]` to `first[n + 1]`, weighted as in core."""
-
     def __init__(self, rules: Rules) -> None:
-        self.rules = rules
-        self.rule = rules.entry("keyed_children")
-        self.rows = rules.blank(2 * MAX_MOVES)
-        self.scratch = rules.blank(MAX_MOVES)
-        self.index = np.zeros(2 * len(self.rows), np.int32)  # a position's number, plus 1
-        self.first = np.zeros(len(self.rows) + 1, np.int32)
-        self.values = np.zeros(len(self.rows))
-        self.steps = np.zeros(len(self.rows), np.int32)
-        self.targets = np.zeros(4 * MAX_MOVES, np.int32)
-        self.weights = np.zeros(len(self.targets))
-        self.cursor = np.zeros(2, np.int64)
-        self.has_chance = False
+        self.rules, self.expand = rules, rules.routine("keyed_children")
+        positions, children = array(rules.Position, 1024), array(rules.Position, 64)
+        self.tables = Tables(positions, array(c_int32, 2048), children, Cursor())
+        edges = (array(c_int32, 4096), array(c_double, 4096))
+        self.graph = components.Graph(array(components.Node, 1025), *edges)
+        self.explore = kernel(_explore, self.expand, self.tables, self.graph, 0)
+        self.number = kernel(_number, self.tables, positions[0])
+        self.reindex = kernel(_reindex, self.tables)
+        self.solver = components.Solver(self.graph)
 
     def tabulate(self, state: Any, budget: Budget) -> tuple[float, int, bool]:
-        layout, cursor = self.rules.layout, self.cursor
-        solved = int(cursor[FOUND])
-        self.scratch[0] = self.rules.row(state)
+        context, cursor = self.rules.context, self.tables.cursor
+        solved = cursor.found
         self._make_room(budget)
-        root = _add_root(layout, self.scratch, self.rows, self.index, cursor)
-        while cursor[EXPANDED] < cursor[FOUND]:
-            before = int(cursor[FOUND])
-            edges = (self.first, self.targets, self.weights)
-            positions = (self.rows, self.index, self.values, self.scratch, cursor)
-            status = _explore(self.rule, layout, *positions, *edges, before + budget.batch(BATCH))
-            budget.spend(int(cursor[FOUND]) - before)
+        root = self.number(context, self.tables, self.rules.position(state))
+        while cursor.expanded < cursor.found:
+            before = cursor.found
+            until = before + budget.batch(BATCH)
+            status = self.explore(context, self.expand, self.tables, self.graph, until)
+            budget.spend(cursor.found - before)
             if status == FULL:
                 self._make_room(budget)
-        if cursor[FOUND] > solved:
-            turns = self.rows[: cursor[FOUND], TURN]
-            self.has_chance |= bool((turns[solved:] == CHANCE).any())
-            graph = groups.Edges(self.first, self.targets, self.weights, self.values, self.steps)
-            groups.solve(graph, turns[solved:] == CHANCE, solved, budget)
-        return float(self.values[root]), int(self.steps[root]), self.has_chance
+        if cursor.found > solved:
+            self.solver.solve(self.graph, range(solved, cursor.found), budget)
+        return self.graph.nodes[root].value, self.graph.nodes[root].steps, cursor.has_chance
 
     def _make_room(self, budget: Budget) -> None:
-        found, edges = int(self.cursor[FOUND]), int(self.first[self.cursor[EXPANDED]])
-        length = len(self.rows) * (2 if found + MAX_MOVES >= len(self.rows) else 1)
-        span = len(self.targets) * (2 if edges + MAX_MOVES > len(self.targets) else 1)
-        budget.hold(
-            length * (self.rows.strides[0] + 24 + SOLVING_BYTES[0]) + span * (12 + SOLVING_BYTES[1])
-        )
-        if length > len(self.rows):
-            self.rows, self.first = grown(self.rows, length), grown(self.first, length + 1)
-            self.values, self.steps = grown(self.values, length), grown(self.steps, length)
-            self.index = np.zeros(2 * length, np.int32)
-            _reindex(self.rules.layout, self.rows, self.index, found)
-        if span > len(self.targets):
-            self.targets, self.weights = grown(self.targets, span), grown(self.weights, span)
+        (positions, index, children, cursor), (nodes, targets, weights) = self.tables, self.graph
+        length = len(positions) * (2 if cursor.found + cursor.wanted >= len(positions) else 1)
+        edges = nodes[cursor.expanded].first + cursor.wanted
+        span = len(targets) * (2 if edges > len(targets) else 1)
+        each = sizeof(positions._type_) + 8 + components.NODE_BYTES
+        budget.hold((length + cursor.wanted) * each + span * components.EDGE_BYTES)
+        if cursor.wanted > len(children):
+            self.tables = self.tables._replace(children=array(positions._type_, 2 * cursor.wanted))
+        if length > len(positions):
+            index = array(c_int32, 2 * length)
+            self.tables = self.tables._replace(positions=grown(positions, length), index=index)
+            self.graph = self.graph._replace(nodes=grown(nodes, length + 1))
+            self.reindex(self.rules.context, self.tables)
+        if span > len(targets):
+            self.graph = self.graph._replace(
+                targets=grown(targets, span), weights=grown(weights, span)
+            )
 
 
-@inlined
-def _identity(layout: Layout, turn: int) -> tuple[int, int]:
+def _home(position: Position, index: Array) -> int:
     """What tells positions apart: payoffs at the end, the state at chance, and else the key."""
-    if turn == OVER:
-        return PAYOFFS, layout.state_at
-    return (layout.state_at, layout.key_at) if turn == CHANCE else (layout.key_at, layout.width)
+    if position.turn == OVER:
+        return slot_of((int(max(-1e9, min(1e9, position.payoffs[0])) * 2**30),), len(index))
+    if position.turn == CHANCE:
+        return slot_of(position.state, len(index))
+    return slot_of(position.key, len(index))
 
 
-@inlined
-def _home(layout: Layout, source: Array, at: int, index: Array) -> int:
-    begin, end = _identity(layout, source[at, TURN])
-    return scaled(hash_of(source, at, begin, end), len(index))
+def _is_same(one: Position, other: Position) -> bool:
+    if min(one.turn, 0) != min(other.turn, 0):
+        return False
+    if one.turn == OVER:
+        return all(one.payoffs[seat] == other.payoffs[seat] for seat in range(len(one.payoffs)))
+    return same(one.state, other.state) if one.turn == CHANCE else same(one.key, other.key)
 
 
-@inlined
-def _number(
-    layout: Layout, source: Array, at: int, rows: Array, index: Array, cursor: Array
-) -> int:
-    """The number of the position in `source[at]`, which is added if it is new."""
-    kind = min(source[at, TURN], 0)
-    begin, end = _identity(layout, kind)
-    slot = _home(layout, source, at, index)
+def _number(tables: Tables, position: Position) -> int:
+    """The number of this position, which is added if it is new."""
+    positions, index, _, cursor = tables
+    slot = _home(position, index)
     while index[slot]:
-        number = word(index[slot]) - 1
-        if min(rows[number, TURN], 0) == kind and same(source, at, begin, end, rows, number, begin):
-            return number
+        if _is_same(positions[index[slot] - 1], position):
+            return int(index[slot] - 1)
         slot = (slot + 1) & (len(index) - 1)
-    number = word(cursor[FOUND])
-    copy(source, at, 0, layout.width, rows, number, 0)
-    index[slot] = cursor[FOUND] = number + 1
-    return number
+    positions[cursor.found] = position
+    index[slot] = cursor.found = cursor.found + 1
+    return int(cursor.found - 1)
 
 
-@Kernel
-def _add_root(layout: Layout, source: Array, rows: Array, index: Array, cursor: Array) -> int:
-    return _number(layout, source, 0, rows, index, cursor)
-
-
-@Kernel
-def _reindex(layout: Layout, rows: Array, index: Array, count: int) -> None:
-    for number in range(count):
-        slot = _home(layout, rows, number, index)
+def _reindex(tables: Tables) -> int:
+    positions, index, _, cursor = tables
+    for number in range(cursor.found):
+        slot = _home(positions[number], index)
         while index[slot]:
             slot = (slot + 1) & (len(index) - 1)
         index[slot] = number + 1
+    return DONE
 
 
-@Kernel
-def _explore(
-    rule: int,
-    layout: Layout,
-    rows: Array,
-    index: Array,
-    values: Array,
-    scratch: Array,
-    cursor: Array,
-    first: Array,
-    targets: Array,
-    weights: Array,
-    until: int,
-) -> int:
-    while cursor[EXPANDED] < cursor[FOUND]:
-        node = cursor[EXPANDED]
-        edge, turn, count = first[node], rows[node, TURN], 0
-        if cursor[FOUND] >= until:
+def _explore(expand: Rule, tables: Tables, graph: components.Graph, until: int) -> int:
+    (positions, index, children, cursor), (nodes, targets, weights) = tables, graph
+    while cursor.expanded < cursor.found:
+        if cursor.found >= until or is_tired(STEP):
             return PAUSED
-        if cursor[FOUND] + MAX_MOVES >= len(rows) or edge + MAX_MOVES > len(targets):
-            return FULL
-        if turn == OVER:
-            payoffs = floats(address(rows, node) + 8 * PAYOFFS)
-            if not np.isfinite(payoffs[0]) or (layout.seats == 2 and payoffs[0] != -payoffs[1]):
-                raise ValueError("payoffs must be finite, and sum to 0")
-            values[node] = payoffs[0]
+        position, node, count = positions[cursor.expanded], nodes[cursor.expanded], 0
+        if position.turn == OVER:
+            if len(position.payoffs) == 2 and abs(position.payoffs[0] + position.payoffs[1]) > 1e-9:
+                raise ValueError
+            node.value = position.payoffs[0]
         else:
-            count = expand(rule, layout, rows, node, scratch, 0)
+            count = cursor.wanted = expand(position, children, 0)
+        has_room = cursor.found + count < len(positions) and node.first + count <= len(targets)
+        if count > len(children) or not has_room:
+            return FULL
+        node.is_chance = position.turn == CHANCE
+        cursor.has_chance |= node.is_chance
         for child in range(count):
-            prefetch(address(index, _home(layout, scratch, child, index)))
+            prefetch(index, _home(children[child], index))
         for child in range(count):
-            weight = floats(address(scratch, child))[PROBABILITY] if turn == CHANCE else 1.0
-            targets[edge + child] = _number(layout, scratch, child, rows, index, cursor)
-            weights[edge + child] = (
-                weight if (scratch[child, TURN] == 1) == (turn == 1) else -weight
-            )
-        first[node + 1] = edge + count
-        cursor[EXPANDED] += 1
+            weight = children[child].probability if node.is_chance else 1.0
+            is_same_side = (children[child].turn == 1) == (position.turn == 1)
+            targets[node.first + child] = _number(tables, children[child])
+            weights[node.first + child] = weight if is_same_side else -weight
+        cursor.expanded += 1
+        nodes[cursor.expanded].first = node.first + count
     return DONE

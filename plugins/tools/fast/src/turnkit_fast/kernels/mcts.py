@@ -1,194 +1,300 @@
-"""UCT with proven results, as in the plain mcts player.
+"""UCT with proven results, as in the plain mcts player (Kocsis and Szepesvári; Winands et al.).
 
-Node `n` is `rows[n]`, `links[n]` and `stats[n]`. A node's children are made together and lie side
-by side. A proven node keeps its payoffs in its row, as a finished position does.
+With several threads, each grows a tree of its own, and their roots' counts are added up. So the
+result doesn't depend on which thread is quicker.
 """
 
 import contextlib
+import ctypes
 import math
-from typing import Any
+import random
+import sys
+import threading
+from collections.abc import Callable
+from ctypes import c_double, c_float, c_int32, c_int64, sizeof
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from turnkit import CHANCE, Answer, Budget, LimitReached
-from turnkit_fast.cache import Kernel
-from turnkit_fast.machine import call, draw, floats, fraction, inlined, word
-from turnkit_fast.rows import (
-    MAX_MOVES,
-    OVER,
-    PAYOFFS,
-    PROBABILITY,
-    TURN,
-    Array,
-    Layout,
-    address,
-    copy,
-    expand,
-    grown,
-)
+from turnkit import CHANCE, Answer, Budget, LimitReached, Unsupported
+from turnkit_fast.building import kernel
+from turnkit_fast.compiler.context import Context, array
+from turnkit_fast.compiler.errors import Stop, Stopped
+from turnkit_fast.compiler.library.primitives import is_tired
+from turnkit_fast.kernels import BATCH, Rule
+from turnkit_fast.positions import OVER, Array, Dice, Position, extended
 from turnkit_fast.rules import Rules
 
-BATCH = 500
 TREE_SHARE = 0.25
-"""Of the memory limit. Beyond it the tree stops growing, and the random games go on."""
+"""Of the memory limit. A tree that is full goes on with random games from its leaves."""
+SIMULATION = 100
+"""The fuel that the work in the tree stands for."""
+UNFINISHED = -1
 
-PARENT, FIRST, COUNT, PROVEN = range(4)
-"""PROVEN is 0 for an open node, else one more than the plies to the end."""
-VISITS, TOTAL, MEAN, DOUBT = range(4)
-"""MEAN and DOUBT are the two terms of the upper bound, kept ready so that choosing is cheap."""
-SIZE, GENERATOR = range(2)
-LEAST, MOST, SCALE, EXPLORATION = range(4)
+
+class Node(ctypes.Structure):
+    _fields_ = (
+        ("total", c_double),  # The sum of the payoffs of the seat that moved here.
+        ("visits", c_int64),
+        ("parent", c_int32),
+        ("edge", c_int32),  # The edge that leads here.
+        ("first", c_int32),  # Its own edges: where they begin, and how many there are.
+        ("count", c_int32),
+        ("tried", c_int32),
+        ("proven", c_int32),  # 0 while it is open, else one more than the plies to the end.
+    )
+    position: Position
+
+
+class Edge(ctypes.Structure):
+    """The two terms of the upper confidence bound lie side by side, so that selecting is quick."""
+
+    _fields_ = (("mean", c_double), ("uncertainty", c_float), ("node", c_int32))
+
+
+class Cursor(ctypes.Structure):
+    _fields_ = (
+        *((name, c_int64) for name in ("nodes", "edges", "simulations")),
+        *((name, c_double) for name in ("least", "most", "scale", "exploration")),
+    )
+
+
+class Entries(NamedTuple):
+    child: Rule
+    roll: Rule
+    play_out: Rule
+
+
+class Tree(NamedTuple):
+    nodes: Array
+    edges: Array
+    pair: Array
+    """The two positions between which a random game goes to and fro."""
+    dice: Dice
+    cursor: Cursor
 
 
 class TreeSearch:
-    def __init__(self, rules: Rules, exploration: float) -> None:
-        self.rules, self.exploration = rules, exploration
-        self.entries = (rules.entry("children"), rules.entry("play_out"))
-        self.rows = rules.blank(16 * MAX_MOVES)
-        self.links = np.zeros((len(self.rows), 4), np.int32)
-        self.stats = np.zeros((len(self.rows), 4))
-        self._run(np.zeros(2, np.int64), np.zeros(4), 0, True)
+    def __init__(self, rules: Rules, exploration: float, threads: int) -> None:
+        self.rules, self.exploration, self.threads = rules, exploration, threads
+        entries = Entries(*map(rules.routine, Entries._fields))
+        self.node = extended(Node, position=rules.Position)
+        self.trees = [self._plant(0)]
+        # Only a very long random game needs `evaluate`, so until then it needn't have compiled.
+        self.has_estimate = "estimate" not in rules.refusals
+        self.entries = (entries, rules.routines["estimate"] if self.has_estimate else entries.roll)
+        function = _simulate if self.has_estimate else _simulate_without_estimates
+        self.simulate = kernel(function, *self.entries, self.trees[0], 0)
+        self.contexts = [rules.context, *(Context() for _ in range(threads - 1))]
+        self.megabytes = 0
 
-    def best(self, state: Any, seed: int, budget: Budget) -> Answer:
-        game = self.rules.game
+    def _plant(self, size: int) -> Tree:
+        nodes = min(max(size // 2 // sizeof(self.node), 2), 2**31 - 1)
+        edges = min(max(size // 2 // sizeof(Edge), 4096), 2**31 - 1)
+        pair = array(self.rules.Position, 4)  # The spare ones keep threads off each other's memory.
+        return Tree(
+            array(self.node, nodes),
+            array(Edge, edges),
+            pair,
+            array(Dice, 1)[0],
+            array(Cursor, 1)[0],
+        )
+
+    def best(self, state: Any, seed: int, before: int, budget: Budget) -> Answer:
+        """What `budget` has spent since `before` went on a false start, which is repeated free."""
+        if self.megabytes != budget.megabytes:
+            self.megabytes = budget.megabytes
+            size = int(TREE_SHARE * budget.megabytes * 1e6) // self.threads
+            self.trees = [self._plant(size) for _ in range(self.threads)]
+        game, rng = self.rules.game, random.Random(seed)
         least, most = game.payoff_range or (-math.inf, math.inf)
-        scale = (most - least) / 2 if game.payoff_range else 0.0
-        settings = np.array([least, most, scale, self.exploration], np.float64)
-        cursor = np.array([1, seed], np.int64)
-        self.rows[0], self.links[0], self.stats[0] = self.rules.row(state), (-1, 0, 0, 0), 0
+        root = self.node(parent=-1)
+        root.position = self.rules.position(state)
+        for nodes, _, _, dice, cursor in self.trees:
+            nodes[0], dice.state = root, rng.getrandbits(62) * 2 + 1
+            cursor.nodes, cursor.edges, cursor.simulations = 1, 0, 0
+            cursor.least, cursor.most, cursor.exploration = least, most, self.exploration
+            cursor.scale = (most - least) / 2 if game.payoff_range else 0.0
         with contextlib.suppress(LimitReached):
-            while not self.links[0, PROVEN]:
-                # Untouched memory costs nothing, so a tree that grows at all grows to its limit.
-                each = self.rows.strides[0] + self.links.strides[0] + self.stats.strides[0]
-                limit = min(int(TREE_SHARE * budget.megabytes * 1e6) // each, 2**31 - 1)
-                may_grow = len(self.rows) < limit
-                if may_grow and cursor[SIZE] + MAX_MOVES > len(self.rows):
-                    arrays = (self.rows, self.links, self.stats)
-                    self.rows, self.links, self.stats = (grown(a, limit) for a in arrays)
-                budget.spend(self._run(cursor, settings, budget.batch(BATCH), may_grow))
+            self._grow_all(budget, budget.spent - before)
         return self._choose(state)
 
-    def _run(self, cursor: Array, settings: Array, count: int, may_grow: bool) -> int:
-        arrays = (self.rows, self.links, self.stats, cursor, settings)
-        done: int = _simulate(*self.entries, self.rules.layout, *arrays, count, may_grow)
-        return done
+    def _grow_all(self, budget: Budget, paid: int) -> None:
+        total = min(budget.batch() + paid, 2**62)
+        shares = [len(range(index, total, self.threads)) for index in range(self.threads)]
+        stop, failures = threading.Event(), dict[int, Exception]()
+
+        def report() -> None:
+            nonlocal paid
+            done = max(paid, sum(tree.cursor.simulations for tree in self.trees))
+            paid, new = done, done - paid
+            budget.spend(new)
+
+        def grow(index: int, after_batch: Callable[[], None] = lambda: None) -> None:
+            tree, context = self.trees[index], self.contexts[index]
+            try:
+                while tree.cursor.simulations < shares[index] and not tree.nodes[0].proven:
+                    until = min(shares[index], tree.cursor.simulations + BATCH)
+                    if self.simulate(context, *self.entries, tree, until) == UNFINISHED:
+                        raise Stopped(Stop(self.rules.refusals["estimate"]))
+                    if stop.is_set():
+                        return
+                    after_batch()
+            except Stopped as failure:
+                failures[index] = failure
+
+        helpers = [threading.Thread(target=grow, args=[index]) for index in range(1, self.threads)]
+        try:
+            for helper in helpers:
+                helper.start()
+            grow(0, report)
+            for helper in helpers:
+                while helper.is_alive():
+                    helper.join(0.005)
+                    report()
+        finally:
+            stop.set()
+            for helper in helpers:
+                if helper.ident:
+                    helper.join()
+            if failures and not isinstance(sys.exception(), KeyboardInterrupt):
+                raise failures[min(failures)]
+        report()
 
     def _choose(self, state: Any) -> Answer:
-        _, first, count, proven = self.links[0].tolist()
-        seat, children = self.rows[0, TURN], slice(first, first + count)
-        visits, totals = self.stats[children, VISITS], self.stats[children, TOTAL]
-        plies = self.links[children, PROVEN]
-        payoffs = self.rows.view(np.float64)[children, PAYOFFS + seat]
-        values = np.where(plies > 0, payoffs, totals / np.maximum(visits, 1))
-        # The best proven move, unless the most tried open one promises more.
-        sure = [i for i in range(count) if plies[i]]
-        index = max(
-            sure, key=lambda i: (values[i], -plies[i] if values[i] > 0 else plies[i]), default=0
-        )
-        if not proven and len(sure) < count:
-            hope = int(np.where(plies > 0, -1, visits).argmax())
-            index = index if sure and values[index] >= values[hope] else hope
-        return Answer(float(values[index]), None, self.rules.game.moves(state)[index], proven > 0)
+        """The best proven move, unless the most tried open one promises more."""
+        seat = self.trees[0].nodes[0].position.turn
+        proving = [tree for tree in self.trees if tree.nodes[0].proven]
+        moves: dict[int, list[Any]] = {}
+        for nodes, edges, *_ in proving[:1] or self.trees:
+            for index in range(nodes[0].tried):
+                moves.setdefault(index, []).append(nodes[edges[nodes[0].first + index].node])
+        if not moves:
+            raise Unsupported("A position has more moves than the tree has room for.")
+        scores, visits = {}, {}
+        for index, children in moves.items():
+            if proof := next((child for child in children if child.proven), None):
+                scores[index] = _score(proof, seat)
+            else:
+                visits[index] = sum(child.visits for child in children)
+        index = max(scores, key=scores.__getitem__, default=-1)
+        value = scores[index][0] if scores else -math.inf
+        if visits and not proving:
+            hope = max(visits, key=visits.__getitem__)
+            mean = sum(child.total for child in moves[hope]) / visits[hope]
+            index, value = (index, value) if value >= mean else (hope, mean)
+        move = self.rules.move_to(state, moves[index][0].position, index)
+        return Answer(value, None, move, bool(proving))
 
 
-@inlined
-def _payoff(rows: Array, node: int, seat: int) -> float:
-    payoff: float = floats(address(rows, node))[PAYOFFS + seat]
-    return payoff
+def _score(node: Node, seat: int) -> tuple[float, int]:
+    """A higher payoff is better; then a quicker win, or a slower loss."""
+    payoff = node.position.payoffs[seat]
+    return payoff, -node.proven if payoff > 0 else node.proven
 
 
-@inlined
-def _select(
-    rows: Array, links: Array, stats: Array, node: int, generator: int, spread: float
-) -> int:
-    first: int = links[node, FIRST]
-    last: int = first + links[node, COUNT] - 1
-    if rows[node, TURN] == CHANCE:
-        left = fraction(draw(generator))
-        for child in range(first, last):
-            left -= floats(address(rows, child))[PROBABILITY]
-            if left < 0:
-                return child
-        return last
-    spread *= math.sqrt(math.log(stats[node, VISITS] + 1))
-    chosen, highest = first, -np.inf
-    for child in range(first, last + 1):
-        promise = stats[child, MEAN] + spread * stats[child, DOUBT]
-        if promise > highest:
-            chosen, highest = child, promise
-    return chosen
+def _simulate_without_estimates(entries: Entries, _: Rule, tree: Tree, until: int) -> int:
+    return _simulate(entries, None, tree, until)
 
 
-@inlined
-def _prove(layout: Layout, rows: Array, links: Array, node: int, most: float) -> None:
-    seat, best, top, complete = rows[node, TURN], -1, (-np.inf, 0), True
-    for child in range(links[node, FIRST], links[node, FIRST] + links[node, COUNT]):
-        payoff, plies = _payoff(rows, child, seat), word(links[child, PROVEN])
-        score = (payoff, -plies if payoff > 0 else plies)
-        complete &= plies > 0
-        if plies and score > top:
-            best, top = child, score
-    if best >= 0 and (complete or top[0] >= most):
-        copy(rows, best, PAYOFFS, layout.state_at, rows, node, PAYOFFS)
-        links[node, PROVEN] = links[best, PROVEN] + 1
-
-
-@Kernel
 def _simulate(
-    children: int,
-    play_out: int,
-    layout: Layout,
-    rows: Array,
-    links: Array,
-    stats: Array,
-    cursor: Array,
-    settings: Array,
-    count: int,
-    may_grow: bool,
+    entries: Entries, estimate: Callable[..., float] | None, tree: Tree, until: int
 ) -> int:
-    generator = address(cursor, GENERATOR)
-    least, most = settings[LEAST], settings[MOST]
-    for done in range(count):
-        has_room = cursor[SIZE] + MAX_MOVES <= len(rows)
-        if links[0, PROVEN] or (may_grow and not has_room):
-            return done
-        node = 0
-        spread = settings[EXPLORATION] * (settings[SCALE] or 1.0)
-        while not links[node, PROVEN] and (stats[node, VISITS] or node == 0):
-            if not links[node, COUNT]:
-                first = cursor[SIZE]
-                if first + MAX_MOVES > len(rows):
-                    break
-                cursor[SIZE] += expand(children, layout, rows, node, rows, first)
-                links[node, FIRST], links[node, COUNT] = first, cursor[SIZE] - first
-                for child in range(first, cursor[SIZE]):
-                    links[child, PARENT], links[child, COUNT] = node, 0
-                    links[child, PROVEN] = rows[child, TURN] == OVER
-                    stats[child, VISITS] = stats[child, TOTAL] = stats[child, DOUBT] = 0
-                    stats[child, MEAN] = np.inf  # Every move is tried once.
-            node = _select(rows, links, stats, node, generator, spread)
+    nodes, _, pair, dice, cursor = tree
+    while cursor.simulations < until and not nodes[0].proven:
+        leaf = 0
+        while not nodes[leaf].proven and (nodes[leaf].visits or leaf == 0):
+            child = _descend(entries, tree, leaf)
+            if not child:
+                break
+            leaf = child
+        end = nodes[leaf].position
+        if not nodes[leaf].proven:
+            pair[0].state = end.state
+            end = pair[entries.play_out(pair, dice)]
+            for seat in range(len(end.payoffs) if end.turn != OVER else 0):
+                if estimate is None:
+                    return UNFINISHED
+                end.payoffs[seat] = estimate(end, seat)
+        _backpropagate(tree, leaf, end.payoffs)
+        cursor.simulations += 1
+        if is_tired(SIMULATION):
+            break
+    return 0
 
-        leaf = node
-        if not links[leaf, PROVEN]:
-            row = address(rows, leaf)
-            call(play_out, layout.options, row, row + 8 * PAYOFFS, generator)
-        high, low = -np.inf, 0.0
-        for seat in range(layout.seats):
-            high, low = max(high, _payoff(rows, leaf, seat)), min(low, _payoff(rows, leaf, seat))
-        settings[SCALE] = max(settings[SCALE], (high - low) / 2)
 
-        stats[0, VISITS] += 1
-        while node:
-            parent = links[node, PARENT]
-            seat = rows[parent, TURN]
-            stats[node, VISITS] += 1
-            if seat != CHANCE:
-                stats[node, TOTAL] += _payoff(rows, leaf, seat)
-                stats[node, MEAN] = stats[node, TOTAL] / stats[node, VISITS]
-                stats[node, DOUBT] = 1 / math.sqrt(stats[node, VISITS])
-                if links[node, PROVEN]:
-                    payoff = _payoff(rows, node, seat)
-                    stats[node, MEAN] = payoff if payoff > least else -np.inf
-                    _prove(layout, rows, links, parent, most)
-            node = parent
-    return count
+def _descend(entries: Entries, tree: Tree, number: int) -> int:
+    """The child to go on with, or 0 if there is no room for it. Each move is first tried once."""
+    node = tree.nodes[number]
+    if node.position.turn == CHANCE:
+        index = entries.roll(node.position, tree.dice)
+        if node.count and tree.edges[node.first + index].node:
+            return int(tree.edges[node.first + index].node)
+    elif node.count and node.tried == node.count:
+        return _select(tree, node)
+    else:
+        index = node.tried
+    return _expand(entries, tree, number, index)
+
+
+def _select(tree: Tree, node: Node) -> int:
+    """The child with the highest upper confidence bound."""
+    cursor = tree.cursor
+    spread = cursor.exploration * (cursor.scale or 1.0) * math.sqrt(math.log(node.visits + 1))
+    chosen, highest = node.first, -math.inf
+    for index in range(node.first, node.first + node.count):
+        bound = tree.edges[index].mean + spread * tree.edges[index].uncertainty
+        if bound > highest:
+            chosen, highest = index, bound
+    return int(tree.edges[chosen].node)
+
+
+def _expand(entries: Entries, tree: Tree, number: int, index: int) -> int:
+    nodes, edges, _, _, cursor = tree
+    if cursor.nodes == len(nodes):
+        return 0
+    node, child = nodes[number], nodes[cursor.nodes]
+    count = entries.child(node.position, index, child.position)
+    if not node.count:
+        if cursor.edges + count > len(edges):
+            return 0
+        node.first, node.count = cursor.edges, count
+        cursor.edges += count
+        for edge in range(node.first, cursor.edges if node.position.turn == CHANCE else 0):
+            edges[edge].node = 0
+    child.total = child.visits = child.count = child.tried = 0
+    child.parent, child.edge, child.proven = number, node.first + index, child.position.turn == OVER
+    edges[child.edge].node = cursor.nodes
+    node.tried += 1
+    cursor.nodes += 1
+    return int(cursor.nodes - 1)
+
+
+def _backpropagate(tree: Tree, number: int, payoffs: Array) -> None:
+    nodes, edges, _, _, cursor = tree
+    cursor.scale = max(cursor.scale, (max(payoffs) - min(min(payoffs), 0.0)) / 2)
+    nodes[0].visits += 1
+    while number:
+        node = nodes[number]
+        edge, seat = edges[node.edge], nodes[node.parent].position.turn
+        node.visits += 1
+        if seat != CHANCE:
+            node.total += payoffs[seat]
+            edge.mean, edge.uncertainty = node.total / node.visits, 1 / math.sqrt(node.visits)
+            if node.proven:
+                payoff = node.position.payoffs[seat]
+                edge.mean = payoff if payoff > cursor.least else -math.inf
+                _prove(tree, nodes[node.parent])
+        number = node.parent
+
+
+def _prove(tree: Tree, node: Node) -> None:
+    """A position is proven by one move with the best possible result, or by all its moves."""
+    best, top, is_complete = 0, (-math.inf, 0), node.tried == node.count
+    for edge in range(node.first, node.first + node.tried):
+        child = tree.nodes[tree.edges[edge].node]
+        if not child.proven:
+            is_complete = False
+        elif _score(child, node.position.turn) > top:
+            best, top = tree.edges[edge].node, _score(child, node.position.turn)
+    if best and (is_complete or top[0] >= tree.cursor.most):
+        node.position.payoffs = tree.nodes[best].position.payoffs
+        node.proven = tree.nodes[best].proven + 1

@@ -1,183 +1,178 @@
 """Alpha-beta to a fixed depth, with one seat against all others and averages at chance.
 
-It values positions exactly as the plain minimax player does. A table entry holds a state's best
-move, which orders later searches, and bounds that are used only at the very same depth.
+It values positions exactly as the plain minimax player does. An entry in the transposition table
+holds a state's best move, which orders later searches, and bounds for the very same depth.
 """
 
+import ctypes
 import math
-from typing import Any
-
-import numpy as np
+from collections.abc import Callable
+from ctypes import c_bool, c_double, c_int32, c_int64, sizeof
+from typing import Any, NamedTuple
 
 from turnkit import CHANCE, Answer, Budget
-from turnkit_fast.cache import Kernel
-from turnkit_fast.kernels import BATCH, DONE, FULL, PAUSED
-from turnkit_fast.machine import call, floats, inlined, scaled
-from turnkit_fast.rows import (
-    MAX_MOVES,
-    OVER,
-    PAYOFFS,
-    PROBABILITY,
-    TURN,
-    Array,
-    Layout,
-    address,
-    copy,
-    expand,
-    grown,
-    hash_of,
-    same,
-)
+from turnkit_fast.building import kernel
+from turnkit_fast.compiler.context import array, grown
+from turnkit_fast.compiler.library.primitives import is_tired
+from turnkit_fast.kernels import BATCH, DONE, FULL, PAUSED, STEP, WIDE, Rule
+from turnkit_fast.positions import OVER, Array, Position, Row, extended, same, slot_of
 from turnkit_fast.rules import Rules
 
-HASTE, DOUBT = 1e-10, 1e-6
-TABLE_SLOTS = 1 << 19
+DEPTH_BONUS = 1e-10
+"""A result counts for a little more per ply of depth left: win quickly, and lose slowly."""
+MARGIN = 1e-6
+"""An estimate stays this far inside the payoffs' range, so that it never passes for a result."""
+TABLE_SLOTS, TABLE_BYTES = 1 << 19, 50_000_000
 
-AT_DEPTH, FAVOURITE, GUESSED, LOW, HIGH, STATE = range(6)
-NODE, FIRST, COUNT, TRIED, OPENER, CHOICE, GUESSES_BEFORE = range(7)
-ALPHA, BETA, FLOOR, CEILING, BEST = range(5)
-LEVEL, CLOCK, GUESSES, FRIENDLY = range(4)
+
+class Entry(ctypes.Structure):
+    _fields_ = (
+        ("low", c_double),
+        ("high", c_double),
+        ("best_move", c_int32),
+        ("depth", ctypes.c_int16),
+        ("is_estimate", c_bool),
+    )
+    state: Row
+
+
+class Frame(ctypes.Structure):
+    _fields_ = (
+        *((name, c_double) for name in ("alpha", "beta", "floor", "ceiling", "best")),
+        *((name, c_int64) for name in ("node", "first", "count", "first_move", "best_move")),
+        ("tried", c_int64),  # -1 before the children are made.
+        ("estimates_before", c_int64),
+    )
+
+    def enter(self, node: int, first: int, alpha: float, beta: float) -> None:
+        self.node, self.first, self.tried, self.alpha, self.beta = node, first, -1, alpha, beta
+
+    def move(self) -> int:
+        """Which move is being tried: the table's best first, then the others in their order."""
+        if self.tried == 0:
+            return int(self.first_move)
+        return self.tried - 1 if self.tried <= self.first_move else self.tried
+
+
+class Cursor(ctypes.Structure):
+    _fields_ = (
+        *((name, c_int64) for name in ("me", "horizon", "level", "clock", "estimates")),
+        ("least", c_double),
+        ("most", c_double),
+        ("is_zero_sum", c_bool),  # Has every result been, between at most two seats?
+    )
+
+
+class Tables(NamedTuple):
+    positions: Array
+    frames: Array
+    table: Array
+    cursor: Cursor
 
 
 class AlphaBeta:
     def __init__(self, rules: Rules, me: int) -> None:
-        self.rules, self.me = rules, me
+        self.rules, self.entries = rules, (rules.routine("children"), rules.routine("estimate"))
         least, most = rules.game.payoff_range or (-math.inf, math.inf)
-        self.range = (float(least), float(most))
-        self.hostile = True
-        self.entries = (rules.entry("children"), rules.entry("estimate"))
-        self.rows = rules.blank(2 * MAX_MOVES)
-        columns = STATE + rules.layout.key_at - rules.layout.state_at
-        self.table = np.zeros((TABLE_SLOTS, columns), np.int64)
-        self._run(0, np.zeros((1, 7), np.int64), np.zeros((1, 5)), np.zeros(4, np.int64), 0)
+        entry = extended(Entry, state=type(rules.Position().state))
+        table = array(entry, min(TABLE_SLOTS, TABLE_BYTES // sizeof(entry)))
+        cursor = Cursor(me=me, least=least, most=most, is_zero_sum=True)
+        self.tables = Tables(array(rules.Position, 256), array(Frame, 1), table, cursor)
+        self.search = kernel(_search, *self.entries, self.tables, 0)
 
     def best(self, state: Any, depth: int, budget: Budget) -> Answer:
-        game = self.rules.game
-        self.rows[0] = self.rules.row(state)
-        frames, windows = np.zeros((depth + 1, 7), np.int64), np.zeros((depth + 1, 5))
-        cursor = np.zeros(4, np.int64)
-        frames[0, FIRST], frames[0, TRIED] = 1, -1
-        windows[0, ALPHA], windows[0, BETA] = -math.inf, math.inf
+        tables = self.tables = self.tables._replace(frames=array(Frame, depth + 1))
+        cursor, root = tables.cursor, tables.frames[0]
+        tables.positions[0] = self.rules.position(state)
+        root.enter(0, 1, -math.inf, math.inf)
+        cursor.horizon, cursor.level, cursor.clock, cursor.estimates = depth, 0, 0, 0
         status = PAUSED
         while status != DONE:
-            before = int(cursor[CLOCK])
-            status = self._run(depth, frames, windows, cursor, before + budget.batch(BATCH // 5))
-            self.hostile &= not cursor[FRIENDLY]
-            budget.spend(int(cursor[CLOCK]) - before)
+            before = cursor.clock
+            status = self.search(
+                self.rules.context, *self.entries, tables, before + budget.batch(BATCH)
+            )
+            budget.spend(cursor.clock - before)
             if status == FULL:
-                self.rows = grown(self.rows, 2 * len(self.rows))
-        value = float(windows[0, BEST])
-        least, most = self.range
-        exact = value >= most or (self.hostile and (not cursor[GUESSES] or value <= least))
-        return Answer(float(f"{value:.7g}"), None, game.moves(state)[int(frames[0, CHOICE])], exact)
-
-    def _run(self, depth: int, frames: Array, windows: Array, cursor: Array, until: int) -> int:
-        arrays = (self.rows, self.table, frames, windows, cursor)
-        status: int = _search(
-            *self.entries, self.rules.layout, *arrays, *self.range, self.me, depth, until
-        )
-        return status
+                budget.hold(3 * sizeof(tables.positions))
+                positions = grown(tables.positions, 2 * len(tables.positions))
+                tables = self.tables = tables._replace(positions=positions)
+        is_proven = cursor.is_zero_sum and (not cursor.estimates or root.best <= cursor.least)
+        move = self.rules.move_to(state, tables.positions[1 + root.best_move], root.best_move)
+        return Answer(float(f"{root.best:.7g}"), None, move, root.best >= cursor.most or is_proven)
 
 
-@inlined
-def _child(frames: Array, level: int) -> int:
-    """Which move is being tried: the favourite first, then the others in the game's order."""
-    tried: int = frames[level, TRIED]
-    opener: int = frames[level, OPENER]
-    return opener if tried == 0 else tried - 1 if tried <= opener else tried
-
-
-@Kernel
-def _search(
-    children: int,
-    estimate: int,
-    layout: Layout,
-    rows: Array,
-    table: Array,
-    frames: Array,
-    windows: Array,
-    cursor: Array,
-    least: float,
-    most: float,
-    me: int,
-    horizon: int,
-    until: int,
-) -> int:
-    level, begin, end = cursor[LEVEL], layout.state_at, layout.key_at
-    while cursor[CLOCK] < until:
-        node, depth = frames[level, NODE], horizon - level
-        turn, alpha, beta = rows[node, TURN], windows[level, ALPHA], windows[level, BETA]
-        payoffs = floats(address(rows, node) + 8 * PAYOFFS)
-        if turn == OVER:
-            cursor[CLOCK] += 1
-            cursor[FRIENDLY] |= layout.seats > 2 or (
-                layout.seats == 2 and payoffs[0] != -payoffs[1]
+def _search(expand: Rule, estimate: Callable[..., float], tables: Tables, until: int) -> int:
+    positions, frames, table, cursor = tables
+    while cursor.clock < until and not is_tired(STEP):
+        frame, depth = frames[cursor.level], cursor.horizon - cursor.level
+        position = positions[frame.node]
+        if position.turn == OVER or depth == 0:
+            value = _leaf(estimate, position, depth, cursor)
+        elif frame.tried < 0:
+            entry = table[slot_of(position.state, len(table))]
+            is_known = entry.depth > 0 and same(entry.state, position.state)
+            is_enough = (
+                entry.low >= frame.beta or entry.high <= frame.alpha or entry.low == entry.high
             )
-            value = payoffs[me] * (1 + HASTE * depth)
-        elif depth == 0:
-            cursor[CLOCK] += 1
-            cursor[GUESSES] += 1
-            call(
-                estimate, layout.options, address(rows, node), address(rows, node) + 8 * PAYOFFS, me
-            )
-            value = min(max(payoffs[0], least + DOUBT), most - DOUBT)
-        elif 0 <= frames[level, TRIED] < frames[level, COUNT] and alpha < beta:
-            frames[level + 1, NODE] = frames[level, FIRST] + _child(frames, level)
-            frames[level + 1, FIRST] = frames[level, FIRST] + frames[level, COUNT]
-            frames[level + 1, TRIED] = -1
-            windows[level + 1, ALPHA], windows[level + 1, BETA] = alpha, beta
-            level += 1
+            if not (is_known and is_enough and entry.depth == depth and cursor.level):
+                frame.count = expand(position, positions, frame.first)
+                if frame.first + frame.count > len(positions):
+                    return FULL
+                _begin(frame, position, entry.best_move if is_known else 0, cursor)
+                continue
+            cursor.clock += 1
+            cursor.estimates += entry.is_estimate
+            value = entry.low if entry.low >= frame.beta else entry.high
+        elif frame.tried < frame.count and frame.alpha < frame.beta:
+            cursor.level += 1
+            child = frame.first + frame.move()
+            frames[cursor.level].enter(child, frame.first + frame.count, frame.alpha, frame.beta)
             continue
         else:
-            slot = scaled(hash_of(rows, node, begin, end), len(table))
-            bounds = floats(address(table, slot))
-            if frames[level, TRIED] >= 0:  # Its moves are done.
-                value = windows[level, BEST]
-                copy(rows, node, begin, end, table, slot, STATE)
-                table[slot, AT_DEPTH], table[slot, FAVOURITE] = depth, frames[level, CHOICE]
-                table[slot, GUESSED] = cursor[GUESSES] > frames[level, GUESSES_BEFORE]
-                bounds[LOW] = value if value > windows[level, FLOOR] else -np.inf
-                bounds[HIGH] = value if value < windows[level, CEILING] else np.inf
-            else:
-                if frames[level, FIRST] + MAX_MOVES > len(rows):
-                    cursor[LEVEL] = level
-                    return FULL
-                cursor[CLOCK] += 1
-                known = table[slot, AT_DEPTH] and same(rows, node, begin, end, table, slot, STATE)
-                low, high = bounds[LOW], bounds[HIGH]
-                usable = known and level and table[slot, AT_DEPTH] == depth
-                if usable and (low >= beta or high <= alpha or low == high):
-                    cursor[GUESSES] += table[slot, GUESSED]
-                    value = low if low >= beta else high
-                else:
-                    if turn == CHANCE:
-                        alpha, beta = -np.inf, np.inf
-                    frames[level, COUNT] = expand(
-                        children, layout, rows, node, rows, frames[level, FIRST]
-                    )
-                    cursor[CLOCK] += frames[level, COUNT] >> 4
-                    frames[level, OPENER] = table[slot, FAVOURITE] if known else 0
-                    frames[level, TRIED] = frames[level, CHOICE] = 0
-                    frames[level, GUESSES_BEFORE] = cursor[GUESSES]
-                    windows[level, ALPHA] = windows[level, FLOOR] = alpha
-                    windows[level, BETA] = windows[level, CEILING] = beta
-                    windows[level, BEST] = (
-                        0 if turn == CHANCE else -np.inf if turn == me else np.inf
-                    )
-                    continue
+            value = frame.best
+            entry = table[slot_of(position.state, len(table))]
+            entry.state, entry.depth, entry.best_move = position.state, depth, frame.best_move
+            entry.is_estimate = cursor.estimates > frame.estimates_before
+            entry.low = value if value > frame.floor else -math.inf
+            entry.high = value if value < frame.ceiling else math.inf
 
-        if level == 0:
+        if cursor.level == 0:
             return DONE
-        level -= 1
-        turn, best = rows[frames[level, NODE], TURN], windows[level, BEST]
-        if turn == CHANCE:
-            windows[level, BEST] += floats(address(rows, node))[PROBABILITY] * value
-        elif value > best if turn == me else value < best:
-            windows[level, BEST], frames[level, CHOICE] = value, _child(frames, level)
-            if turn == me:
-                windows[level, ALPHA] = max(windows[level, ALPHA], value)
-            else:
-                windows[level, BETA] = min(windows[level, BETA], value)
-        frames[level, TRIED] += 1
-    cursor[LEVEL] = level
+        cursor.level -= 1
+        frame = frames[cursor.level]
+        _back_up(frame, positions[frame.node].turn, position, value, cursor.me)
     return PAUSED
+
+
+def _leaf(estimate: Callable[..., float], position: Position, depth: int, cursor: Cursor) -> float:
+    cursor.clock += 1
+    payoffs = position.payoffs
+    if position.turn == OVER:
+        cursor.is_zero_sum &= len(payoffs) == 1 or (len(payoffs) == 2 and payoffs[0] == -payoffs[1])
+        return float(payoffs[cursor.me] * (1 + DEPTH_BONUS * depth))
+    cursor.estimates += 1
+    return float(
+        min(max(estimate(position, cursor.me), cursor.least + MARGIN), cursor.most - MARGIN)
+    )
+
+
+def _begin(frame: Frame, position: Position, first_move: int, cursor: Cursor) -> None:
+    cursor.clock += 1 + frame.count // WIDE
+    if position.turn == CHANCE:
+        frame.alpha, frame.beta, frame.best = -math.inf, math.inf, 0.0
+    else:
+        frame.best = -math.inf if position.turn == cursor.me else math.inf
+    frame.floor, frame.ceiling = frame.alpha, frame.beta
+    frame.first_move, frame.best_move, frame.tried = first_move, 0, 0
+    frame.estimates_before = cursor.estimates
+
+
+def _back_up(frame: Frame, turn: int, child: Position, value: float, me: int) -> None:
+    if turn == CHANCE:
+        frame.best += child.probability * value
+    elif turn == me and value > frame.best:
+        frame.best, frame.best_move, frame.alpha = value, frame.move(), max(frame.alpha, value)
+    elif turn != me and value < frame.best:
+        frame.best, frame.best_move, frame.beta = value, frame.move(), min(frame.beta, value)
+    frame.tried += 1

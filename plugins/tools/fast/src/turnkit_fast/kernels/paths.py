@@ -3,164 +3,167 @@
 Both sides add their layers to one list of positions, and share one hash table.
 """
 
-from typing import Any
-
-import numpy as np
+import ctypes
+from ctypes import c_int64, sizeof
+from typing import Any, NamedTuple
 
 from turnkit import Budget, Reversible
-from turnkit_fast.cache import Kernel
-from turnkit_fast.kernels import BATCH, DONE, FULL, PAUSED
-from turnkit_fast.machine import inlined, prefetch, scaled
-from turnkit_fast.rows import (
-    MAX_MOVES,
-    OVER,
-    TURN,
-    Array,
-    Layout,
-    address,
-    copy,
-    expand,
-    grown,
-    hash_of,
-    same,
-)
+from turnkit_fast.building import kernel
+from turnkit_fast.compiler.context import array, grown
+from turnkit_fast.compiler.library.primitives import is_tired, prefetch
+from turnkit_fast.kernels import BATCH, DONE, FULL, PAUSED, STEP, Rule
+from turnkit_fast.positions import OVER, Array, Position, Row, extended, same, slot_of
 from turnkit_fast.rules import Rules
 
-PARENT, STATE = 0, 1
-"""The columns of the list. In the table, the first holds side * (number + 1)."""
-FOUND, NEXT, HERE, THERE = range(4)
 FORWARD, BACKWARD = 1, -1
 AHEAD = 16
 """Positions expanded at a time, so that their children's table slots are fetched together."""
 
 
+class Item(ctypes.Structure):
+    """In the list, `link` is the parent's number or -1; in the table, side * (number + 1)."""
+
+    _fields_ = (("link", c_int64),)
+    state: Row
+
+
+class Cursor(ctypes.Structure):
+    _fields_ = (
+        ("found", c_int64),
+        ("next", c_int64),  # The next position to expand.
+        ("here", c_int64),  # Where the two sides have met.
+        ("there", c_int64),
+        ("wanted", c_int64),  # How many children one position turned out to have.
+    )
+
+
+class Tables(NamedTuple):
+    found: Array
+    table: Array
+    children: Array
+    parents: Array
+    source: Position
+    cursor: Cursor
+
+
 class Paths:
     def __init__(self, rules: Rules) -> None:
-        self.rules = rules
-        columns = STATE + rules.layout.key_at - rules.layout.state_at
-        self.found = np.zeros((4 * MAX_MOVES, columns), np.int64)
-        self.table = np.zeros((2 * len(self.found), columns), np.int64)
-        self.scratch = rules.blank(2 * MAX_MOVES + 1)
-        self.cursor = np.zeros(4, np.int64)
+        self.rules, self.sides = rules, {FORWARD: rules.routine("following")}
+        if isinstance(rules.game, Reversible):
+            self.sides[BACKWARD] = rules.routine("previous")
+        item, source = extended(Item, state=type(rules.Position().state)), rules.Position()
+        children, parents = array(rules.Position, 256), array(c_int64, 256)
+        self.tables = Tables(
+            array(item, 1024), array(item, 2048), children, parents, source, Cursor()
+        )
+        self.widen = kernel(_widen, self.sides[FORWARD], self.tables, 0, 0, 0)
+        self.add_end = kernel(_add_end, self.tables, source, 0)
+        self.rehash = kernel(_rehash, self.tables.table, self.tables.table)
 
     def shortest(self, state: Any, budget: Budget) -> list[Any] | None:
-        rules, cursor = self.rules, self.cursor
-        goals = list(rules.game.solved_states()) if isinstance(rules.game, Reversible) else []
+        game, cursor = self.rules.game, self.tables.cursor
+        goals = list(game.solved_states()) if isinstance(game, Reversible) else []
         layers = {FORWARD: self._plant([state], FORWARD, budget)}
         layers[BACKWARD] = self._plant(list(dict.fromkeys(goals)), BACKWARD, budget)
         while layers[FORWARD] and (layers[BACKWARD] or not goals):
             side = BACKWARD if 0 < len(layers[BACKWARD]) < len(layers[FORWARD]) else FORWARD
-            rule = rules.entry("following" if side == FORWARD else "previous")
-            layer, begin = layers[side], int(cursor[FOUND])
-            cursor[NEXT] = layer.start
-            while cursor[NEXT] < layer.stop:
-                before = int(cursor[FOUND])
-                arrays = (self.found, self.table, self.scratch, cursor)
-                until = before + budget.batch(BATCH)
-                status = _widen(rule, rules.layout, *arrays, side, layer.stop, until)
-                budget.spend(int(cursor[FOUND]) - before)
+            layer, begin = layers[side], cursor.found
+            cursor.next = layer.start
+            while cursor.next < layer.stop:
+                before = cursor.found
+                limits = (side, layer.stop, before + budget.batch(BATCH))
+                status = self.widen(self.rules.context, self.sides[side], self.tables, *limits)
+                budget.spend(cursor.found - before)
                 if status == DONE:
-                    return (self._trail(cursor[HERE])[::-1] + self._trail(cursor[THERE]))[::side]
+                    return (self._trail(cursor.here)[::-1] + self._trail(cursor.there))[::side]
                 if status == FULL:
-                    self._grow(budget)
-            layers[side] = range(begin, int(cursor[FOUND]))
+                    self._make_room(budget)
+            layers[side] = range(begin, cursor.found)
         return None
 
     def _plant(self, states: list[Any], side: int, budget: Budget) -> range:
-        begin = int(self.cursor[FOUND])
+        begin = self.tables.cursor.found
         for state in states:
-            if self.cursor[FOUND] == len(self.found):
-                self._grow(budget)
-            self.scratch[0] = self.rules.row(state)
-            _add_end(self.rules.layout, self.found, self.table, self.scratch, self.cursor, side)
-        return range(begin, int(self.cursor[FOUND]))
+            self._make_room(budget)
+            self.add_end(self.rules.context, self.tables, self.rules.position(state), side)
+        return range(begin, self.tables.cursor.found)
 
-    def _grow(self, budget: Budget) -> None:
-        budget.hold(3 * self.table.nbytes + 2 * self.found.nbytes)
-        self.found = grown(self.found, 2 * len(self.found))
-        old, self.table = self.table, np.zeros((2 * len(self.found), self.table.shape[1]), np.int64)
-        _rehash(old, self.table)
+    def _make_room(self, budget: Budget) -> None:
+        found, old, children, _, _, cursor = self.tables
+        if cursor.wanted > len(children):
+            budget.hold(2 * cursor.wanted * sizeof(self.rules.Position))
+            children, parents = (
+                array(c, 2 * cursor.wanted) for c in (self.rules.Position, c_int64)
+            )
+            self.tables = self.tables._replace(children=children, parents=parents)
+        if cursor.found + len(children) > len(found):
+            budget.hold(3 * sizeof(old) + 2 * sizeof(found))
+            table = array(old._type_, 2 * len(old))
+            self.tables = self.tables._replace(found=grown(found, 2 * len(found)), table=table)
+            self.rehash(self.rules.context, old, table)
 
     def _trail(self, number: int) -> list[Any]:
         trail = []
         while number >= 0:
-            number, *ints = self.found[number].tolist()
-            trail.append(tuple(ints) if self.rules.is_tuple else ints[0])
+            trail.append(self.rules.state(self.tables.found[number].state))
+            number = self.tables.found[number].link
         return trail
 
 
-@inlined
-def _slot(table: Array, rows: Array, index: int, begin: int, end: int) -> int:
+def _slot(table: Array, state: Row) -> Any:
     """The slot that holds this state, or the empty one where it belongs."""
-    slot = scaled(hash_of(rows, index, begin, end), len(table))
-    while table[slot, 0] and not same(rows, index, begin, end, table, slot, STATE):
+    slot = slot_of(state, len(table))
+    while table[slot].link and not same(table[slot].state, state):
         slot = (slot + 1) & (len(table) - 1)
-    return slot
+    return table[slot]
 
 
-@inlined
-def _add(
-    layout: Layout, found: Array, table: Array, slot: int, rows: Array, index: int, cursor: Array
-) -> int:
-    number: int = cursor[FOUND]
-    copy(rows, index, layout.state_at, layout.key_at, table, slot, STATE)
-    copy(rows, index, layout.state_at, layout.key_at, found, number, STATE)
-    cursor[FOUND] += 1
+def _add(tables: Tables, slot: Item, state: Row, parent: int, side: int) -> int:
+    number: int = tables.cursor.found
+    tables.found[number].link, tables.found[number].state = parent, state
+    slot.link, slot.state = side * (number + 1), state
+    tables.cursor.found += 1
     return number
 
 
-@Kernel
-def _add_end(
-    layout: Layout, found: Array, table: Array, scratch: Array, cursor: Array, side: int
-) -> None:
-    slot = _slot(table, scratch, 0, layout.state_at, layout.key_at)
-    number = _add(layout, found, table, slot, scratch, 0, cursor)
-    found[number, PARENT], table[slot, 0] = -1, side * (number + 1)
+def _add_end(tables: Tables, position: Position, side: int) -> int:
+    return _add(tables, _slot(tables.table, position.state), position.state, -1, side)
 
 
-@Kernel
-def _rehash(old: Array, table: Array) -> None:
-    for index in range(len(old)):
-        if old[index, 0]:
-            copy(
-                old, index, 0, old.shape[1], table, _slot(table, old, index, STATE, old.shape[1]), 0
-            )
+def _rehash(old: Array, table: Array) -> int:
+    for item in old:
+        if item.link:
+            slot = _slot(table, item.state)
+            slot.link, slot.state = item.link, item.state
+    return DONE
 
 
-@Kernel
-def _widen(
-    rule: int,
-    layout: Layout,
-    found: Array,
-    table: Array,
-    scratch: Array,
-    cursor: Array,
-    side: int,
-    stop: int,
-    until: int,
-) -> int:
-    begin, end, source = layout.state_at, layout.key_at, len(scratch) - 1
-    parents = np.empty(len(scratch), np.int64)
-    while cursor[NEXT] < stop and cursor[FOUND] < until:
-        if cursor[FOUND] + 2 * MAX_MOVES > len(found):
+def _widen(neighbours: Rule, tables: Tables, side: int, stop: int, until: int) -> int:
+    found, table, children, parents, source, cursor = tables
+    while cursor.next < stop and cursor.found < until and not is_tired(AHEAD * STEP):
+        if cursor.found + len(children) > len(found):
             return FULL
-        count, last = 0, min(stop, cursor[NEXT] + AHEAD)
-        while cursor[NEXT] < last and count <= MAX_MOVES:
-            copy(found, cursor[NEXT], STATE, found.shape[1], scratch, source, begin)
-            for _ in range(expand(rule, layout, scratch, source, scratch, count)):
-                prefetch(address(table, scaled(hash_of(scratch, count, begin, end), len(table))))
-                parents[count] = cursor[NEXT]
-                count += 1
-            cursor[NEXT] += 1
+        count, last = 0, min(stop, cursor.next + AHEAD)
+        while cursor.next < last:
+            source.state = found[cursor.next].state
+            end = count + neighbours(source, children, count)
+            if end > len(children):
+                cursor.wanted = end
+                break
+            for child in range(count, end):
+                prefetch(table, slot_of(children[child].state, len(table)))
+                parents[child] = cursor.next
+            count, cursor.next = end, cursor.next + 1
         for child in range(count):
-            slot = _slot(table, scratch, child, begin, end)
-            if table[slot, 0] * side < 0:  # The other side has been here.
-                cursor[HERE], cursor[THERE] = parents[child], abs(table[slot, 0]) - 1
+            slot = _slot(table, children[child].state)
+            if slot.link * side < 0:  # The other side has been here.
+                cursor.here, cursor.there = parents[child], abs(slot.link) - 1
                 return DONE
-            if not table[slot, 0]:
-                number = _add(layout, found, table, slot, scratch, child, cursor)
-                found[number, PARENT], table[slot, 0] = parents[child], side * (number + 1)
-                if side == FORWARD and scratch[child, TURN] == OVER:
-                    cursor[HERE], cursor[THERE] = number, -1
+            if not slot.link:
+                number = _add(tables, slot, children[child].state, parents[child], side)
+                if side == FORWARD and children[child].turn == OVER:
+                    cursor.here, cursor.there = number, -1
                     return DONE
+        if cursor.wanted > len(children):
+            return FULL
     return PAUSED

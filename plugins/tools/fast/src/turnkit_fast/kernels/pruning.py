@@ -1,254 +1,276 @@
-"""Null-window alpha-beta, as in core's plain solver, over a table of fixed maximum size.
+"""Null-window alpha-beta, as in core's plain solver, over a transposition table of bounded size.
 
-A score is one word: the bits of the payoff as a 32-bit float, then the tie-break. A table entry is
-the lower bound with the logarithm of its cost, the upper bound, and the whole key. Each key has two
-slots: one keeps the costliest entry, and the other the latest.
+Each key has two slots in the table: one keeps the costliest entry, and the other the latest.
 """
 
+import ctypes
 import math
+from ctypes import c_double, c_int32, c_int64, sizeof
 from typing import Any
 
-import numpy as np
-
-from turnkit import CHANCE, Budget, LimitReached, Prunable, Unsupported
-from turnkit_fast.cache import Kernel
-from turnkit_fast.kernels import BATCH, DONE, FULL, PAUSED, UNSUITED
-from turnkit_fast.machine import floats, inlined, leading_zeros, prefetch, scaled, word
-from turnkit_fast.rows import (
-    MAX_MOVES,
-    OVER,
-    PAYOFFS,
-    TURN,
-    Array,
-    Layout,
-    address,
-    copy,
-    expand,
-    grown,
-    hash_of,
-    same,
-)
+from turnkit import CHANCE, Budget, LimitReached
+from turnkit_fast.building import kernel
+from turnkit_fast.compiler.context import array, grown
+from turnkit_fast.compiler.library.primitives import is_tired, prefetch
+from turnkit_fast.kernels import BATCH, DONE, FULL, PAUSED, STEP, UNSUITED, WIDE, Rule
+from turnkit_fast.positions import OVER, Array, Position, Row, extended, same, slot_of
 from turnkit_fast.rules import Rules
 
-TIE_BITS, COST_BITS = 25, 6
-EVER = 2**23
-"""In a goal, "after any number of plies". Core uses the same number."""
-NOTHING = -(2**60)
+Score = tuple[float, int]
+"""A payoff, then `-plies` for a win and `plies` for a loss."""
+ZERO, UNKNOWN = (0.0, 0), (-math.inf, 0)
+MAX_DEPTH = 2**22
 TABLE_SHARE = 0.5
 """Of the memory limit. While the table grows, the old one takes a quarter as much again."""
 
-LOW, HIGH, KEY = 0, 1, 2
-NODE, NEXT, END, NEED, BEST, BEGAN = range(6)
-DEPTH, CLOCK, STORED, RESULT = range(4)
+
+class Bounds(ctypes.Structure):
+    """What is proven about a key. It takes 24 bytes, since the cost shares a field."""
+
+    _fields_ = (
+        ("low_payoff", c_double),
+        ("high_payoff", c_double),
+        ("low_tie", c_int32),
+        ("high_tie_and_cost", c_int32),
+    )
+    key: Row
+
+    @property
+    def cost(self) -> int:
+        """The logarithm of the work that it took. 0 in an empty slot."""
+        return int(self.high_tie_and_cost & 63)
+
+    def get(self) -> tuple[Score, Score]:
+        return (self.low_payoff, self.low_tie), (self.high_payoff, self.high_tie_and_cost >> 6)
+
+    def set(self, low: Score, high: Score, cost: int) -> None:
+        self.low_payoff, self.low_tie = low
+        self.high_payoff, self.high_tie_and_cost = high[0], high[1] << 6 | cost
+
+
+class Frame(ctypes.Structure):
+    """One position on the line that is being searched. `need` and `best` are children's scores."""
+
+    _fields_ = (
+        ("need_payoff", c_double),
+        ("best_payoff", c_double),
+        ("need_tie", c_int32),
+        ("best_tie", c_int32),
+        ("node", c_int32),
+        ("next", c_int32),  # The next child to try, or 0 before there are any.
+        ("end", c_int32),
+        ("began", c_int32),
+    )
+
+    def enter(self, node: int, end: int, goal: Score, clock: int) -> None:
+        self.node, self.next, self.end, self.began = node, 0, end, clock
+        self.need_payoff, self.need_tie = goal[0], goal[1] + (1 if goal > ZERO else -1)
+        self.best_payoff, self.best_tie = UNKNOWN
+
+
+class Cursor(ctypes.Structure):
+    _fields_ = (
+        ("depth", c_int64),
+        ("clock", c_int64),  # Positions searched.
+        ("stored", c_int64),
+        ("top", c_double),  # The greatest payoff.
+        ("payoff", c_double),
+        ("tie", c_int64),
+    )
 
 
 class Pruner:
     def __init__(self, rules: Rules) -> None:
-        self.rules = rules
-        prunable = isinstance(rules.game, Prunable)
-        self.rule = rules.entry("promising_children" if prunable else "keyed_children")
-        self.table = np.zeros((1 << 16, KEY + rules.layout.width - rules.layout.key_at), np.int64)
-        self.rows = rules.blank(2 * MAX_MOVES)
-        self.frames = np.zeros((64, 6), np.int64)
-        self.cursor = np.zeros(4, np.int64)
-        greatest = max(map(abs, rules.game.payoff_range or [math.inf]))
-        if float(np.float32(greatest)) != greatest:
-            raise Unsupported("Compiled pruning needs payoffs that a 32-bit float holds exactly.")
-        self.top = max(0, _pack((greatest, -1)))
+        self.rules, self.expand = rules, rules.routine("promising_children")
+        self.table = array(extended(Bounds, key=type(rules.Position().key)), 1 << 12)
+        self.positions, self.frames = array(rules.Position, 1 << 10), array(Frame, 64)
+        self.cursor = Cursor(top=max(map(abs, rules.game.payoff_range or [math.inf])))
+        self.search = kernel(_search, *self._arguments(), 0)
+        self.rehash = kernel(_rehash, self.table, self.table)
+        self.repeats = kernel(_repeats, self.positions, self.frames, array(c_int32, 1), 0)
 
-    def bound(
-        self, state: Any, goal: tuple[float, int], budget: Budget
-    ) -> tuple[float, int] | None:
-        layout, cursor = self.rules.layout, self.cursor
-        self.rows[0] = self.rules.row(state)
-        if self.rows[0, TURN] == CHANCE:
+    def _arguments(self) -> tuple[Any, ...]:
+        return self.expand, self.positions, self.frames, self.table, self.cursor
+
+    def bound(self, state: Any, goal: Score, budget: Budget) -> Score | None:
+        cursor = self.cursor
+        self.positions[0] = self.rules.position(state)
+        if self.positions[0].turn == CHANCE:
             return None
-        need = _pack(goal)
-        self.frames[0] = (0, -1, 1, need + (1 if need > 0 else -1), NOTHING, cursor[CLOCK])
-        cursor[DEPTH] = 0
+        self.frames[0].enter(0, 1, goal, cursor.clock)
+        cursor.depth = 0
         while True:
-            before = int(cursor[CLOCK])
-            arrays = (self.rows, self.frames, self.table, cursor)
-            status = _search(self.rule, layout, *arrays, self.top, before + budget.batch(BATCH))
-            budget.spend(int(cursor[CLOCK]) - before)
+            before = cursor.clock
+            status = self.search(
+                self.rules.context, *self._arguments(), before + budget.batch(BATCH)
+            )
+            budget.spend(cursor.clock - before)
             self._grow_table(budget)
             if status == DONE:
-                return _unpack(int(cursor[RESULT]))
+                return cursor.payoff + 0.0, cursor.tie
             if status == UNSUITED or (status == FULL and not self._deepen(budget)):
                 return None
 
     def _deepen(self, budget: Budget) -> bool:
         """Make room for a longer line, unless the line has come back to a position."""
-        depth = int(self.cursor[DEPTH])
+        depth, held = self.cursor.depth, sum(map(sizeof, self._arguments()[1:]))
         if depth + 2 < len(self.frames):
-            budget.hold(self.table.nbytes + 3 * self.rows.nbytes + self.frames.nbytes)
-            self.rows = grown(self.rows, 2 * len(self.rows))
+            budget.hold(held + 2 * sizeof(self.positions))
+            self.positions = grown(self.positions, 2 * len(self.positions))
             return True
-        if depth >= EVER // 2:
-            raise LimitReached(f"The limit of {EVER // 2:,} plies in one line was reached.")
-        keys = self.rows[self.frames[: depth + 1, NODE], self.rules.layout.key_at :]
-        keys = keys[np.lexsort(keys.T)]
-        budget.hold(self.table.nbytes + self.rows.nbytes + 3 * self.frames.nbytes)
+        if depth + 2 >= MAX_DEPTH:
+            raise LimitReached(f"The limit of {MAX_DEPTH:,} plies in one line was reached.")
+        slots = array(c_int32, 2 * len(self.frames))
+        if self.repeats(self.rules.context, self.positions, self.frames, slots, depth):
+            return False
+        budget.hold(held + 2 * sizeof(self.frames))
         self.frames = grown(self.frames, 2 * len(self.frames))
-        return not (keys[1:] == keys[:-1]).all(axis=1).any()
+        return True
 
     def _grow_table(self, budget: Budget) -> None:
-        most = min(TABLE_SHARE * budget.megabytes * 1e6 // self.table.strides[0], 2**31)
-        slots = int(min(4 * len(self.table), most)) & ~1
-        if self.cursor[STORED] > len(self.table) // 2 and slots >= 1.5 * len(self.table):
-            old, self.table = self.table, np.zeros((slots, self.table.shape[1]), np.int64)
-            _rehash(old, self.table)
+        if self.cursor.stored > len(self.table) // 2:
+            most = min(TABLE_SHARE * budget.megabytes * 1e6 // sizeof(self.table._type_), 2**31)
+            slots = int(min(max(4 * len(self.table), 2 * self.cursor.stored), most)) & ~1
+            if slots >= 1.5 * len(self.table):
+                old, self.table = self.table, array(self.table._type_, slots)
+                self.rehash(self.rules.context, old, self.table)
 
 
-def _pack(score: tuple[float, int]) -> int:
-    payoff, tie = score
-    with np.errstate(over="ignore"):
-        near = np.float32(payoff)
-    if float(near) != payoff:  # No real payoff lies between the two, so ask about the neighbour.
-        tie = EVER if float(near) < payoff else -EVER
-    rank = int(np.abs(near).view(np.int32))
-    return ((rank if near > 0 else -rank) << TIE_BITS) + tie
+def _home(table: Array, key: Row) -> int:
+    return 2 * slot_of(key, len(table) >> 1)
 
 
-def _unpack(code: int) -> tuple[float, int]:
-    rank = (code + (1 << TIE_BITS - 1)) >> TIE_BITS
-    payoff = float(np.int32(abs(rank)).view(np.float32))
-    return (payoff if rank >= 0 else -payoff, code - (rank << TIE_BITS))
+def _find(table: Array, key: Row) -> int:
+    home = _home(table, key)
+    if table[home].cost and same(table[home].key, key):
+        return home
+    return home + 1 if table[home + 1].cost and same(table[home + 1].key, key) else -1
 
 
-@inlined
-def _final(layout: Layout, rows: Array, index: int, seat: int) -> int:
-    payoffs = floats(address(rows, index) + 8 * PAYOFFS)
-    payoff = payoffs[seat]
-    if np.float32(payoff) != payoff or (layout.seats == 2 and payoff != -payoffs[1 - seat]):
-        raise ValueError("payoffs must sum to 0, and be held exactly by a 32-bit float")
-    rank = word(np.float32(abs(payoff)).view(np.int32)) << TIE_BITS
-    return rank if payoff > 0 else -rank
-
-
-@inlined
-def _home(table: Array, rows: Array, index: int, begin: int, end: int) -> int:
-    return 2 * scaled(hash_of(rows, index, begin, end), len(table) >> 1)
-
-
-@inlined
-def _find(table: Array, rows: Array, index: int, begin: int, end: int) -> int:
-    home = _home(table, rows, index, begin, end)
-    for slot in range(home, home + 2):
-        if table[slot, LOW] and same(rows, index, begin, end, table, slot, KEY):
-            return slot
-    return -1
-
-
-@inlined
-def _insert(table: Array, rows: Array, index: int, begin: int, end: int, cost: int) -> int:
-    slot = _home(table, rows, index, begin, end)
-    if table[slot, LOW] & (1 << COST_BITS) - 1 > cost:
+def _insert(table: Array, key: Row, cost: int) -> int:
+    slot = _home(table, key)
+    if table[slot].cost > cost:
         slot += 1
-    elif table[slot, LOW]:
-        copy(table, slot, 0, table.shape[1], table, slot + 1, 0)
-    copy(rows, index, begin, end, table, slot, KEY)
+    elif table[slot].cost:
+        table[slot + 1] = table[slot]
+    table[slot].key = key
     return slot
 
 
-@Kernel
-def _rehash(old: Array, table: Array) -> None:
-    for index in range(len(old)):
-        cost = old[index, LOW] & (1 << COST_BITS) - 1
-        if cost:
-            slot = _insert(table, old, index, KEY, old.shape[1], cost)
-            table[slot, LOW], table[slot, HIGH] = old[index, LOW], old[index, HIGH]
+def _rehash(old: Array, table: Array) -> int:
+    for entry in old:
+        if entry.cost:
+            table[_insert(table, entry.key, entry.cost)] = entry
+    return DONE
 
 
-@inlined
-def _known(
-    layout: Layout, rows: Array, child: int, table: Array, seat: int, need: int, top: int
-) -> int:
-    """The child's score for `seat`, if that decides whether it reaches `need`; else NOTHING."""
-    mover = rows[child, TURN]
-    if mover == OVER:
-        return _final(layout, rows, child, seat)
-    wanted = need if mover == seat else 1 - need
-    low, high = -top, top
+def _repeats(positions: Array, frames: Array, slots: Array, depth: int) -> int:
+    """Does a key come twice on the line?"""
+    for level in range(depth + 1):
+        key = positions[frames[level].node].key
+        slot = slot_of(key, len(slots))
+        while slots[slot]:
+            if same(positions[slots[slot] - 1].key, key):
+                return 1
+            slot = (slot + 1) & (len(slots) - 1)
+        slots[slot] = frames[level].node + 1
+    return 0
+
+
+def _turned(score: Score) -> Score:
+    return -score[0], -score[1]
+
+
+def _spoiler(need: Score) -> Score:
+    """What the other seat must reach to keep this one from `need`."""
+    return -need[0], 1 - need[1]
+
+
+def _known(child: Position, table: Array, seat: int, need: Score, top: Score) -> Score:
+    """The child's score for `seat`, if that decides whether it reaches `need`; else UNKNOWN."""
+    if child.turn == OVER:
+        if len(child.payoffs) == 2 and abs(child.payoffs[0] + child.payoffs[1]) > 1e-9:
+            raise ValueError
+        return child.payoffs[seat], 0
+    wanted = need if child.turn == seat else _spoiler(need)
+    low, high = _turned(top), top
     if low < wanted <= high:
-        slot = _find(table, rows, child, layout.key_at, layout.width)
+        slot = _find(table, child.key)
         if slot < 0:
-            return NOTHING
-        low, high = table[slot, LOW] >> COST_BITS, table[slot, HIGH]
+            return UNKNOWN
+        low, high = table[slot].get()
         if low < wanted <= high:
-            return NOTHING
+            return UNKNOWN
     score = low if low >= wanted else high
-    return score if mover == seat else -score
+    return score if child.turn == seat else _turned(score)
 
 
-@Kernel
+def _record(
+    table: Array, key: Row, best: Score, need: Score, top: Score, cost: int, cursor: Cursor
+) -> Score:
+    """Store the bound that the children gave. Returns the tightest that is now known."""
+    score = (best[0], best[1] - 1 if best > ZERO else best[1] + 1 if best < ZERO else 0)
+    low, high = _turned(top), top
+    slot = _find(table, key)
+    if slot < 0:
+        slot = _insert(table, key, cost)
+        cursor.stored += 1
+    else:
+        low, high = table[slot].get()
+        cost = max(cost, table[slot].cost)
+    low, high = (max(low, score), high) if best >= need else (low, min(high, score))
+    table[slot].set(low, high, cost)
+    return low if best >= need else high
+
+
 def _search(
-    rule: int,
-    layout: Layout,
-    rows: Array,
-    frames: Array,
-    table: Array,
-    cursor: Array,
-    top: int,
-    until: int,
+    expand: Rule, positions: Array, frames: Array, table: Array, cursor: Cursor, until: int
 ) -> int:
-    depth, begin, end = cursor[DEPTH], layout.key_at, layout.width
+    top = max(ZERO, (cursor.top, -1))  # Play goes on, so even the greatest payoff is a ply away.
+    depth = cursor.depth
     while True:
-        node, child, last = frames[depth, NODE], frames[depth, NEXT], frames[depth, END]
-        seat, need, best = rows[node, TURN], frames[depth, NEED], frames[depth, BEST]
-        if child < 0:  # A new position: make its children, and see if one already settles it.
-            cursor[DEPTH] = depth
-            if cursor[CLOCK] >= until:
+        frame = frames[depth]
+        node, child = positions[frame.node], frame.next
+        need, best = (frame.need_payoff, frame.need_tie), (frame.best_payoff, frame.best_tie)
+        seat, last = node.turn, frame.end
+        if not child:  # A new position: make its children, and see if one already settles it.
+            cursor.depth = depth
+            if cursor.clock >= until or is_tired(STEP):
                 return PAUSED
-            if last + MAX_MOVES > len(rows) or depth + 2 >= len(frames):
+            child, last = last, last + expand(node, positions, last)
+            if last > len(positions) or depth + 2 >= len(frames):
                 return FULL
-            child = last
-            last += expand(rule, layout, rows, node, rows, child)
-            frames[depth, END] = last
-            cursor[CLOCK] += 1 + (last - child >> 4)  # as in plain search, many moves count extra
+            frame.end = last
+            cursor.clock += 1 + (last - child) // WIDE
             for each in range(child, last):
-                if rows[each, TURN] == CHANCE:
+                if positions[each].turn == CHANCE:
                     return UNSUITED
-                slot = _home(table, rows, each, begin, end)
-                prefetch(address(table, slot))
-                prefetch(address(table, slot + 2) - 8)
+                prefetch(table, _home(table, positions[each].key))
             for each in range(child, last):
-                score = _known(layout, rows, each, table, seat, need, top)
+                score = _known(positions[each], table, seat, need, top)
                 if score >= need:
                     best = score
                     break
         while child < last and best < need:
-            score = _known(layout, rows, child, table, seat, need, top)
-            if score == NOTHING:
+            score = _known(positions[child], table, seat, need, top)
+            if score == UNKNOWN:
                 break
             best = max(best, score)
             child += 1
 
         if child < last and best < need:
-            frames[depth, NEXT], frames[depth, BEST] = child + 1, best
-            wanted = need if rows[child, TURN] == seat else 1 - need
+            frame.next, (frame.best_payoff, frame.best_tie) = child + 1, best
+            goal = need if positions[child].turn == seat else _spoiler(need)
             depth += 1
-            frames[depth, NODE], frames[depth, NEXT], frames[depth, END] = child, -1, last
-            frames[depth, NEED] = wanted + 1 if wanted > 0 else wanted - 1
-            frames[depth, BEST], frames[depth, BEGAN] = NOTHING, cursor[CLOCK]
+            frames[depth].enter(child, last, goal, cursor.clock)
             continue
 
-        score = best - 1 if best > 0 else best + 1 if best else 0
-        cost = 64 - leading_zeros(cursor[CLOCK] - frames[depth, BEGAN])
-        low, high = -top, top
-        slot = _find(table, rows, node, begin, end)
-        if slot < 0:
-            slot = _insert(table, rows, node, begin, end, cost)
-            cursor[STORED] += 1
-        else:
-            low, high = table[slot, LOW] >> COST_BITS, table[slot, HIGH]
-            cost = max(cost, table[slot, LOW] & (1 << COST_BITS) - 1)
-        low, high = (max(low, score), high) if best >= need else (low, min(high, score))
-        table[slot, LOW], table[slot, HIGH] = low << COST_BITS | cost, high
-        score = low if best >= need else high
+        cost = ((cursor.clock - frame.began) & 0xFFFFFFFF | 1).bit_length()
+        score = _record(table, node.key, best, need, top, cost, cursor)
         if depth == 0:
-            cursor[RESULT] = score
+            cursor.payoff, cursor.tie = score
             return DONE
         depth -= 1
-        score = score if rows[frames[depth, NODE], TURN] == seat else -score
-        frames[depth, BEST] = max(frames[depth, BEST], score)
+        frame = frames[depth]
+        score = score if positions[frame.node].turn == seat else _turned(score)
+        frame.best_payoff, frame.best_tie = max((frame.best_payoff, frame.best_tie), score)

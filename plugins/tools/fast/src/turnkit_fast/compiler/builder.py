@@ -1,0 +1,294 @@
+"""Writes one function's LLVM instructions, and keeps track of where in the source they are from."""
+
+from __future__ import annotations
+
+import ast
+import collections
+import contextlib
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+
+import attrs
+
+from turnkit_fast.compiler.context import offset_of
+from turnkit_fast.compiler.errors import ERROR, Refusal, Stop
+from turnkit_fast.compiler.source import Code
+from turnkit_fast.compiler.types import BOOL, NEVER, Const, Facts, Type
+
+if TYPE_CHECKING:
+    from turnkit_fast.compiler.program import Program
+    from turnkit_fast.compiler.units import Unit
+
+Failure = Stop | type[BaseException]
+"""What happens when a check fails: the code stops, or Python would raise this exception."""
+LIKELY = '!prof !{!"branch_weights", i32 2000, i32 1}'
+
+
+class Dead(Exception):
+    """Control never gets past this point, so there is nothing more to write."""
+
+
+class Value:
+    """A value of the running program: its type, and the registers that hold it."""
+
+    __slots__ = ("origin", "registers", "type")
+
+    def __init__(self, kind: Any, *registers: str) -> None:
+        self.type: Any = kind
+        self.registers = registers
+        self.origin: tuple[Value, str | None] | None = None
+        """The tuple or record that it is from, and its index; or None, for a view of the whole.
+        That is all that is known of an immutable value's identity."""
+
+    @property
+    def register(self) -> str:
+        return self.registers[0]
+
+    @property
+    def is_const(self) -> bool:
+        return isinstance(self.type, Const)
+
+    @property
+    def constant(self) -> Any:
+        return self.type.value
+
+    def holds(self, constant: object) -> bool:
+        return self.is_const and self.constant is constant
+
+
+def const(value: Any) -> Value:
+    return Value(Const(value))
+
+
+def boolean(test: str) -> Value:
+    return const(test == "true") if test in ("true", "false") else Value(BOOL, test)
+
+
+NONE = const(None)
+
+
+class Site(Facts):
+    """A place in the program, after inlining. It is the same object each time that it's written."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.children: dict[object, Site] = collections.defaultdict(Site)
+        self.carried: dict[Variable, Type | None] = {}
+        """For a loop, the variables that change in it. None if their values have no common type."""
+
+
+Variable = tuple[Site, str]
+
+
+class Frame(NamedTuple):
+    """The variables of one call."""
+
+    site: Site
+    code: Code
+    outer: Frame | None
+    repeats: bool
+    """Is the call within a loop, so that the same variables serve many calls?"""
+
+    def owner(self, name: str) -> Frame | None:
+        """The frame whose local this name is."""
+        frame: Frame | None = self
+        while frame and name not in frame.code.locals:
+            frame = None if name in frame.code.globals else frame.outer
+        return frame
+
+
+class Block:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.lines: list[str] = []
+        self.is_discarded = False
+
+
+class Edge(NamedTuple):
+    """A way to a point that isn't written yet. It is finished once all ways there are known."""
+
+    block: Block
+    variables: dict[Variable, Value]
+    value: Value
+
+
+Label = list[Edge]
+Handler = tuple[tuple[type, ...], Label | None]
+
+
+@attrs.define(eq=False)
+class Activation:
+    """A call that is being written."""
+
+    frame: Frame
+    caller: Activation | None
+    handlers: list[Handler]
+    on_yield: Callable[[Value], None] | None = None
+    node: ast.AST | None = None
+    returns: Label = attrs.Factory(list)
+    loops: list[tuple[Label, Label]] = attrs.Factory(list)
+    """Where `break` and `continue` lead."""
+
+    def chain(self) -> Iterator[Activation]:
+        activation: Activation | None = self
+        while activation:
+            yield activation
+            activation = activation.caller
+
+
+class Builder:
+    def __init__(self, program: Program, unit: Unit, activation: Activation) -> None:
+        self.program, self.types, self.layout = program, program.types, program.layout
+        self.activation = activation
+        self.variables: dict[Variable, Value] = {}
+        self.loop: Site | None = None
+        self.blocks: list[Block] = []
+        self.block = self.new_block()
+        self.stack: dict[str, int] = {}
+        self.stops: dict[Stop, str] = {}
+        self.callees: list[Unit] = []
+        self.assumed: dict[tuple[Facts, str], Type] = {}
+        """The facts that the code relies on. If one of them grows, the code is written again."""
+        self.count = 0
+        self._site, self._visits = unit.site, dict[object, int]()
+
+    def name(self) -> str:
+        self.count += 1
+        return f"%v{self.count}"
+
+    def emit(self, instruction: str) -> str:
+        """Write an instruction, and return the register that holds its result."""
+        register = self.name()
+        self.block.lines.append(f"{register} = {instruction}")
+        return register
+
+    def do(self, instruction: str) -> None:
+        self.block.lines.append(instruction)
+
+    def new_block(self) -> Block:
+        self.blocks.append(Block(f"b{len(self.blocks)}"))
+        return self.blocks[-1]
+
+    def stack_space(self, size: int) -> str:
+        register = self.name()
+        self.stack[register] = size
+        return register
+
+    def offset(self, address: str, count: int | str, size: int = 1) -> str:
+        if not count:
+            return address
+        return self.emit(f"getelementptr [{size} x i8], ptr {address}, i64 {count}")
+
+    def context(self, field: str) -> str:
+        """The address of a field of the running thread's `Context`."""
+        return self.offset("%context", offset_of(field))
+
+    def external(self, result: str, name: str, *arguments: str) -> str:
+        """Call one of LLVM's or the C library's functions. Each argument begins with its type."""
+        kinds = ", ".join(argument.split()[0] for argument in arguments)
+        marks = "" if name.startswith("llvm.") else " nobuiltin nounwind"
+        self.program.support[name] = f"declare {result} @{name}({kinds}){marks}"
+        call = f"call {result} @{name}({', '.join(arguments)})"
+        if result == "void":
+            self.do(call)
+            return ""
+        return self.emit(call)
+
+    # Giving up.
+
+    def guard(self, holds: str, failure: Failure) -> None:
+        if holds == "false":
+            self.fail(failure)
+        if holds != "true":
+            passed = self.new_block()
+            self.do(f"br i1 {holds}, label %{passed.name}, label %{self._exit(failure)}, {LIKELY}")
+            self.block = passed
+
+    def fail(self, failure: Failure) -> NoReturn:
+        certain = None if isinstance(failure, Stop) else self.stop(f"it raises {failure.__name__}")
+        self.do(f"br label %{self._exit(failure, certain)}")
+        raise Dead
+
+    def _exit(self, failure: Failure, uncaught: Stop | None = None) -> str:
+        if not isinstance(failure, Stop):
+            handlers = reversed(self.activation.handlers)
+            label = next((to for caught, to in handlers if issubclass(failure, caught)), None)
+            if label is not None:
+                label.append(Edge(self.new_block(), dict(self.variables), NONE))
+                return label[-1].block.name
+            failure = uncaught or ERROR
+        return self.stops.setdefault(failure, f"stop{len(self.stops)}")
+
+    def refusal(self, what: str) -> Refusal:
+        return Refusal(what, self.place())
+
+    def stop(self, what: str) -> Stop:
+        return self.refusal(what).as_stop()
+
+    def place(self) -> str:
+        """The line of the author's that is being compiled."""
+        for activation in self.activation.chain():
+            if activation.node and not activation.frame.code.is_ours:
+                return activation.frame.code.place(activation.node)
+        return ""
+
+    # Facts.
+
+    def fact(self, facts: Facts, name: str) -> Any:
+        kind = facts.get(name)
+        self.assumed.setdefault((facts, name), kind)
+        return kind
+
+    def flag(self, facts: Facts, name: str) -> bool:
+        return self.fact(facts, name) is not NEVER
+
+    def set_flag(self, facts: Facts, name: str) -> None:
+        facts.root.known[name] = BOOL
+
+    def new_site(self, purpose: object) -> Site:
+        place = (self.activation.node, purpose)
+        self._visits[place] = visit = self._visits.get(place, 0) + 1
+        return self._site.children[place, visit]
+
+    @contextlib.contextmanager
+    def inside(self, site: Site) -> Iterator[None]:
+        before = self._site, self._visits
+        self._site, self._visits = site, {}
+        try:
+            yield
+        finally:
+            self._site, self._visits = before
+
+    @contextlib.contextmanager
+    def running(self, activation: Activation) -> Iterator[None]:
+        before, self.activation = self.activation, activation
+        try:
+            yield
+        except Refusal as refusal:
+            refusal.place = refusal.place or self.place()
+            raise
+        finally:
+            self.activation = before
+
+    def lines_since(self, block: int) -> int:
+        return sum(len(each.lines) for each in self.blocks[block:])
+
+    def checkpoint(self, *, keep_assumptions: bool = False) -> Callable[[], None]:
+        """Returns a function that discards all that is written from now on."""
+        block, variables = self.block, dict(self.variables)
+        lines, blocks = len(block.lines), len(self.blocks)
+        assumed, callees = len(self.assumed), len(self.callees)
+        self.program.count_work()
+
+        def discard() -> None:
+            for later in self.blocks[blocks:]:
+                later.is_discarded = True
+            del block.lines[lines:], self.blocks[blocks:], self.callees[callees:]
+            while len(self.assumed) > assumed and not keep_assumptions:
+                self.assumed.popitem()
+            self.block, self.variables = block, variables
+
+        # An edge that leaves from the present block could not be told from an earlier one.
+        self.block = self.new_block()
+        block.lines.append(f"br label %{self.block.name}")
+        return discard

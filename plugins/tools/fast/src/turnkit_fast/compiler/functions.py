@@ -1,0 +1,138 @@
+"""Calls a function that has source: binds its arguments, then inlines it or compiles it apart."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable
+from types import FunctionType
+
+from turnkit_fast.compiler import flow, memory, statements, units, variables
+from turnkit_fast.compiler.builder import NONE, Activation, Builder, Dead, Frame, Value, const
+from turnkit_fast.compiler.closures import OUTLIVED, RESUMABLE, Callee, Closure, Generator
+from turnkit_fast.compiler.learning import Transient
+from turnkit_fast.compiler.library import registry
+from turnkit_fast.compiler.source import COMPREHENSION, Code, code_of
+from turnkit_fast.compiler.types import Keywords
+
+RECURSIVE, INLINED = "<recursive>", "<inlined>"
+_LONG = "<long>"
+MAX_CALL_DEPTH = 120
+MAX_INLINED_LINES = 250
+
+
+def call(
+    b: Builder, function: FunctionType | Closure, arguments: list[Value], keywords: dict[str, Value]
+) -> Value:
+    code, outer, defaults = describe(b, function)
+    return invoke(b, (code, outer), _bind(b, code, arguments, keywords, defaults))
+
+
+def describe(
+    b: Builder, function: FunctionType | Closure
+) -> tuple[Code, Frame | None, dict[str, Value]]:
+    if isinstance(function, Closure):
+        found = {name: b.variables.get((function.site, name)) for name in function.code.parameters}
+        return function.code, function.outer, {k: v for k, v in found.items() if v is not None}
+    code = code_of(function)
+    given = dict(
+        zip(reversed(positional(code)), reversed(function.__defaults__ or ()), strict=False)
+    )
+    given |= function.__kwdefaults__ or {}
+    return code, None, {name: const(value) for name, value in given.items()}
+
+
+def positional(code: Code) -> list[str]:
+    return [each.arg for each in (*code.arguments.posonlyargs, *code.arguments.args)]
+
+
+def _bind(
+    b: Builder,
+    code: Code,
+    arguments: list[Value],
+    keywords: dict[str, Value],
+    defaults: dict[str, Value],
+) -> dict[str, Value]:
+    names, declared = positional(code), code.arguments
+    bound = dict(zip(names, arguments, strict=False))
+    if declared.vararg:
+        bound[declared.vararg.arg] = memory.record(arguments[len(names) :])
+    by_name = [each.arg for each in (*declared.args, *declared.kwonlyargs)]
+    others = {name: value for name, value in keywords.items() if name not in by_name}
+    if declared.kwarg:
+        bound[declared.kwarg.arg] = memory.record(list(others.values()), Keywords, tuple(others))
+    named = {name: value for name, value in keywords.items() if name in by_name}
+    is_wrong = (
+        (len(arguments) > len(names) and not declared.vararg)
+        or (others and not declared.kwarg)
+        or named.keys() & bound.keys()
+    )
+    bound = defaults | bound | named
+    if is_wrong or len(bound) < len(code.parameters):
+        if code.is_ours:
+            raise b.refusal(f"{code.name.strip('_')}() with these arguments can't be compiled")
+        b.fail(TypeError)
+    return {name: bound[name] for name in code.parameters}
+
+
+def invoke(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
+    code = callee[0]
+    callers = [activation.frame.code for activation in b.activation.chain()]
+    if len(callers) > MAX_CALL_DEPTH:
+        raise b.refusal("calls that nest this deeply can't be compiled")
+    facts = b.program.functions[code]
+    if code in callers and not code.is_ours and code.name != COMPREHENSION:
+        b.set_flag(facts, RECURSIVE)
+    is_recursive = b.flag(facts, RECURSIVE)
+    if code.is_generator:
+        site = b.new_site("generator")
+        if is_recursive or b.flag(site, RESUMABLE):
+            return units.call(b, callee, arguments)
+        return const(Generator(b, callee, arguments, site))
+    is_large = code.function in registry.APART and not callee[1] if code.is_ours else code.is_large
+    if code.is_ours and not is_large:
+        return inline(b, callee, arguments)
+    needs_caller = b.activation.handlers or b.flag(facts, INLINED)
+    if not is_recursive and (needs_caller or not units.can_take(b, callee, arguments)):
+        return inline(b, callee, arguments)
+    if not (is_recursive or is_large or _LONG in facts.known):
+        discard, first = b.checkpoint(), len(b.blocks) - 1
+        result = inline(b, callee, arguments)
+        if b.lines_since(first) <= MAX_INLINED_LINES or transients(result):
+            return result
+        b.set_flag(facts, _LONG)
+        discard()
+    return units.call(b, callee, arguments)
+
+
+def inline(
+    b: Builder,
+    callee: Callee,
+    arguments: dict[str, Value],
+    on_yield: Callable[[Value], None] | None = None,
+) -> Value:
+    code, outer = callee
+    frame = Frame(b.new_site(code), code, outer, repeats=b.loop is not None)
+    handlers = list(b.activation.handlers)
+    if on_yield and handlers:  # Out of a generator, Python turns this into another exception.
+        handlers.append(((StopIteration,), None))
+    with b.running(Activation(frame, b.activation, handlers, on_yield)), b.inside(frame.site):
+        return run(b, arguments)
+
+
+def run(b: Builder, arguments: dict[str, Value]) -> Value:
+    """Write the body of the present activation."""
+    with contextlib.suppress(Dead):
+        variables.enter(b, b.activation.frame, arguments)
+        statements.execute_all(b, b.activation.frame.code.body)
+        give_back(b, NONE)
+    return flow.land(b, b.activation.returns)
+
+
+def give_back(b: Builder, value: Value) -> None:
+    if not transients(value) and OUTLIVED not in b.activation.frame.site.known:
+        variables.forget(b, b.activation.frame)
+    flow.leave(b, b.activation.returns, value)
+
+
+def transients(value: Value) -> list[Transient]:
+    return [each for each in memory.constants_in(value.type) if isinstance(each, Transient)]

@@ -1,0 +1,247 @@
+"""The builtins that work on any iterable."""
+
+import collections.abc
+import math
+import operator
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from turnkit_fast.compiler.library import primitives
+from turnkit_fast.compiler.library.primitives import NOTHING, is_indexable, is_short
+from turnkit_fast.compiler.library.registry import implements
+
+_END = type(NOTHING)()
+COMPENSATES_FLOATS = sys.version_info >= (3, 12)
+COMPENSATES_INTS = sys.version_info >= (3, 14)
+
+
+@implements(operator.getitem)
+def getitem(items: Any, index: Any, /) -> Any:
+    return items[index]
+
+
+def contains(items: Any, item: Any, /) -> bool:
+    return any(each == item for each in items)
+
+
+def member(members: dict[Any, Any], value: Any) -> Any:
+    """An enum's member of that value."""
+    if value not in members:
+        primitives.stop("an enum is called with a value that no member has")
+    return members[value]
+
+
+def freeze(value: Any) -> None:
+    if primitives.is_mutable(value) and not primitives.is_constant(value):
+        primitives.for_each_class(_freeze, value)
+
+
+def _freeze(value: Any) -> None:
+    for part in value if isinstance(value, tuple) else primitives.freeze(value):
+        freeze(part)
+
+
+def until_stop(iterator: Any) -> Iterator[Any]:
+    while True:
+        try:
+            item = iterator.__next__()
+        except StopIteration:
+            return
+        yield item
+
+
+@implements(list)
+def list_(items: Any = NOTHING, /) -> Any:
+    return [] if items is NOTHING else [item for item in items]  # noqa: C416
+
+
+@implements(tuple)
+def empty_tuple() -> Any:
+    return ()
+
+
+@implements(iter)
+def iter_(items: Any, /) -> Any:
+    return items if isinstance(items, collections.abc.Iterator) else (item for item in items)
+
+
+@implements(next)
+def next_(iterator: Any, default: Any = NOTHING, /) -> Any:
+    if not isinstance(iterator, collections.abc.Iterator):
+        raise TypeError
+    for item in iterator:
+        return item
+    if default is NOTHING:
+        raise StopIteration
+    return default
+
+
+@implements(any)
+def any_(items: Any, /) -> bool:
+    for item in primitives.in_any_order(items):  # noqa: SIM110
+        if item:
+            return True
+    return False
+
+
+@implements(all)
+def all_(items: Any, /) -> bool:
+    for item in primitives.in_any_order(items):  # noqa: SIM110
+        if not item:
+            return False
+    return True
+
+
+@implements(sum)
+def sum_(items: Any, /, start: Any = 0) -> Any:
+    """From Python 3.12 on, a run of floats is summed with Neumaier's compensation."""
+    if isinstance(start, str):
+        raise TypeError
+    total, error = start, 0.0
+    for item in items:
+        if COMPENSATES_FLOATS and type(total) is float and _is_compensated(item):
+            added = total + item
+            if math.isfinite(added):
+                large, small = (total, item) if abs(total) >= abs(item) else (item, total)
+                error += (large - added) + small
+            total = added
+        else:
+            total = total + item
+    return total + error if error and type(total) is float and math.isfinite(total) else total
+
+
+def _is_compensated(item: Any) -> bool:
+    return type(item) is float or (COMPENSATES_INTS and isinstance(item, int))
+
+
+def _extreme(is_better: Any, arguments: Any, key: Any, default: Any) -> Any:
+    if len(arguments) == 1:
+        if is_short(arguments):
+            return _best(is_better, arguments[0], key, default)
+        return _best(is_better, list(arguments[0]), key, default)
+    if not arguments or default is not NOTHING:
+        raise TypeError
+    return _best(is_better, arguments, key, NOTHING)
+
+
+def _best(is_better: Any, items: Any, key: Any, default: Any) -> Any:
+    best = best_rank = NOTHING
+    for item in items:
+        rank = item if key is None else key(item)
+        if best_rank is NOTHING or is_better(rank, best_rank):
+            best, best_rank = item, rank
+    if best is not NOTHING:
+        return best
+    if default is NOTHING:
+        raise ValueError
+    return default
+
+
+@implements(min)
+def min_(*arguments: Any, key: Any = None, default: Any = NOTHING) -> Any:
+    return _extreme(operator.lt, arguments, key, default)
+
+
+@implements(max)
+def max_(*arguments: Any, key: Any = None, default: Any = NOTHING) -> Any:
+    return _extreme(operator.gt, arguments, key, default)
+
+
+@implements(sorted)
+def sorted_(items: Any, /, *, key: Any = None, reverse: bool = False) -> Any:
+    result = list(primitives.in_any_order(items) if key is None else items)
+    result.sort(key=key, reverse=reverse)
+    return result
+
+
+@implements(reversed)
+def reversed_(items: Any, /) -> Any:
+    if isinstance(items, range):
+        return iter(items[::-1])
+    if isinstance(items, (tuple, list, str)):
+        return _backward(items, len(items))
+    if isinstance(items, (set, frozenset, collections.abc.Iterator)):
+        raise TypeError
+    return iter(list(items)[::-1])
+
+
+def _backward(items: Any, count: int) -> Iterator[Any]:
+    for index in range(count - 1, -1, -1):
+        if index >= len(items):
+            return
+        yield items[index]
+
+
+@implements(enumerate)
+def enumerate_(iterable: Any, start: int = 0) -> Iterator[Any]:
+    number = operator.index(start)
+    if is_indexable(iterable):  # So the number has bounds.
+        for index in range(len(iterable)):
+            yield number + index, iterable[index]
+    else:
+        for item in iterable:
+            yield number, item
+            number += 1
+
+
+@implements(zip)
+def zip_(*iterables: Any, strict: bool = False) -> Any:
+    if is_short(iterables) and len(iterables) == 1:
+        return ((item,) for item in iterables[0])
+    if is_short(iterables) and len(iterables) == 2:
+        return _pairs(iterables[0], iterables[1], strict)
+    if is_short(iterables) and len(iterables) > 2:
+        rest = zip(*iterables[1:], strict=strict)
+        return ((first, *others) for first, others in _pairs(iterables[0], rest, strict))
+    return _transposed(iterables, strict)
+
+
+def _pairs(one: Any, other: Any, strict: bool) -> Iterator[Any]:
+    if is_indexable(one) and is_indexable(other):
+        for index in range(min(len(one), len(other))):
+            yield one[index], other[index]
+        if strict and len(one) != len(other):
+            raise ValueError
+        return
+    count, rest = 0, other if _is_sequence(other) else iter(other)
+    for first in one:
+        if _is_sequence(other):
+            second = other[count] if count < len(other) else _END
+        else:
+            second = next(rest, _END)
+        if second is _END:
+            if strict:
+                raise ValueError
+            return
+        yield first, second
+        count += 1
+    if strict and (count < len(other) if _is_sequence(other) else next(rest, _END) is not _END):
+        raise ValueError
+
+
+def _is_sequence(items: Any) -> bool:
+    return is_indexable(items) or (primitives.is_unmixed(items) and isinstance(items, list))
+
+
+def _transposed(rows: Any, strict: bool) -> Iterator[Any]:
+    if not all(isinstance(row, (tuple, list, str, range)) for row in rows):
+        primitives.stop("zip(*...) of anything but sequences can't be compiled")
+    index = 0
+    while rows and all(index < len(row) for row in rows):
+        yield tuple([row[index] for row in rows])
+        index += 1
+    if strict and any(len(row) != index for row in rows):
+        raise ValueError
+
+
+@implements(map)
+def map_(function: Any, items: Any, /, *more: Any) -> Any:
+    if more:
+        return (function(*arguments) for arguments in zip(items, *more))  # noqa: B905
+    return (function(item) for item in items)
+
+
+@implements(filter)
+def filter_(function: Any, items: Any, /) -> Any:
+    return (item for item in items if (item if function is None else function(item)))

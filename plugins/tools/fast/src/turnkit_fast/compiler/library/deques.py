@@ -1,0 +1,113 @@
+"""`deque`: a list, and the place in it where the queue begins."""
+
+import collections
+from collections.abc import Iterator
+from typing import Any
+
+from turnkit_fast.compiler.library.registry import implements, methods_for
+
+
+@methods_for(collections.deque)
+class Deque:
+    def __init__(self, limit: int | None) -> None:
+        self._items: list[Any] = []
+        self._head = 0
+        self._limit = limit
+        self._changes = 0
+
+    def __len__(self) -> int:
+        return len(self._items) - self._head
+
+    def __iter__(self) -> Iterator[Any]:
+        changes = self._changes
+        for place in range(len(self)):
+            yield self[place]
+            if self._changes != changes:
+                raise RuntimeError
+
+    def _place(self, index: int) -> int:
+        if not -len(self) <= index < len(self):
+            raise IndexError
+        return index if index < 0 else self._head + index
+
+    def __getitem__(self, index: int) -> Any:
+        return self._items[self._place(index)]
+
+    def __setitem__(self, index: int, item: Any) -> None:
+        self._items[self._place(index)] = item
+
+    def __eq__(self, other: Any) -> Any:
+        return list(self) == list(other) if isinstance(other, collections.deque) else NotImplemented
+
+    def append(self, item: Any) -> None:
+        self._changes += 1
+        self._items.append(item)
+        if self._limit is not None and len(self) > self._limit:
+            self._head += 1
+
+    def appendleft(self, item: Any) -> None:
+        self._changes += 1
+        if not self._head:  # Make room for as many again.
+            self._head = len(self._items) + 1
+            self._items = [item] * self._head + self._items
+        self._head -= 1
+        self._items[self._head] = item
+        if self._limit is not None and len(self) > self._limit:
+            self._items.pop()
+
+    def pop(self) -> Any:
+        self._changes += 1
+        return self._items.pop(self._place(-1))
+
+    def popleft(self) -> Any:
+        item = self[0]
+        self._changes += 1
+        self._head += 1
+        return item
+
+    def extend(self, items: Any) -> None:
+        for item in list(items):
+            self.append(item)
+
+    def extendleft(self, items: Any) -> None:
+        for item in list(items):
+            self.appendleft(item)
+
+    def _become(self, items: list[Any]) -> None:
+        self._items, self._head = items, 0
+        self._changes += 1
+
+    def clear(self) -> None:
+        self._become([])
+
+    def rotate(self, steps: int = 1) -> None:
+        if len(self) > 1:
+            items, cut = list(self), -steps % len(self)
+            self._become(items[cut:] + items[:cut])
+
+    def reverse(self) -> None:
+        self._become(list(self)[::-1])
+
+    def remove(self, item: Any) -> None:
+        items = list(self)
+        items.remove(item)
+        self._become(items)
+
+    def count(self, item: Any) -> int:
+        return list(self).count(item)
+
+    def index(self, item: Any) -> int:
+        return list(self).index(item)
+
+    def copy(self) -> Any:
+        return collections.deque(self, self._limit)
+
+
+@implements(collections.deque)
+def deque_(iterable: Any = (), maxlen: int | None = None) -> Any:
+    if maxlen is not None and maxlen < 0:
+        raise ValueError
+    result = Deque(maxlen)
+    for item in iterable:
+        result.append(item)
+    return result

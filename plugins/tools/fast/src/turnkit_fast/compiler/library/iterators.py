@@ -1,0 +1,248 @@
+"""`itertools`."""
+
+import itertools
+import operator
+from collections.abc import Iterator
+from typing import Any
+
+from turnkit_fast.compiler.library.primitives import NOTHING, is_constant, is_short
+from turnkit_fast.compiler.library.registry import class_method, implements
+
+
+@implements(itertools.count)
+def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
+    while True:
+        yield start
+        start = start + step
+
+
+@implements(itertools.repeat)
+def repeat(object: Any, times: Any = NOTHING) -> Iterator[Any]:
+    for _ in itertools.count() if times is NOTHING else range(times):
+        yield object
+
+
+@implements(itertools.cycle)
+def cycle(items: Any, /) -> Iterator[Any]:
+    saved = []
+    for item in items:
+        yield item
+        saved.append(item)
+    while saved:
+        yield from saved
+
+
+@implements(itertools.chain)
+def chain(*iterables: Any) -> Any:
+    return from_iterable(None, iterables)
+
+
+@class_method
+def from_iterable(cls: Any, iterables: Any, /) -> Iterator[Any]:
+    for items in iterables:
+        yield from items
+
+
+@implements(itertools.takewhile)
+def takewhile(test: Any, items: Any, /) -> Iterator[Any]:
+    for item in items:
+        if not test(item):
+            return
+        yield item
+
+
+@implements(itertools.dropwhile)
+def dropwhile(test: Any, items: Any, /) -> Iterator[Any]:
+    is_dropping = True
+    for item in items:
+        is_dropping = is_dropping and bool(test(item))
+        if not is_dropping:
+            yield item
+
+
+@implements(itertools.filterfalse)
+def filterfalse(test: Any, items: Any, /) -> Any:
+    return (item for item in items if not (item if test is None else test(item)))
+
+
+@implements(itertools.compress)
+def compress(data: Any, selectors: Any) -> Any:
+    return (item for item, is_wanted in zip(data, selectors) if is_wanted)  # noqa: B905
+
+
+@implements(itertools.starmap)
+def starmap(function: Any, items: Any, /) -> Any:
+    return (function(*arguments) for arguments in items)
+
+
+@implements(itertools.islice)
+def islice(items: Any, first: Any, end: Any = NOTHING, step: Any = None, /) -> Any:
+    start, end = (0, first) if end is NOTHING else (first or 0, end)
+    if start < 0 or (end is not None and end < 0) or (step is not None and step < 1):
+        raise ValueError
+    return _islice(items, start, end, step or 1)
+
+
+def _islice(items: Any, start: int, end: Any, step: int) -> Iterator[Any]:
+    if end is None or max(start, end) > 0:
+        for index, item in enumerate(items):
+            if index >= start and (index - start) % step == 0:
+                yield item
+            if end is not None and index + 1 >= max(start, end):
+                return
+
+
+@implements(itertools.pairwise)
+def pairwise(items: Any, /) -> Iterator[Any]:
+    before = NOTHING
+    for item in items:
+        if before is not NOTHING:
+            yield before, item
+        before = item
+
+
+@implements(itertools.accumulate)
+def accumulate(iterable: Any, func: Any = None, *, initial: Any = None) -> Iterator[Any]:
+    total = NOTHING
+    for item in iterable if initial is None else itertools.chain((initial,), iterable):
+        total = item if total is NOTHING else (func or operator.add)(total, item)
+        yield total
+
+
+@implements(itertools.zip_longest)
+def zip_longest(*iterables: Any, fillvalue: Any = None) -> Iterator[Any]:
+    rows = [tuple(items) for items in iterables]
+    for index in range(max([len(row) for row in rows], default=0)):
+        yield tuple([row[index] if index < len(row) else fillvalue for row in rows])
+
+
+@implements(itertools.groupby)
+def groupby(iterable: Any, key: Any = None) -> Iterator[Any]:
+    """It reads each group to its end at once. A group is empty once the next is asked for."""
+    group: list[Any] = []
+    label = NOTHING
+    for item in iterable:
+        rank = item if key is None else key(item)
+        if label is not NOTHING and not label == rank:  # noqa: SIM201
+            yield label, iter(group)
+            group.clear()
+            group, label = [], NOTHING
+        label = rank if label is NOTHING else label
+        group.append(item)
+    if label is not NOTHING:
+        yield label, iter(group)
+        group.clear()
+
+
+if hasattr(itertools, "batched"):
+
+    @implements(itertools.batched)
+    def batched(iterable: Any, n: int) -> Any:
+        if n < 1:
+            raise ValueError
+        items = tuple(iterable)
+        return (items[start : start + n] for start in range(0, len(items), n))
+
+
+def _pool(items: Any) -> Any:
+    return items if isinstance(items, range) else tuple(items)
+
+
+@implements(itertools.product)
+def product(*iterables: Any, repeat: int = 1) -> Any:
+    if repeat < 0:
+        raise ValueError
+    if is_short(iterables) and is_constant(repeat) and len(iterables) * repeat <= 5:
+        return _nested(_pools(iterables) * repeat)
+    return _odometer([tuple(items) for items in iterables] * repeat)
+
+
+def _pools(iterables: Any) -> Any:
+    return (_pool(iterables[0]), *_pools(iterables[1:])) if iterables else ()
+
+
+def _nested(pools: Any) -> Iterator[Any]:
+    if not pools:
+        yield ()
+        return
+    for first in pools[0]:
+        for others in _nested(pools[1:]):
+            yield (first, *others)
+
+
+def _odometer(pools: Any) -> Iterator[Any]:
+    places = [0] * len(pools)
+    if not all(pools):
+        return
+    while True:
+        yield tuple([pool[place] for pool, place in zip(pools, places, strict=True)])
+        wheel = len(pools) - 1
+        while wheel >= 0 and places[wheel] == len(pools[wheel]) - 1:
+            places[wheel] = 0
+            wheel -= 1
+        if wheel < 0:
+            return
+        places[wheel] += 1
+
+
+@implements(itertools.combinations)
+def combinations(iterable: Any, r: int) -> Any:
+    return _choices(_pool(iterable), r, 1)
+
+
+@implements(itertools.combinations_with_replacement)
+def combinations_with_replacement(iterable: Any, r: int) -> Any:
+    return _choices(_pool(iterable), r, 0)
+
+
+def _choices(pool: Any, size: int, gap: int) -> Any:
+    """Each place in the pool is at least `gap` beyond the one before."""
+    if size < 0:
+        raise ValueError
+    if is_constant(size) and size <= 4:
+        return _few_choices(pool, size, gap, 0)
+    return _many_choices(pool, size, gap)
+
+
+def _few_choices(pool: Any, size: int, gap: int, start: int) -> Iterator[Any]:
+    if size == 0:
+        yield ()
+        return
+    for place in range(start, len(pool)):
+        for others in _few_choices(pool, size - 1, gap, place + gap):
+            yield (pool[place], *others)
+
+
+def _many_choices(pool: Any, size: int, gap: int) -> Iterator[Any]:
+    places = [gap * index for index in range(size)]
+    if size and places[-1] >= len(pool):
+        return
+    while True:
+        yield tuple([pool[place] for place in places])
+        index = size - 1
+        while index >= 0 and places[index] == len(pool) - 1 - gap * (size - 1 - index):
+            index -= 1
+        if index < 0:
+            return
+        places[index] += 1
+        for later in range(index + 1, size):
+            places[later] = places[later - 1] + gap
+
+
+@implements(itertools.permutations)
+def permutations(iterable: Any, r: Any = None) -> Any:
+    pool = tuple(iterable)
+    size = len(pool) if r is None else r
+    if size < 0:
+        raise ValueError
+    if is_constant(size) and size == 2:
+        return ((x, y) for i, x in enumerate(pool) for j, y in enumerate(pool) if i != j)
+    return _permutations(pool, size)
+
+
+def _permutations(pool: Any, size: int) -> Iterator[Any]:
+    """Counts through the places in order, taking each from those that are left."""
+    if size <= len(pool):
+        for picks in _odometer([range(len(pool) - index) for index in range(size)]):
+            left = list(pool)
+            yield tuple([left.pop(pick) for pick in picks])

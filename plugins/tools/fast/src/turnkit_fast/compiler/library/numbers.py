@@ -1,0 +1,265 @@
+"""`int`, `float`, their harder operators, and `math`."""
+
+import math
+import operator
+from typing import Any
+
+from turnkit_fast.compiler.library import primitives, strings
+from turnkit_fast.compiler.library.primitives import NOTHING, bare, c_function, stop
+from turnkit_fast.compiler.library.registry import apart, implements, methods_for
+
+
+@implements(int)
+def int_(value: Any = 0, /, base: int = NOTHING) -> int:
+    if base is not NOTHING:
+        if not isinstance(value, str) or not 2 <= base <= 36:
+            stop("this use of int() can't be compiled")
+        return strings.to_int(value, base)
+    return primitives.for_each_class(_to_int, bare(value))  # type: ignore[no-any-return]
+
+
+def _to_int(value: Any) -> Any:
+    if isinstance(value, float):
+        return primitives.truncated(value)
+    if isinstance(value, str):
+        return strings.to_int(value, 10)
+    return value if isinstance(value, int) else value.__int__()
+
+
+@implements(operator.index)
+def index(value: Any, /) -> int:
+    if not isinstance(value, int):
+        raise TypeError
+    return bare(value)  # type: ignore[no-any-return]
+
+
+@implements(float)
+def float_(value: Any = 0.0, /) -> float:
+    return primitives.for_each_class(_to_float, value)  # type: ignore[no-any-return]
+
+
+def _to_float(value: Any) -> Any:
+    if isinstance(value, str):
+        stop("float() of a string that varies can't be compiled")
+    return value * 1.0 if isinstance(value, int | float) else value.__float__()
+
+
+@methods_for(int)
+class IntMethods:
+    real = numerator = property(lambda self: bare(self))
+    imag, denominator = property(lambda self: 0), property(lambda self: 1)
+
+    def bit_count(self: Any) -> int:
+        return primitives.count_bits("bit_count", self)
+
+    def bit_length(self: Any) -> int:
+        return primitives.count_bits("bit_length", self)
+
+
+@methods_for(float)
+class FloatMethods:
+    real, imag = property(lambda self: self), property(lambda self: 0.0)
+
+    def is_integer(self: Any) -> bool:
+        return math.isfinite(self) and c_function("floor", self) == self
+
+
+def int_power(base: int, exponent: int) -> Any:
+    if exponent < 0:
+        return float_power(base, exponent)
+    if primitives.is_constant(base) and base == 2:
+        return 1 << exponent
+    if primitives.is_constant(exponent) and exponent <= 4:
+        return math.prod((base,) * exponent)
+    result = 1
+    while exponent:
+        if exponent & 1:
+            result *= base
+        exponent >>= 1
+        if exponent:
+            base *= base
+    return result
+
+
+def float_power(base: float, exponent: float) -> float:
+    if base == 0 and exponent < 0:
+        raise ZeroDivisionError
+    return c_function("pow", base, exponent)
+
+
+@apart
+def _float_divmod(x: float, y: float) -> tuple[float, float]:
+    if y == 0:
+        raise ZeroDivisionError
+    remainder = c_function("fmod", x, y)
+    quotient = (x - remainder) / y
+    if remainder == 0:
+        remainder = math.copysign(0.0, y)
+    elif (y < 0) != (remainder < 0):
+        remainder, quotient = remainder + y, quotient - 1.0
+    if quotient == 0:
+        return math.copysign(0.0, x / y), remainder
+    whole = c_function("floor", quotient)
+    return whole + 1.0 if quotient - whole > 0.5 else whole, remainder
+
+
+FLOAT_OPERATORS: dict[str, Any] = {
+    "floordiv": lambda x, y: _float_divmod(float(x), float(y))[0],
+    "mod": lambda x, y: _float_divmod(float(x), float(y))[1],
+    "pow": float_power,
+}
+
+
+@implements(divmod)
+def divmod_(x: Any, y: Any, /) -> Any:
+    if not (isinstance(x, (int, float)) and isinstance(y, (int, float))):
+        stop("divmod() of anything but numbers can't be compiled")
+    return x // y, x % y
+
+
+@implements(pow)
+def pow_(base: Any, exp: Any, mod: Any = None) -> Any:
+    if mod is None:
+        return base**exp
+    if exp < 0 or not mod or not all(isinstance(each, int) for each in (base, exp, mod)):
+        stop("this use of pow() can't be compiled")
+    result = 1 % mod
+    while exp:
+        result = result * base % mod if exp & 1 else result
+        base, exp = base * base % mod, exp >> 1
+    return result
+
+
+@implements(round)
+def round_(number: Any, ndigits: Any = None) -> Any:
+    if isinstance(number, int) and (ndigits is None or ndigits >= 0):
+        return bare(number)
+    if not isinstance(number, float):
+        stop("this use of round() can't be compiled")
+    if ndigits is None:
+        return int(c_function("rint", number))
+    if not 0 <= ndigits <= 15 or not abs(number) * 10.0**ndigits < 2.0**50:
+        stop("rounding to so many digits can't be compiled")
+    scale = 10.0**ndigits
+    scaled = number * scale
+    nearest = c_function("rint", scaled)
+    if abs(nearest - scaled) == 0.5:  # It may be a tie only because the product was rounded.
+        error = c_function("fma", number, scale, -scaled)
+        nearest = nearest if error == 0 else scaled + math.copysign(0.5, error)
+    return math.copysign(nearest / scale, number)
+
+
+def _from_c(name: str) -> Any:
+    return lambda *numbers: c_function(name, *numbers)
+
+
+for _name in ("sqrt", "exp", "tanh", "atan", "sin", "cos", "fabs", "copysign", "pow", "fmod"):
+    implements(getattr(math, _name))(_from_c(_name))
+for _name in ("log2", "log10", "log1p", "tan", "atan2"):
+    implements(getattr(math, _name))(_from_c(_name))
+
+
+def _rounding(name: str) -> Any:
+    return lambda x: bare(x) if isinstance(x, int) else int(c_function(name, x))
+
+
+for _name in ("floor", "ceil", "trunc"):
+    implements(getattr(math, _name))(_rounding(_name))
+
+
+@implements(math.log)
+def log(x: float, base: float = NOTHING, /) -> float:
+    return c_function("log", x) if base is NOTHING else log(x) / log(base)
+
+
+@implements(math.isinf)
+def isinf(x: float, /) -> bool:
+    return math.fabs(x) == math.inf
+
+
+@implements(math.isfinite)
+def isfinite(x: float, /) -> bool:
+    return math.fabs(x) < math.inf
+
+
+@implements(math.isnan)
+def isnan(x: float, /) -> bool:
+    return math.fabs(x) < 0
+
+
+@implements(math.isclose)
+def isclose(a: float, b: float, *, rel_tol: float = 1e-9, abs_tol: float = 0.0) -> bool:
+    a, b = float(a), float(b)
+    if a == b or math.isinf(a) or math.isinf(b):
+        return a == b
+    return abs(a - b) <= max(abs(rel_tol * a), abs(rel_tol * b), abs_tol)
+
+
+@implements(math.hypot)
+def hypot(*numbers: Any) -> float:
+    if not all(isinstance(each, int) and abs(each) < 2**20 for each in numbers):
+        stop("math.hypot() of anything but small ints can't be compiled")
+    return math.sqrt(sum(each * each for each in numbers))
+
+
+@implements(math.dist)
+def dist(p: Any, q: Any, /) -> float:
+    return math.hypot(*[x - y for x, y in zip(p, q, strict=True)])
+
+
+@implements(math.prod)
+def prod(items: Any, /, *, start: Any = 1) -> Any:
+    for item in items:
+        start = start * item
+    return start
+
+
+@implements(math.gcd)
+def gcd(*numbers: int) -> int:
+    result = 0
+    for number in numbers:
+        rest = abs(operator.index(number))
+        while rest:
+            result, rest = rest, result % rest
+    return result
+
+
+@implements(math.lcm)
+def lcm(*numbers: int) -> int:
+    result = 1
+    for number in numbers:
+        result = abs(result // math.gcd(result, number) * number) if result and number else 0
+    return result
+
+
+@implements(math.isqrt)
+def isqrt(number: int, /) -> int:
+    if operator.index(number) < 0:
+        raise ValueError
+    root = 1 << (number.bit_length() + 1) // 2
+    while root and (better := (root + number // root) // 2) < root:
+        root = better
+    return root
+
+
+@implements(math.factorial)
+def factorial(number: int, /) -> int:
+    return math.perm(number, number)
+
+
+@implements(math.perm)
+def perm(n: int, k: Any = None, /) -> int:
+    k = n if k is None else k
+    if n < 0 or k < 0:
+        raise ValueError
+    return math.prod(range(n - k + 1, n + 1)) if k <= n else 0
+
+
+@implements(math.comb)
+def comb(n: int, k: int, /) -> int:
+    if operator.index(n) < 0 or operator.index(k) < 0:
+        raise ValueError
+    result = int(k <= n)
+    for step in range(min(k, n - k)):
+        result = result * (n - step) // (step + 1)
+    return result

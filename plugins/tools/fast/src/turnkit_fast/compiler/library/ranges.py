@@ -1,0 +1,71 @@
+"""`range`, and the places that a slice picks."""
+
+import numbers
+from typing import Any
+
+from turnkit_fast.compiler.library.primitives import bare, within
+from turnkit_fast.compiler.library.registry import methods_for
+
+
+def _count(start: int, stop: int, step: int) -> int:
+    if step > 0:
+        return max(0, (stop - start + (step - 1)) // step)
+    return max(0, (start - stop - (step + 1)) // -step)
+
+
+def length(self: Any) -> int:
+    return _count(self.start, self.stop, self.step)
+
+
+def span(count: int, start: Any, stop: Any, step: Any) -> tuple[int, int, int]:
+    """The first place, the number of places and the step, in a sequence of `count` items."""
+    step = 1 if step is None else bare(step)
+    if step == 0:
+        raise ValueError
+    low, high = (0, count) if step > 0 else (-1, count - 1)
+    first = (low if step > 0 else high) if start is None else _clipped(start, count, low, high)
+    last = (high if step > 0 else low) if stop is None else _clipped(stop, count, low, high)
+    return first, _count(first, last, step), step
+
+
+def _clipped(index: int, count: int, low: int, high: int) -> int:
+    return within(max(index + count, low) if index < 0 else min(bare(index), high), low, high)
+
+
+def sliced(self: Any, start: Any, stop: Any, step: Any) -> range:
+    first, count, stride = span(len(self), start, stop, step)
+    begin = self.start + first * self.step
+    return range(begin, begin + count * stride * self.step, stride * self.step)
+
+
+@methods_for(range)
+class RangeMethods:
+    __len__ = length
+
+    def __getitem__(self: Any, index: int) -> int:
+        count = len(self)
+        if not isinstance(index, int):
+            raise TypeError
+        if not -count <= index < count:
+            raise IndexError
+        item = self.start + self.step * (index + count if index < 0 else index)
+        return within(item, min(self.start, self.stop), max(self.start, self.stop))
+
+    def __contains__(self: Any, item: Any) -> bool:
+        if not isinstance(item, int | float):
+            return isinstance(item, numbers.Number) and any(each == item for each in self)
+        is_between = (
+            self.start <= item < self.stop if self.step > 0 else self.stop < item <= self.start
+        )
+        return is_between and (item - self.start) % self.step == 0  # type: ignore[no-any-return]
+
+    def __eq__(self: Any, other: Any) -> Any:
+        return tuple(self) == tuple(other) if isinstance(other, range) else NotImplemented
+
+    def index(self: Any, item: int) -> int:
+        if item not in self:
+            raise ValueError
+        return int((item - self.start) // self.step)
+
+    def count(self: Any, item: Any) -> int:
+        return int(item in self)

@@ -1,0 +1,80 @@
+"""Which of the library's functions and methods stands for which of Python's."""
+
+import functools
+import importlib
+import math
+import operator
+import os
+import pkgutil
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
+
+T = TypeVar("T")
+General = Annotated[Any, "its ints have no bounds"]
+"""For a parameter of a function that is compiled `apart`, so that all callers share one copy."""
+
+FUNCTIONS: dict[Any, Any] = {}
+CLASS_METHODS: dict[str, Any] = {}
+APART: set[Any] = set()
+_METHODS: dict[type, type] = {}
+
+TABULATED = {chr, str, repr, format, bin, math.comb, math.factorial, math.perm}
+"""Worth a table of all answers whenever the arguments have few values."""
+PURE = {
+    *TABULATED,
+    *(abs, all, any, bool, callable, divmod, float, frozenset, hex, int, issubclass, len, max, min),
+    *(ord, pow, range, round, slice, sum, tuple, str.maketrans, operator.index),
+    *(function for function in vars(math).values() if callable(function)),
+}
+"""May be called while compiling."""
+READERS = {"get", "count", "index", "total"}
+"""The methods of constant lists and dicts that may be."""
+MUTATORS = {
+    *("add", "append", "appendleft", "clear", "discard", "extend", "insert", "pop", "popitem"),
+    *("popleft", "remove", "reverse", "rotate", "setdefault", "sort", "subtract", "update"),
+}
+
+
+def implements(*originals: Any) -> Callable[[T], T]:
+    def register(function: T) -> T:
+        FUNCTIONS.update(dict.fromkeys(originals, function))
+        return function
+
+    return register
+
+
+def class_method(function: T) -> T:
+    CLASS_METHODS[function.__name__] = function  # type: ignore[attr-defined]
+    return function
+
+
+def methods_for(*classes: type) -> Callable[[type[T]], type[T]]:
+    def register(methods: type[T]) -> type[T]:
+        _METHODS.update(dict.fromkeys(classes, methods))
+        return methods
+
+    return register
+
+
+def apart(function: T) -> T:
+    """Marks a long function that is better called than inlined."""
+    APART.add(function)
+    return function
+
+
+def methods_of(cls: type) -> type | None:
+    return next((_METHODS[base] for base in cls.__mro__ if base in _METHODS), None)
+
+
+@functools.lru_cache(maxsize=5000)
+def method(cls: type, name: str) -> Any:
+    """The library's version of a method, if Python's class has one of that name."""
+    methods = methods_of(cls)
+    if methods is None or not hasattr(cls, name):
+        return None
+    return next((vars(base)[name] for base in methods.__mro__[:-1] if name in vars(base)), None)
+
+
+def load_all() -> None:
+    for module in pkgutil.iter_modules([os.path.dirname(__file__)]):
+        importlib.import_module(f"{__package__}.{module.name}")

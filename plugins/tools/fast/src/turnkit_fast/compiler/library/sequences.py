@@ -1,0 +1,174 @@
+"""The methods of tuples and lists, and sorting."""
+
+from typing import Any
+
+from turnkit_fast.compiler.library import primitives
+from turnkit_fast.compiler.library.ranges import span
+from turnkit_fast.compiler.library.registry import apart, class_method, methods_for
+
+RUN = 16
+"""So many items are sorted by insertion. Longer runs are merged."""
+
+
+def equal(one: Any, other: Any) -> bool:
+    if len(one) != len(other):
+        return False
+    for index in range(min(len(one), len(other))):  # noqa: SIM110
+        if not one[index] == other[index]:  # noqa: SIM201 (Python asks `==`, never `!=`)
+            return False
+    return True
+
+
+def ordered(one: Any, other: Any, holds: Any) -> Any:
+    for index in range(min(len(one), len(other))):
+        if not one[index] == other[index]:  # noqa: SIM201
+            return holds(one[index], other[index])
+    return holds(len(one), len(other))
+
+
+def set_slice(self: Any, start: Any, stop: Any, step: Any, items: Any) -> None:
+    if not isinstance(self, list):
+        primitives.refuse("assigning to a slice of anything but a list")
+    first, count, stride = span(len(self), start, stop, step)
+    new = list(items)
+    if len(new) == count:
+        for index, item in enumerate(new):
+            self[first + index * stride] = item
+    elif stride != 1:
+        raise ValueError
+    else:
+        new += self[first + count :]
+        primitives.shorten(self, first)
+        self.extend(new)
+
+
+def delete_slice(self: Any, start: Any, stop: Any, step: Any) -> None:
+    first, count, stride = span(len(self), start, stop, step)
+    gone = range(first, first + count * stride, stride)
+    set_slice(self, None, None, None, [x for place, x in enumerate(self) if place not in gone])
+
+
+@methods_for(tuple)
+class TupleMethods:
+    def count(self: Any, item: Any, /) -> int:
+        count = 0
+        for each in self:
+            count = primitives.within(count + bool(each == item), 0, len(self))
+        return count
+
+    def index(self: Any, item: Any, start: Any = None, stop: Any = None, /) -> int:
+        first, count, _ = span(len(self), start, stop, None)
+        for place in range(first, first + count):
+            if self[place] == item:
+                return primitives.within(place, 0, len(self) - 1)
+        raise ValueError
+
+    _replace = primitives.replace
+
+    def _asdict(self: Any) -> Any:
+        return dict(zip(self._fields, self, strict=True))
+
+
+@class_method
+def _make(cls: Any, items: Any) -> Any:
+    return cls(*items)
+
+
+@methods_for(list)
+class ListMethods(TupleMethods):
+    append = primitives.append
+
+    def extend(self: Any, items: Any, /) -> None:
+        if isinstance(items, list):  # It may be this very list.
+            for place in range(len(items)):
+                self.append(items[place])
+        else:
+            for item in items:
+                self.append(item)
+
+    def __iadd__(self: Any, items: Any) -> Any:
+        self.extend(items)
+        return self
+
+    def __imul__(self: Any, times: int) -> Any:
+        self[:] = self * times
+        return self
+
+    def insert(self: Any, index: int, item: Any, /) -> None:
+        count = len(self)
+        place = max(0, index + count) if index < 0 else min(index, count)
+        self.append(item)
+        for later in range(count, place, -1):
+            self[later] = self[later - 1]
+        self[place] = item
+
+    def pop(self: Any, index: int = -1, /) -> Any:
+        item, count = self[index], len(self)
+        if index != -1:
+            for place in range(index + count if index < 0 else index, count - 1):
+                self[place] = self[place + 1]
+        primitives.shorten(self, count - 1)
+        return item
+
+    def __delitem__(self: Any, index: int) -> None:
+        self.pop(index)
+
+    def remove(self: Any, item: Any, /) -> None:
+        self.pop(self.index(item))
+
+    def clear(self: Any) -> None:
+        primitives.shorten(self, 0)
+
+    def copy(self: Any) -> Any:
+        return list(self)
+
+    def reverse(self: Any) -> None:
+        last = len(self) - 1
+        for place in range(len(self) // 2):
+            self[place], self[last - place] = self[last - place], self[place]
+
+    def sort(self: Any, *, key: Any = None, reverse: bool = False) -> None:
+        items = primitives.scratch(self if key is None else [(key(item), item) for item in self])
+        _sort(items, _itself if key is None else _first, reverse)
+        for place in range(len(items)):
+            self[place] = items[place] if key is None else items[place][1]
+
+
+def _itself(item: Any) -> Any:
+    return item
+
+
+def _first(pair: Any) -> Any:
+    return pair[0]
+
+
+def _precedes(one: Any, other: Any, reverse: bool) -> Any:
+    if primitives.holds_sets(one):  # They are only partly ordered, so the method would show.
+        primitives.refuse("sorting sets")
+    return other < one if reverse else one < other
+
+
+@apart
+def _sort(items: Any, key: Any, reverse: bool) -> None:
+    """Stable, as Python's is."""
+    count = len(items)
+    for end in range(1, count):
+        item, place = items[end], end
+        while place % RUN and _precedes(key(item), key(items[place - 1]), reverse):
+            items[place] = items[place - 1]
+            place -= 1
+        items[place] = item
+    width = RUN
+    while width < count:
+        runs = list(items)
+        for start in range(0, count, 2 * width):
+            left, middle, end = start, min(start + width, count), min(start + 2 * width, count)
+            right = middle
+            for place in range(start, end):
+                if left == middle or (
+                    right < end and _precedes(key(runs[right]), key(runs[left]), reverse)
+                ):
+                    items[place], right = runs[right], right + 1
+                else:
+                    items[place], left = runs[left], left + 1
+        width *= 2

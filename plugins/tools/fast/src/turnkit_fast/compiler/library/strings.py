@@ -1,0 +1,287 @@
+"""Strings that are made at run time. Python itself answers for constants and symbols."""
+
+from typing import Any
+
+from turnkit_fast.compiler.library import primitives
+from turnkit_fast.compiler.library.primitives import as_text, bare, stop
+from turnkit_fast.compiler.library.ranges import span
+from turnkit_fast.compiler.library.registry import apart, implements, methods_for
+
+DIGITS = "0123456789abcdef"
+
+
+def interned(text: str, words: dict[str, str]) -> str:
+    """The symbol for a string."""
+    if text not in words:
+        primitives.misfit()
+    return words[text]
+
+
+def order(one: str, other: str) -> int:
+    """Negative if `one` comes first, and 0 if they are equal."""
+    for index in range(min(len(one), len(other))):
+        if one[index] != other[index]:
+            return ord(one[index]) - ord(other[index])
+    return len(one) - len(other)
+
+
+def whole(number: Any) -> int:
+    """What `%d` shows."""
+    if not isinstance(number, (int, float)):
+        raise TypeError
+    return int(number)
+
+
+@apart
+def padded_int(number: int, base: int, width: int, zeros: bool) -> str:
+    letters: list[str] = []
+    rest = abs(number)
+    while rest or not letters or (zeros and len(letters) + (number < 0) < width):
+        letters.append(DIGITS[:base][rest % base])
+        rest //= base
+    if number < 0:
+        letters.append("-")
+    while width and len(letters) < width:
+        letters.append(" ")
+    return as_text(letters[::-1])
+
+
+@implements(str)
+def str_(value: Any = "", /) -> str:
+    return primitives.for_each_class(_text, value, str)  # type: ignore[no-any-return]
+
+
+@implements(repr)
+def repr_(value: Any, /) -> str:
+    return primitives.for_each_class(_text, value, repr)  # type: ignore[no-any-return]
+
+
+def _text(value: Any, show: Any) -> Any:
+    known = primitives.precomputed(show, value)
+    if known is not None:
+        return known
+    if type(value) is int:
+        return padded_int(value, 10, 0, False)
+    if type(value) is str and show is str:
+        return value
+    if type(value) is tuple or type(value) is list:
+        inside = ", ".join([repr(item) for item in value])
+        if type(value) is list:
+            return "[" + inside + "]"
+        return "(" + inside + ("," if len(value) == 1 else "") + ")"
+    return primitives.own_text(value, show)
+
+
+@implements(bin)
+def bin_(number: int, /) -> str:
+    return ("-0b" if number < 0 else "0b") + padded_int(abs(number), 2, 0, False)
+
+
+@implements(chr)
+def chr_(code: int, /) -> str:
+    if not 0 <= code < 128:
+        stop("chr() beyond ASCII can't be compiled here")
+    return chr(primitives.within(code, 0, 127))
+
+
+@implements(ord)
+def ord_(text: str, /) -> int:
+    if not isinstance(text, str) or len(text) != 1:
+        raise TypeError
+    return ord(text[0])
+
+
+def to_int(text: str, base: int) -> int:
+    number, digits = 0, text[1:] if text.startswith(("-", "+")) else text
+    if not digits:
+        raise ValueError
+    for letter in digits:
+        digit = primitives.precomputed(_digit, letter)
+        if digit == -2 or (digit >= base != 10):  # It may have spaces, or a prefix such as 0x.
+            stop("int() of such a string can't be compiled")
+        if not 0 <= digit < base:
+            raise ValueError
+        number = number * base + digit
+    return -number if text[0] == "-" else number
+
+
+def _digit(letter: str) -> int:
+    """-1 for what is in no int, and -2 for what may be in an unusual one."""
+    if letter.isascii() and letter.isalnum():
+        return int(letter, 36)
+    return -2 if letter.isspace() or letter == "_" or not letter.isascii() else -1
+
+
+def _has_at(text: str, part: str, place: int) -> bool:
+    return all(text[place + index] == letter for index, letter in enumerate(part))
+
+
+def _is_stripped(letter: str, letters: Any) -> bool:
+    return letter.isspace() if letters is None else letter in letters
+
+
+def _recased(text: str, change: Any) -> str:
+    if not all(letter.isascii() for letter in text):
+        stop("changing the case of a string beyond ASCII can't be compiled")
+    return "".join([change(letter) for letter in text])
+
+
+def _all(text: str, test: Any) -> bool:
+    return len(text) > 0 and all(test(letter) for letter in text)
+
+
+def _text_argument(value: Any) -> Any:
+    if not isinstance(value, str):
+        raise TypeError
+    return bare(value)
+
+
+@methods_for(str)
+class StringMethods:
+    format = primitives.format_method
+
+    def __contains__(self: Any, part: Any) -> bool:
+        return self.find(part) >= 0  # type: ignore[no-any-return]
+
+    def join(self: Any, items: Any, /) -> str:
+        letters: list[str] = []
+        for number, item in enumerate(items):
+            if number:
+                letters.extend(self)
+            letters.extend(primitives.for_each_class(_text_argument, item))
+        return as_text(letters)
+
+    def find(self: Any, part: Any, start: Any = None, end: Any = None, /) -> int:
+        part = primitives.for_each_class(_text_argument, part)
+        first, count, _ = span(len(self), start, end, None)
+        if not part and start is not None:
+            stop("searching for an empty string can't be compiled")
+        for place in range(first, first + count - len(part) + 1):
+            if _has_at(self, part, place):
+                return primitives.within(place, 0, len(self))
+        return -1
+
+    def rfind(self: Any, part: Any, /) -> int:
+        part = primitives.for_each_class(_text_argument, part)
+        for place in range(len(self) - len(part), -1, -1):
+            if _has_at(self, part, place):
+                return primitives.within(place, 0, len(self))
+        return -1
+
+    def index(self: Any, part: Any, start: Any = None, end: Any = None, /) -> int:
+        if (place := self.find(part, start, end)) < 0:
+            raise ValueError
+        return primitives.within(place, 0, len(self))
+
+    def rindex(self: Any, part: Any, /) -> int:
+        if (place := self.rfind(part)) < 0:
+            raise ValueError
+        return primitives.within(place, 0, len(self))
+
+    def count(self: Any, part: Any, /) -> int:
+        part = primitives.for_each_class(_text_argument, part)
+        if len(part) == 1:
+            return tuple(self).count(part[0])
+        return len(self.split(part)) - 1 if part else len(self) + 1
+
+    def startswith(self: Any, prefix: Any, /) -> bool:
+        if isinstance(prefix, tuple):
+            return any(self.startswith(each) for each in prefix)
+        prefix = primitives.for_each_class(_text_argument, prefix)
+        return len(prefix) <= len(self) and _has_at(self, prefix, 0)
+
+    def endswith(self: Any, suffix: Any, /) -> bool:
+        if isinstance(suffix, tuple):
+            return any(self.endswith(each) for each in suffix)
+        suffix = primitives.for_each_class(_text_argument, suffix)
+        return len(suffix) <= len(self) and _has_at(self, suffix, len(self) - len(suffix))
+
+    def removeprefix(self: Any, prefix: str, /) -> Any:
+        return self[len(prefix) :] if self.startswith(prefix) else self
+
+    def removesuffix(self: Any, suffix: str, /) -> Any:
+        return self[: len(self) - len(suffix)] if self.endswith(suffix) else self
+
+    def split(self: Any, sep: Any = None, maxsplit: int = -1) -> Any:
+        parts: list[str] = []
+        rest = self[0:] if sep is not None else self.lstrip()
+        if sep is not None and not sep:
+            raise ValueError
+        while len(parts) != maxsplit:
+            if sep is None:
+                place = next((n for n, letter in enumerate(rest) if letter.isspace()), -1)
+            else:
+                place = rest.find(sep)
+            if place < 0:
+                break
+            parts.append(rest[:place])
+            rest = rest[place:].lstrip() if sep is None else rest[place + len(sep) :]
+        if rest or sep is not None:
+            parts.append(rest)
+        return parts
+
+    def partition(self: Any, sep: str, /) -> Any:
+        parts = self.split(sep, 1)
+        return (parts[0], sep, parts[1]) if len(parts) == 2 else (self, "", "")
+
+    def replace(self: Any, old: str, new: str, count: int = -1, /) -> str:
+        if not old:
+            stop("replacing an empty string can't be compiled")
+        return new.join(self.split(old, count))
+
+    def lstrip(self: Any, letters: Any = None, /) -> Any:
+        start = 0
+        while start < len(self) and _is_stripped(self[start], letters):
+            start += 1
+        return self[start:]
+
+    def rstrip(self: Any, letters: Any = None, /) -> Any:
+        end = len(self)
+        while end > 0 and _is_stripped(self[end - 1], letters):
+            end -= 1
+        return self[:end]
+
+    def strip(self: Any, letters: Any = None, /) -> Any:
+        return self.lstrip(letters).rstrip(letters)
+
+    def ljust(self: Any, width: int, fill: str = " ", /) -> Any:
+        return self + chr(ord(fill)) * (width - len(self))
+
+    def rjust(self: Any, width: int, fill: str = " ", /) -> Any:
+        return chr(ord(fill)) * (width - len(self)) + self
+
+    def zfill(self: Any, width: int, /) -> Any:
+        sign = self[:1] if self.startswith(("-", "+")) else ""
+        return sign + "0" * (width - len(self)) + self[len(sign) :]
+
+    def translate(self: Any, table: Any, /) -> str:
+        if not primitives.is_constant(table):
+            primitives.refuse("str.translate() with a table that varies")
+        return "".join([letter.translate(table) for letter in self])
+
+    def upper(self: Any) -> str:
+        return _recased(self, str.upper)
+
+    def lower(self: Any) -> str:
+        return _recased(self, str.lower)
+
+    def swapcase(self: Any) -> str:
+        return _recased(self, str.swapcase)
+
+    def isupper(self: Any) -> bool:
+        return _recased(self, str.upper) == self and any(letter.isupper() for letter in self)
+
+    def islower(self: Any) -> bool:
+        return _recased(self, str.lower) == self and any(letter.islower() for letter in self)
+
+    def isdigit(self: Any) -> bool:
+        return _all(self, str.isdigit)
+
+    def isalpha(self: Any) -> bool:
+        return _all(self, str.isalpha)
+
+    def isalnum(self: Any) -> bool:
+        return _all(self, str.isalnum)
+
+    def isspace(self: Any) -> bool:
+        return _all(self, str.isspace)

@@ -1,0 +1,398 @@
+"""The code for each of the library's `primitives`, which say what they mean."""
+
+import ctypes
+from typing import Any
+
+from turnkit_fast.compiler import (
+    calls,
+    comparisons,
+    constants,
+    conversion,
+    floats,
+    flow,
+    folding,
+    integers,
+    lists,
+    memory,
+    objects,
+    operators,
+    records,
+    rows,
+    sequences,
+    symbols,
+)
+from turnkit_fast.compiler.builder import NONE, Builder, Value, boolean, const
+from turnkit_fast.compiler.calls import intrinsic
+from turnkit_fast.compiler.context import FUEL
+from turnkit_fast.compiler.errors import LARGE_MEMBER, MISFIT, SET_ORDER, Entangled
+from turnkit_fast.compiler.learning import packed_variant, packing_of
+from turnkit_fast.compiler.library import hashing, primitives, sets
+from turnkit_fast.compiler.types import (
+    ITEM,
+    LENGTH,
+    WORD,
+    Int,
+    Object,
+    Record,
+    Symbol,
+    family,
+    walk,
+)
+
+_SETS_SEEN = "<sets are iterated>"
+_HOLDS_OBJECTS, _HOLDS_VALUES = "<holds objects>", "<holds values>"
+
+
+@intrinsic(primitives.refuse)
+def _refuse(b: Builder, what: Value) -> Value:
+    raise b.refusal(f"{what.constant} can't be compiled")
+
+
+@intrinsic(primitives.stop)
+def _stop(b: Builder, reason: Value) -> Value:
+    b.fail(b.stop(reason.constant))
+
+
+intrinsic(primitives.misfit)(lambda b: b.fail(MISFIT))
+intrinsic(primitives.hangs_on_order)(lambda b: b.fail(SET_ORDER))
+intrinsic(primitives.in_any_order, by_class=True)(
+    lambda b, items: calls.library(b, sets.in_any_order, items)
+)
+
+
+@intrinsic(primitives.for_each_class)
+def _for_each_class(b: Builder, function: Value, *values: Value) -> Value:
+    return symbols.by_classes(b, list(values), lambda *each: calls.call(b, function, list(each)))
+
+
+@intrinsic(primitives.precomputed)
+def _precomputed(b: Builder, function: Value, *values: Value) -> Value:
+    return folding.tabulated(b, function.constant, values, picks=True) or NONE
+
+
+@intrinsic(primitives.is_constant)
+def _is_constant(b: Builder, value: Value) -> Value:
+    return const(value.is_const)
+
+
+@intrinsic(primitives.is_short)
+def _is_short(b: Builder, value: Value) -> Value:
+    return const(sequences.is_short_tuple(value))
+
+
+@intrinsic(primitives.is_indexable)
+def _is_indexable(b: Builder, value: Value) -> Value:
+    if symbols.is_mixed(value) or records.written(symbols.class_of(value), "__iter__"):
+        return const(False)
+    if isinstance(value.type, Object):
+        return const(value.type.cls is list and not lists.is_resized(b, value.type))
+    return const(issubclass(symbols.class_of(value), tuple | str | list | range))
+
+
+@intrinsic(primitives.bare, by_class=True)
+def _bare(b: Builder, value: Value) -> Value:
+    value = symbols.demoted(b, value)
+    return (
+        memory.simplified(integers.as_int(b, value)) if symbols.class_of(value) is bool else value
+    )
+
+
+@intrinsic(primitives.within)
+def _within(b: Builder, value: Value, low: Value, high: Value) -> Value:
+    bounds = Int(integers.as_int(b, low).type.low, integers.as_int(b, high).type.high)
+    return integers.assumed(b, value, Int(bounds.low, max(bounds.low, bounds.high)))
+
+
+@intrinsic(primitives.count_bits)
+def _count_bits(b: Builder, name: Value, value: Value) -> Value:
+    return integers.count_bits(b, name.constant, value)
+
+
+@intrinsic(primitives.c_function, by_class=True)
+def _c_function(b: Builder, name: Value, *values: Value) -> Value:
+    values = tuple(symbols.demoted(b, value) for value in values)
+    if not all(map(operators.is_number, values)):
+        b.fail(TypeError)
+    return floats.function(b, name.constant, *values)
+
+
+intrinsic(primitives.truncated)(lambda b, value: floats.truncated(b, conversion.lifted(b, value)))
+intrinsic(primitives.is_unmixed)(lambda b, value: const(not symbols.is_mixed(value)))
+intrinsic(primitives.as_text)(lambda b, letters: sequences.joined(b, str, [letters]))
+
+
+@intrinsic(primitives.as_item)
+def _as_item(b: Builder, items: Value, item: Value) -> Value:
+    b.types.learn(items.type.facts, ITEM, item.type)
+    return memory.simplified(conversion.convert(b, item, b.fact(items.type.facts, ITEM)))
+
+
+@intrinsic(primitives.scratch)
+def _scratch(b: Builder, items: Value) -> Value:
+    items = sequences.view(b, items)
+    count, item = Value(LENGTH, items.registers[1]), items.type.item
+    result = lists.new(b, item, count, b.program.functions[primitives.scratch, item])
+    conversion.copy_items(b, lists.view(b, result).register, item, items)
+    return result
+
+
+@intrinsic(primitives.share_by_content)
+def _share_by_content(b: Builder, container: Value, *contents: Value) -> Value:
+    kinds = [part for each in contents for part in walk(b.types.lift(each.type))]
+    facts = conversion.lifted(b, container).type.facts
+    holds_objects = any(isinstance(k, Object) for k in kinds)
+    b.set_flag(facts, _HOLDS_OBJECTS if holds_objects else _HOLDS_VALUES)
+    if b.program.shares and facts.get(_HOLDS_OBJECTS) is facts.get(_HOLDS_VALUES):
+        raise Entangled
+    if b.program.shares and not holds_objects:
+        classes = {type(each) for kind in kinds for each in memory.constants_in(kind)}
+        outline = (
+            symbols.class_of(container) in sets.SETS or symbols.class_of(container),
+            frozenset(classes),
+            *map(family, kinds),
+        )
+        b.types.merge(b.program.functions[outline], facts)
+    return NONE
+
+
+@intrinsic(primitives.keywords)
+def _keywords(b: Builder, named: Value) -> Value:
+    pairs = zip(map(const, named.type.names), memory.fields(b, named), strict=True)
+    return memory.record([memory.record(pair) for pair in pairs])
+
+
+@intrinsic(primitives.record)
+def _record(b: Builder, cls: Value, *fields: Value) -> Value:
+    return memory.record(fields, cls.constant, records.declared_fields(cls.constant) or ())
+
+
+@intrinsic(primitives.copied)
+def _copied(b: Builder, instance: Value, copy_field: Value) -> Value:
+    cls, names = symbols.class_of(instance), objects.field_names(b, instance)
+    special = ("__copy__", "__deepcopy__", "__reduce__", "__getstate__")
+    is_own = any(records.written(cls, name) for name in special)
+    if is_own or records.is_standard(cls.__module__) or isinstance(instance.type, Symbol):
+        raise b.refusal(f"copying a {cls.__name__} can't be compiled")
+    fields = [calls.call(b, copy_field, [each]) for each in objects.as_fields(b, instance, names)]
+    if records.is_record(cls):
+        return memory.record(fields, cls, names)
+    result = objects.new(b, cls)
+    for name, field in zip(names, fields, strict=True):
+        objects.set_field(b, result, name, field)
+    return result
+
+
+@intrinsic(primitives.same_address, by_class=True)
+def _same_address(b: Builder, *values: Value) -> Value:
+    if any(symbols.class_of(value) is not list for value in values):
+        return const(False)
+    one, other = (conversion.lifted(b, value).register for value in values)
+    return boolean(b.emit(f"icmp eq ptr {one}, {other}"))
+
+
+@intrinsic(primitives.own_text)
+def _own_text(b: Builder, value: Value, show: Value) -> Value:
+    cls = symbols.class_of(value)
+    method = (show.holds(str) and records.written(cls, "__str__")) or records.written(
+        cls, "__repr__"
+    )
+    if not method:
+        raise b.refusal(f"turning a {cls.__name__} into text can't be compiled")
+    return calls.call(b, const(method), [value])
+
+
+@intrinsic(primitives.append)
+def _append(b: Builder, items: Value, item: Value) -> Value:
+    lists.append(b, items, item)
+    return NONE
+
+
+@intrinsic(primitives.shorten)
+def _shorten(b: Builder, items: Value, count: Value) -> Value:
+    lists.shorten(b, items, count)
+    return NONE
+
+
+@intrinsic(primitives.freeze)
+def _freeze(b: Builder, value: Value) -> Value:
+    """Returns what the object holds."""
+    if not isinstance(value.type, Object):
+        return memory.record(memory.fields(b, value) if isinstance(value.type, Record) else [])
+    if value.type.cls is list:
+        lists.freeze(b, value)
+        return value
+    if symbols.class_of(value).__module__ == "collections.abc":
+        raise b.refusal("a cached iterator can't be compiled")
+    objects.freeze(b, value)
+    return memory.record([objects.get_field(b, value, n) for n in objects.field_names(b, value)])
+
+
+@intrinsic(primitives.is_mutable)
+def _is_mutable(b: Builder, value: Value) -> Value:
+    kinds = [part for part in walk(value.type) if isinstance(part, Object)]
+    is_hashable = all(_is_hashable(each) for each in memory.constants_in(value.type))
+    return const(not is_hashable or any(kind.cls is not sets.FrozenSet for kind in kinds))
+
+
+def _is_hashable(constant: Any) -> bool:
+    if isinstance(constant, tuple):
+        return all(map(_is_hashable, constant))
+    return type(constant).__hash__ is not None
+
+
+@intrinsic(primitives.holds_sets)
+def _holds_sets(b: Builder, value: Value) -> Value:
+    kinds = [part for part in walk(value.type) if isinstance(part, Object)]
+    return const(any(issubclass(kind.cls, sets.FrozenSet) for kind in kinds))
+
+
+@intrinsic(primitives.compared)
+def _compared(b: Builder, value: Value) -> Value:
+    cls = symbols.class_of(value)
+    if cls.__hash__ is None:
+        b.fail(TypeError)
+    is_generated = records.has_equality(cls) and not records.written(cls, "__eq__")
+    return comparisons.compared(b, value) if is_generated else const(())
+
+
+@intrinsic(hashing.hash_of, by_class=True)
+def _hash_of(b: Builder, value: Value) -> Value | None:
+    if value.is_const or isinstance(value.type, Symbol):
+        return folding.tabulated(b, hashing.hash_of, [value])
+    return None
+
+
+@intrinsic(primitives.packing)
+def _packing(b: Builder, members: Value) -> Value:
+    kind = b.fact(conversion.lifted(b, members).type.facts, ITEM)
+    packing = packing_of(kind, b.layout)
+    return b.program.keep(packing, kind) if isinstance(packing, dict) else const(packing)
+
+
+@intrinsic(primitives.admit)
+def _admit(b: Builder, members: Value, member: Value) -> Value:
+    b.types.learn(conversion.lifted(b, members).type.facts, ITEM, member.type)
+    return NONE
+
+
+@intrinsic(primitives.share_type)
+def _share_type(b: Builder, members: Value, other: Value) -> Value:
+    b.types.merge(*(conversion.lifted(b, each).type.facts for each in (members, other)))
+    return NONE
+
+
+@intrinsic(primitives.new_words)
+def _new_words(b: Builder) -> Value:
+    count = integers.as_int(b, const(sets.WORDS))
+    words = lists.new(b, Int(0, sets.FULL), count, b.types.constants.words)
+    memory.clear(b, lists.view(b, words).register, 4 * sets.WORDS)
+    return words
+
+
+@intrinsic(primitives.new_counts)
+def _new_counts(b: Builder) -> Value:
+    return lists.empty(b, facts=b.types.constants.counts)
+
+
+@intrinsic(primitives.rolled)
+def _rolled(b: Builder, count: Value) -> Value:
+    count = integers.as_int(b, count)
+    stop = Value(Int(0, count.type.high), count.register)
+    return memory.record([const(0), stop, const(1)], range, ("start", "stop", "step"))
+
+
+@intrinsic(primitives.bit_of_ints)
+def _bit_of_ints(b: Builder, packing: Value, member: Value) -> Value:
+    cls, is_pair = packing.constant, packing.constant is not int
+    is_record = isinstance(member.type, Record) and member.type.cls is cls
+    is_whole = is_record or (cls is tuple and sequences.is_short_tuple(member))
+    parts = memory.fields(b, member) if is_whole else [member]
+    are_ints = all(not symbols.is_mixed(part) and symbols.class_of(part) is int for part in parts)
+    if not (are_ints and len(parts) == 1 + is_pair):
+        return NONE
+    bounds, fits, bit = Int(0, (sets.SIDE if is_pair else sets.BITS) - 1), "true", "0"
+    for part in (integers.as_int(b, part) for part in parts):
+        fits = integers.both(b, fits, integers.is_within(b, part, bounds))
+        shifted = b.emit(f"mul i64 {bit}, {sets.SIDE}")
+        bit = b.emit(f"add i64 {shifted}, {integers.resized(b, part, bounds)}")
+    if fits == "true":
+        return Value(Int(0, sets.BITS - 1), bit)
+    return Value(Int(-1, sets.BITS - 1), b.emit(f"select i1 {fits}, i64 {bit}, i64 -1"))
+
+
+@intrinsic(primitives.large_member)
+def _large_member(b: Builder) -> Value:
+    return NONE if b.program.widths.large_members else b.fail(LARGE_MEMBER)
+
+
+@intrinsic(primitives.member_at)
+def _member_at(b: Builder, members: Value, bit: Value) -> Value:
+    kind: Any = packed_variant(b.fact(conversion.lifted(b, members).type.facts, ITEM))
+    if isinstance(kind, Int):
+        return integers.assumed(b, bit, kind)
+    if isinstance(kind, Symbol):
+        return Value(kind, *[bit.register][: len(b.layout.slots(kind))])
+    parts = [integers.divide(b, name, bit, const(sets.SIDE)) for name in ("floordiv", "mod")]
+    parts = [integers.assumed(b, part, item) for part, item in zip(parts, kind.items, strict=True)]
+    return memory.record(parts, kind.cls, kind.names)
+
+
+@intrinsic(primitives.set_order)
+def _set_order(b: Builder, matters: Value) -> Value:
+    b.set_flag(b.program.facts, _SETS_SEEN)
+    note = f"store ptr {constants.text(b, b.place())}, ptr {b.context('set_place')}"
+    flow.choose(b, comparisons.truth(b, matters), lambda: b.do(note))
+    return Value(Int(0, 2), b.emit(f"load i64, ptr {b.context('set_order')}"))
+
+
+intrinsic(primitives.may_see_sets)(lambda b: const(b.flag(b.program.facts, _SETS_SEEN)))
+
+
+@intrinsic(primitives.use_set_order)
+def _use_set_order(b: Builder, order: Value) -> Value:
+    seen = b.emit(f"load i64, ptr {b.context('set_place')}")
+    b.do(f"store i64 0, ptr {b.context('set_place')}")
+    b.do(f"store i64 {integers.as_int(b, order).register}, ptr {b.context('set_order')}")
+    return boolean(b.emit(f"icmp ne i64 {seen}, 0"))
+
+
+@intrinsic(primitives.read_row)
+def _read_row(b: Builder, shape: Value, row: Value) -> Value:
+    return rows.read(b, shape.constant.shape, row.register)
+
+
+@intrinsic(primitives.write_row)
+def _write_row(b: Builder, shape: Value, row: Value, value: Value) -> Value:
+    memory.clear(b, row.register, row.type.length * ctypes.sizeof(row.type.item))
+    rows.write(b, shape.constant.shape, row.register, value)
+    return NONE
+
+
+@intrinsic(primitives.note_row)
+def _note_row(b: Builder, row: Value) -> Value:
+    b.do(f"store ptr {row.register}, ptr {b.context('row')}")
+    b.do(f"store i64 {8 * row.type.length}, ptr {b.context('row_size')}")
+    return NONE
+
+
+@intrinsic(primitives.is_tired)
+def _is_tired(b: Builder, work: Value) -> Value:
+    address = b.context("fuel")
+    left = b.emit(
+        f"sub i64 {b.emit(f'load i64, ptr {address}')}, {integers.as_int(b, work).register}"
+    )
+    b.do(f"store i64 {left}, ptr {address}")
+    return boolean(b.emit(f"icmp slt i64 {left}, {FUEL}"))
+
+
+@intrinsic(primitives.wrapping_product)
+def _wrapping_product(b: Builder, one: Value, other: Value) -> Value:
+    x, y = (integers.as_int(b, value).register for value in (one, other))
+    return Value(WORD, b.emit(f"mul i64 {x}, {y}"))
+
+
+@intrinsic(primitives.prefetch)
+def _prefetch(b: Builder, array: Value, index: Value) -> Value:
+    address = b.offset(array.register, index.register, ctypes.sizeof(array.type.item))
+    b.external("void", "llvm.prefetch.p0", f"ptr {address}", "i32 0", "i32 3", "i32 1")
+    return NONE

@@ -1,0 +1,148 @@
+"""Compiles a few entry functions, and all that they call, into one LLVM module."""
+
+from __future__ import annotations
+
+import collections
+import contextlib
+import gc
+import re
+import sys
+import threading
+import warnings
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from turnkit_fast.compiler import intrinsics, lowering, units  # noqa: F401 (two register themselves)
+from turnkit_fast.compiler.builder import Value, const
+from turnkit_fast.compiler.closures import Callee, Closure
+from turnkit_fast.compiler.context import STACK_BYTES, offset_of
+from turnkit_fast.compiler.errors import Entangled, Refusal
+from turnkit_fast.compiler.interface import Entry, Widths
+from turnkit_fast.compiler.lattice import Lattice
+from turnkit_fast.compiler.layout import Layout
+from turnkit_fast.compiler.library import registry
+from turnkit_fast.compiler.source import code_of
+from turnkit_fast.compiler.types import Facts, Type
+
+MAX_WORK = 300_000
+"""Loops and branches on a class that may be written, with all rewriting. It's some seconds."""
+_RECURSION = 20_000
+_COMPILING = threading.RLock()
+
+
+@contextlib.contextmanager
+def _room_to_work() -> Iterator[None]:
+    """The compiler recurses as deep as the inlined source nests, and collecting would slow it."""
+    with _COMPILING, warnings.catch_warnings(action="ignore"):
+        limit, was_collecting = sys.getrecursionlimit(), gc.isenabled()
+        sys.setrecursionlimit(limit + _RECURSION)
+        gc.disable()
+        try:
+            yield
+        finally:
+            sys.setrecursionlimit(limit)
+            if was_collecting:
+                gc.enable()
+
+
+def translate(
+    entries: Mapping[str, Entry], shapes: tuple[Type, ...], widths: Widths, *, is_guarded: bool
+) -> tuple[str, dict[str, str]]:
+    """The module's text, and the reason for each entry that was refused.
+
+    `is_guarded` is false only for the searches, whose numbers are known to fit in a word.
+    """
+    registry.load_all()
+    with contextlib.suppress(Entangled):
+        return Program(shapes, widths, is_guarded, shares=True).compile(entries)
+    return Program(shapes, widths, is_guarded, shares=False).compile(entries)
+
+
+class Program:
+    def __init__(
+        self, shapes: tuple[Type, ...], widths: Widths, is_guarded: bool, *, shares: bool
+    ) -> None:
+        """If it `shares`, sets or dicts with like contents have one type, and one copy of code."""
+        self.widths, self.is_guarded, self.shares = widths, is_guarded, shares
+        self.layout, self.facts = Layout(shapes), Facts()
+        self.types = Lattice(self.layout)
+        self.units: dict[Callee, list[units.Unit]] = collections.defaultdict(list)
+        self.functions: dict[object, Facts] = collections.defaultdict(Facts)
+        self.closures: dict[object, Closure] = {}
+        self.tables: dict[str, str] = {}
+        self.support: dict[str, str] = {}
+        self._kept: dict[object, Any] = {}
+        self._names = self._work = 0
+
+    def new_name(self, hint: str) -> str:
+        self._names += 1
+        return f"{re.sub(r'[^A-Za-z_]', '', hint)}.f{self._names}"
+
+    def keep(self, table: dict[Any, Any], key: object = None) -> Value:
+        """A constant of the compiler's own making, which is the same object on every pass."""
+        return const(self._kept.setdefault(key or frozenset(table), table))
+
+    def count_work(self) -> None:
+        self._work += 1
+        if self._work > MAX_WORK:
+            raise Refusal("the rules are too large to compile")
+
+    def compile(self, entries: Mapping[str, Entry]) -> tuple[str, dict[str, str]]:
+        with _room_to_work():
+            compiled, refusals = self._settle(entries)
+        reached = list(dict.fromkeys(compiled.values()))
+        for unit in reached:
+            reached += [each for each in dict.fromkeys(unit.callees) if each not in reached]
+        code = "\n".join(unit.text for unit in reached)
+        # A resumed generator finds the context in its own memory, which `noalias` would forbid.
+        code = code.replace("NOALIAS", "" if "presplitcoroutine" in code else "noalias")
+        tables = [
+            f"{name} = private unnamed_addr constant {t}, align 8"
+            for t, name in self.tables.items()
+        ]
+        wrappers = [self._wrapper(name, unit) for name, unit in compiled.items()]
+        self.support["llvm.stacksave.p0"] = "declare ptr @llvm.stacksave.p0()"
+        return "\n".join([*tables, *self.support.values(), code, *wrappers]), refusals
+
+    def _settle(self, entries: Mapping[str, Entry]) -> tuple[dict[str, units.Unit], dict[str, str]]:
+        found, refusals = {}, {}
+        for name, entry in entries.items():
+            code = code_of(entry.function)
+            parameters = dict(zip(code.parameters, entry.parameters, strict=True))
+            found[name] = units.find(self, (code, None), parameters)  # type: ignore[arg-type]
+            found[name].site.known[units.RESULT], found[name].is_entry = entry.result, True
+        for _ in range(units.MAX_PASSES):
+            for name, unit in list(found.items()):
+                try:
+                    units.settle(self, unit, None)
+                except Refusal as refusal:
+                    refusals[name] = str(refusal)
+                    del found[name]
+            if not any(unit.is_stale() for unit in found.values()):
+                break
+        else:
+            raise Refusal("the types in the rules don't settle")
+        return found, refusals
+
+    def _wrapper(self, name: str, unit: units.Unit) -> str:
+        """`name(context, words)` takes its arguments from `words`, and leaves its result there."""
+        slots = [slot for kind in unit.parameters.values() for slot in self.layout.slots(kind)]
+        results = self.layout.slots(unit.site.get(units.RESULT))
+        returns = "{" + ", ".join(["i1", *(slot.register for slot in results)]) + "}"
+        lines = [
+            f"define zeroext i1 @entry.{name}(ptr %context, ptr %words) nounwind {{",
+            "%here = call ptr @llvm.stacksave.p0()",
+            f"%floor = getelementptr i8, ptr %here, i64 -{STACK_BYTES}",
+            f"%at = getelementptr i8, ptr %context, i64 {offset_of('stack_floor')}",
+            "store ptr %floor, ptr %at",
+        ]
+        for index, slot in enumerate(slots):
+            lines.append(f"%at{index} = getelementptr i64, ptr %words, i64 {index}")
+            lines.append(f"%word{index} = load {slot.register}, ptr %at{index}")
+        operands = "".join(f", {slot.register} %word{n}" for n, slot in enumerate(slots))
+        lines.append(f"%pair = call fastcc {returns} @{unit.name}(ptr %context{operands})")
+        for slot in results:
+            lines.append(f"%result = extractvalue {returns} %pair, 1")
+            lines.append(f"store {slot.register} %result, ptr %words")
+        lines += [f"%done = extractvalue {returns} %pair, 0", "ret i1 %done", "}"]
+        return "\n".join(lines)

@@ -1,0 +1,223 @@
+"""Finds a function's syntax tree, and which names it binds and uses."""
+
+from __future__ import annotations
+import __future__
+
+import ast
+import collections
+import copy
+import functools
+import linecache
+import os
+import warnings
+from collections.abc import Iterator
+from types import CodeType, FunctionType
+from typing import Any
+
+from turnkit_fast.compiler.errors import NoSource
+
+COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_SCOPES = (ast.FunctionDef, ast.Lambda, *COMPREHENSIONS)
+_OURS = os.path.dirname(os.path.dirname(__file__)) + os.sep
+
+
+class Code:
+    """A function, lambda or comprehension. `function` is the outermost one that holds it."""
+
+    def __init__(self, node: Any, function: FunctionType) -> None:
+        self.node, self.function = node, function
+        self.name = getattr(node, "name", "lambda")
+        self.arguments: ast.arguments = node.args
+        self.body: list[ast.stmt] = node.body
+        if isinstance(node, ast.Lambda):
+            self.body = [ast.copy_location(ast.Return(node.body), node.body)]
+        self.is_ours = function.__code__.co_filename.startswith(_OURS)
+        self.parameters = [e.arg for e in ast.iter_child_nodes(node.args) if isinstance(e, ast.arg)]
+        own = [each for statement in self.body for each in _in_scope(statement)]
+        everything = [each for statement in self.body for each in ast.walk(statement)]
+        self.yields = sum(isinstance(each, ast.Yield | ast.YieldFrom) for each in own)
+        self.is_generator = self.yields > 0
+        loops = (ast.For, ast.While, *COMPREHENSIONS)
+        self.is_large = len(everything) > 150 or any(isinstance(e, loops) for e in everything)
+
+        bindings = collections.Counter([*self.parameters, *_bound(own)])
+        self.globals = {name for e in own if isinstance(e, ast.Global) for name in e.names}
+        outer = {name for e in own if isinstance(e, ast.Nonlocal) for name in e.names}
+        self.locals = set(bindings) - outer - self.globals
+        self.free = {e.id for e in everything if isinstance(e, ast.Name)} - self.locals
+        self.outer_writes = {n for e in everything if isinstance(e, ast.Nonlocal) for n in e.names}
+        """Names of enclosing functions that this one may assign."""
+        self.free |= self.outer_writes - self.locals
+        looped = _bound([e for loop in own if isinstance(loop, loops) for e in _in_scope(loop)])
+        self.rebound = {name for name, count in bindings.items() if count > 1} | set(looped)
+        self._inner: dict[ast.AST, Code] = {}
+
+    def inner(self, node: Any) -> Code:
+        if node not in self._inner:
+            function = _as_function(node) if isinstance(node, COMPREHENSIONS) else node
+            self._inner[node] = Code(function, self.function)
+        return self._inner[node]
+
+    def place(self, node: ast.AST) -> str:
+        file = os.path.basename(self.function.__code__.co_filename)
+        return f"{file}, line {getattr(node, 'lineno', self.node.lineno)}"
+
+
+def _in_scope(node: ast.AST) -> Iterator[ast.AST]:
+    """The nodes of one scope. A `:=` in a comprehension binds in the function around it."""
+    yield node
+    if isinstance(node, COMPREHENSIONS):
+        yield from (each.target for each in ast.walk(node) if isinstance(each, ast.NamedExpr))
+    elif not isinstance(node, _SCOPES):
+        for child in ast.iter_child_nodes(node):
+            yield from _in_scope(child)
+
+
+def _bound(nodes: list[ast.AST]) -> Iterator[str]:
+    for node in nodes:
+        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+            yield node.id
+        elif isinstance(node, ast.alias):
+            yield node.asname or node.name.partition(".")[0]
+        elif isinstance(node, ast.FunctionDef | ast.MatchAs | ast.MatchStar | ast.ExceptHandler):
+            yield from [node.name] if node.name else []
+
+
+COMPREHENSION, FIRST_ITERABLE, RESULT = "<comprehension>", ".0", ".result"
+
+
+class Append(ast.stmt):
+    """Adds an item to a list comprehension's result if the test holds, without branching."""
+
+    _fields = ("item", "test")
+
+    def __init__(self, item: ast.expr, test: ast.expr) -> None:
+        self.item, self.test = item, test
+
+
+def _as_function(node: Any) -> ast.FunctionDef:
+    """A comprehension as the function that it stands for: loops around a `yield` or an `Append`."""
+    item = ast.Tuple([node.key, node.value], ast.Load()) if hasattr(node, "key") else node.elt
+    assigned = [each.target.id for each in ast.walk(node) if isinstance(each, ast.NamedExpr)]
+    clauses = [(clause.target, clause.iter, list(clause.ifs)) for clause in node.generators]
+    body: ast.stmt = ast.Expr(ast.Yield(item))
+    if isinstance(node, ast.ListComp):
+        harmless = (ast.Name, ast.Constant, ast.Tuple, ast.Load)
+        tests = clauses[-1][2]
+        is_cheap = not assigned and all(isinstance(each, harmless) for each in ast.walk(item))
+        body = Append(item, tests.pop() if tests and is_cheap else ast.Constant(True))
+    for number, (target, iterable, tests) in reversed(list(enumerate(clauses))):
+        for test in reversed(tests):
+            body = ast.If(test, [body], [])
+        body = ast.For(
+            target, iterable if number else ast.Name(FIRST_ITERABLE, ast.Load()), [body], []
+        )
+    names = [FIRST_ITERABLE, RESULT] if isinstance(node, ast.ListComp) else [FIRST_ITERABLE]
+    arguments = ast.arguments([], [ast.arg(name) for name in names], None, [], [], None, [])
+    function = ast.FunctionDef(COMPREHENSION, arguments, [ast.Nonlocal(assigned), body], [])  # type: ignore[call-overload, unused-ignore]
+    return ast.fix_missing_locations(ast.copy_location(function, node))
+
+
+@functools.lru_cache(maxsize=2000)
+def code_of(function: FunctionType) -> Code:
+    code = function.__code__
+    for _ in range(2):
+        text = "".join(linecache.getlines(code.co_filename, function.__globals__))
+        if node := _File.of(text).find(code):
+            return Code(_mangled(node, code), function)
+        linecache.checkcache(code.co_filename)
+    problem = "has changed since it was loaded" if text else "can't be found"
+    raise NoSource(f"the source of {function.__qualname__} {problem}")
+
+
+class _File:
+    def __init__(self, text: str) -> None:
+        self.walked: dict[ast.stmt, list[ast.AST]] = {}
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                self.tree = ast.parse(text)
+        except (SyntaxError, ValueError):
+            self.tree = ast.Module([], [])
+
+    @staticmethod
+    @functools.lru_cache(maxsize=50)
+    def of(text: str) -> _File:
+        return _File(text)
+
+    def find(self, code: CodeType) -> ast.AST | None:
+        """The node that `code` was made from. Compiling it again shows that it still is."""
+        line = code.co_firstlineno
+        for statement in self.tree.body:
+            if _first_line(statement) <= line <= (statement.end_lineno or line):
+                if statement not in self.walked:
+                    self.walked[statement] = list(ast.walk(statement))
+                nodes = [
+                    node
+                    for node in self.walked[statement]
+                    if isinstance(node, ast.FunctionDef | ast.Lambda)
+                    and _first_line(node) == line
+                    and getattr(node, "name", "<lambda>") == code.co_name
+                    and (isinstance(node, ast.FunctionDef) or _is_inside(code, node.body))
+                ]
+                if nodes and (code.co_filename.startswith(_OURS) or self._gives(statement, code)):
+                    return nodes[-1]
+        return None
+
+    def _gives(self, statement: ast.stmt, code: CodeType) -> bool:
+        flags = code.co_flags & __future__.annotations.compiler_flag
+        for tree in (ast.Module([statement], []), self.tree):  # Imports change the bytecode.
+            with warnings.catch_warnings(action="ignore"):
+                compiled = compile(tree, code.co_filename, "exec", flags, dont_inherit=True)
+            if any(_is_same(code, found) for found in nested_code(compiled)):
+                return True
+        return False
+
+
+def _first_line(node: Any) -> int:
+    return int(min(each.lineno for each in [node, *getattr(node, "decorator_list", ())]))
+
+
+def _is_inside(code: CodeType, node: Any) -> bool:
+    """Of several lambdas on one line, the instructions' columns tell which this is."""
+    spans = [
+        ((line, column), (last, end))
+        for line, last, column, end in code.co_positions()
+        if line and last and column is not None and end and (line, column) != (last, end)
+    ]
+    begin, finish = (node.lineno, node.col_offset), (node.end_lineno, node.end_col_offset)
+    return any(begin == first and last == finish for first, last in spans) or (
+        bool(spans) and all(begin <= first and last <= finish for first, last in spans)
+    )
+
+
+def nested_code(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from nested_code(constant)
+
+
+def _is_same(loaded: CodeType, found: CodeType) -> bool:
+    if (loaded.co_name, loaded.co_firstlineno) != (found.co_name, found.co_firstlineno):
+        return False
+
+    def names(code: CodeType) -> set[str]:
+        return {name for inner in nested_code(code) for name in inner.co_names}
+
+    # Loaders, such as pytest's and the engine's own, add calls under names that no author uses.
+    is_instrumented = any(name.startswith(("@", "__")) for name in names(loaded) - names(found))
+    return loaded == found or (
+        is_instrumented and names(found) - names(loaded) <= {"AssertionError"}
+    )
+
+
+def _mangled(node: ast.AST, code: CodeType) -> ast.AST:
+    """Within a class, Python reads `self.__x` as `self._Class__x`."""
+    owner = "_" + code.co_qualname.rpartition(".")[0].rpartition(".")[2].lstrip("_")
+    used = {name for inner in nested_code(code) for name in inner.co_names}
+    if any(name.startswith(f"{owner}__") for name in used):
+        node = copy.deepcopy(node)
+        for each in ast.walk(node):
+            if isinstance(each, ast.Attribute) and owner + each.attr in used:
+                each.attr = owner + each.attr
+    return node

@@ -1,0 +1,120 @@
+"""Tells apart the classes that a value may have, and the constants that a symbol may be."""
+
+from __future__ import annotations
+
+import collections.abc
+import enum
+from collections.abc import Callable, Iterable
+from types import FunctionType, MethodType
+from typing import Any
+
+from turnkit_fast.compiler import flow, folding, memory
+from turnkit_fast.compiler.builder import NONE, Builder, Value
+from turnkit_fast.compiler.closures import Closure, Generator
+from turnkit_fast.compiler.library import stand_ins
+from turnkit_fast.compiler.types import (
+    BOOL,
+    FLOAT,
+    Const,
+    Int,
+    Keywords,
+    Method,
+    Symbol,
+    Union,
+    text_of,
+)
+
+Then = Callable[[Value], Value | None]
+_SEEN_AS: dict[type, type] = {
+    Closure: FunctionType,
+    Generator: collections.abc.Iterator,
+    Method: MethodType,
+    Keywords: dict,
+    **{stand_in: cls for cls, stand_in in stand_ins.CLASSES.items()},
+}
+
+
+def class_of(value: Value) -> type:
+    """What `type` gives, for a value that `by_class` has passed on."""
+    kind = value.type
+    if is_mixed(value):
+        return object
+    if isinstance(kind, Const | Symbol):
+        cls = type((kind if isinstance(kind, Const) else next(iter(kind.choices))).value)
+    elif isinstance(kind, Int) or kind is BOOL or kind is FLOAT:
+        return int if isinstance(kind, Int) else bool if kind is BOOL else float
+    else:
+        cls = getattr(kind, "cls", object)
+    return _SEEN_AS.get(cls, cls)
+
+
+def is_mixed(value: Value) -> bool:
+    kind = value.type
+    if isinstance(kind, Symbol):
+        return len({type(choice.value) for choice in kind.choices}) > 1
+    return isinstance(kind, Union)
+
+
+def by_class(b: Builder, value: Value, then: Then) -> Value:
+    """Branch on the value's class, and go on with a value of one class in each branch."""
+    if isinstance(value.type, Union):
+        return memory.by_variant(b, value, lambda variant: by_class(b, variant, then))
+    if not is_mixed(value):
+        return then(value) or NONE
+    groups: dict[type, set[Const]] = {}
+    for choice in b.layout.choices(value.type):
+        groups.setdefault(type(choice.value), set()).add(choice)
+    return by_group(b, value, map(frozenset, groups.values()), then)
+
+
+def by_classes(b: Builder, values: list[Value], then: Callable[..., Value | None]) -> Value:
+    for index, value in enumerate(values):
+        if is_mixed(value):
+            before, after = values[:index], values[index + 1 :]
+            return by_class(b, value, lambda one: by_classes(b, [*before, one, *after], then))  # noqa: B023
+    return then(*values) or NONE
+
+
+def by_constant(b: Builder, value: Value, then: Then) -> Value:
+    """Branch on which constant a symbol is."""
+    groups = [frozenset([choice]) for choice in b.layout.choices(value.type)]
+    return by_group(b, value, groups, then)
+
+
+def by_group(b: Builder, value: Value, groups: Iterable[frozenset[Const]], then: Then) -> Value:
+    def arm(group: frozenset[Const]) -> tuple[Callable[[], str], flow.Arm]:
+        part = memory.simplified(Value(Symbol(group), value.register))
+        return lambda: is_among(b, value, group), lambda: then(part)
+
+    arms = [arm(group) for group in groups if group]
+    return flow.cases(b, arms[:-1], arms[-1][1]) if arms[1:] else arms[0][1]() or NONE
+
+
+def is_among(b: Builder, value: Value, group: frozenset[Const]) -> str:
+    if len(group) == 1:
+        return b.emit(f"icmp eq i64 {value.register}, {b.layout.number(next(iter(group)))}")
+    answers = [choice in group for choice in b.layout.choices(value.type)]
+    return folding.look_up(b, folding.rank(b, value), answers, BOOL).register
+
+
+def as_text(b: Builder, value: Value) -> Value:
+    """A symbol or constant that is a string, as a sequence of characters."""
+    if value.is_const:
+        words, index = [value.constant], "0"
+    else:
+        words, index = [c.value for c in b.layout.choices(value.type)], folding.rank(b, value)
+    return folding.look_up(b, index, words, text_of(words))
+
+
+def demoted(b: Builder, value: Value) -> Value:
+    """A member of an IntEnum or StrEnum, as the int or string that it also is."""
+    cls = class_of(value)
+    if issubclass(cls, enum.Enum) and issubclass(cls, int | float | str):
+        return folding.tabulated(b, _bare, [value]) or value
+    return value
+
+
+def _bare(member: Any) -> Any:
+    if isinstance(member, str):
+        return str.__str__(member)
+    return int(member) if isinstance(member, int) else float(member)
