@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).parent
+SAMPLES = HERE.parent / "compiling" / "games" / "samples"
+ENGINE = ("-m", "turnkit")
 
 
 @dataclass
@@ -49,9 +51,10 @@ class Run:
         return float(self.output.split()[1])
 
 
-def run(*arguments, plain=False):
+def run(*arguments, plain=False, cache=None):
     environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
     environment["TURNKIT_DISABLE"] = "fast" if plain else ""
+    environment |= {"TURNKIT_CACHE": cache} if cache else {}
     began = time.perf_counter()
     command = [sys.executable, *map(str, arguments)]
     with subprocess.Popen(

@@ -1,38 +1,66 @@
-"""Connect Four MCTS against OpenSpiel's C++ bot, with its usual settings."""
+"""MCTS against OpenSpiel's C++ bot, with its usual settings."""
 
+import statistics
 import time
 
 import attrs
 import pyspiel
-from measuring import Row
+from measuring import SAMPLES, Row
 
 import turnkit
 
 SECONDS_A_MOVE = 0.05
 PEER_GAME = pyspiel.load_game("connect_four")
+ORDINARY = [  # Each has about a second of the peer's simulations.
+    ("Othello", "othello.py:Othello", "othello", 10_000),
+    ("Kalah", "kalah.py:Kalah", "mancala", 200_000),
+    ("Hex 11x11", "hex.py:Hex:size=11", "hex(board_size=11)", 30_000),
+    ("Gomoku 15x15", "gomoku.py:Gomoku:size=15", "gomoku(size=15)", 30_000),
+    ("Breakthrough 8x8", "breakthrough.py:Breakthrough:rows=8,columns=8", "breakthrough", 30_000),
+    ("Ultimate tic-tac-toe", "ultimate.py:Ultimate", "ultimate_tic_tac_toe", 100_000),
+]
 
 
-def peer_bot(simulations, seed):
+def peer_bot(simulations, seed, game=PEER_GAME):
     evaluator = pyspiel.RandomRolloutEvaluator(1, seed)
-    return pyspiel.MCTSBot(PEER_GAME, evaluator, 2.0, simulations, 1000, True, seed, False)
+    return pyspiel.MCTSBot(game, evaluator, 2.0, simulations, 1000, True, seed, False)
+
+
+def our_rate(spec, simulations, seed, threads=1):
+    plugins, times = turnkit.Plugins(), []
+    players = [f"mcts:simulations={simulations},threads={threads}", "random"]
+    game, stamp = plugins.game(spec), lambda event: times.append(time.perf_counter())
+    turnkit.play(game, players, seed=seed, max_moves=1, plugins=plugins, watch=stamp)
+    return simulations / (times[1] - times[0])
+
+
+def peer_rate(name, simulations, seed):
+    game = pyspiel.load_game(name)
+    bot, began = peer_bot(simulations, seed, game), time.perf_counter()
+    root = bot.mcts_search(game.new_initial_state())
+    return root.explore_count / (time.perf_counter() - began)
+
+
+def rates(title, spec, name, simulations, target):
+    pairs = [(our_rate(spec, simulations, n), peer_rate(name, simulations, n)) for n in range(3)]
+    ours, theirs = map(max, zip(*pairs, strict=True))
+    work, peer = f"{title}, MCTS simulations a second", f"OpenSpiel, {theirs:,.0f}"
+    return Row(work, f"{ours:,.0f}", peer, ours / theirs, target, speedup=True)
 
 
 def mcts_rate(options):
-    plugins, simulations = turnkit.Plugins(), 200_000
-    game = plugins.game("connect4")
-    ours, theirs = [], []
-    for seed in range(3):
-        times = []
-        players = [f"mcts:simulations={simulations}", "random"]
-        stamp = lambda event, times=times: times.append(time.perf_counter())  # noqa: E731
-        turnkit.play(game, players, seed=seed, max_moves=1, plugins=plugins, watch=stamp)
-        ours.append(simulations / (times[1] - times[0]))
-        began = time.perf_counter()
-        root = peer_bot(simulations, seed).mcts_search(PEER_GAME.new_initial_state())
-        theirs.append(root.explore_count / (time.perf_counter() - began))
-    peer = f"OpenSpiel, {max(theirs):,.0f}"
-    work = "Connect Four MCTS, simulations a second"
-    yield Row(work, f"{max(ours):,.0f}", peer, max(ours) / max(theirs), 5, speedup=True)
+    rows = [rates(title, f"{SAMPLES}/{spec}", *rest, 1) for title, spec, *rest in ORDINARY]
+    yield from rows
+    mean = statistics.geometric_mean(row.ratio for row in rows)
+    yield Row("Those six, geometric mean", "", "OpenSpiel", mean, 2)
+    yield rates("Connect Four on bitboards", "connect4", "connect_four", 200_000, 10)
+
+
+def threads(options):
+    spec = f"{SAMPLES}/othello.py:Othello"
+    pairs = [(our_rate(spec, 40_000, n, 2), our_rate(spec, 40_000, n)) for n in range(3)]
+    two, one = map(max, zip(*pairs, strict=True))
+    yield Row("Othello MCTS, two threads", f"{two:,.0f}", f"one thread, {one:,.0f}", two / one, 1.8)
 
 
 @attrs.define

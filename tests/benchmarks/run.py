@@ -5,16 +5,20 @@ from pathlib import Path
 
 import playing
 import solving
+import starting
 import tournaments
 
 BENCHMARKS = [
-    solving.startup,
-    solving.plain,
+    playing.mcts_rate,
+    playing.threads,
+    playing.mcts_match,
+    starting.startup,
+    starting.compiling,
+    solving.nim,
     solving.small_board,
     solving.references,
     solving.positions,
-    playing.mcts_rate,
-    playing.mcts_match,
+    solving.plain,
     tournaments.tournaments,
 ]
 

@@ -2,7 +2,7 @@
 
     python search_time.py GAME [WARM_UP_GAME]
 
-Solving the second game first loads numba and the compiled code, so that they are not timed.
+Solving the second game first loads LLVM and the compiled searches, so that they are not timed.
 """
 
 import sys

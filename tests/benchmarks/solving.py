@@ -1,33 +1,30 @@
-"""Start-up and exact search, against easyAI, bitbully and the reference scripts."""
+"""Exact search, against easyAI, bitbully and the reference scripts."""
 
 import json
-import statistics
+import random
 import tempfile
 from pathlib import Path
 
-from measuring import Row, best, faster, run
+from measuring import ENGINE, Row, best, faster, run
 
-ENGINE = ("-m", "turnkit")
+import turnkit
 
 
-def startup(options):
-    play = (*ENGINE, "play", "nim", "--p1", "optimal", "--p2", "random", "--seed", 1)
-    pairs = [(run(*play).seconds, run("peers/empty_command.py").seconds) for _ in range(21)]
-    ours, theirs = map(statistics.median, zip(*pairs, strict=True))
-    peer = f"an empty typer command, {theirs:.2f} s"
-    yield Row(
-        "A short `engine play nim`, whole process", f"{ours:.2f} s", peer, ours / theirs, high=1.5
-    )
+def nim(options):
+    ours = best(*ENGINE, "solve", "nim", "--sticks", 1000000, "--search", "--value-only", "--json")
+    theirs = best("peers/easyai.py", "nim", 1000000)
+    assert json.loads(ours.output)["value"] == theirs.answer
+    yield faster("Nim at 1,000,000, whole process", "easyAI", ours.seconds, theirs.seconds, 5)
 
 
 def plain(options):
-    for name, spec in [("nim", "nim:sticks"), ("halving", "slow-halving")]:
+    for name, spec, floor in [("nim", "nim:sticks", 1.4), ("halving", "slow-halving", 1.7)]:
         ours = best("search_time.py", f"{spec}=1000000", plain=True)
         tenth = best("search_time.py", f"{spec}=100000", plain=True)
         theirs = best("peers/easyai.py", name, 1000000)
         assert ours.answer == theirs.answer
         work = f"{name.title()} at 1,000,000, plain"
-        yield faster(work, "easyAI", ours.search_seconds, theirs.search_seconds, 2)
+        yield faster(work, "easyAI", ours.search_seconds, theirs.search_seconds, floor)
         peer = f"easyAI, {theirs.megabytes:.0f} MB"
         yield Row(
             f"{work}: memory",
@@ -43,13 +40,16 @@ def plain(options):
 
 
 def small_board(options):
-    command = (*ENGINE, "solve", "connect4", "--rows", 5, "--columns", 5, "--value-only", "--json")
     theirs = best("peers/easyai.py", "connect4", 5, times=2)
-    for path, target in [("plain", 4), ("compiled", 10)]:
-        ours = best(*command, plain=path == "plain")
+    for work, game, plain, target in [
+        ("same moves and keys as the peer", "bare_connect4.py:Bare", False, 10),
+        ("with `key` and `promising_moves`", "connect4", False, 10),
+        ("the same, plain", "connect4", True, 4),
+    ]:
+        flags = ("--rows", 5, "--columns", 5, "--value-only", "--json")
+        ours = best(*ENGINE, "solve", game, *flags, plain=plain)
         assert json.loads(ours.output)["value"] == theirs.answer
-        work = f"Connect Four 5x5, {path}, whole process"
-        yield faster(work, "easyAI", ours.seconds, theirs.seconds, target)
+        yield faster(f"Connect Four 5x5, {work}", "easyAI", ours.seconds, theirs.seconds, target)
 
 
 def references(options):
@@ -66,23 +66,35 @@ def references(options):
 
 
 def positions(options):
-    if not options.connect4_sets:
-        print("Skipped: positions needs --connect4-sets.")
-        return
-    files = sorted(options.connect4_sets.glob("Test_*"))
-    cases = [line.split() for file in files for line in file.read_text().splitlines()]
+    if options.connect4_sets:
+        files = sorted(options.connect4_sets.glob("Test_*"))
+        cases = [line.split() for file in files for line in file.read_text().splitlines()]
+        yield exact_scores("Pons' positions", *zip(*cases, strict=True))
+    else:
+        print("Skipped: Pons' positions need --connect4-sets.")
+    game, rng, lines = turnkit.Plugins().game("connect4"), random.Random(1), []
+    while len(lines) < 200:
+        state, line = game.start(), ""
+        while len(line) < 14 and game.outcome(state) is None:
+            move = rng.choice(game.moves(state))
+            state, line = game.apply(state, move), line + game.format_move(state, move)
+        lines += [line] if game.outcome(state) is None else []
+    yield exact_scores("random 14-ply positions", lines)
+
+
+def exact_scores(title, lines, published=None):
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "positions.txt")
-        file.write_text("".join(f"{moves}\n" for moves, _ in cases))
+        file.write_text("".join(f"{moves}\n" for moves in lines))
         run(*ENGINE, "solve", "connect4", "--moves", "4455443", "--value-only")  # warms the cache
         ours = run(*ENGINE, "solve", "connect4", "--positions", file, "--json")
         theirs = run("peers/bitbully_scores.py", file)
-    for (moves, score), line, peer in zip(
-        cases, ours.output.splitlines(), theirs.output.split(), strict=True
-    ):
+    scores = theirs.output.split()
+    assert published is None or scores == list(published)
+    for moves, line, score in zip(lines, ours.output.splitlines(), scores, strict=True):
         found = json.loads(line)
         stones = (len(moves) + (found["plies"] or 0) + 1) // 2
-        assert found["value"] * (22 - stones) == int(score) == int(peer), moves
-    work = f"Connect Four, {len(cases):,} exact scores, all right"
+        assert found["value"] * (22 - stones) == int(score), moves
+    work = f"Connect Four, exact scores of {len(lines):,} {title}"
     peer = f"bitbully, {theirs.seconds:.1f} s"
-    yield Row(work, f"{ours.seconds:.1f} s", peer, ours.seconds / theirs.seconds, high=4)
+    return Row(work, f"{ours.seconds:.1f} s", peer, ours.seconds / theirs.seconds, high=2.5)

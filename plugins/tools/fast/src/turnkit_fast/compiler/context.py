@@ -31,6 +31,7 @@ class Context(ctypes.Structure):
         ("row_size", ctypes.c_int64),
         ("set_order", ctypes.c_int64),  # Which of a few orders sets give their members in.
         ("set_place", ctypes.c_char_p),  # The line on which a set was last iterated.
+        ("padding", ctypes.c_char * 128),  # So that two threads never write to one cache line.
     )
 
     def __init__(self, size: int = ARENA_BYTES) -> None:

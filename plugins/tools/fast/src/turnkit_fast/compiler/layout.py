@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from turnkit_fast.compiler.library import sets
+from turnkit_fast.compiler.library import bitsets
 from turnkit_fast.compiler.types import (
     BOOL,
     FLOAT,
@@ -97,7 +97,7 @@ class Layout:
     def row_size(self, shape: Type) -> int:
         """In a row, which holds no addresses, a sequence has room for its greatest length."""
         if isinstance(shape, Collection):
-            return sets.BITS // 8 if shape.is_packed else self.row_size(shape.members)
+            return bitsets.BITS // 8 if shape.is_packed else self.row_size(shape.members)
         if isinstance(shape, Seq):
             return length_size(shape) + shape.length.high * self.row_size(shape.item)
         if isinstance(shape, Record):

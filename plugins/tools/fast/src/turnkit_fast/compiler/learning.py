@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeGuard
 from turnkit_fast.compiler import records
 from turnkit_fast.compiler.errors import Refusal
 from turnkit_fast.compiler.layout import Layout
-from turnkit_fast.compiler.library import sets, stand_ins
+from turnkit_fast.compiler.library import bitsets, stand_ins
 from turnkit_fast.compiler.types import (
     BOOL,
     COUNT,
@@ -155,10 +155,10 @@ class ConstantTypes(Learner):
         """For the lists inside all sets and dicts."""
         self.words.known = {
             ESCAPES: BOOL,
-            ITEM: Int(0, sets.FULL),
-            COUNT: Int(sets.WORDS, sets.WORDS),
+            ITEM: Int(0, bitsets.FULL),
+            COUNT: Int(bitsets.WORDS, bitsets.WORDS),
         }
-        self.counts.known = {ESCAPES: BOOL, ITEM: Int(0, sets.FULL), RESIZED: BOOL}
+        self.counts.known = {ESCAPES: BOOL, ITEM: Int(0, bitsets.FULL), RESIZED: BOOL}
 
     def of(self, values: list[Any], depth: int = 0) -> Type:
         return self.lattice.join_all(variants(super().of(values, depth)))
@@ -250,22 +250,24 @@ class ShapeLearner(Learner):
         if cls in (list, dict):
             return Collection(cls, members)
         packing = packing_of(item, Layout())
-        if packing and all(sets.bit_of(packing, m) >= 0 for m in frozenset().union(*values)):
+        if packing and all(bitsets.bit_of(packing, m) >= 0 for m in frozenset().union(*values)):
             if isinstance(item, Record):
-                item = Record(item.cls, (Int(0, sets.SIDE - 1),) * 2, item.names)
+                item = Record(item.cls, (Int(0, bitsets.SIDE - 1),) * 2, item.names)
             elif isinstance(item, Int):
-                item = Int(0, sets.BITS - 1)
-            if not isinstance(item, Symbol) or len(item.choices) <= sets.BITS // 2:
-                return Collection(cls, Seq(tuple, item, Int(0, sets.BITS)), is_packed=True)
+                item = Int(0, bitsets.BITS - 1)
+            if not isinstance(item, Symbol) or len(item.choices) <= bitsets.BITS // 2:
+                return Collection(cls, Seq(tuple, item, Int(0, bitsets.BITS)), is_packed=True)
         return Collection(cls, Seq(tuple, members.item, self.lengths(-1, members.length.high)))
 
 
 def packing_of(member: Type, layout: Layout) -> Any:
-    """Which members of such a set are held as bits, in the form that `sets.bit_of` takes."""
+    """Which members of such a set are held as bits, in the form that `bitsets.bit_of` takes."""
     member = packed_variant(member)
     if isinstance(member, Symbol):
         bits = {choice.value: layout.number(choice) for choice in layout.choices(member)}
-        return bits if len(bits) == len(member.choices) and max(bits.values()) < sets.BITS else None
+        return (
+            bits if len(bits) == len(member.choices) and max(bits.values()) < bitsets.BITS else None
+        )
     if not _is_square(member):
         return int if isinstance(member, Int) else None
     return tuple if issubclass(member.cls, tuple) else member.cls

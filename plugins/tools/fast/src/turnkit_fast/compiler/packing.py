@@ -10,7 +10,7 @@ from typing import Any
 from turnkit_fast.compiler import records
 from turnkit_fast.compiler.layout import Layout, length_size
 from turnkit_fast.compiler.learning import packing_of
-from turnkit_fast.compiler.library import hashing, sets, stand_ins
+from turnkit_fast.compiler.library import bitsets, hashing, stand_ins
 from turnkit_fast.compiler.types import (
     BOOL,
     FLOAT,
@@ -109,7 +109,9 @@ def _pack(layout: Layout, shape: Type, value: Any) -> bytes:
         for member in value:
             _pack(layout, shape.members.item, member)
         packing = packing_of(shape.members.item, layout)
-        return sum(1 << sets.bit_of(packing, m) for m in value).to_bytes(sets.BITS // 8, "little")
+        return sum(1 << bitsets.bit_of(packing, m) for m in value).to_bytes(
+            bitsets.BITS // 8, "little"
+        )
     if isinstance(shape, Seq):
         head = len(value).to_bytes(8, "little")[: length_size(shape)]
         items = b"".join(_pack(layout, shape.item, item) for item in value)
@@ -134,11 +136,11 @@ def _unpack(layout: Layout, shape: Type, row: bytes) -> Any:
     if isinstance(shape, Collection):
         if not shape.is_packed:
             return shape.cls(_unpack(layout, shape.members, row))
-        bits, item = int.from_bytes(row[: sets.BITS // 8], "little"), shape.members.item
+        bits, item = int.from_bytes(row[: bitsets.BITS // 8], "little"), shape.members.item
         members: list[Any] = [bit for bit in range(bits.bit_length()) if bits >> bit & 1]
         if isinstance(item, Record):
             members = [
-                records.assemble(item.cls, item.names, [*divmod(m, sets.SIDE)]) for m in members
+                records.assemble(item.cls, item.names, [*divmod(m, bitsets.SIDE)]) for m in members
             ]
         elif isinstance(item, Symbol):
             members = [choice.value for choice in item.choices if layout.number(choice) in members]

@@ -12,7 +12,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from turnkit_fast.compiler import intrinsics, lowering, units  # noqa: F401 (two register themselves)
+from turnkit_fast.compiler import intrinsics, lowering, set_lowering, units  # noqa: F401 (they register)
 from turnkit_fast.compiler.builder import Value, const
 from turnkit_fast.compiler.closures import Callee, Closure
 from turnkit_fast.compiler.context import STACK_BYTES, offset_of

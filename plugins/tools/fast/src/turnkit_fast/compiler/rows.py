@@ -14,7 +14,7 @@ from turnkit_fast.compiler.builder import Builder, Value, const
 from turnkit_fast.compiler.errors import MISFIT
 from turnkit_fast.compiler.layout import int_slot, length_size
 from turnkit_fast.compiler.learning import packed_variant, packing_of
-from turnkit_fast.compiler.library import builtins, dicts, sets
+from turnkit_fast.compiler.library import bitsets, builtins, dicts, sets
 from turnkit_fast.compiler.types import (
     ITEM,
     Collection,
@@ -29,7 +29,7 @@ from turnkit_fast.compiler.types import (
     variants,
 )
 
-_WORDS = Seq(tuple, Int(0, sets.FULL), Int(sets.WORDS, sets.WORDS))
+_WORDS = Seq(tuple, Int(0, bitsets.FULL), Int(bitsets.WORDS, bitsets.WORDS))
 
 
 def read(b: Builder, shape: Type, address: str) -> Value:
@@ -176,13 +176,15 @@ def _write_set(b: Builder, shape: Collection, address: str, value: Value) -> Non
     item = shape.members.item
     packing = packing_of(item, b.layout)
     if _is_packed_as(b, value, item):
-        allowed = [0] * sets.WORDS if isinstance(item, Symbol) else [sets.FULL] * sets.WORDS
+        allowed = (
+            [0] * bitsets.WORDS if isinstance(item, Symbol) else [bitsets.FULL] * bitsets.WORDS
+        )
         for bit in packing.values() if isinstance(item, Symbol) else ():
             allowed[bit // 32] |= 1 << bit % 32
-        words = calls.library(b, sets.only_words, value, const(tuple(allowed)))
+        words = calls.library(b, bitsets.only_words, value, const(tuple(allowed)))
     else:
         members = sequences.view(b, calls.library(b, sets.members, value))
         members = conversion.convert(b, members, Seq(list, item, members.type.length))
         bits = b.program.keep(packing, item) if isinstance(item, Symbol) else const(packing)
-        words = calls.library(b, sets.as_words, members, bits)
+        words = calls.library(b, bitsets.as_words, members, bits)
     _write_items(b, _WORDS, address, words)

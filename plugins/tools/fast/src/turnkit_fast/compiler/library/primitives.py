@@ -192,7 +192,7 @@ def rolled(count: int) -> range:
 
 
 def bit_of_ints(packing: Any, member: Any) -> int | None:
-    """A quick `sets.bit_of` for a member that is made of ints alone. Else None."""
+    """A quick `bitsets.bit_of` for a member that is made of ints alone. Else None."""
     return None
 
 

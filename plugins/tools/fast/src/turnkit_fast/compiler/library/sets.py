@@ -1,52 +1,19 @@
 """`set` and `frozenset`.
 
-Small ints, pairs of them, and symbols are one bit each. All other members are a dict's keys.
+Members are held in `bitsets` where they can be. All others are a dict's keys.
 The order of iteration is not CPython's; `bridge` makes sure that no result hangs on it.
 """
 
-import numbers
 from collections.abc import Iterator
 from typing import Any
 
 from turnkit_fast.compiler.library import primitives
+from turnkit_fast.compiler.library.bitsets import BITS, WORDS, as_key, bit_of
 from turnkit_fast.compiler.library.hashing import hash_of
 from turnkit_fast.compiler.library.primitives import NOTHING, admit, packing, rolled, share_type
 from turnkit_fast.compiler.library.registry import apart, implements, methods_for
 
-SIDE, BITS, WORDS, FULL = 16, 256, 8, 2**32 - 1
 SETS: Any = (set, frozenset)
-
-
-def bit_of(packing: Any, member: Any) -> int:
-    """The bit that stands for this member, or -1.
-
-    `packing` is None, `int`, the class of a pair, or a dict that gives each symbol's bit.
-    """
-    if packing is None or isinstance(packing, dict):
-        return -1 if packing is None else packing.get(_as_key(member), -1)
-    if (bit := primitives.bit_of_ints(packing, member)) is not None:
-        return bit
-    if packing is int:
-        return primitives.for_each_class(_small, member, BITS)  # type: ignore[no-any-return]
-    return primitives.for_each_class(_square, packing, member)  # type: ignore[no-any-return]
-
-
-def _square(cls: type, member: Any) -> int:
-    if isinstance(member, tuple) if cls is tuple else type(member) is cls:
-        pair = member if cls is tuple else primitives.compared(member)
-        if len(pair) == 2:
-            row = primitives.for_each_class(_small, pair[0], SIDE)
-            column = primitives.for_each_class(_small, pair[1], SIDE)
-            if row >= 0 and column >= 0:
-                return row * SIDE + column  # type: ignore[no-any-return]
-    return -1
-
-
-def _small(number: Any, limit: int) -> int:
-    if isinstance(number, numbers.Number) and not isinstance(number, int | float):
-        primitives.stop("looking for such a number among ints can't be compiled")
-    is_whole = isinstance(number, int | float) and 0 <= number < limit and number == int(number)
-    return primitives.within(int(number), 0, limit - 1) if is_whole else -1
 
 
 def _add(self: Any, member: Any) -> None:
@@ -70,16 +37,6 @@ def _add_to_table(self: Any, member: Any) -> None:
         table[member] = None
 
 
-def _as_key(member: Any) -> Any:
-    return primitives.for_each_class(_hashable, member)
-
-
-def _hashable(member: Any) -> Any:
-    if isinstance(member, list | dict):
-        raise TypeError
-    return frozenset(member) if isinstance(member, set) else member
-
-
 def _discard(self: Any, member: Any) -> None:
     bit = bit_of(packing(self), member)
     if bit >= 0:
@@ -89,6 +46,12 @@ def _discard(self: Any, member: Any) -> None:
         self._table.pop(member, None)
 
 
+def _lowest(self: Any, place: int, word: int) -> Any:
+    """The member for the lowest bit of the word that came from this place."""
+    bit = 32 * place + (word & -word).bit_length() - 1
+    return primitives.member_at(self, primitives.within(bit, 0, BITS - 1))
+
+
 @apart
 def members(self: Any) -> Any:
     found = []
@@ -96,8 +59,7 @@ def members(self: Any) -> Any:
         for index in rolled(WORDS):
             word = self._words[index]
             while word:
-                bit = 32 * index + (word & -word).bit_length() - 1
-                found.append(primitives.member_at(self, primitives.within(bit, 0, BITS - 1)))
+                found.append(_lowest(self, index, word))
                 word &= word - 1
     if self._table is not None:
         found.extend(self._table)
@@ -190,7 +152,7 @@ class FrozenSet:
         if bit >= 0:
             bit = primitives.within(bit, 0, BITS - 1)
             return bool(self._words[bit >> 5] >> (bit & 31) & 1)
-        key = _as_key(member)
+        key = as_key(member)
         return self._table is not None and key in self._table
 
     def __len__(self) -> int:
@@ -200,11 +162,21 @@ class FrozenSet:
         return primitives.within(count, 0, 2**31 - 1)
 
     def __iter__(self) -> Iterator[Any]:
-        found = members(self)
-        count, order = len(found), primitives.set_order(len(found) > 1)
+        count = len(self)
+        order = primitives.set_order(count > 1)
+        is_direct = packing(self) and not order and self._table is None
+        found: Any = None if is_direct else members(self)
+        place, word = -1, 0
         for index in range(count):
-            # Going backward swaps every two members; starting at the last changes every place.
-            yield found[~index if order == 1 else index - (order >> 1)]
+            if packing(self) and found is None:
+                while not word:
+                    place = primitives.within(place + 1, 0, WORDS)
+                    word = self._words[place]
+                member, word = _lowest(self, place, word), word & word - 1
+            else:
+                # Going backward swaps every two members; starting at the last changes every place.
+                member = found[~index if order == 1 else index - (order >> 1)]
+            yield member
             if isinstance(self, set) and len(self) != count:
                 raise RuntimeError
 
@@ -285,7 +257,7 @@ class Set(FrozenSet):
         _add(self, member)
 
     def discard(self, member: Any) -> None:
-        _discard(self, _as_key(member))
+        _discard(self, as_key(member))
 
     def remove(self, member: Any) -> None:
         if member not in self:
@@ -358,23 +330,6 @@ def from_words(cls: type, words: Any) -> Any:
     for index in rolled(WORDS):
         result._words[index] = words[index]
     return result
-
-
-def only_words(self: Any, allowed: tuple[int, ...]) -> Any:
-    if self._table:
-        primitives.misfit()
-    for index in rolled(WORDS if min(allowed) < FULL else 0):
-        if self._words[index] & ~allowed[index]:
-            primitives.misfit()
-    return self._words
-
-
-def as_words(members: Any, packing: Any) -> Any:
-    words = primitives.new_words()
-    for member in members:
-        bit = primitives.within(bit_of(packing, member), 0, BITS - 1)
-        words[bit >> 5] |= 1 << (bit & 31)
-    return words
 
 
 def in_hash_order(self: Any) -> Any:

@@ -3,12 +3,12 @@
 import collections
 from typing import Any
 
-from turnkit_fast.compiler.library import deques, dicts, sets
+from turnkit_fast.compiler.library import bitsets, counters, deques, dicts, sets
 
 CLASSES: dict[type, type] = {
     dict: dicts.Dict,
     collections.defaultdict: dicts.DefaultDict,
-    collections.Counter: dicts.Counter,
+    collections.Counter: counters.Counter,
     collections.deque: deques.Deque,
     set: sets.Set,
     frozenset: sets.FrozenSet,
@@ -28,8 +28,8 @@ def of(value: Any, packing: Any) -> Any:
         deques.Deque.__init__(stand_in, value.maxlen)
         stand_in._items += value
     else:
-        bits = {member: sets.bit_of(packing, member) for member in value}
+        bits = {member: bitsets.bit_of(packing, member) for member in value}
         packed = sum(1 << bit for bit in bits.values() if bit >= 0)
-        stand_in._words = [packed >> 32 * word & sets.FULL for word in range(sets.WORDS)]
+        stand_in._words = [packed >> 32 * word & bitsets.FULL for word in range(bitsets.WORDS)]
         stand_in._table = {member: None for member, bit in bits.items() if bit < 0} or None
     return stand_in
