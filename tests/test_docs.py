@@ -14,7 +14,6 @@ from support import ROOT, write
 from turnkit._host.discovery import HOOKS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SLOW = {"compiling.md"}
 
 
 def blocks(page, language):
@@ -22,12 +21,7 @@ def blocks(page, language):
 
 
 @pytest.mark.parametrize(
-    "page",
-    [
-        pytest.param(p, id=p.name, marks=[pytest.mark.slow] * (p.name in SLOW))
-        for p in PAGES
-        if blocks(p, "(?:console|python)")
-    ],
+    "page", [page for page in PAGES if blocks(page, "(?:console|python)")], ids=lambda p: p.name
 )
 def test_the_examples(engine, page):
     files = [write(re.match(r"# (\w+\.py)\n", code)[1], code) for code in blocks(page, "python")]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -62,6 +63,23 @@ def test_from_a_git_url(copy, scripts):
     shutil.rmtree(copy)
     assert json.loads(run(scripts / "engine", *PLAY))["winner"] == "p1"
     assert "openspiel" not in run(scripts / "engine", "plugins")
+
+
+def test_the_command_for_alpine(copy, scripts):
+    (command,) = re.findall(r"^pip install .*", (copy / "docs/limits.md").read_text(), re.M)
+    run(f"{scripts}/{command}", shell=True, cwd=copy)
+    assert "llvmlite" not in run(scripts / "pip", "list")
+    solved = json.loads(run(scripts / "engine", "solve", "pig", "--goal", "30", "--json"))
+    assert "compiled" not in solved["method"]
+
+
+@pytest.mark.parametrize(
+    ("platform", "has_compiler"), [("x86_64-apple-darwin", False), ("aarch64-apple-darwin", True)]
+)
+def test_a_mac_gets_llvmlite_only_if_it_has_a_wheel(copy, platform, has_compiler):
+    target = ["--python-platform", platform, "--only-binary", "llvmlite"]
+    chosen = run("uv", "pip", "compile", "plugins/tools/fast/pyproject.toml", *target, cwd=copy)
+    assert ("llvmlite==" in chosen) == has_compiler
 
 
 def test_core_alone_then_one_plugin_then_new_ones(copy, scripts):

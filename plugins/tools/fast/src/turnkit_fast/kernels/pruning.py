@@ -22,6 +22,7 @@ ZERO, UNKNOWN = (0.0, 0), (-math.inf, 0)
 MAX_DEPTH = 2**22
 TABLE_SHARE = 0.5
 """Of the memory limit. While the table grows, the old one takes a quarter as much again."""
+SMALL_TABLE = 2**17
 
 
 class Bounds(ctypes.Structure):
@@ -98,14 +99,14 @@ class Pruner:
         if self.positions[0].turn == CHANCE:
             return None
         self.frames[0].enter(0, 1, goal, cursor.clock)
-        cursor.depth = 0
+        cursor.depth, earlier = 0, cursor.stored
         while True:
             before = cursor.clock
             status = self.search(
                 self.rules.context, *self._arguments(), before + budget.batch(BATCH)
             )
             budget.spend(cursor.clock - before)
-            self._grow_table(budget)
+            self._grow_table(budget, cursor.stored - earlier)
             if status == DONE:
                 return cursor.payoff + 0.0, cursor.tie
             if status == UNSUITED or (status == FULL and not self._deepen(budget)):
@@ -127,10 +128,12 @@ class Pruner:
         self.frames = grown(self.frames, 2 * len(self.frames))
         return True
 
-    def _grow_table(self, budget: Budget) -> None:
-        if self.cursor.stored > len(self.table) // 2:
+    def _grow_table(self, budget: Budget, recent: int) -> None:
+        """A large table is slower to reach, so only one question's `recent` entries can grow it."""
+        is_small = len(self.table) < SMALL_TABLE
+        if self.cursor.stored > len(self.table) // 2 and (is_small or recent > len(self.table)):
             most = min(TABLE_SHARE * budget.megabytes * 1e6 // sizeof(self.table._type_), 2**31)
-            slots = int(min(max(4 * len(self.table), 2 * self.cursor.stored), most)) & ~1
+            slots = int(min(max(4 * len(self.table), 2 * recent), most)) & ~1
             if slots >= 1.5 * len(self.table):
                 old, self.table = self.table, array(self.table._type_, slots)
                 self.rehash(self.rules.context, old, self.table)
