@@ -71,6 +71,12 @@ def best(*arguments, times=3, plain=False):
     return min((run(*arguments, plain=plain) for _ in range(times)), key=lambda r: r.seconds)
 
 
+def by_turns(ours, theirs, times=4):
+    """The quickest run of each of two commands. They alternate, to share the machine's bad spells."""
+    pairs = [(run(*ours), run(*theirs)) for _ in range(times)]
+    return [min(runs, key=lambda r: r.seconds) for runs in zip(*pairs, strict=True)]
+
+
 def faster(work, peer, ours, theirs, target):
     return Row(
         work, f"{ours:.2f} s", f"{peer}, {theirs:.2f} s", theirs / ours, target, speedup=True

@@ -1,6 +1,7 @@
 """Runs the benchmarks and prints the table that docs/speed.md holds."""
 
 import argparse
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import playing
@@ -21,6 +22,10 @@ BENCHMARKS = [
     solving.plain,
     tournaments.tournaments,
 ]
+
+
+def rows_of(benchmark, options):
+    return list(benchmark(options))
 
 
 def draw(rows, path):
@@ -52,7 +57,9 @@ if __name__ == "__main__":
     print("| Work | Turnkit | Compared with | Result | Target | Met |\n|---|---|---|---|---|---|")
     results = []
     for name in options.names or by_name:
-        for row in by_name[name](options):
+        with ProcessPoolExecutor(1) as fresh:  # A child's peak memory is at least its parent's.
+            rows = fresh.submit(rows_of, by_name[name], options).result()
+        for row in rows:
             results.append(row)
             cells = [row.work, row.ours, row.peer, f"{row.ratio:.3g}{row.unit}", row.target]
             print("|", " | ".join([*cells, "yes" if row.met else "**no**"]), "|", flush=True)

@@ -5,14 +5,14 @@ import random
 import tempfile
 from pathlib import Path
 
-from measuring import ENGINE, Row, best, faster, run
+from measuring import ENGINE, Row, best, by_turns, faster, run
 
 import turnkit
 
 
 def nim(options):
-    ours = best(*ENGINE, "solve", "nim", "--sticks", 1000000, "--search", "--value-only", "--json")
-    theirs = best("peers/easyai.py", "nim", 1000000)
+    command = (*ENGINE, "solve", "nim", "--sticks", 1000000, "--search", "--value-only", "--json")
+    ours, theirs = by_turns(command, ("peers/easyai.py", "nim", 1000000))
     assert json.loads(ours.output)["value"] == theirs.answer
     yield faster("Nim at 1,000,000, whole process", "easyAI", ours.seconds, theirs.seconds, 5)
 
@@ -57,8 +57,7 @@ def references(options):
         ("Pig to 100", "pig", "pig:goal=40", ("pig", 100)),
         ("Hanoi, 12 discs", "hanoi:discs=12", "hanoi:discs=10", ("hanoi", 12)),
     ]:
-        ours = best("search_time.py", spec, warm_up)
-        theirs = best("peers/reference.py", *script, times=2)
+        ours, theirs = by_turns(("search_time.py", spec, warm_up), ("peers/reference.py", *script))
         assert ours.answer == theirs.answer
         yield faster(
             f"{work}, compiled", "reference script", ours.search_seconds, theirs.search_seconds, 10

@@ -1,4 +1,6 @@
+import gc
 import itertools
+import mmap
 import os
 import random
 import signal
@@ -406,3 +408,21 @@ def test_edits_and_bad_caches_never_change_an_answer(tmp_path):
 @pytest.mark.slow
 def test_twelve_discs(engine):  # OEIS A007664
     assert engine("solve hanoi --discs 12 --search --count --json").json["length"] == 81
+
+
+def test_a_match_gives_its_tables_back_without_a_collection(plugins):
+    def mapped():
+        return sum(isinstance(thing, mmap.mmap) for thing in gc.get_objects())
+
+    def play():
+        turnkit.play(plugins.game("connect4"), ["mcts", "minimax"], max_moves=2, plugins=plugins)
+
+    play()
+    gc.collect()
+    before = mapped()
+    gc.disable()
+    try:
+        play()
+        assert mapped() == before
+    finally:
+        gc.enable()

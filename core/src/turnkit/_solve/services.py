@@ -24,15 +24,17 @@ SMALL_GAME = 8_000
 class GameServices:
     def __init__(self, game: Game[Any, Any], plugins: Plugins, *, is_timed: bool = False) -> None:
         self.game, self.plugins, self.is_timed = game, plugins, is_timed
-        self._seated = self
+        self._other: GameServices | None = None
         self._is_compiled = False
 
     def serving(self, seat: Seat) -> "GameServices":
         """A player may hand on a seat with other rules, or another time limit."""
         is_timed = seat.time_limit is not None
-        if self._seated.game is not seat.game or self._seated.is_timed != is_timed:
-            self._seated = GameServices(seat.game, self.plugins, is_timed=is_timed)
-        return self._seated
+        for services in (self, self._other):
+            if services and services.game is seat.game and services.is_timed == is_timed:
+                return services
+        self._other = GameServices(seat.game, self.plugins, is_timed=is_timed)
+        return self._other
 
     def solver(self, *, search: bool = False, compiled: bool = True) -> GameSolver | PuzzleSolver:
         game = self.game
