@@ -11,7 +11,7 @@ import pytest
 
 import turnkit
 from support import ROOT, write
-from turnkit._host.discovery import HOOKS
+from turnkit._plugins.discovery import HOOKS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -13,7 +13,7 @@ import pytest
 import turnkit
 from support import ROOT, write
 from turnkit._api import hookspecs
-from turnkit._host.discovery import HOOKS
+from turnkit._plugins.discovery import HOOKS
 
 FROZEN = ROOT / "tests/frozen"
 CALLS = [

@@ -54,7 +54,7 @@ def test_files_as_they_are_saved(engine, content):
     ],
 )
 def test_a_bad_top_level_statement_is_skipped(engine, monkeypatch, statement, cause):
-    monkeypatch.setattr("turnkit._host.files.STATEMENT_SECONDS", 0.5)
+    monkeypatch.setattr("turnkit._loading.files.STATEMENT_SECONDS", 0.5)
     write("bot.py", f"{statement}\n{BEST}".encode())
     won, messages = winner(engine, "bot.py:best")
     assert won == "p1"
@@ -62,7 +62,7 @@ def test_a_bad_top_level_statement_is_skipped(engine, monkeypatch, statement, ca
 
 
 def test_a_main_loop_is_stopped_without_signals_too(monkeypatch):
-    monkeypatch.setattr("turnkit._host.files.STATEMENT_SECONDS", 0.2)
+    monkeypatch.setattr("turnkit._loading.files.STATEMENT_SECONDS", 0.2)
     write("bot.py", f"go = 1\nwhile go: pass\n{BEST}")
     warnings = []
     thread = threading.Thread(

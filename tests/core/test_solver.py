@@ -14,7 +14,7 @@ from support import (
     write,
 )
 from turnkit import CHANCE, Budget, LimitReached, Unsupported
-from turnkit._solve import iteration
+from turnkit._solve.algorithms import iteration
 from turnkit._solve.services import GameServices
 
 NONE = turnkit.Plugins(installed=False)
@@ -252,7 +252,7 @@ def test_asking_for_compiled_search_in_vain_costs_nothing(plugins):
 @settings(max_examples=200)
 @given(graph_games(chance=True))
 def test_the_slow_sure_iteration_by_itself(monkeypatch, game):
-    monkeypatch.setattr("turnkit._solve.graph.iterate_values", iteration._squeeze)
+    monkeypatch.setattr("turnkit._solve.algorithms.graph.iterate_values", iteration._squeeze)
     check_against_references(game, turnkit.solver(game, NONE))
 
 

@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from turnkit._check.checks import check_game, check_player
     from turnkit._check.report import Report
     from turnkit._cli.terminal import Terminal
-    from turnkit._host.entrants import Entrant, entrants
-    from turnkit._host.registry import Plugins
+    from turnkit._loading.entrants import Entrant, entrants
+    from turnkit._loading.plugins import Plugins
     from turnkit._match.controller import play
     from turnkit._match.records import read_record, replay
     from turnkit._match.saving import Saver
@@ -39,8 +39,8 @@ _LAZY = {
     "_check.checks": ["check_game", "check_player"],
     "_check.report": ["Report"],
     "_cli.terminal": ["Terminal"],
-    "_host.entrants": ["Entrant", "entrants"],
-    "_host.registry": ["Plugins"],
+    "_loading.entrants": ["Entrant", "entrants"],
+    "_loading.plugins": ["Plugins"],
     "_match.controller": ["play"],
     "_match.records": ["read_record", "replay"],
     "_match.saving": ["Saver"],

@@ -4,7 +4,7 @@ from typing import Any
 
 from turnkit._api.game import Game
 from turnkit._check.checks import check_game, check_player
-from turnkit._host.registry import Plugins
+from turnkit._loading.plugins import Plugins
 from turnkit._match.controller import PlayerLike
 
 __all__ = ["check"]

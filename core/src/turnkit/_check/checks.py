@@ -14,7 +14,7 @@ from turnkit._api.seeds import stream
 from turnkit._check import positions
 from turnkit._check.report import Broken, Findings, Report
 from turnkit._check.shortcuts import Sample, Shortcuts
-from turnkit._host.registry import Plugins
+from turnkit._loading.plugins import Plugins
 from turnkit._match.controller import PlayerLike, as_player, play
 
 GAMES, POSITIONS, PLIES = 200, 1500, 300

@@ -7,7 +7,7 @@ from pathlib import Path
 import attrs
 
 from turnkit._api.errors import describe
-from turnkit._host.quarantine import Skip, quarantine, time_limit
+from turnkit._loading.quarantine import Skip, quarantine, time_limit
 
 PATIENCE = 30.0
 

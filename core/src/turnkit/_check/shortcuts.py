@@ -15,7 +15,7 @@ from turnkit._api.puzzle import Puzzle
 from turnkit._api.search import Answer
 from turnkit._api.text import count
 from turnkit._check.report import Broken, Findings
-from turnkit._host.registry import Plugins
+from turnkit._loading.plugins import Plugins
 from turnkit._solve.games import GameSolver
 from turnkit._solve.puzzles import PuzzleSolver, replayed
 from turnkit._solve.searches import Searches

@@ -12,7 +12,7 @@ from turnkit._api.game import Game
 from turnkit._api.options import options_of
 from turnkit._api.text import shorten
 from turnkit._cli.terminal import Terminal
-from turnkit._host.registry import HOW_TO_INSTALL, Entry, Plugins
+from turnkit._loading.plugins import HOW_TO_INSTALL, Entry, Plugins
 
 _ORDINALS = ("first", "second", "third", "fourth")
 

@@ -11,8 +11,8 @@ from turnkit._api.text import count
 from turnkit._check.checks import check_game, check_player
 from turnkit._cli.flags import Json
 from turnkit._cli.terminal import Terminal
-from turnkit._host.registry import Plugins
-from turnkit._host.specs import parse_spec
+from turnkit._loading.plugins import Plugins
+from turnkit._loading.specs import parse_spec
 from turnkit._scaffold import KINDS, new_project
 
 

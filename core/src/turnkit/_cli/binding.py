@@ -22,7 +22,7 @@ from turnkit._api.errors import TurnkitError
 from turnkit._api.options import Option, options_of
 from turnkit._api.text import summary
 from turnkit._cli.terminal import Terminal
-from turnkit._host.registry import MAX_SEATS, Plugins
+from turnkit._loading.plugins import MAX_SEATS, Plugins
 
 _NEGATIVE = re.compile(r"-(\d|\.\d|inf|nan)", re.IGNORECASE)
 _SUPPLIED = ("game", "plugins", "terminal")

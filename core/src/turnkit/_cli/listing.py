@@ -2,7 +2,7 @@
 
 from turnkit._cli.flags import Json
 from turnkit._cli.terminal import Terminal
-from turnkit._host.registry import HOW_TO_INSTALL, Plugins
+from turnkit._loading.plugins import HOW_TO_INSTALL, Plugins
 
 _KINDS = ("game", "puzzle", "player")
 

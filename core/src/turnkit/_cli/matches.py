@@ -17,8 +17,8 @@ from turnkit._cli import asking
 from turnkit._cli.commentary import Commentary
 from turnkit._cli.flags import Json, Moves
 from turnkit._cli.terminal import Terminal
-from turnkit._host.registry import Plugins
-from turnkit._host.specs import parse_spec
+from turnkit._loading.plugins import Plugins
+from turnkit._loading.specs import parse_spec
 from turnkit._match import controller, records
 from turnkit._match.saving import Saver
 

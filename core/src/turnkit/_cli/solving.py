@@ -19,8 +19,8 @@ from turnkit._api.text import count as counted
 from turnkit._api.text import jsonable
 from turnkit._cli.flags import Json, Moves
 from turnkit._cli.terminal import Terminal
-from turnkit._host.reading import read_text
-from turnkit._host.registry import Plugins
+from turnkit._loading.plugins import Plugins
+from turnkit._loading.reading import read_text
 from turnkit._solve.games import GameSolver
 from turnkit._solve.puzzles import PuzzleSolver
 from turnkit._solve.services import GameServices

@@ -14,7 +14,7 @@ from turnkit._api.game import Game, seat_name
 from turnkit._api.text import printable, shorten
 from turnkit._cli.flags import Moves
 from turnkit._cli.terminal import Terminal, writing
-from turnkit._host.registry import Plugins
+from turnkit._loading.plugins import Plugins
 from turnkit._solve import tree as trees
 from turnkit._solve.tree import TreeNode
 

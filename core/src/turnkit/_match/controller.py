@@ -22,8 +22,8 @@ from turnkit._api.options import settings
 from turnkit._api.player import Chooser, Player, Quit, Seat, Undo
 from turnkit._api.seeds import new_seed, stream
 from turnkit._api.text import count
-from turnkit._host.functions import FunctionPlayer, arity
-from turnkit._host.registry import Plugins
+from turnkit._loading.functions import FunctionPlayer, arity
+from turnkit._loading.plugins import Plugins
 from turnkit._solve.services import GameServices
 
 MAX_MOVES = 1_000_000

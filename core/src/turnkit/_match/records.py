@@ -13,9 +13,9 @@ from turnkit._api.events import FORMAT, Ended, Ending, Event, Moved, Record, Sta
 from turnkit._api.game import Game, seat_name
 from turnkit._api.moves import checked_payoffs, follow, position
 from turnkit._api.text import shorten
-from turnkit._host.reading import read_text
-from turnkit._host.registry import Plugins
-from turnkit._host.specs import parse_spec
+from turnkit._loading.plugins import Plugins
+from turnkit._loading.reading import read_text
+from turnkit._loading.specs import parse_spec
 
 MAX_MEGABYTES = 100
 

@@ -14,10 +14,10 @@ from turnkit._api.errors import FILE_MODULE, IllegalMove, TurnkitError, Unsuppor
 from turnkit._api.game import Game
 from turnkit._api.moves import legal_move
 from turnkit._api.player import Chooser, Player, Quit, Seat, Undo
-from turnkit._host.entrants import Entrant
-from turnkit._host.functions import FunctionPlayer, seed_globals
-from turnkit._host.registry import Plugins
-from turnkit._host.specs import parse_spec
+from turnkit._loading.entrants import Entrant
+from turnkit._loading.functions import FunctionPlayer, seed_globals
+from turnkit._loading.plugins import Plugins
+from turnkit._loading.specs import parse_spec
 from turnkit._solve.services import GameServices
 
 MAX_ITEMS = 200_000

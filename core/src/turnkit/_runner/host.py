@@ -21,7 +21,7 @@ from json.encoder import encode_basestring_ascii
 from pathlib import Path
 from typing import Any, NoReturn
 
-from turnkit._host.quarantine import closed_streams
+from turnkit._loading.quarantine import closed_streams
 from turnkit._runner.guest import Guest
 from turnkit._runner.links import can_fork, kill_group
 

@@ -18,7 +18,7 @@ from turnkit._api.errors import TurnkitError, Unsupported
 from turnkit._api.game import Game
 from turnkit._api.options import settings
 from turnkit._api.player import Chooser, Player, Seat
-from turnkit._host.registry import Plugins
+from turnkit._loading.plugins import Plugins
 from turnkit._runner.links import Link, PipeLink, SocketLink, can_fork
 
 START_SECONDS = 60.0

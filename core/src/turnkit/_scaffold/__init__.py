@@ -7,7 +7,7 @@ from string import Template
 
 from turnkit._api.errors import TurnkitError, unknown
 from turnkit._api.text import shorten
-from turnkit._host.registry import Plugins
+from turnkit._loading.plugins import Plugins
 
 KINDS = ["game", "player", "puzzle"]
 _TRY = {

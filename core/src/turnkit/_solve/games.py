@@ -13,9 +13,9 @@ from turnkit._api.errors import LimitReached, Unsupported
 from turnkit._api.game import CHANCE, Game
 from turnkit._api.moves import checked_turn, random_move, stuck
 from turnkit._api.search import EVER, Answer, Formula, Score
-from turnkit._solve.common import zero_sum_payoffs
-from turnkit._solve.iteration import TIE
-from turnkit._solve.pruning import greatest_payoff
+from turnkit._solve.algorithms.common import zero_sum_payoffs
+from turnkit._solve.algorithms.iteration import TIE
+from turnkit._solve.algorithms.pruning import greatest_payoff
 from turnkit._solve.searches import Searches
 
 LONG_LINE = 150

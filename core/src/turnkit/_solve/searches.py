@@ -9,10 +9,10 @@ from turnkit._api.errors import LimitReached, Unsupported
 from turnkit._api.game import Game
 from turnkit._api.puzzle import Puzzle
 from turnkit._api.search import CompiledSearch, ExactSearch, Score
-from turnkit._solve import paths
-from turnkit._solve.common import without_gc
-from turnkit._solve.graph import Graph
-from turnkit._solve.pruning import Pruner
+from turnkit._solve.algorithms import paths
+from turnkit._solve.algorithms.common import without_gc
+from turnkit._solve.algorithms.graph import Graph
+from turnkit._solve.algorithms.pruning import Pruner
 
 T = TypeVar("T")
 

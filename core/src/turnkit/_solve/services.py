@@ -9,7 +9,7 @@ from turnkit._api.game import Game, possible_moves
 from turnkit._api.player import Seat
 from turnkit._api.puzzle import Puzzle
 from turnkit._api.search import CompiledSearch, Solver
-from turnkit._host.registry import Plugins
+from turnkit._loading.plugins import Plugins
 from turnkit._solve.compiled import Compiled
 from turnkit._solve.games import GameSolver
 from turnkit._solve.puzzles import PuzzleSolver

@@ -12,7 +12,7 @@ from turnkit._api.game import CHANCE, Game, possible_moves
 from turnkit._api.moves import position
 from turnkit._api.puzzle import Plan, Puzzle
 from turnkit._api.search import Answer
-from turnkit._host.registry import Plugins
+from turnkit._loading.plugins import Plugins
 from turnkit._solve.games import GameSolver, score
 from turnkit._solve.puzzles import PuzzleSolver, replayed
 from turnkit._solve.services import GameServices

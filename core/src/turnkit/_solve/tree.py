@@ -10,7 +10,7 @@ from turnkit._api.errors import LimitReached, TurnkitError, Unsupported
 from turnkit._api.game import CHANCE, Game, possible_moves
 from turnkit._api.moves import checked_payoffs, position
 from turnkit._api.search import Solver
-from turnkit._host.registry import Plugins
+from turnkit._loading.plugins import Plugins
 from turnkit._solve.games import score
 from turnkit._solve.services import GameServices
 

@@ -19,9 +19,9 @@ from typing import Any
 
 from turnkit._api.errors import FILE_MODULE, TurnkitError, describe, unknown
 from turnkit._api.text import listing
-from turnkit._host.functions import seed_globals
-from turnkit._host.quarantine import Skip, quarantine, reraise_skip, time_limit
-from turnkit._host.reading import read_text
+from turnkit._loading.functions import seed_globals
+from turnkit._loading.quarantine import Skip, quarantine, reraise_skip, time_limit
+from turnkit._loading.reading import read_text
 
 MAX_MEGABYTES = 10
 STATEMENT_SECONDS = 10.0

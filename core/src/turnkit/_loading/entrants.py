@@ -11,10 +11,10 @@ from pathlib import Path
 import attrs
 
 from turnkit._api.errors import LimitReached, TurnkitError
-from turnkit._host.companions import companions
-from turnkit._host.files import MAX_MEGABYTES
-from turnkit._host.reading import read_text
-from turnkit._host.specs import parse_spec
+from turnkit._loading.companions import companions
+from turnkit._loading.files import MAX_MEGABYTES
+from turnkit._loading.reading import read_text
+from turnkit._loading.specs import parse_spec
 
 MAX_ENTRANTS = 2_000
 MAX_FILE_BYTES = 100_000_000

@@ -20,9 +20,9 @@ from turnkit._api.player import Player
 from turnkit._api.puzzle import Puzzle
 from turnkit._api.search import Answer, CompiledSearch, Formula
 from turnkit._api.text import summary
-from turnkit._host.discovery import Hooks, Plugin
-from turnkit._host.functions import FunctionPlayer, arity, is_player_class, keyword_defaults
-from turnkit._host.specs import Spec, parse_spec
+from turnkit._loading.functions import FunctionPlayer, arity, is_player_class, keyword_defaults
+from turnkit._loading.specs import Spec, parse_spec
+from turnkit._plugins.discovery import Hooks, Plugin
 
 MAX_SEATS = 100
 HOW_TO_INSTALL = (
@@ -225,7 +225,7 @@ class Plugins:
         return None
 
     def _from_file(self, spec: Spec) -> Any:
-        from turnkit._host.files import load_name  # Most runs never need it.
+        from turnkit._loading.files import load_name  # Most runs never need it.
 
         return load_name(spec.file or "", spec.name, self._modules, self._warn)
 

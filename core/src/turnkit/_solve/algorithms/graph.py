@@ -12,10 +12,10 @@ from typing import Any
 from turnkit._api.budget import Budget
 from turnkit._api.game import CHANCE, Game
 from turnkit._api.moves import stuck
-from turnkit._solve.common import BATCH, MOVE_BYTES, WIDE, footprint, zero_sum_payoffs
-from turnkit._solve.iteration import iterate_values
-from turnkit._solve.nodes import Node, back_up
-from turnkit._solve.retrograde import work_backward
+from turnkit._solve.algorithms.common import BATCH, MOVE_BYTES, WIDE, footprint, zero_sum_payoffs
+from turnkit._solve.algorithms.iteration import iterate_values
+from turnkit._solve.algorithms.nodes import Node, back_up
+from turnkit._solve.algorithms.retrograde import work_backward
 
 _SOLVED_BYTES = 120
 _OPEN_BYTES = 400

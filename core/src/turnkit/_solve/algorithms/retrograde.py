@@ -3,7 +3,7 @@
 import heapq
 from collections import defaultdict
 
-from turnkit._solve.nodes import Node, Steps
+from turnkit._solve.algorithms.nodes import Node, Steps
 
 
 def work_backward(group: list[Node], values: list[float], steps: Steps) -> None:

@@ -7,7 +7,7 @@ from operator import mul, sub
 
 from turnkit._api.budget import Budget
 from turnkit._api.errors import LimitReached
-from turnkit._solve.nodes import Node, Steps
+from turnkit._solve.algorithms.nodes import Node, Steps
 
 SETTLED, NOISE = 1e-12, 1e-15
 """Iteration stops when no value moves by more than this, relative to its size, or by rounding."""

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from turnkit._api.errors import TurnkitError
-from turnkit._host.files import neighbour, parse
+from turnkit._loading.files import neighbour, parse
 
 _RELATIVE = re.compile(r"(\./)?\w[\w .-]*(/\w[\w .-]*)*/?")
 

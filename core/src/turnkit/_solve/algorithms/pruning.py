@@ -14,7 +14,7 @@ from turnkit._api.budget import Budget
 from turnkit._api.game import CHANCE, Game
 from turnkit._api.moves import stuck
 from turnkit._api.search import Score
-from turnkit._solve.common import BATCH, MOVE_BYTES, WIDE, footprint, zero_sum_payoffs
+from turnkit._solve.algorithms.common import BATCH, MOVE_BYTES, WIDE, footprint, zero_sum_payoffs
 
 _TIE_BITS = 26
 _ENTRY_BYTES = 170

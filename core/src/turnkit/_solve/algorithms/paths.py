@@ -5,7 +5,7 @@ from typing import Any
 
 from turnkit._api.budget import Budget
 from turnkit._api.puzzle import Puzzle, Reversible
-from turnkit._solve.common import BATCH, footprint
+from turnkit._solve.algorithms.common import BATCH, footprint
 
 _ENTRY_BYTES = 110
 _END = object()

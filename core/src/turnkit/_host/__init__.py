@@ -1,1 +1,0 @@
-"""The plugin host: finds plugins, and turns names into games and players."""

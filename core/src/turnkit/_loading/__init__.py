@@ -1,0 +1,1 @@
+"""From names, files and objects to games and players."""

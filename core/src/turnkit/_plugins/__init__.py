@@ -1,0 +1,1 @@
+"""Finds plugins, calls their hooks, and keeps the names that they register."""
