@@ -11,7 +11,8 @@ import pytest
 
 import turnkit
 from support import ROOT, write
-from turnkit._plugins.discovery import HOOKS
+from turnkit import toolkit
+from turnkit._plugins.hooks import HOOKS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -54,16 +55,18 @@ def sources(pattern):
 
 
 @pytest.mark.parametrize("hook", HOOKS)
-def test_each_hook_has_docs_a_bundled_user_and_a_frozen_test(hook):
+def test_each_hook_has_docs_a_user_and_a_frozen_test(hook):
     assert getattr(turnkit._api.hookspecs, hook).__doc__
     assert f"`{hook}(" in sources("docs/reference.md")
-    assert f"def {hook}(" in sources("plugins/*/*/src/*/__init__.py")
+    users = "docs/plugins.md" if hook == "turnkit_addhooks" else "plugins/*/*/src/*/__init__.py"
+    assert f"def {hook}(" in sources(users)
     assert f"def {hook}(" in sources("tests/frozen/*.py")
 
 
 def test_each_public_name_is_in_the_reference():
     code = " ".join(re.findall(r"`[^`]+`", sources("docs/reference.md").replace("```", "")))
-    assert [name for name in turnkit.__all__ if not re.search(rf"\b{name}\b", code)] == []
+    names = [*turnkit.__all__, *toolkit.__all__]
+    assert [name for name in names if not re.search(rf"\b{name}\b", code)] == []
 
 
 def test_the_picture_of_the_layers_is_the_import_contract():
@@ -73,6 +76,7 @@ def test_the_picture_of_the_layers_is_the_import_contract():
 
 
 def test_plugins_use_only_cores_public_names():
+    public = ["", "toolkit", *turnkit.__all__, *(f"toolkit.{name}" for name in toolkit.__all__)]
     for path in ROOT.glob("plugins/*/*/src/**/*.py"):
         own = path.relative_to(ROOT).parts[4]
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
@@ -87,7 +91,7 @@ def test_plugins_use_only_cores_public_names():
                 assert not (private and node.value.id in ("plugins", "seat", "terminal")), path
             for package, _, rest in (name.partition(".") for name in names):
                 if package.startswith("turnkit") and package != own:
-                    assert package == "turnkit" and rest in ["", *turnkit.__all__], path
+                    assert package == "turnkit" and rest in public, path
 
 
 @pytest.mark.slow

@@ -12,8 +12,9 @@ import pytest
 
 import turnkit
 from support import ROOT, write
+from turnkit import toolkit
 from turnkit._api import hookspecs
-from turnkit._plugins.discovery import HOOKS
+from turnkit._plugins.hooks import HOOKS
 
 FROZEN = ROOT / "tests/frozen"
 CALLS = [
@@ -45,8 +46,10 @@ def parameters(name, function):
 
 
 def python_surface():
-    for name in turnkit.__all__:
-        thing = getattr(turnkit, name)
+    public = [(turnkit, name, name) for name in turnkit.__all__]
+    public += [(toolkit, name, f"toolkit.{name}") for name in toolkit.__all__]
+    for module, attribute, name in public:
+        thing = getattr(module, attribute)
         yield f"turnkit.{name}"
         if inspect.isfunction(thing):
             yield from parameters(name, thing)
@@ -140,3 +143,9 @@ def test_a_database_of_format_1(engine):
     assert sorted(stored, key=str) == sorted(
         engine(line.replace("t.db", "new.db"), "--seed", 7, "--json").json["matches"], key=str
     )
+
+
+def test_a_plugin_with_a_hook_of_its_own(engine, install):
+    install("declaring", (FROZEN / "declaring.py").read_text())
+    assert engine("motto nim").out == "2 may play\n"
+    assert engine("play nim --sticks 2 --p1 taker --p2 taker --json").json["moves"] == ["1", "1"]

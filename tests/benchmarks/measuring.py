@@ -71,9 +71,9 @@ def best(*arguments, times=3, plain=False):
     return min((run(*arguments, plain=plain) for _ in range(times)), key=lambda r: r.seconds)
 
 
-def by_turns(ours, theirs, times=4):
+def by_turns(ours, theirs, times=5, plain=False):
     """The quickest run of each of two commands. They alternate, to share the machine's bad spells."""
-    pairs = [(run(*ours), run(*theirs)) for _ in range(times)]
+    pairs = [(run(*ours, plain=plain), run(*theirs)) for _ in range(times)]
     return [min(runs, key=lambda r: r.seconds) for runs in zip(*pairs, strict=True)]
 
 

@@ -19,9 +19,9 @@ def nim(options):
 
 def plain(options):
     for name, spec, floor in [("nim", "nim:sticks", 1.4), ("halving", "slow-halving", 1.7)]:
-        ours = best("search_time.py", f"{spec}=1000000", plain=True)
+        commands = ("search_time.py", f"{spec}=1000000"), ("peers/easyai.py", name, 1000000)
+        ours, theirs = by_turns(*commands, plain=True)
         tenth = best("search_time.py", f"{spec}=100000", plain=True)
-        theirs = best("peers/easyai.py", name, 1000000)
         assert ours.answer == theirs.answer
         work = f"{name.title()} at 1,000,000, plain"
         yield faster(work, "easyAI", ours.search_seconds, theirs.search_seconds, floor)

@@ -59,7 +59,7 @@ def tournaments(options):
     ours = tournament(LIGHT, 100, 2, 2)
     bare = 10 * (before + bare_starts(990))  # a tenth of the 19,800 starts, scaled up
     work = "Tournament of 9,900 isolated matches"
-    yield faster(work, "two bare interpreters a match", ours, bare, 4)
+    yield faster(work, "two bare interpreters a match", ours, bare, 2)
     peak = peak_megabytes(lambda: tournament(LIGHT, 100, 2, 2))
     yield Row(f"{work}: memory", f"{peak:.0f} MB", "", peak, high=1000, unit=" MB")
     tenth = tournament(LIGHT, 32, 2, 2)

@@ -82,9 +82,15 @@ def test_puzzles(engine, rules, change):
     ] == rules
 
 
-def test_compiled_rules_that_differ(engine, monkeypatch):
-    monkeypatch.setattr("turnkit_fast.comparison._Case.fault", lambda *_: "a move differs")
-    monkeypatch.setattr("turnkit_fast.rules.fingerprint", lambda *_: None)
+def test_compiled_rules_that_differ(engine, install):
+    install(
+        "saboteur",
+        "from turnkit import hookimpl\nfrom turnkit_fast import comparison, rules\n"
+        "@hookimpl(wrapper=True)\ndef turnkit_compile():\n"
+        "    comparison._Case.fault = lambda *_: 'a move differs'\n"
+        "    rules.fingerprint = lambda *_: None\n"
+        "    return (yield)",
+    )
     write("g.py", COUNTDOWN)
     (problem,) = engine("check g.py:Countdown --json").json["problems"]
     assert problem["rule"] == "compiled"

@@ -54,15 +54,19 @@ def test_files_as_they_are_saved(engine, content):
     ],
 )
 def test_a_bad_top_level_statement_is_skipped(engine, monkeypatch, statement, cause):
-    monkeypatch.setattr("turnkit._loading.files.STATEMENT_SECONDS", 0.5)
+    monkeypatch.setattr("turnkit._loading.scripts.STATEMENT_SECONDS", 0.5)
     write("bot.py", f"{statement}\n{BEST}".encode())
-    won, messages = winner(engine, "bot.py:best")
-    assert won == "p1"
-    assert cause in messages
+    warnings = []
+    plugins = turnkit.Plugins(warn=warnings.append)
+    record = turnkit.play("nim", [plugins.player("bot.py:best"), "optimal"], plugins=plugins)
+    assert record.winner == 0
+    assert cause in warnings[0]
+    if cause != "ran for more than":  # A bot's own process has the real limit.
+        assert cause in winner(engine, "bot.py:best")[1]
 
 
 def test_a_main_loop_is_stopped_without_signals_too(monkeypatch):
-    monkeypatch.setattr("turnkit._loading.files.STATEMENT_SECONDS", 0.2)
+    monkeypatch.setattr("turnkit._loading.scripts.STATEMENT_SECONDS", 0.2)
     write("bot.py", f"go = 1\nwhile go: pass\n{BEST}")
     warnings = []
     thread = threading.Thread(

@@ -101,7 +101,7 @@ def test_a_bots_own_children_are_ended(plugins, tmp_path):
 
 
 def test_few_players_stay_loaded(plugins, monkeypatch):
-    monkeypatch.setattr("turnkit._runner.runner.KEPT_LOADED", 2)
+    monkeypatch.setattr("turnkit._runner.pool.MOST_IMAGES", 2)
     with Runner(plugins.game("nim"), plugins) as runner:
         for take in [*range(1, 11), 1]:
             with runner.process(f"minimax:depth={take}") as process:

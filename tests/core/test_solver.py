@@ -47,7 +47,7 @@ def test_one_seat_graphs(game):
     check_against_references(alone, turnkit.solver(alone, NONE))
 
 
-def test_a_circle_does_not_keep_an_early_guess_alive():
+def test_a_cycle_does_not_keep_an_early_guess_alive():
     # p1 may wait for ever or gamble. The gamble's gain comes at once, and its greater loss later.
     turns = (0, CHANCE, 1, CHANCE, 0, 0, END, END, END)
     targets = ((0, 1, 0), (2, 6, 0), (3, 0, 0), (0, 7, 0), *[(8, 8, 8)] * 5)
@@ -252,7 +252,9 @@ def test_asking_for_compiled_search_in_vain_costs_nothing(plugins):
 @settings(max_examples=200)
 @given(graph_games(chance=True))
 def test_the_slow_sure_iteration_by_itself(monkeypatch, game):
-    monkeypatch.setattr("turnkit._solve.algorithms.graph.iterate_values", iteration._squeeze)
+    monkeypatch.setattr(
+        "turnkit._solve.algorithms.graph.iterate_values", iteration.interval_iteration
+    )
     check_against_references(game, turnkit.solver(game, NONE))
 
 

@@ -1,34 +1,36 @@
 """Turnkit: write a turn-based game's rules once; play it, solve it and rate bots on it.
 
-Everything public is named here, and in `turnkit.testing`.
+Everything public is named here, in `turnkit.toolkit` and in `turnkit.testing`.
 """
 
 import importlib
 from typing import TYPE_CHECKING
 
 from turnkit._api.budget import Budget
-from turnkit._api.errors import IllegalMove, LimitReached, TurnkitError, Unsupported
-from turnkit._api.events import Ended, Event, Moved, Record, Started, Undone
+from turnkit._api.errors import IllegalMove, LimitReached, RuleError, TurnkitError, Unsupported
+from turnkit._api.events import Cause, Ended, Event, Moved, Record, Started, Undone
 from turnkit._api.exercise import Exercise, Verdict
 from turnkit._api.game import CHANCE, Compilable, Game, Prunable
 from turnkit._api.hookspecs import hookimpl
 from turnkit._api.moves import position, random_move
 from turnkit._api.options import option
-from turnkit._api.player import Chooser, Player, Quit, Seat, Undo
+from turnkit._api.player import Chooser, Fault, Player, Quit, Seat, Undo
 from turnkit._api.puzzle import Plan, Puzzle, Reversible
 from turnkit._api.search import Answer, CompiledSearch, Formula, Solver
 from turnkit._api.seeds import new_seed, stream
 
 if TYPE_CHECKING:
-    from turnkit._check.checks import check_game, check_player
+    from turnkit._check.games import check_game
+    from turnkit._check.players import check_player
     from turnkit._check.report import Report
     from turnkit._cli.terminal import Terminal
     from turnkit._loading.entrants import Entrant, entrants
     from turnkit._loading.plugins import Plugins
-    from turnkit._match.controller import play
+    from turnkit._match.controller import Match, play
     from turnkit._match.records import read_record, replay
     from turnkit._match.saving import Saver
-    from turnkit._runner.runner import Fault, Runner
+    from turnkit._runner.process import Process
+    from turnkit._runner.runner import Runner
     from turnkit._scaffold import new_project
     from turnkit._solve.services import solver
     from turnkit._solve.solutions import PuzzleSolution, Solution, solve, solve_puzzle
@@ -36,15 +38,17 @@ if TYPE_CHECKING:
 
 # The upper layers load on first use, so that importing the interfaces stays quick.
 _LAZY = {
-    "_check.checks": ["check_game", "check_player"],
+    "_check.games": ["check_game"],
+    "_check.players": ["check_player"],
     "_check.report": ["Report"],
     "_cli.terminal": ["Terminal"],
     "_loading.entrants": ["Entrant", "entrants"],
     "_loading.plugins": ["Plugins"],
-    "_match.controller": ["play"],
+    "_match.controller": ["Match", "play"],
     "_match.records": ["read_record", "replay"],
     "_match.saving": ["Saver"],
-    "_runner.runner": ["Fault", "Runner"],
+    "_runner.process": ["Process"],
+    "_runner.runner": ["Runner"],
     "_scaffold": ["new_project"],
     "_solve.services": ["solver"],
     "_solve.solutions": ["PuzzleSolution", "Solution", "solve", "solve_puzzle"],
@@ -55,6 +59,7 @@ __all__ = [
     "CHANCE",
     "Answer",
     "Budget",
+    "Cause",
     "Chooser",
     "Compilable",
     "CompiledSearch",
@@ -67,10 +72,12 @@ __all__ = [
     "Game",
     "IllegalMove",
     "LimitReached",
+    "Match",
     "Moved",
     "Plan",
     "Player",
     "Plugins",
+    "Process",
     "Prunable",
     "Puzzle",
     "PuzzleSolution",
@@ -78,6 +85,7 @@ __all__ = [
     "Record",
     "Report",
     "Reversible",
+    "RuleError",
     "Runner",
     "Saver",
     "Seat",
@@ -108,6 +116,11 @@ __all__ = [
     "stream",
     "tree",
 ]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__} - {"importlib", "TYPE_CHECKING"})
+
 
 if not TYPE_CHECKING:
 

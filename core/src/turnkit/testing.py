@@ -1,19 +1,20 @@
 """The checks of `engine check`, as one call in a test suite."""
 
-from typing import Any
+import inspect
 
-from turnkit._api.game import Game
-from turnkit._check.checks import check_game, check_player
+from turnkit._api.player import Player, is_player_class
+from turnkit._check.games import check_game
+from turnkit._check.players import check_player
+from turnkit._loading.loader import GameLike, PlayerLike
 from turnkit._loading.plugins import Plugins
-from turnkit._match.controller import PlayerLike
 
 __all__ = ["check"]
 
 
 def check(
-    thing: Game[Any, Any] | PlayerLike,
+    thing: GameLike | PlayerLike,
     *,
-    game: Game[Any, Any] | str | None = None,
+    game: GameLike = None,
     plugins: Plugins | None = None,
     seed: int = 0,
 ) -> None:
@@ -23,20 +24,12 @@ def check(
     """
     __tracebackhide__ = True
     loaded = plugins or Plugins()
-
-    def built(given: Any) -> Any:
-        if isinstance(given, str):
-            return loaded.game(given)
-        return given() if isinstance(given, type) else given
-
-    if game is None:
-        subject = built(thing)
-        if not isinstance(subject, Game):
-            raise TypeError("To check a player, say on which game: check(player, game=...).")
-        report = check_game(subject, plugins=loaded, seed=seed)
+    if game is not None:
+        report = check_player(thing, game, plugins=loaded, seed=seed)
+    elif isinstance(thing, Player) or is_player_class(thing) or inspect.isfunction(thing):
+        raise TypeError("To check a player, say on which game: check(player, game=...).")
     else:
-        player = thing if isinstance(thing, str) else built(thing)
-        report = check_player(player, built(game), plugins=loaded, seed=seed)
+        report = check_game(thing, plugins=loaded, seed=seed)
     if not report.ok:
         lines = (
             f"{p.rule}, after the moves '{' '.join(p.moves)}': {p.message}" for p in report.problems

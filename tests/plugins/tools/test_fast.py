@@ -116,7 +116,7 @@ def test_a_tiny_table_confuses_no_positions(plugins):
     game = plugins.game("connect4", rows=4, columns=4)
     solver, search = turnkit.solver(game, plugins), turnkit_fast.turnkit_compile(game)
     pruner = search._kernel(Pruner)
-    pruner.table, pruner._grow_table = array(pruner.table._type_, 8), lambda budget: None
+    pruner.table, pruner._grow_table = array(pruner.table._type_, 8), lambda *_: None
     solver.searches.run = lambda job, budget: job(search, budget)
     reference = minimax(game)
     for state in reachable(game)[5000::300]:

@@ -1,4 +1,4 @@
-"""The errors that Turnkit raises on purpose. Each message names the cause and the mend."""
+"""The errors that Turnkit raises on purpose. Each message names the cause and the fix."""
 
 import difflib
 import os
@@ -10,6 +10,7 @@ from turnkit._api.text import listing, shorten
 
 FILE_MODULE = "turnkit_file_"
 """How the name of a module begins if it was loaded from a user's file."""
+_OURS = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _NOT_THEIRS = {"typer", "attr", "pluggy", *sys.stdlib_module_names}
 
 
@@ -27,6 +28,10 @@ class Unsupported(TurnkitError):
 
 class LimitReached(TurnkitError):
     """A stated limit on positions, time or memory was reached."""
+
+
+class RuleError(TurnkitError):
+    """The game's rules failed on legal play. That is never a player's forfeit."""
 
 
 def unknown(kind: str, name: str, choices: Iterable[str]) -> TurnkitError:
@@ -47,13 +52,21 @@ def describe(error: BaseException) -> str:
     if isinstance(error, TurnkitError):
         return message
     text = f"{type(error).__name__}: {message}" if message else type(error).__name__
-    ours = os.path.dirname(os.path.dirname(__file__)) + os.sep
     places = [(False, "")]
     for frame, line in traceback.walk_tb(error.__traceback__):
         file, module = frame.f_code.co_filename, str(frame.f_globals.get("__name__"))
-        if not file.startswith((ours, "<")) and module.partition(".")[0] not in _NOT_THEIRS:
+        if not file.startswith((_OURS, "<")) and module.partition(".")[0] not in _NOT_THEIRS:
             places.append(
                 (module.startswith(FILE_MODULE), f" ({os.path.basename(file)}, line {line})")
             )
     # A line of the user's own file says more than one deep inside a library that it called.
     return text + max(reversed(places), key=lambda place: place[0])[1]
+
+
+def their_traceback(error: BaseException) -> str:
+    """As Python would print it, from where it entered somebody else's code."""
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_code.co_filename.startswith(_OURS):
+        frames = frames.tb_next
+    text = "".join(traceback.format_exception(type(error), error, frames))
+    return text if len(text) <= 20_000 else f"{text[:5_000]}\n...\n{text[-15_000:]}"

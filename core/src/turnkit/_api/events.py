@@ -13,6 +13,18 @@ Ending = Literal["finished", "forfeit", "unfinished", "limit", "interrupted"]
 
 
 @attrs.frozen
+class Cause:
+    """Why a player forfeited."""
+
+    kind: str
+    """`illegal-move`, `exception`, `time`, `memory`, `crash`, `input`, `output`, `request` (to undo
+    or quit) or `not-loaded`. More may be added."""
+    message: str
+    traceback: str = attrs.field(default="", eq=False, repr=False)
+    """For an exception. It is not saved."""
+
+
+@attrs.frozen
 class Record:
     """A match: enough to replay it or go on with it. Seats count from 0."""
 
@@ -26,6 +38,7 @@ class Record:
     reason: str = "The match is not finished."
     forfeit: int | None = None
     """The seat that forfeited, if one did."""
+    cause: Cause | None = None
 
     @property
     def winner(self) -> int | None:
@@ -50,6 +63,7 @@ class Record:
             "reason": self.reason,
             "ending": self.ending,
             "forfeit": None if self.forfeit is None else seat_name(self.forfeit),
+            "cause": self.cause and {"kind": self.cause.kind, "message": self.cause.message},
             "moves": list(self.moves),
         }
 
@@ -89,6 +103,7 @@ class Undone(Event):
 
 @attrs.frozen
 class Ended(Event):
-    """The match is over, finished or not."""
+    """The match is over, finished or not. `players` holds each `Player`, except in a replay."""
 
     record: Record
+    players: tuple[Any, ...] = attrs.field(default=(), eq=False, repr=False)

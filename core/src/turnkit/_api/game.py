@@ -1,14 +1,15 @@
 """The rules of a game: five methods that are required, and a few more that are not."""
 
+import inspect
 import itertools
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
-from typing import TYPE_CHECKING, Final, Generic, Protocol, TypeVar, runtime_checkable
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Final, Generic, Protocol, TypeVar, runtime_checkable
 
 import attrs
 
-from turnkit._api.errors import IllegalMove, TurnkitError
+from turnkit._api.errors import IllegalMove, RuleError, TurnkitError
 from turnkit._api.text import listing, shorten
 
 State = TypeVar("State")
@@ -24,7 +25,7 @@ class Game(ABC, Generic[State, Move]):
     """The rules of a sequential game of perfect information.
 
     Write a frozen attrs class whose fields are the options. States and moves are immutable,
-    hashable values; ints and flat tuples of ints are fastest.
+    hashable values.
     """
 
     __slots__ = ()
@@ -62,7 +63,7 @@ class Game(ABC, Generic[State, Move]):
 
     def chances(self, state: State) -> Sequence[tuple[Move, float]]:
         """The `(move, probability)` pairs of a position where `turn` is `CHANCE`."""
-        raise TurnkitError(
+        raise RuleError(
             f"{type(self).__name__}.turn returned CHANCE, but the game has no chances method. "
             "Add chances(state), which returns (move, probability) pairs."
         )
@@ -140,6 +141,32 @@ class Colored(Protocol):
 
     def colors(self) -> Mapping[str, str]:
         """Characters that `render` uses, each with red, green, yellow, blue, magenta or cyan."""
+
+
+def has_own(game: Game[Any, Any], method: str) -> bool:
+    """Does the game replace this optional method of `Game`?"""
+    return getattr(getattr(game, method), "__func__", None) is not getattr(Game, method)
+
+
+def implements(game: Game[Any, Any], protocol: type) -> bool:
+    """Like `isinstance`, but not fooled by an option or a helper that only shares a name."""
+    for name, declared in vars(protocol).items():
+        if inspect.isfunction(declared) and not name.startswith("_"):
+            try:
+                arguments = range(declared.__code__.co_argcount - 1)
+                inspect.signature(getattr(game, name)).bind(*arguments)
+            except (AttributeError, TypeError):
+                return False
+            except ValueError:  # A built-in function may not tell its parameters.
+                continue
+    return True
+
+
+def moves_to_search(game: Any) -> Callable[[Any], Sequence[Any]]:
+    """`promising_moves` if the game has it, else `moves`."""
+    name = "promising_moves" if implements(game, Prunable) else "moves"
+    chosen: Callable[[Any], Sequence[Any]] = getattr(game, name)
+    return chosen
 
 
 def possible_moves(game: Game[State, Move], state: State) -> Sequence[Move]:

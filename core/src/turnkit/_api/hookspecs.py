@@ -1,8 +1,9 @@
 """The hooks. A plugin implements any of them, and may leave out arguments that it doesn't need.
 
-Plugins are called one at a time, so an exception in one becomes a warning and stops no other.
+An exception in one plugin becomes a warning, and stops no other. pluggy's `tryfirst`, `trylast` and
+wrappers work. A wrapper gets the list of results, or the one result of a `firstresult` hook.
 
-The first four hooks register names. If two plugins register the same one, neither gets it, and
+Four hooks register names. If two plugins register the same one, neither gets it, and
 users write `name@distribution`. Mark the hook `@hookimpl(trylast=True)`, and its names give way:
 the other plugin keeps the name, with no warning. `name@distribution` works with or without a rival.
 """
@@ -23,6 +24,15 @@ hookspec = pluggy.HookspecMarker("turnkit")
 hookimpl = pluggy.HookimplMarker("turnkit")
 
 Kind = Literal["game", "player"]
+
+
+@hookspec
+def turnkit_addhooks() -> object:
+    """Declare hooks of your own: return a module or class of functions marked `@hookspec`.
+
+    Call one with `Plugins.call`. Plugins that implement it but also work without yours mark their
+    function `@hookimpl(optionalhook=True)`.
+    """
 
 
 @hookspec
@@ -60,10 +70,12 @@ def turnkit_formula(game: Game[Any, Any]) -> Formula | None:
 
     The function may be a formula or a solver of its own, and may return None for positions that
     it doesn't know. Where positions can repeat, give `plies` or `move`, so that a winner arrives.
+    An answer that is not `exact` counts as None. In a puzzle, the value is 1 if it can be solved
+    and else -1, and `plies` is the length of a shortest solution.
     """
 
 
-@hookspec
+@hookspec(firstresult=True)
 def turnkit_compile(game: Game[Any, Any]) -> CompiledSearch | None:
     """Offer compiled search for this game, or raise `Unsupported` with the reason why not.
 
@@ -72,12 +84,12 @@ def turnkit_compile(game: Game[Any, Any]) -> CompiledSearch | None:
     """
 
 
-@hookspec
+@hookspec(firstresult=True)
 def turnkit_exercise(game: Game[Any, Any]) -> Exercise | None:
     """Offer the exercise that `engine grade` sets for this game, in place of grading moves."""
 
 
-@hookspec
+@hookspec(firstresult=True)
 def turnkit_resolve(kind: Kind, name: str) -> Callable[..., Any] | None:
     """Supply the `"game"` or `"player"` for a name that no plugin registered.
 
@@ -86,9 +98,10 @@ def turnkit_resolve(kind: Kind, name: str) -> Callable[..., Any] | None:
     """
 
 
-@hookspec
+@hookspec(firstresult=True)
 def turnkit_adapt(kind: Kind, thing: object) -> Callable[..., Any] | None:
-    """Turn a class or function from a user's file into a `"game"` class or a `"player"`.
+    """Turn something from a user's file, or from a library call, into a `"game"` or `"player"`.
 
-    Return None for anything that you don't recognise, and core takes it as it is.
+    For a game, return a `Game` class, also if `thing` is an instance. Return None for anything
+    that you don't recognise, and core takes it as it is.
     """

@@ -1,5 +1,6 @@
 """Checked steps through a game's rules, for moves that come from outside."""
 
+import contextlib
 import math
 import random
 import re
@@ -8,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from numbers import Real
 from typing import Any
 
-from turnkit._api.errors import IllegalMove, TurnkitError
+from turnkit._api.errors import IllegalMove, RuleError
 from turnkit._api.game import CHANCE, Game, Move, State, offer, possible_moves
 from turnkit._api.text import shorten
 
@@ -22,7 +23,7 @@ def legal_move(game: Game[State, Move], state: State, answer: Any) -> Move:
         move = moves[moves.index(tuple(answer) if type(answer) is list else answer)]
         if isinstance(answer, bool) == isinstance(move, bool):  # True == 1, but isn't the move 1
             return move
-    except (ValueError, TypeError):
+    except Exception:  # Comparing runs the answer's own code.
         pass
     shown = "None (is a return missing?)" if answer is None else reprlib.repr(answer)
     raise IllegalMove(f"{shown} is not a legal move here. {offer(game, state, moves)}")
@@ -36,9 +37,20 @@ def _parse(game: Game[State, Move], state: State, name: str) -> Move:
         raise
     except (ValueError, LookupError) as error:
         raise IllegalMove(f"'{shorten(name)}' is not a legal move here: {error}") from error
+    except Exception:
+        Game.parse_move(game, state, name)  # It is the game's fault only if the name is legal.
+        raise
     if move not in possible_moves(game, state):
         return Game.parse_move(game, state, name)
     return move
+
+
+def move_named(game: Game[State, Move], state: State, name: str) -> Move:
+    """The move to which `format_move` gave this name, whatever the game's parser makes of it."""
+    with contextlib.suppress(IllegalMove):
+        if game.format_move(state, move := _parse(game, state, name)) == name:
+            return move
+    return Game.parse_move(game, state, name)
 
 
 def split_moves(game: Game[State, Move], moves: str | Iterable[str]) -> list[str]:
@@ -111,7 +123,7 @@ def checked_payoffs(game: Game[State, Move], payoffs: Any) -> tuple[float, ...]:
         and all(isinstance(payoff, Real) and math.isfinite(payoff) for payoff in payoffs)
     ):
         return tuple(float(payoff) + 0.0 for payoff in payoffs)
-    raise TurnkitError(
+    raise RuleError(
         f"{type(game).__name__}.outcome returned {reprlib.repr(payoffs)}. Return None while play "
         f"goes on, else a tuple of {game.seats} finite numbers, one for each seat."
     )
@@ -121,14 +133,14 @@ def checked_turn(game: Game[State, Move], state: State) -> int:
     seat = game.turn(state)
     if isinstance(seat, int) and CHANCE <= seat < game.seats:
         return seat
-    raise TurnkitError(
+    raise RuleError(
         f"{type(game).__name__}.turn returned {reprlib.repr(seat)}. "
         f"Return a seat from 0 to {game.seats - 1}, or CHANCE."
     )
 
 
-def stuck(game: Game[State, Move], state: State) -> TurnkitError:
-    return TurnkitError(
+def stuck(game: Game[State, Move], state: State) -> RuleError:
+    return RuleError(
         f"{type(game).__name__} has no moves in the unfinished position {reprlib.repr(state)}. "
         "Make outcome end the game there, or offer a move that passes."
     )

@@ -93,6 +93,35 @@ def option(
     )
 
 
+def options_class(
+    name: str,
+    base: type[T],
+    parameters: Iterable[inspect.Parameter],
+    *,
+    flag: Callable[[str], str] = str,
+    doc: str = "",
+    module: str = "",
+    **members: Any,
+) -> type[T]:
+    """A frozen subclass of `base` with an option for each parameter, for wrapping foreign classes.
+
+    An instance's `arguments()` gives their values by the parameters' names. `flag` turns a
+    parameter's name into its flag.
+    """
+    parameters = sorted(parameters, key=lambda p: p.default is not p.empty)
+    # A field may not hide a method, so a parameter such as `start` is kept under another name.
+    taken = {*dir(base), *members, "arguments"}
+    fields = {p.name: f"{p.name}_" if p.name in taken else p.name for p in parameters}
+    body: dict[str, Any] = {"__doc__": doc, "__module__": module or base.__module__, **members}
+    body["arguments"] = lambda self: {key: getattr(self, field) for key, field in fields.items()}
+    body["__annotations__"] = {}
+    for p in parameters:
+        default = attrs.NOTHING if p.default is p.empty else p.default
+        body[fields[p.name]] = option(default, flag=flag(p.name))
+        body["__annotations__"][fields[p.name]] = Any if p.annotation is p.empty else p.annotation
+    return attrs.frozen(slots=False)(type(name, (base,), body))
+
+
 def options_of(cls: type) -> tuple[Option, ...]:
     """The options of a class: every attrs field that its constructor takes."""
     return _options_of(cls)

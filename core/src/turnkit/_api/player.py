@@ -1,13 +1,15 @@
 """A player in a match is a function from the state to a move. A `Player` makes that function."""
 
+import contextlib
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, Protocol
 
 import attrs
 
 from turnkit._api.budget import DEFAULT_MEGABYTES, Budget
+from turnkit._api.errors import TurnkitError
 from turnkit._api.game import Game
 from turnkit._api.search import CompiledSearch, Solver
 
@@ -21,6 +23,26 @@ class Undo(Exception):
 
 class Quit(Exception):
     """Raised by a player that wants to leave the match unfinished."""
+
+
+class Fault(TurnkitError):
+    """A player in its own process failed. The message says how, and `kind` is as in a `Cause`."""
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        timed_out: bool = False,
+        answer: str | None = None,
+        kind: str = "exception",
+        traceback: str = "",
+    ) -> None:
+        super().__init__(message)
+        self.kind = "time" if timed_out else kind
+        self.timed_out = self.kind == "time"
+        self.traceback = traceback
+        self.answer = answer
+        """What the player returned, if that was an illegal move."""
 
 
 class Services(Protocol):
@@ -45,6 +67,17 @@ class Seat:
     _seed: int
     """What `rng` began with, so that another process can make the same seat."""
     _megabytes: int = DEFAULT_MEGABYTES
+    _history: Callable[[], Sequence[str]] = tuple
+    _cleanup: contextlib.ExitStack = attrs.Factory(contextlib.ExitStack)
+
+    @property
+    def history(self) -> tuple[str, ...]:
+        """The names of all moves so far, those of chance too."""
+        return tuple(self._history())
+
+    def on_close(self, callback: Callable[[], object]) -> None:
+        """Have this called when the match ends, however it ends."""
+        self._cleanup.callback(callback)
 
     def solver(self, *, search: bool = False, compiled: bool = True) -> Solver:
         """A new exact solver. With `search` it uses no formula; without `compiled`, plain Python.
@@ -83,3 +116,7 @@ class Player(ABC):
     @abstractmethod
     def start(self, seat: Seat) -> Chooser:
         """The function that moves for this seat in one match. Raise `Unsupported` to refuse."""
+
+
+def is_player_class(thing: object) -> bool:
+    return isinstance(thing, type) and issubclass(thing, Player)

@@ -79,6 +79,13 @@ class CompiledSearch(ExactSearch, Protocol):
     A budget has `seconds` only under a strict time limit, which leaves no time for compiling.
     """
 
+    def algorithm(self, name: str, /, **options: Any) -> Callable[..., Any]:
+        """The compiled algorithm of that name: a function whose last argument is a `Budget`.
+
+        It is how a new algorithm is offered. `bound`, `tabulate`, `shortest`, `minimax` and `mcts`
+        are names too, so a plugin may have either this method or those.
+        """
+
     def minimax(self, seat: int) -> Callable[[Any, int, Budget], Answer]:
         """A function of `(state, depth, budget)`: this seat's best move, looking that far ahead.
 

@@ -10,7 +10,7 @@ from reprlib import repr as show
 from typing import Any
 
 from turnkit._api.errors import TurnkitError
-from turnkit._api.game import CHANCE, Game, Prunable, possible_moves
+from turnkit._api.game import CHANCE, Game, Prunable, implements, moves_to_search, possible_moves
 from turnkit._api.moves import checked_payoffs, checked_turn, stuck
 from turnkit._api.puzzle import Puzzle, Reversible
 from turnkit._check.report import Broken
@@ -92,7 +92,7 @@ def check_moves(game: Game[Any, Any], state: Any, rng: random.Random) -> list[An
     tried = [moves[i] for i in rng.sample(range(len(moves)), min(len(moves), MOVES_TRIED))]
     for move in tried:
         check_hashable(move, "move")
-        if steady(state, "apply", game.apply, move) is None is not state:
+        if steady(state, "apply", game.apply, move) is None and state is not None:
             raise Broken("immutable", "apply returned None. Build and return a new state.")
     return tried
 
@@ -145,12 +145,12 @@ def check_advice(game: Game[Any, Any], state: Any, tried: list[Any]) -> None:
     if game.turn(state) == CHANCE:
         return
     check_hashable(steady(state, "key", game.key), "key")
-    if isinstance(game, Prunable):
-        promising = steady(state, "promising_moves", game.promising_moves)
+    if implements(game, Prunable):
+        promising = steady(state, "promising_moves", moves_to_search(game))
         if not promising or any(move not in game.moves(state) for move in promising):
             problem = f"promising_moves returned {show(promising)}"
             raise Broken("promising-moves", f"{problem}. Return one or more legal moves.")
-    if isinstance(game, Puzzle) and isinstance(game, Reversible):
+    if isinstance(game, Puzzle) and implements(game, Reversible):
         _check_reversible(game, state, game.apply(state, tried[0]))
 
 

@@ -33,7 +33,7 @@ class Report:
 
 
 class Broken(Exception):
-    """Raised by a check, with the rule's name and a message that includes the mend."""
+    """Raised by a check, with the rule's name and a message that includes the fix."""
 
 
 class Findings:
@@ -61,7 +61,7 @@ class Findings:
             cause = str(skip) or f"it did not return within {PATIENCE:g} seconds"
             self.add("hang", f"The check had to stop: {cause}. Compute, and return.", moves)
         except (Exception, SystemExit) as error:
-            self.add("exception", f"{describe(error).removesuffix('.')}. Mend that.", moves)
+            self.add("exception", f"{describe(error).removesuffix('.')}. Fix that.", moves)
 
     def report(self) -> Report:
         problems = sorted(self.problems.values(), key=lambda problem: len(problem.moves))

@@ -10,10 +10,11 @@ from typing import Any
 
 from turnkit._api.budget import Budget
 from turnkit._api.errors import LimitReached, TurnkitError, Unsupported
-from turnkit._api.game import CHANCE, Game, Prunable
+from turnkit._api.game import CHANCE, Game, Prunable, has_own, implements
 from turnkit._api.puzzle import Puzzle
 from turnkit._api.search import Answer
 from turnkit._api.text import count
+from turnkit._api.viewpoints import same_value, value_for
 from turnkit._check.report import Broken, Findings
 from turnkit._loading.plugins import Plugins
 from turnkit._solve.games import GameSolver
@@ -66,16 +67,17 @@ class Shortcuts:
         if isinstance(game, Puzzle):
             with self.findings.watching(()):
                 self.check_solution(game)
+            self.solver = PuzzleSolver(game, Searches(game, None), search=True)
         else:
             with contextlib.suppress(Unsupported):
                 self.solver = GameSolver(bare := Bare(game), [], Searches(bare, None))
-                if game.seats == 2 and type(game).key is not Game.key:
+                if game.seats == 2 and has_own(game, "key"):
                     self.compare("key", self.merged_pairs())
-                broken = functools.partial(self.findings.add, "formula")
-                for formula in self.plugins._formulas(game, broken):
-                    self.compare("formula", ((s, self.check_formula, formula) for s in self.states))
-                if isinstance(game, Prunable):
+                if implements(game, Prunable):
                     self.compare("promising_moves", ((s, self.check_advice) for s in self.states))
+        broken = functools.partial(self.findings.add, "formula")
+        for formula in self.plugins._calls.formulas(game, broken) if self.solver else ():
+            self.compare("formula", ((s, self.check_formula, formula) for s in self.states))
         self.check_compiled()
 
     def compare(self, what: str, cases: Iterator[tuple[Any, ...]]) -> None:
@@ -100,8 +102,13 @@ class Shortcuts:
         """What a move is worth to the seat that makes it."""
         child = self.game.apply(state, move)
         answer = self.truth(child)
-        sign = 1 if self.solver.viewpoint(child) == self.game.turn(state) else -1
-        return Answer(sign * answer.value, None if answer.plies is None else answer.plies + 1)
+        value = value_for(self.game.turn(state), answer.value, self.game, child)
+        return Answer(value, None if answer.plies is None else answer.plies + 1)
+
+    def agree(self, one: Answer, other: Answer) -> bool:
+        is_timed = one.plies is not None and other.plies is not None and one.value != 0
+        is_same = same_value(self.game, one.value, other.value)
+        return is_same and not (is_timed and one.plies != other.plies)
 
     def merged_pairs(self) -> Iterator[tuple[Any, ...]]:
         firsts: dict[Any, Any] = {}
@@ -114,7 +121,7 @@ class Shortcuts:
         ours, theirs = (game.evaluate(each, game.turn(each)) for each in (state, other))
         if not math.isclose(ours, theirs, abs_tol=1e-9):
             difference = f"evaluate gives the mover {ours:g} and {theirs:g}"
-        elif not _agree(first := self.truth(state), second := self.truth(other)):
+        elif not self.agree(first := self.truth(state), second := self.truth(other)):
             difference = f"one is {_worded(first)} and the other {_worded(second)}"
         else:
             return
@@ -129,20 +136,23 @@ class Shortcuts:
         if claim is None:
             return
         truth = self.truth(state)
-        if not _agree(claim, truth):
+        if not self.agree(claim, truth):
             problem = f"The formula says {_worded(claim)}, but search finds {_worded(truth)}"
-            raise Broken("formula", f"{problem}. Mend the formula, or return None here.")
+            raise Broken("formula", f"{problem}. Fix the formula, or return None here.")
         if claim.move is not None and not (
-            claim.move in self.game.moves(state) and _agree(claim, self.after(state, claim.move))
+            claim.move in self.game.moves(state)
+            and self.agree(claim, self.after(state, claim.move))
         ):
             raise Broken(
-                "formula", f"The formula's move {show(claim.move)} is not a best one. Mend it."
+                "formula", f"The formula's move {show(claim.move)} is not a best one. Fix it."
             )
 
     def check_advice(self, state: Any) -> None:
         game: Any = self.game
         truth = self.truth(state)
-        if not any(_agree(truth, self.after(state, move)) for move in game.promising_moves(state)):
+        if not any(
+            self.agree(truth, self.after(state, move)) for move in game.promising_moves(state)
+        ):
             problem = f"The position is {_worded(truth)}, but no promising move achieves that"
             raise Broken("promising-moves", f"{problem}. Leave out only moves that are no better.")
 
@@ -164,7 +174,7 @@ class Shortcuts:
 
     def check_compiled(self) -> None:
         try:
-            if (offer := self.plugins._compile(self.game)) is None:
+            if (offer := self.plugins._calls.compile(self.game)) is None:
                 return
             difference = offer.disagreement()
         except Unsupported as reason:
@@ -175,13 +185,6 @@ class Shortcuts:
             self.findings.add("compiled", f"{difference[0]} {advice}", difference[1])
         else:
             self.findings.notes.append("The compiled rules agree with the plain ones.")
-
-
-def _agree(one: Answer, other: Answer) -> bool:
-    timed = one.plies is not None and other.plies is not None and one.value != 0
-    return math.isclose(one.value, other.value, abs_tol=1e-6) and not (
-        timed and one.plies != other.plies
-    )
 
 
 def _worded(answer: Answer) -> str:

@@ -36,7 +36,8 @@ def main(args: list[str] | None = None) -> int:
             with contextlib.suppress(OSError):
                 stream.reconfigure(errors="replace" if stream is sys.stdin else "backslashreplace")
     args = sys.argv[1:] if args is None else args
-    call = Invocation(Terminal(), debug="--debug" in args)
+    call = Invocation(Terminal(), BUILT_IN)
+    call.terminal._is_debugging = "--debug" in args
     try:
         try:
             _application(call)(args, prog_name="engine", windows_expand_args=False)
@@ -48,7 +49,7 @@ def main(args: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except Exception as error:
-        if call.debug:
+        if call.terminal._is_debugging:
             raise
         hint = ". Add --debug for the traceback; 'engine check' finds faults in rules and players."
         call.terminal.error(describe(error) + ("" if isinstance(error, TurnkitError) else hint))
@@ -77,7 +78,8 @@ def _application(call: Invocation) -> Any:
                 importlib.import_module(f"turnkit._cli.{module}"), function
             )
             return found
-        return next((e.thing for e in call.plugins.entries("command") if e._is_called(name)), None)
+        entry = call.plugins._registry.find("command", name)
+        return entry.thing if entry else None
 
     class Subcommand(TyperCommand):
         """Stands in for a command until its arguments are known."""
@@ -85,8 +87,6 @@ def _application(call: Invocation) -> Any:
         def make_context(self, info_name: Any, args: Any, parent: Any = None, **extra: Any) -> Any:
             assert self.callback
             completing = bool(extra.get("resilient_parsing"))
-            if self.name == "check" and not completing:
-                args = sys.modules[self.callback.__module__].game_first(args, call.plugins)
             binding = Binding(self.callback, call, args)
             try:
                 command = binding.command(completing=completing)
@@ -99,13 +99,12 @@ def _application(call: Invocation) -> Any:
 
     class Engine(TyperGroup):
         def list_commands(self, ctx: Any) -> list[str]:
-            offered = [entry.name for entry in call.plugins.entries("command")]
-            return list(dict.fromkeys([*BUILT_IN, *offered]))
+            return [*BUILT_IN, *(entry.name for entry in call.plugins.entries("command"))]
 
         def get_command(self, ctx: Any, cmd_name: str) -> Any:
             function = find(cmd_name)
             if function is None and not (ctx.resilient_parsing or cmd_name.startswith("-")):
-                if any(e._is_called(cmd_name) for e in call.plugins._candidates("game")):
+                if call.plugins._registry.find("game", cmd_name):
                     raise TurnkitError(f"{cmd_name} is a game. Try: engine play {cmd_name}")
                 raise unknown("command", cmd_name, self.list_commands(ctx))
             return function and Subcommand(

@@ -12,7 +12,8 @@ from turnkit._api.game import Game
 from turnkit._api.options import options_of
 from turnkit._api.text import shorten
 from turnkit._cli.terminal import Terminal
-from turnkit._loading.plugins import HOW_TO_INSTALL, Entry, Plugins
+from turnkit._loading.plugins import Plugins
+from turnkit._plugins.registry import HOW_TO_INSTALL, Entry
 
 _ORDINALS = ("first", "second", "third", "fourth")
 
@@ -24,10 +25,10 @@ def can_ask() -> bool:
 def ask_game(plugins: Plugins, terminal: Terminal) -> Game[Any, Any]:
     entries = plugins.entries("game") + plugins.entries("puzzle")
     _show_menu(terminal, "game", entries)
-    spec = _pick(terminal, "Which game?", entries, plugins._game_class)
+    spec = _pick(terminal, "Which game?", entries, plugins._loader.game_class)
     while True:
         given = {}
-        for option in options_of(plugins._game_class(spec)):
+        for option in options_of(plugins._loader.game_class(spec)):
             default = "" if option.shown_default is None else f" [{option.shown_default}]"
             help = f" ({option.help.removesuffix('.')})" if option.help else ""
             if answer := _input(f"{option.flag}{help}{default}:"):
@@ -35,7 +36,7 @@ def ask_game(plugins: Plugins, terminal: Terminal) -> Game[Any, Any]:
         try:
             return plugins.game(spec, **given)
         except TurnkitError as error:
-            if not options_of(plugins._game_class(spec)):
+            if not options_of(plugins._loader.game_class(spec)):
                 raise
             terminal.say(str(error), "red")
 

@@ -5,14 +5,13 @@ from typing import Annotated, Any
 import attrs
 import typer
 
-from turnkit._api.errors import TurnkitError
 from turnkit._api.game import Game
 from turnkit._api.text import count
-from turnkit._check.checks import check_game, check_player
+from turnkit._check.games import check_game
+from turnkit._check.players import check_player
 from turnkit._cli.flags import Json
 from turnkit._cli.terminal import Terminal
 from turnkit._loading.plugins import Plugins
-from turnkit._loading.specs import parse_spec
 from turnkit._scaffold import KINDS, new_project
 
 
@@ -36,7 +35,7 @@ def check(
     game: Game[Any, Any],
     plugins: Plugins,
     terminal: Terminal,
-    player: Annotated[
+    subject_: Annotated[
         str | None,
         typer.Option("--game", metavar="GAME", help="Check the named player, on this game."),
     ] = None,
@@ -44,10 +43,10 @@ def check(
     json: Json = False,
 ) -> int:
     """Check that a game, a puzzle or a player keeps the contract."""
-    if player is None:
+    if subject_ is None:
         report = check_game(game, plugins=plugins, seed=seed)
     else:
-        report = check_player(player, game, plugins=plugins, seed=seed)
+        report = check_player(subject_, game, plugins=plugins, seed=seed)
     if json:
         terminal.json({"ok": report.ok} | attrs.asdict(report))
         return 0 if report.ok else 1
@@ -62,27 +61,3 @@ def check(
         return 0
     terminal.say(f"{count(len(report.problems), 'problem')} found.", "red", bold=True)
     return 1
-
-
-def game_first(args: list[str], plugins: Plugins) -> list[str]:
-    """`check PLAYER --game GAME` with the two names swapped, so that GAME brings its flags."""
-    args = [
-        part for arg in args for part in (arg.split("=", 1) if arg.startswith("--game=") else [arg])
-    ]
-    valued = {index + 1 for index, arg in enumerate(args) if arg in ("--game", "--seed")}
-    name = next(
-        (i for i, arg in enumerate(args) if i not in valued and not arg.startswith("-")), None
-    )
-    if name is not None and "--game" in args[:-1]:
-        game = args.index("--game") + 1
-        args[name], args[game] = args[game], args[name]
-    elif name is not None:
-        wanted = parse_spec(args[name]).name
-        kinds = [
-            kind
-            for kind in ("game", "puzzle", "player")
-            if any(entry._is_called(wanted) for entry in plugins.entries(kind))
-        ]
-        if kinds == ["player"] and not parse_spec(args[name]).file:
-            raise TurnkitError(f"{wanted} is a player. Say on which game to check it: --game GAME.")
-    return args

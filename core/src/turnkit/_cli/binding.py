@@ -10,7 +10,9 @@ import itertools
 import re
 import sys
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from enum import Enum
+from pathlib import Path
 from typing import Annotated, Any
 
 import attrs
@@ -22,10 +24,14 @@ from turnkit._api.errors import TurnkitError
 from turnkit._api.options import Option, options_of
 from turnkit._api.text import summary
 from turnkit._cli.terminal import Terminal
-from turnkit._loading.plugins import MAX_SEATS, Plugins
+from turnkit._loading.loader import MAX_SEATS
+from turnkit._loading.plugins import Plugins
+from turnkit._loading.specs import parse_spec
 
 _NEGATIVE = re.compile(r"-(\d|\.\d|inf|nan)", re.IGNORECASE)
 _SUPPLIED = ("game", "plugins", "terminal")
+SUBJECT = "subject_"
+"""A command with this parameter also takes `NAME --game GAME`, and then gets NAME in it."""
 
 
 @attrs.define
@@ -33,12 +39,15 @@ class Invocation:
     """What one run of `engine` shares between its parts."""
 
     terminal: Terminal
-    debug: bool = False
+    built_in: Collection[str]
     _plugins: Plugins | None = None
 
     @property
     def plugins(self) -> Plugins:
-        self._plugins = self._plugins or Plugins(warn=self.terminal.warn)
+        if self._plugins is None:
+            self._plugins = Plugins(warn=self.terminal.warn)
+            self._plugins._registry.reserve_commands(self.built_in)
+            self._plugins.entries("command")  # A clash is told even when the engine's own runs.
         return self._plugins
 
 
@@ -55,6 +64,7 @@ class Binding:
             for name, p in declared.items()
             if name not in _SUPPLIED and p.kind is not p.VAR_KEYWORD
         ]
+        self.subject: str | None = None
         debug = typer.Option("--debug", help="Show tracebacks.")
         self.parameters.append(_parameter("debug_", Annotated[bool, debug], False))
         if "seats" in declared and declared["seats"].kind is inspect.Parameter.VAR_KEYWORD:
@@ -69,10 +79,12 @@ class Binding:
             return self._build(self.parameters)
         own = self._build(self.parameters).params
         index = self._find_name(own)
+        if index is not None and any(param.name == SUBJECT for param in own):
+            index = self._take_subject(index)
         if index is None or (completing and ".py" in self.args[index]):  # Tab never runs a file.
             return self._build([self._game_argument(), *self.parameters])
         self.spec = self.args[index]
-        cls = self.call.plugins._game_class(self.spec)
+        cls = self.call.plugins._loader.game_class(self.spec)
         self.help = (
             f"{summary(self.function)}\n\n{self.spec}: {inspect.cleandoc(cls.__doc__ or '')}"
         )
@@ -90,7 +102,7 @@ class Binding:
                 for previous, arg in itertools.pairwise(["", *after])
             ]
         if any(option.flag == "debug" for option in self.game_options):
-            self.call.debug = False
+            self.call.terminal._is_debugging = False
         self.args = before + after
         return command
 
@@ -122,8 +134,24 @@ class Binding:
             flag = arg.partition("=")[0]
             if flag not in flags and flag not in ("--help", "--"):
                 return None
-            index += 2 if arg in flags and not flags[arg].is_flag else 1
+            param = flags.get(flag)
+            taken = 0 if param is None or param.is_flag or param.count else param.nargs
+            index += 1 + max(0, taken - ("=" in arg))
         return None
+
+    def _take_subject(self, index: int) -> int:
+        """If a flag names the game, then the argument at `index` is the subject instead."""
+        for place, arg in enumerate(self.args):
+            flag, has_value, value = arg.partition("=")
+            if flag == "--game" and (has_value or place + 1 < len(self.args)):
+                width = 1 if has_value else 2
+                self.subject, self.args[index] = self.args[index], value or self.args[place + 1]
+                del self.args[place : place + width]
+                return index - width if place < index else index
+        find, name = self.call.plugins._registry.find, parse_spec(self.args[index]).bare
+        if find("player", name) and not find("game", name):
+            raise TurnkitError(f"{name} is a player. Say on which game: --game GAME.")
+        return index
 
     def _yield_flags(self, own: list[Any], before: list[str]) -> list[str]:
         """On a clash the game keeps the flag, and the engine's goes by another name."""
@@ -169,7 +197,9 @@ class Binding:
 
     def _run(self, given: dict[str, Any]) -> Any:
         call = self.call
-        call.debug |= given.pop("debug_")
+        call.terminal._is_debugging |= given.pop("debug_")
+        if SUBJECT in given:
+            given[SUBJECT] = self.subject
         typed = {o.argument: given.pop(f"game_{o.argument}") for o in self.game_options}
         typed = {k: " ".join(v) if isinstance(v, list) else v for k, v in typed.items() if v != []}
         # With --json, whatever anybody prints is not the result.
@@ -188,7 +218,11 @@ class Binding:
 
 
 def _parameter(name: str, annotation: Any, default: Any) -> inspect.Parameter:
-    kind = str if annotation is inspect.Parameter.empty else annotation
+    kind = annotation
+    if annotation is inspect.Parameter.empty:  # typer would make it text, whatever the default is.
+        value = getattr(default, "default", default)  # It may be inside a `typer.Option`.
+        kind = type(value) if isinstance(value, bool | int | float | Path | Enum) else str
+        kind = Path if isinstance(value, Path) else kind
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=kind, default=default)
 
 

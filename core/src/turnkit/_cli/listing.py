@@ -2,7 +2,8 @@
 
 from turnkit._cli.flags import Json
 from turnkit._cli.terminal import Terminal
-from turnkit._loading.plugins import HOW_TO_INSTALL, Plugins
+from turnkit._loading.plugins import Plugins
+from turnkit._plugins.registry import HOW_TO_INSTALL
 
 _KINDS = ("game", "puzzle", "player")
 

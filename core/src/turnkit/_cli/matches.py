@@ -18,9 +18,9 @@ from turnkit._cli.commentary import Commentary
 from turnkit._cli.flags import Json, Moves
 from turnkit._cli.terminal import Terminal
 from turnkit._loading.plugins import Plugins
-from turnkit._loading.specs import parse_spec
 from turnkit._match import controller, records
 from turnkit._match.saving import Saver
+from turnkit._match.seating import is_file
 
 _STATUS = {"finished": 0, "forfeit": 0, "unfinished": 1, "limit": 3, "interrupted": 130}
 
@@ -94,6 +94,11 @@ def resume(
     **seats: str | None,
 ) -> int:
     """Go on with a saved match, with the same players or others."""
+    is_same = save is None or os.path.realpath(save) == os.path.realpath(file)
+    saver = None
+    if is_same and file.is_file():  # Before reading it, so that no move can come in between.
+        saver = Saver(save or file, overwrite=True)
+        saver._claim()
     record = records.read_record(file)
     game = records.game_of(record, plugins, rules)
     for event in records.replay(record, game):
@@ -105,14 +110,13 @@ def resume(
         return 0
     players = _given(game, seats)
     for seat, spec in enumerate(record.players):
-        if seat not in players and parse_spec(spec).file:
+        if seat not in players and is_file(spec):
             raise TurnkitError(
                 f"{seat_name(seat)} is in a file, and opening a record never runs a file by "
                 f"itself. If you trust it, name it: --{seat_name(seat)} '{shorten(spec, 200)}'."
             )
     specs = [players.get(seat, spec) for seat, spec in enumerate(record.players)]
-    same = save is None or os.path.realpath(save) == os.path.realpath(file)
-    saver = Saver(save or file, overwrite=overwrite or same)
+    saver = saver or Saver(save or file, overwrite=overwrite)
     seed = record.seed if seed is None else seed
     return _run(game, specs, plugins, terminal, saver, json, seed, record.moves, max_moves)
 
@@ -135,12 +139,6 @@ def _run(
     moves: str | Iterable[str],
     max_moves: int,
 ) -> int:
-    players = [plugins.player(spec) for spec in specs]
-    people = [seat for seat, player in enumerate(players) if player.interactive]
-    # A bot from a file may print, and a progress bar would be drawn across that.
-    silent = [s for s, spec in enumerate(specs) if s not in people and not parse_spec(spec).file]
-    unwatched = json and not people
-    show = Commentary(terminal, range(game.seats) if unwatched else people)
     waiting = contextlib.ExitStack()
 
     def watch(event: Event) -> None:
@@ -157,11 +155,20 @@ def _run(
         elif game.outcome(event.state) is None and (seat := game.turn(event.state)) in silent:
             waiting.enter_context(terminal.progress(f"{seat_name(seat)} is thinking"))
 
-    with waiting:
-        waiting.enter_context(terminal.progress("getting the players ready"))
-        record = controller.play(
-            game, specs, seed=seed, moves=moves, max_moves=max_moves, plugins=plugins, watch=watch
-        )
+    match = controller.Match(
+        game, specs, seed=seed, moves=moves, max_moves=max_moves, plugins=plugins, watch=watch
+    )
+    people = [seat for seat, player in enumerate(match.players) if player.interactive]
+    # A bot from a file may print, and a progress bar would be drawn across that.
+    silent = [s for s, spec in enumerate(specs) if s not in people and not is_file(spec)]
+    unwatched = json and not people
+    show = Commentary(terminal, range(game.seats) if unwatched else people)
+    with waiting, match:
+        hidden = any(map(is_file, specs))
+        waiting.enter_context(terminal.progress("getting the players ready", hidden=hidden))
+        record = match.run()
+    if record.cause:
+        terminal.debug(record.cause.traceback)
     if unwatched and record.ending != "finished":
         terminal.say(record.reason)
     return _STATUS[record.ending]

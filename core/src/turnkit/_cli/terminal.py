@@ -2,19 +2,21 @@
 
 import contextlib
 import csv
+import io
 import json
 import os
 import re
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TextIO
 
 import typer
 
 from turnkit._api.errors import TurnkitError
-from turnkit._api.game import Colored, Game
+from turnkit._api.game import Colored, Game, implements
 from turnkit._api.text import jsonable, printable
+from turnkit._api.writing import check_writable, write_whole
 
 PROGRESS_DELAY = 0.7
 
@@ -24,6 +26,7 @@ class Terminal:
 
     def __init__(self) -> None:
         self._results = sys.stdout  # Under --json, `sys.stdout` later becomes standard error.
+        self._is_debugging = False
 
     def say(self, text: str = "", color: str | None = None, *, bold: bool = False) -> None:
         """Print one line."""
@@ -35,11 +38,17 @@ class Terminal:
     def error(self, text: str) -> None:
         self._complain("Error:", "red", text)
 
+    def debug(self, text: str) -> None:
+        """Print some lines, such as a bot's traceback, to standard error if --debug was given."""
+        if self._is_debugging and text:
+            sys.stdout.flush()
+            print(printable(text.rstrip(), lines=True), file=sys.stderr)
+
     def position(self, game: Game[Any, Any], state: Any) -> None:
         """Draw a position, indented."""
         drawing = printable(str(game.render(state)), lines=True)
-        if _has_color(sys.stdout) and isinstance(game, Colored):
-            painted = {c: _paint(c, sys.stdout, color, True) for c, color in game.colors().items()}
+        if _has_color(sys.stdout):
+            painted = {c: _paint(c, sys.stdout, color, True) for c, color in _colors(game).items()}
             drawing = "".join(painted.get(character, character) for character in drawing)
         print("\n".join(f"    {line}".rstrip() for line in drawing.split("\n")))
 
@@ -64,21 +73,18 @@ class Terminal:
 
     def csv(self, path: str | os.PathLike[str], rows: Iterable[Sequence[object]]) -> None:
         """Write a file for a spreadsheet, in which no text can turn into a formula."""
-        with writing(path), open(path, "w", encoding="utf-8-sig", newline="") as file:
-            csv.writer(file).writerows([_as_cell(cell) for cell in row] for row in rows)
+        text = io.StringIO()
+        csv.writer(text).writerows([_as_cell(cell) for cell in row] for row in rows)
+        write_whole(path, f"\ufeff{text.getvalue()}")
 
     def writable(self, path: str | os.PathLike[str] | None, *suffixes: str) -> None:
         """Before the work, refuse a file that can't be written, or exists with another suffix."""
         if path is not None:
-            existed = os.path.lexists(path)
             if os.path.isfile(path) and not str(path).lower().endswith(suffixes or ""):
                 raise TurnkitError(
                     f"{path} exists, and is no {suffixes[0]} file. Choose another name."
                 )
-            with writing(path), open(path, "a"):
-                pass
-            if not existed:
-                os.remove(path)
+            check_writable(path)
 
     @contextlib.contextmanager
     def progress(self, label: str, *, hidden: bool = False) -> Iterator[Callable[..., None]]:
@@ -110,12 +116,12 @@ class Terminal:
         print(_paint(label, sys.stderr, color, True), printable(text), file=sys.stderr)
 
 
-@contextlib.contextmanager
-def writing(path: str | os.PathLike[str]) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise TurnkitError(f"Can't write {path}: {error.strerror}. Choose another path.") from error
+def _colors(game: Any) -> dict[str, str]:
+    """A game may have a `colors` of its own that means something else."""
+    with contextlib.suppress(Exception):
+        if implements(game, Colored) and isinstance(colors := game.colors(), Mapping):
+            return {c: color for c, color in colors.items() if c and typer.style(c, fg=color)}
+    return {}
 
 
 def _has_color(stream: TextIO) -> bool:

@@ -12,8 +12,9 @@ import typer
 from turnkit._api.errors import TurnkitError
 from turnkit._api.game import Game, seat_name
 from turnkit._api.text import printable, shorten
+from turnkit._api.writing import write_whole
 from turnkit._cli.flags import Moves
-from turnkit._cli.terminal import Terminal, writing
+from turnkit._cli.terminal import Terminal
 from turnkit._loading.plugins import Plugins
 from turnkit._solve import tree as trees
 from turnkit._solve.tree import TreeNode
@@ -69,7 +70,8 @@ def _walk(root: TreeNode) -> Iterator[tuple[int, TreeNode]]:
 
 
 def _value(node: TreeNode) -> str:
-    return f"{'' if node.exact else '~'}{node.value:+.3g}".replace("+0", "0", node.value == 0)
+    number = f"{node.value:+.3g}" if node.value else "0"
+    return number if node.exact else f"~{number}"
 
 
 def _status(node: TreeNode) -> str:
@@ -137,16 +139,16 @@ def _write(source: str, out: Path, terminal: Terminal) -> None:
     )
     dot = shutil.which("dot")
     if not wants_picture or not (dot or text.exists()):
-        with writing(text):
-            text.write_text(source, encoding="utf-8")
+        write_whole(text, source)
         terminal.say(f"Wrote {text}")
     if not dot:
         terminal.warn("Graphviz is not installed, so there is no picture. See graphviz.org.")
     elif wants_picture or not picture.exists():
-        command = [dot, f"-T{picture.suffix[1:].lower()}", f"-o{picture}"]
+        command = [dot, f"-T{picture.suffix[1:].lower()}"]
         done = subprocess.run(command, input=source.encode(), capture_output=True)
         if done.returncode:
             raise TurnkitError(f"Graphviz failed: {done.stderr.decode(errors='replace').strip()}")
+        write_whole(picture, done.stdout)
         terminal.say(f"Wrote {picture}")
     else:
         terminal.warn(f"{picture} exists and was left as it is. To redraw it: --out {picture}")

@@ -6,7 +6,8 @@ import re
 from pathlib import Path
 
 from turnkit._api.errors import TurnkitError
-from turnkit._loading.files import neighbour, parse
+from turnkit._loading.imports import neighbour
+from turnkit._loading.scripts import parse, read_source
 
 _RELATIVE = re.compile(r"(\./)?\w[\w .-]*(/\w[\w .-]*)*/?")
 
@@ -34,7 +35,8 @@ def companions(script: Path) -> list[Path]:
 def _mentions(script: Path) -> tuple[list[str], list[str]]:
     """The modules that it imports, and the strings in it that could be relative paths to read."""
     try:
-        nodes = list(ast.walk(parse(script))) if script.suffix.lower() in (".py", ".pyw") else []
+        source = read_source(script) if script.suffix.lower() in (".py", ".pyw") else ""
+        nodes = list(ast.walk(parse(source, script)))
     except TurnkitError:
         nodes = []
     modules, names, written = [], [], []

@@ -7,13 +7,15 @@ import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import attrs
 
 from turnkit._api.errors import LimitReached, TurnkitError
 from turnkit._loading.companions import companions
-from turnkit._loading.files import MAX_MEGABYTES
-from turnkit._loading.reading import read_text
+from turnkit._loading.loader import PlayerLike, name_of
+from turnkit._loading.scripts import read_source
+from turnkit._loading.sending import fingerprint
 from turnkit._loading.specs import parse_spec
 
 MAX_ENTRANTS = 2_000
@@ -28,14 +30,26 @@ class Entrant:
 
     name: str
     spec: str
+    thing: Any = attrs.field(default=None, eq=False, repr=False)
+    """The object itself, if it was not given by name. `spec` then only describes it."""
+
+    @property
+    def source(self) -> Any:
+        """What to hand to `Plugins` or a `Runner`."""
+        return self.spec if self.thing is None else self.thing
 
     @property
     def file(self) -> Path | None:
-        file = parse_spec(self.spec).file
+        file = parse_spec(self.spec).file if self.thing is None else None
         return Path(file).expanduser() if file else None
 
     def files(self) -> dict[str, bytes]:
-        """Its file, with the modules and data files that it names, by relative path."""
+        """Its file, with the modules and data files that it names, by relative path.
+
+        An object has one made-up file, which changes when its code or its data do.
+        """
+        if self.thing is not None:
+            return {"object": fingerprint(self.thing)}
         if self.file is None:
             return {}
         found = {}
@@ -53,9 +67,9 @@ class Entrant:
         return Entrant(self.name, f"{Path(folder, self.file.name)}{rest}")
 
 
-def entrants(specs: Iterable[str]) -> list[Entrant]:
-    """One entrant for each name, and for each hand-in that a pattern matches. No file is run."""
-    found = [entrant for spec in specs for entrant in _expand(spec.strip())]
+def entrants(specs: Iterable[PlayerLike]) -> list[Entrant]:
+    """One entrant for each name or object, and each hand-in that a pattern matches. None is run."""
+    found = [entrant for spec in specs for entrant in _expand(spec)]
     if len(found) > MAX_ENTRANTS:
         raise LimitReached(f"That makes {len(found):,} players; the limit is {MAX_ENTRANTS:,}.")
     uses = collections.Counter(entrant.name for entrant in found)
@@ -65,11 +79,14 @@ def entrants(specs: Iterable[str]) -> list[Entrant]:
         seen[name] += 1
         name = name if seen[name] == 1 else f"{name} #{seen[name]}"
         # A file's name need not be valid text.
-        found[index] = Entrant(name.encode(errors="backslashreplace").decode(), entrant.spec)
+        found[index] = attrs.evolve(entrant, name=name.encode(errors="backslashreplace").decode())
     return found
 
 
-def _expand(spec: str) -> list[Entrant]:
+def _expand(given: PlayerLike) -> list[Entrant]:
+    if not isinstance(given, str):
+        return [Entrant(name_of(given), name_of(given), given)]
+    spec = given.strip()
     parsed = parse_spec(spec)
     pattern = os.path.expanduser(parsed.file or "")
     if not pattern or os.path.isfile(pattern):
@@ -116,7 +133,7 @@ def _answers(files: list[Path], name: str, *, one_hand_in: bool) -> list[Path]:
 
     def mentions(file: Path, pattern: str) -> bool:
         with contextlib.suppress(TurnkitError):
-            text = read_text(file, MAX_MEGABYTES)
+            text = read_source(file)
             return bool(re.search(pattern.format(re.escape(name)), text, re.MULTILINE))
         return False
 

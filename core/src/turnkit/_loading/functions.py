@@ -1,15 +1,16 @@
 """Makes a `Player` of a plain function."""
 
-import inspect
-import random
-import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import attrs
 
-from turnkit._api.errors import TurnkitError
+from turnkit._api import values
+from turnkit._api.errors import unknown
+from turnkit._api.options import Option
 from turnkit._api.player import Chooser, Player, Seat
+from turnkit._api.signatures import arity, keyword_defaults
+from turnkit._loading.shared_random import seeded
 
 
 @attrs.frozen
@@ -24,51 +25,22 @@ class FunctionPlayer(Player):
         game = seat.game
 
         def choose(state: Any) -> Any:
-            seed_globals(seat.rng.getrandbits(32))
             arguments = (game.view(state),) if self.arity == 1 else (game, state)
-            return self.function(*arguments, **self.keywords)
+            with seeded(seat.rng.getrandbits(32)):
+                return self.function(*arguments, **self.keywords)
 
         return choose
 
 
-def seed_globals(seed: int) -> None:
-    """A function has no generator of its own, so the shared ones must follow the match's seed."""
-    random.seed(seed)
-    if numpy := sys.modules.get("numpy"):
-        numpy.random.seed(seed)
-
-
-def is_player_class(thing: object) -> bool:
-    return isinstance(thing, type) and issubclass(thing, Player)
-
-
-def arity(function: Any, name: str) -> int:
-    """1 for `f(view)` and 2 for `f(game, state)`. Parameters with defaults are its options."""
-    if isinstance(function, type) or not callable(function):
-        raise TurnkitError(
-            f"{name} is not a player. A player is a function f(view) or f(game, state), "
-            "or a subclass of turnkit.Player."
+def function_player(function: Any, name: str, options: Mapping[str, str]) -> FunctionPlayer:
+    count = arity(function, name)
+    defaults, keywords = keyword_defaults(function), {}
+    for key, text in options.items():
+        parameter = key.replace("-", "_")
+        if parameter not in defaults:
+            raise unknown(f"{name} option", key, defaults)
+        kind = type(defaults[parameter])
+        keywords[parameter] = Option(flag=key, kind=kind if values.is_known(kind) else Any).read(
+            text
         )
-    parameters = _parameters(function)
-    positional = [p for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
-    needed = sum(p.default is p.empty for p in positional) or len(positional[:1])
-    if not needed and any(p.kind is p.VAR_POSITIONAL for p in parameters):
-        return 1
-    if needed not in (1, 2):
-        raise TurnkitError(
-            f"{name} takes {needed} arguments. A player takes one (the view of the position) "
-            "or two (the game and the state)."
-        )
-    return needed
-
-
-def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
-    try:
-        return list(inspect.signature(function).parameters.values())
-    except ValueError:  # a built-in, such as a table's __getitem__
-        return [inspect.Parameter("view", inspect.Parameter.POSITIONAL_ONLY)]
-
-
-def keyword_defaults(function: Callable[..., Any]) -> dict[str, Any]:
-    parameters = _parameters(function)[1:]
-    return {p.name: p.default for p in parameters if p.default is not p.empty}
+    return FunctionPlayer(function, count, keywords)

@@ -5,11 +5,18 @@ import io
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NoReturn
 
+from turnkit._api.borrowing import borrowed_streams
+
 MAX_OUTPUT = 1_000_000
+_SOON = 0.01
+
+Stop = Callable[[str, str], NoReturn]
+"""Gets the kind of `Cause`, and what the code did."""
 
 
 class Skip(BaseException):
@@ -24,7 +31,7 @@ def reraise_skip() -> None:
 class _Closed(io.RawIOBase):
     """A stream that gives nothing to read and swallows a limited amount of output."""
 
-    def __init__(self, stop: Callable[[str], NoReturn]) -> None:
+    def __init__(self, stop: Stop) -> None:
         self.stop = stop
         self.written = 0
 
@@ -35,20 +42,20 @@ class _Closed(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        self.stop("asked for input")
+        self.stop("input", "asked for input")
 
     def write(self, data: Any) -> int:
         self.written += len(data)
         if self.written > MAX_OUTPUT:
             self.written = 0
-            self.stop(f"printed more than {MAX_OUTPUT:,} characters")
+            self.stop("output", f"printed more than {MAX_OUTPUT:,} characters")
         return len(data)
 
     def close(self) -> None:
         """Stays open: `exit()` closes standard input."""
 
 
-def closed_streams(stop: Callable[[str], NoReturn]) -> tuple[Any, Any]:
+def closed_streams(stop: Stop) -> tuple[Any, Any]:
     """Stand-ins for standard input and output. They call `stop` on any read, and on a flood."""
     raw: Any = _Closed(stop)
     return (
@@ -59,48 +66,67 @@ def closed_streams(stop: Callable[[str], NoReturn]) -> tuple[Any, Any]:
 
 @contextlib.contextmanager
 def quarantine(script: Path) -> Iterator[None]:
-    def stop(cause: str) -> NoReturn:
+    def stop(kind: str, cause: str) -> NoReturn:
         raise Skip(f"it {cause}")
 
-    saved = sys.stdin, sys.stdout, sys.stderr, sys.argv
-    sys.stdin, sys.stdout = closed_streams(stop)
-    sys.stderr, sys.argv = sys.stdout, [str(script)]
-    try:
-        yield
-    finally:
-        sys.stdin, sys.stdout, sys.stderr, sys.argv = saved
+    stdin, stdout = closed_streams(stop)
+    with borrowed_streams(stdin=stdin, stdout=stdout, stderr=stdout):
+        arguments, sys.argv = sys.argv, [str(script)]
+        try:
+            yield
+        finally:
+            sys.argv = arguments
 
 
 def time_limit(seconds: float) -> contextlib.AbstractContextManager[None]:
-    """Raise `Skip` in this thread if the block takes longer."""
+    """Raise `Skip` in this thread if the block takes longer, not counting waits for a processor."""
+    thread = threading.get_native_id()
+    deadline = _clock(thread) + seconds
     if hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread():
-        return _alarm(seconds)
-    return _watchdog(seconds)
+        return _alarm(lambda: deadline - _clock(thread))
+    return _watchdog(lambda: deadline - _clock(thread))
+
+
+def _clock(thread: int) -> float:
+    """On Linux, it stands still while the thread is ready to run but other programs are running."""
+    with contextlib.suppress(OSError), open(f"/proc/self/task/{thread}/schedstat", "rb") as file:
+        return time.monotonic() - int(file.read().split()[1]) / 1e9
+    return time.monotonic()
 
 
 @contextlib.contextmanager
-def _alarm(seconds: float) -> Iterator[None]:
+def _alarm(left: Callable[[], float]) -> Iterator[None]:
     def ring(*_: object) -> None:
-        raise Skip
+        if (seconds := left()) < _SOON:
+            raise Skip
+        signal.setitimer(signal.ITIMER_REAL, seconds)
 
     handler = signal.signal(signal.SIGALRM, ring)
-    outer, _ = signal.setitimer(signal.ITIMER_REAL, seconds)
+    outer = signal.setitimer(signal.ITIMER_REAL, max(left(), _SOON))
     try:
         yield
     finally:
-        signal.setitimer(signal.ITIMER_REAL, outer)
+        signal.setitimer(signal.ITIMER_REAL, *outer)
         signal.signal(signal.SIGALRM, handler)
 
 
 @contextlib.contextmanager
-def _watchdog(seconds: float) -> Iterator[None]:
+def _watchdog(left: Callable[[], float]) -> Iterator[None]:
     """Works without signals, but can't cut a `sleep` short."""
     import ctypes
 
-    target = (ctypes.c_ulong(threading.get_ident()), ctypes.py_object(Skip))
-    timer = threading.Timer(seconds, ctypes.pythonapi.PyThreadState_SetAsyncExc, target)
-    timer.start()
+    thread, done = ctypes.c_ulong(threading.get_ident()), threading.Event()
+
+    def watch() -> None:
+        while not done.wait(max(left(), _SOON)):
+            if left() < _SOON:
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Skip))
+                return
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
     try:
         yield
     finally:
-        timer.cancel()
+        done.set()
+        watcher.join()

@@ -1,14 +1,16 @@
 """The controller: asks whoever's turn it is, checks the move, and announces what happens."""
 
+import contextlib
 import random
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, Self
 
 import attrs
 
+from turnkit._api.blame import cause_of, fault_of_game
 from turnkit._api.errors import IllegalMove, LimitReached, TurnkitError, Unsupported, describe
-from turnkit._api.events import Ended, Ending, Event, Moved, Record, Started, Undone
-from turnkit._api.game import CHANCE, Game, seat_name
+from turnkit._api.events import Cause, Ended, Ending, Event, Moved, Record, Started, Undone
+from turnkit._api.game import CHANCE, seat_name
 from turnkit._api.moves import (
     checked_payoffs,
     checked_turn,
@@ -22,25 +24,18 @@ from turnkit._api.options import settings
 from turnkit._api.player import Chooser, Player, Quit, Seat, Undo
 from turnkit._api.seeds import new_seed, stream
 from turnkit._api.text import count
-from turnkit._loading.functions import FunctionPlayer, arity
+from turnkit._api.trail import Trail
+from turnkit._loading.loader import GameLike, PlayerLike, name_of
 from turnkit._loading.plugins import Plugins
+from turnkit._match.seating import load_players
 from turnkit._solve.services import GameServices
 
 MAX_MOVES = 1_000_000
 MAX_UNDOS = 1_000
 
-PlayerLike = str | Player | Callable[..., Any]
-
-
-class _Stop(Exception):
-    """Ends the match before the rules do."""
-
-    def __init__(self, ending: Ending, reason: str, forfeit: int | None = None) -> None:
-        self.ending, self.reason, self.forfeit = ending, reason, forfeit
-
 
 def play(
-    game: Game[Any, Any],
+    game: GameLike,
     players: Sequence[PlayerLike],
     *,
     seed: int | None = None,
@@ -56,157 +51,258 @@ def play(
     passed on to the players, but only those of a `Runner` are held to it. `watch` gets each event.
     Ctrl-C ends the match, is announced, and is then raised again.
     """
-    plugins = plugins or Plugins()
-    if len(players) != game.seats:
-        raise TurnkitError(f"The game has {count(game.seats, 'seat')}. Give one player for each.")
-    seed = new_seed() if seed is None else seed
-    names = tuple(map(_name, players))
-    record = Record(plugins.name_of(game), settings(game), names, seed)
-    seated = [as_player(player, plugins) for player in players]
-    match = _Match(game, record, plugins, watch)
-    for before, move, after in follow(game, split_moves(game, moves)):
-        match.push(game.turn(before), game.format_move(before, move), after)
-    return match.run(seated, max_moves, time_limit)
+    return Match(
+        game,
+        players,
+        seed=seed,
+        moves=moves,
+        max_moves=max_moves,
+        time_limit=time_limit,
+        plugins=plugins,
+        watch=watch,
+    ).run()
 
 
-def as_player(player: PlayerLike, plugins: Plugins) -> Player:
-    if isinstance(player, str):
-        return plugins.player(player)
-    if isinstance(player, Player):
-        return player
-    return FunctionPlayer(player, arity(player, _name(player)), {})
+class _Stop(Exception):
+    """Ends the match before the rules do."""
+
+    def __init__(
+        self, ending: Ending, reason: str, forfeit: int | None = None, cause: Cause | None = None
+    ) -> None:
+        self.changes = {"ending": ending, "reason": reason, "forfeit": forfeit, "cause": cause}
 
 
-def _name(player: PlayerLike) -> str:
-    if isinstance(player, str):
-        return player
-    return getattr(player, "__name__", type(player).__name__)
+class Match:
+    """A match that goes on one `step` at a time. The arguments are those of `play`.
 
+    Making it loads the players, and the first step starts them. They are closed when the match
+    ends; to leave before that, call `close` or use `with`.
+    """
 
-class _Match:
     def __init__(
         self,
-        game: Game[Any, Any],
-        record: Record,
-        plugins: Plugins,
-        watch: Callable[[Event], object] | None,
+        game: GameLike,
+        players: Sequence[PlayerLike],
+        *,
+        seed: int | None = None,
+        moves: str | Iterable[str] = (),
+        max_moves: int = MAX_MOVES,
+        time_limit: float | None = None,
+        plugins: Plugins | None = None,
+        watch: Callable[[Event], object] | None = None,
     ) -> None:
-        self.game, self.record, self.plugins, self.watch = game, record, plugins, watch
-        self.state = game.start()
-        self.history: list[tuple[Any, int, str]] = []  # the state before, the seat, the move
-        self.notes: dict[str, Any] = {}
-        self.undos = 0
+        self._plugins = plugins = plugins or Plugins()
+        self._game = game = plugins.game(game)
+        if len(players) != game.seats:
+            seats = count(game.seats, "seat")
+            raise TurnkitError(f"The game has {seats}. Give one player for each.")
+        seed = new_seed() if seed is None else seed
+        self._record = Record(
+            plugins.name_of(game), settings(game), tuple(map(name_of, players)), seed
+        )
+        self._max_moves, self._time_limit, self._watch = max_moves, time_limit, watch
+        self._trail = Trail(game.start())
+        for before, move, after in follow(game, split_moves(game, moves)):
+            self._push(game.turn(before), game.format_move(before, move), after, {})
+        self._choosers: list[Chooser] = []
+        self._notes: dict[str, Any] = {}
+        self._undos = 0
+        self._has_started = self._is_over = False
+        with contextlib.ExitStack() as cleanup:
+            self._players = tuple(load_players(game, players, plugins, time_limit, cleanup))
+            self._cleanup = cleanup.pop_all()
 
-    def run(self, players: list[Player], max_moves: int, time_limit: float | None) -> Record:
-        game = self.game
+    @property
+    def state(self) -> Any:
+        return self._trail.state
+
+    @property
+    def history(self) -> tuple[Moved, ...]:
+        """The moves so far, each with the position after it. Undone ones are gone."""
+        return tuple(self._trail.moves)
+
+    @property
+    def is_over(self) -> bool:
+        return self._is_over
+
+    @property
+    def record(self) -> Record:
+        """The match as it stands."""
+        return attrs.evolve(self._record, moves=tuple(self._trail()))
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        return self._players
+
+    def step(self) -> Event:
+        """Make one move. Returns `Moved`, or `Undone`, or `Ended` if no move could be made."""
+        if self._is_over:
+            raise TurnkitError("This match is over. Look at is_over before each step.")
+        event: Event | None = None
         try:
-            try:
-                choosers = [self.seat(i, player, time_limit) for i, player in enumerate(players)]
-            except _Stop:
-                self.announce(Started(game, self.state, self.so_far()))
-                raise
-            self.announce(Started(game, self.state, self.so_far()))
-            while (payoffs := game.outcome(self.state)) is None:
-                if len(self.history) >= max_moves:
-                    raise _Stop("limit", f"The limit of {count(max_moves, 'move')} was reached.")
-                self.take_turn(choosers)
+            if not self._has_started:
+                self._start()
+                self._check_for_end()
+            event = self._take_turn()
+            self._check_for_end()
         except _Stop as stop:
-            return self.end(self.stopped(stop))
-        except KeyboardInterrupt:
-            self.end(self.stopped(_Stop("interrupted", "The match was interrupted.")))
+            ended = self._end(stop)
+            return event or ended
+        except BaseException as error:
+            self._break_off(error)
             raise
-        record = self.so_far(payoffs=checked_payoffs(game, payoffs), ending="finished")
-        return self.end(attrs.evolve(record, reason=self.verdict(record)))
+        return event
 
-    def seat(self, index: int, player: Player, time_limit: float | None) -> Chooser:
-        seed = stream(self.record.seed, "seat", index, len(self.history)).getrandbits(64)
-        services = GameServices(self.game, self.plugins)
+    def run(self) -> Record:
+        """Step to the end."""
+        while not self._is_over:
+            self.step()
+        return self.record
+
+    def close(self) -> None:
+        """Leave the match unfinished, unless it is over, and close each player."""
+        if not self._is_over:
+            self._end(_Stop("unfinished", "The match is not finished."))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _start(self) -> None:
         try:
-            return player.start(
-                Seat(self.game, index, random.Random(seed), time_limit, services, self.notes, seed)
-            )
-        except Unsupported as refusal:
-            raise Unsupported(f"{self.who(index)} can't play this game. {refusal}") from refusal
-        except (Exception, SystemExit) as error:
-            raise self.failure(index, error) from error
+            self._choosers = [self._seat(*each) for each in enumerate(self._players)]
+        except _Stop:
+            self._announce_start()
+            raise
+        self._announce_start()
 
-    def take_turn(self, choosers: list[Chooser]) -> None:
-        game, state = self.game, self.state
+    def _announce_start(self) -> None:
+        self._has_started = True
+        self._announce(Started(self._game, self.state, self.record))
+
+    def _seat(self, index: int, player: Player) -> Chooser:
+        seed = stream(self._record.seed, "seat", index, len(self._trail.moves)).getrandbits(64)
+        services, cleanup = GameServices(self._game, self._plugins), contextlib.ExitStack()
+        self._cleanup.callback(self._close_seat, index, cleanup)
+        seat = Seat(
+            self._game, index, random.Random(seed), self._time_limit, services, self._notes, seed
+        )
+        with self._asking(index, is_starting=True):
+            return player.start(attrs.evolve(seat, history=self._trail, cleanup=cleanup))
+
+    def _close_seat(self, index: int, cleanup: contextlib.ExitStack) -> None:
+        try:
+            cleanup.close()
+        except Exception as error:
+            self._plugins._hooks.warn(f"{self._who(index)} failed to close: {describe(error)}")
+
+    def _take_turn(self) -> Event:
+        game, state = self._game, self.state
         seat = checked_turn(game, state)
-        self.notes.clear()
+        self._notes.clear()
         if seat == CHANCE:  # Each roll has its own stream, so undoing or resuming can't change it.
-            move = random_move(game, state, stream(self.record.seed, "chance", len(self.history)))
+            rng = stream(self._record.seed, "chance", len(self._trail.moves))
+            move = random_move(game, state, rng)
         elif not len(game.moves(state)):
             raise stuck(game, state)
         else:
             try:
-                move = legal_move(game, state, choosers[seat](state))
+                with self._asking(seat):
+                    answer = self._choosers[seat](state)
+                move = legal_move(game, state, answer)
             except Undo:
-                self.undo(seat)
-                return
-            except (Exception, SystemExit) as error:
-                raise self.failure(seat, error) from error
+                return self._announce(self._undo(seat))
+            except IllegalMove as error:
+                raise self._forfeit(seat, attrs.evolve(cause_of(error), traceback="")) from None
         name = game.format_move(state, move)
-        self.push(seat, name, game.apply(state, move))
-        self.announce(Moved(game, self.state, seat, name, len(self.history), dict(self.notes)))
+        return self._announce(self._push(seat, name, game.apply(state, move), dict(self._notes)))
 
-    def push(self, seat: int, name: str, after: Any) -> None:
-        self.history.append((self.state, seat, name))
-        self.state = after
+    def _push(self, seat: int, name: str, after: Any, notes: dict[str, Any]) -> Moved:
+        moves = self._trail.moves
+        moves.append(Moved(self._game, after, seat, name, len(moves) + 1, notes))
+        return moves[-1]
 
-    def undo(self, seat: int) -> None:
-        self.undos += 1
-        if self.undos > MAX_UNDOS:
-            raise self.forfeit(seat, f"asked to undo more than {MAX_UNDOS:,} times")
-        length = len(self.history)
-        back = next((i for i in reversed(range(length)) if self.history[i][1] == seat), length)
-        if back < length:
-            self.state = self.history[back][0]
-            del self.history[back:]
-        self.announce(Undone(self.game, self.state, seat, length - back))
+    def _undo(self, seat: int) -> Undone:
+        self._undos += 1
+        if self._undos > MAX_UNDOS:
+            cause = Cause("request", f"asked to undo more than {MAX_UNDOS:,} times")
+            raise self._forfeit(seat, cause)
+        moves = self._trail.moves
+        length = len(moves)
+        back = next((i for i in reversed(range(length)) if moves[i].seat == seat), length)
+        del moves[back:]
+        return Undone(self._game, self.state, seat, length - back)
 
-    def failure(self, seat: int, error: BaseException) -> BaseException:
-        """What it means for the match that a player raised `error`."""
-        if isinstance(error, BrokenPipeError):
-            return error
-        if isinstance(error, Quit | EOFError):
+    @contextlib.contextmanager
+    def _asking(self, seat: int, *, is_starting: bool = False) -> Iterator[None]:
+        """Decides what it means for the match that a player raises."""
+        who = self._who(seat)
+        try:
+            yield
+        except BrokenPipeError:
+            raise
+        except (Quit, EOFError) as error:
             cause = "The input ended, so " if isinstance(error, EOFError) else ""
-            return _Stop("unfinished", f"{cause}{self.who(seat)} left the match.")
-        if isinstance(error, LimitReached | Unsupported):
-            ending: Ending = "limit" if isinstance(error, LimitReached) else "unfinished"
-            return _Stop(ending, f"{self.who(seat)} can't go on. {error}")
-        if isinstance(error, IllegalMove):
-            return self.forfeit(seat, f"illegal move: {error}")
-        return self.forfeit(seat, describe(error))
+            raise _Stop("unfinished", f"{cause}{who} left the match.") from error
+        except LimitReached as error:
+            raise _Stop("limit", f"{who} can't go on. {error}") from error
+        except Unsupported as error:
+            if is_starting:
+                raise Unsupported(f"{who} can't play this game. {error}") from error
+            raise _Stop("unfinished", f"{who} can't go on. {error}") from error
+        except (Exception, SystemExit) as error:
+            if isinstance(error, Undo) and not is_starting:
+                raise
+            if fault := fault_of_game(self._game, self.state, error):
+                raise fault from fault.__cause__
+            raise self._forfeit(seat, cause_of(error)) from error
 
-    def forfeit(self, seat: int, cause: str) -> _Stop:
-        return _Stop("forfeit", f"{self.who(seat)} forfeits: {cause.removesuffix('.')}.", seat)
+    def _forfeit(self, seat: int, cause: Cause) -> _Stop:
+        cause = attrs.evolve(cause, message=cause.message.removesuffix(".") + ".")
+        return _Stop("forfeit", f"{self._who(seat)} forfeits: {cause.message}", seat, cause)
 
-    def stopped(self, stop: _Stop) -> Record:
-        payoffs = None
-        if stop.forfeit is not None:
-            worst, best = map(float, self.game.payoff_range or (-1, 1))
-            payoffs = tuple(worst if i == stop.forfeit else best for i in range(self.game.seats))
-        return self.so_far(
-            payoffs=payoffs, ending=stop.ending, reason=stop.reason, forfeit=stop.forfeit
-        )
+    def _check_for_end(self) -> None:
+        if (payoffs := self._game.outcome(self.state)) is not None:
+            self._record = attrs.evolve(self._record, payoffs=checked_payoffs(self._game, payoffs))
+            raise _Stop("finished", self._verdict())
+        if len(self._trail.moves) >= self._max_moves:
+            raise _Stop("limit", f"The limit of {count(self._max_moves, 'move')} was reached.")
 
-    def verdict(self, record: Record) -> str:
-        if record.winner is not None:
-            return f"{self.who(record.winner)} wins."
-        return "It is a draw." if self.game.seats > 1 else f"{self.who(0)} does not win."
+    def _verdict(self) -> str:
+        if (winner := self._record.winner) is not None:
+            return f"{self._who(winner)} wins."
+        return "It is a draw." if self._game.seats > 1 else f"{self._who(0)} does not win."
 
-    def who(self, seat: int) -> str:
-        return f"{seat_name(seat)} ({self.record.players[seat]})"
+    def _who(self, seat: int) -> str:
+        return f"{seat_name(seat)} ({self._record.players[seat]})"
 
-    def so_far(self, **changes: Any) -> Record:
-        return attrs.evolve(self.record, moves=tuple(step[2] for step in self.history), **changes)
+    def _break_off(self, error: BaseException) -> None:
+        if isinstance(error, KeyboardInterrupt):
+            self._end(_Stop("interrupted", "The match was interrupted."))
+        else:
+            with contextlib.suppress(Exception):  # The first error says more.
+                self._end(_Stop("unfinished", "An error stopped the match."))
 
-    def end(self, record: Record) -> Record:
-        self.announce(Ended(self.game, self.state, record))
-        return record
+    def _end(self, stop: _Stop) -> Ended:
+        self._is_over = True
+        changes: dict[str, Any] = stop.changes
+        if (loser := changes["forfeit"]) is not None:
+            worst, best = map(float, self._game.payoff_range or (-1, 1))
+            changes["payoffs"] = tuple(
+                worst if i == loser else best for i in range(self._game.seats)
+            )
+        self._record = attrs.evolve(self._record, **changes)
+        ended = Ended(self._game, self.state, self.record, self._players)
+        with self._cleanup:
+            self._choosers = []
+            if self._has_started or self._record.ending == "interrupted":
+                self._announce(ended)
+        return ended
 
-    def announce(self, event: Event) -> None:
-        if self.watch:
-            self.watch(event)
-        self.plugins._announce(event)
+    def _announce(self, event: Event) -> Event:
+        if self._watch:
+            self._watch(event)
+        self._plugins._calls.announce(event)
+        return event

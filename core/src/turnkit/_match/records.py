@@ -9,15 +9,26 @@ from typing import Any, get_args
 import attrs
 
 from turnkit._api.errors import TurnkitError
-from turnkit._api.events import FORMAT, Ended, Ending, Event, Moved, Record, Started
+from turnkit._api.events import FORMAT, Cause, Ended, Ending, Event, Moved, Record, Started
 from turnkit._api.game import Game, seat_name
 from turnkit._api.moves import checked_payoffs, follow, position
 from turnkit._api.text import shorten
+from turnkit._loading.loader import GameLike
 from turnkit._loading.plugins import Plugins
 from turnkit._loading.reading import read_text
 from turnkit._loading.specs import parse_spec
 
 MAX_MEGABYTES = 100
+_OLD_CAUSES = {
+    "illegal-move": ("illegal move",),
+    "time": ("it passed the time limit",),
+    "memory": ("it needed more than",),
+    "crash": ("its process", "it called exit()"),
+    "input": ("it asked for input",),
+    "output": ("it printed more than",),
+    "request": ("it asked to", "asked to undo"),
+    "not-loaded": ("it did not load",),
+}
 
 
 def read_record(source: str | os.PathLike[str] | dict[str, Any]) -> Record:
@@ -49,12 +60,12 @@ def _from_json(data: Any) -> Record:
             return default
         fits = isinstance(value, kind) and not isinstance(value, bool)
         if not fits or (items and not all(type(item) in items for item in value or ())):
-            raise TurnkitError(f"its '{key}' should be {noun}. Mend it, or use an unedited file.")
+            raise TurnkitError(f"its '{key}' should be {noun}. Fix it, or use an unedited file.")
         return value
 
     if (version := field("format", int, "a number")) != FORMAT:
-        mend = "Upgrade Turnkit to open it." if version > FORMAT else "No such format exists."
-        raise TurnkitError(f"it has format {version}, and this Turnkit reads {FORMAT}. {mend}")
+        fix = "Upgrade Turnkit to open it." if version > FORMAT else "No such format exists."
+        raise TurnkitError(f"it has format {version}, and this Turnkit reads {FORMAT}. {fix}")
     players = tuple(field("players", list, "a list of names", items=[str]))
     payoffs = field("payoffs", list, "a list of numbers", None, items=[int, float])
     if payoffs is not None and not (
@@ -65,7 +76,7 @@ def _from_json(data: Any) -> Record:
     if ending not in get_args(Ending):
         ending = "unfinished" if payoffs is None else "finished"
     seats = [seat_name(seat) for seat in range(len(players))]
-    return Record(
+    record = Record(
         game=field("game", str, "a name"),
         options=field("options", dict, "an object", {}),
         players=players,
@@ -76,6 +87,18 @@ def _from_json(data: Any) -> Record:
         reason=field("reason", str, "text", ""),
         forfeit=seats.index(data["forfeit"]) if data.get("forfeit") in seats else None,
     )
+    return attrs.evolve(record, cause=_cause(record, data.get("cause")))
+
+
+def _cause(record: Record, stored: Any) -> Cause | None:
+    if record.forfeit is None:
+        return None
+    if isinstance(stored, dict):
+        return Cause(str(stored.get("kind")), str(stored.get("message")))
+    # A record without `cause` has the forfeit only as a sentence, in one of a few wordings.
+    message = record.reason.partition(f"({record.players[record.forfeit]}) forfeits: ")[2]
+    kinds = (kind for kind, openings in _OLD_CAUSES.items() if message.startswith(openings))
+    return Cause(next(kinds, "exception"), message or record.reason)
 
 
 def game_of(record: Record, plugins: Plugins, spec: str | None = None) -> Game[Any, Any]:
@@ -86,10 +109,10 @@ def game_of(record: Record, plugins: Plugins, spec: str | None = None) -> Game[A
             f"If you trust it, name it: --game '{shorten(record.game, 200)}'."
         )
     try:
-        plugins._game_class(spec or record.game)
+        plugins._loader.game_class(spec or record.game)
     except TurnkitError as error:
-        mend = "" if spec else " The record needs the plugin that brings this game; install it."
-        raise TurnkitError(f"{error}{mend}") from error
+        fix = "" if spec else " The record needs the plugin that brings this game; install it."
+        raise TurnkitError(f"{error}{fix}") from error
     if spec is None:
         _check_namesakes(record, plugins)
     game = plugins.restore(spec or record.game, record.options)
@@ -100,7 +123,9 @@ def game_of(record: Record, plugins: Plugins, spec: str | None = None) -> Game[A
 
 def _check_namesakes(record: Record, plugins: Plugins) -> None:
     """The record's game may since have given way to another, whose rules its moves don't fit."""
-    names = [e.name for e in plugins._candidates("game") if e.name.startswith(f"{record.game}@")]
+    names = [
+        e.name for e in plugins._registry.candidates("game") if e.name.startswith(f"{record.game}@")
+    ]
     if not names:
         return
     try:
@@ -113,10 +138,11 @@ def _check_namesakes(record: Record, plugins: Plugins) -> None:
 
 
 def replay(
-    record: Record, game: Game[Any, Any] | None = None, *, plugins: Plugins | None = None
+    record: Record, game: GameLike = None, *, plugins: Plugins | None = None
 ) -> Iterator[Event]:
     """The events of a recorded match, each checked against the rules of `game`, or the record's."""
-    game = game or game_of(record, plugins or Plugins())
+    plugins = plugins or Plugins()
+    game = game_of(record, plugins) if game is None else plugins.game(game)
     state = game.start()
     yield Started(game, state, attrs.evolve(record, moves=()))
     for number, (before, move, state) in enumerate(follow(game, record.moves), 1):

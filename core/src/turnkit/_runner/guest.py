@@ -1,28 +1,36 @@
-"""What happens inside a host process: loading a player, and asking it."""
+"""What happens inside a host process: loading a player, and asking it. Each request is a method."""
 
 import contextlib
-import itertools
-import numbers
+import json
 import os
 import random
 import reprlib
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from turnkit._api.errors import FILE_MODULE, IllegalMove, TurnkitError, Unsupported, describe
+from turnkit._api.blame import ProvenFault, cause_of, fault_of_game
+from turnkit._api.budget import DEFAULT_MEGABYTES
+from turnkit._api.errors import IllegalMove, TurnkitError, their_traceback
 from turnkit._api.game import Game
-from turnkit._api.moves import legal_move
-from turnkit._api.player import Chooser, Player, Quit, Seat, Undo
+from turnkit._api.moves import legal_move, move_named
+from turnkit._api.player import Chooser, Player, Seat
+from turnkit._api.text import jsonable
+from turnkit._loading import sending
 from turnkit._loading.entrants import Entrant
-from turnkit._loading.functions import FunctionPlayer, seed_globals
+from turnkit._loading.files import Files
+from turnkit._loading.functions import FunctionPlayer
 from turnkit._loading.plugins import Plugins
+from turnkit._loading.shared_random import keep_shared, seed_shared
 from turnkit._loading.specs import parse_spec
+from turnkit._runner import calling, systems
+from turnkit._runner.process import WISHES
+from turnkit._runner.protocol import Reply, Setup, Terms
 from turnkit._solve.services import GameServices
 
-MAX_ITEMS = 200_000
-
-Reply = dict[str, Any]
+LOADED_FILES = "TURNKIT_LOADED_FILES"
+"""The environment variable from which a bot's own child processes learn its modules."""
+THOROUGH_DIAGNOSES = 3
 
 
 class Guest:
@@ -30,121 +38,198 @@ class Guest:
     game: Game[Any, Any]
     player: Player
     function: Any
-    seat: Seat
 
-    def __init__(self) -> None:
+    def __init__(self, tell: Callable[[Reply], Any]) -> None:
+        """`tell` sends an interim message, and returns the answer to an `ask`."""
+        self.tell, self.terms = tell, Terms()
         self.warnings: list[str] = []
+        self.is_heard = False
+        self.files = Files(self.warn)
+        self.files.on_load = self.publish
         self.choosers: dict[int, Chooser] = {}
-        self.time_limit = 0.0
-        self.megabytes = 0
+        self.notes: dict[str, Any] = {}
+        self.cleanup = contextlib.ExitStack()
+        self.line: list[Any] = []  # the match's positions so far
+        self.names: list[str] = []
+        self.is_following = False
+        self.state: Any = None  # where the player is being asked
+        self.failure: tuple[Any, BaseException] | None = None
+        self.diagnoses = 0
 
     def answer(self, request: str, arguments: list[Any]) -> Reply:
         try:
             reply: Reply = getattr(self, request)(*arguments)
             return reply
-        except Unsupported as refusal:
-            return {"fault": str(refusal), "refused": True}
         except MemoryError:
-            return {"fault": f"it needed more than {self.megabytes:,} MB of memory", "fatal": True}
-        except (Undo, Quit) as wish:
-            return {"fault": f"it asked to {type(wish).__name__.lower()}"}
-        except SystemExit:
-            return {"fault": "it called exit()"}
+            most = f"more than {self.terms.megabytes:,} MB of" if self.terms.megabytes else "more"
+            return {"fault": f"it needed {most} memory", "kind": "memory", "is_fatal": True}
         except BaseException as error:
-            return {"fault": describe(error)}
+            self.failure = None if self.state is None else (self.state, error)
+            cause = cause_of(error)
+            raised = next((wish.__name__ for wish in WISHES if isinstance(error, wish)), None)
+            details = {"kind": cause.kind, "traceback": cause.traceback, "raised": raised}
+            return {"fault": cause.message} | details
 
-    def set_up(
-        self, game: str, options: dict[str, Any], time_limit: float, megabytes: int
-    ) -> Reply:
-        self.plugins = Plugins(warn=self.warnings.append)
-        self.game = self.plugins.restore(game, options)
-        self.plugins.entries("player")
-        self.time_limit, self.megabytes = time_limit, megabytes
-        return {}
-
-    def load(self, spec: str, as_player: bool) -> Reply:
-        with contextlib.suppress(ImportError, OSError, ValueError):  # Not every system has this.
-            import resource
-
-            resource.setrlimit(resource.RLIMIT_DATA, (self.megabytes * 1_000_000,) * 2)
-            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        self.warnings.clear()
-        if as_player:
-            self.player = self.plugins.player(spec)
-            if self.player.interactive:
-                raise Unsupported("It asks a person for its moves.")
+    def warn(self, text: str) -> None:
+        if self.is_heard:
+            self.tell({"warn": text})
         else:
-            self.function = self.plugins._from_file(parse_spec(spec))
-            if not callable(self.function):
-                raise TurnkitError(f"{parse_spec(spec).name} is not a function.")
-        if file := Entrant(spec, spec).file:
-            os.chdir(file.absolute().parent)
-        if as_player:  # A trial start shows a refusal now, and does slow imports once for all.
-            self.start(0, 0)
-        return {
+            self.warnings.append(text)
+
+    def publish(self, module: Any) -> None:
+        known = json.loads(os.environ.get(LOADED_FILES, "{}"))
+        known[module.__name__] = module.__file__, module.__home__
+        os.environ[LOADED_FILES] = json.dumps(known)
+
+    def set_up(self, setup: Setup) -> Reply:
+        before, self.terms = systems.shared_things(), setup.terms
+        keep_shared()
+        sys.path += [entry for entry in setup.path if entry not in sys.path]
+        os.environ["TURNKIT_DISABLE"] = ",".join(setup.disabled)
+        extra = {name: sending.loads(data, self.files) for name, data in setup.extra.items()}
+        self.plugins = Plugins(extra, installed=setup.has_installed, warn=self.warn)
+        self.plugins._loader.files = self.files
+        self.plugins.entries("player")
+        if recipe := setup.recipe:
+            with contextlib.chdir(recipe.folder):
+                self.plugins._loader.game_class(recipe.spec)
+        if setup.game:
+            self.game = sending.loads(setup.game, self.files)
+        elif recipe:
+            self.game = self.plugins._loader.game(
+                recipe.spec, recipe.options, stored=recipe.is_stored
+            )
+        self.line = [self.game.start()]
+        return {"can_copy": systems.shared_things() == before}
+
+    def load(self, source: str | bytes, as_player: bool, folder: str) -> Reply:
+        before, size = systems.shared_things(), systems.resident_bytes()
+        if self.terms.megabytes:
+            systems.limit_memory(self.terms.megabytes)
+        self.warnings.clear()
+        os.chdir(folder)
+        given = source if isinstance(source, str) else sending.loads(source, self.files)
+        file = Entrant("", given).file if isinstance(given, str) else None
+        home = self.files.home_of(file) if file else None
+        if home:
+            home.is_for_good = True
+        is_installed = isinstance(given, str) and not file
+        reply = self.load_player(given, is_installed) if as_player else self.load_function(given)
+        with home.visited() if home else contextlib.nullcontext():
+            pass  # The file may have been loaded already, for the game.
+        self.is_heard = self.terms.is_attended
+        return reply | {
             "warnings": self.warnings,
-            "quick": as_player and isinstance(self.player, FunctionPlayer),
+            "can_copy": systems.shared_things() == before,
+            "bytes": systems.resident_bytes() - size,
         }
 
-    def start(self, index: int, seed: int) -> Reply:
-        if isinstance(self.player, FunctionPlayer) and self.choosers:
-            # It has nothing to set up, so the trial start's seat serves, with a new seed.
-            self.seat.rng.seed(seed)
-            self.choosers[index] = next(iter(self.choosers.values()))
-            return {}
-        seed_globals(seed % 2**32)
-        spare = self.megabytes // 2  # The rest is for Python, the plugins and compiled code.
-        services = GameServices(self.game, self.plugins)
-        self.seat = Seat(
-            self.game, index, random.Random(seed), self.time_limit, services, {}, seed, spare
-        )
-        self.choosers[index] = self.player.start(self.seat)
+    def load_player(self, given: Any, is_installed: bool) -> Reply:
+        self.player = self.plugins.player(given)
+        is_function = isinstance(self.player, FunctionPlayer)
+        if self.player.interactive and not self.terms.is_attended:
+            refusal = {"fault": "It asks a person for its moves.", "raised": "Unsupported"}
+            return refusal | {"interactive": True}
+        if is_installed and not is_function:  # Slow imports are then done once for all matches.
+            self.try_start()
+        return {
+            "is_function": is_function,
+            "interactive": self.player.interactive,
+            "needs_trial": not (is_installed or is_function or self.terms.is_attended),
+        }
+
+    def load_function(self, given: Any) -> Reply:
+        spec = parse_spec(given) if isinstance(given, str) else None
+        self.function = self.files.take(spec.file or "", spec.name) if spec else given
+        if not callable(self.function):
+            raise TurnkitError(f"{spec.name if spec else given} is not a function.")
         return {}
 
-    def move(self, state: Any, index: int, seed: int | None) -> Reply:
+    def try_start(self) -> Reply:
+        self.start(0, 0)
+        self.choosers.clear()
+        return self.finish()
+
+    def start(self, index: int, seed: int) -> Reply:
+        terms, self.state = self.terms, self.line[0]
+        if not isinstance(self.player, FunctionPlayer):
+            seed_shared(seed % 2**32)
+        # Half of the memory is for Python, the plugins and compiled code.
+        spare = terms.megabytes // 2 if terms.megabytes else DEFAULT_MEGABYTES
+        seat = Seat(
+            self.game,
+            index,
+            random.Random(seed),
+            terms.time_limit,
+            GameServices(self.game, self.plugins),
+            self.notes,
+            seed,
+            spare,
+            self.history,
+            self.cleanup,
+        )
+        self.choosers[index] = self.player.start(seat)
+        return {}
+
+    def history(self) -> Sequence[str]:
+        return self.names if self.is_following else self.tell({"ask": "history"})
+
+    def follow(self, kept: int, names: list[str]) -> Reply:
+        del self.line[kept + 1 :], self.names[kept:]
+        for name in names:
+            self.state = state = self.line[-1]
+            try:
+                self.line.append(self.game.apply(state, move_named(self.game, state, name)))
+            except IllegalMove as error:
+                raise ProvenFault(
+                    f"The moves of {type(self.game).__name__} are not the same in another process: "
+                    f"{error} Run 'engine check' on it.",
+                    self.game,
+                    state,
+                ) from error
+            self.names.append(name)
+        return {}
+
+    def move(self, place: bytes | tuple[int, list[str]], index: int, seed: int | None) -> Reply:
         if seed is not None:
             self.start(index, seed)
-        game = self.game
+        self.is_following = not isinstance(place, bytes)
+        if isinstance(place, bytes):
+            self.state = sending.loads(place, self.files)
+        else:
+            self.follow(*place)
+            self.state = self.line[-1]
+        game, state = self.game, self.state
+        self.notes.clear()
         answer = self.choosers[index](state)
         try:
-            return {"move": str(game.format_move(state, legal_move(game, state, answer)))}
+            reply = {"move": str(game.format_move(state, legal_move(game, state, answer)))}
         except IllegalMove as error:
             shown = answer[:80] if isinstance(answer, str) else reprlib.repr(answer)
-            return {"fault": f"illegal move: {error}", "answer": shown}
+            return {"fault": f"illegal move: {error}", "kind": "illegal-move", "answer": shown}
+        return reply | {"notes": jsonable(self.notes)} if self.notes else reply
 
-    def call(self, arguments: tuple[Any, ...], forbidden: tuple[str, ...]) -> Reply:
-        called = set()
+    def diagnose(self) -> Reply:
+        if self.failure is None:
+            return {}
+        self.diagnoses += 1
+        fault = fault_of_game(
+            self.game, *self.failure, thorough=self.diagnoses <= THOROUGH_DIAGNOSES
+        )
+        return {"rules": str(fault), "traceback": their_traceback(fault)} if fault else {}
 
-        def watch(frame: Any, event: str, function: Any) -> None:
-            # What a library does inside, such as while it is imported, is not the student's.
-            if event == "c_call" and function.__name__ in forbidden and _is_own(frame):
-                called.add(function.__name__)
-            elif event == "call" and frame.f_code.co_name in forbidden and not _is_own(frame):
-                called.update([frame.f_code.co_name] if _is_own(frame.f_back) else [])
+    def finish(self) -> Reply:
+        self.cleanup.close()
+        return {}
 
-        seed_globals(0)
-        sys.setprofile(watch if forbidden else None)
-        try:
-            result = _as_data(self.function(*arguments), 3)
-        finally:
-            sys.setprofile(None)
-        return {"result": result, "called": sorted(called)}
+    def call(self, arguments: bytes, forbidden: tuple[str, ...]) -> Reply:
+        seed_shared(0)
+        result, called = calling.call(
+            self.function, sending.loads(arguments, self.files), forbidden
+        )
+        return {"result": result, "called": called}
 
-
-def _is_own(frame: Any) -> bool:
-    return str(frame.f_globals.get("__name__")).startswith(FILE_MODULE)
-
-
-def _as_data(value: Any, depth: int) -> Any:
-    if isinstance(value, int) and value.bit_length() > 4000:
-        return "a huge number"
-    if value is None or isinstance(value, bool | str):
-        return value
-    if isinstance(value, numbers.Real):
-        return int(value) if isinstance(value, numbers.Integral) else float(value)
-    if depth and isinstance(value, Iterable) and not isinstance(value, Mapping | set | frozenset):
-        items = list(itertools.islice(value, MAX_ITEMS + 1))
-        if len(items) > MAX_ITEMS:
-            raise TurnkitError(f"it returned more than {MAX_ITEMS:,} items")
-        return [_as_data(item, depth - 1) for item in items]
-    return reprlib.repr(value)
+    def run(self, job: bytes) -> Reply:
+        function, arguments = sending.loads(job, self.files)
+        self.is_heard = True
+        return {"result": jsonable(function(self.game, self.plugins, *arguments))}

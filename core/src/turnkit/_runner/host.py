@@ -1,12 +1,8 @@
-"""A host process: answers the referee's requests until the referee goes away.
+"""A host process: answers the referee's requests until the referee goes away."""
 
-The first host loads the plugins and the game. It forks a copy for each player, which loads that
-player's file; and that copy forks another for each match. So a match starts from a fresh image.
-"""
-
-import _thread
 import contextlib
 import gc
+import io
 import json
 import os
 import pickle
@@ -15,17 +11,15 @@ import signal
 import socket
 import sys
 import threading
-import time
 from collections.abc import Callable
-from json.encoder import encode_basestring_ascii
-from pathlib import Path
 from typing import Any, NoReturn
 
+from turnkit._loading.files import FileFinder
 from turnkit._loading.quarantine import closed_streams
-from turnkit._runner.guest import Guest
-from turnkit._runner.links import can_fork, kill_group
+from turnkit._runner import systems
+from turnkit._runner.guest import LOADED_FILES, Guest
+from turnkit._runner.protocol import Reply, line
 
-_PR_SET_CHILD_SUBREAPER = 36
 _CHUNK = 400
 
 
@@ -34,53 +28,60 @@ class Host:
     of what a quick match costs. So the paths that every match takes run as little code as they can.
     """
 
-    def __init__(self, quick_fork: Callable[[], int] | None) -> None:
+    def __init__(self, has_socket: bool) -> None:
         self.requests, self.replies = os.dup(0), os.dup(1)
-        nowhere = os.open(os.devnull, os.O_RDWR)
-        for standard in (0, 1, 2):
-            os.dup2(nowhere, standard)
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)  # That is the referee's standard error if it attends, and else nowhere.
         sys.stdin, sys.stdout = closed_streams(self.abort)
         sys.stderr = sys.stdout
         self.output: Any = sys.stdout.buffer
-        self.guest = Guest()
-        self.quick_fork = quick_fork
+        self.guest = Guest(self.tell)
         self.children: set[int] = set()
-        self.connection = socket.socket(fileno=self.requests) if can_fork() else None
+        self.connection = socket.socket(fileno=self.requests) if has_socket else None
         self.handover = -1
         self.pid = self.first_pid = os.getpid()
+        self.take = self.receive if has_socket else self.receive_in_thread()
+        self.speaking = threading.RLock()
+        self.relays: list[Any] = []
 
     def serve(self) -> NoReturn:
-        take = self.receive if self.connection else self.receive_in_thread()
         with contextlib.suppress(OSError):
-            while data := take():
+            while data := self.take():
                 self.output.written = 0
-                self.answer(data)
+                self.answer(*pickle.loads(data))
         self.leave()
 
-    def answer(self, data: bytes) -> None:
-        try:
-            name, *arguments = pickle.loads(data)
-        except Exception as error:
-            return self.send({"fault": f"the position could not be sent to it ({error})"})
+    def answer(self, name: str, *arguments: Any) -> None:
         if name == "fork":
             return self.fork(*arguments)
         if name == "reap":
             return self.send({"code": self.reap(*arguments)})
-        reply = self.guest.answer(name, arguments)
+        if name == "load" and self.guest.terms.is_attended:
+            self.share_terminal()
+        reply = self.guest.answer(name, list(arguments))
         if os.getpid() != self.pid:  # The player forked, and this is its copy coming back.
             os._exit(0)
+        for stream in self.relays:
+            with contextlib.suppress(ValueError):
+                stream.flush()
         return self.send(reply)
+
+    def share_terminal(self) -> None:
+        """By way of the referee, so that all seats read one input, and output stays in order."""
+        sys.stdin = io.TextIOWrapper(io.BufferedReader(_Relay(self, "stdin")), "utf-8")
+        self.relays = [
+            io.TextIOWrapper(io.BufferedWriter(_Relay(self, name)), "utf-8", "replace", "\n", True)
+            for name in ("stdout", "stderr")
+        ]
+        sys.stdout, sys.stderr = self.relays
 
     def fork(self, finished: list[int]) -> None:
         gc.freeze()  # Collecting would touch every shared page.
-        # Python's own tidying after a fork is only needed if there are other threads.
-        pid = self.quick_fork() if self.quick_fork and not _thread._count() else os.fork()
-        if pid:
+        if pid := os.fork():
             os.close(self.handover)
-            if pid > 0:
-                os.setpgid(pid, pid)  # It runs no player's code until the referee has heard of it.
-                self.children.add(pid)
-            os.write(self.replies, b'{"pid": %d}\n' % max(pid, 0))
+            os.setpgid(pid, pid)  # It runs no player's code until the referee has heard of it.
+            self.children.add(pid)
+            os.write(self.replies, b'{"pid": %d}\n' % pid)
             for ended in finished:
                 self.reap(ended)
         else:
@@ -97,32 +98,36 @@ class Host:
         except OSError:
             return None
 
-    def abort(self, cause: str) -> NoReturn:
+    def abort(self, kind: str, cause: str) -> NoReturn:
         """Give up at once, so that the player's own `except` can't carry on."""
         with contextlib.suppress(OSError):
-            self.send({"fault": f"it {cause}", "fatal": True})
+            self.send({"fault": f"it {cause}", "kind": kind, "is_fatal": True})
         os._exit(1)
 
     def leave(self) -> NoReturn:
         is_first = self.pid == self.first_pid
-        if is_first and self.children:
-            time.sleep(0.05)  # The players' hosts are ending their own matches.
         for pid in list(self.children):
-            kill_group(pid)
+            systems.kill_group(pid)
             self.reap(pid)
-        while is_first and (strays := _adopted()):
+        while is_first and (strays := systems.children()):
             for pid in strays:
+                systems.kill_group(pid)
                 self.reap(pid)
-        kill_group(self.pid)
+        systems.kill_group(self.pid)
         os._exit(0)
 
-    def send(self, reply: dict[str, Any]) -> None:
-        if "move" in reply:
-            data = b'{"move": %b}\n' % encode_basestring_ascii(reply["move"]).encode()
-        else:
-            data = json.dumps(reply).encode() + b"\n" if reply else b"{}\n"
-        while data:
-            data = data[os.write(self.replies, data) :]
+    def tell(self, message: Reply) -> Any:
+        with self.speaking:
+            self.send(message)
+            if "ask" in message:
+                return pickle.loads(self.take() or self.leave())[1]
+        return None
+
+    def send(self, reply: Reply) -> None:
+        data = line(reply)
+        with self.speaking:
+            while data:
+                data = data[os.write(self.replies, data) :]
 
     def receive(self) -> bytes:
         """The next request, or nothing if the referee has gone."""
@@ -151,22 +156,39 @@ class Host:
         return requests.get
 
 
-def _adopted() -> list[int]:
-    """On Linux, the orphans that players left behind, whatever session they moved to."""
-    children = []
-    for stat in Path("/proc").glob("[0-9]*/stat") if sys.platform == "linux" else ():
-        with contextlib.suppress(OSError, IndexError):
-            if int(stat.read_bytes().rpartition(b")")[2].split()[1]) == os.getpid():
-                children.append(int(stat.parent.name))
-    return children
+class _Relay(io.RawIOBase):
+    """One of the referee's standard streams. A player's own child processes don't use the link."""
+
+    def __init__(self, host: Host, name: str) -> None:
+        self.host, self.name, self.unread = host, name, b""
+
+    def readable(self) -> bool:
+        return self.name == "stdin"
+
+    def writable(self) -> bool:
+        return self.name != "stdin"
+
+    def fileno(self) -> int:
+        return 2 if self.writable() else super().fileno()
+
+    def readinto(self, buffer: Any) -> int:
+        if not self.unread and os.getpid() == self.host.pid:
+            for stream in self.host.relays:
+                stream.flush()
+            self.unread = self.host.tell({"ask": "line"}).encode(errors="replace")
+        count = min(len(buffer), len(self.unread))
+        buffer[:count], self.unread = self.unread[:count], self.unread[count:]
+        return count
+
+    def write(self, data: Any) -> int:
+        if os.getpid() != self.host.pid:
+            return os.write(2, data)
+        self.host.tell({self.name: bytes(data).decode(errors="replace")})
+        return len(data)
 
 
-def main() -> None:
-    quick_fork = None
-    if sys.platform == "linux":
-        import ctypes
-
-        libc = ctypes.PyDLL(None)
-        libc.prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-        quick_fork = libc.fork
-    Host(quick_fork).serve()
+if __name__ == "__main__":
+    systems.adopt_orphans()
+    Host(has_socket=sys.argv[1] == "socket").serve()
+elif __name__ == "__mp_main__":  # multiprocessing has started this for a bot.
+    sys.meta_path.append(FileFinder(json.loads(os.environ.get(LOADED_FILES, "{}"))))

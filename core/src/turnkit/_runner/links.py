@@ -1,71 +1,87 @@
-"""The referee's end of the connection to a host process.
-
-Requests are pickled, since they carry states. Replies come from code that we don't trust to
-behave, so they are lines of JSON.
-"""
+"""The referee's end of the connection to a host process."""
 
 import contextlib
 import json
 import os
-import pickle
 import queue
 import select
-import signal
 import socket
 import subprocess
 import sys
 import threading
-import time
+from collections.abc import Callable
 from typing import Any
 
-MAX_REPLY = 50_000_000
-PATIENCE = 30.0
-"""Seconds allowed for a request that runs none of a player's code."""
+from turnkit._api.borrowing import LOADING
+from turnkit._runner.protocol import INTERIM, MAX_REPLY, START_SECONDS, Reply, Terms, framed
+from turnkit._runner.stopwatch import Stopwatch
+from turnkit._runner.systems import kill_group
 
 
-def can_fork() -> bool:
-    return hasattr(os, "fork") and not os.environ.get("TURNKIT_NO_FORK")
-
-
-def _start_host(stdin: Any, stdout: Any) -> "subprocess.Popen[bytes]":
-    # A fixed hash seed makes a bot that iterates over a set repeatable.
-    settings = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", "from turnkit._runner.host import main; main()"],
-        stdin=stdin,
-        stdout=stdout,
-        stderr=subprocess.DEVNULL,
-        env=os.environ | settings,
-        start_new_session=True,
-    )
-
-
-def kill_group(leader: int) -> None:
-    with contextlib.suppress(OSError, AttributeError):  # Not every system has groups.
-        os.killpg(leader, signal.SIGKILL)
+def _start_host(kind: str, terms: Terms, stdin: Any, stdout: Any) -> "subprocess.Popen[bytes]":
+    threads = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+    with LOADING:  # Another thread may have borrowed the working directory.
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", "turnkit._runner.host", kind],
+            stdin=stdin,
+            stdout=stdout,
+            stderr=None if terms.is_attended else subprocess.DEVNULL,
+            env=os.environ | threads | {"PYTHONHASHSEED": str(terms.hash_seed)},
+            start_new_session=True,
+        )
 
 
 class Link:
     """`ask` raises `TimeoutError` if no reply comes in time, and `EOFError` if none ever will."""
 
-    def ask(self, request: tuple[Any, ...], seconds: float) -> dict[str, Any]:
-        data = pickle.dumps(request)
-        deadline, reply = time.monotonic() + seconds, bytearray()
+    def __init__(self) -> None:
+        self.pid = 0
+        self._unread = bytearray()
+
+    def ask(
+        self,
+        request: tuple[Any, ...],
+        seconds: float | None,
+        serve: Callable[[Reply], object] = lambda message: None,
+    ) -> Reply:
+        """`serve` gets each interim message, and returns the answer to an `ask`."""
+        stopwatch = Stopwatch(self.pid, seconds)
+        self._write(request)
+        while not INTERIM.isdisjoint(message := self._read(stopwatch)):
+            answer = serve(message)
+            if "ask" in message:
+                self._write(("answer", answer))
+            if stopwatch.has_run_out():
+                raise TimeoutError
+        return message
+
+    def _write(self, request: tuple[Any, ...]) -> None:
         try:
-            self._send(len(data).to_bytes(4) + data, seconds)
-            while not reply.endswith(b"\n"):
-                chunk = self._receive(max(1e-4, deadline - time.monotonic()))
-                reply += chunk
-                if not chunk or len(reply) > MAX_REPLY:
+            self._send(framed(request))
+        except (OSError, ValueError) as error:
+            raise EOFError from error
+
+    def _read(self, stopwatch: Stopwatch) -> Reply:
+        try:
+            is_late, searched = False, 0
+            while (end := self._unread.find(b"\n", searched)) < 0:
+                searched = len(self._unread)
+                chunk = self._receive(0 if is_late else stopwatch.interval)
+                if chunk is None and is_late:
+                    raise TimeoutError
+                if chunk == b"" or searched > MAX_REPLY:
                     raise EOFError
-            answer = json.loads(reply)
+                self._unread += chunk or b""
+                is_late = is_late or (chunk is None and stopwatch.has_run_out())
+            message = json.loads(self._unread[:end])
+            del self._unread[: end + 1]
         except TimeoutError:
             raise
         except (OSError, ValueError, RecursionError) as error:
             raise EOFError from error
-        if not isinstance(answer, dict):
+        if not isinstance(message, dict):
             raise EOFError
-        return answer
+        return message
 
     def close(self) -> None:
         """End the process, and any that it started."""
@@ -75,41 +91,46 @@ class Link:
         """End the process, and say how it had ended, if that can be told."""
         raise NotImplementedError
 
-    def _send(self, data: bytes, seconds: float) -> None:
+    def _send(self, data: bytes) -> None:
         raise NotImplementedError
 
-    def _receive(self, seconds: float) -> bytes:
+    def _receive(self, seconds: float) -> bytes | None:
+        """None if nothing has come by then."""
         raise NotImplementedError
 
 
 class SocketLink(Link):
-    """A host that can copy itself. A copy costs a fraction of starting an interpreter."""
+    """A new host that can copy itself, or a copy of one. That costs a fraction of a new one."""
 
-    def __init__(self, parent: "SocketLink | None" = None) -> None:
+    def __init__(self, source: "SocketLink | Terms") -> None:
+        super().__init__()
         self._socket, theirs = socket.socketpair()
-        self._parent = parent
         self._poll = select.poll()
         self._poll.register(self._socket, select.POLLIN)
         self._lock = threading.Lock()
         self._handover: socket.socket | None = None
         self._finished: list[int] = []  # copies that are ended, for the host to reap
         self._closed = False
+        self._parent = self._process = None
         try:
             with theirs:
-                self._process = None if parent else _start_host(theirs, theirs)
-                self._pid = parent._fork(theirs) if parent else 0
+                if isinstance(source, Terms):
+                    self._process = _start_host("socket", source, theirs, theirs)
+                    self.pid = self._process.pid
+                else:
+                    self._parent, self.pid = source, source._fork(theirs)
         except BaseException:
             self._socket.close()
             raise
 
     def close(self) -> None:
         if self._end() and self._parent:
-            self._parent._finished.append(self._pid)
+            self._parent._finished.append(self.pid)
 
     def exit_code(self) -> int | None:
         if self._end() and self._parent:
             with contextlib.suppress(EOFError, TimeoutError), self._parent._lock:
-                code: int | None = self._parent.ask(("reap", self._pid), PATIENCE).get("code")
+                code: int | None = self._parent.ask(("reap", self.pid), START_SECONDS).get("code")
                 return code
         return None
 
@@ -117,7 +138,7 @@ class SocketLink(Link):
         was_open, self._closed = not self._closed, True
         if was_open:
             if not self._process:
-                kill_group(self._pid)
+                kill_group(self.pid)
             with contextlib.suppress(OSError):
                 self._socket.shutdown(socket.SHUT_RDWR)  # This also wakes a thread that waits.
             self._socket.close()
@@ -125,64 +146,66 @@ class SocketLink(Link):
                 with contextlib.suppress(subprocess.TimeoutExpired):
                     self._process.wait(5)
                 self._process.kill()
+                self._process.wait()
         return was_open
 
     def _fork(self, connection: socket.socket) -> int:
         with self._lock:
             self._handover = connection
             finished = [self._finished.pop() for _ in range(len(self._finished))]
-            pid: int | None = self.ask(("fork", finished), PATIENCE).get("pid")
+            pid: int | None = self.ask(("fork", finished), START_SECONDS).get("pid")
         if not pid:
             raise EOFError
         return pid
 
-    def _send(self, data: bytes, seconds: float) -> None:
+    def _send(self, data: bytes) -> None:
         if self._handover:
             handover, self._handover = self._handover, None
             data = data[socket.send_fds(self._socket, [data], [handover.fileno()]) :]
         if len(data) > select.PIPE_BUF:  # Only so much is sure not to block.
-            self._socket.settimeout(seconds)
+            self._socket.settimeout(START_SECONDS)
         if data:
             self._socket.sendall(data)
 
-    def _receive(self, seconds: float) -> bytes:
-        if not self._poll.poll(1000 * seconds):
-            raise TimeoutError
-        return self._socket.recv(1 << 14)
+    def _receive(self, seconds: float) -> bytes | None:
+        is_ready = self._closed or self._poll.poll(1000 * seconds)
+        return self._socket.recv(1 << 14) if is_ready else None
 
 
 class PipeLink(Link):
-    """A new interpreter, for systems that can't fork."""
+    """A new interpreter for one player, where there can be no copies."""
 
-    def __init__(self) -> None:
-        self._process: Any = _start_host(subprocess.PIPE, subprocess.PIPE)
+    def __init__(self, terms: Terms) -> None:
+        super().__init__()
+        self._process: Any = _start_host("pipe", terms, subprocess.PIPE, subprocess.PIPE)
+        self.pid = self._process.pid
         self._chunks: queue.Queue[bytes] = queue.Queue(1000)
-        threading.Thread(target=self._read, daemon=True).start()
+        threading.Thread(target=self._listen, daemon=True).start()
 
     def close(self) -> None:
         self.exit_code()
 
     def exit_code(self) -> int | None:
         if self._process.returncode is None:
-            kill_group(self._process.pid)
+            kill_group(self.pid)
         self._process.kill()
         with contextlib.suppress(OSError):
             self._process.stdin.close()
         code: int = self._process.wait()
         return code
 
-    def _read(self) -> None:
+    def _listen(self) -> None:
         with self._process.stdout as replies:
             while chunk := replies.read1():
                 self._chunks.put(chunk)
         self._chunks.put(b"")
 
-    def _send(self, data: bytes, seconds: float) -> None:
+    def _send(self, data: bytes) -> None:
         self._process.stdin.write(data)
         self._process.stdin.flush()
 
-    def _receive(self, seconds: float) -> bytes:
+    def _receive(self, seconds: float) -> bytes | None:
         try:
             return self._chunks.get(timeout=seconds)
         except queue.Empty:
-            raise TimeoutError from None
+            return None

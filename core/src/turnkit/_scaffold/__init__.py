@@ -2,11 +2,13 @@
 
 import os
 import re
+import tempfile
 from pathlib import Path
 from string import Template
 
 from turnkit._api.errors import TurnkitError, unknown
 from turnkit._api.text import shorten
+from turnkit._api.writing import explaining
 from turnkit._loading.plugins import Plugins
 
 KINDS = ["game", "player", "puzzle"]
@@ -60,16 +62,13 @@ def new_project(
         f"src/{package}/__init__.py": f"{kind}.py",
         f"tests/test_{package.removeprefix('turnkit_')}.py": f"test_{kind}.py",
     }
-    try:
-        folder.mkdir()
+    with explaining(folder), tempfile.TemporaryDirectory(prefix=".", dir=parent) as drafts:
+        draft = Path(drafts, folder.name)
         for target, source in files.items():
             template = Path(__file__).with_name("templates") / f"{source}.in"
-            (folder / target).parent.mkdir(parents=True, exist_ok=True)
+            (draft / target).parent.mkdir(parents=True, exist_ok=True)
             text = Template(template.read_text(encoding="utf-8")).substitute(facts)
-            (folder / target).write_text(text, encoding="utf-8")
-        (folder / "src" / package / "py.typed").touch()
-    except OSError as error:
-        raise TurnkitError(
-            f"Can't write {folder}: {error.strerror}. Try another folder."
-        ) from error
+            (draft / target).write_text(text, encoding="utf-8")
+        (draft / "src" / package / "py.typed").touch()
+        draft.rename(folder)
     return folder

@@ -1,6 +1,7 @@
 """A plugin's compiled search as core hands it out: whenever it declines, the user hears why."""
 
 import contextlib
+import functools
 import inspect
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -13,13 +14,21 @@ from turnkit._api.search import Answer, CompiledSearch, Score
 class Compiled:
     """`is_timed` says that a move has a strict time limit."""
 
-    def __init__(
-        self, offer: CompiledSearch, tell: Callable[[Unsupported], None], *, is_timed: bool
-    ) -> None:
+    def __init__(self, offer: Any, tell: Callable[[Unsupported], None], *, is_timed: bool) -> None:
         self._offer, self._tell, self._is_timed = offer, tell, is_timed
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._offer, name)  # A plugin's players may know more of its own search.
+
+    def algorithm(self, name: str, /, **options: Any) -> Callable[..., Any]:
+        with self._telling():
+            function = _look_up(self._offer, name, options)
+
+        def run(*arguments: Any) -> Any:
+            with self._telling():
+                return function(*arguments[:-1], self._passed_on(arguments[-1]))
+
+        return run
 
     @contextlib.contextmanager
     def _telling(self) -> Iterator[None]:
@@ -38,35 +47,37 @@ class Compiled:
         return untimed
 
     def bound(self, state: Any, goal: Score, budget: Budget) -> Score | None:
-        with self._telling():
-            return self._offer.bound(state, goal, self._passed_on(budget))
+        found: Score | None = self.algorithm("bound")(state, goal, budget)
+        return found
 
     def tabulate(self, state: Any, budget: Budget) -> tuple[float, int, bool]:
-        with self._telling():
-            return self._offer.tabulate(state, self._passed_on(budget))
+        found: tuple[float, int, bool] = self.algorithm("tabulate")(state, budget)
+        return found
 
     def shortest(self, state: Any, budget: Budget) -> Sequence[Any] | None:
-        with self._telling():
-            return self._offer.shortest(state, self._passed_on(budget))
+        found: Sequence[Any] | None = self.algorithm("shortest")(state, budget)
+        return found
 
     def minimax(self, seat: int) -> Callable[[Any, int, Budget], Answer]:
-        with self._telling():
-            return self._watched(self._offer.minimax(seat))
+        return self.algorithm("minimax", seat=seat)
 
     def mcts(self, exploration: float, threads: int = 1) -> Callable[[Any, int, Budget], Answer]:
-        has_threads = "threads" in inspect.signature(self._offer.mcts).parameters
-        with self._telling():
-            more = {"threads": threads} if has_threads else {}
-            return self._watched(self._offer.mcts(exploration, **more))
-
-    def _watched(
-        self, best: Callable[[Any, int, Budget], Answer]
-    ) -> Callable[[Any, int, Budget], Answer]:
-        def watched(state: Any, number: int, budget: Budget) -> Answer:
-            with self._telling():
-                return best(state, number, self._passed_on(budget))
-
-        return watched
+        return self.algorithm("mcts", exploration=exploration, threads=threads)
 
     def disagreement(self) -> tuple[str, Sequence[str]] | None:
-        return self._offer.disagreement()
+        found: tuple[str, Sequence[str]] | None = self._offer.disagreement()
+        return found
+
+
+def _look_up(offer: Any, name: str, options: dict[str, Any]) -> Any:
+    """By `algorithm` if the plugin has that, or else among the five methods of `CompiledSearch`."""
+    if getattr(type(offer), "algorithm", None) not in (None, CompiledSearch.algorithm):
+        return offer.algorithm(name, **options)
+    if name in ("bound", "tabulate", "shortest"):
+        return getattr(offer, name)
+    if name not in ("minimax", "mcts"):
+        raise Unsupported(f"There is no compiled {name}.")
+    make = getattr(offer, name)
+    if "threads" in options and "threads" in inspect.signature(make).parameters:
+        make = functools.partial(make, threads=options["threads"])
+    return make(options["seat" if name == "minimax" else "exploration"])

@@ -10,11 +10,12 @@ import attrs
 
 from turnkit._api.budget import Budget
 from turnkit._api.errors import LimitReached, Unsupported
-from turnkit._api.game import CHANCE, Game
-from turnkit._api.moves import checked_turn, random_move, stuck
+from turnkit._api.game import CHANCE, Game, has_own, moves_to_search
+from turnkit._api.moves import checked_turn, stuck
 from turnkit._api.search import EVER, Answer, Formula, Score
+from turnkit._api.viewpoints import owner, same_value, value_for
+from turnkit._api.walks import random_play
 from turnkit._solve.algorithms.common import zero_sum_payoffs
-from turnkit._solve.algorithms.iteration import TIE
 from turnkit._solve.algorithms.pruning import greatest_payoff
 from turnkit._solve.searches import Searches
 
@@ -48,8 +49,7 @@ class GameSolver:
         self.formulas = formulas
         self.searches = searches
         self.method = ""
-        may_roll = type(game).chances is not Game.chances
-        self.has_chance = (may_roll or not formulas) and _sample_play(game)
+        self.has_chance = (has_own(game, "chances") or not formulas) and _sample_play(game)
         self._prunes = not self.has_chance
         self._has_graph = False
         if self.has_chance:  # Iterating makes each position about three times as dear.
@@ -67,15 +67,11 @@ class GameSolver:
                 return self._with_move(state, self._find(state, budget, plies=True), budget)
         return rough
 
-    def viewpoint(self, state: Any) -> int:
-        """The seat whose payoff a position's value is."""
-        return 1 if self.game.seats == 2 and self.game.turn(state) == 1 else 0
-
     def _find(self, state: Any, budget: Budget, plies: bool) -> _Finding:
         game = self.game
         if (payoffs := game.outcome(state)) is not None:
             self.method = "rules"
-            return _exact(zero_sum_payoffs(game, payoffs)[self.viewpoint(state)], 0)
+            return _exact(zero_sum_payoffs(game, payoffs)[owner(game, state)], 0)
         for formula in self.formulas if game.turn(state) != CHANCE else ():
             if (answer := formula(state)) is not None:
                 self.method = "formula"
@@ -141,7 +137,7 @@ class GameSolver:
         return _exact(value, abs(low[1]))
 
     def _glance(self, state: Any, budget: Budget) -> _Finding | None:
-        """A forced end within a few plies. Searches of limited depth can't circle for ever."""
+        """A forced end within a few plies. Searches of limited depth can't cycle for ever."""
         top = greatest_payoff(self.game)
         if self._has_graph or not 0 < top < math.inf:
             return None
@@ -158,7 +154,7 @@ class GameSolver:
         if found.answer.move is not None:
             return found.answer
         game, method = self.game, self.method
-        moves = getattr(game, "promising_moves", game.moves)(state)
+        moves = moves_to_search(game)(state)
         if not len(moves):
             raise stuck(game, state)
         seat = game.turn(state)
@@ -170,15 +166,13 @@ class GameSolver:
         scores = []
         for move in moves:
             child = game.apply(state, move)
-            payoff, tie = self._find(child, budget, plies=True).floor
-            scores.append((payoff, tie) if self.viewpoint(child) == seat else (-payoff, -tie))
+            payoff, rank = self._find(child, budget, plies=True).floor
+            scores.append(tuple(value_for(seat, part, game, child) for part in (payoff, rank)))
             budget.spend(1)
         self.method = method
-        least = max(scores)[0] - self.tolerance(found.answer.value)
-        index = max(
-            (i for i in range(len(moves)) if scores[i][0] >= least), key=lambda i: scores[i][1]
-        )
-        return attrs.evolve(found.answer, move=moves[index])
+        most = max(scores)[0]
+        best = [i for i, (payoff, _) in enumerate(scores) if same_value(game, payoff, most)]
+        return attrs.evolve(found.answer, move=moves[max(best, key=lambda i: scores[i][1])])
 
     def _keeps(self, child: Any, seat: int, floor: Score, budget: Budget) -> bool:
         """Is `seat` still sure of `floor` after the move that leads to `child`?"""
@@ -190,10 +184,6 @@ class GameSolver:
             return self._bound(child, (payoff, tie), budget) >= (payoff, tie)
         spoiler = (-payoff, -tie + 1)
         return self._bound(child, spoiler, budget) < spoiler
-
-    def tolerance(self, value: float) -> float:
-        """How far apart two values may be and still count as equal."""
-        return TIE * max(1.0, abs(value)) if self.has_chance else 0.0
 
 
 def score(value: float, plies: int | None) -> Score:
@@ -218,11 +208,9 @@ def _sample_play(game: Game[Any, Any]) -> bool:
     """Play a little at random, to refuse an unsuitable game early. Returns whether chance moved."""
     rng, chance = random.Random(0), False
     for _ in range(8):
-        state = game.start()
-        for _ in range(200):
-            if (payoffs := game.outcome(state)) is not None:
+        for step in random_play(game, rng, 200):
+            if (payoffs := game.outcome(step.state)) is not None:
                 zero_sum_payoffs(game, payoffs)
-                break
-            chance |= checked_turn(game, state) == CHANCE
-            state = game.apply(state, random_move(game, state, rng))
+            else:
+                chance |= checked_turn(game, step.state) == CHANCE
     return chance

@@ -1,24 +1,34 @@
-"""The exact solver for puzzles: the puzzle's own solution where it applies, else a search."""
+"""The exact solver for puzzles: a formula, or the puzzle's own solution, or else a search."""
 
+import contextlib
 import itertools
 import reprlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import attrs
 
 from turnkit._api.budget import Budget
-from turnkit._api.errors import TurnkitError
+from turnkit._api.errors import LimitReached, TurnkitError
 from turnkit._api.puzzle import Plan, Puzzle
-from turnkit._api.search import Answer
+from turnkit._api.search import Answer, Formula
 from turnkit._solve.searches import Searches
+
+SECOND_OPINION = 200_000
+"""Positions spent on looking for a shorter solution than a puzzle's own unproven one."""
+_NONE = object()
 
 
 class PuzzleSolver:
-    def __init__(self, puzzle: Puzzle[Any, Any], searches: Searches, *, search: bool) -> None:
-        self.puzzle = puzzle
-        self.searches = searches
-        self.search = search
+    def __init__(
+        self,
+        puzzle: Puzzle[Any, Any],
+        searches: Searches,
+        formulas: Sequence[Formula] = (),
+        *,
+        search: bool,
+    ) -> None:
+        self.puzzle, self.searches, self.formulas, self.search = puzzle, searches, formulas, search
         self.method = ""
         self._expected: Any = None  # where `best` goes on with the plan that it began
         self._rest: Plan[Any] | None = None
@@ -28,25 +38,28 @@ class PuzzleSolver:
         if puzzle.is_solved(state):
             self.method = "rules"
             return Plan((), 0, optimal=True)
+        answer = self._ask_formulas(state)
+        if answer and (answer.value < 0 or answer.plies):
+            self.method = "formula"
+            moves = self._follow_formulas(state, answer.plies or 0, budget)
+            return Plan(moves, answer.plies or 0, optimal=True) if answer.value > 0 else None
         if not self.search and state == puzzle.start() and (own := puzzle.solution()):
             self.method = "own solution"
             return own
-        path = self.searches.run(lambda search, part: search.shortest(state, part), budget)
-        self.method = self.searches.label("breadth-first search")
-        if path is None:
-            return None
-        moves = [self._move_between(*step) for step in itertools.pairwise(path)]
-        return Plan(moves, len(moves), optimal=True)
+        return self._search(state, budget)
 
     def solve(self, state: Any, budget: Budget | None = None, *, plies: bool = True) -> Answer:
-        plan = self.plan(state, budget or Budget())
+        if not (plies or self.puzzle.is_solved(state)) and (answer := self._ask_formulas(state)):
+            self.method = "formula"
+            return Answer(float(answer.value), answer.plies if answer.value > 0 else None)
+        plan = (self._shortest_known if plies else self.plan)(state, budget or Budget())
         if plan is None:  # Endless play would be a draw, but a puzzle without a solution is lost.
             return Answer(-1.0)
         return Answer(1.0, plan.length if plan.optimal else None)
 
     def best(self, state: Any, budget: Budget | None = None) -> Answer:
         plan = self._rest if self._rest and state == self._expected else None
-        plan = plan or self.plan(state, budget or Budget())
+        plan = plan or self._shortest_known(state, budget or Budget())
         if plan is None:
             return Answer(-1.0, move=self.puzzle.moves(state)[0])
         moves = iter(plan.moves)
@@ -55,19 +68,59 @@ class PuzzleSolver:
         self._rest = attrs.evolve(plan, moves=moves, length=plan.length - 1)
         return Answer(1.0, plan.length if plan.optimal else None, move)
 
+    def _shortest_known(self, state: Any, budget: Budget) -> Plan[Any] | None:
+        plan = self.plan(state, budget)
+        if plan and not plan.optimal:
+            with contextlib.suppress(LimitReached):
+                return self._search(state, budget.part(SECOND_OPINION))
+        return plan
+
+    def _search(self, state: Any, budget: Budget) -> Plan[Any] | None:
+        path = self.searches.run(lambda search, part: search.shortest(state, part), budget)
+        self.method = self.searches.label("breadth-first search")
+        if path is None:
+            return None
+        moves = [self._move_between(*step) for step in itertools.pairwise(path)]
+        return Plan(moves, len(moves), optimal=True)
+
+    def _ask_formulas(self, state: Any) -> Answer | None:
+        answers = (formula(state) for formula in self.formulas)
+        return next((answer for answer in answers if answer and abs(answer.value) == 1), None)
+
+    def _follow_formulas(self, state: Any, length: int, budget: Budget) -> Iterator[Any]:
+        """Moves that each come a step nearer. Where the formulas don't say which, search does."""
+        puzzle = self.puzzle
+
+        def distance(state: Any) -> int | None:
+            answer = Answer(1.0, 0) if puzzle.is_solved(state) else self._ask_formulas(state)
+            return answer.plies if answer and answer.value > 0 else None
+
+        for left in reversed(range(length)):
+            answer = self._ask_formulas(state)
+            moves = [answer.move] if answer and answer.move is not None else puzzle.moves(state)
+            nearer = (
+                m for m in moves if len(moves) == 1 or distance(puzzle.apply(state, m)) == left
+            )
+            if (move := next(nearer, _NONE)) is _NONE:
+                rest = self._search(state, budget)
+                yield from rest.moves if rest else ()
+                return
+            yield move
+            state = puzzle.apply(state, move)
+
     def _move_between(self, state: Any, after: Any) -> Any:
         for move in self.puzzle.moves(state):
             if self.puzzle.apply(state, move) == after:
                 return move
         raise TurnkitError(
             f"previous_states says that {reprlib.repr(state)} leads to {reprlib.repr(after)}, "
-            "but no move does. Mend previous_states."
+            "but no move does. Fix previous_states."
         )
 
 
 def replayed(puzzle: Puzzle[Any, Any], state: Any, plan: Plan[Any]) -> Iterator[tuple[str, Any]]:
     """Each move's name and the position after it, checked against the rules on the way."""
-    wrong = f"{type(puzzle).__name__}'s own solution is wrong: {{}}. Mend it, or use --search."
+    wrong = f"{type(puzzle).__name__}'s own solution is wrong: {{}}. Fix it, or use --search."
     number = 0
     for number, move in enumerate(plan.moves, 1):
         if puzzle.is_solved(state) or move not in puzzle.moves(state):

@@ -93,6 +93,7 @@ class Searches:
             if self.trial < 0 and self._compile:
                 self._compiled, self._compile = self._compile(), None
                 if self._compiled:
+                    self._plain = PlainSearch(self.game)  # The memory limit is for both together.
                     raise _HandOver
 
         with without_gc():

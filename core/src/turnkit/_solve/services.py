@@ -9,6 +9,8 @@ from turnkit._api.game import Game, possible_moves
 from turnkit._api.player import Seat
 from turnkit._api.puzzle import Puzzle
 from turnkit._api.search import CompiledSearch, Solver
+from turnkit._api.walks import reachable
+from turnkit._loading.loader import GameLike
 from turnkit._loading.plugins import Plugins
 from turnkit._solve.compiled import Compiled
 from turnkit._solve.games import GameSolver
@@ -40,12 +42,13 @@ class GameServices:
         game = self.game
         searches = Searches(game, (lambda: self._offer) if compiled else None)
         solver: GameSolver | PuzzleSolver
+        formulas = [] if search else self.plugins._calls.formulas(game)
+        has_shortcut = bool(formulas)
         if isinstance(game, Puzzle):
-            solver = PuzzleSolver(game, searches, search=search)
-            has_shortcut = not search and type(game).solution is not Puzzle.solution
+            solver = PuzzleSolver(game, searches, formulas, search=search)
+            has_shortcut |= not search and type(game).solution is not Puzzle.solution
         else:
-            solver = GameSolver(game, [] if search else self.plugins._formulas(game), searches)
-            has_shortcut = bool(solver.formulas)
+            solver = GameSolver(game, formulas, searches)
         if compiled and (self.is_timed or self._is_compiled):
             searches.prepare(None if has_shortcut else self.compiled())
         return solver
@@ -58,9 +61,9 @@ class GameServices:
 
     @functools.cached_property
     def _offer(self) -> CompiledSearch | None:
-        tell = functools.partial(self.plugins._say_plain, self.game)
+        tell = functools.partial(self.plugins._calls.say_plain, self.game)
         try:
-            offer = self.plugins._compile(self.game)
+            offer = self.plugins._calls.compile(self.game)
         except Unsupported as reason:
             tell(reason)
             return None
@@ -68,20 +71,18 @@ class GameServices:
 
     @functools.cached_property
     def _is_small(self) -> bool:
-        game = self.game
+        game, edges = self.game, 0
         with contextlib.suppress(Exception):  # A fault in the rules shows when play gets there.
-            seen, todo, edges = {game.start()}, [game.start()], 0
-            while todo and len(seen) <= SMALL_GAME and edges <= 10 * SMALL_GAME:
-                state = todo.pop()
-                for move in possible_moves(game, state) if game.outcome(state) is None else ():
-                    edges += 1
-                    if (child := game.apply(state, move)) not in seen:
-                        seen.add(child)
-                        todo.append(child)
-            return not todo
+            for count, step in enumerate(reachable(game)):
+                if game.outcome(step.state) is None:
+                    edges += len(possible_moves(game, step.state))
+                if count >= SMALL_GAME or edges > 10 * SMALL_GAME:
+                    return False
+            return True
         return False
 
 
-def solver(game: Game[Any, Any], plugins: Plugins | None = None, *, search: bool = False) -> Solver:
+def solver(game: GameLike, plugins: Plugins | None = None, *, search: bool = False) -> Solver:
     """An exact solver for many positions of one game. With `search` it uses no formula."""
-    return GameServices(game, plugins or Plugins()).solver(search=search)
+    plugins = plugins or Plugins()
+    return GameServices(plugins.game(game), plugins).solver(search=search)

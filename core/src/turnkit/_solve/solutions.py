@@ -8,10 +8,12 @@ import attrs
 
 from turnkit._api.budget import Budget
 from turnkit._api.errors import LimitReached, TurnkitError
-from turnkit._api.game import CHANCE, Game, possible_moves
+from turnkit._api.game import CHANCE, possible_moves
 from turnkit._api.moves import position
-from turnkit._api.puzzle import Plan, Puzzle
+from turnkit._api.puzzle import Plan
 from turnkit._api.search import Answer
+from turnkit._api.viewpoints import owner, same_value, value_for
+from turnkit._loading.loader import GameLike
 from turnkit._loading.plugins import Plugins
 from turnkit._solve.games import GameSolver, score
 from turnkit._solve.puzzles import PuzzleSolver, replayed
@@ -59,7 +61,7 @@ class PuzzleSolution:
 
 
 def solve(
-    game: Game[Any, Any],
+    game: GameLike,
     moves: str | list[str] = "",
     *,
     plugins: Plugins | None = None,
@@ -68,7 +70,9 @@ def solve(
     budget: Budget | None = None,
 ) -> Solution:
     """Solve the position after `moves`. Raises `LimitReached` if even its value is out of reach."""
-    solver = GameServices(game, plugins or Plugins()).solver(search=search)
+    plugins = plugins or Plugins()
+    game = plugins.game(game)
+    solver = GameServices(game, plugins).solver(search=search)
     if not isinstance(solver, GameSolver):
         raise TurnkitError(f"{type(game).__name__} is a puzzle. Call solve_puzzle for it.")
     stages = improving(solver, position(game, moves), budget or Budget())
@@ -76,7 +80,7 @@ def solve(
 
 
 def solve_puzzle(
-    puzzle: Puzzle[Any, Any],
+    puzzle: GameLike,
     moves: str | list[str] = "",
     *,
     plugins: Plugins | None = None,
@@ -84,7 +88,9 @@ def solve_puzzle(
     budget: Budget | None = None,
 ) -> PuzzleSolution:
     """Solve the puzzle from the position after `moves`."""
-    solver = GameServices(puzzle, plugins or Plugins()).solver(search=search)
+    plugins = plugins or Plugins()
+    puzzle = plugins.game(puzzle)
+    solver = GameServices(puzzle, plugins).solver(search=search)
     if not isinstance(solver, PuzzleSolver):
         raise TurnkitError(f"{type(puzzle).__name__} is not a puzzle. Call solve for it.")
     return puzzle_solution(solver, position(puzzle, moves), budget or Budget())
@@ -102,7 +108,7 @@ def improving(solver: GameSolver, state: Any, budget: Budget) -> Iterator[Soluti
     """The value alone; then with its plies; then with as much more as the budget allows."""
     game = solver.game
     over = game.outcome(state) is not None
-    turn = solver.viewpoint(state) if over else game.turn(state)
+    turn = owner(game, state) if over else game.turn(state)
 
     def stated(answer: Answer, plies: int | None) -> Solution:
         result = "win" if answer.value > 0 else "loss" if answer.value < 0 else "draw"
@@ -116,15 +122,18 @@ def improving(solver: GameSolver, state: Any, budget: Budget) -> Iterator[Soluti
     yield (solution := stated(answer, answer.plies))
 
     valued: list[MoveValue] = []
+    values: dict[MoveValue, float] = {}  # before rounding
     best = None
     line: list[str] = []
     with contextlib.suppress(LimitReached):
         for move in () if over else possible_moves(game, state):
             budget.spend(1)
-            valued.append(_value_move(solver, state, move, budget))
+            exact = _value_move(solver, state, move, budget)
+            valued.append(attrs.evolve(exact, value=_rounded(solver, exact.value)))
+            values[valued[-1]] = exact.value
         valued.sort(key=lambda move: score(move.value, move.plies), reverse=True)
-        least = max((m.value for m in valued), default=0) - solver.tolerance(answer.value)
-        best = () if turn == CHANCE else tuple(m.name for m in valued if m.value >= least)
+        most = max(values.values(), default=0.0)
+        best = tuple(m.name for m in valued if turn != CHANCE and same_value(game, values[m], most))
         while len(line) < MAX_LINE and game.outcome(state) is None and game.turn(state) != CHANCE:
             move = solver.best(state, budget).move
             line.append(game.format_move(state, move))
@@ -135,10 +144,10 @@ def improving(solver: GameSolver, state: Any, budget: Budget) -> Iterator[Soluti
 def _value_move(solver: GameSolver, state: Any, move: Any, budget: Budget) -> MoveValue:
     child = solver.game.apply(state, move)
     answer = solver.solve(child, budget)
-    value = answer.value if solver.viewpoint(child) == solver.viewpoint(state) else -answer.value
+    value = value_for(owner(solver.game, state), answer.value, solver.game, child)
     known = answer.plies is not None and value != 0 and not solver.has_chance
     plies = (answer.plies or 0) + 1 if known else None
-    return MoveValue(solver.game.format_move(state, move), _rounded(solver, value), plies)
+    return MoveValue(solver.game.format_move(state, move), value, plies)
 
 
 def _rounded(solver: GameSolver, value: float) -> float:

@@ -10,6 +10,8 @@ from turnkit._api.errors import LimitReached, TurnkitError, Unsupported
 from turnkit._api.game import CHANCE, Game, possible_moves
 from turnkit._api.moves import checked_payoffs, position
 from turnkit._api.search import Solver
+from turnkit._api.viewpoints import value_for
+from turnkit._loading.loader import GameLike
 from turnkit._loading.plugins import Plugins
 from turnkit._solve.games import score
 from turnkit._solve.services import GameServices
@@ -41,7 +43,7 @@ class TreeNode:
 
 
 def tree(
-    game: Game[Any, Any],
+    game: GameLike,
     moves: str | list[str] = "",
     *,
     depth: int | None = None,
@@ -53,6 +55,8 @@ def tree(
     """
     if depth is not None and not 0 <= depth <= MAX_DEPTH:
         raise TurnkitError(f"The depth must be from 0 to {MAX_DEPTH}.")
+    plugins = plugins or Plugins()
+    game = plugins.game(game)
     root = _node(game, None, position(game, moves))
     nodes, level = [root], [root]
     for reached in range(MAX_DEPTH if depth is None else depth):
@@ -66,7 +70,7 @@ def tree(
 
     frontier = [n for n in nodes if n.turn is not None and (n.hidden or not n.children)]
     try:
-        _solve(game, frontier, GameServices(game, plugins or Plugins()).solver(compiled=False))
+        _solve(game, frontier, GameServices(game, plugins).solver(compiled=False))
     except (LimitReached, Unsupported) as error:
         for node in nodes if isinstance(error, Unsupported) else ():
             node.exact = node.turn is None  # The other seats need not play against p1.
@@ -102,13 +106,19 @@ def _solve(game: Game[Any, Any], nodes: list[TreeNode], solver: Solver) -> None:
     budget = Budget(SOLVER_POSITIONS)
     for node in nodes:
         answer = solver.solve(node.state, budget)
-        node.value = (-answer.value if node.turn == 1 else answer.value) + 0.0
+        node.value = value_for(0, answer.value, game, node.state)
         node.plies = answer.plies
 
 
 def _favourite(node: TreeNode) -> TreeNode:
-    pick = max if node.turn == 0 else min
-    return pick(node.children, key=lambda child: score(child.value, child.plies))
+    """A sure win beats any estimate, and any estimate beats a sure loss."""
+
+    def rank(child: TreeNode) -> tuple[float, tuple[float, int]]:
+        is_decided = child.exact and child.plies is not None and child.value and has_estimates
+        return math.copysign(1, child.value) if is_decided else 0, score(child.value, child.plies)
+
+    has_estimates = not all(child.exact for child in node.children)
+    return (max if node.turn == 0 else min)(node.children, key=rank)
 
 
 def _back_up(node: TreeNode) -> None:

@@ -1,8 +1,7 @@
-"""What the plain searches share: their batch size, their memory estimate, and what they refuse."""
+"""What the plain searches share: how they count work, and what they refuse."""
 
 import contextlib
 import gc
-import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,11 +9,8 @@ from turnkit._api.errors import Unsupported
 from turnkit._api.game import Game
 from turnkit._api.moves import checked_payoffs
 
-BATCH = 1024
-"""Positions between two reports to the budget."""
 WIDE = 16
 """Each this many moves in one position count as one more position, since listing them is work."""
-MOVE_BYTES = 80
 
 
 def zero_sum_payoffs(game: Game[Any, Any], outcome: Any) -> tuple[float, ...]:
@@ -26,24 +22,6 @@ def zero_sum_payoffs(game: Game[Any, Any], outcome: Any) -> tuple[float, ...]:
             "players that estimate can still play it."
         )
     return payoffs
-
-
-def footprint(state: Any) -> int:
-    """Roughly the bytes that one state takes. Small ints and strings are taken to be shared."""
-    size, parts = 0, [state]
-    for _ in range(200):
-        if not parts:
-            break
-        part = parts.pop()
-        shared = part is not state and (
-            isinstance(part, type | None)
-            or (isinstance(part, int) and -6 < part < 257)
-            or (isinstance(part, str) and len(part) < 2)
-        )
-        if not shared:
-            size += sys.getsizeof(part)
-            parts += [] if isinstance(part, str | int) else gc.get_referents(part)
-    return size
 
 
 @contextlib.contextmanager

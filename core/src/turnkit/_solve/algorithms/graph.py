@@ -12,10 +12,13 @@ from typing import Any
 from turnkit._api.budget import Budget
 from turnkit._api.game import CHANCE, Game
 from turnkit._api.moves import stuck
-from turnkit._solve.algorithms.common import BATCH, MOVE_BYTES, WIDE, footprint, zero_sum_payoffs
+from turnkit._api.viewpoints import tie
+from turnkit._solve.algorithms.common import WIDE, zero_sum_payoffs
 from turnkit._solve.algorithms.iteration import iterate_values
+from turnkit._solve.algorithms.memory import MOVE_BYTES, Sizer
 from turnkit._solve.algorithms.nodes import Node, back_up
 from turnkit._solve.algorithms.retrograde import work_backward
+from turnkit._solve.algorithms.steps import count_steps
 
 _SOLVED_BYTES = 120
 _OPEN_BYTES = 400
@@ -33,6 +36,8 @@ class Graph:
         self.values: list[float] = []
         self.steps = array("i")
         self.is_open = bytearray()
+        self.tie = tie(game)
+        self.key_sizer, self.state_sizer = Sizer(), Sizer()
 
     def tabulate(self, state: Any, budget: Budget) -> tuple[float, int, bool]:
         seat = self.game.turn(state)
@@ -51,7 +56,7 @@ class Graph:
         game, is_open = self.game, self.is_open
         path: list[tuple[Node, Any, int, Iterator[Any]]] = []
         waiting: list[Node] = []  # fully explored, in a group that isn't complete yet
-        batch = countdown = budget.batch(BATCH)
+        batch = countdown = self.key_sizer.batch(budget)
         widest = 0
         path.append(self._enter(root, game.turn(root)))
         while path:
@@ -75,11 +80,9 @@ class Graph:
                     countdown -= 1 + width // WIDE
                     if countdown <= 0:
                         budget.spend(batch - countdown)
-                        size = len(is_open) * (_SOLVED_BYTES + footprint(child))
-                        budget.hold(
-                            size + (len(path) + len(waiting)) * (_OPEN_BYTES + widest * MOVE_BYTES)
-                        )
-                        batch = countdown = budget.batch(BATCH)
+                        edges = (len(path) + len(waiting)) * (_OPEN_BYTES + widest * MOVE_BYTES)
+                        budget.hold(self._size(state, child, len(path)) + edges)
+                        batch = countdown = self.key_sizer.batch(budget)
                     break
                 node.targets.append(number)
                 if is_open[number] and number < node.earliest:
@@ -101,14 +104,22 @@ class Graph:
                 self._solve(group, budget)
         budget.spend(batch - countdown)
 
+    def _size(self, parent: Any, child: Any, depth: int) -> int:
+        """The bytes in the tables, and in the states along the path."""
+        keys = [s if self.game.turn(s) == CHANCE else self.key(s) for s in (child, parent)]
+        states = 0 if keys[0] is child else depth * self.state_sizer.measure(child, parent)
+        return len(self.values) * (_SOLVED_BYTES + self.key_sizer.measure(*keys)) + states
+
     def _solve(self, group: list[Node], budget: Budget) -> None:
         """Everything that the group leads to, outside itself, is solved."""
         if len(group) == 1 and group[0].number not in group[0].targets:
-            back_up(group[0], self.values, self.steps)
+            back_up(group[0], self.values, self.steps, self.tie)
         elif any(node.is_chance for node in group):
             iterate_values(group, self.values, self.steps, budget)
         else:
             work_backward(group, self.values, self.steps)
+            if self.tie:  # Chance further on makes near values equal, and then more moves are best.
+                count_steps(group, self.values, self.steps)
         for node in group:
             self.is_open[node.number] = False
 

@@ -1,18 +1,16 @@
 """Values for positions that lead to each other through chance. Endless play is worth 0."""
 
-import heapq
 import math
-from collections import defaultdict
 from operator import mul, sub
 
 from turnkit._api.budget import Budget
 from turnkit._api.errors import LimitReached
+from turnkit._api.viewpoints import TIE
 from turnkit._solve.algorithms.nodes import Node, Steps
+from turnkit._solve.algorithms.steps import count_steps
 
 SETTLED, NOISE = 1e-12, 1e-15
 """Iteration stops when no value moves by more than this, relative to its size, or by rounding."""
-TIE = 1e-9
-"""With chance, values this close count as equal."""
 STRIDE = 200
 MAX_SWEEPS = 1_000_000
 MAX_ROUNDS = 10_000
@@ -20,19 +18,21 @@ MAX_ROUNDS = 10_000
 
 def iterate_values(group: list[Node], values: list[float], steps: Steps, budget: Budget) -> None:
     """Plain value iteration nearly always finds the values, and whether it did can be checked."""
-    if _iterate(group, values, budget, 10 * STRIDE) and _count_steps(group, values, steps):
+    if _iterate(group, values, budget, 10 * STRIDE) and count_steps(group, values, steps):
         return
-    if not _squeeze(group, values, steps, budget):
+    if not interval_iteration(group, values, steps, budget):
         raise LimitReached(
-            f"The odds had not settled after {MAX_SWEEPS:,} sweeps, because play can circle for "
+            f"The odds had not settled after {MAX_SWEEPS:,} sweeps, because play can cycle for "
             "very long. Players that estimate can still play this game."
         )
 
 
-def _squeeze(group: list[Node], values: list[float], steps: Steps, budget: Budget) -> bool:
+def interval_iteration(
+    group: list[Node], values: list[float], steps: Steps, budget: Budget
+) -> bool:
     """The slow, sure way: close in on each value from above and from below.
 
-    Sweeping only tightens the bounds, but a circle of moves can hold them apart by passing a
+    Sweeping only tightens the bounds, but a cycle of moves can hold them apart by passing a
     promise round for ever. So between sweeps, every bound that promises a seat something is built
     up again from 0, and keeps only what a way out of the group backs.
     """
@@ -42,34 +42,34 @@ def _squeeze(group: list[Node], values: list[float], steps: Steps, budget: Budge
     bounds = [most, -most] * len(group)  # each position's upper bound, then its lower one
     outside = {target: len(bounds) + index for index, target in enumerate(exits)}
     bounds += [values[target] for target in outside]
-    twins: list[Node] = []
+    copies: list[Node] = []
     for node in group:
         for lower in (0, 1):  # The other seat's lower bound is this seat's upper one.
             targets = [
                 outside[target] if target in outside else 2 * place[target] + (lower ^ (weight < 0))
                 for target, weight in zip(node.targets, node.weights, strict=True)
             ]
-            twins.append(Node(len(twins), 0, node.is_chance, targets, node.weights))
+            copies.append(Node(len(copies), 0, node.is_chance, targets, node.weights))
 
     for _ in range(MAX_ROUNDS):
-        promising = [twin for twin in twins if bounds[twin.number] * _side(twin) >= 0]
-        for twin in promising:
-            twin.sign, bounds[twin.number] = _side(twin), 0.0
+        promising = [copy for copy in copies if bounds[copy.number] * _side(copy) >= 0]
+        for copy in promising:
+            copy.sign, bounds[copy.number] = _side(copy), 0.0
         settled = _iterate(promising, bounds, budget, MAX_SWEEPS)
-        for twin in promising:
-            twin.sign = 0
-        if not (settled and _iterate(twins, bounds, budget, MAX_SWEEPS)):
+        for copy in promising:
+            copy.sign = 0
+        if not (settled and _iterate(copies, bounds, budget, MAX_SWEEPS)):
             break
         for index, node in enumerate(group):
             values[node.number] = (bounds[2 * index] + bounds[2 * index + 1]) / 2
         gap = max(bounds[2 * index] - bounds[2 * index + 1] for index in range(len(group)))
-        if gap <= TIE / 10 * max(1.0, most) and _count_steps(group, values, steps):
+        if gap <= TIE / 10 * max(1.0, most) and count_steps(group, values, steps):
             return True
     return False
 
 
-def _side(twin: Node) -> int:
-    return -1 if twin.number % 2 else 1
+def _side(copy: Node) -> int:
+    return -1 if copy.number % 2 else 1
 
 
 def _iterate(group: list[Node], values: list[float], budget: Budget, most: int) -> bool:
@@ -112,38 +112,3 @@ def _sweep(group: list[Node], values: list[float], tolerance: float) -> bool:
             moved = abs(value - values[node.number]) > (tolerance + NOISE) * abs(value) + NOISE
         values[node.number] = value
     return moved
-
-
-def _count_steps(group: list[Node], values: list[float], steps: Steps) -> bool:
-    """Find how the seat that is ahead gets out of the group without giving up value.
-
-    Returns whether there always is such a way, which proves the values. Iteration alone can leave
-    a circle that passes an early guess round for ever, though playing it for ever is worth nothing.
-    """
-    missing = {}  # how many more of a position's best edges must be known to lead out
-    parents = defaultdict(list)
-    news: list[tuple[int, int]] = []
-    members = {node.number for node in group if abs(values[node.number]) > TIE}
-    for node in group:
-        value = values[node.number]
-        if node.number in members:
-            floor = value - TIE * max(1.0, abs(value))
-            best = [
-                target
-                for target, weight in zip(node.targets, node.weights, strict=True)
-                if node.is_chance or weight * values[target] >= floor
-            ]
-            missing[node.number] = 1 if node.is_chance or value > 0 else len(best)
-            for target in best:
-                if target in members:
-                    parents[target].append(node.number)
-                else:
-                    heapq.heappush(news, (steps[target], node.number))
-    while news:
-        length, number = heapq.heappop(news)
-        missing[number] -= 1
-        if not missing[number]:
-            steps[number] = length + 1
-            for parent in parents[number]:
-                heapq.heappush(news, (length + 1, parent))
-    return all(count <= 0 for count in missing.values())

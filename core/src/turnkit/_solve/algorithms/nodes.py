@@ -23,12 +23,15 @@ class Node:
     """While iterating, the side of 0 that its value is held to, if any."""
 
 
-def back_up(node: Node, values: list[float], steps: Steps) -> None:
+def back_up(node: Node, values: list[float], steps: Steps, tie: float) -> None:
+    """`steps` is as that module defines it. Values within `tie` of each other count as equal."""
     worths = list(map(mul, node.weights, map(values.__getitem__, node.targets)))
     value = values[node.number] = (sum(worths) if node.is_chance else max(worths)) + 0.0
+    floor = value - tie * max(1.0, abs(value))
     lengths = [
         steps[target]
         for target, worth in zip(node.targets, worths, strict=True)
-        if node.is_chance or worth == value
+        if node.is_chance or worth >= floor
     ]
-    steps[node.number] = 1 + (min(lengths) if value > 0 else max(lengths))
+    if abs(value) > tie:
+        steps[node.number] = 1 + (min(lengths) if node.is_chance or value > 0 else max(lengths))

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from turnkit._api.budget import Budget
+from turnkit._api.game import implements
 from turnkit._api.puzzle import Puzzle, Reversible
-from turnkit._solve.algorithms.common import BATCH, footprint
+from turnkit._solve.algorithms.memory import Sizer
 
 _ENTRY_BYTES = 110
 _END = object()
@@ -17,8 +18,9 @@ def shortest(puzzle: Puzzle[Any, Any], start: Any, budget: Budget) -> list[Any] 
 
     # Each side maps a position to its neighbour on the way back to that side's end.
     ahead = {start: _END}
-    behind = dict.fromkeys(puzzle.solved_states(), _END) if isinstance(puzzle, Reversible) else {}
-    front, back = [start], list(behind)
+    reversible: Any = puzzle if implements(puzzle, Reversible) else None
+    behind = dict.fromkeys(reversible.solved_states(), _END) if reversible else {}
+    front, back, sizer = [start], list(behind), Sizer()
 
     def widen(
         layer: list[Any],
@@ -30,7 +32,7 @@ def shortest(puzzle: Puzzle[Any, Any], start: Any, budget: Budget) -> list[Any] 
         found: list[Any] = []
         done = 0
         while done < len(layer):
-            batch = layer[done : done + budget.batch(BATCH)]
+            batch = layer[done : done + sizer.batch(budget)]
             done += len(batch)
             before = len(found)
             for state in batch:
@@ -41,15 +43,16 @@ def shortest(puzzle: Puzzle[Any, Any], start: Any, budget: Budget) -> list[Any] 
                             return found, other
                         found.append(other)
             budget.spend(len(found) - before)
-            budget.hold((len(ahead) + len(behind)) * (_ENTRY_BYTES + footprint(batch[-1])))
+            size = sizer.measure(found[-1], seen[found[-1]]) if found else sizer.mean
+            budget.hold((len(ahead) + len(behind)) * (_ENTRY_BYTES + size))
         return found, _END
 
     meeting = _END
     while meeting is _END:
         if not front or (behind and not back):
             return None
-        if isinstance(puzzle, Reversible) and 0 < len(back) < len(front):
-            back, meeting = widen(back, behind, puzzle.previous_states, ahead.__contains__)
+        if 0 < len(back) < len(front):
+            back, meeting = widen(back, behind, reversible.previous_states, ahead.__contains__)
         else:
             is_goal = behind.__contains__ if behind else puzzle.is_solved
             front, meeting = widen(front, ahead, following, is_goal)

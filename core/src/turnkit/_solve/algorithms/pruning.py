@@ -11,10 +11,11 @@ from operator import length_hint
 from typing import Any
 
 from turnkit._api.budget import Budget
-from turnkit._api.game import CHANCE, Game
+from turnkit._api.game import CHANCE, Game, has_own, moves_to_search
 from turnkit._api.moves import stuck
 from turnkit._api.search import Score
-from turnkit._solve.algorithms.common import BATCH, MOVE_BYTES, WIDE, footprint, zero_sum_payoffs
+from turnkit._solve.algorithms.common import WIDE, zero_sum_payoffs
+from turnkit._solve.algorithms.memory import MOVE_BYTES, Sizer
 
 _TIE_BITS = 26
 _ENTRY_BYTES = 170
@@ -26,6 +27,9 @@ def pack(score: Score) -> int:
     payoff, tie = score
     rank = int.from_bytes(struct.pack(">d", abs(payoff)))  # a float's bits sort as it does
     return ((rank if payoff > 0 else -rank) << _TIE_BITS) + tie
+
+
+_NOTHING = pack((-math.inf, 0))
 
 
 def unpack(code: int) -> Score:
@@ -46,6 +50,11 @@ class Pruner:
         self.lows: dict[Any, int] = {}
         self.highs: dict[Any, int] = {}
         self.finals: dict[tuple[float, ...], list[int]] = {}
+        self.moves = moves_to_search(game)
+        self.key_of = game.key if game.seats == 2 and has_own(game, "key") else None
+        # Play goes on, so even the greatest payoff is a ply away. This cuts off slow lines.
+        self.top = max(0, pack((greatest_payoff(game), -1)))
+        self.key_sizer, self.state_sizer = Sizer(), Sizer()
 
     def final(self, outcome: Any) -> list[int]:
         """Each seat's score at the end of play."""
@@ -53,68 +62,53 @@ class Pruner:
         return self.finals.setdefault(payoffs, [pack((payoff, 0)) for payoff in payoffs])
 
     def bound(self, state: Any, goal: Score, budget: Budget) -> Score | None:
-        game, lows, highs, finals = self.game, self.lows, self.highs, self.finals
-        apply, outcome, turn = game.apply, game.outcome, game.turn
-        moves = getattr(game, "promising_moves", game.moves)
-        key_of = game.key if game.seats == 2 and type(game).key is not Game.key else None
-        nothing = pack((-math.inf, 0))
-        # Play goes on, so even the greatest payoff is a ply away. This cuts off slow lines.
-        top = max(0, pack((greatest_payoff(game), -1)))
-        bottom = -top
-
-        seat, need = turn(state), pack(goal)
-        if seat == CHANCE:
+        """A lower bound if it reaches `goal`, else an upper one. None at chance or at a cycle."""
+        need, key = pack(goal), self.key_of(state) if self.key_of else state
+        if self.game.turn(state) == CHANCE:
             return None
-        key = key_of(state) if key_of else state
-        if (score := lows.get(key, bottom)) >= need or (score := highs.get(key, top)) < need:
-            return unpack(score)
+        if (low := self.lows.get(key, -self.top)) >= need:
+            return unpack(low)
+        if (high := self.highs.get(key, self.top)) < need:
+            return unpack(high)
+        score = self._search(state, key, need, _Meter(self, budget))
+        return None if score is None else unpack(score)
 
-        # `need` and `best` are scores of children, as `seat` sees them; a child that the other
-        # seat moves in spoils them by reaching `spoiler`. The stack is flat, five items a level,
-        # because a game may be a million plies deep.
-        need += 1 if need > 0 else -1
-        best, todo = nothing, iter(moves(state))
+    def _search(self, state: Any, key: Any, need: int, meter: "_Meter") -> int | None:
+        """Depth first, on stacks of its own, because a game may be a million plies deep.
+
+        `need` and `best` are scores of children, as `seat` sees them. Everything is a local
+        variable, and the stacks are flat, since this loop is where plain search spends its time.
+        """
+        apply, outcome, turn = self.game.apply, self.game.outcome, self.game.turn
+        moves, key_of, lows, highs = self.moves, self.key_of, self.lows, self.highs
+        finals, top, bottom = self.finals, self.top, -self.top
+        keys: list[Any] = []
         stack: list[Any] = []
-        depth, check_at, widest = 0, 32, 0
-        weight = 1 + length_hint(todo) // WIDE  # sampled once a batch, to keep the loop short
-        batch = countdown = max(1, budget.batch(BATCH) // weight)
+        seat, best, todo = turn(state), _NOTHING, iter(moves(state))
+        need += 1 if need > 0 else -1
+        countdown = meter.begin(todo)
         while True:
-            spoiler = 1 - need
             for move in todo:
                 child = apply(state, move)
-                payoffs = outcome(child)
-                if payoffs is not None:
+                if (payoffs := outcome(child)) is not None:
                     score = (finals.get(tuple(payoffs)) or self.final(payoffs))[seat]
+                elif (mover := turn(child)) == CHANCE:
+                    return meter.end(countdown, None)
                 else:
-                    mover = turn(child)
-                    if mover == CHANCE:
-                        budget.spend((batch - countdown) * weight)
-                        return None
                     child_key = key_of(child) if key_of else child
-                    wanted = need if mover == seat else spoiler
+                    wanted = need if mover == seat else 1 - need  # what would spoil it for `seat`
                     score = lows.get(child_key, bottom)
                     if score < wanted and (score := highs.get(child_key, top)) >= wanted:
-                        # The tables can't tell, so search the child.
-                        stack += (state, key, seat, todo, best)
-                        state, key, seat = child, child_key, mover
-                        best, todo = nothing, iter(moves(child))
-                        need = wanted + 1 if wanted > 0 else wanted - 1
-                        depth += 1
+                        keys.append(key)  # The tables can't tell, so search the child.
+                        stack += (state, seat, todo, best)
+                        best, todo = _NOTHING, iter(moves(child))
                         countdown -= 1
                         if not countdown:
-                            budget.spend(batch * weight)
-                            weight = 1 + length_hint(todo) // WIDE
-                            if type(todo) is not _RANGE_ITERATOR:
-                                widest = max(widest, length_hint(todo))
-                            held = len(lows) + len(highs) + depth
-                            listed = depth * widest * MOVE_BYTES
-                            budget.hold(held * (_ENTRY_BYTES + footprint(state)) + listed)
-                            batch = countdown = max(1, budget.batch(BATCH) // weight)
-                        if depth == check_at:  # A search that circles goes ever deeper.
-                            if len(set(stack[1::5])) < depth:
-                                budget.spend((batch - countdown) * weight)
-                                return None
-                            check_at *= 2
+                            countdown = meter.report((state, child), keys, child_key, todo)
+                        if len(keys) == meter.next_depth and meter.has_cycle(keys):
+                            return meter.end(countdown, None)
+                        state, key, seat = child, child_key, mover
+                        need = wanted + 1 if wanted > 0 else wanted - 1
                         break
                     if mover != seat:
                         score = -score
@@ -124,20 +118,52 @@ class Pruner:
                         todo = _NO_MOVES
                         break
             else:  # This position is decided: store its bound and return to its parent.
-                if best is nothing:
-                    raise stuck(game, state)
+                if best is _NOTHING:
+                    raise stuck(self.game, state)
                 score = best - 1 if best > 0 else best + 1 if best else 0
                 (lows if best >= need else highs)[key] = score
-                if not depth:
-                    budget.spend((batch - countdown) * weight)
-                    return unpack(score)
-                need, mover = need - 1 if need > 0 else need + 1, seat
-                state, key, seat, todo, best = stack[-5:]
-                del stack[-5:]
-                depth -= 1
+                if not keys:
+                    return meter.end(countdown, score)
+                need, mover, key = need - 1 if need > 0 else need + 1, seat, keys.pop()
+                best, todo, seat, state = stack.pop(), stack.pop(), stack.pop(), stack.pop()
                 if mover != seat:
                     need, score = 1 - need, -score
                 if score > best:
                     best = score
                     if best >= need:
                         todo = _NO_MOVES
+
+
+class _Meter:
+    """What one search does only now and then: report to the budget, and look for a cycle."""
+
+    def __init__(self, pruner: Pruner, budget: Budget) -> None:
+        self.pruner, self.budget = pruner, budget
+        self.batch = self.weight = self.widest = 0
+        self.next_depth = 32
+
+    def begin(self, todo: Iterator[Any]) -> int:
+        """The size of the next batch. The number of moves here stands for all of its positions'."""
+        self.weight = 1 + length_hint(todo) // WIDE
+        self.batch = max(1, self.pruner.key_sizer.batch(self.budget) // self.weight)
+        return self.batch
+
+    def report(self, step: tuple[Any, Any], keys: list[Any], key: Any, todo: Iterator[Any]) -> int:
+        pruner, (parent, child) = self.pruner, step
+        self.budget.spend(self.batch * self.weight)
+        if type(todo) is not _RANGE_ITERATOR:
+            self.widest = max(self.widest, length_hint(todo))
+        entry = _ENTRY_BYTES + pruner.key_sizer.measure(key, keys[-1])
+        state = pruner.state_sizer.measure(child, parent) if pruner.key_of else 0
+        level = entry + state + self.widest * MOVE_BYTES
+        self.budget.hold((len(pruner.lows) + len(pruner.highs)) * entry + len(keys) * level)
+        return self.begin(todo)
+
+    def has_cycle(self, keys: list[Any]) -> bool:
+        """A search that goes round a cycle gets ever deeper, so it needn't be asked often."""
+        self.next_depth *= 2
+        return len(set(keys)) < len(keys)
+
+    def end(self, countdown: int, score: int | None) -> int | None:
+        self.budget.spend((self.batch - countdown) * self.weight)
+        return score

@@ -14,24 +14,24 @@ def work_backward(group: list[Node], values: list[float], steps: Steps) -> None:
     """
     unsettled = {node.number: len(node.targets) for node in group}
     parents = defaultdict(list)
-    news: list[tuple[float, int, int, float]] = []
+    queue: list[tuple[float, int, int, float]] = []
 
-    def tell(parent: int, weight: float, target: int) -> None:
+    def offer(parent: int, weight: float, target: int) -> None:
         if worth := weight * values[target]:
-            heapq.heappush(news, (-abs(worth), steps[target], parent, worth))
+            heapq.heappush(queue, (-abs(worth), steps[target], parent, worth))
 
     for node in group:
         for target, weight in zip(node.targets, node.weights, strict=True):
             if target in unsettled:
                 parents[target].append((node.number, weight))
             else:
-                tell(node.number, weight, target)
-    while news:
-        _, length, number, worth = heapq.heappop(news)
+                offer(node.number, weight, target)
+    while queue:
+        _, length, number, worth = heapq.heappop(queue)
         if number in unsettled:
             unsettled[number] -= 1
             if worth > 0 or not unsettled[number]:
                 del unsettled[number]
                 values[number], steps[number] = worth, length + 1
                 for parent, weight in parents[number]:
-                    tell(parent, weight, number)
+                    offer(parent, weight, number)

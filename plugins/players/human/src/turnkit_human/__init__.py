@@ -12,6 +12,7 @@ import attrs
 
 import turnkit
 from turnkit import Budget, Chooser, Ended, Event, Player, Quit, Seat, Solver, Undo, hookimpl
+from turnkit.toolkit import legal_play
 
 HINT_SECONDS = 10
 LISTED_MOVES = 24
@@ -91,7 +92,10 @@ class Dialogue:
 
     def hint(self, state: Any) -> str:
         try:
-            with self.terminal.progress("positions searched") as advance:
+            with (
+                legal_play(self.game, state),
+                self.terminal.progress("positions searched") as advance,
+            ):
                 answer = self.solver.best(state, Budget(seconds=HINT_SECONDS, progress=advance))
         except (turnkit.LimitReached, turnkit.Unsupported) as error:
             return f"There is no exact hint here. {error}"
@@ -110,8 +114,8 @@ def turnkit_players() -> dict[str, type]:
 @hookimpl
 def turnkit_event(event: Event) -> None:
     """A player is never asked once play is over, so this is how a person hears the result."""
-    if isinstance(event, Ended) and event.record.players.count("human") == 1:
-        winner = event.record.winner
-        if winner is not None:
-            won = event.record.players[winner] == "human"
+    if isinstance(event, Ended) and (winner := event.record.winner) is not None:
+        people = [seat for seat, player in enumerate(event.players) if isinstance(player, Human)]
+        if len(people) == 1:
+            won = winner in people
             turnkit.Terminal().say("You win!" if won else "You lose.", "green" if won else "red")

@@ -7,6 +7,7 @@ from typing import Any
 import attrs
 
 from turnkit import Answer, Budget, Chooser, Player, Seat, Unsupported, hookimpl, option
+from turnkit.toolkit import legal_play
 from turnkit_mcts.search import TreeSearch
 
 PLAIN_SIMULATIONS = 2_000
@@ -25,11 +26,14 @@ class Mcts(Player):
 
     def start(self, seat: Seat) -> Chooser:
         plain = TreeSearch(seat.game, seat.rng, self.exploration)
-        plies, weight = plain.costs()
+        with legal_play(seat.game, seat.game.start()):
+            plies, weight = plain.costs()
         compiled = None
         with contextlib.suppress(Unsupported):
             if offer := seat.compiled(self.simulations and self.simulations * max(10, plies)):
-                compiled = offer.mcts(self.exploration, self.threads)
+                compiled = offer.algorithm(
+                    "mcts", exploration=self.exploration, threads=self.threads
+                )
 
         def budget(default: int) -> Budget:
             simulations = self.simulations or (None if self.seconds else default // weight)
@@ -49,7 +53,8 @@ class Mcts(Player):
             return plain.best(state, used), used
 
         def choose(state: Any) -> Any:
-            answer, used = search(state)
+            with legal_play(seat.game, state):
+                answer, used = search(state)
             simulations = min(used.spent, used.positions or used.spent)
             seat.note(value=answer.value, exact=answer.exact, simulations=simulations)
             return answer.move

@@ -9,8 +9,9 @@ from typing import Any
 import attrs
 
 from turnkit import CHANCE, Answer, Budget, Game, LimitReached, random_move
+from turnkit.toolkit import bounds, stuck
 
-MAX_PLAYOUT = 300
+MAX_ROLLOUT = 300
 """A random game that has gone on for this many plies is judged by `evaluate`."""
 MAX_NODES = 1_000_000
 
@@ -25,6 +26,10 @@ class Proof:
     def score(self, seat: int) -> tuple[float, int]:
         """A higher payoff is better; then a quicker win, or a slower loss."""
         return (self.payoffs[seat], -self.plies if self.payoffs[seat] > 0 else self.plies)
+
+    def wins(self, seat: int) -> bool:
+        others = [payoff for other, payoff in enumerate(self.payoffs) if other != seat]
+        return bool(others) and self.payoffs[seat] > max(others)
 
 
 @attrs.define(eq=False)
@@ -44,19 +49,20 @@ class TreeSearch:
         self.proven: dict[Any, Proof] = {}  # by state, so that transpositions share a proof
         self.size = 0
         # Without a declared range, a proof needs every move, and the scale is learned from play.
-        self.least, self.most = game.payoff_range or (-math.inf, math.inf)
-        self.scale = (self.most - self.least) / 2 if game.payoff_range else 0.0
+        self.least, self.most = bounds(game)
+        self.scale = (game.payoff_range[1] - game.payoff_range[0]) / 2 if game.payoff_range else 0.0
+        self.has_estimates = False
 
     def costs(self) -> tuple[int, int]:
         """A random game's length, and how many times dearer than usual it is."""
         start = self.game.start()
-        plies = sum(self.play_out(start, random.Random(seed))[1] for seed in range(3)) // 3
+        plies = sum(self.rollout(start, random.Random(seed))[1] for seed in range(3)) // 3
         width = len(self.node(start).moves)
         return plies, max(1, plies * (1 + width // 32) // 20)
 
     def best(self, state: Any, budget: Budget) -> Answer:
         self.proven.clear()
-        self.size = 0
+        self.size, self.has_estimates = 0, False
         root = self.node(state)
         with contextlib.suppress(LimitReached):
             while state not in self.proven:
@@ -76,6 +82,8 @@ class TreeSearch:
         sure = max(scores, key=scores.__getitem__, default=None)
         if root.state in self.proven or not visits:
             return sure
+        if scores and self.has_estimates and self.proven[root.children[sure].state].wins(root.seat):
+            return sure  # The others' promise may only be `evaluate`'s.
         hope = max(visits, key=visits.__getitem__)
         return sure if scores and scores[sure][0] >= self.value(root, root.children[hope]) else hope
 
@@ -87,7 +95,7 @@ class TreeSearch:
             path.append(self.select(path[-1]))
         leaf = path[-1].state
         payoffs = (
-            self.proven[leaf].payoffs if leaf in self.proven else self.play_out(leaf, self.rng)[0]
+            self.proven[leaf].payoffs if leaf in self.proven else self.rollout(leaf, self.rng)[0]
         )
         self.scale = max(self.scale, (max(payoffs) - min(*payoffs, 0)) / 2)
         root.visits += 1
@@ -125,15 +133,16 @@ class TreeSearch:
         if best.payoffs[node.seat] >= self.most or len(known) == len(node.moves):
             self.proven.setdefault(node.state, Proof(best.payoffs, best.plies + 1))
 
-    def play_out(self, state: Any, rng: random.Random) -> tuple[Payoffs, int]:
+    def rollout(self, state: Any, rng: random.Random) -> tuple[Payoffs, int]:
         """The payoffs of one random game from here, and its length."""
         game = self.game
-        for plies in range(MAX_PLAYOUT):
+        for plies in range(MAX_ROLLOUT):
             if (payoffs := game.outcome(state)) is not None:
                 return payoffs, plies
             state = game.apply(state, random_move(game, state, rng))
+        self.has_estimates = True
         estimates = [game.evaluate(state, seat) for seat in range(game.seats)]
-        return game.outcome(state) or estimates, MAX_PLAYOUT
+        return game.outcome(state) or estimates, MAX_ROLLOUT
 
     def node(self, state: Any) -> Node:
         if (payoffs := self.game.outcome(state)) is not None:
@@ -141,6 +150,8 @@ class TreeSearch:
             return Node(state, CHANCE, ())
         seat = self.game.turn(state)
         moves = self.game.chances(state) if seat == CHANCE else self.game.moves(state)
+        if not len(moves):
+            raise stuck(self.game, state)
         self.size += 1 + len(moves) // 4  # A long list of moves takes as much memory as many nodes.
         return Node(state, seat, moves)
 

@@ -16,6 +16,7 @@ from turnkit import (
     hookimpl,
     option,
 )
+from turnkit.toolkit import legal_play
 from turnkit_minimax.search import AlphaBeta
 
 MAX_DEPTH = 100
@@ -32,7 +33,8 @@ class Minimax(Player):
     seconds: float | None = option(None, min=0.001, help="How long to think a move.")
 
     def start(self, seat: Seat) -> Chooser:
-        return Thinker(self, seat).choose
+        with legal_play(seat.game, seat.game.start()):
+            return Thinker(self, seat).choose
 
 
 class Thinker:
@@ -44,7 +46,7 @@ class Thinker:
         self.compiled = None
         with contextlib.suppress(Unsupported):
             if offer := seat.compiled(self.expected_work()):
-                self.compiled = offer.minimax(seat.index)
+                self.compiled = offer.algorithm("minimax", seat=seat.index)
         self.solver = None
         if options.depth is None:
             with contextlib.suppress(Unsupported):
@@ -67,7 +69,8 @@ class Thinker:
         if not (nodes or options.depth or options.seconds):
             nodes = COMPILED_NODES if self.compiled else 2 * PLAIN_NODES
         budget = self.seat.budget(nodes, options.seconds)
-        answer, depth = self.solve(state, budget) or self.deepen(state, budget)
+        with legal_play(self.seat.game, state):
+            answer, depth = self.solve(state, budget) or self.deepen(state, budget)
         self.seat.note(value=answer.value, exact=answer.exact, depth=depth)
         return answer.move
 
@@ -97,7 +100,8 @@ class Thinker:
     def search(self, state: Any, depth: int, budget: Budget) -> Answer:
         if self.compiled:
             try:
-                return self.compiled(state, depth, budget)
+                answer: Answer = self.compiled(state, depth, budget)
+                return answer
             except Unsupported:
                 self.compiled = None
         return self.plain.best(state, depth, budget)

@@ -5,6 +5,7 @@ from typing import Any
 import attrs
 
 from turnkit import Budget, Chooser, LimitReached, Player, Seat, hookimpl, option
+from turnkit.toolkit import legal_play
 
 
 @attrs.frozen
@@ -14,14 +15,16 @@ class Optimal(Player):
     positions: int | None = option(None, min=1, help="Give up after this many positions a move.")
 
     def start(self, seat: Seat) -> Chooser:
-        solver = seat.solver()
-        if seat.time_limit is not None:  # Do the heavy work before the clock runs.
-            untimed = Budget(self.positions, megabytes=seat.budget().megabytes)
-            solver.solve(seat.game.start(), untimed)
+        with legal_play(seat.game, seat.game.start()):
+            solver = seat.solver()
+            if seat.time_limit is not None:  # Do the heavy work before the clock runs.
+                untimed = Budget(self.positions, megabytes=seat.budget().megabytes)
+                solver.solve(seat.game.start(), untimed)
 
         def choose(state: Any) -> Any:
             try:
-                answer = solver.best(state, seat.budget(self.positions))
+                with legal_play(seat.game, state):
+                    answer = solver.best(state, seat.budget(self.positions))
             except LimitReached as limit:
                 raise LimitReached(
                     f"This position is too large to solve exactly. {limit} Choose a smaller game "

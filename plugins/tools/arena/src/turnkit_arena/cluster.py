@@ -20,18 +20,18 @@ Files = dict[Entrant, dict[str, bytes]]
 
 
 def on_cluster(
-    address: str, conditions: Conditions, fixtures: Sequence[Fixture]
-) -> Iterator[tuple[Fixture, Record]]:
+    address: str, conditions: Conditions, fixtures: Sequence[Fixture], plugins: Plugins
+) -> Iterator[list[tuple[Fixture, Record]]]:
     try:
         import distributed
     except ImportError as error:
-        mend = "Install it: pip install distributed."
-        raise TurnkitError(f"--cluster needs Dask distributed. {mend}") from error
+        fix = "Install it: pip install distributed."
+        raise TurnkitError(f"--cluster needs Dask distributed. {fix}") from error
     try:
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        mend = "Start one with 'dask scheduler', and give its address."
-        raise TurnkitError(f"No Dask scheduler answers at {address}. {mend}") from error
+        fix = "Start one with 'dask scheduler', and give its address."
+        raise TurnkitError(f"No Dask scheduler answers at {address}. {fix}") from error
     with client:
         try:
             client.wait_for_workers(1, timeout=WORKER_SECONDS)
@@ -46,7 +46,7 @@ def on_cluster(
         for begin in range(0, len(fixtures), size):
             batch = list(fixtures[begin : begin + size])
             needed = {conditions.game, *(e for f in batch for e in (f.first, f.second))}
-            job = Batch(conditions, batch, {entrant: files[entrant] for entrant in needed})
+            job = Batch(conditions, batch, {entrant: files[entrant] for entrant in needed}, plugins)
             batches[client.submit(job.play, pure=False, priority=-begin)] = batch
         for future in distributed.as_completed(list(batches), loop=client.loop):
             try:
@@ -55,7 +55,7 @@ def on_cluster(
                 raise TurnkitError(
                     f"The cluster failed: {error!r}. Workers need the same Turnkit and plugins."
                 ) from error
-            yield from zip(batches.pop(future), records, strict=True)
+            yield list(zip(batches.pop(future), records, strict=True))
             future.release()
 
 
@@ -64,11 +64,14 @@ class Batch:
     conditions: Conditions
     fixtures: list[Fixture]
     files: Files
+    plugins: Plugins
 
     def play(self) -> list[Record]:
         """Runs on a worker."""
         c = self.conditions
-        plugins, game = _game(c, self.files[c.game])
+        plugins, game = self.plugins, c.game.thing
+        if game is None:
+            plugins, game = _game(c, self.files[c.game], plugins)
         limits: dict[str, Any] = {"time_limit": c.time_limit, "megabytes": c.megabytes}
         with tempfile.TemporaryDirectory() as root, Runner(game, plugins, **limits) as runner:
             here = {
@@ -86,12 +89,18 @@ _games: dict[str, tuple[Plugins, Game[Any, Any], Any]] = {}
 _lock = threading.Lock()
 
 
-def _game(conditions: Conditions, files: dict[str, bytes]) -> tuple[Plugins, Game[Any, Any]]:
+def _game(
+    conditions: Conditions, files: dict[str, bytes], plugins: Plugins
+) -> tuple[Plugins, Game[Any, Any]]:
     """A worker's threads share one copy of a game's file, so that they agree on its classes."""
-    key = digest(conditions.game.spec, conditions.options, repr(files))
+    if not files:
+        return plugins, plugins.restore(conditions.game.spec, conditions.options)
+    key = digest(
+        conditions.game.spec, conditions.options, repr(files), [p.name for p in plugins.loaded]
+    )
     with _lock:
         if key not in _games:
-            folder, plugins = tempfile.TemporaryDirectory(), Plugins()
+            folder = tempfile.TemporaryDirectory()
             spec = _unpack(conditions.game, files, Path(folder.name)).spec
             _games[key] = (plugins, plugins.restore(spec, conditions.options), folder)
         return _games[key][:2]

@@ -8,6 +8,7 @@ import typer
 from typer import Option
 
 from turnkit import Game, Plugins, Saver, Terminal, TurnkitError
+from turnkit.toolkit import write_whole
 
 if TYPE_CHECKING:
     from turnkit_arena.results import Results
@@ -55,10 +56,6 @@ def tournament(
         raise TurnkitError("--db, --report and --csv need different files.")
     terminal.writable(report, ".html", ".htm")
     terminal.writable(csv, ".csv")
-    if jobs and jobs > library.cores() and not cluster:
-        terminal.warn(
-            f"With more --jobs than the {library.cores()} cores, busy bots may run out of time."
-        )
     try:
         with terminal.progress("matches") as advance:
             results = library.tournament(
@@ -87,6 +84,9 @@ def tournament(
         terminal.json(results.to_json())
     else:
         _show(results, terminal)
+    causes = (record.cause for record in results.matches.values() if record.cause)
+    for traceback in {cause.message: cause.traceback for cause in causes}.values():
+        terminal.debug(traceback)
     if csv:
         header = [field.name for field in attrs.fields(type(results.standings[0]))]
         rows = [[*attrs.astuple(standing), ""] for standing in results.standings]
@@ -97,7 +97,7 @@ def tournament(
         terminal.csv(csv, [[*header, "note"], *rows])
         terminal.say(f"Wrote {csv}")
     if report:
-        report.write_text(reports.page(results), encoding="utf-8", errors="backslashreplace")
+        write_whole(report, reports.page(results))
         terminal.say(f"Wrote {report}")
 
 

@@ -23,7 +23,7 @@ class Absent(Player):
         self.__name__, self.error = name, error
 
     def start(self, seat: Seat) -> Chooser:
-        raise Fault(f"it did not load: {self.error}")
+        raise Fault(f"it did not load: {self.error}", kind="not-loaded")
 
 
 @attrs.frozen
@@ -42,7 +42,7 @@ class Referee:
             for seat in range(self.game.seats):
                 entrant = fixture.second if seat % 2 else fixture.first
                 try:
-                    process = self.runner.process(entrant.spec, name=entrant.name)
+                    process = self.runner.process(entrant.source, name=entrant.name)
                     players.append(processes.enter_context(process))
                 except (Fault, Unsupported) as error:
                     players.append(Absent(entrant.name, error))
@@ -60,8 +60,13 @@ class Referee:
         return attrs.evolve(record, game=self.conditions.game.spec)
 
 
-def in_threads(work: Callable[[T], R], items: Iterable[T], jobs: int) -> Iterator[tuple[T, R]]:
-    """Each item with its result, as they finish. Closing this stops the threads taking more."""
+def in_threads(
+    work: Callable[[T], R], items: Iterable[T], jobs: int
+) -> Iterator[list[tuple[T, R]]]:
+    """The items that have finished since the last time, with their results.
+
+    Closing this stops the threads taking more.
+    """
     todo: queue.SimpleQueue[T] = queue.SimpleQueue()
     done: queue.SimpleQueue[tuple[T, R] | BaseException] = queue.SimpleQueue()
     stopped = threading.Event()
@@ -81,9 +86,11 @@ def in_threads(work: Callable[[T], R], items: Iterable[T], jobs: int) -> Iterato
     try:
         for _ in range(min(jobs, count)):
             threading.Thread(target=worker, daemon=True).start()
-        for _ in range(count):
-            if isinstance(result := done.get(), BaseException):
-                raise result
-            yield result
+        while count:
+            ready = [done.get(), *(done.get() for _ in range(done.qsize()))]
+            count -= len(ready)
+            yield [result for result in ready if not isinstance(result, BaseException)]
+            for error in (result for result in ready if isinstance(result, BaseException)):
+                raise error
     finally:
         stopped.set()

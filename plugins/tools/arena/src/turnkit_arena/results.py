@@ -56,10 +56,9 @@ class Results:
         """Each player that forfeited, how often, and the id and reason of the first time."""
         found: dict[str, tuple[int, str, str]] = {}
         for key, record in self.matches.items():
-            if record.forfeit is not None:
+            if record.forfeit is not None and record.cause:
                 player = record.players[record.forfeit]
-                reason = record.reason.partition(f"({player}) forfeits: ")[2]
-                count, key, reason = found.get(player, (0, key, reason))
+                count, key, reason = found.get(player, (0, key, record.cause.message))
                 found[player] = (count + 1, key, reason)
         return [(player, *rest) for player, rest in sorted(found.items())]
 

@@ -3,17 +3,22 @@
 import hashlib
 import itertools
 import json
-from collections.abc import Sequence
+import random
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import attrs
 
 import turnkit
-from turnkit import Entrant, Game, LimitReached, TurnkitError
+from turnkit import Entrant, Game, LimitReached, Runner, TurnkitError
+from turnkit.toolkit import random_play
 
 MAX_MATCHES = 1_000_000
-TILE = 14
-"""Entrants are played in blocks of this many against this many, so that few need to stay loaded."""
+PLIES_AT_ONCE = 200_000
+"""Of the openings that one process draws."""
+
+Draw = tuple[bool, list[tuple[int, tuple[str, ...]]]]
+"""For one pair: whether the later name begins, and each match's seed and opening."""
 
 
 @attrs.frozen
@@ -57,7 +62,7 @@ def check_size(entrants: int, games: int) -> None:
 
 
 def schedule(
-    game: Game[Any, Any], conditions: Conditions, entrants: Sequence[Entrant], games: int
+    runner: Runner, conditions: Conditions, entrants: Sequence[Entrant], games: int
 ) -> list[Fixture]:
     """A pair's matches depend on that pair alone, so adding an entrant changes no others."""
     c = conditions
@@ -65,33 +70,59 @@ def schedule(
         identity(c.game), c.options, c.seed, c.time_limit, c.megabytes, c.max_moves, c.openings
     )
     identities = {entrant: (entrant.name, identity(entrant)) for entrant in entrants}
+    pairs = [sorted(pair, key=lambda e: e.name) for pair in itertools.combinations(entrants, 2)]
+    names = [(one.name, other.name) for one, other in pairs]
     fixtures = []
-    for pair in itertools.combinations(entrants, 2):
-        names = sorted(entrant.name for entrant in pair)
-        rng = turnkit.stream(c.seed, "pair", *names)
-        order = sorted(pair, key=lambda entrant: entrant.name, reverse=rng.random() < 0.5)
-        opening: tuple[str, ...] = ()
-        for number in range(games):
-            first, second = order[::-1] if number % 2 else order
-            if number % 2 == 0 and c.openings:
-                opening = _opening(game, c.openings, rng)
+    for pair, (is_reversed, rounds) in zip(pairs, _all_draws(runner, c, names, games), strict=True):
+        for number, (seed, opening) in enumerate(rounds):
+            first, second = pair[::-1] if (number + is_reversed) % 2 else pair
             key = digest(setting, identities[first], identities[second], number)
-            fixtures.append(Fixture(key, first, second, rng.randrange(10**9), opening))
+            fixtures.append(Fixture(key, first, second, seed, tuple(opening)))
     return fixtures
 
 
-def playing_order(fixtures: Sequence[Fixture], entrants: Sequence[Entrant]) -> list[Fixture]:
-    tile = {entrant: index // TILE for index, entrant in enumerate(entrants)}
-    return sorted(fixtures, key=lambda f: sorted((tile[f.first], tile[f.second])))
+def _all_draws(
+    runner: Runner, conditions: Conditions, pairs: Sequence[tuple[str, str]], games: int
+) -> Iterator[Draw]:
+    """Openings are drawn in another process, where moves that come from a set keep their order."""
+    settings = (conditions.seed, games, conditions.openings)
+    if not conditions.openings:
+        yield from _draws(None, None, pairs, *settings)
+        return
+    size = max(1, PLIES_AT_ONCE // (games * conditions.openings))
+    for begin in range(0, len(pairs), size):
+        yield from runner.run(_draws, pairs[begin : begin + size], *settings)
 
 
-def _opening(game: Game[Any, Any], plies: int, rng: Any) -> tuple[str, ...]:
+def _draws(
+    game: Any, plugins: object, pairs: Sequence[tuple[str, str]], seed: int, games: int, plies: int
+) -> list[Draw]:
+    draws = []
+    for names in pairs:
+        rng = turnkit.stream(seed, "pair", *names)
+        is_reversed, rounds, opening = rng.random() < 0.5, [], tuple[str, ...]()
+        for number in range(games):
+            if number % 2 == 0 and plies:
+                opening = _opening(game, plies, rng)
+            rounds.append((rng.randrange(10**9), opening))
+        draws.append((is_reversed, rounds))
+    return draws
+
+
+def _opening(game: Game[Any, Any], plies: int, rng: random.Random) -> tuple[str, ...]:
     for _ in range(200):
-        state, names = game.start(), list[str]()
-        while len(names) < plies and game.outcome(state) is None:
-            move = turnkit.random_move(game, state, rng)
-            names.append(game.format_move(state, move))
-            state = game.apply(state, move)
-        if game.outcome(state) is None:
-            return tuple(names)
+        *_, last = random_play(game, rng, plies)
+        if game.outcome(last.state) is None:
+            return last.names(game)
     raise TurnkitError(f"Random openings of {plies} plies keep ending the game. Lower --openings.")
+
+
+def playing_order(fixtures: Sequence[Fixture], entrants: Sequence[Entrant]) -> list[Fixture]:
+    """Along a Z-order curve over the cross-table, so that few entrants need stay loaded."""
+    spread = {entrant: int(f"{index:b}", 4) for index, entrant in enumerate(entrants)}
+
+    def place(fixture: Fixture) -> int:
+        row, column = sorted((spread[fixture.first], spread[fixture.second]))
+        return 2 * column + row
+
+    return sorted(fixtures, key=place)

@@ -1,6 +1,7 @@
 """The library call behind `engine tournament`."""
 
 import contextlib
+import itertools
 import os
 import threading
 from collections.abc import Callable, Iterable
@@ -16,8 +17,8 @@ from turnkit_arena.store import open_store
 
 
 def tournament(
-    game: Game[Any, Any],
-    players: Iterable[str],
+    game: Any,
+    players: Iterable[Any],
     *,
     plugins: Plugins | None = None,
     games: int = 2,
@@ -33,10 +34,12 @@ def tournament(
 ) -> Results:
     """Play `games` matches between every two players, and rate them.
 
+    The game and the players are given as to `turnkit.play`, or by patterns.
     Matches that `db` already holds are not played again. After each of the others, `progress`
     is called with 1 and their number.
     """
     plugins = plugins or Plugins()
+    game = plugins.game(game)
     if game.seats < 2:
         raise Unsupported("A tournament needs a game with two or more seats. Try engine grade.")
     if games < 1 or (jobs is not None and jobs < 1):
@@ -46,51 +49,62 @@ def tournament(
     schedule.check_size(len(entrants), games)
     for entrant in entrants:
         if not entrant.file:
-            plugins.player(entrant.spec)  # A misspelled name is the caller's error.
+            plugins.player(entrant.source)  # A misspelled name is the caller's error.
 
     with (
         open_store(db) as store,
         Runner(game, plugins, time_limit=time_limit, megabytes=megabytes) as runner,
     ):
-        trials = dict(in_threads(lambda entrant: _try_loading(runner, entrant), entrants, jobs))
+        batches = in_threads(lambda entrant: _try_loading(runner, entrant), entrants, jobs)
+        trials = dict(itertools.chain.from_iterable(batches))
         not_loaded = {entrant.name: trials[entrant] for entrant in entrants if trials[entrant]}
         entrants = [entrant for entrant in entrants if not trials[entrant]]
         if len(entrants) < 2:
             causes = "".join(f" {name}: {cause}" for name, cause in list(not_loaded.items())[:3])
             raise TurnkitError(f"A tournament needs at least two players that load.{causes}")
-        name, options = plugins.name_of(game), plugins.options_of(game)
         conditions = schedule.Conditions(
-            Entrant(name, name),
-            options,
+            _as_entrant(game, plugins),
+            plugins.options_of(game),
             store.seed(seed),
             float(time_limit),
             megabytes,
             max_moves,
             openings,
         )
-        fixtures = schedule.schedule(game, conditions, entrants, games)
+        fixtures = schedule.schedule(runner, conditions, entrants, games)
         records = {f.key: record for f in fixtures if (record := store.get(f.key))}
         left = schedule.playing_order([f for f in fixtures if f.key not in records], entrants)
         if cluster and left:
-            finishing: Any = on_cluster(cluster, conditions, left)
+            finishing: Any = on_cluster(cluster, conditions, left, plugins)
         else:
             referee = Referee(game, conditions, plugins, runner, threading.Semaphore(jobs))
             finishing = in_threads(referee.play, left, 2 * jobs)
         with contextlib.closing(finishing):
-            for fixture, record in finishing:
-                store.add(fixture.key, record)
-                records[fixture.key] = record
-                progress(1, len(left))
+            for batch in finishing:
+                finished = {fixture.key: record for fixture, record in batch}
+                store.add(finished)
+                records |= finished
+                for _ in batch:
+                    progress(1, len(left))
 
     matches = {fixture.key[:ID_LENGTH]: records[fixture.key] for fixture in fixtures}
     standings, first_move = rank([entrant.name for entrant in entrants], list(matches.values()))
     return Results(standings, matches, not_loaded, first_move, conditions.seed, len(left))
 
 
+def _as_entrant(game: Game[Any, Any], plugins: Plugins) -> Entrant:
+    """By name if the name and the options make the same game again, and else as an object."""
+    name = plugins.name_of(game)
+    with contextlib.suppress(TurnkitError):
+        if type(plugins.restore(name, plugins.options_of(game))) is type(game):
+            return Entrant(name, name)
+    return Entrant(name, name, game)
+
+
 def _try_loading(runner: Runner, entrant: Entrant) -> str:
     """Why the entrant won't load; nothing if it does."""
     try:
-        with runner.process(entrant.spec):
+        with runner.process(entrant.source):
             return ""
     except (Fault, Unsupported) as error:
         if entrant.file:

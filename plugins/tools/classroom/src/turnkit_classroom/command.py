@@ -62,6 +62,8 @@ def grade(
         terminal.json(attrs.asdict(grades))
     else:
         _show(grades, terminal)
+    for result in grades.results:
+        terminal.debug(next(filter(None, (m.traceback for m in result.mistakes)), ""))
     if csv:
         header = [*COLUMNS, "score", "mistakes", "first_problem", "warnings", "spec"]
         terminal.csv(csv, [header, *(_row(result) for result in grades.results)])

@@ -10,7 +10,8 @@ from typing import Any
 
 import attrs
 
-from turnkit import Game, TurnkitError, Unsupported, option, random_move
+from turnkit import Game, TurnkitError, Unsupported
+from turnkit.toolkit import options_class, random_play
 
 SPELLINGS = {
     "startState": ("startState", "start_state"),
@@ -84,21 +85,21 @@ class Coursework(Game[Any, Any]):
             self._methods[method] = next(
                 getattr(source, s) for s in spellings if hasattr(source, s)
             )
-        # Payoffs must be finite. Where wins are infinite they become 1, and all else is squeezed
-        # between, in the same order. A few random games tell which kind of game this is.
+        # Payoffs must be finite. Where wins are infinite they become 1, and all else is rescaled to
+        # lie between, in the same order. A few random games tell which kind of game this is.
+        vars(self)["_is_rescaled"] = False
         utilities = self._sample_utilities()
-        squeezed = any(map(math.isinf, utilities))
-        vars(self).update(_squeezed=squeezed, payoff_range=(-1.0, 1.0) if squeezed else None)
+        is_rescaled = any(map(math.isinf, utilities))
+        vars(self).update(
+            _is_rescaled=is_rescaled, payoff_range=(-1.0, 1.0) if is_rescaled else None
+        )
 
     def _sample_utilities(self) -> list[float]:
         rng, utilities = random.Random(0), []
         for _ in range(10):
-            state = self.start()
-            for _ in range(2000):
-                if self._call("isEnd", state):
-                    utilities.append(self._call("utility", state))
-                    break
-                state = self.apply(state, random_move(self, state, rng))
+            *_, last = random_play(self, rng, 1999)
+            if self._call("isEnd", last.state):
+                utilities.append(self._call("utility", last.state))
         return utilities
 
     def _call(self, method: str, state: Any) -> Any:
@@ -127,8 +128,8 @@ class Coursework(Game[Any, Any]):
             return None
         utility = float(self._call("utility", state))
         if math.isinf(utility):
-            utility = math.copysign(1.0 if vars(self)["_squeezed"] else HUGE, utility)
-        elif vars(self)["_squeezed"]:
+            utility = math.copysign(1.0 if vars(self)["_is_rescaled"] else HUGE, utility)
+        elif vars(self)["_is_rescaled"]:
             utility /= 1 + abs(utility)
         return (utility, -utility)
 
@@ -139,8 +140,9 @@ class Coursework(Game[Any, Any]):
         return super().format_move(state, move.picture if isinstance(move, Boxed) else move)
 
 
-def adapt(cls: Any) -> type | None:
-    if not isinstance(cls, type) or issubclass(cls, Game):
+def adapt(thing: Any) -> type | None:
+    cls = thing if isinstance(thing, type) else type(thing)
+    if issubclass(cls, Game):
         return None
     absent = [
         name for name, ways in SPELLINGS.items() if not any(hasattr(cls, way) for way in ways)
@@ -149,25 +151,17 @@ def adapt(cls: Any) -> type | None:
         return None
     if absent:
         raise Unsupported(f"{cls.__name__} is nearly a classroom game. Add {', '.join(absent)}.")
+    details: Any = {"doc": cls.__doc__ or "A classroom game.", "module": cls.__module__}
+    if thing is not cls:
+        return options_class(cls.__name__, Coursework, [], build=lambda self: thing, **details)
     parameters = [
-        p
+        p.replace(annotation=_kind_of(p.default)) if p.annotation is p.empty else p
         for p in inspect.signature(cls).parameters.values()
         if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
     ]
-    # A field may not hide a method, so an argument such as `start` is kept under another name.
-    field = {p.name: f"{p.name}_" if hasattr(Coursework, p.name) else p.name for p in parameters}
-    parameters.sort(key=lambda p: p.default is not p.empty)
-    body: dict[str, Any] = {
-        field[p.name]: option(attrs.NOTHING if p.default is p.empty else p.default, flag=p.name)
-        for p in parameters
-    }
-    body["__annotations__"] = {
-        field[p.name]: p.annotation if p.annotation is not p.empty else _kind_of(p.default)
-        for p in parameters
-    }
-    body["build"] = lambda self: cls(**{name: getattr(self, kept) for name, kept in field.items()})
-    body |= {"__doc__": cls.__doc__ or "A classroom game.", "__module__": cls.__module__}
-    return attrs.frozen(slots=False)(type(cls.__name__, (Coursework,), body))
+    return options_class(
+        cls.__name__, Coursework, parameters, build=lambda self: cls(**self.arguments()), **details
+    )
 
 
 def _kind_of(default: Any) -> Any:

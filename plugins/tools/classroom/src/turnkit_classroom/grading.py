@@ -1,6 +1,7 @@
 """The library call behind `engine grade`."""
 
 import contextlib
+import functools
 import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +10,7 @@ from typing import Any
 import attrs
 
 import turnkit
-from turnkit import Entrant, Exercise, Fault, Game, Plugins, Runner, Unsupported
+from turnkit import Entrant, Exercise, Fault, Game, Player, Plugins, Runner, Unsupported
 from turnkit_classroom.questions import Question, questions
 
 MAX_TIME_OUTS = 3
@@ -25,6 +26,8 @@ class Mistake:
     played: Any
     best: Any
     reason: str
+    traceback: str = ""
+    """If the player raised an exception."""
 
 
 @attrs.define
@@ -58,8 +61,8 @@ class Grades:
 
 
 def grade(
-    game: Game[Any, Any],
-    players: Iterable[str],
+    game: Any,
+    players: Iterable[Any],
     *,
     plugins: Plugins | None = None,
     legal_only: bool = False,
@@ -71,23 +74,24 @@ def grade(
 ) -> Grades:
     """Ask each player, in a process of its own, at every position or a sample of them.
 
-    A function in a file is set the game's exercise instead, if a plugin offers one.
+    The game and the players are given as to `turnkit.play`, or by patterns. A function that no
+    plugin registered is set the game's exercise instead, if a plugin offers one.
     """
     plugins = plugins or Plugins()
-    entrants = turnkit.entrants(players)
+    game, entrants = plugins.game(game), turnkit.entrants(players)
     for entrant in entrants:
-        if not entrant.file:
+        if not _is_hand_in(entrant):
             plugins.player(entrant.spec)  # A misspelled name is the caller's error, not a mark.
     exercise = plugins.exercise(game)
     asked: list[Question] = []
     sampled = False
     with Runner(game, plugins, time_limit=time_limit, megabytes=megabytes) as runner:
-        if not (exercise and all(entrant.file for entrant in entrants)):
+        if not (exercise and all(map(_takes_exercise, entrants))):
             asked, sampled = questions(game, plugins, sample, seed, legal_only=legal_only)
 
         def mark(entrant: Entrant) -> Result:
             sitting = Sitting(game, runner, entrant, seed, legal_only)
-            result = sitting.run(exercise if exercise and entrant.file else asked)
+            result = sitting.run(exercise if exercise and _takes_exercise(entrant) else asked)
             progress(1, len(entrants))
             return result
 
@@ -96,6 +100,15 @@ def grade(
             return Grades(tuple(pool.map(mark, entrants)), sampled, seed)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _is_hand_in(entrant: Entrant) -> bool:
+    return bool(entrant.file) or entrant.thing is not None
+
+
+def _takes_exercise(entrant: Entrant) -> bool:
+    cls = entrant.thing if isinstance(entrant.thing, type) else type(entrant.thing)
+    return _is_hand_in(entrant) and not issubclass(cls, Player)
 
 
 class Sitting:
@@ -122,11 +135,11 @@ class Sitting:
                 try:
                     if exercise or not (process and process.alive):  # Each call starts afresh.
                         stack.close()
-                        opening = self.runner.process(self.entrant.spec, as_player=not exercise)
+                        opening = self.runner.process(self.entrant.source, as_player=not exercise)
                         process = stack.enter_context(opening)
                         result.warnings = process.warnings
                 except (Fault, Unsupported) as error:
-                    if isinstance(error, Unsupported) and not self.entrant.file:
+                    if isinstance(error, Unsupported) and not _is_hand_in(self.entrant):
                         raise Unsupported(
                             f"{self.entrant.name} can't be graded. {error}"
                         ) from error
@@ -148,9 +161,10 @@ class Sitting:
         return result
 
     def ask(self, process: Any, question: Question) -> Fault | None:
-        fault = None
+        fault, state = None, question.step.state
+        history = functools.partial(question.step.names, self.game)
         try:
-            played = process.move(question.state, self.game.turn(question.state), self.seed)
+            played = process.move(state, self.game.turn(state), self.seed, history)
         except Fault as error:
             fault, played = error, error.answer
         self.result.legal += not fault
@@ -158,9 +172,11 @@ class Sitting:
         if not fault and (played in question.best or not question.decisive):
             self.result.passed += 1
         elif self.has_room():
-            view, reason = self.game.view(question.state), str(fault or "not a best move")
+            view, reason = self.game.view(state), str(fault or "not a best move")
             self.result.mistakes.append(
-                Mistake(view, tuple(question.moves()), played, question.best, reason)
+                Mistake(
+                    view, history(), played, question.best, reason, fault.traceback if fault else ""
+                )
             )
         return fault
 
@@ -180,7 +196,16 @@ class Sitting:
         elif self.has_room():
             returned = returned[:50] if isinstance(returned, list | str) else returned
             reason = str(fault or verdict.remark)
-            self.result.mistakes.append(Mistake(arguments, (), returned, verdict.expected, reason))
+            self.result.mistakes.append(
+                Mistake(
+                    arguments,
+                    (),
+                    returned,
+                    verdict.expected,
+                    reason,
+                    fault.traceback if fault else "",
+                )
+            )
         return fault
 
     def has_room(self) -> bool:

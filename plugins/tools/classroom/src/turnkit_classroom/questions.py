@@ -1,38 +1,32 @@
 """Chooses the positions at which players are asked, and works out the right answers."""
 
+import functools
+import itertools
 import math
+import random
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import attrs
 
 import turnkit
-from turnkit import CHANCE, Budget, Game, LimitReached, Plugins, Puzzle, Solver
+from turnkit import CHANCE, Budget, Game, LimitReached, Plugins, Puzzle, Solver, toolkit
+from turnkit.toolkit import Step
 
 MAX_EXPLORED = 100_000
 MAX_PLIES = 200
 MAX_MOVES = 1_000
 SOLVER_POSITIONS = 20_000_000
 
-Path = tuple[Any, ...]
-"""Moves as a linked list, `(earlier, name)`, so that long games share their beginnings."""
-
 
 @attrs.frozen
 class Question:
-    state: Any
-    path: Path
+    step: Step
     best: tuple[str, ...]
     """The moves that keep the value; empty if only legality is graded."""
     decisive: bool
     """Does the choice matter?"""
     plies: float
-
-    def moves(self) -> list[str]:
-        names, path = [], self.path
-        while path:
-            path, name = path
-            names.append(name)
-        return names[::-1]
 
 
 def questions(
@@ -40,83 +34,73 @@ def questions(
 ) -> tuple[list[Question], bool]:
     """The questions, those nearest to the end first, and whether they are only a sample."""
     rng = turnkit.stream(seed, "grade")
-    paths, complete = _explore(game)
+    found = list(itertools.islice(_checked(game, toolkit.reachable(game)), MAX_EXPLORED + 1))
+    complete = len(found) <= MAX_EXPLORED
     if not complete:  # The first positions of a large game are no fair sample, so play at random.
-        paths = _wander(game, most, rng)
+        found = _wander(game, most, rng)
     # Where the game says that two positions look and play alike, one question covers both.
-    distinct: dict[Any, Any] = {}
-    for state in paths:
-        distinct.setdefault((repr(game.view(state)), game.key(state)), state)
-    states = list(distinct.values())
-    if len(states) > most:
-        states, complete = [states[i] for i in sorted(rng.sample(range(len(states)), most))], False
-    states.reverse()
+    distinct: dict[Any, Step] = {}
+    for step in filter(functools.partial(_is_decision, game), found):
+        distinct.setdefault((repr(game.view(step.state)), game.key(step.state)), step)
+    steps = list(distinct.values())
+    if len(steps) > most:
+        steps, complete = [steps[i] for i in sorted(rng.sample(range(len(steps)), most))], False
+    steps.reverse()
     if legal_only:
-        return [Question(state, paths[state], (), False, 0) for state in states], not complete
-    solver = turnkit.solver(game, plugins)
+        return [Question(step, (), False, 0) for step in steps], not complete
+    solver, budget = turnkit.solver(game, plugins), Budget(SOLVER_POSITIONS)
+    searcher = functools.cache(lambda: turnkit.solver(game, plugins, search=True))
     try:
-        budget = Budget(SOLVER_POSITIONS)
-        found = [_solve(game, solver, state, paths[state], budget) for state in states]
+        asked = [_solve(game, solver, searcher, step, budget) for step in steps]
     except LimitReached as limit:
         raise LimitReached(
             f"The game is too large to grade exactly. {limit} Use a smaller one, or --legal-only."
         ) from limit
-    return sorted(found, key=lambda question: question.plies), not complete
+    return sorted(asked, key=lambda question: question.plies), not complete
 
 
-def _explore(game: Game[Any, Any]) -> tuple[dict[Any, Path], bool]:
-    """Each position in which a seat is to move, with a shortest way there, if there are few."""
-    paths: dict[Any, Path] = {game.start(): ()}
-    todo, decisions = [game.start()], {}
-    for state in todo:
-        if game.outcome(state) is not None:
-            continue
-        if game.turn(state) == CHANCE:
-            moves: Any = [move for move, probability in game.chances(state) if probability > 0]
-        else:
-            moves, decisions[state] = game.moves(state), paths[state]
-        if len(moves) > MAX_MOVES:
-            raise LimitReached(f"Positions with over {MAX_MOVES:,} moves aren't graded.")
-        for move in moves:
-            if (child := game.apply(state, move)) not in paths:
-                paths[child] = (paths[state], game.format_move(state, move))
-                todo.append(child)
-        if len(paths) > MAX_EXPLORED:
-            return decisions, False
-    return decisions, True
+def _is_decision(game: Game[Any, Any], step: Step) -> bool:
+    return game.outcome(step.state) is None and game.turn(step.state) != CHANCE
 
 
-def _wander(game: Game[Any, Any], most: int, rng: Any) -> dict[Any, Path]:
-    paths: dict[Any, Path] = {}
+def _checked(game: Game[Any, Any], steps: Iterator[Step]) -> Iterator[Step]:
+    for step in steps:
+        if game.outcome(step.state) is None:
+            count = len(toolkit.possible_moves(game, step.state))
+            if count > MAX_MOVES:
+                raise LimitReached(f"Positions with over {MAX_MOVES:,} moves aren't graded.")
+            if not count:
+                raise toolkit.stuck(game, step.state)
+        yield step
+
+
+def _wander(game: Game[Any, Any], most: int, rng: random.Random) -> list[Step]:
+    found: dict[Any, Step] = {}
     for _ in range(most):
-        state = game.start()
-        path: Path = ()
-        for _ in range(max(MAX_PLIES, most)):
-            if game.outcome(state) is not None:
-                break
-            if game.turn(state) != CHANCE:
-                paths.setdefault(state, path)
-            move = turnkit.random_move(game, state, rng)
-            state, path = game.apply(state, move), (path, game.format_move(state, move))
-        if len(paths) >= 5 * most:
+        for step in toolkit.random_play(game, rng, max(MAX_PLIES, most) - 1):
+            if _is_decision(game, step):
+                found.setdefault(step.state, step)
+        if len(found) >= 5 * most:
             break
-    return paths
+    return list(found.values())
 
 
 def _solve(
-    game: Game[Any, Any], solver: Solver, state: Any, path: Path, budget: Budget
+    game: Game[Any, Any], solver: Solver, searcher: Callable[[], Solver], step: Step, budget: Budget
 ) -> Question:
-    seat, worths = game.turn(state), {}
+    state, worths = step.state, {}
     for move in game.moves(state):
         child = game.apply(state, move)
         answer = solver.solve(child, budget, plies=False)
-        if isinstance(game, Puzzle):  # Most moves leave it solvable; a best one is a shortest.
-            worth = -math.inf if answer.value < 0 else -float(answer.plies or 0)
-        elif (payoffs := game.outcome(child)) is not None:
-            worth = payoffs[seat]
-        else:
-            worth = answer.value if max(game.turn(child), 0) == seat else -answer.value
+        if not isinstance(game, Puzzle):
+            worth = toolkit.value_for(game.turn(state), answer.value, game, child)
+        elif answer.value < 0:
+            worth = -math.inf
+        else:  # Most moves leave it solvable. A best one is on a solution that is proven shortest.
+            proven = searcher().solve(child, budget) if answer.plies is None else answer
+            worth = -float(proven.plies or 0)
         worths[game.format_move(state, move)] = worth
-    best = tuple(name for name, worth in worths.items() if worth >= max(worths.values()) - 1e-7)
+    most = max(worths.values())
+    best = tuple(name for name, worth in worths.items() if toolkit.same_value(game, worth, most))
     plies = solver.solve(state, budget, plies=False).plies
-    return Question(state, path, best, len(best) < len(worths), plies or math.inf)
+    return Question(step, best, len(best) < len(worths), plies or math.inf)

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from turnkit import CHANCE, Unsupported
+from turnkit import CHANCE, Prunable, Unsupported
+from turnkit.toolkit import Step, implements
 from turnkit_fast.compiler.context import array
 from turnkit_fast.compiler.errors import LOST_BETS, Stopped
 from turnkit_fast.positions import OVER, Dice, Position
 from turnkit_fast.rules import Rules
-from turnkit_fast.sampling import Step
 
 POSITIONS, CHILDREN = 16, 6
 """How many positions are compared, and how many children of each."""
@@ -40,7 +40,7 @@ def compare(rules: Rules, sample: list[Step]) -> dict[str, Stopped]:
             for case in cases if done.setdefault(routine.address, name) == name else ():
                 if fault := case.fault(name):
                     where = f"{fault} in the position {case.step.state!r:.300}"
-                    raise Disagreement(where, case.step.moves(game))
+                    raise Disagreement(where, case.step.names(game))
         except Stopped as error:
             if error.stop in LOST_BETS:
                 raise
@@ -83,7 +83,7 @@ class _Case:
         expected = self.children
         if name == "previous":
             expected = [(parent, None) for parent in game.previous_states(state)]
-        elif name == "promising_children" and hasattr(game, "promising_moves"):
+        elif name == "promising_children" and implements(game, Prunable):
             expected = self._after(game.promising_moves)
         found = array(
             rules.Position,

@@ -1,12 +1,13 @@
 """Compiles a game's rules for the positions seen so far, and again whenever those are outgrown."""
 
-from typing import Any
+from typing import Any, cast
 
 from turnkit import CHANCE, Game, Reversible, Unsupported
+from turnkit.toolkit import has_own, implements, possible_moves
 from turnkit_fast import cache, comparison
 from turnkit_fast.compiler.errors import ERROR, LARGE_MEMBER, MISFIT, OVERFLOW, Stopped
 from turnkit_fast.compiler.interface import Widths
-from turnkit_fast.rules import Outgrown, Rules, has_own
+from turnkit_fast.rules import Outgrown, Rules
 from turnkit_fast.sampling import sample
 
 MAX_MISSES = 10
@@ -23,8 +24,8 @@ class Fitter:
         self.keys: list[Any] = []
         self.misses, self.widths = 0, Widths()
         self._learn([step.state for step in self.sample])
-        if isinstance(game, Reversible):
-            self._learn(list(game.solved_states()))
+        if implements(game, Reversible):
+            self._learn(list(cast(Any, game).solved_states()))
 
     def _learn(self, states: list[Any]) -> None:
         game = self.game
@@ -68,12 +69,10 @@ class Fitter:
 
     def _around(self, state: Any) -> list[Any]:
         game: Any = self.game
-        found = list(game.previous_states(state)) if isinstance(game, Reversible) else []
+        found = list(game.previous_states(state)) if implements(game, Reversible) else []
         if game.outcome(state) is not None:
             return found
-        if game.turn(state) == CHANCE:
-            return [game.apply(state, move) for move, odds in game.chances(state) if odds > 0]
-        return found + [game.apply(state, move) for move in game.moves(state)]
+        return found + [game.apply(state, move) for move in possible_moves(game, state)]
 
     def _reason(self, rules: Rules, stopped: Stopped) -> str:
         if stopped.stop == ERROR and stopped.row:

@@ -5,6 +5,7 @@ import itertools
 from typing import Any
 
 from turnkit import CHANCE, Game, Prunable, Puzzle, Reversible, Unsupported
+from turnkit.toolkit import has_own, implements
 from turnkit_fast import bridge, building
 from turnkit_fast.compiler import types
 from turnkit_fast.compiler.context import Context
@@ -26,10 +27,6 @@ class Outgrown(Exception):
 
     def __init__(self, state: Any) -> None:
         self.state = state
-
-
-def has_own(game: Game[Any, Any], method: str) -> bool:
-    return getattr(type(game), method) is not getattr(Game, method)
 
 
 class Rules:
@@ -61,7 +58,7 @@ class Rules:
         if packer.is_canonical:
             return
         is_finer = len(set(map(packer.pack, values))) > len(set(values))
-        if is_finer or isinstance(self.game, Reversible):  # Its two searches could fail to meet.
+        if is_finer or implements(self.game, Reversible):  # Its two searches could fail to meet.
             reason = "Positions that are equal may differ inside, so exact search can't be compiled"
             exact = self.routines.keys() & {"keyed_children", "promising_children", "following"}
             self.refusals |= dict.fromkeys(exact, reason)
@@ -86,11 +83,11 @@ class Rules:
         }
         if isinstance(game, Puzzle):
             entries["following"] = Entry(bridge.following, (setup, one, many, WORD), WORD)
-            if isinstance(game, Reversible):
+            if implements(game, Reversible):
                 entries["previous"] = Entry(bridge.previous, (setup, one, many, WORD), WORD)
         elif game.seats <= 2:
             entries["keyed_children"] = expand(self.keys)
-            entries["promising_children"] = expand(self.keys, prunes=isinstance(game, Prunable))
+            entries["promising_children"] = expand(self.keys, prunes=implements(game, Prunable))
         return entries
 
     def routine(self, name: str) -> Routine:

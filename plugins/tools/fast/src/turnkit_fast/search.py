@@ -20,6 +20,9 @@ from turnkit_fast.rules import Outgrown, Rules
 T = TypeVar("T")
 Maker = Callable[[Rules], Any]
 
+PLAYERS: dict[str, Any] = {"minimax": AlphaBeta, "mcts": TreeSearch}
+"""Kernels that are made from the rules and some options, and whose `best` chooses a move."""
+
 
 @contextlib.contextmanager
 def declining() -> Iterator[None]:
@@ -71,6 +74,26 @@ class Search:
             del self.rules
             self._kernels = {maker: maker(self.rules) for maker in self._kernels}
 
+    def algorithm(self, name: str, /, **options: Any) -> Callable[..., Any]:
+        if name in ("bound", "tabulate", "shortest"):
+            function: Callable[..., Any] = getattr(self, name)
+            return function
+        if name not in PLAYERS:
+            raise Unsupported(f"There is no compiled {name}.")
+        make = functools.partial(PLAYERS[name], **options)
+        with declining():
+            self._kernel(make)
+
+        @declining()
+        def best(*arguments: Any) -> Any:
+            *given, budget = arguments
+            began = budget.spent
+            return self._run(
+                make, lambda kernel, budget: kernel.best(*given, began, budget), budget=budget
+            )
+
+        return best
+
     @declining()
     def bound(
         self, state: Any, goal: tuple[float, int], budget: Budget
@@ -94,27 +117,11 @@ class Search:
         finally:
             self._kernels[Paths] = None
 
-    @declining()
     def minimax(self, seat: int) -> Callable[[Any, int, Budget], Answer]:
-        make = functools.partial(AlphaBeta, me=seat)
-        self._kernel(make)
+        return self.algorithm("minimax", seat=seat)
 
-        @declining()
-        def best(state: Any, depth: int, budget: Budget) -> Answer:
-            return self._run(make, AlphaBeta.best, state, depth, budget=budget)
-
-        return best
-
-    @declining()
     def mcts(self, exploration: float, threads: int = 1) -> Callable[[Any, int, Budget], Answer]:
-        make = functools.partial(TreeSearch, exploration=exploration, threads=threads)
-        self._kernel(make)
-
-        @declining()
-        def best(state: Any, seed: int, budget: Budget) -> Answer:
-            return self._run(make, TreeSearch.best, state, seed, budget.spent, budget=budget)
-
-        return best
+        return self.algorithm("mcts", exploration=exploration, threads=threads)
 
     @declining()
     def disagreement(self) -> tuple[str, tuple[str, ...]] | None:

@@ -6,12 +6,14 @@ import functools
 import os
 import re
 from collections.abc import Iterator, Sequence
+from inspect import Parameter
 from typing import Any
 
 import attrs
 import pyspiel
 
-from turnkit import CHANCE, Game, Unsupported, option
+from turnkit import CHANCE, Game, Unsupported
+from turnkit.toolkit import options_class
 
 
 class State:
@@ -110,23 +112,26 @@ def game_class(name: str) -> type:
         raise Unsupported(f"OpenSpiel has no game '{name}'. Try spiel.{', spiel.'.join(near)}.")
     kind = kinds[name]
     _refuse_other_kinds(kind)
-    # A field may not hide a method, so a parameter such as `start` is kept under another name.
     defaults = {
         k: v for k, v in kind.parameter_specification.items() if isinstance(v, int | float | str)
     }
-    field = {key: f"{key}_" if hasattr(SpielGame, key) else key for key in defaults}
 
-    def load(self: SpielGame) -> Any:
+    def load(self: Any) -> Any:
         # Some defaults depend on other parameters, so only what was changed is passed on.
-        given = {key: getattr(self, field[key]) for key in defaults}
-        return pyspiel.load_game(name, {k: v for k, v in given.items() if v != defaults[k]})
+        changed = {k: v for k, v in self.arguments().items() if v != defaults[k]}
+        return pyspiel.load_game(name, changed)
 
-    body: dict[str, Any] = {
-        field[k]: option(v, flag=k.replace("_", "-")) for k, v in defaults.items()
-    }
-    body["__annotations__"] = {field[key]: type(value) for key, value in defaults.items()}
-    body |= {"load": load, "__doc__": f"{kind.long_name}, from OpenSpiel."}
-    return attrs.frozen(slots=False)(type(f"spiel.{name}", (SpielGame,), body))
+    return options_class(
+        f"spiel.{name}",
+        SpielGame,
+        [
+            Parameter(k, Parameter.KEYWORD_ONLY, default=v, annotation=type(v))
+            for k, v in defaults.items()
+        ],
+        flag=lambda key: key.replace("_", "-"),
+        doc=f"{kind.long_name}, from OpenSpiel.",
+        load=load,
+    )
 
 
 def _objection(kind: Any) -> str | None:

@@ -18,7 +18,7 @@ from turnkit_fast.compiler.library.registry import apart
 from turnkit_fast.kernels import DONE, PAUSED, UNSUITED
 from turnkit_fast.positions import Array
 
-SETTLED, NOISE, TIE = 1e-12, 1e-15, 1e-9
+SETTLED, NOISE = 1e-12, 1e-15
 MAX_SWEEPS = 20_000
 """A component that needs more is left to plain search, which extrapolates."""
 WORK = 2_000_000
@@ -61,7 +61,7 @@ class Link(ctypes.Structure):
 
 
 class Cursor(ctypes.Structure):
-    _fields_ = (("base", c_int64), ("place", c_int64), ("sweeps", c_int64))
+    _fields_ = (("base", c_int64), ("place", c_int64), ("sweeps", c_int64), ("tie", c_double))
 
 
 class Components(NamedTuple):
@@ -83,7 +83,8 @@ EDGE_BYTES = 12 + sizeof(Link)
 
 
 class Solver:
-    def __init__(self, example: Graph) -> None:
+    def __init__(self, example: Graph, tie: float) -> None:
+        self.tie = tie
         parts, stack = self._empty(0, 1, 1), array(c_int32, 1)
         self.find = kernel(_find_components, example, parts, stack, stack)
         self.settle = kernel(_settle, example, parts)
@@ -91,7 +92,10 @@ class Solver:
 
     def _empty(self, base: int, count: int, edges: int) -> Components:
         return Components(
-            array(Member, count), array(c_int32, count), array(Link, edges), Cursor(base)
+            array(Member, count),
+            array(c_int32, count),
+            array(Link, edges),
+            Cursor(base, tie=self.tie),
         )
 
     def solve(self, graph: Graph, new: range, budget: Budget) -> None:
@@ -167,7 +171,7 @@ def _settle(graph: Graph, parts: Components) -> int:
         size = member.end - begin
         work += size
         if size == 1 and not member.incoming:
-            _back_up(graph, cursor.base + parts.order[begin])
+            _back_up(graph, cursor.base + parts.order[begin], cursor.tie)
         else:
             places = range(begin, member.end)
             has_chance = any(graph.nodes[cursor.base + parts.order[p]].is_chance for p in places)
@@ -177,7 +181,9 @@ def _settle(graph: Graph, parts: Components) -> int:
                 cursor.sweeps += abs(sweeps)
                 if sweeps < 0:
                     return PAUSED if cursor.sweeps < MAX_SWEEPS else UNSUITED
-            if not _work_backward(graph, parts, places, has_chance):
+            if not has_chance:
+                _work_backward(graph, parts, places, False)
+            if cursor.tie and not _work_backward(graph, parts, places, True):
                 return UNSUITED
         cursor.place, cursor.sweeps = member.end, 0
         if work > WORK:
@@ -185,7 +191,8 @@ def _settle(graph: Graph, parts: Components) -> int:
     return DONE
 
 
-def _back_up(graph: Graph, number: int) -> None:
+def _back_up(graph: Graph, number: int, tie: float) -> None:
+    """The steps are those that core's solver defines."""
     node, edges = graph.nodes[number], graph.edges(number)
     if not edges:
         return
@@ -193,10 +200,11 @@ def _back_up(graph: Graph, number: int) -> None:
     for edge in edges:
         value = value + graph.worth(edge) if node.is_chance else max(value, graph.worth(edge))
     for edge in edges:
-        if node.is_chance or graph.worth(edge) == value:
+        if node.is_chance or graph.worth(edge) >= value - tie * max(1.0, abs(value)):
             steps = graph.nodes[graph.targets[edge]].steps
-            length = min(length, steps) if value > 0 and length >= 0 else max(length, steps)
-    node.value, node.steps = value, length + 1
+            is_hurrying = node.is_chance or value > 0
+            length = min(length, steps) if is_hurrying and length >= 0 else max(length, steps)
+    node.value, node.steps = value, length + 1 if abs(value) > tie else 0
 
 
 @apart
@@ -237,11 +245,11 @@ def _iterate(graph: Graph, parts: Components, places: range, most: int) -> int:
     return -sweeps if is_moving else sweeps
 
 
-def _counts(graph: Graph, number: int, edge: int, is_iterated: bool) -> bool:
-    """Can this edge settle its position? After iteration, only a best edge can."""
+def _counts(graph: Graph, number: int, edge: int, tie: float) -> bool:
+    """Can this edge settle its position? Given a `tie`, only one that is that near the best."""
     node = graph.nodes[number]
-    if is_iterated:
-        floor = node.value - TIE * max(1.0, abs(node.value))
+    if tie:
+        floor = node.value - tie * max(1.0, abs(node.value))
         return bool(node.is_chance or graph.worth(edge) >= floor)
     return graph.worth(edge) != 0
 
@@ -251,6 +259,7 @@ def _work_backward(graph: Graph, parts: Components, places: range, is_iterated: 
     """Retrograde analysis. Where iteration has found the values, it only counts the steps, and
     returns whether every value is backed by a way out of the component."""
     nodes, members, base = graph.nodes, parts.members, parts.cursor.base
+    tie = parts.cursor.tie if is_iterated else 0.0
     queue: list[tuple[float, int, int, float]] = []  # the largest stakes and shortest lines first
 
     def offer(index: int, edge: int) -> None:
@@ -258,14 +267,16 @@ def _work_backward(graph: Graph, parts: Components, places: range, is_iterated: 
         heapq.heappush(queue, (-abs(worth), nodes[graph.targets[edge]].steps, index, worth))
 
     for place in places:
+        nodes[base + parts.order[place]].steps = 0
+    for place in places:
         index = parts.order[place]
         node, members[index].missing = nodes[base + index], 0
-        if is_iterated and abs(node.value) <= TIE:
+        if is_iterated and abs(node.value) <= tie:
             continue
         for edge in graph.edges(base + index):
-            target, counts = graph.targets[edge], _counts(graph, base + index, edge, is_iterated)
+            target, counts = graph.targets[edge], _counts(graph, base + index, edge, tie)
             members[index].missing += counts or not is_iterated
-            is_level = is_iterated and abs(nodes[target].value) <= TIE
+            is_level = is_iterated and abs(nodes[target].value) <= tie
             if counts and (is_level or not parts.holds(places.stop, target)):
                 offer(index, edge)
         if is_iterated and (node.is_chance or node.value > 0):
@@ -282,7 +293,7 @@ def _work_backward(graph: Graph, parts: Components, places: range, is_iterated: 
         link = member.incoming
         while link:
             edge, parent = nodes[base].first + link - 1, parts.links[link - 1].source
-            if members[parent].missing > 0 and _counts(graph, base + parent, edge, is_iterated):
+            if members[parent].missing > 0 and _counts(graph, base + parent, edge, tie):
                 offer(parent, edge)
             link = parts.links[link - 1].next
     return not is_iterated or all(members[parts.order[p]].missing <= 0 for p in places)

@@ -5,6 +5,7 @@ from ctypes import c_bool, c_double, c_int32, c_int64, sizeof
 from typing import Any, NamedTuple
 
 from turnkit import CHANCE, Budget
+from turnkit.toolkit import tie
 from turnkit_fast.building import kernel
 from turnkit_fast.compiler.context import array, grown
 from turnkit_fast.compiler.library.primitives import is_tired, prefetch
@@ -40,7 +41,7 @@ class Graph:
         self.explore = kernel(_explore, self.expand, self.tables, self.graph, 0)
         self.number = kernel(_number, self.tables, positions[0])
         self.reindex = kernel(_reindex, self.tables)
-        self.solver = components.Solver(self.graph)
+        self.solver = components.Solver(self.graph, tie(rules.game))
 
     def tabulate(self, state: Any, budget: Budget) -> tuple[float, int, bool]:
         context, cursor = self.rules.context, self.tables.cursor

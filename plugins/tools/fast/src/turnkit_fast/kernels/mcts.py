@@ -15,6 +15,7 @@ from ctypes import c_double, c_float, c_int32, c_int64, sizeof
 from typing import Any, NamedTuple
 
 from turnkit import CHANCE, Answer, Budget, LimitReached, Unsupported
+from turnkit.toolkit import bounds
 from turnkit_fast.building import kernel
 from turnkit_fast.compiler.context import Context, array
 from turnkit_fast.compiler.errors import Stop, Stopped
@@ -52,7 +53,7 @@ class Edge(ctypes.Structure):
 
 class Cursor(ctypes.Structure):
     _fields_ = (
-        *((name, c_int64) for name in ("nodes", "edges", "simulations")),
+        *((name, c_int64) for name in ("nodes", "edges", "simulations", "estimates")),
         *((name, c_double) for name in ("least", "most", "scale", "exploration")),
     )
 
@@ -73,7 +74,7 @@ class Tree(NamedTuple):
 
 
 class TreeSearch:
-    def __init__(self, rules: Rules, exploration: float, threads: int) -> None:
+    def __init__(self, rules: Rules, exploration: float = 1.0, threads: int = 1) -> None:
         self.rules, self.exploration, self.threads = rules, exploration, threads
         entries = Entries(*map(rules.routine, Entries._fields))
         self.node = extended(Node, position=rules.Position)
@@ -105,14 +106,15 @@ class TreeSearch:
             size = int(TREE_SHARE * budget.megabytes * 1e6) // self.threads
             self.trees = [self._plant(size) for _ in range(self.threads)]
         game, rng = self.rules.game, random.Random(seed)
-        least, most = game.payoff_range or (-math.inf, math.inf)
+        low, high = game.payoff_range or (0.0, 0.0)
+        least, most = bounds(game)
         root = self.node(parent=-1)
         root.position = self.rules.position(state)
         for nodes, _, _, dice, cursor in self.trees:
             nodes[0], dice.state = root, rng.getrandbits(62) * 2 + 1
-            cursor.nodes, cursor.edges, cursor.simulations = 1, 0, 0
+            cursor.nodes, cursor.edges, cursor.simulations, cursor.estimates = 1, 0, 0, 0
             cursor.least, cursor.most, cursor.exploration = least, most, self.exploration
-            cursor.scale = (most - least) / 2 if game.payoff_range else 0.0
+            cursor.scale = (high - low) / 2
         with contextlib.suppress(LimitReached):
             self._grow_all(budget, budget.spent - before)
         return self._choose(state)
@@ -177,12 +179,21 @@ class TreeSearch:
                 visits[index] = sum(child.visits for child in children)
         index = max(scores, key=scores.__getitem__, default=-1)
         value = scores[index][0] if scores else -math.inf
-        if visits and not proving:
+        has_estimates = any(tree.cursor.estimates for tree in self.trees)
+        is_sure = (
+            has_estimates and scores and _wins(next(c for c in moves[index] if c.proven), seat)
+        )
+        if visits and not (proving or is_sure):
             hope = max(visits, key=visits.__getitem__)
             mean = sum(child.total for child in moves[hope]) / visits[hope]
             index, value = (index, value) if value >= mean else (hope, mean)
         move = self.rules.move_to(state, moves[index][0].position, index)
         return Answer(value, None, move, bool(proving))
+
+
+def _wins(node: Node, seat: int) -> bool:
+    others = [payoff for other, payoff in enumerate(node.position.payoffs) if other != seat]
+    return bool(others) and node.position.payoffs[seat] > max(others)
 
 
 def _score(node: Node, seat: int) -> tuple[float, int]:
@@ -214,6 +225,7 @@ def _simulate(
                 if estimate is None:
                     return UNFINISHED
                 end.payoffs[seat] = estimate(end, seat)
+                cursor.estimates += 1
         _backpropagate(tree, leaf, end.payoffs)
         cursor.simulations += 1
         if is_tired(SIMULATION):

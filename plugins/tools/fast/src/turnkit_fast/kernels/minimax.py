@@ -11,6 +11,7 @@ from ctypes import c_bool, c_double, c_int32, c_int64, sizeof
 from typing import Any, NamedTuple
 
 from turnkit import CHANCE, Answer, Budget
+from turnkit.toolkit import bounds
 from turnkit_fast.building import kernel
 from turnkit_fast.compiler.context import array, grown
 from turnkit_fast.compiler.library.primitives import is_tired
@@ -18,10 +19,6 @@ from turnkit_fast.kernels import BATCH, DONE, FULL, PAUSED, STEP, WIDE, Rule
 from turnkit_fast.positions import OVER, Array, Position, Row, extended, same, slot_of
 from turnkit_fast.rules import Rules
 
-DEPTH_BONUS = 1e-10
-"""A result counts for a little more per ply of depth left: win quickly, and lose slowly."""
-MARGIN = 1e-6
-"""An estimate stays this far inside the payoffs' range, so that it never passes for a result."""
 TABLE_SLOTS, TABLE_BYTES = 1 << 19, 50_000_000
 
 
@@ -57,8 +54,8 @@ class Frame(ctypes.Structure):
 class Cursor(ctypes.Structure):
     _fields_ = (
         *((name, c_int64) for name in ("me", "horizon", "level", "clock", "estimates")),
-        ("least", c_double),
-        ("most", c_double),
+        # Estimates are kept between the best loss and the worst win: so far, and from now on.
+        *((name, c_double) for name in ("floor", "ceiling", "next_floor", "next_ceiling")),
         ("is_zero_sum", c_bool),  # Has every result been, between at most two seats?
     )
 
@@ -71,16 +68,34 @@ class Tables(NamedTuple):
 
 
 class AlphaBeta:
-    def __init__(self, rules: Rules, me: int) -> None:
+    def __init__(self, rules: Rules, seat: int) -> None:
         self.rules, self.entries = rules, (rules.routine("children"), rules.routine("estimate"))
-        least, most = rules.game.payoff_range or (-math.inf, math.inf)
+        self.least, self.most = bounds(rules.game)
+        self.latest: tuple[Any, int] | None = None
         entry = extended(Entry, state=type(rules.Position().state))
         table = array(entry, min(TABLE_SLOTS, TABLE_BYTES // sizeof(entry)))
-        cursor = Cursor(me=me, least=least, most=most, is_zero_sum=True)
+        cursor = Cursor(me=seat, floor=self.least, ceiling=self.most, is_zero_sum=True)
+        cursor.next_floor, cursor.next_ceiling = self.least, self.most
         self.tables = Tables(array(rules.Position, 256), array(Frame, 1), table, cursor)
         self.search = kernel(_search, *self.entries, self.tables, 0)
+        self.forget = kernel(_forget_estimates, table)
 
-    def best(self, state: Any, depth: int, budget: Budget) -> Answer:
+    def best(self, state: Any, depth: int, before: int, budget: Budget) -> Answer:
+        """The quickest win comes from deepening, so this deepens if its caller doesn't."""
+        cursor = self.tables.cursor
+        for each in range(depth if self.latest == (state, depth - 1) else 1, depth + 1):
+            while True:
+                scale = cursor.next_floor, cursor.next_ceiling
+                if scale != (cursor.floor, cursor.ceiling):
+                    cursor.floor, cursor.ceiling = scale
+                    self.forget(self.rules.context, self.tables.table)
+                answer = self._search_once(state, each, budget)
+                if scale == (cursor.next_floor, cursor.next_ceiling) or not cursor.estimates:
+                    break
+        self.latest = state, depth
+        return answer
+
+    def _search_once(self, state: Any, depth: int, budget: Budget) -> Answer:
         tables = self.tables = self.tables._replace(frames=array(Frame, depth + 1))
         cursor, root = tables.cursor, tables.frames[0]
         tables.positions[0] = self.rules.position(state)
@@ -97,9 +112,11 @@ class AlphaBeta:
                 budget.hold(3 * sizeof(tables.positions))
                 positions = grown(tables.positions, 2 * len(tables.positions))
                 tables = self.tables = tables._replace(positions=positions)
-        is_proven = cursor.is_zero_sum and (not cursor.estimates or root.best <= cursor.least)
+        is_proven = cursor.is_zero_sum and (not cursor.estimates or root.best <= self.least)
         move = self.rules.move_to(state, tables.positions[1 + root.best_move], root.best_move)
-        return Answer(float(f"{root.best:.7g}"), None, move, root.best >= cursor.most or is_proven)
+        return Answer(
+            float(f"{root.best:.15g}") + 0.0, None, move, root.best >= self.most or is_proven
+        )
 
 
 def _search(expand: Rule, estimate: Callable[..., float], tables: Tables, until: int) -> int:
@@ -108,7 +125,7 @@ def _search(expand: Rule, estimate: Callable[..., float], tables: Tables, until:
         frame, depth = frames[cursor.level], cursor.horizon - cursor.level
         position = positions[frame.node]
         if position.turn == OVER or depth == 0:
-            value = _leaf(estimate, position, depth, cursor)
+            value = _leaf(estimate, position, cursor)
         elif frame.tried < 0:
             entry = table[slot_of(position.state, len(table))]
             is_known = entry.depth > 0 and same(entry.state, position.state)
@@ -145,16 +162,38 @@ def _search(expand: Rule, estimate: Callable[..., float], tables: Tables, until:
     return PAUSED
 
 
-def _leaf(estimate: Callable[..., float], position: Position, depth: int, cursor: Cursor) -> float:
+def _leaf(estimate: Callable[..., float], position: Position, cursor: Cursor) -> float:
     cursor.clock += 1
     payoffs = position.payoffs
-    if position.turn == OVER:
-        cursor.is_zero_sum &= len(payoffs) == 1 or (len(payoffs) == 2 and payoffs[0] == -payoffs[1])
-        return float(payoffs[cursor.me] * (1 + DEPTH_BONUS * depth))
-    cursor.estimates += 1
-    return float(
-        min(max(estimate(position, cursor.me), cursor.least + MARGIN), cursor.most - MARGIN)
-    )
+    if position.turn != OVER:
+        cursor.estimates += 1
+        width = cursor.ceiling - cursor.floor
+        value = _below(estimate(position, cursor.me), cursor.ceiling, width)
+        return -_below(-value, -cursor.floor, width)
+    cursor.is_zero_sum &= len(payoffs) == 1 or (len(payoffs) == 2 and payoffs[0] == -payoffs[1])
+    mine: float = payoffs[cursor.me]
+    if len(payoffs) > 1 and cursor.next_floor < mine < cursor.next_ceiling:
+        rival = -math.inf
+        for seat in range(len(payoffs)):
+            rival = rival if seat == cursor.me else max(rival, payoffs[seat])
+        cursor.next_floor = mine if mine < rival else cursor.next_floor
+        cursor.next_ceiling = mine if mine > rival else cursor.next_ceiling
+    return mine
+
+
+def _below(value: float, limit: float, width: float) -> float:
+    """A value near the limit or beyond it goes into the last hundredth, and keeps its order."""
+    margin = (width if width < math.inf else abs(limit) or 1.0) / 100
+    if limit == math.inf or not margin or value <= limit - margin:
+        return min(value, limit, 1e300)
+    return limit - margin / (1 + math.log(1 + min((value - limit) / margin + 1, 1e300)))
+
+
+def _forget_estimates(table: Array) -> int:
+    for entry in table:
+        if entry.is_estimate:
+            entry.low, entry.high = -math.inf, math.inf
+    return DONE
 
 
 def _begin(frame: Frame, position: Position, first_move: int, cursor: Cursor) -> None:

@@ -5,9 +5,10 @@ Both sides add their layers to one list of positions, and share one hash table.
 
 import ctypes
 from ctypes import c_int64, sizeof
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from turnkit import Budget, Reversible
+from turnkit.toolkit import implements
 from turnkit_fast.building import kernel
 from turnkit_fast.compiler.context import array, grown
 from turnkit_fast.compiler.library.primitives import is_tired, prefetch
@@ -62,7 +63,7 @@ class Paths:
 
     def shortest(self, state: Any, budget: Budget) -> list[Any] | None:
         game, cursor = self.rules.game, self.tables.cursor
-        goals = list(game.solved_states()) if isinstance(game, Reversible) else []
+        goals = list(cast(Any, game).solved_states()) if implements(game, Reversible) else []
         layers = {FORWARD: self._plant([state], FORWARD, budget)}
         layers[BACKWARD] = self._plant(list(dict.fromkeys(goals)), BACKWARD, budget)
         while layers[FORWARD] and (layers[BACKWARD] or not goals):

@@ -1,0 +1,57 @@
+"""Ways through a game's positions. They are lazy, so stop reading when you have enough."""
+
+import collections
+import random
+from collections.abc import Iterator
+from typing import Any
+
+import attrs
+
+from turnkit._api.game import Game, possible_moves
+from turnkit._api.moves import random_move
+
+
+@attrs.define(eq=False, repr=False)
+class Step:
+    """A position, with the move that led to it and the step before."""
+
+    state: Any
+    move: Any = None
+    before: "Step | None" = None
+
+    def names(self, game: Game[Any, Any]) -> tuple[str, ...]:
+        """The names of the moves that lead here."""
+        names, step = [], self
+        while step.before:
+            names.append(game.format_move(step.before.state, step.move))
+            step = step.before
+        return tuple(reversed(names))
+
+
+def reachable(game: Game[Any, Any], start: Step | None = None) -> Iterator[Step]:
+    """Each position once, the nearest first, and so with a shortest way there."""
+    first = start or Step(game.start())
+    seen, todo = {first.state}, collections.deque([first])
+    yield first
+    while todo:
+        step = todo.popleft()
+        if game.outcome(step.state) is None:
+            for move in possible_moves(game, step.state):
+                if (child := game.apply(step.state, move)) not in seen:
+                    seen.add(child)
+                    todo.append(Step(child, move, step))
+                    yield todo[-1]
+
+
+def random_play(
+    game: Game[Any, Any], rng: random.Random, plies: int, start: Step | None = None
+) -> Iterator[Step]:
+    """The positions of one random game, from the first to its end or to that many plies."""
+    step = start or Step(game.start())
+    yield step
+    for _ in range(plies):
+        if game.outcome(step.state) is not None:
+            return
+        move = random_move(game, step.state, rng)
+        step = Step(game.apply(step.state, move), move, step)
+        yield step

@@ -1,0 +1,85 @@
+"""`check_game`: seeded random games, watched closely in a process of their own."""
+
+import difflib
+import itertools
+import random
+from typing import Any
+
+import attrs
+
+from turnkit._api.game import Game
+from turnkit._api.player import Fault
+from turnkit._api.puzzle import Puzzle
+from turnkit._api.seeds import stream
+from turnkit._api.walks import random_play
+from turnkit._check import positions, remarks
+from turnkit._check.report import Broken, Findings, Problem, Report
+from turnkit._check.shortcuts import Sample, Shortcuts
+from turnkit._loading.loader import GameLike
+from turnkit._loading.plugins import Plugins
+from turnkit._loading.sending import Unsendable
+from turnkit._runner.protocol import Terms
+from turnkit._runner.runner import Runner
+
+GAMES, POSITIONS, PLIES = 200, 1500, 300
+_OPT_INS = ("promising_moves", "solved_states", "previous_states", "colors")
+
+
+def check_game(game: GameLike, *, plugins: Plugins | None = None, seed: int = 0) -> Report:
+    """Check a game or a puzzle against the contract."""
+    plugins = plugins or Plugins()
+    game = plugins.game(game)
+    try:
+        with Runner(game, plugins, _terms=Terms()) as runner:
+            found = runner.run(_check, seed)
+    except Unsendable:
+        found = _check(game, plugins, seed)
+    except Fault as fault:
+        return Report((Problem("exception", f"The check had to stop: {fault}. Fix that."),), ())
+    problems = [Problem(p["rule"], p["message"], tuple(p["moves"])) for p in found["problems"]]
+    notes = [*found["notes"], *remarks.order_of_moves(game, found["orders"])]
+    return Report(tuple(problems), tuple(notes))
+
+
+def _check(game: Game[Any, Any], plugins: Plugins, seed: int) -> dict[str, Any]:
+    """The report as JSON data, with the order of the moves along a few games."""
+    findings = Findings()
+    sample: Sample = {}
+    orders: list[remarks.Order] = []
+    for number in range(GAMES):
+        if len(sample) < POSITIONS and not findings.hung:
+            _walk(game, stream(seed, "check", number), sample, findings)
+    findings.notes.append(f"Random play visited {len(sample):,} positions.")
+    optional = [name for name in (*vars(Game), *_OPT_INS) if not name.startswith("_")]
+    for name in sorted(set(dir(game)).difference(optional, dir(Puzzle))):
+        for near in difflib.get_close_matches(name, optional, 1, 0.85) * (name[0] != "_"):
+            findings.notes.append(f"Turnkit never calls {name}. Did you mean {near}?")
+    if not findings.problems:  # Searching broken rules would only add noise.
+        with findings.watching(()):
+            findings.notes += remarks.hidden_information(game, sample)
+            findings.notes += remarks.scale_of_estimates(game, sample)
+            orders = remarks.orders(game)
+        Shortcuts(game, plugins, sample, findings).check()
+    return attrs.asdict(findings.report()) | {"orders": orders}
+
+
+def _walk(game: Game[Any, Any], rng: random.Random, sample: Sample, findings: Findings) -> None:
+    moves: list[str] = []
+    with findings.watching(moves):
+        positions.check_hashable(game.start(), "state")
+        positions.steady(game.start(), "start", lambda _: game.start())
+        for step in itertools.islice(random_play(game, rng, PLIES), PLIES):
+            state = step.state
+            if step.before:
+                moves.append(str(game.format_move(step.before.state, step.move)))
+            positions.check_hashable(state, "state")
+            if state not in sample or len(moves) < len(sample[state]):
+                if positions.check_end(game, state):
+                    return
+                tried = positions.check_moves(game, state, rng)
+                for check in (positions.check_names, positions.check_advice):
+                    try:  # These don't stop play, so the rest is still worth checking.
+                        check(game, state, tried)
+                    except Broken as broken:
+                        findings.add(broken.args[0], broken.args[1], moves)
+                sample[state] = tuple(moves)

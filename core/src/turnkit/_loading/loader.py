@@ -1,0 +1,159 @@
+"""The one way in: a name, a file or an object is found, then adapted, then built."""
+
+import functools
+import os
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import attrs
+
+from turnkit._api.errors import TurnkitError, unknown
+from turnkit._api.game import Game
+from turnkit._api.hookspecs import Kind
+from turnkit._api.options import build
+from turnkit._api.player import Player, is_player_class
+from turnkit._loading.functions import function_player
+from turnkit._loading.specs import Spec, parse_spec
+from turnkit._plugins.calls import Calls
+from turnkit._plugins.registry import HOW_TO_INSTALL, Registry
+
+MAX_SEATS = 100
+
+GameLike = Any
+"""A `Game` or its class, a name such as `"nim:sticks=9"`, or something that a plugin adapts."""
+PlayerLike = str | Player | Callable[..., Any]
+"""A `Player` or its class, a name such as `"minimax:depth=4"`, or a function."""
+
+
+@attrs.frozen
+class Recipe:
+    """How a game was made from its name, so that another process can do the same."""
+
+    spec: str
+    options: Mapping[str, Any]
+    is_stored: bool
+    folder: str
+
+
+class Loader:
+    def __init__(self, registry: Registry, calls: Calls, warn: Callable[[str], None]) -> None:
+        self._registry, self._calls, self._warn = registry, calls, warn
+        self._classes: dict[str, type[Game[Any, Any]]] = {}
+        self._names: dict[type, str] = {}
+        self._folders: dict[str, str] = {}
+        self._latest: dict[type, tuple[Game[Any, Any], Recipe]] = {}
+
+    @functools.cached_property
+    def files(self) -> Any:
+        from turnkit._loading.files import Files  # Most runs never need it.
+
+        return Files(self._warn)
+
+    def game(
+        self, given: GameLike, options: Mapping[str, Any], *, stored: bool = False
+    ) -> Game[Any, Any]:
+        if isinstance(given, Game):
+            if options:
+                raise TurnkitError("This game is already built. Give options with its class.")
+            return _vetted(unwrapped(given), name_of(given))
+        if not isinstance(given, str):
+            cls = _game_class(self._calls.adapt("game", given) or given, name_of(given))
+            return _vetted(build(cls, name_of(given), options), name_of(given))
+        spec = parse_spec(given)
+        cls, options = self.game_class(given), {**spec.options, **options}
+        game = _vetted(build(cls, spec.bare, options, stored=stored), spec.bare)
+        self._latest[cls] = game, Recipe(spec.bare, options, stored, self._folders[spec.bare])
+        return game
+
+    def game_class(self, text: str) -> type[Game[Any, Any]]:
+        spec = parse_spec(text)
+        if spec.bare not in self._classes:
+            cls = self._classes[spec.bare] = _game_class(self._find("game", spec), spec.bare)
+            self._names[cls] = spec.bare
+            self._folders[spec.bare] = os.getcwd() if spec.file else os.curdir
+        return self._classes[spec.bare]
+
+    def name_of(self, game: Game[Any, Any]) -> str | None:
+        registered = (e.name for e in self._registry.candidates("game") if e.thing is type(game))
+        return self._names.get(type(game)) or next(registered, None)
+
+    def recipe(
+        self, game: Game[Any, Any], options: Mapping[str, Any]
+    ) -> tuple[Recipe | None, bool]:
+        """A recipe, if the game's class has a name; and whether this very game was made by it."""
+        latest, recipe = self._latest.get(type(game), (None, None))
+        if latest is game:
+            return recipe, True
+        name = self.name_of(game)
+        return Recipe(
+            name, options, True, self._folders.get(name, os.curdir)
+        ) if name else None, False
+
+    def player(self, given: PlayerLike) -> Player:
+        if isinstance(given, Player):
+            return given
+        if isinstance(given, str):
+            spec = parse_spec(given)
+            thing, name, options = self._find("player", spec), spec.bare, spec.options
+        else:
+            thing, name, options = self._calls.adapt("player", given) or given, name_of(given), {}
+        if isinstance(thing, Player) and not options:
+            return thing
+        if is_player_class(thing):
+            player: Player = build(thing, name, options)
+            return player
+        return function_player(thing, name, options)
+
+    def _find(self, kind: Kind, spec: Spec) -> Any:
+        if spec.file:
+            thing = self.files.take(spec.file, spec.name)
+            return self._calls.adapt(kind, thing) or thing
+        if entry := self._registry.find(kind, spec.name):
+            return entry.thing
+        entries = self._registry.candidates(kind)
+        if rivals := [e.name for e in entries if e.name.startswith(f"{spec.name}@")]:
+            raise TurnkitError(f"Several plugins claim '{spec.name}'. Write {' or '.join(rivals)}.")
+        if resolved := self._calls.resolve(kind, spec.name):
+            return resolved
+        if os.path.isfile(f"{spec.name}.py"):
+            raise TurnkitError(
+                f"Unknown {kind} '{spec.name}'. For the file, write {spec.name}.py:NAME."
+            )
+        if not entries:
+            raise TurnkitError(f"Unknown {kind} '{spec.name}': none is installed. {HOW_TO_INSTALL}")
+        raise unknown(kind, spec.name, (entry.name for entry in entries))
+
+
+def name_of(given: object) -> str:
+    """What to call a game or a player that was given like this."""
+    return given if isinstance(given, str) else getattr(given, "__name__", type(given).__name__)
+
+
+def unwrapped(game: Game[Any, Any]) -> Game[Any, Any]:
+    """An adapter may hand a bot a stand-in for the game, whose `__wrapped__` is the game itself."""
+    inner = getattr(game, "__wrapped__", None)
+    return inner if isinstance(inner, Game) else game
+
+
+def _game_class(thing: Any, name: str) -> type[Game[Any, Any]]:
+    if not (isinstance(thing, type) and issubclass(thing, Game)):
+        raise TurnkitError(
+            f"{name} is not a game. A game is a subclass of turnkit.Game or turnkit.Puzzle, or a "
+            "class that an installed plugin can adapt. To check a player, add --game GAME."
+        )
+    return thing
+
+
+def _vetted(game: Game[Any, Any], name: str) -> Game[Any, Any]:
+    if not (isinstance(game.seats, int) and 1 <= game.seats <= MAX_SEATS):
+        raise TurnkitError(f"{name}: seats must be a number from 1 to {MAX_SEATS}.")
+    try:
+        least, most = (0, 0) if game.payoff_range is None else map(float, game.payoff_range)
+    except (TypeError, ValueError):
+        least, most = 1, 0
+    if not least <= most:
+        raise TurnkitError(
+            f"{name}: payoff_range must be a pair such as (-1, 1). "
+            "If it is a method, add @property."
+        )
+    return game

@@ -1,0 +1,66 @@
+"""Core's hooks, behind typed methods."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from turnkit._api.errors import Unsupported, describe
+from turnkit._api.events import Event
+from turnkit._api.exercise import Exercise
+from turnkit._api.game import Game
+from turnkit._api.hookspecs import Kind
+from turnkit._api.search import Answer, CompiledSearch, Formula
+from turnkit._plugins.discovery import Plugin
+from turnkit._plugins.hooks import Hooks
+
+
+class Calls:
+    def __init__(self, hooks: Hooks) -> None:
+        self._hooks = hooks
+        self._plain_games: set[type] = set()
+
+    def announce(self, event: Event) -> None:
+        self._hooks.call("turnkit_event", event=event)
+
+    def resolve(self, kind: Kind, name: str) -> Any:
+        return self._hooks.call("turnkit_resolve", Callable, kind=kind, name=name)
+
+    def adapt(self, kind: Kind, thing: object) -> Any:
+        return self._hooks.call("turnkit_adapt", Callable, kind=kind, thing=thing)
+
+    def exercise(self, game: Game[Any, Any]) -> Exercise | None:
+        found: Exercise | None = self._hooks.call("turnkit_exercise", Exercise, game=game)
+        return found
+
+    def compile(self, game: Game[Any, Any]) -> CompiledSearch | None:
+        found: CompiledSearch | None = self._hooks.call("turnkit_compile", game=game)
+        return found
+
+    def say_plain(self, game: Game[Any, Any], reason: Unsupported) -> None:
+        if type(game) not in self._plain_games:
+            self._plain_games.add(type(game))
+            name = type(game).__name__
+            self._hooks.warn(f"{name} runs in plain Python, which is far slower. {reason}")
+
+    def formulas(
+        self, game: Game[Any, Any], failed: Callable[[str], None] | None = None
+    ) -> list[Formula]:
+        """Each gives an exact answer or None. One that fails is blamed, or `failed` is told."""
+
+        def guarded(plugin: Plugin, formula: Formula, state: Any) -> Answer | None:
+            try:
+                answer = formula(state)
+                if answer is None or isinstance(answer, Answer):
+                    return answer if answer and answer.exact else None
+                problem = f"it returned a {type(answer).__name__}, not an Answer or None"
+            except Exception as error:
+                problem = describe(error)
+            if failed:
+                failed(f"The formula failed: {problem}. Fix it, or return None there.")
+            else:
+                problem = f"has a formula that failed, so search is used: {problem}."
+                self._hooks.blame(plugin, problem)
+            return None
+
+        offers, _ = self._hooks.replies("turnkit_formula", Callable, game=game)
+        return [functools.partial(guarded, offer.plugin, offer.result) for offer in offers]

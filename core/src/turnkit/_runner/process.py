@@ -1,0 +1,192 @@
+"""`Process`: a player in another process, as the referee sees it."""
+
+import contextlib
+import signal
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from turnkit._api.blame import ProvenFault
+from turnkit._api.errors import LimitReached, Unsupported
+from turnkit._api.game import Game
+from turnkit._api.player import Chooser, Fault, Player, Quit, Seat, Undo
+from turnkit._api.trail import Trail
+from turnkit._runner.links import Link
+from turnkit._runner.protocol import START_SECONDS, Reply, Terms
+
+FEW_MOVES = 20
+"""Following more than these is not charged to a move."""
+WISHES = (Undo, Quit, EOFError, LimitReached, Unsupported, KeyboardInterrupt)
+"""What an attended player may raise, just as in the referee's own process."""
+
+
+class Interactive(Unsupported):
+    """The player asks a person, and nobody attends."""
+
+
+class Channel:
+    """Asks a host, and turns whatever goes wrong into a `Fault`."""
+
+    def __init__(self, link: Link, terms: Terms, warn: Callable[[str], None]) -> None:
+        self.link, self.terms, self.warn = link, terms, warn
+        self.is_alive = True
+        self.history: Callable[[], Sequence[str]] = tuple
+
+    def ask(self, request: tuple[Any, ...], seconds: float | None) -> Reply:
+        try:
+            reply = self.link.ask(request, seconds, self._serve)
+        except TimeoutError:
+            self.is_alive = False
+            self.link.close()
+            raise Fault(f"it passed the time limit of {seconds:g} s", timed_out=True) from None
+        except EOFError:
+            self.is_alive = False
+            raise Fault(_cause_of_death(self.link.exit_code()), kind="crash") from None
+        except BaseException:
+            self.is_alive = False  # Its reply is still to come.
+            raise
+        if "fault" not in reply:
+            return reply
+        self.is_alive = not reply.get("is_fatal")
+        message, raised = str(reply["fault"]), reply.get("raised")
+        for wish in WISHES if self.terms.is_attended or request[0] == "run" else ():
+            if raised == wish.__name__:
+                raise wish(message)
+        if raised == "Unsupported" and request[0] in ("load", "try_start"):
+            raise (Interactive if reply.get("interactive") else Unsupported)(message)
+        details = {key: str(reply[key]) for key in ("answer", "kind", "traceback") if key in reply}
+        raise Fault(message, timed_out=False, **details)
+
+    def _serve(self, message: Reply) -> object:
+        match message:
+            case {"ask": "history"}:
+                return list(self.history())
+            case {"warn": text}:
+                self.warn(str(text))
+            case {"ask": "line"} if self.terms.is_attended:
+                sys.stdout.flush()
+                with contextlib.suppress(OSError, AttributeError):  # There may be no input.
+                    return sys.stdin.readline()
+            case {"stdout": text} if self.terms.is_attended:
+                print(text, end="", flush=True)
+            case {"stderr": text} if self.terms.is_attended:
+                print(text, end="", file=sys.stderr, flush=True)
+        return ""
+
+
+class Process(Player):
+    """One player in a fresh process. Seat it in a match, or ask it directly."""
+
+    def __init__(
+        self,
+        _channel: Channel,
+        _game: Game[Any, Any],
+        _name: str,
+        _loaded: Reply,
+        _pack: Callable[[Any], bytes],
+    ) -> None:
+        self.__name__ = _name
+        self.warnings = [str(warning) for warning in _loaded.get("warnings", ())]
+        """What was skipped while its file was loaded."""
+        vars(self)["interactive"] = bool(_loaded.get("interactive"))
+        self._channel, self._game, self._pack = _channel, _game, _pack
+        self._terms = _channel.terms
+        self._is_function = bool(_loaded.get("is_function"))
+        self._started: set[int] = set()
+        self._followed: list[Any] = []
+
+    @property
+    def alive(self) -> bool:
+        return self._channel.is_alive
+
+    def start(self, seat: Seat) -> Chooser:
+        trail = seat._history if isinstance(seat._history, Trail) else None
+        self._channel.history = seat._history
+        self._started.discard(seat.index)
+        if not self._is_function:
+            self._start(seat.index, seat._seed)
+            seat.on_close(self._finish)
+
+        def choose(state: Any) -> str:
+            # Moves are sent by name where they can be, since not every state survives pickling.
+            place = self._new_moves(trail) if trail and state is trail.state else self._pack(state)
+            reply = self._move(place, state, seat.index, seat._seed)
+            seat.note(**reply.get("notes", {}))
+            return str(reply.get("move"))
+
+        return choose
+
+    def move(
+        self, state: Any, seat: int, seed: int = 0, history: Callable[[], Sequence[str]] = tuple
+    ) -> str:
+        """The name of its legal move for `seat`. `seed` is used if that seat has not started.
+
+        `history` gives the names of the moves so far, and is called only if the player asks.
+        """
+        self._channel.history = history
+        return str(self._move(self._pack(state), state, seat, seed).get("move"))
+
+    def call(self, arguments: tuple[Any, ...], forbidden: tuple[str, ...] = ()) -> Any:
+        """What its function returns, as JSON data. Calling a `forbidden` built-in is a fault."""
+        reply = self._channel.ask(("call", self._pack(arguments), forbidden), self._terms.patience)
+        if reply.get("called"):
+            raise Fault(f"it calls {' and '.join(reply['called'])}(), which is not allowed here")
+        return reply.get("result")
+
+    def _new_moves(self, trail: Trail) -> tuple[int, list[str]]:
+        """How many of the moves that it knows still stand, and the names of those after them."""
+        followed, moves = self._followed, trail.moves
+        while len(followed) > len(moves) or (
+            followed and followed[-1] is not moves[len(followed) - 1]
+        ):
+            followed.pop()
+        kept = len(followed)
+        followed += moves[kept:]
+        names = [moved.name for moved in moves[kept:]]
+        if len(names) <= FEW_MOVES:
+            return kept, names
+        self._ask(("follow", kept, names), None, trail.state)
+        return len(moves), []
+
+    def _move(self, place: object, state: Any, seat: int, seed: int) -> Reply:
+        if seat not in self._started and not self._is_function:
+            self._start(seat, seed)
+        request = ("move", place, seat, None if seat in self._started else seed)
+        self._started.add(seat)  # A function starts at once, so it needs no request of its own.
+        return self._ask(request, self._terms.patience, state)
+
+    def _start(self, seat: int, seed: int) -> None:
+        self._ask(("start", seat, seed), self._terms.start_seconds, self._game.start())
+        self._started.add(seat)
+
+    def _try_start(self) -> None:
+        self._ask(("try_start",), self._terms.start_seconds, self._game.start())
+
+    def _finish(self) -> None:
+        if self.alive:
+            self._channel.ask(("finish",), self._terms.start_seconds)
+
+    def _ask(self, request: tuple[Any, ...], seconds: float | None, state: Any) -> Reply:
+        try:
+            return self._channel.ask(request, seconds)
+        except Fault as fault:
+            if fault.kind == "exception" and self.alive:
+                check_rules(self._channel, self._game, state)
+            raise
+
+
+def check_rules(channel: Channel, game: Game[Any, Any], state: Any) -> None:
+    """Raise `RuleError` if the exception that the host has just reported was the game's fault."""
+    with contextlib.suppress(Fault):
+        if (found := channel.ask(("diagnose",), START_SECONDS)).get("rules"):
+            error = ProvenFault(str(found["rules"]), game, state)
+            error.add_note(str(found.get("traceback", "")))
+            raise error from None
+
+
+def _cause_of_death(code: int | None) -> str:
+    if code is not None and code >= 0:
+        return f"its process exited with status {code}"
+    with contextlib.suppress(ValueError, TypeError):
+        return f"its process crashed ({signal.Signals(-(code or 0)).name})"
+    return "its process crashed"

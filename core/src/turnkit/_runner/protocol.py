@@ -1,0 +1,63 @@
+"""What a referee and a host process say to each other.
+
+A request is a pickled tuple, a method of `Guest` and its arguments, after four bytes of length.
+What comes back is from code that we don't trust to behave, so it is lines of JSON. Before its
+reply, a host may send lines with one of the `INTERIM` keys; `ask` gets an answer, as a request.
+"""
+
+import json
+import pickle
+from typing import Any
+
+import attrs
+
+from turnkit._loading.loader import Recipe
+
+Reply = dict[str, Any]
+
+INTERIM = {"stdout", "stderr", "warn", "ask"}
+MAX_REPLY = 50_000_000
+START_SECONDS = 60.0
+"""Allowed for loading, for starting, and for any other request but a move."""
+
+
+@attrs.frozen
+class Terms:
+    """How players are run."""
+
+    time_limit: float | None = None
+    """For a move, as the player is told it."""
+    patience: float | None = None
+    """For a move, as it is enforced."""
+    megabytes: int | None = None
+    is_attended: bool = False
+    """Do players share the caller's terminal, and may they undo and quit?"""
+    hash_seed: int = 0
+    """It is fixed, so that a bot that goes through a set of strings repeats its play."""
+
+    @property
+    def start_seconds(self) -> float | None:
+        return None if self.is_attended else START_SECONDS
+
+
+@attrs.frozen
+class Setup:
+    """All that a new process needs to have the caller's plugins and game."""
+
+    terms: Terms
+    path: list[str]
+    disabled: list[str]
+    has_installed: bool
+    extra: dict[str, bytes]
+    recipe: Recipe | None
+    game: bytes | None
+    """The game itself, if the recipe gives only its class, or if there is none."""
+
+
+def framed(request: tuple[Any, ...]) -> bytes:
+    data = pickle.dumps(request)
+    return len(data).to_bytes(4) + data
+
+
+def line(reply: Reply) -> bytes:
+    return json.dumps(reply).encode() + b"\n"

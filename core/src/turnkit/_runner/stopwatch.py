@@ -1,0 +1,34 @@
+"""Times a bot so that a busy machine is not held against it."""
+
+import math
+import time
+
+from turnkit._runner.systems import Activity, activity
+
+MOST_DELAY = 100
+"""However busy the machine is, the wait ends after this many times the limit."""
+
+
+class Stopwatch:
+    """Charges processor time, and time in which the bot sleeps; never more than has passed.
+
+    It looks at the bot after each interval without a reply, so a quick move costs nothing.
+    """
+
+    def __init__(self, pid: int, limit: float | None) -> None:
+        self._pid, self._limit = pid, math.inf if limit is None else limit
+        self.interval = min(max(self._limit / 20, 0.002), 0.05)
+        self._began = self._then = time.monotonic()
+        self._before: Activity | None = None
+        self._charged = 0.0
+
+    def has_run_out(self) -> bool:
+        if self._limit == math.inf:
+            return False
+        seen, now = activity(self._pid), time.monotonic()
+        if self._before:
+            self._charged += max(0.0, seen.seconds - self._before.seconds)
+        if not (seen.is_runnable and self._before):
+            self._charged += min(now - self._then, 2 * self.interval)  # We may have woken late.
+        self._before, self._then, passed = seen, now, now - self._began
+        return min(self._charged, passed) > self._limit or passed > MOST_DELAY * self._limit

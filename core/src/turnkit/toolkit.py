@@ -1,0 +1,28 @@
+"""Helpers for people who write plugins."""
+
+from turnkit._api.blame import legal_play
+from turnkit._api.game import has_own, implements, possible_moves
+from turnkit._api.hookspecs import hookspec
+from turnkit._api.moves import stuck
+from turnkit._api.options import options_class
+from turnkit._api.viewpoints import bounds, same_value, tie, value_for
+from turnkit._api.walks import Step, random_play, reachable
+from turnkit._api.writing import write_whole
+
+__all__ = [
+    "Step",
+    "bounds",
+    "has_own",
+    "hookspec",
+    "implements",
+    "legal_play",
+    "options_class",
+    "possible_moves",
+    "random_play",
+    "reachable",
+    "same_value",
+    "stuck",
+    "tie",
+    "value_for",
+    "write_whole",
+]

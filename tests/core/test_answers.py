@@ -1,0 +1,385 @@
+"""Whatever says "exact" is, following the solver earns its value, and the right party is blamed."""
+
+import itertools
+import random
+import sys
+
+import attrs
+import numpy as np
+import psutil
+import pytest
+
+import turnkit
+import turnkit_fast
+from support import COUNTDOWN, END, ENGINE, Countdown, GraphGame, by_strategies, write
+from support import random_graph_game as random_graph
+from turnkit import CHANCE, Answer, Budget, Game, Plan, Plugins, Puzzle, RuleError, hookimpl
+from turnkit.toolkit import value_for
+
+NONE = Plugins(installed=False)
+INNER, SIZE = 6, 8
+ODDS = [(1.0,), (1 / 6, 5 / 6), (0.1, 0.2, 0.7)]  # None of their sums is exact.
+
+
+@attrs.frozen
+class Mirrored(Game):
+    """Small graphs with cycles and chance. Each has an image with the seats swapped, and its key."""
+
+    nodes: tuple  # each one's turn, and its targets or its payoff
+
+    def start(self):
+        return (0, 0)
+
+    def turn(self, state):
+        turn = self.nodes[state[0]][0]
+        return turn ^ state[1] if turn in (0, 1) else turn
+
+    def moves(self, state):
+        return range(len(self.nodes[state[0]][1]))
+
+    def chances(self, state):
+        return list(enumerate(ODDS[len(self.nodes[state[0]][1]) - 1]))
+
+    def apply(self, state, move):
+        return (self.nodes[state[0]][1][move], state[1] ^ (move == 1))
+
+    def outcome(self, state):
+        turn, _, payoff = self.nodes[state[0]]
+        return (payoff * (1 - 2 * state[1]), -payoff * (1 - 2 * state[1])) if turn == END else None
+
+    def key(self, state):
+        return state[0]
+
+
+@attrs.frozen
+class Unmirrored(Mirrored):
+    def apply(self, state, move):
+        return (self.nodes[state[0]][1][move], 0)
+
+
+def forest(cls, count):
+    rng, nodes = random.Random(1), []
+    for base in range(0, count * SIZE, SIZE):
+        for _ in range(INNER):
+            targets = tuple(base + rng.randrange(SIZE) for _ in range(rng.choice([1, 2, 2, 3])))
+            nodes.append((rng.choice([0, 1, CHANCE]), targets, 0.0))
+        stake = rng.choice([1.0, -1.0, 1e6])  # Equal payoffs make the ties in which play can stall.
+        nodes += [(END, (base,), stake), (END, (base,), rng.choice([stake, stake, -stake, 0.0]))]
+    return cls(tuple(nodes))
+
+
+def least_earned(game, states, seat, chosen):
+    """For each state, what `seat` gets with these moves against the worst of all strategies."""
+    place = {state: index for index, state in enumerate(states)}
+    theirs = [s for s in states if game.turn(s) == 1 - seat]
+    matrices = []
+    for picks in itertools.product(*map(game.moves, theirs)):
+        choices = chosen | dict(zip(theirs, picks, strict=True))
+        matrices.append(matrix := np.zeros((len(states), len(states))))
+        for state in states:
+            if game.outcome(state) is not None:
+                matrix[place[state], place[state]] = 1
+                continue
+            for move, odds in (
+                game.chances(state) if game.turn(state) == CHANCE else [(choices[state], 1)]
+            ):
+                matrix[place[state], place[game.apply(state, move)]] += odds
+    ends = [(game.outcome(state) or (0, 0))[seat] for state in states]
+    return (np.linalg.matrix_power(np.array(matrices), 2**16) @ ends).min(axis=0)
+
+
+@pytest.mark.parametrize("is_compiled", [False, True])
+@pytest.mark.parametrize(("cls", "count"), [(Unmirrored, 700), (Mirrored, 250)])
+def test_following_the_solver_earns_its_value(cls, count, is_compiled):
+    """Endless play is worth 0, so a won game that never ends would earn less."""
+    game = forest(cls, count)
+    solver = turnkit.solver(game, NONE)
+    if is_compiled:
+        search = turnkit_fast.turnkit_compile(game)
+        solver.searches.run = lambda job, budget: job(search, budget)
+    declined = 0
+    for base in range(0, count * SIZE, SIZE):
+        sides = (0, 1) if cls is Mirrored else (0,)
+        states = list(itertools.product(range(base, base + SIZE), sides))
+        random.Random(base).shuffle(states)
+        try:
+            for state in states:
+                solver.solve(state)
+        except turnkit.Unsupported:  # Compiled search leaves the hardest cycles to plain search.
+            declined += 1
+            continue
+        for seat in (0, 1):
+            chosen = {s: solver.best(s).move for s in states if game.turn(s) == seat}
+            values = [value_for(seat, solver.solve(s).value, game, s) for s in states]
+            scale = abs(game.nodes[base + INNER][2])
+            assert least_earned(game, states, seat, chosen) == pytest.approx(
+                values, abs=1e-6 * scale
+            )
+    assert declined < count / 50
+
+
+@pytest.mark.parametrize("player", ["minimax:depth=4", "minimax:nodes=500", "mcts:simulations=200"])
+def test_what_a_player_calls_exact_is(plain, player):
+    claims = 0
+    for seed in range(120):
+        rng = random.Random(seed)
+        payoffs = rng.choice([(-3.0, -1.0), (1.0, 3.0), (-1.0, 1.0), (12345678.0, 12345679.0)])
+        game = random_graph(rng, chance=seed % 2, payoffs=payoffs)
+        game = attrs.evolve(game, turns=(0, *game.turns[1:]), payoff_range=None)
+        if seed % 3 == 0:  # One seat, and a range that may leave out 0.
+            game = Solitaire(*attrs.astuple(game, recurse=False)[:4], payoffs)
+            game = attrs.evolve(game, turns=tuple(0 if t == 1 else t for t in game.turns))
+        match = turnkit.Match(game, [player] * game.seats, seed=seed, plugins=plain)
+        with match:
+            notes = match.step().notes
+        if notes["exact"]:
+            claims += 1
+            assert notes["value"] == pytest.approx(by_strategies(game)[0], rel=1e-9, abs=1e-9), seed
+    assert claims > 15
+
+
+@attrs.frozen
+class Solitaire(GraphGame):
+    seats = 1
+
+    def outcome(self, state):
+        return (self.payoffs[state],) if self.turns[state] == END else None
+
+
+@attrs.frozen
+class Bait(Game):
+    """p1 can win at once, or play on for a fine estimate and lose."""
+
+    length: int
+    payoff_range: tuple | None
+
+    def start(self):
+        return 0
+
+    def turn(self, state):
+        return state % 2
+
+    def moves(self, state):
+        return ["on", "win"] if state == 0 else ["on"]
+
+    def apply(self, state, move):
+        return -1 if move == "win" else state + 1
+
+    def outcome(self, state):
+        return (1, -1) if state < 0 else (-1, 1) if state == self.length else None
+
+    def evaluate(self, state, seat):
+        return 5 if seat == 0 else -5
+
+
+@pytest.mark.parametrize("payoff_range", [None, (-1, 1), (-9, 9)])
+@pytest.mark.parametrize(
+    ("player", "length"),
+    [
+        ("minimax:depth=3", 9),
+        ("mcts:simulations=20", 999),
+        ("minimax:depth=20", 9999),
+        ("mcts", 9999),
+    ],
+)
+def test_a_sure_win_beats_any_estimate(plugins, player, length, payoff_range):
+    record = turnkit.play(Bait(length, payoff_range), [player, "random"], plugins=plugins)
+    assert record.moves == ("win",)
+
+
+def test_the_tree_and_the_checker_mind_the_scale(plain):
+    root = turnkit.tree(Bait(10**6, None), depth=1, plugins=plain)
+    assert [child.move for child in root.children if child.best] == ["win"]
+    assert "another scale" in " ".join(turnkit.check_game(Bait(9, None), plugins=plain).notes)
+
+
+class Walk(Puzzle):
+    def start(self):
+        return 0
+
+    def moves(self, state):
+        return [1, 2, -1] if state else [1, 2]
+
+    def apply(self, state, move):
+        return min(state + move, 6)
+
+    def is_solved(self, state):
+        return state == 6
+
+    def solution(self):
+        return Plan([1] * 6, 6)
+
+
+def test_an_unproven_plan_is_not_taken_for_the_shortest(plain):
+    from turnkit_classroom.grading import grade
+
+    (result,) = grade(Walk(), ["optimal"], plugins=plain).results
+    assert (result.status, result.correct) == ("ok", 6)
+    assert len(turnkit.play(Walk(), ["optimal"], plugins=plain).moves) == 3
+
+
+@pytest.mark.parametrize("known", [range(6), range(1)])
+def test_a_puzzles_formula_is_asked(known):
+    class Distances:
+        @hookimpl
+        def turnkit_formula(self):
+            return lambda state: Answer(1, (7 - state) // 2) if state in known else None
+
+    plugins = Plugins({"distances": Distances()}, installed=False)
+    found = turnkit.solve_puzzle(Walk(), plugins=plugins)
+    assert (found.method, found.optimal, [name for name, _ in found.steps]) == (
+        "formula",
+        True,
+        ["2"] * 3,
+    )
+
+
+def test_the_grader_and_the_solver_agree_on_equal_values(engine):
+    write(
+        "money.py",
+        """
+        from turnkit import CHANCE, Game
+        class Money(Game):
+            seats = 1
+            def start(self): return "ask"
+            def turn(self, s): return 0 if s == "ask" else CHANCE
+            def moves(self, s): return ["take", "roll", "less"]
+            def chances(self, s): return [("six", 1 / 6), ("other", 5 / 6)]
+            def apply(self, s, m): return {"take": "end", "six": "end", "less": "less"}.get(m, "die")
+            def outcome(self, s): return {"end": (10**6,), "less": (10**6 - 1,)}.get(s)
+        def roll(state): return "roll"
+        """,
+    )
+    assert engine("solve money.py:Money --json").json["best_moves"] in (
+        ["take", "roll"],
+        ["roll", "take"],
+    )
+    assert engine("grade money.py:Money money.py:roll --json").json["results"][0]["correct"] == 1
+
+
+def test_hidden_information_is_remarked_on(plain):
+    class Blind(Countdown):
+        def view(self, state):
+            return "some are left"
+
+    class Sighted(Countdown):
+        def view(self, state):
+            return state[0]
+
+    notes = [" ".join(turnkit.check_game(cls, plugins=plain).notes) for cls in (Blind, Sighted)]
+    assert ["hides information" in each for each in notes] == [True, False]
+
+
+@pytest.mark.parametrize("name", ["colors", "promising_moves", "solved_states"])
+@pytest.mark.parametrize("member", ["{}: int = option(3)", "def {}(self, a, b): return 1"])
+def test_a_name_alone_is_no_protocol(engine, monkeypatch, name, member):
+    monkeypatch.setattr("turnkit._cli.terminal._has_color", lambda stream: True)
+    write("g.py", f"{COUNTDOWN}    {member.format(name)}\n")
+    assert engine("play g.py:Countdown --p1 optimal --p2 minimax").status == 0
+
+
+FAULTS = {
+    "def moves(self, state): return [2, 3] if state[0] > 2 else []": "has no moves",
+    "def apply(self, state, move): return (state[0] - move + 0 // (state[0] - 2), 1 - state[1])": "ZeroDivisionError",
+}
+SEARCH = """
+def value(game, state):
+    if game.outcome(state) is not None:
+        return game.outcome(state)[0]
+    pick = max if game.turn(state) == 0 else min
+    return pick([value(game, game.apply(state, move)) for move in game.moves(state)])
+def search(game, state): return max(game.moves(state), key=lambda m: value(game, game.apply(state, m)))
+def misuses(game, state): return game.apply(state, None)
+def mixes_up(game, state): return game.moves(None)
+"""
+
+
+@pytest.mark.parametrize("player", ["minimax:depth=9", "mcts", "optimal", "bot.py:search"])
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_in_the_rules_is_the_games(engine, player, fault):
+    write("g.py", f"{COUNTDOWN}    {fault}\n")
+    write("bot.py", SEARCH)
+    for line in (
+        f"play g.py:Countdown --p2 random --p1 {player}",
+        f"tournament g.py:Countdown {player} {player}",
+    ):
+        run = engine(line)
+        assert (run.status, FAULTS[fault] in run.err, "forfeit" in run.out) == (2, True, False)
+
+
+@pytest.mark.parametrize("body", ["1 / 0", "None"])
+def test_a_fault_in_evaluate_is_the_games(engine, body):
+    write("g.py", f"{COUNTDOWN}    def evaluate(self, state, seat): return {body}\n")
+    run = engine("tournament g.py:Countdown minimax:depth=2 random")
+    assert (run.status, "Countdown" in run.err) == (2, True)
+
+
+def test_a_rare_fault_deep_in_a_search_is_the_games(plain):
+    class Rare(Countdown):
+        def apply(self, state, move):
+            return (state[0] - move + 0 // (state[0] - 5), 1 - state[1])
+
+    with pytest.raises(RuleError, match="ZeroDivisionError"):
+        turnkit.play(Rare(9000), ["optimal", "random"], plugins=plain)
+
+
+@pytest.mark.parametrize("player", ["misuses", "mixes_up"])
+def test_misusing_the_rules_is_the_players_fault(engine, player):
+    write("g.py", COUNTDOWN + SEARCH)
+    record = engine(f"play g.py:Countdown --p1 g.py:{player} --p2 random --json").json
+    assert (record["forfeit"], record["cause"]["kind"]) == ("p1", "exception")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "def key(self, s): return tuple(tuple(s[0] >> 8 * r + c & 1 for c in range(40)) for r in range(20))",
+        "def apply(self, s, m): return (s[0] * 3 + m, s[1] + 1, tuple((m,) * 30 + (r,) for r in range(30)))",
+    ],
+)
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads a Linux process's peak")
+def test_the_memory_limit_counts_keys_and_nested_states(monkeypatch, change):
+    write(
+        "g.py",
+        f"""
+        from turnkit import Game
+        class G(Game):
+            def start(self): return (0, 0)
+            def turn(self, s): return s[1] % 2
+            def moves(self, s): return (0, 1, 2)
+            def apply(self, s, m): return (s[0] * 3 + m, s[1] + 1)
+            def outcome(self, s): return (0, 0) if s[1] >= 64 else None
+            {change}
+        """,
+    )
+    peaks = []
+    for limit in (1, 60):
+        process, peak = psutil.Popen([*ENGINE, "solve", "g.py:G", "--max-memory", str(limit)]), 0
+        while process.poll() is None:
+            peak = max(peak, process.memory_info().rss)
+        assert process.returncode == 3
+        peaks.append(peak / 1e6)
+    assert 35 < peaks[1] - peaks[0] < 80
+
+
+def test_a_large_shared_table_is_counted_once():
+    table = tuple(range(1000, 200_000))
+
+    class Carrier(Countdown):
+        def start(self):
+            return (self.size, 0, Held(table))
+
+        def apply(self, state, move):
+            return (state[0] - move, 1 - state[1], state[2])
+
+    assert (
+        turnkit.solve(
+            Carrier(30_000), plugins=NONE, value_only=True, budget=Budget(megabytes=50)
+        ).value
+        == -1
+    )
+
+
+@attrs.frozen(eq=False)
+class Held:
+    table: tuple

@@ -1,0 +1,172 @@
+"""Hooks that plugins declare, wrappers, and plugins' commands."""
+
+import pytest
+
+import turnkit
+from support import Countdown
+from turnkit import Answer, Plugins, TurnkitError, Unsupported, hookimpl
+from turnkit.toolkit import hookspec
+
+HEAD = "from turnkit import hookimpl\n@hookimpl\n"
+
+
+class Specs:
+    @hookspec
+    def turnkit_every(self, number): ...
+
+    @hookspec(firstresult=True)
+    def turnkit_one(self, number): ...
+
+
+def plugin(marks=None, **functions):
+    marked = {name: staticmethod(hookimpl(**marks or {})(f)) for name, f in functions.items()}
+    return type("Plugin", (), marked)()
+
+
+def loaded(*plugins, installed=False):
+    warnings = []
+    extra = {f"p{index}": each for index, each in enumerate(plugins)}
+    extra["owner"] = plugin(turnkit_addhooks=lambda: Specs)  # It loads last.
+    return Plugins(extra, installed=installed, warn=warnings.append), warnings
+
+
+def test_a_declared_hook_is_called_and_a_failure_hides_no_answer():
+    plugins, warnings = loaded(
+        plugin(turnkit_every=lambda number: number + 1),
+        plugin(turnkit_every=lambda: 1 / 0),
+        plugin({"tryfirst": True}, turnkit_every=lambda number=0: 2 * number),
+    )
+    assert plugins.call("turnkit_every", number=5) == [10, 6]
+    assert len(warnings) == 1 and "p1" in warnings[0]
+    with pytest.raises(TurnkitError, match="Did you mean turnkit_every"):
+        plugins.call("turnkit_evry")
+    with pytest.raises(TurnkitError, match="needs a value for number"):
+        plugins.call("turnkit_every")
+
+
+def test_a_refusal_counts_only_if_nobody_answers():
+    def refuse():
+        raise Unsupported("No.")
+
+    plugins, _ = loaded(
+        plugin(turnkit_one=lambda number: number or None), plugin(turnkit_one=refuse)
+    )
+    assert plugins.call("turnkit_one", number=3) == 3
+    with pytest.raises(Unsupported, match="No"):
+        plugins.call("turnkit_one", number=0)
+
+
+def test_two_plugins_cant_declare_one_hook():
+    plugins, warnings = loaded(plugin(turnkit_addhooks=lambda: Specs))
+    assert "already declared" in warnings[0]
+    assert plugins.call("turnkit_every", number=1) == []
+
+
+def doubles():
+    return [2 * each for each in (yield)]
+
+
+def doubles_the_old_way():
+    outcome = yield
+    outcome.force_result([2 * each for each in outcome.get_result()])
+
+
+def fails_before():
+    raise ValueError
+    yield
+
+
+def fails_after():
+    yield
+    raise ValueError
+
+
+def forgets_to_return():
+    yield
+
+
+@pytest.mark.parametrize(
+    ("mark", "wrapper", "expected"),
+    [
+        ("wrapper", doubles, [8]),
+        ("hookwrapper", doubles_the_old_way, [8]),
+        *[
+            (mark, f, [4])
+            for mark in ("wrapper", "hookwrapper")
+            for f in (fails_before, fails_after)
+        ],
+        ("wrapper", forgets_to_return, [4]),
+    ],
+)
+def test_wrappers(mark, wrapper, expected):
+    wrapping = plugin({mark: True}, turnkit_every=wrapper)
+    plugins, warnings = loaded(wrapping, plugin(turnkit_every=lambda number: number))
+    assert plugins.call("turnkit_every", number=4) == expected
+    assert len(warnings) == (expected == [4])
+
+
+def test_a_wrapper_may_filter_names_and_their_owners_stay():
+    def without_nim():
+        return [{k: v for k, v in offer.items() if k != "nim"} for offer in (yield)]
+
+    plugins, warnings = loaded(plugin({"wrapper": True}, turnkit_games=without_nim), installed=True)
+    owners = {entry.name: entry.plugin for entry in plugins.entries("game")}
+    assert ("nim" in owners, owners["multinim"], warnings) == (False, "turnkit-nim", [])
+
+
+def test_a_formula_that_is_not_exact_is_not_trusted():
+    plugins, _ = loaded(plugin(turnkit_formula=lambda: lambda state: Answer(1.0, exact=False)))
+    found = turnkit.solve(Countdown(9), plugins=plugins)
+    assert (found.value, found.method) == (-1, "alpha-beta")
+
+
+def test_a_new_compiled_algorithm_is_found_by_name():
+    class Offer:
+        def algorithm(self, name, step):
+            if name != "count":
+                raise Unsupported("Only counting.")
+            return lambda state, budget: step
+
+    class Counter(turnkit.Player):
+        def start(self, seat):
+            count = seat.compiled().algorithm("count", step=2)
+            return lambda state: count(state, seat.budget())
+
+    plugins, _ = loaded(plugin(turnkit_compile=lambda: Offer()))
+    record = turnkit.play(Countdown(10**6), [Counter, Counter], max_moves=2, plugins=plugins)
+    assert record.moves == ("2", "2")
+
+
+def test_a_commands_defaults_give_its_types(engine, install):
+    source = "def f(n=3, loud=False, rate=0.5): print(repr((n, loud, rate)))\n"
+    install("extra", f"{source}{HEAD}def turnkit_commands(): return {{'f': f}}")
+    assert engine("f --n 4").out == "(4, False, 0.5)\n"
+    assert engine("f --loud --rate 2").out == "(3, True, 2.0)\n"
+
+
+def test_an_option_with_two_values_before_the_game(engine, install):
+    source = "def f(game, span: tuple[int, int] = (0, 0)): print(span, game.sticks)\n"
+    install("extra", f"{source}{HEAD}def turnkit_commands(): return {{'f': f}}")
+    assert engine("f --span 1 2 nim --sticks 5").out == "(1, 2) 5\n"
+
+
+def test_a_command_with_a_built_in_name_is_told_and_can_be_run(engine, install):
+    install("extra", f"{HEAD}def turnkit_commands(): return {{'solve': lambda: print('mine')}}")
+    run = engine("solve nim --json")
+    assert run.json["result"] == "win"
+    assert "engine solve@turnkit-extra" in run.err
+    assert engine("solve@turnkit-extra").out == "mine\n"
+
+
+def test_another_packages_broken_metadata_is_named(engine, install, tmp_path):
+    install("stranger", "")
+    (tmp_path / "site/turnkit_stranger-1.0.dist-info/entry_points.txt").write_text(
+        "[x]\nnonsense\n"
+    )
+    run = engine("solve nim --json")
+    assert run.json["result"] == "win"
+    assert "turnkit-stranger" in run.err
+
+
+def test_dir_shows_every_public_name():
+    assert set(turnkit.__all__) <= set(dir(turnkit))
