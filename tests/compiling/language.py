@@ -745,3 +745,7 @@ def case_copied_objects(a, b, xs, s):
     board.cells.append(a)
     deep.notes["moves"] += b
     return tuple(shallow.cells), tuple(deep.cells), board.notes["moves"], deep.notes["moves"]
+
+
+def case_tables_looked_up_at_once(a, b, xs, s):
+    return {0: "x", 1: 2.5, 2: None}[a % 3], {"": a, "a": b}[s[:1]], {0: 1}[b]

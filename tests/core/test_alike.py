@@ -1,8 +1,10 @@
 """A bot or a game acts alike however it is given, and wherever it runs."""
 
+import functools
 import os
 import subprocess
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
 import attrs
@@ -338,3 +340,104 @@ def test_classroom_objects_are_adapted_everywhere(plugins):
         record = turnkit.play(game, [native, policy], plugins=plugins)
         assert (record.winner, record.ending) == (0, "finished")
         assert grade(game, [policy], legal_only=True, plugins=plugins).results[0].status == "ok"
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        "def __attrs_post_init__(self): DRAWN.append(random.randrange(10**9))\n    def start(self): return (10, 0, DRAWN[-1])",
+        "def start(self): return (10, 0, random.SystemRandom().randrange(10**9))",
+    ],
+)
+def test_a_random_start_is_the_same_for_every_process(engine, drawing):
+    rules = f"{drawing}\n    def apply(self, s, m): return (0, 1, s[2])"
+    write(
+        "g.py",
+        f"import random\nDRAWN = []\n{COUNTDOWN}    {rules}\ndef f(s):\n    print('sees', s)\n    return 1",
+    )
+    lines = engine("play g.py:Countdown --p1 g.py:f --p2 random").out.splitlines()
+    assert lines[3] == f"sees {lines[2].strip()}"
+
+
+def test_the_move_that_a_bot_chose_is_played_whatever_the_parser(engine):
+    write(
+        "g.py",
+        f"{COUNTDOWN}    def parse_move(self, s, text): return 3 - int(text)\ndef f(s): return 1",
+    )
+    assert set(engine("play g.py:Countdown --p1 g.py:f --p2 g.py:f --json").json["moves"]) == {"1"}
+
+
+def test_a_bot_that_spoils_its_copy_of_the_rules_hurts_only_itself(engine):
+    write("g.py", f"MOVES = [1]\n{COUNTDOWN}    def moves(self, state): return MOVES")
+    write(
+        "bot.py",
+        "def f(game, state): return max(game.moves(state)) if state[0] < 7 else game.moves(state).pop()",
+    )
+    matches = engine("tournament g.py:Countdown bot.py:f random --json").json["matches"]
+    assert [match["players"][int(match["forfeit"][1]) - 1] for match in matches] == ["bot.py:f"] * 2
+
+
+def test_rules_may_read_a_file_on_first_use(engine):
+    write("takes.txt", "1")
+    write(
+        "g.py",
+        f"import functools\n{COUNTDOWN}    @functools.cache\n    def moves(self, s): return takes()\n@functools.cache\ndef takes(): return [int(open('takes.txt').read())]",
+    )
+    write("in/bot.py", "def f(state): return 1")
+    assert engine("play g.py:Countdown --p1 in/bot.py:f --p2 random").status == 0
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "from brain import resource as f",
+        "from brain import data as f",
+        "import pickle\nclass Table: pass\nassert pickle.loads(b'c__main__\\nTable\\n.') is Table\ndef f(n): return Table and 1",
+        "import signal, time\nsignal.signal(signal.SIGALRM, lambda *_: None)\ndef f(n):\n    signal.raise_signal(signal.SIGALRM)\n    return 1",
+    ],
+)
+def test_what_a_script_may_count_on(engine, source):
+    write("in/brain/take.txt", "1")
+    write("in/brain/__init__.py", "from .reading import *")
+    write(
+        "in/brain/reading.py",
+        "import importlib.resources as r, pkgutil\ndef resource(n): return (r.files(__package__) / 'take.txt').read_text()\ndef data(n): return pkgutil.get_data(__name__, 'take.txt').decode()",
+    )
+    write("in/bot.py", source)
+    run = engine("play nim --sticks 1 --p1 in/bot.py:f --p2 random --json")
+    assert (run.json["winner"], "Warning" in run.err) == ("p1", False)
+
+
+def test_a_bots_files_are_flushed_and_its_pickles_outlast_an_edit(engine):
+    source = """
+        import atexit, os, pickle
+        class Count(list): pass
+        count = pickle.load(open('count', 'rb')) if os.path.exists('count') else Count()
+        atexit.register(lambda: pickle.dump(count, open('count', 'wb')))
+        log = open('log', 'a')
+        def f(n):
+            count.append(n)
+            log.write(str(len(count)))
+            return 1
+        """
+    for edit in ("", "# edited"):
+        write("bot.py", source + edit)
+        assert engine("play nim --sticks 1 --p1 bot.py:f --p2 random").status == 0
+    assert Path("log").read_text() == "12"
+
+
+def test_a_memoised_function_is_graded(plugins):
+    @functools.cache
+    def wins(sticks):
+        return any(not wins(sticks - take) for take in range(1, min(3, sticks) + 1))
+
+    def best(sticks):
+        return min(range(1, min(3, sticks) + 1), key=lambda take: wins(sticks - take))
+
+    assert grade("nim", [best], plugins=plugins).results[0].status == "ok"
+
+
+def test_a_finished_position_need_not_have_a_mover(engine):
+    write("g.py", f"{COUNTDOWN}    def turn(self, state): return state[1] + 0 // state[0]")
+    assert engine("solve g.py:Countdown --json").json["best_moves"] == ["1"]
+    assert engine("grade g.py:Countdown optimal").status == 0

@@ -15,7 +15,7 @@ from turnkit._api.hookspecs import hookimpl
 from turnkit._api.moves import position, random_move
 from turnkit._api.options import option
 from turnkit._api.player import Chooser, Fault, Player, Quit, Seat, Undo
-from turnkit._api.puzzle import Plan, Puzzle, Reversible
+from turnkit._api.puzzle import InformedPuzzle, Plan, Puzzle, Reversible
 from turnkit._api.search import Answer, CompiledSearch, Formula, Solver
 from turnkit._api.seeds import new_seed, stream
 
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from turnkit._solve.services import solver
     from turnkit._solve.solutions import PuzzleSolution, Solution, solve, solve_puzzle
     from turnkit._solve.tree import tree
+    from turnkit._solve.tree_nodes import TreeNode, Visits
 
 # The upper layers load on first use, so that importing the interfaces stays quick.
 _LAZY = {
@@ -53,6 +54,7 @@ _LAZY = {
     "_solve.services": ["solver"],
     "_solve.solutions": ["PuzzleSolution", "Solution", "solve", "solve_puzzle"],
     "_solve.tree": ["tree"],
+    "_solve.tree_nodes": ["TreeNode", "Visits"],
 }
 
 __all__ = [
@@ -71,6 +73,7 @@ __all__ = [
     "Formula",
     "Game",
     "IllegalMove",
+    "InformedPuzzle",
     "LimitReached",
     "Match",
     "Moved",
@@ -93,11 +96,13 @@ __all__ = [
     "Solver",
     "Started",
     "Terminal",
+    "TreeNode",
     "TurnkitError",
     "Undo",
     "Undone",
     "Unsupported",
     "Verdict",
+    "Visits",
     "check_game",
     "check_player",
     "entrants",

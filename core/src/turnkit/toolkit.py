@@ -1,17 +1,20 @@
 """Helpers for people who write plugins."""
 
 from turnkit._api.blame import legal_play
+from turnkit._api.costs import cost_of, costs_to_goal
 from turnkit._api.game import has_own, implements, possible_moves
 from turnkit._api.hookspecs import hookspec
 from turnkit._api.moves import stuck
 from turnkit._api.options import options_class
-from turnkit._api.viewpoints import bounds, same_value, tie, value_for
+from turnkit._api.viewpoints import bounds, same_value, tie, value_for, win_rate
 from turnkit._api.walks import Step, random_play, reachable
 from turnkit._api.writing import write_whole
 
 __all__ = [
     "Step",
     "bounds",
+    "cost_of",
+    "costs_to_goal",
     "has_own",
     "hookspec",
     "implements",
@@ -24,5 +27,6 @@ __all__ = [
     "stuck",
     "tie",
     "value_for",
+    "win_rate",
     "write_whole",
 ]

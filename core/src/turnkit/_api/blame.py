@@ -10,7 +10,7 @@ import itertools
 import math
 import random
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from numbers import Real
 from reprlib import repr as show
 from typing import Any
@@ -25,7 +25,7 @@ from turnkit._api.errors import (
 )
 from turnkit._api.events import Cause
 from turnkit._api.game import CHANCE, Game, moves_to_search, possible_moves
-from turnkit._api.moves import checked_payoffs, checked_turn, stuck
+from turnkit._api.moves import checked_payoffs, checked_turn, move_named, stuck
 from turnkit._api.player import Fault, Quit, Undo
 from turnkit._api.walks import Step, random_play, reachable
 
@@ -39,6 +39,8 @@ class ProvenFault(RuleError):
     def __init__(self, message: str, game: Any = None, state: Any = None) -> None:
         super().__init__(message)
         self.game, self.state = game, state
+        self.step: Step | None = None
+        """Where a search for it found it."""
 
 
 @contextlib.contextmanager
@@ -51,7 +53,7 @@ def legal_play(game: Game[Any, Any], state: Any) -> Iterator[None]:
         yield
     except (LimitReached, Unsupported, MemoryError, BrokenPipeError):
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         if isinstance(error, RuleError) or _passes_through(game, error):
             raise ProvenFault(_worded(game, error), game, state) from error
         if fault := _search(game, _nearby(game, state), lambda _: True):
@@ -75,14 +77,16 @@ def cause_of(error: BaseException) -> Cause:
 
 def fault_of_game(
     game: Game[Any, Any], state: Any, error: BaseException, *, thorough: bool = True
-) -> RuleError | None:
+) -> ProvenFault | None:
     """The game's fault, if that is why a player raised `error` when asked about `state`."""
     if isinstance(error, ProvenFault) and (error.game, error.state) in [
         (game, state),
         (game, game.start()),
     ]:
         return error
-    if not isinstance(error, Exception) or isinstance(error, MemoryError | RecursionError):
+    if not isinstance(error, Exception | SystemExit) or isinstance(
+        error, MemoryError | RecursionError
+    ):
         return None
     suspects = _states_in(error, type(state))
     has_dead_end = any(_is_stuck(game, each) for each in suspects)
@@ -95,7 +99,7 @@ def fault_of_game(
     return _search(game, states, lambda found: _origin(found) == origin)
 
 
-def _worded(game: Game[Any, Any], error: Exception) -> str:
+def _worded(game: Game[Any, Any], error: BaseException) -> str:
     if isinstance(error, RuleError):
         return str(error)
     return (
@@ -132,46 +136,60 @@ def _is_stuck(game: Game[Any, Any], state: Any) -> bool:
     return False
 
 
-def _along(game: Game[Any, Any], state: Any, suspects: set[Any]) -> Iterator[Any]:
+def _along(game: Game[Any, Any], state: Any, suspects: set[Any]) -> Iterator[Step]:
     """`state`, and the suspects to which legal moves lead by way of other suspects."""
-    line, left = [state], suspects - {state}
-    for each in line:
-        yield each
-        for move in possible_moves(game, each) if left and game.outcome(each) is None else ():
-            if (child := game.apply(each, move)) in left:
+    line, left = [Step(state)], suspects - {state}
+    for step in line:
+        yield step
+        is_open = left and game.outcome(step.state) is None
+        for move in possible_moves(game, step.state) if is_open else ():
+            if (child := game.apply(step.state, move)) in left:
                 left.remove(child)
-                line.append(child)
+                line.append(Step(child, move, step))
 
 
-def _nearby(game: Game[Any, Any], state: Any) -> Iterator[Any]:
+def _nearby(game: Game[Any, Any], state: Any) -> Iterator[Step]:
     rng = random.Random(0)
     games = [random_play(game, rng, PLIES, Step(state)) for _ in range(GAMES)]
-    for step in itertools.chain(itertools.islice(reachable(game, Step(state)), POSITIONS), *games):
-        yield step.state
+    return itertools.chain(itertools.islice(reachable(game, Step(state)), POSITIONS), *games)
+
+
+def fails_near(game: Game[Any, Any], state: Any, names: Sequence[str]) -> bool:
+    """Confirms what another process found after these moves. Its bot may have spoiled its rules."""
+
+    def steps() -> Iterator[Step]:
+        after = state
+        with contextlib.suppress(IllegalMove):
+            for name in names:
+                after = game.apply(after, move_named(game, after, name))
+        yield from itertools.chain(_nearby(game, after), _nearby(game, state))
+
+    return _search(game, steps(), lambda _: True) is not None
 
 
 def _search(
-    game: Game[Any, Any], states: Iterator[Any], explains: Callable[[Exception], bool]
-) -> RuleError | None:
+    game: Game[Any, Any], steps: Iterator[Step], explains: Callable[[BaseException], bool]
+) -> ProvenFault | None:
     """The first failure in these positions that `explains` accepts, or that stops play itself."""
-    promising = moves_to_search(game)
-    questions: list[Callable[[Any], object]] = [game.view, game.render, game.key, promising]
+    questions: list[Callable[[Any], object]] = [game.view, game.render, game.key]
+    questions += [moves_to_search(game)]
     questions += [functools.partial(check, game) for check in (_check_estimates, _check_name)]
+    step = None
     try:
-        for state in states:
-            if not _seat_is_to_move(game, state):
+        for step in steps:
+            if not _seat_is_to_move(game, step.state):
                 continue
-            for move in itertools.islice(game.moves(state), 50):
-                game.apply(state, move)
+            for move in itertools.islice(game.moves(step.state), 50):
+                game.apply(step.state, move)
             for question in questions:
                 try:
-                    question(state)
-                except Exception as found:
+                    question(step.state)
+                except (Exception, SystemExit) as found:
                     if explains(found):
                         raise
-    except Exception as found:
-        fault = RuleError(_worded(game, found))
-        fault.__cause__ = found
+    except (Exception, SystemExit) as found:
+        fault = ProvenFault(_worded(game, found))
+        fault.__cause__, fault.step = found, step
         return fault
     return None
 

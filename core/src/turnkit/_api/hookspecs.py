@@ -55,7 +55,8 @@ def turnkit_commands() -> Mapping[str, Callable[..., int | None]]:
     """Offer `engine` commands: a mapping from name to a function written as for typer.
 
     Parameters named `game`, `plugins` and `terminal` are filled in by the engine; `game` brings
-    the GAME argument and that game's flags. The function returns the exit status, or None for 0.
+    the GAME argument and that game's flags. So does `build_game`, which is a function that makes
+    the game with further options. The function returns the exit status, or None for 0.
     """
 
 

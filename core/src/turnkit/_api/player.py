@@ -11,7 +11,8 @@ import attrs
 from turnkit._api.budget import DEFAULT_MEGABYTES, Budget
 from turnkit._api.errors import TurnkitError
 from turnkit._api.game import Game
-from turnkit._api.search import CompiledSearch, Solver
+from turnkit._api.moves import legal_move
+from turnkit._api.search import Answer, CompiledSearch, Solver
 
 Chooser = Callable[[Any], Any]
 """Takes the state; returns a legal move or its name."""
@@ -51,6 +52,7 @@ class Services(Protocol):
     def serving(self, seat: "Seat") -> "Services": ...
     def solver(self, *, search: bool = False, compiled: bool = True) -> Solver: ...
     def compiled(self, work: int | None = None) -> CompiledSearch | None: ...
+    def player(self, spec: str) -> "Player": ...
 
 
 @attrs.frozen
@@ -69,6 +71,8 @@ class Seat:
     _megabytes: int = DEFAULT_MEGABYTES
     _history: Callable[[], Sequence[str]] = tuple
     _cleanup: contextlib.ExitStack = attrs.Factory(contextlib.ExitStack)
+    verbose: bool = False
+    """Does somebody want to see `note(candidates=[...])`? Each is a dict with a `move`'s name."""
 
     @property
     def history(self) -> tuple[str, ...]:
@@ -93,6 +97,18 @@ class Seat:
         `work` is the number of positions that a move will visit, if that is known.
         """
         return self._services.serving(self).compiled(work)
+
+    def consult(self, player: str, state: Any) -> Answer:
+        """What the player of that name would do in this seat, with the `value` that it notes.
+
+        Raises `TurnkitError` if it isn't installed, or refuses.
+        """
+        notes: dict[str, Any] = {}
+        with contextlib.ExitStack() as cleanup:
+            rng = random.Random(self._seed)
+            seat = attrs.evolve(self, rng=rng, notes=notes, cleanup=cleanup, verbose=False)
+            move = legal_move(self.game, state, self._services.player(player).start(seat)(state))
+        return Answer(notes.get("value", 0.0), notes.get("plies"), move, bool(notes.get("exact")))
 
     def note(self, **facts: Any) -> None:
         """Attach facts, such as `value=1.0`, to the move that is being chosen."""

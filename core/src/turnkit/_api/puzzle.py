@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import Generic, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Generic, Protocol, runtime_checkable
 
 import attrs
 
@@ -16,7 +16,7 @@ class Plan(Generic[Move]):
     moves: Iterable[Move]
     length: int
     optimal: bool = False
-    """True only if no solution is shorter, and that is proven."""
+    """True only if no solution is shorter, or with costs cheaper, and that is proven."""
 
 
 class Puzzle(Game[State, Move]):
@@ -42,6 +42,29 @@ class Puzzle(Game[State, Move]):
         if self.is_solved(state):
             return (1.0,)
         return None if len(self.moves(state)) > 0 else (-1.0,)
+
+
+class InformedPuzzle(Puzzle[State, Move]):
+    """A puzzle with costs, a heuristic or both. Its best solution is the cheapest."""
+
+    __slots__ = ()
+
+    if TYPE_CHECKING:
+
+        @property
+        def preferred_search(self) -> str | None: ...
+
+    else:
+        preferred_search = None
+        """A method of `engine solve`, such as `"idastar"`, to use when none is asked for."""
+
+    def cost(self, state: State, move: Move) -> float:
+        """What this move costs. Never negative."""
+        return 1
+
+    def heuristic(self, state: State) -> float:
+        """An estimate of the cost from here to a solution. Never above the true cost."""
+        return 0
 
 
 @runtime_checkable

@@ -18,6 +18,10 @@ class Answer:
     move: Any = None
     """A best move, if known."""
     exact: bool = True
+    cost: float | None = None
+    """In a puzzle, that of a cheapest solution, if known. `plies` is then its length."""
+    candidates: tuple[tuple[Any, float, int], ...] = attrs.field(default=(), eq=False, repr=False)
+    """From a search that samples, if asked: each move tried, its mean value and its visits."""
 
 
 Formula = Callable[[Any], Answer | None]
@@ -83,7 +87,8 @@ class CompiledSearch(ExactSearch, Protocol):
         """The compiled algorithm of that name: a function whose last argument is a `Budget`.
 
         It is how a new algorithm is offered. `bound`, `tabulate`, `shortest`, `minimax` and `mcts`
-        are names too, so a plugin may have either this method or those.
+        are names too, so a plugin may have either this method or those. The solver also asks for
+        `uniform_cost`, `astar` and `idastar`, which are like `shortest`.
         """
 
     def minimax(self, seat: int) -> Callable[[Any, int, Budget], Answer]:

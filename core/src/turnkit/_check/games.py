@@ -9,10 +9,11 @@ import attrs
 
 from turnkit._api.game import Game
 from turnkit._api.player import Fault
-from turnkit._api.puzzle import Puzzle
+from turnkit._api.puzzle import InformedPuzzle, Puzzle
 from turnkit._api.seeds import stream
 from turnkit._api.walks import random_play
 from turnkit._check import positions, remarks
+from turnkit._check.informed import check_informed
 from turnkit._check.report import Broken, Findings, Problem, Report
 from turnkit._check.shortcuts import Sample, Shortcuts
 from turnkit._loading.loader import GameLike
@@ -51,6 +52,12 @@ def _check(game: Game[Any, Any], plugins: Plugins, seed: int) -> dict[str, Any]:
             _walk(game, stream(seed, "check", number), sample, findings)
     findings.notes.append(f"Random play visited {len(sample):,} positions.")
     optional = [name for name in (*vars(Game), *_OPT_INS) if not name.startswith("_")]
+    if isinstance(game, InformedPuzzle):
+        optional += ["cost", "heuristic"]
+    elif isinstance(game, Puzzle) and {"cost", "heuristic"} & set(dir(game)):
+        findings.notes.append(
+            "Turnkit uses cost and heuristic only in a subclass of InformedPuzzle."
+        )
     for name in sorted(set(dir(game)).difference(optional, dir(Puzzle))):
         for near in difflib.get_close_matches(name, optional, 1, 0.85) * (name[0] != "_"):
             findings.notes.append(f"Turnkit never calls {name}. Did you mean {near}?")
@@ -59,6 +66,10 @@ def _check(game: Game[Any, Any], plugins: Plugins, seed: int) -> dict[str, Any]:
             findings.notes += remarks.hidden_information(game, sample)
             findings.notes += remarks.scale_of_estimates(game, sample)
             orders = remarks.orders(game)
+        if isinstance(game, InformedPuzzle):
+            with findings.watching(()):
+                check_informed(game, findings)
+    if not findings.problems:
         Shortcuts(game, plugins, sample, findings).check()
     return attrs.asdict(findings.report()) | {"orders": orders}
 

@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from reprlib import repr as show
 from typing import Any
 
+import attrs
+
 from turnkit._api.budget import Budget
 from turnkit._api.errors import LimitReached, TurnkitError, Unsupported
 from turnkit._api.game import CHANCE, Game, Prunable, has_own, implements
@@ -157,20 +159,23 @@ class Shortcuts:
             raise Broken("promising-moves", f"{problem}. Leave out only moves that are no better.")
 
     def check_solution(self, puzzle: Puzzle[Any, Any]) -> None:
+        solver = PuzzleSolver(puzzle, Searches(puzzle, None), search=True)
         plan = puzzle.solution()
         if plan is None:
             return
+        plan = attrs.evolve(plan, moves=list(plan.moves)) if solver.has_costs else plan
         try:
             for _ in itertools.islice(replayed(puzzle, puzzle.start(), plan), MAX_SOLUTION):
                 pass
         except TurnkitError as error:
             raise Broken("solution", str(error)) from None
         with contextlib.suppress(LimitReached):
-            solver = PuzzleSolver(puzzle, Searches(puzzle, None), search=True)
             found = solver.plan(puzzle.start(), self.budget) if plan.optimal else None
-            if found and found.length < plan.length:
-                problem = f"The solution of {plan.length} moves is called optimal"
-                raise Broken("solution", f"{problem}, but {found.length} do. Don't claim that.")
+            least, own = (solver.cost(puzzle.start(), each) for each in (found or plan, plan))
+            if least < own and not same_value(puzzle, least, own):
+                size = f"cost {own:g}" if solver.has_costs else f"{own} moves"
+                problem = f"The solution of {size} is called optimal, but {least:g} will do"
+                raise Broken("solution", f"{problem}. Don't claim that.")
 
     def check_compiled(self) -> None:
         try:

@@ -5,6 +5,7 @@ scanned for the game's name first, and typer then parses it with a signature mad
 """
 
 import contextlib
+import functools
 import inspect
 import itertools
 import re
@@ -13,6 +14,7 @@ import typing
 from collections.abc import Callable, Collection
 from enum import Enum
 from pathlib import Path
+from types import GenericAlias, SimpleNamespace
 from typing import Annotated, Any
 
 import attrs
@@ -29,7 +31,7 @@ from turnkit._loading.plugins import Plugins
 from turnkit._loading.specs import parse_spec
 
 _NEGATIVE = re.compile(r"-(\d|\.\d|inf|nan)", re.IGNORECASE)
-_SUPPLIED = ("game", "plugins", "terminal")
+_SUPPLIED = ("game", "build_game", "plugins", "terminal")
 SUBJECT = "subject_"
 """A command with this parameter also takes `NAME --game GAME`, and then gets NAME in it."""
 
@@ -56,7 +58,7 @@ class Binding:
 
     def __init__(self, function: Callable[..., Any], call: Invocation, args: list[str]) -> None:
         self.function, self.call, self.args = function, call, list(args)
-        hints = typing.get_type_hints(function, include_extras=True)
+        hints = _hints(function)
         declared = inspect.signature(function).parameters
         self.supplied = {name: declared[name] for name in _SUPPLIED if name in declared}
         self.parameters = [
@@ -75,7 +77,7 @@ class Binding:
 
     def command(self, *, completing: bool = False) -> Any:
         """The typer command. `self.args` is rewritten to suit it."""
-        if "game" not in self.supplied:
+        if not {"game", "build_game"} & self.supplied.keys():
             return self._build(self.parameters)
         own = self._build(self.parameters).params
         index = self._find_name(own)
@@ -132,6 +134,9 @@ class Binding:
             if not arg.startswith("-"):
                 return index
             flag = arg.partition("=")[0]
+            if flag not in flags and arg[:2] in flags:  # -k3, or -vv
+                index += 1
+                continue
             if flag not in flags and flag not in ("--help", "--"):
                 return None
             param = flags.get(flag)
@@ -176,7 +181,8 @@ class Binding:
             autocompletion=self._names("game", "puzzle"),
             show_default=False,
         )
-        return _parameter("game", Annotated[str | None, argument], self.supplied["game"].default)
+        default = self.supplied["game" if "game" in self.supplied else "build_game"].default
+        return _parameter("game", Annotated[str | None, argument], default)
 
     def _names(self, *kinds: str) -> Callable[[str], list[str]]:
         def complete(incomplete: str) -> list[str]:
@@ -208,6 +214,7 @@ class Binding:
             options = {name: value for name, value in typed.items() if value is not None}
             supply: dict[str, Callable[[], object]] = {
                 "game": lambda: call.plugins.game(spec, **options) if spec else None,
+                "build_game": lambda: functools.partial(call.plugins.game, spec, **options),
                 "plugins": lambda: call.plugins,
                 "terminal": lambda: call.terminal,
             }
@@ -217,12 +224,24 @@ class Binding:
         return status
 
 
+def _hints(function: Callable[..., Any]) -> dict[str, Any]:
+    """What the engine supplies needs none, so its types may be imported for type checkers alone."""
+    declared = inspect.get_annotations(function) if inspect.isroutine(function) else {}
+    holder = SimpleNamespace(
+        __annotations__={k: v for k, v in declared.items() if k not in (*_SUPPLIED, "return")}
+    )
+    scope = getattr(inspect.unwrap(function), "__globals__", {})
+    return typing.get_type_hints(holder, scope, include_extras=True)
+
+
 def _parameter(name: str, annotation: Any, default: Any) -> inspect.Parameter:
-    kind = annotation
+    kind: Any = annotation
     if annotation is inspect.Parameter.empty:  # typer would make it text, whatever the default is.
         value = getattr(default, "default", default)  # It may be inside a `typer.Option`.
         kind = type(value) if isinstance(value, bool | int | float | Path | Enum) else str
         kind = Path if isinstance(value, Path) else kind
+        if isinstance(value, tuple) and value:
+            kind = GenericAlias(tuple, tuple(map(type, value)))
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=kind, default=default)
 
 

@@ -10,6 +10,8 @@ from turnkit._api.game import CHANCE, seat_name
 from turnkit._api.text import count
 from turnkit._cli.terminal import Terminal
 
+MAX_CANDIDATES = 12
+_INDENT = "  "
 _SEAT_COLORS = ("cyan", "magenta", "green", "yellow", "blue", "red")
 
 
@@ -37,6 +39,8 @@ class Commentary:
                 who = f"{seat_name(seat)} ({self.players[seat]})"
                 color = _SEAT_COLORS[seat % len(_SEAT_COLORS)]
                 say(f"{number}. {who} plays {name}{_remarks(notes)}", color)
+                if _is_table(candidates := notes.get("candidates")):
+                    self.show_candidates(candidates)
             case Undone(seat=seat, count=taken):
                 taking = f"{seat_name(seat)} takes back {count(taken, 'move')}."
                 say(taking if taken else f"{seat_name(seat)} has no move to take back.")
@@ -50,6 +54,26 @@ class Commentary:
             self.terminal.position(game, state)
         sys.stdout.flush()
 
+    def show_candidates(self, candidates: Any) -> None:
+        shown = candidates[:MAX_CANDIDATES]
+        keys = list(dict.fromkeys(k for row in shown for k, v in row.items() if v is not None))
+        rows = ([_INDENT, *(_cell(key, row.get(key)) for key in keys)] for row in shown)
+        self.terminal.table([_INDENT, *(str(key).capitalize() for key in keys)], rows)
+        if len(candidates) > len(shown):
+            self.terminal.say(f"{_INDENT}  ... and {len(candidates) - len(shown):,} more")
+
+
+def _is_table(fact: Any) -> bool:
+    return isinstance(fact, list) and bool(fact) and all(isinstance(row, dict) for row in fact)
+
+
+def _cell(key: str, fact: Any) -> str:
+    if isinstance(fact, float):
+        return f"{fact:.1%}" if key == "win rate" else f"{fact:.4g}"
+    if isinstance(fact, bool):
+        return "yes" if fact else "no"
+    return "" if fact is None else f"{fact:,}" if isinstance(fact, int) else str(fact)
+
 
 def _written(value: Any) -> str:
     return values.write(tuple(value) if isinstance(value, list) else value)
@@ -57,9 +81,13 @@ def _written(value: Any) -> str:
 
 def _remarks(notes: Mapping[str, Any]) -> str:
     words = []
+    searched = notes.get("positions")
+    effort = f"  {count(searched, 'position')}" if type(searched) is int else ""
     for name, fact in notes.items():
+        if name == "positions" and effort:
+            continue
         if isinstance(fact, bool):
             words.append(name if fact else f"not {name}")
-        elif fact is not None:
+        elif fact is not None and not (name == "candidates" and _is_table(fact)):
             words.append(f"{name} {fact:.4g}" if isinstance(fact, float) else f"{name} {fact}")
-    return f"  ({', '.join(words)})" if words else ""
+    return (f"  ({', '.join(words)})" if words else "") + effort

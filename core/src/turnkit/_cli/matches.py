@@ -27,6 +27,7 @@ _STATUS = {"finished": 0, "forfeit": 0, "unfinished": 1, "limit": 3, "interrupte
 File = Annotated[Path, typer.Argument(metavar="FILE", help="A saved match.")]
 MaxMoves = Annotated[int, typer.Option(min=0, metavar="N", help="Stop after this many moves.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Let --save replace a file.")]
+Verbose = Annotated[bool, typer.Option("--verbose", help="Show the moves that bots weighed.")]
 Rules = Annotated[
     str | None,
     typer.Option("--game", metavar="GAME", help="The rules to use; needed if they are in a file."),
@@ -42,6 +43,7 @@ def play(
     max_moves: MaxMoves = controller.MAX_MOVES,
     save: Annotated[Path | None, typer.Option(metavar="FILE", help="Keep a record.")] = None,
     overwrite: Overwrite = False,
+    verbose: Verbose = False,
     json: Json = False,
     **seats: str | None,
 ) -> int:
@@ -63,7 +65,7 @@ def play(
             raise TurnkitError(f"Missing {flags}. Name a player for each seat ({names}).")
         players |= asking.ask_players(plugins, terminal, missing)
     specs = [players[seat] for seat in range(game.seats)]
-    return _run(game, specs, plugins, terminal, saver, json, seed, moves, max_moves)
+    return _run(game, specs, plugins, terminal, saver, json, seed, moves, max_moves, verbose)
 
 
 def replay(
@@ -90,6 +92,7 @@ def resume(
         Path | None, typer.Option(metavar="FILE", help="Save here instead of to FILE.")
     ] = None,
     overwrite: Overwrite = False,
+    verbose: Verbose = False,
     json: Json = False,
     **seats: str | None,
 ) -> int:
@@ -118,7 +121,7 @@ def resume(
     specs = [players.get(seat, spec) for seat, spec in enumerate(record.players)]
     saver = saver or Saver(save or file, overwrite=overwrite)
     seed = record.seed if seed is None else seed
-    return _run(game, specs, plugins, terminal, saver, json, seed, record.moves, max_moves)
+    return _run(game, specs, plugins, terminal, saver, json, seed, record.moves, max_moves, verbose)
 
 
 def _given(game: Game[Any, Any], seats: dict[str, str | None]) -> dict[int, str]:
@@ -138,6 +141,7 @@ def _run(
     seed: int | None,
     moves: str | Iterable[str],
     max_moves: int,
+    verbose: bool,
 ) -> int:
     waiting = contextlib.ExitStack()
 
@@ -156,12 +160,19 @@ def _run(
             waiting.enter_context(terminal.progress(f"{seat_name(seat)} is thinking"))
 
     match = controller.Match(
-        game, specs, seed=seed, moves=moves, max_moves=max_moves, plugins=plugins, watch=watch
+        game,
+        specs,
+        seed=seed,
+        moves=moves,
+        max_moves=max_moves,
+        plugins=plugins,
+        watch=watch,
+        verbose=verbose,
     )
     people = [seat for seat, player in enumerate(match.players) if player.interactive]
     # A bot from a file may print, and a progress bar would be drawn across that.
     silent = [s for s, spec in enumerate(specs) if s not in people and not is_file(spec)]
-    unwatched = json and not people
+    unwatched = json and not (people or verbose)
     show = Commentary(terminal, range(game.seats) if unwatched else people)
     with waiting, match:
         hidden = any(map(is_file, specs))

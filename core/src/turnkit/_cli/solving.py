@@ -22,9 +22,10 @@ from turnkit._cli.terminal import Terminal
 from turnkit._loading.plugins import Plugins
 from turnkit._loading.reading import read_text
 from turnkit._solve.games import GameSolver
+from turnkit._solve.methods import METHODS
 from turnkit._solve.puzzles import PuzzleSolver
 from turnkit._solve.services import GameServices
-from turnkit._solve.solutions import MAX_LINE, Solution, improving, puzzle_solution
+from turnkit._solve.solutions import MAX_LINE, PuzzleSolution, Solution, improving, puzzle_solution
 
 MAX_FILE_MEGABYTES = 100
 SHOWN_MOVES = 30
@@ -45,6 +46,14 @@ def solve(
     search: Annotated[
         bool, typer.Option("--search", help="Ignore formulas and own solutions.")
     ] = False,
+    method: Annotated[
+        str | None,
+        typer.Option(
+            metavar="|".join(METHODS),
+            help="For a puzzle: the search to use.",
+            autocompletion=lambda: list(METHODS),
+        ),
+    ] = None,
     value_only: Annotated[bool, typer.Option("--value-only", help="Find only who wins.")] = False,
     count: Annotated[bool, typer.Option("--count", help="Give only a solution's length.")] = False,
     max_positions: Annotated[
@@ -56,7 +65,7 @@ def solve(
     json: Json = False,
 ) -> int:
     """Find a game's exact value, or a puzzle's solution."""
-    solver = GameServices(game, plugins).solver(search=search)
+    solver = GameServices(game, plugins).solver(search=search, method=method)
     if count and isinstance(solver, GameSolver):
         raise TurnkitError("--count is for puzzles. For a game, use --value-only.")
     job = _Job(game, terminal, Budget(max_positions, None, max_memory), json, value_only or count)
@@ -120,6 +129,8 @@ class _Job:
         if solution.line:
             more = " ..." if len(solution.line) == MAX_LINE != solution.plies else ""
             terminal.say(f"Best play: {' '.join(solution.line)}{more}")
+        if solution.positions:
+            terminal.say(f"Positions searched: {solution.positions:,}")
         terminal.say(f"Method: {solution.method}")
 
     def solve_puzzle(self, solver: PuzzleSolver, state: Any) -> None:
@@ -137,11 +148,16 @@ class _Job:
             terminal._write(f'], "final": {jsonlib.dumps(jsonable(game.view(state)))}}}\n')
         elif found.length is None:
             terminal.say(f"This puzzle has no solution. Method: {found.method}", bold=True)
+            if found.positions:
+                terminal.say(f"Positions searched: {found.positions:,}")
         else:
-            proof = "the fewest possible" if found.optimal else "not proven to be the fewest"
-            terminal.say(f"Solved in {counted(found.length, 'move')}, {proof}.", bold=True)
+            best = "least" if solver.has_costs else "fewest"
+            proof = f"the {best} possible" if found.optimal else f"not proven to be the {best}"
+            terminal.say(f"Solved in {_extent(solver, found)}, {proof}.", bold=True)
             if not self.brief:
                 self.show_steps(state, found.steps)
+            if found.positions:
+                terminal.say(f"Positions searched: {found.positions:,}")
             terminal.say(f"Method: {found.method}")
 
     def show_steps(self, state: Any, steps: Iterator[tuple[str, Any]]) -> None:
@@ -181,7 +197,7 @@ class _Job:
         if isinstance(solver, PuzzleSolver):
             found = puzzle_solution(solver, state, budget)
             data = attrs.asdict(found, filter=lambda field, _: field.name != "steps")
-            return data, "no solution" if found.length is None else counted(found.length, "move")
+            return data, "no solution" if found.length is None else _extent(solver, found)
         stages = improving(solver, state, budget)
         solution = [next(stages) for _ in range(1 if self.brief else 2)][-1]
         plies = "" if solution.plies is None else f", {counted(solution.plies, 'ply', 'plies')}"
@@ -202,6 +218,11 @@ def _read_positions(game: Game[Any, Any], path: Path) -> list[tuple[str, Any]]:
     if not positions:
         raise TurnkitError(f"{path} holds no positions. Write one list of moves a line.")
     return positions
+
+
+def _extent(solver: PuzzleSolver, found: PuzzleSolution) -> str:
+    cost = f" at a cost of {found.cost:,.10g}" if solver.has_costs else ""
+    return counted(found.length or 0, "move") + cost
 
 
 def _headline(solution: Solution, game: Game[Any, Any], state: Any) -> str:

@@ -10,6 +10,7 @@ from turnkit._loading.imports import neighbour
 from turnkit._loading.scripts import parse, read_source
 
 _RELATIVE = re.compile(r"(\./)?\w[\w .-]*(/\w[\w .-]*)*/?")
+_LOGGERS = {"basicConfig", "FileHandler", "RotatingFileHandler", "TimedRotatingFileHandler"}
 
 
 def companions(script: Path) -> list[Path]:
@@ -52,4 +53,9 @@ def _mentions(script: Path) -> tuple[list[str], list[str]]:
                 args=[ast.Constant(value=name), ast.Constant(value="a" | "w" | "ab" | "wb")]
             ):
                 written.append(name)
+            case ast.Call(func=ast.Attribute(attr=called) | ast.Name(id=called)) if (
+                called in _LOGGERS
+            ):
+                given = [*node.args[:1], *(k.value for k in node.keywords if k.arg == "filename")]
+                written += [each.value for each in given if isinstance(each, ast.Constant)]
     return modules, [name for name in names if name not in written]

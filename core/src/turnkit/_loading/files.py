@@ -5,9 +5,11 @@ import builtins
 import hashlib
 import linecache
 import os
+import re
 import sys
 from collections.abc import Callable
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -46,23 +48,27 @@ class Files:
                 return getattr(module, name)
             raise _missing(module, file, name)
 
-    def load(self, shown: Path, home: Home) -> Any:
+    def load(self, shown: Path, home: Home, package: str = "") -> Any:
         """The module for a file or, if it is a folder, an empty package."""
         with LOADING:
             path = absolute(shown)
             if path not in self.modules:
-                is_folder = path.suffix.lower() not in (".py", ".pyw")
-                source = "" if is_folder else scripts.read_source(shown)
+                source = scripts.read_source(shown) if _is_script(path) else ""
                 statements = scripts.statements(source, shown)
                 module = self.modules[path] = self._new_module(path, source, home)
-                if is_folder or path.name == "__init__.py":
-                    module.__path__ = [str(path if is_folder else path.parent)]
+                module.__package__ = module.__package__ or package
                 self._run(module, statements, home)
             return self.modules[path]
 
     def _new_module(self, path: Path, source: str, home: Home) -> Any:
-        digest = hashlib.sha256(ascii((str(path), source)).encode()).hexdigest()[:12]
-        module: Any = ModuleType(FILE_MODULE + digest)
+        file = path if _is_script(path) else path / "__init__.py"
+        name = _module_name(path, home)
+        loader = SourceFileLoader(name, str(file))  # It is asked only for a package's data.
+        places = [str(file.parent)] if file.name == "__init__.py" else None
+        spec: Any = spec_from_file_location(
+            name, file, loader=loader, submodule_search_locations=places
+        )
+        module: Any = module_from_spec(spec)
         module.__file__, module.__home__, module.__skipped__ = str(path), str(home.folder), {}
         module.__builtins__ = vars(builtins) | {
             "__import__": Importer(path, home, self.load),
@@ -104,7 +110,23 @@ class FileFinder:
 
     def exec_module(self, placeholder: ModuleType) -> None:
         file, home = map(Path, self._known[placeholder.__name__])
+        del sys.modules[placeholder.__name__]
         sys.modules[placeholder.__name__] = self._files.load(file, self._files.home(home))
+
+
+def _is_script(path: Path) -> bool:
+    return path.suffix.lower() in (".py", ".pyw")
+
+
+def _module_name(path: Path, home: Home) -> str:
+    """It outlasts an edit or a move, as a bot's pickles need, unless another file here has it."""
+    near = path.relative_to(home.folder) if path.is_relative_to(home.folder) else Path(path.name)
+    name = FILE_MODULE + re.sub(
+        r"\W", "_", near.with_suffix("").as_posix() if near.name else "", flags=re.A
+    )
+    if getattr(sys.modules.get(name), "__file__", str(path)) == str(path):
+        return name
+    return f"{name}_{hashlib.sha256(os.fsencode(path)).hexdigest()[:12]}"
 
 
 def absolute(path: Path) -> Path:

@@ -3,6 +3,7 @@
 import builtins
 import contextlib
 import os
+import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from importlib.machinery import PathFinder
@@ -40,6 +41,7 @@ class Home:
             yield
             return
         folder, path = os.getcwd(), list(sys.path)
+        handlers = {number: signal.getsignal(number) for number in signal.Signals}
         os.chdir(self.folder)
         try:
             self._outer_path = path
@@ -48,6 +50,9 @@ class Home:
         finally:
             if not self.is_for_good:
                 os.chdir(folder)
+                for number, handler in handlers.items():
+                    if handler is not None and signal.getsignal(number) != handler:
+                        signal.signal(number, handler)
                 sys.path[:], self._outer_path = path, None
                 while self._aliases:
                     sys.modules.pop(self._aliases.pop(), None)
@@ -83,7 +88,11 @@ class Home:
         file = (
             getattr(module, "__file__", None) if getattr(module, "__name__", "") == name else None
         )
-        files = (self.folder / f"{name}.py", self.folder / name / "__init__.py")
+        files = [
+            f / own
+            for f in (self.folder, *self.added)
+            for own in (f"{name}.py", f"{name}/__init__.py")
+        ]
         return bool(file) and os.path.realpath(str(file)) in map(os.path.realpath, files)
 
     def _is_package(self, folder: Path) -> bool:
@@ -99,7 +108,7 @@ class Home:
 class Importer:
     """The `__import__` of one file."""
 
-    def __init__(self, file: Path, home: Home, load: Callable[[Path, Home], Any]) -> None:
+    def __init__(self, file: Path, home: Home, load: Callable[[Path, Home, str], Any]) -> None:
         self._file, self._home, self._load = file, home, load
 
     def __call__(
@@ -137,7 +146,7 @@ class Importer:
         path = next(filter(os.path.isfile, files), place)
         if not (path in files or os.path.isdir(path)):
             return None
-        module = self._load(path, self._home)
+        module = self._load(path, self._home, package.__name__ if package else "")
         if package:
             vars(package).setdefault(place.name, module)
         if place.is_relative_to(self._home.folder):

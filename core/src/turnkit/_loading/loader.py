@@ -13,6 +13,7 @@ from turnkit._api.hookspecs import Kind
 from turnkit._api.options import build
 from turnkit._api.player import Player, is_player_class
 from turnkit._loading.functions import function_player
+from turnkit._loading.shared_random import shared_states
 from turnkit._loading.specs import Spec, parse_spec
 from turnkit._plugins.calls import Calls
 from turnkit._plugins.registry import HOW_TO_INSTALL, Registry
@@ -33,6 +34,8 @@ class Recipe:
     options: Mapping[str, Any]
     is_stored: bool
     folder: str
+    generators: dict[str, Any] = attrs.Factory(dict)
+    """The states of `random` and `numpy.random` just before."""
 
 
 class Loader:
@@ -61,8 +64,12 @@ class Loader:
             return _vetted(build(cls, name_of(given), options), name_of(given))
         spec = parse_spec(given)
         cls, options = self.game_class(given), {**spec.options, **options}
+        before = shared_states()
         game = _vetted(build(cls, spec.bare, options, stored=stored), spec.bare)
-        self._latest[cls] = game, Recipe(spec.bare, options, stored, self._folders[spec.bare])
+        self._latest[cls] = (
+            game,
+            Recipe(spec.bare, options, stored, self._folders[spec.bare], before),
+        )
         return game
 
     def game_class(self, text: str) -> type[Game[Any, Any]]:

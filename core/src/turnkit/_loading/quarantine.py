@@ -107,7 +107,8 @@ def _alarm(left: Callable[[], float]) -> Iterator[None]:
         yield
     finally:
         signal.setitimer(signal.ITIMER_REAL, *outer)
-        signal.signal(signal.SIGALRM, handler)
+        if signal.getsignal(signal.SIGALRM) is ring:  # Else the script has set one of its own.
+            signal.signal(signal.SIGALRM, handler)
 
 
 @contextlib.contextmanager

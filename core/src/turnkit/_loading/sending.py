@@ -20,6 +20,9 @@ from typing import Any
 from turnkit._api.errors import Unsupported, describe
 
 _BY_VALUE = threading.Lock()
+_Cached: Any = type(functools.cache(len))
+_NAMED: Any = (type, FunctionType, ModuleType, _Cached)
+"""What pickle would send as its module's name and its own."""
 
 
 class Unsendable(Unsupported):
@@ -28,7 +31,7 @@ class Unsendable(Unsupported):
 
 class _ByName(pickle.Pickler):
     def reducer_override(self, thing: Any) -> Any:
-        if isinstance(thing, type | FunctionType | ModuleType):
+        if isinstance(thing, _NAMED):
             if place := _place_in_file(thing):
                 return _from_file, place
             if not _is_importable(_module_name(thing)):
@@ -47,10 +50,14 @@ def _by_value() -> Any:
             self.sources: dict[str, Any] = {}
 
         def reducer_override(self, thing: Any) -> Any:
-            if isinstance(thing, type | FunctionType | ModuleType):
+            if isinstance(thing, _NAMED):
                 if place := _place_in_file(thing):
                     return _from_file, place
                 name = _module_name(thing)
+                if isinstance(thing, _Cached) and (
+                    "<locals>" in thing.__qualname__ or not _is_importable(name)
+                ):
+                    return _cached, (thing.__wrapped__, thing.cache_parameters())
                 is_new = (
                     name in sys.modules and name not in cloudpickle.list_registry_pickle_by_value()
                 )
@@ -110,6 +117,10 @@ def _from_file(file: str, home: str, name: str, files: Any = None) -> Any:
     return operator.attrgetter(name)(module) if name else module
 
 
+def _cached(function: Any, parameters: dict[str, Any]) -> Any:
+    return functools.lru_cache(**parameters)(function)
+
+
 def _module_name(thing: Any) -> str:
     return str(thing.__name__ if isinstance(thing, ModuleType) else thing.__module__)
 
@@ -127,7 +138,12 @@ def _place_in_file(thing: Any) -> tuple[str, str, str] | None:
 
 
 def _outline(thing: Any) -> object:
-    return [cls.__name__ for cls in thing.__mro__] if isinstance(thing, type) else thing.__code__
+    is_class = isinstance(thing, type)
+    return (
+        [cls.__name__ for cls in thing.__mro__]
+        if is_class
+        else getattr(thing, "__code__", type(thing))
+    )
 
 
 @functools.lru_cache(maxsize=1000)
@@ -147,7 +163,7 @@ def fingerprint(thing: Any) -> bytes:
         def reducer_override(self, part: Any) -> Any:
             if isinstance(part, CodeType):  # Where in which cell it stands doesn't matter.
                 return tuple, ((part.co_code, part.co_consts, part.co_names),)
-            if isinstance(part, type | FunctionType | ModuleType):
+            if isinstance(part, _NAMED):
                 name = _module_name(part)
                 if _place_in_file(part) or _is_importable(name):
                     files.add(getattr(sys.modules.get(name), "__file__", None))

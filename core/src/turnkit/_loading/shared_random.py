@@ -21,34 +21,40 @@ class _Loan:
         self.turn, self.lock = threading.RLock(), threading.Lock()
         self.is_needed = True
         self.borrowers = self.seed = 0
-        self.saved: list[tuple[Any, Any]] = []
+        self.saved: dict[str, Any] = {}
 
     def begin(self) -> None:
         with self.lock:
             if not self.borrowers:
-                self.saved = _states()
+                self.saved = shared_states()
             self.borrowers += 1
 
     def end(self) -> None:
         with self.lock:
             self.borrowers -= 1
             if not self.borrowers:
-                _restore(self.saved)
+                restore_shared(self.saved)
 
 
 _loan = _Loan()
 
 
-def _states() -> list[tuple[Any, Any]]:
-    states: list[tuple[Any, Any]] = [(random.setstate, random.getstate())]
+def shared_states() -> dict[str, Any]:
+    states: dict[str, Any] = {"random": random.getstate()}
     if numpy := sys.modules.get("numpy"):
-        states.append((numpy.random.set_state, numpy.random.get_state(legacy=False)))
+        state = numpy.random.get_state(
+            legacy=False
+        )  # As plain data, it needs no numpy to unpickle.
+        plain = {k: v.tolist() if hasattr(v, "tolist") else v for k, v in state["state"].items()}
+        states["numpy"] = state | {"state": plain}
     return states
 
 
-def _restore(states: list[tuple[Any, Any]]) -> None:
-    for restore, state in states:
-        restore(state)
+def restore_shared(states: dict[str, Any]) -> None:
+    if "random" in states:
+        random.setstate(states["random"])
+    if "numpy" in states and (numpy := sys.modules.get("numpy")):
+        numpy.random.set_state(states["numpy"])
 
 
 def seed_shared(seed: int) -> None:

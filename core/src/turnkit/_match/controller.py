@@ -44,11 +44,13 @@ def play(
     time_limit: float | None = None,
     plugins: Plugins | None = None,
     watch: Callable[[Event], object] | None = None,
+    verbose: bool = False,
 ) -> Record:
     """Play one match, from the position after `moves`, and return its record.
 
     A player is a name such as `"minimax:depth=4"`, a `Player`, or a function. `time_limit` is
     passed on to the players, but only those of a `Runner` are held to it. `watch` gets each event.
+    With `verbose`, bots add their `candidates` to each move's notes.
     Ctrl-C ends the match, is announced, and is then raised again.
     """
     return Match(
@@ -60,6 +62,7 @@ def play(
         time_limit=time_limit,
         plugins=plugins,
         watch=watch,
+        verbose=verbose,
     ).run()
 
 
@@ -90,6 +93,7 @@ class Match:
         time_limit: float | None = None,
         plugins: Plugins | None = None,
         watch: Callable[[Event], object] | None = None,
+        verbose: bool = False,
     ) -> None:
         self._plugins = plugins = plugins or Plugins()
         self._game = game = plugins.game(game)
@@ -106,7 +110,7 @@ class Match:
             self._push(game.turn(before), game.format_move(before, move), after, {})
         self._choosers: list[Chooser] = []
         self._notes: dict[str, Any] = {}
-        self._undos = 0
+        self._undos, self._verbose = 0, verbose
         self._has_started = self._is_over = False
         with contextlib.ExitStack() as cleanup:
             self._players = tuple(load_players(game, players, plugins, time_limit, cleanup))
@@ -190,7 +194,9 @@ class Match:
             self._game, index, random.Random(seed), self._time_limit, services, self._notes, seed
         )
         with self._asking(index, is_starting=True):
-            return player.start(attrs.evolve(seat, history=self._trail, cleanup=cleanup))
+            return player.start(
+                attrs.evolve(seat, history=self._trail, cleanup=cleanup, verbose=self._verbose)
+            )
 
     def _close_seat(self, index: int, cleanup: contextlib.ExitStack) -> None:
         try:

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -54,7 +55,8 @@ def _runner(
 
     with contextlib.suppress(Unsendable):
         if _has_lasting_names(game):
-            terms = Terms(time_limit, is_attended=True)
+            ttys = tuple(name for name in ("stdout", "stderr") if getattr(sys, name).isatty())
+            terms = Terms(time_limit, is_attended=True, terminals=ttys)
             return cleanup.enter_context(Runner(game, plugins, _terms=terms))
     return None
 

@@ -1,36 +1,41 @@
 """What happens inside a host process: loading a player, and asking it. Each request is a method."""
 
+import collections
 import contextlib
+import functools
 import json
 import os
 import random
 import reprlib
 import sys
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
-from turnkit._api.blame import ProvenFault, cause_of, fault_of_game
+from turnkit._api.blame import cause_of, fault_of_game
 from turnkit._api.budget import DEFAULT_MEGABYTES
 from turnkit._api.errors import IllegalMove, TurnkitError, their_traceback
 from turnkit._api.game import Game
 from turnkit._api.moves import legal_move, move_named
 from turnkit._api.player import Chooser, Player, Seat
 from turnkit._api.text import jsonable
+from turnkit._api.walks import random_play
 from turnkit._loading import sending
 from turnkit._loading.entrants import Entrant
-from turnkit._loading.files import Files
+from turnkit._loading.files import Files, absolute
 from turnkit._loading.functions import FunctionPlayer
 from turnkit._loading.plugins import Plugins
-from turnkit._loading.shared_random import keep_shared, seed_shared
+from turnkit._loading.shared_random import keep_shared, restore_shared, seed_shared
 from turnkit._loading.specs import parse_spec
 from turnkit._runner import calling, systems
 from turnkit._runner.process import WISHES
-from turnkit._runner.protocol import Reply, Setup, Terms
+from turnkit._runner.protocol import Progress, Reply, Setup, Terms
 from turnkit._solve.services import GameServices
 
 LOADED_FILES = "TURNKIT_LOADED_FILES"
 """The environment variable from which a bot's own child processes learn its modules."""
 THOROUGH_DIAGNOSES = 3
+FIRST_PLIES = 20
 
 
 class Guest:
@@ -96,10 +101,13 @@ class Guest:
         if setup.game:
             self.game = sending.loads(setup.game, self.files)
         elif recipe:
+            restore_shared(recipe.generators)  # The game may draw its set-up at random.
             self.game = self.plugins._loader.game(
                 recipe.spec, recipe.options, stored=recipe.is_stored
             )
         self.line = [self.game.start()]
+        with contextlib.suppress(Exception):  # Rules that read a file on first use do so from here.
+            collections.deque(random_play(self.game, random.Random(0), FIRST_PLIES), 0)
         return {"can_copy": systems.shared_things() == before}
 
     def load(self, source: str | bytes, as_player: bool, folder: str) -> Reply:
@@ -111,8 +119,11 @@ class Guest:
         given = source if isinstance(source, str) else sending.loads(source, self.files)
         file = Entrant("", given).file if isinstance(given, str) else None
         home = self.files.home_of(file) if file else None
-        if home:
+        if file and home:
             home.is_for_good = True
+            vars(sys.modules["__main__"])["__getattr__"] = functools.partial(
+                self.as_main, absolute(file)
+            )
         is_installed = isinstance(given, str) and not file
         reply = self.load_player(given, is_installed) if as_player else self.load_function(given)
         with home.visited() if home else contextlib.nullcontext():
@@ -123,6 +134,12 @@ class Guest:
             "can_copy": systems.shared_things() == before,
             "bytes": systems.resident_bytes() - size,
         }
+
+    def as_main(self, file: Path, name: str) -> Any:
+        """A pickle that the script made when it was run has its classes in `__main__`."""
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return getattr(self.files.modules.get(file), name)
 
     def load_player(self, given: Any, is_installed: bool) -> Reply:
         self.player = self.plugins.player(given)
@@ -150,7 +167,7 @@ class Guest:
         self.choosers.clear()
         return self.finish()
 
-    def start(self, index: int, seed: int) -> Reply:
+    def start(self, index: int, seed: int, verbose: bool = False) -> Reply:
         terms, self.state = self.terms, self.line[0]
         if not isinstance(self.player, FunctionPlayer):
             seed_shared(seed % 2**32)
@@ -167,6 +184,7 @@ class Guest:
             spare,
             self.history,
             self.cleanup,
+            verbose,
         )
         self.choosers[index] = self.player.start(seat)
         return {}
@@ -174,30 +192,30 @@ class Guest:
     def history(self) -> Sequence[str]:
         return self.names if self.is_following else self.tell({"ask": "history"})
 
-    def follow(self, kept: int, names: list[str]) -> Reply:
+    def follow(self, start: bytes | None, kept: int, names: list[str]) -> Reply:
+        """If the moves don't fit this copy of the rules, the referee sends positions instead."""
+        with contextlib.suppress(Exception):
+            if start and (first := sending.loads(start, self.files)) != (own := self.line[0]):
+                # The start is random, unless it is only that such states don't survive pickling.
+                is_random = sending.loads(sending.dumps(own), self.files) == own
+                self.line[0] = first if is_random else own
         del self.line[kept + 1 :], self.names[kept:]
-        for name in names:
-            self.state = state = self.line[-1]
-            try:
+        with contextlib.suppress(Exception):
+            for name in names if len(self.names) == kept else ():
+                state = self.line[-1]
                 self.line.append(self.game.apply(state, move_named(self.game, state, name)))
-            except IllegalMove as error:
-                raise ProvenFault(
-                    f"The moves of {type(self.game).__name__} are not the same in another process: "
-                    f"{error} Run 'engine check' on it.",
-                    self.game,
-                    state,
-                ) from error
-            self.names.append(name)
-        return {}
+                self.names.append(name)
+        return {} if len(self.names) == kept + len(names) else {"is_lost": True}
 
-    def move(self, place: bytes | tuple[int, list[str]], index: int, seed: int | None) -> Reply:
+    def move(self, place: bytes | Progress, index: int, seed: int | None) -> Reply:
         if seed is not None:
             self.start(index, seed)
         self.is_following = not isinstance(place, bytes)
         if isinstance(place, bytes):
             self.state = sending.loads(place, self.files)
+        elif lost := self.follow(*place):
+            return lost
         else:
-            self.follow(*place)
             self.state = self.line[-1]
         game, state = self.game, self.state
         self.notes.clear()
@@ -216,9 +234,13 @@ class Guest:
         fault = fault_of_game(
             self.game, *self.failure, thorough=self.diagnoses <= THOROUGH_DIAGNOSES
         )
-        return {"rules": str(fault), "traceback": their_traceback(fault)} if fault else {}
+        if fault is None:
+            return {}
+        moves = {"moves": fault.step.names(self.game)} if fault.step else {}
+        return {"rules": str(fault), "traceback": their_traceback(fault), **moves}
 
     def finish(self) -> Reply:
+        self.is_following = False  # It hasn't heard of the last moves.
         self.cleanup.close()
         return {}
 

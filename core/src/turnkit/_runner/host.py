@@ -1,5 +1,6 @@
 """A host process: answers the referee's requests until the referee goes away."""
 
+import atexit
 import contextlib
 import gc
 import io
@@ -56,6 +57,8 @@ class Host:
             return self.fork(*arguments)
         if name == "reap":
             return self.send({"code": self.reap(*arguments)})
+        if name == "exit":
+            raise SystemExit
         if name == "load" and self.guest.terms.is_attended:
             self.share_terminal()
         reply = self.guest.answer(name, list(arguments))
@@ -168,6 +171,9 @@ class _Relay(io.RawIOBase):
     def writable(self) -> bool:
         return self.name != "stdin"
 
+    def isatty(self) -> bool:
+        return self.writable() and self.name in self.host.guest.terms.terminals
+
     def fileno(self) -> int:
         return 2 if self.writable() else super().fileno()
 
@@ -187,8 +193,16 @@ class _Relay(io.RawIOBase):
         return len(data)
 
 
+def _flush_files() -> None:
+    for thing in gc.get_objects():
+        if isinstance(thing, io.TextIOWrapper | io.BufferedWriter | io.BufferedRandom):
+            with contextlib.suppress(Exception):
+                thing.flush()
+
+
 if __name__ == "__main__":
     systems.adopt_orphans()
+    atexit.register(_flush_files)  # It is the first, and so runs last.
     Host(has_socket=sys.argv[1] == "socket").serve()
 elif __name__ == "__mp_main__":  # multiprocessing has started this for a bot.
     sys.meta_path.append(FileFinder(json.loads(os.environ.get(LOADED_FILES, "{}"))))

@@ -6,14 +6,17 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from turnkit._api.blame import ProvenFault
+from turnkit._api.blame import ProvenFault, fails_near
 from turnkit._api.errors import LimitReached, Unsupported
+from turnkit._api.events import Moved
 from turnkit._api.game import Game
+from turnkit._api.moves import move_named
 from turnkit._api.player import Chooser, Fault, Player, Quit, Seat, Undo
 from turnkit._api.trail import Trail
 from turnkit._runner.links import Link
-from turnkit._runner.protocol import START_SECONDS, Reply, Terms
+from turnkit._runner.protocol import START_SECONDS, Progress, Reply, Terms
 
+EXIT_SECONDS = 5.0
 FEW_MOVES = 20
 """Following more than these is not charged to a move."""
 WISHES = (Undo, Quit, EOFError, LimitReached, Unsupported, KeyboardInterrupt)
@@ -93,7 +96,9 @@ class Process(Player):
         self._terms = _channel.terms
         self._is_function = bool(_loaded.get("is_function"))
         self._started: set[int] = set()
-        self._followed: list[Any] = []
+        self._trail: Trail | None = None
+        self._followed: list[Moved] = []
+        self._can_follow = True
 
     @property
     def alive(self) -> bool:
@@ -104,15 +109,19 @@ class Process(Player):
         self._channel.history = seat._history
         self._started.discard(seat.index)
         if not self._is_function:
-            self._start(seat.index, seat._seed)
+            self._start(seat.index, seat._seed, seat.verbose)
             seat.on_close(self._finish)
 
-        def choose(state: Any) -> str:
+        def choose(state: Any) -> Any:
             # Moves are sent by name where they can be, since not every state survives pickling.
-            place = self._new_moves(trail) if trail and state is trail.state else self._pack(state)
-            reply = self._move(place, state, seat.index, seat._seed)
+            reply: Reply = {"is_lost": True}
+            if trail and state is trail.state and self._can_follow:
+                reply = self._move(self._new_moves(trail), state, seat.index, seat._seed)
+                self._can_follow = "is_lost" not in reply
+            if "is_lost" in reply:
+                reply = self._move(self._pack(state), state, seat.index, seat._seed)
             seat.note(**reply.get("notes", {}))
-            return str(reply.get("move"))
+            return move_named(seat.game, state, str(reply.get("move")))
 
         return choose
 
@@ -133,20 +142,21 @@ class Process(Player):
             raise Fault(f"it calls {' and '.join(reply['called'])}(), which is not allowed here")
         return reply.get("result")
 
-    def _new_moves(self, trail: Trail) -> tuple[int, list[str]]:
-        """How many of the moves that it knows still stand, and the names of those after them."""
-        followed, moves = self._followed, trail.moves
-        while len(followed) > len(moves) or (
-            followed and followed[-1] is not moves[len(followed) - 1]
-        ):
-            followed.pop()
-        kept = len(followed)
-        followed += moves[kept:]
-        names = [moved.name for moved in moves[kept:]]
-        if len(names) <= FEW_MOVES:
-            return kept, names
-        self._ask(("follow", kept, names), None, trail.state)
-        return len(moves), []
+    def _new_moves(self, trail: Trail) -> Progress:
+        followed, moves, start = self._followed, trail.moves, None
+        if trail is not self._trail:
+            self._trail = trail
+            with contextlib.suppress(Unsupported):
+                start = self._pack(trail.start)
+        kept = min(len(followed), len(moves))
+        while kept and followed[kept - 1] is not moves[kept - 1]:
+            kept -= 1
+        followed[kept:] = moves[kept:]
+        progress = (start, kept, [moved.name for moved in moves[kept:]])
+        if len(moves) - kept <= FEW_MOVES:
+            return progress
+        self._ask(("follow", *progress), None, trail.state)
+        return None, len(moves), []
 
     def _move(self, place: object, state: Any, seat: int, seed: int) -> Reply:
         if seat not in self._started and not self._is_function:
@@ -155,16 +165,26 @@ class Process(Player):
         self._started.add(seat)  # A function starts at once, so it needs no request of its own.
         return self._ask(request, self._terms.patience, state)
 
-    def _start(self, seat: int, seed: int) -> None:
-        self._ask(("start", seat, seed), self._terms.start_seconds, self._game.start())
+    def _start(self, seat: int, seed: int, verbose: bool = False) -> None:
+        self._ask(("start", seat, seed, verbose), self._terms.start_seconds, self._game.start())
         self._started.add(seat)
 
     def _try_start(self) -> None:
         self._ask(("try_start",), self._terms.start_seconds, self._game.start())
 
     def _finish(self) -> None:
-        if self.alive:
-            self._channel.ask(("finish",), self._terms.start_seconds)
+        try:
+            if self.alive:
+                self._channel.ask(("finish",), self._terms.start_seconds)
+        except Fault as fault:
+            if fault.kind != "crash":  # The whole run may be stopping.
+                raise
+
+    def _leave(self) -> None:
+        """Let it exit as a program does, so that its files are flushed."""
+        with contextlib.suppress(Fault, OSError):
+            if self.alive:
+                self._channel.ask(("exit",), EXIT_SECONDS)
 
     def _ask(self, request: tuple[Any, ...], seconds: float | None, state: Any) -> Reply:
         try:
@@ -178,7 +198,8 @@ class Process(Player):
 def check_rules(channel: Channel, game: Game[Any, Any], state: Any) -> None:
     """Raise `RuleError` if the exception that the host has just reported was the game's fault."""
     with contextlib.suppress(Fault):
-        if (found := channel.ask(("diagnose",), START_SECONDS)).get("rules"):
+        found = channel.ask(("diagnose",), START_SECONDS)
+        if "rules" in found and ("moves" not in found or fails_near(game, state, found["moves"])):
             error = ProvenFault(str(found["rules"]), game, state)
             error.add_note(str(found.get("traceback", "")))
             raise error from None

@@ -14,6 +14,8 @@ import attrs
 from turnkit._loading.loader import Recipe
 
 Reply = dict[str, Any]
+Progress = tuple[bytes | None, int, list[str]]
+"""A match's first position if the host lacks it, how many moves still stand, and the new ones."""
 
 INTERIM = {"stdout", "stderr", "warn", "ask"}
 MAX_REPLY = 50_000_000
@@ -32,6 +34,8 @@ class Terms:
     megabytes: int | None = None
     is_attended: bool = False
     """Do players share the caller's terminal, and may they undo and quit?"""
+    terminals: tuple[str, ...] = ()
+    """Which of the caller's `stdout` and `stderr` are one."""
     hash_seed: int = 0
     """It is fixed, so that a bot that goes through a set of strings repeats its play."""
 

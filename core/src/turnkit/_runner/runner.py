@@ -104,11 +104,11 @@ class Runner:
         @contextlib.contextmanager
         def fresh() -> Iterator[tuple[Process, Reply]]:
             with self._pool.process(key, load) as (link, loaded):
-                channel = self._channel(link)
-                yield (
-                    Process(channel, self._game, name or name_of(spec), loaded, self._pack),
-                    loaded,
-                )
+                channel, title = self._channel(link), name or name_of(spec)
+                process = Process(channel, self._game, title, loaded, self._pack)
+                yield process, loaded
+                if self._terms.is_attended or not loaded.get("can_copy"):
+                    process._leave()
 
         with fresh() as (process, loaded):
             if not loaded.get("needs_trial") or key in self._tried:

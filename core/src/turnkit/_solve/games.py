@@ -51,7 +51,7 @@ class GameSolver:
         self.method = ""
         self.has_chance = (has_own(game, "chances") or not formulas) and _sample_play(game)
         self._prunes = not self.has_chance
-        self._has_graph = False
+        self._has_graph = self.has_searched = False
         if self.has_chance:  # Iterating makes each position about three times as dear.
             searches.trial //= 3
 
@@ -77,7 +77,7 @@ class GameSolver:
                 self.method = "formula"
                 answer = attrs.evolve(answer, value=float(answer.value) + 0.0)
                 return _Finding(answer, score(answer.value, answer.plies))
-        value = None
+        value, self.has_searched = None, True
         if self._prunes:
             try:
                 low, high = self._prove_value(state, budget)

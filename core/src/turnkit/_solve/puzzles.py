@@ -1,6 +1,7 @@
 """The exact solver for puzzles: a formula, or the puzzle's own solution, or else a search."""
 
 import contextlib
+import functools
 import itertools
 import reprlib
 from collections.abc import Iterator, Sequence
@@ -8,10 +9,12 @@ from typing import Any
 
 import attrs
 
-from turnkit._api.budget import Budget
+from turnkit._api.budget import Budget, OutOfMemory
+from turnkit._api.costs import cost_of
 from turnkit._api.errors import LimitReached, TurnkitError
 from turnkit._api.puzzle import Plan, Puzzle
 from turnkit._api.search import Answer, Formula
+from turnkit._solve.methods import METHODS, Method, methods_for, replaces
 from turnkit._solve.searches import Searches
 
 SECOND_OPINION = 200_000
@@ -27,46 +30,75 @@ class PuzzleSolver:
         formulas: Sequence[Formula] = (),
         *,
         search: bool,
+        method: str | None = None,
     ) -> None:
         self.puzzle, self.searches, self.formulas, self.search = puzzle, searches, formulas, search
+        self.methods, self.is_forced = methods_for(puzzle, method), bool(method)
+        self.has_costs = replaces(puzzle, "cost")
         self.method = ""
+        self.positions = 0
+        """How many the last search took. A plain start that was repeated compiled isn't counted."""
         self._expected: Any = None  # where `best` goes on with the plan that it began
         self._rest: Plan[Any] | None = None
 
     def plan(self, state: Any, budget: Budget) -> Plan[Any] | None:
         puzzle = self.puzzle
+        self.positions = 0
         if puzzle.is_solved(state):
             self.method = "rules"
             return Plan((), 0, optimal=True)
         answer = self._ask_formulas(state)
-        if answer and (answer.value < 0 or answer.plies):
+        if answer and (
+            answer.value < 0 or (answer.plies and not (self.has_costs or self.is_forced))
+        ):
             self.method = "formula"
             moves = self._follow_formulas(state, answer.plies or 0, budget)
             return Plan(moves, answer.plies or 0, optimal=True) if answer.value > 0 else None
-        if not self.search and state == puzzle.start() and (own := puzzle.solution()):
+        if (
+            not (self.search or self.is_forced)
+            and state == puzzle.start()
+            and (own := puzzle.solution())
+        ):
             self.method = "own solution"
-            return own
+            return attrs.evolve(own, moves=list(own.moves)) if self.has_costs else own
         return self._search(state, budget)
 
     def solve(self, state: Any, budget: Budget | None = None, *, plies: bool = True) -> Answer:
         if not (plies or self.puzzle.is_solved(state)) and (answer := self._ask_formulas(state)):
             self.method = "formula"
-            return Answer(float(answer.value), answer.plies if answer.value > 0 else None)
+            length = answer.plies if answer.value > 0 and not self.has_costs else None
+            return Answer(float(answer.value), length, cost=length)
         plan = (self._shortest_known if plies else self.plan)(state, budget or Budget())
         if plan is None:  # Endless play would be a draw, but a puzzle without a solution is lost.
             return Answer(-1.0)
-        return Answer(1.0, plan.length if plan.optimal else None)
+        return self._answer(state, plan)
 
     def best(self, state: Any, budget: Budget | None = None) -> Answer:
         plan = self._rest if self._rest and state == self._expected else None
         plan = plan or self._shortest_known(state, budget or Budget())
         if plan is None:
             return Answer(-1.0, move=self.puzzle.moves(state)[0])
-        moves = iter(plan.moves)
+        answer, moves = self._answer(state, plan), iter(plan.moves)
         move = next(moves)
         self._expected = self.puzzle.apply(state, move)
-        self._rest = attrs.evolve(plan, moves=moves, length=plan.length - 1)
-        return Answer(1.0, plan.length if plan.optimal else None, move)
+        self._rest = attrs.evolve(
+            plan, moves=list(moves) if self.has_costs else moves, length=plan.length - 1
+        )
+        return attrs.evolve(answer, move=move)
+
+    def cost(self, state: Any, plan: Plan[Any]) -> float:
+        if not self.has_costs:
+            return plan.length
+        total: float = 0
+        for move in plan.moves:
+            total += cost_of(self.puzzle, state, move)
+            state = self.puzzle.apply(state, move)
+        return total if isinstance(total, int) else float(total)
+
+    def _answer(self, state: Any, plan: Plan[Any]) -> Answer:
+        return (
+            Answer(1.0, plan.length, cost=self.cost(state, plan)) if plan.optimal else Answer(1.0)
+        )
 
     def _shortest_known(self, state: Any, budget: Budget) -> Plan[Any] | None:
         plan = self.plan(state, budget)
@@ -76,12 +108,28 @@ class PuzzleSolver:
         return plan
 
     def _search(self, state: Any, budget: Budget) -> Plan[Any] | None:
-        path = self.searches.run(lambda search, part: search.shortest(state, part), budget)
-        self.method = self.searches.label("breadth-first search")
+        def job(method: Method, search: Any, part: Budget) -> Any:
+            before = part.spent
+            try:
+                return search.algorithm(method.algorithm)(state, part)
+            finally:
+                self.positions = earlier + part.spent - before
+
+        for method in self.methods:
+            earlier = self.positions
+            try:
+                path = self.searches.run(functools.partial(job, method), budget)
+                break
+            except OutOfMemory:
+                if method is self.methods[-1]:
+                    raise
+        self.method = self.searches.label(method.title)
+        if method is not self.methods[0]:
+            self.method += f", after {self.methods[0].title} ran short of memory"
         if path is None:
             return None
         moves = [self._move_between(*step) for step in itertools.pairwise(path)]
-        return Plan(moves, len(moves), optimal=True)
+        return Plan(moves, len(moves), optimal=not (self.has_costs and method is METHODS["bfs"]))
 
     def _ask_formulas(self, state: Any) -> Answer | None:
         answers = (formula(state) for formula in self.formulas)
@@ -109,9 +157,9 @@ class PuzzleSolver:
             state = puzzle.apply(state, move)
 
     def _move_between(self, state: Any, after: Any) -> Any:
-        for move in self.puzzle.moves(state):
-            if self.puzzle.apply(state, move) == after:
-                return move
+        puzzle = self.puzzle
+        if moves := [move for move in puzzle.moves(state) if puzzle.apply(state, move) == after]:
+            return min(moves, key=functools.partial(cost_of, puzzle, state))
         raise TurnkitError(
             f"previous_states says that {reprlib.repr(state)} leads to {reprlib.repr(after)}, "
             "but no move does. Fix previous_states."

@@ -1,6 +1,7 @@
 """Chooses between plain and compiled search, by counting work and never by a clock."""
 
 import contextlib
+import functools
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
@@ -10,9 +11,12 @@ from turnkit._api.game import Game
 from turnkit._api.puzzle import Puzzle
 from turnkit._api.search import CompiledSearch, ExactSearch, Score
 from turnkit._solve.algorithms import paths
+from turnkit._solve.algorithms.astar import astar
 from turnkit._solve.algorithms.common import without_gc
 from turnkit._solve.algorithms.graph import Graph
+from turnkit._solve.algorithms.idastar import idastar
 from turnkit._solve.algorithms.pruning import Pruner
+from turnkit._solve.methods import methods_for
 
 T = TypeVar("T")
 
@@ -21,6 +25,12 @@ SMALL_JOB = 20_000
 PLAIN_POSITIONS = 5_000_000
 COMPILED_POSITIONS = 500_000_000
 """The limits for a budget that sets none."""
+_FOR_PUZZLES: dict[str, Callable[..., Any]] = {
+    "shortest": paths.shortest,
+    "uniform_cost": functools.partial(astar, is_informed=False),
+    "astar": astar,
+    "idastar": idastar,
+}
 
 
 class PlainSearch:
@@ -40,6 +50,10 @@ class PlainSearch:
     def shortest(self, state: Any, budget: Budget) -> Sequence[Any] | None:
         assert isinstance(self.game, Puzzle)
         return paths.shortest(self.game, state, budget)
+
+    def algorithm(self, name: str) -> Callable[..., Any]:
+        """A search for puzzles, by the name that the compiled one has."""
+        return functools.partial(_FOR_PUZZLES[name], self.game)
 
 
 class Searches:
@@ -63,12 +77,16 @@ class Searches:
         if compiled is None:
             return
         start = self.game.start()
+
+        def search(name: str, budget: Budget) -> object:
+            return compiled.algorithm(name)(start, budget)
+
         jobs: list[Callable[[Budget], object]] = [
             lambda budget: compiled.bound(start, (0.0, 1), budget),
             lambda budget: compiled.tabulate(start, budget),
         ]
         if isinstance(self.game, Puzzle):
-            jobs = [lambda budget: compiled.shortest(start, budget)]
+            jobs = [functools.partial(search, m.algorithm) for m in methods_for(self.game, None)]
         with contextlib.suppress(Unsupported):
             for job in jobs if self.game.outcome(start) is None else ():
                 with contextlib.suppress(LimitReached):

@@ -4,10 +4,10 @@ import contextlib
 import functools
 from typing import Any
 
-from turnkit._api.errors import Unsupported
+from turnkit._api.errors import TurnkitError, Unsupported
 from turnkit._api.game import Game, possible_moves
-from turnkit._api.player import Seat
-from turnkit._api.puzzle import Puzzle
+from turnkit._api.player import Player, Seat
+from turnkit._api.puzzle import InformedPuzzle, Puzzle
 from turnkit._api.search import CompiledSearch, Solver
 from turnkit._api.walks import reachable
 from turnkit._loading.loader import GameLike
@@ -38,15 +38,23 @@ class GameServices:
         self._other = GameServices(seat.game, self.plugins, is_timed=is_timed)
         return self._other
 
-    def solver(self, *, search: bool = False, compiled: bool = True) -> GameSolver | PuzzleSolver:
+    def player(self, spec: str) -> Player:
+        return self.plugins.player(spec)
+
+    def solver(
+        self, *, search: bool = False, compiled: bool = True, method: str | None = None
+    ) -> GameSolver | PuzzleSolver:
         game = self.game
         searches = Searches(game, (lambda: self._offer) if compiled else None)
         solver: GameSolver | PuzzleSolver
         formulas = [] if search else self.plugins._calls.formulas(game)
         has_shortcut = bool(formulas)
         if isinstance(game, Puzzle):
-            solver = PuzzleSolver(game, searches, formulas, search=search)
+            solver = PuzzleSolver(game, searches, formulas, search=search, method=method)
+            has_shortcut &= not isinstance(game, InformedPuzzle)  # It may only spot dead ends.
             has_shortcut |= not search and type(game).solution is not Puzzle.solution
+        elif method:
+            raise TurnkitError("A method can be chosen only for a puzzle. Leave it out.")
         else:
             solver = GameSolver(game, formulas, searches)
         if compiled and (self.is_timed or self._is_compiled):

@@ -46,6 +46,8 @@ class Solution:
     moves: tuple[MoveValue, ...] = ()
     line: tuple[str, ...] = ()
     """Best play, up to the end, the first chance move or 60 plies."""
+    positions: int = attrs.field(default=0, eq=False)
+    """How many were searched for all of this."""
 
 
 @attrs.frozen
@@ -58,6 +60,10 @@ class PuzzleSolution:
     method: str
     steps: Iterator[tuple[str, Any]]
     """Each move's name with the state after it, checked against the rules. Read it once."""
+    cost: float | None = None
+    """The sum of the moves' costs, which is the length unless an `InformedPuzzle` has its own."""
+    positions: int = attrs.field(default=0, eq=False)
+    """How many the search reached."""
 
 
 def solve(
@@ -86,11 +92,12 @@ def solve_puzzle(
     plugins: Plugins | None = None,
     search: bool = False,
     budget: Budget | None = None,
+    method: str | None = None,
 ) -> PuzzleSolution:
-    """Solve the puzzle from the position after `moves`."""
+    """Solve the puzzle from the position after `moves`, by `bfs`, `ucs`, `astar` or `idastar`."""
     plugins = plugins or Plugins()
     puzzle = plugins.game(puzzle)
-    solver = GameServices(puzzle, plugins).solver(search=search)
+    solver = GameServices(puzzle, plugins).solver(search=search, method=method)
     if not isinstance(solver, PuzzleSolver):
         raise TurnkitError(f"{type(puzzle).__name__} is not a puzzle. Call solve for it.")
     return puzzle_solution(solver, position(puzzle, moves), budget or Budget())
@@ -99,9 +106,12 @@ def solve_puzzle(
 def puzzle_solution(solver: PuzzleSolver, state: Any, budget: Budget) -> PuzzleSolution:
     plan: Plan[Any] | None = solver.plan(state, budget)
     if plan is None:
-        return PuzzleSolution(False, None, False, solver.method, iter(()))
+        return PuzzleSolution(False, None, False, solver.method, iter(()), None, solver.positions)
     steps = replayed(solver.puzzle, state, plan)
-    return PuzzleSolution(True, plan.length, plan.optimal, solver.method, steps)
+    cost = solver.cost(state, plan)
+    return PuzzleSolution(
+        True, plan.length, plan.optimal, solver.method, steps, cost, solver.positions
+    )
 
 
 def improving(solver: GameSolver, state: Any, budget: Budget) -> Iterator[Solution]:
@@ -110,11 +120,18 @@ def improving(solver: GameSolver, state: Any, budget: Budget) -> Iterator[Soluti
     over = game.outcome(state) is not None
     turn = owner(game, state) if over else game.turn(state)
 
+    before = budget.spent
+
+    def searched() -> int:
+        return budget.spent - before if solver.has_searched else 0
+
     def stated(answer: Answer, plies: int | None) -> Solution:
         result = "win" if answer.value > 0 else "loss" if answer.value < 0 else "draw"
         certain = over or not solver.has_chance
         value = _rounded(solver, answer.value)
-        return Solution(turn, value, result if certain else None, plies, solver.method)
+        return Solution(
+            turn, value, result if certain else None, plies, solver.method, positions=searched()
+        )
 
     yield stated(answer := solver.solve(state, budget, plies=False), None)
     with contextlib.suppress(LimitReached):
@@ -138,7 +155,9 @@ def improving(solver: GameSolver, state: Any, budget: Budget) -> Iterator[Soluti
             move = solver.best(state, budget).move
             line.append(game.format_move(state, move))
             state = game.apply(state, move)
-    yield attrs.evolve(solution, best_moves=best, moves=tuple(valued), line=tuple(line))
+    yield attrs.evolve(
+        solution, best_moves=best, moves=tuple(valued), line=tuple(line), positions=searched()
+    )
 
 
 def _value_move(solver: GameSolver, state: Any, move: Any, budget: Budget) -> MoveValue:

@@ -3,8 +3,6 @@
 import math
 from typing import Any
 
-import attrs
-
 from turnkit._api.budget import Budget
 from turnkit._api.errors import LimitReached, TurnkitError, Unsupported
 from turnkit._api.game import CHANCE, Game, possible_moves
@@ -13,33 +11,16 @@ from turnkit._api.search import Solver
 from turnkit._api.viewpoints import value_for
 from turnkit._loading.loader import GameLike
 from turnkit._loading.plugins import Plugins
+from turnkit._solve.cutoffs import prune, visits_in, visits_to_the_end
 from turnkit._solve.games import score
 from turnkit._solve.services import GameServices
+from turnkit._solve.tree_nodes import TreeNode
 
 MAX_DEPTH = 50
 MAX_NODES = 400
-READABLE_NODES = 60
+READABLE_NODES, SLIDE_NODES = 60, 45
 MAX_BRANCHES = 12
 SOLVER_POSITIONS = 300_000
-
-
-@attrs.define
-class TreeNode:
-    """A position. Every `value` in a tree is p1's payoff, as in a textbook's minimax diagram."""
-
-    move: str | None
-    state: Any
-    turn: int | None
-    """None where the game is over."""
-    probability: float | None = None
-    value: float = 0.0
-    plies: int | None = None
-    exact: bool = True
-    best: bool = False
-    """Is it on the line of best play?"""
-    children: list["TreeNode"] = attrs.Factory(list)
-    hidden: int = 0
-    """How many of its moves are left out."""
 
 
 def tree(
@@ -48,10 +29,12 @@ def tree(
     *,
     depth: int | None = None,
     plugins: Plugins | None = None,
+    pruning: bool = False,
 ) -> TreeNode:
     """The tree below the position after `moves`, in whole levels of at most 400 positions in all.
 
     Leaves get their exact value if the solver finds them all quickly, and else `evaluate`.
+    With `pruning`, the tree is then walked as alpha-beta would, with the moves in their order.
     """
     if depth is not None and not 0 <= depth <= MAX_DEPTH:
         raise TurnkitError(f"The depth must be from 0 to {MAX_DEPTH}.")
@@ -59,10 +42,16 @@ def tree(
     game = plugins.game(game)
     root = _node(game, None, position(game, moves))
     nodes, level = [root], [root]
+    most, readable = (MAX_NODES, SLIDE_NODES) if pruning else (MAX_BRANCHES, READABLE_NODES)
     for reached in range(MAX_DEPTH if depth is None else depth):
-        below = [(node, *_branches(game, node)) for node in level if node.turn is not None]
+        below = [(node, *_branches(game, node, most)) for node in level if node.turn is not None]
         level = [child for _, children, _ in below for child in children]
-        if reached and len(nodes) + len(level) > (READABLE_NODES if depth is None else MAX_NODES):
+        if pruning and root.turn is not None and not reached and below[0][2]:
+            raise LimitReached(
+                f"Pruning is shown only for up to {MAX_NODES} moves. Try a later position."
+            )
+        is_wanted = depth is not None or (pruning and reached < 2)  # A cut-off needs two plies.
+        if reached and len(nodes) + len(level) > (MAX_NODES if is_wanted else readable):
             break
         for node, children, hidden in below:
             node.children, node.hidden = children, hidden
@@ -79,6 +68,9 @@ def tree(
     for node in reversed(nodes):
         if node.children and not (node.hidden and node.exact):
             _back_up(node)
+    if pruning:
+        prune(root)
+        root.visits, root.visits_to_the_end = visits_in(root), visits_to_the_end(game, root.state)
     _mark_best_line(root)
     return root
 
@@ -90,12 +82,12 @@ def _node(game: Game[Any, Any], move: str | None, state: Any) -> TreeNode:
     return TreeNode(move, state, None, value=checked_payoffs(game, payoffs)[0], plies=0)
 
 
-def _branches(game: Game[Any, Any], node: TreeNode) -> tuple[list[TreeNode], int]:
+def _branches(game: Game[Any, Any], node: TreeNode, most: int) -> tuple[list[TreeNode], int]:
     state = node.state
     moves = possible_moves(game, state)
     odds = dict(game.chances(state)) if node.turn == CHANCE else {}
     children = []
-    for index in range(min(len(moves), MAX_BRANCHES)):
+    for index in range(min(len(moves), most)):
         child = _node(game, game.format_move(state, moves[index]), game.apply(state, moves[index]))
         child.probability = odds.get(moves[index])
         children.append(child)
@@ -121,6 +113,11 @@ def _favourite(node: TreeNode) -> TreeNode:
     return (max if node.turn == 0 else min)(node.children, key=rank)
 
 
+def _first_best(node: TreeNode) -> TreeNode:
+    """Alpha-beta's choice. A later move with the same number may have it only as a bound."""
+    return next(child for child in node.children if child.value == node.value)
+
+
 def _back_up(node: TreeNode) -> None:
     node.exact = node.exact and all(child.exact for child in node.children)
     if node.turn == CHANCE:
@@ -136,7 +133,7 @@ def _back_up(node: TreeNode) -> None:
 def _mark_best_line(node: TreeNode) -> None:
     node.best = True
     while node.children and node.turn != CHANCE:
-        child = _favourite(node)
+        child = _favourite(node) if node.window is None else _first_best(node)
         if not math.isclose(child.value, node.value, abs_tol=1e-9):
             break  # The best move is among those left out.
         node, child.best = child, True

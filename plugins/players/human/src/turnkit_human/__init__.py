@@ -1,7 +1,6 @@
 """A person at the keyboard."""
 
 import contextlib
-import functools
 import importlib
 import itertools
 import re
@@ -11,14 +10,13 @@ from typing import Any
 import attrs
 
 import turnkit
-from turnkit import Budget, Chooser, Ended, Event, Player, Quit, Seat, Solver, Undo, hookimpl
-from turnkit.toolkit import legal_play
+from turnkit import Chooser, Ended, Event, Player, Quit, Seat, Undo, hookimpl
+from turnkit_human.hints import Adviser
 
-HINT_SECONDS = 10
 LISTED_MOVES = 24
 HELP = (
     "Type a move's name, or:",
-    "  hint  show a best move",
+    "  hint  show a best move, or an estimate of one",
     "  undo  go back to your previous turn",
     "  quit  leave the match unfinished",
     "If a move has one of these names, put ! before the command.",
@@ -43,6 +41,7 @@ class Dialogue:
         self.seat = seat
         self.game = seat.game
         self.terminal = turnkit.Terminal()
+        self.adviser = Adviser(seat, self.terminal)
 
     def ask(self, state: Any) -> Any:
         self.terminal.position(self.game, state)
@@ -61,7 +60,7 @@ class Dialogue:
                     for line in HELP:
                         self.terminal.say(line)
                 case "hint":
-                    self.terminal.say(self.hint(state), "green")
+                    self.terminal.say(self.adviser.hint(state), "green")
                 case "undo":
                     raise Undo
                 case "quit" | "exit" | "q":
@@ -85,25 +84,6 @@ class Dialogue:
         names.sort(key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(20), name))
         more = len(moves) - len(names)
         return " ".join(names) + (f" and {more:,} more" if more else "")
-
-    @functools.cached_property
-    def solver(self) -> Solver:
-        return self.seat.solver()
-
-    def hint(self, state: Any) -> str:
-        try:
-            with (
-                legal_play(self.game, state),
-                self.terminal.progress("positions searched") as advance,
-            ):
-                answer = self.solver.best(state, Budget(seconds=HINT_SECONDS, progress=advance))
-        except (turnkit.LimitReached, turnkit.Unsupported) as error:
-            return f"There is no exact hint here. {error}"
-        verdicts = {1.0: "it wins", 0.0: "it holds a draw", -1.0: "but best play beats you anyway"}
-        verdict = verdicts.get(answer.value, f"it is worth {answer.value:.3g}")
-        if answer.value > 0 and answer.plies:
-            verdict += f", with the end {answer.plies:,} move{'s' * (answer.plies > 1)} away"
-        return f"Hint: play {self.game.format_move(state, answer.move)}; {verdict}."
 
 
 @hookimpl

@@ -7,7 +7,7 @@ from typing import Any
 import attrs
 
 from turnkit import Answer, Budget, Chooser, Player, Seat, Unsupported, hookimpl, option
-from turnkit.toolkit import legal_play
+from turnkit.toolkit import legal_play, win_rate
 from turnkit_mcts.search import TreeSearch
 
 PLAIN_SIMULATIONS = 2_000
@@ -32,7 +32,10 @@ class Mcts(Player):
         with contextlib.suppress(Unsupported):
             if offer := seat.compiled(self.simulations and self.simulations * max(10, plies)):
                 compiled = offer.algorithm(
-                    "mcts", exploration=self.exploration, threads=self.threads
+                    "mcts",
+                    exploration=self.exploration,
+                    threads=self.threads,
+                    candidates=seat.verbose,
                 )
 
         def budget(default: int) -> Budget:
@@ -57,9 +60,17 @@ class Mcts(Player):
                 answer, used = search(state)
             simulations = min(used.spent, used.positions or used.spent)
             seat.note(value=answer.value, exact=answer.exact, simulations=simulations)
+            if seat.verbose:
+                ranked = sorted(answer.candidates, key=lambda c: (c[0] != answer.move, -c[2]))
+                seat.note(candidates=[_row(seat, state, *candidate) for candidate in ranked])
             return answer.move
 
         return choose
+
+
+def _row(seat: Seat, state: Any, move: Any, value: float, visits: int) -> dict[str, Any]:
+    name, rate = seat.game.format_move(state, move), win_rate(seat.game, value)
+    return {"move": name, "visits": visits, "value": value, "win rate": rate}
 
 
 @hookimpl

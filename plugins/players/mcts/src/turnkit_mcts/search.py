@@ -70,7 +70,11 @@ class TreeSearch:
                 budget.spend(1)
 
         move = self.choose(root)
-        return Answer(self.value(root, root.children[move]), None, move, state in self.proven)
+        tried = tuple(
+            (m, self.value(root, child), child.visits) for m, child in root.children.items()
+        )
+        value = self.value(root, root.children[move])
+        return Answer(value, None, move, state in self.proven, candidates=tried)
 
     def choose(self, root: Node) -> Any:
         """The best proven move, unless the most tried open one promises more."""

@@ -1,6 +1,8 @@
 """The minimax player: decides how far to look, and with which search."""
 
 import contextlib
+import functools
+import math
 from typing import Any
 
 import attrs
@@ -16,12 +18,14 @@ from turnkit import (
     hookimpl,
     option,
 )
-from turnkit.toolkit import legal_play
+from turnkit.toolkit import legal_play, value_for
 from turnkit_minimax.search import AlphaBeta
 
 MAX_DEPTH = 100
 PLAIN_NODES = 25_000
 COMPILED_NODES = 1_000_000
+EXPLAINING = 10
+"""Valuing every move may take this many times the positions of choosing one."""
 
 
 @attrs.frozen
@@ -67,12 +71,52 @@ class Thinker:
         options = self.options
         nodes = options.nodes
         if not (nodes or options.depth or options.seconds):
-            nodes = COMPILED_NODES if self.compiled else 2 * PLAIN_NODES
+            nodes = self.usual_nodes()
         budget = self.seat.budget(nodes, options.seconds)
         with legal_play(self.seat.game, state):
             answer, depth = self.solve(state, budget) or self.deepen(state, budget)
-        self.seat.note(value=answer.value, exact=answer.exact, depth=depth)
+        self.seat.note(value=answer.value, exact=answer.exact, depth=depth, positions=budget.spent)
+        if self.seat.verbose:
+            with legal_play(self.seat.game, state):
+                self.seat.note(candidates=self.candidates(state, answer.move, depth))
         return answer.move
+
+    def candidates(self, state: Any, chosen: Any, depth: int | None) -> list[dict[str, Any]]:
+        """Alpha-beta proves only that the other moves are no better, so each is searched again.
+
+        Another thinker does it, so that this one's tables and later moves stay as they would be.
+        """
+        game, other = self.seat.game, self.explainer
+        other.plain.next_scale = self.plain.next_scale
+        moves = sorted(game.moves(state), key=lambda move: move != chosen)
+        budget, rows = self.seat.budget(EXPLAINING * self.usual_nodes(), self.options.seconds), []
+        for move in moves:
+            row: dict[str, Any] = {"move": game.format_move(state, move)}
+            with contextlib.suppress(LimitReached):
+                answer = other.after(game.apply(state, move), depth, budget)
+                row |= {"value": answer.value, "exact": answer.exact}
+            rows.append(row)
+        return sorted(rows, key=lambda row: -row.get("value", -math.inf))
+
+    @functools.cached_property
+    def explainer(self) -> "Thinker":
+        return Thinker(self.options, self.seat)
+
+    def after(self, child: Any, depth: int | None, budget: Budget) -> Answer:
+        """This seat's value of the position after a move that was searched to `depth`."""
+        game, me = self.seat.game, self.seat.index
+        if (payoffs := game.outcome(child)) is not None:
+            return Answer(float(payoffs[me]))
+        if depth is None and self.solver:
+            return Answer(
+                value_for(me, self.solver.solve(child, budget, plies=False).value, game, child)
+            )
+        if depth and depth > 1:
+            return self.search(child, depth - 1, budget)
+        return Answer(self.plain.next_scale.fit(game.evaluate(child, me)) + 0.0, exact=False)
+
+    def usual_nodes(self) -> int:
+        return self.options.nodes or (COMPILED_NODES if self.compiled else 2 * PLAIN_NODES)
 
     def solve(self, state: Any, budget: Budget) -> tuple[Answer, None] | None:
         """Deepening would take a pass per ply of a long game, so first try to reach the end."""

@@ -30,7 +30,7 @@ class AlphaBeta:
         self.is_zero_sum = True  # Has every result been, between at most two seats?
 
     def best(self, state: Any, depth: int, budget: Budget) -> Answer:
-        """The best move for `me`, who is to move. Raises `LimitReached` if the budget ends."""
+        """`me`'s value, and the mover's best move. Raises `LimitReached` if the budget ends."""
         self.budget = budget
         while True:
             self.scale, self.estimates = self.next_scale, 0
@@ -40,7 +40,7 @@ class AlphaBeta:
                 break
         is_proven = self.is_zero_sum and (not self.estimates or value <= self.least)
         exact = value >= self.most or is_proven
-        return Answer(float(f"{value:.15g}") + 0.0, move=self.best_moves[state], exact=exact)
+        return Answer(float(f"{value:.15g}") + 0.0, move=self.best_moves.get(state), exact=exact)
 
     def value(self, state: Any, depth: int, alpha: float, beta: float) -> float:
         """The state's value if that lies between `alpha` and `beta`; else a bound beyond them."""

@@ -31,6 +31,8 @@ class Optimal(Player):
                     "or a player that estimates, or allow more with optimal:positions=N."
                 ) from limit
             seat.note(value=answer.value, plies=answer.plies)
+            if answer.cost != answer.plies and answer.cost is not None:
+                seat.note(cost=answer.cost)
             return answer.move
 
         return choose

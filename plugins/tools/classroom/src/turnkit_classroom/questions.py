@@ -4,7 +4,7 @@ import functools
 import itertools
 import math
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import attrs
@@ -14,6 +14,7 @@ from turnkit import CHANCE, Budget, Game, LimitReached, Plugins, Puzzle, Solver,
 from turnkit.toolkit import Step
 
 MAX_EXPLORED = 100_000
+SMALL_PUZZLE = 400_000
 MAX_PLIES = 200
 MAX_MOVES = 1_000
 SOLVER_POSITIONS = 20_000_000
@@ -48,10 +49,9 @@ def questions(
     steps.reverse()
     if legal_only:
         return [Question(step, (), False, 0) for step in steps], not complete
-    solver, budget = turnkit.solver(game, plugins), Budget(SOLVER_POSITIONS)
-    searcher = functools.cache(lambda: turnkit.solver(game, plugins, search=True))
+    judge = (PuzzleJudge if isinstance(game, Puzzle) else Judge)(game, plugins)
     try:
-        asked = [_solve(game, solver, searcher, step, budget) for step in steps]
+        asked = [judge.question(step) for step in steps]
     except LimitReached as limit:
         raise LimitReached(
             f"The game is too large to grade exactly. {limit} Use a smaller one, or --legal-only."
@@ -85,22 +85,53 @@ def _wander(game: Game[Any, Any], most: int, rng: random.Random) -> list[Step]:
     return list(found.values())
 
 
-def _solve(
-    game: Game[Any, Any], solver: Solver, searcher: Callable[[], Solver], step: Step, budget: Budget
-) -> Question:
-    state, worths = step.state, {}
-    for move in game.moves(state):
-        child = game.apply(state, move)
-        answer = solver.solve(child, budget, plies=False)
-        if not isinstance(game, Puzzle):
-            worth = toolkit.value_for(game.turn(state), answer.value, game, child)
-        elif answer.value < 0:
-            worth = -math.inf
-        else:  # Most moves leave it solvable. A best one is on a solution that is proven shortest.
-            proven = searcher().solve(child, budget) if answer.plies is None else answer
-            worth = -float(proven.plies or 0)
-        worths[game.format_move(state, move)] = worth
-    most = max(worths.values())
-    best = tuple(name for name, worth in worths.items() if toolkit.same_value(game, worth, most))
-    plies = solver.solve(state, budget, plies=False).plies
-    return Question(step, best, len(best) < len(worths), plies or math.inf)
+class Judge:
+    def __init__(self, game: Any, plugins: Plugins) -> None:
+        self.game, self.plugins = game, plugins
+        self.solver, self.budget = turnkit.solver(game, plugins), Budget(SOLVER_POSITIONS)
+
+    def question(self, step: Step) -> Question:
+        game, state = self.game, step.state
+        worths = {game.format_move(state, m): self.worth(state, m) for m in game.moves(state)}
+        most = max(worths.values())
+        best = tuple(
+            name for name, worth in worths.items() if toolkit.same_value(game, worth, most)
+        )
+        return Question(step, best, len(best) < len(worths), self.distance(state) or math.inf)
+
+    def worth(self, state: Any, move: Any) -> float:
+        child = self.game.apply(state, move)
+        value = self.solver.solve(child, self.budget, plies=False).value
+        return toolkit.value_for(self.game.turn(state), value, self.game, child)
+
+    def distance(self, state: Any) -> float | None:
+        """How far off the end is, if that is known."""
+        return self.solver.solve(state, self.budget, plies=False).plies
+
+
+class PuzzleJudge(Judge):
+    """Most moves leave a puzzle solvable. A best one is on a solution that is proven cheapest."""
+
+    def worth(self, state: Any, move: Any) -> float:
+        return -toolkit.cost_of(self.game, state, move) - self.distance(
+            self.game.apply(state, move)
+        )
+
+    def distance(self, state: Any) -> float:
+        if self.costs is not None:
+            return self.costs.get(state, math.inf)
+        answer = self.solver.solve(state, self.budget, plies=False)
+        if answer.value > 0 and answer.cost is None:
+            answer = self.searcher.solve(state, self.budget)
+        return math.inf if answer.cost is None else answer.cost
+
+    @functools.cached_property
+    def costs(self) -> dict[Any, float] | None:
+        """For a small puzzle, one search from the goals costs less than one from each position."""
+        steps = itertools.islice(toolkit.reachable(self.game), SMALL_PUZZLE + 1)
+        states = [step.state for step in steps]
+        return toolkit.costs_to_goal(self.game, states) if len(states) <= SMALL_PUZZLE else None
+
+    @functools.cached_property
+    def searcher(self) -> Solver:
+        return turnkit.solver(self.game, self.plugins, search=True)

@@ -220,6 +220,25 @@ def following(setup: Setup, source: Position, targets: Array, first: int) -> int
     return len(moves)
 
 
+def priced(setup: Setup, is_informed: bool, source: Position, targets: Array, first: int) -> int:
+    """An informed puzzle's children, each with the move's cost and, if wanted, the heuristic."""
+    game, state = setup.game, _read(setup, source)
+    moves = _steady(_same_moves, game.moves, state)
+    if first + len(moves) <= len(targets):
+        for index in primitives.rolled(len(moves)):
+            target = targets[first + index]
+            _move(setup, source, state, moves[index], target)
+            target.probability = _steady(_equal, game.cost, state, moves[index])
+            if not 0 <= target.probability < math.inf:
+                raise ValueError
+            after = _read(setup, target)
+            target.turn = OVER if _steady(_equal, game.is_solved, after) else 0
+            target.payoffs[0] = 0.0
+            if is_informed and target.turn != OVER:
+                target.payoffs[0] = max(0.0, float(_steady(_equal, game.heuristic, after)))
+    return len(moves)
+
+
 def previous(setup: Setup, source: Position, targets: Array, first: int) -> int:
     parents = _steady(_same_moves, setup.game.previous_states, _read(setup, source))
     if first + len(parents) <= len(targets):

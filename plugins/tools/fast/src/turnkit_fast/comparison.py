@@ -83,6 +83,10 @@ class _Case:
         expected = self.children
         if name == "previous":
             expected = [(parent, None) for parent in game.previous_states(state)]
+        elif name in ("costed", "informed"):
+            expected = [
+                (game.apply(state, m), float(game.cost(state, m))) for m in game.moves(state)
+            ]
         elif name == "promising_children" and implements(game, Prunable):
             expected = self._after(game.promising_moves)
         found = array(
@@ -105,10 +109,12 @@ class _Case:
     ) -> str | None:
         game: Any = self.game
         child = self.rules.state(found.state)
-        if (child, found.probability if expected[0][1] else None) not in expected:
+        if (child, None if expected[0][1] is None else found.probability) not in expected:
             return f"a move leads to {child!r:.300}"
-        if name == "following":
+        if name in ("following", "costed", "informed"):
             is_same = (found.turn == OVER) == bool(game.is_solved(child))
+            if name == "informed" and found.turn != OVER:
+                is_same &= found.payoffs[0] == max(0.0, float(game.heuristic(child)))
         elif (payoffs := game.outcome(child)) is not None:
             is_same = found.turn == OVER and list(found.payoffs) == list(payoffs)
         else:

@@ -4,7 +4,7 @@ import ctypes
 import itertools
 from typing import Any
 
-from turnkit import CHANCE, Game, Prunable, Puzzle, Reversible, Unsupported
+from turnkit import CHANCE, Game, InformedPuzzle, Prunable, Puzzle, Reversible, Unsupported
 from turnkit.toolkit import has_own, implements
 from turnkit_fast import bridge, building
 from turnkit_fast.compiler import types
@@ -60,7 +60,13 @@ class Rules:
         is_finer = len(set(map(packer.pack, values))) > len(set(values))
         if is_finer or implements(self.game, Reversible):  # Its two searches could fail to meet.
             reason = "Positions that are equal may differ inside, so exact search can't be compiled"
-            exact = self.routines.keys() & {"keyed_children", "promising_children", "following"}
+            exact = self.routines.keys() & {
+                "keyed_children",
+                "promising_children",
+                "following",
+                "costed",
+                "informed",
+            }
             self.refusals |= dict.fromkeys(exact, reason)
 
     def _entries(self) -> dict[str, Entry]:
@@ -83,6 +89,11 @@ class Rules:
         }
         if isinstance(game, Puzzle):
             entries["following"] = Entry(bridge.following, (setup, one, many, WORD), WORD)
+            for name, is_informed in (("costed", False), ("informed", True)):
+                if isinstance(game, InformedPuzzle):
+                    entries[name] = Entry(
+                        bridge.priced, (setup, Const(is_informed), one, many, WORD), WORD
+                    )
             if implements(game, Reversible):
                 entries["previous"] = Entry(bridge.previous, (setup, one, many, WORD), WORD)
         elif game.seats <= 2:
@@ -91,6 +102,8 @@ class Rules:
         return entries
 
     def routine(self, name: str) -> Routine:
+        if name not in self.routines and name not in self.refusals:
+            raise Unsupported("That search is compiled only for an InformedPuzzle.")
         if name in self.refusals:
             raise Unsupported(f"{self.refusals[name]}.")
         return self.routines[name]

@@ -11,6 +11,7 @@ from turnkit_fast.comparison import Disagreement
 from turnkit_fast.compiler.errors import NoSource, Refusal, Stopped
 from turnkit_fast.fitting import Fitter, as_sentence
 from turnkit_fast.kernels.graph import Graph
+from turnkit_fast.kernels.informed import AStar, IdaStar
 from turnkit_fast.kernels.mcts import TreeSearch
 from turnkit_fast.kernels.minimax import AlphaBeta
 from turnkit_fast.kernels.paths import Paths
@@ -22,6 +23,12 @@ Maker = Callable[[Rules], Any]
 
 PLAYERS: dict[str, Any] = {"minimax": AlphaBeta, "mcts": TreeSearch}
 """Kernels that are made from the rules and some options, and whose `best` chooses a move."""
+PUZZLES: dict[str, Maker] = {
+    "uniform_cost": functools.partial(AStar, is_informed=False),
+    "astar": AStar,
+    "idastar": IdaStar,
+}
+"""Kernels whose `solve` gives the positions of a cheapest solution."""
 
 
 @contextlib.contextmanager
@@ -78,6 +85,8 @@ class Search:
         if name in ("bound", "tabulate", "shortest"):
             function: Callable[..., Any] = getattr(self, name)
             return function
+        if name in PUZZLES:
+            return declining()(functools.partial(self._solve_puzzle, PUZZLES[name]))
         if name not in PLAYERS:
             raise Unsupported(f"There is no compiled {name}.")
         make = functools.partial(PLAYERS[name], **options)
@@ -93,6 +102,9 @@ class Search:
             )
 
         return best
+
+    def _solve_puzzle(self, make: Maker, state: Any, budget: Budget) -> Any:
+        return self._run(make, lambda kernel, budget: kernel.solve(state, budget), budget=budget)
 
     @declining()
     def bound(

@@ -131,7 +131,7 @@ def _attribute(b: Builder, node: ast.Attribute) -> Value:
 
 @_evaluates(ast.Subscript)
 def _subscript(b: Builder, node: ast.Subscript) -> Value:
-    container = evaluate(b, node.value)
+    container = _only_read(b, node.value)
     if isinstance(node.slice, ast.Slice):
         return operators.get_slice(b, container, *bounds(b, node.slice))
     return operators.get_item(b, container, evaluate(b, node.slice))
@@ -243,6 +243,22 @@ def _dict(b: Builder, node: ast.Dict) -> Value:
             calls.library(b, dicts.Dict.update, result, evaluate(b, value))
         else:
             operators.set_item(b, result, evaluate(b, key), evaluate(b, value))
+    return result
+
+
+def _only_read(b: Builder, node: ast.expr) -> Value:
+    """A table that is looked up at once, as in `{"up": -1, "down": 1}[move]`, is made only once."""
+    if not isinstance(node, ast.Dict) or None in node.keys:
+        return evaluate(b, node)
+    pairs = [
+        (evaluate(b, k), evaluate(b, v)) for k, v in zip(node.keys, node.values, strict=True) if k
+    ]
+    if all(key.is_const and isinstance(key.constant, int | str) and v.is_const for key, v in pairs):
+        table = {key.constant: value.constant for key, value in pairs}
+        return b.program.keep(table, (dict, *(each.type for pair in pairs for each in pair)))
+    result = calls.library(b, dicts.dict_)
+    for pair in pairs:
+        operators.set_item(b, result, *pair)
     return result
 
 

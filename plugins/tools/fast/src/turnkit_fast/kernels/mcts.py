@@ -74,7 +74,10 @@ class Tree(NamedTuple):
 
 
 class TreeSearch:
-    def __init__(self, rules: Rules, exploration: float = 1.0, threads: int = 1) -> None:
+    def __init__(
+        self, rules: Rules, exploration: float = 1.0, threads: int = 1, candidates: bool = False
+    ) -> None:
+        self.lists_candidates = candidates
         self.rules, self.exploration, self.threads = rules, exploration, threads
         entries = Entries(*map(rules.routine, Entries._fields))
         self.node = extended(Node, position=rules.Position)
@@ -188,7 +191,14 @@ class TreeSearch:
             mean = sum(child.total for child in moves[hope]) / visits[hope]
             index, value = (index, value) if value >= mean else (hope, mean)
         move = self.rules.move_to(state, moves[index][0].position, index)
-        return Answer(value, None, move, bool(proving))
+        listed = [self._candidate(state, *pair) for pair in moves.items() if self.lists_candidates]
+        return Answer(value, None, move, bool(proving), candidates=tuple(listed))
+
+    def _candidate(self, state: Any, index: int, children: list[Any]) -> tuple[Any, float, int]:
+        seat, visits = self.trees[0].nodes[0].position.turn, sum(child.visits for child in children)
+        proof = next((child for child in children if child.proven), None)
+        mean = _score(proof, seat)[0] if proof else sum(child.total for child in children) / visits
+        return self.rules.move_to(state, children[0].position, index), mean, visits
 
 
 def _wins(node: Node, seat: int) -> bool:

@@ -113,7 +113,9 @@ class AlphaBeta:
                 positions = grown(tables.positions, 2 * len(tables.positions))
                 tables = self.tables = tables._replace(positions=positions)
         is_proven = cursor.is_zero_sum and (not cursor.estimates or root.best <= self.least)
-        move = self.rules.move_to(state, tables.positions[1 + root.best_move], root.best_move)
+        move, child = None, tables.positions[1 + root.best_move]
+        if tables.positions[0].turn != CHANCE:
+            move = self.rules.move_to(state, child, root.best_move)
         return Answer(
             float(f"{root.best:.15g}") + 0.0, None, move, root.best >= self.most or is_proven
         )

@@ -50,7 +50,7 @@ class Tables(NamedTuple):
 class Paths:
     def __init__(self, rules: Rules) -> None:
         self.rules, self.sides = rules, {FORWARD: rules.routine("following")}
-        if isinstance(rules.game, Reversible):
+        if implements(rules.game, Reversible):
             self.sides[BACKWARD] = rules.routine("previous")
         item, source = extended(Item, state=type(rules.Position().state)), rules.Position()
         children, parents = array(rules.Position, 256), array(c_int64, 256)

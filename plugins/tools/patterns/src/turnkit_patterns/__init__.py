@@ -1,0 +1,12 @@
+"""`engine pattern`: who wins a game at each size, and the rule behind it."""
+
+from collections.abc import Callable
+
+from turnkit import hookimpl
+
+
+@hookimpl(trylast=True)
+def turnkit_commands() -> dict[str, Callable[..., int]]:
+    from turnkit_patterns.command import pattern
+
+    return {"pattern": pattern}
