@@ -21,6 +21,7 @@ CALLS = [
     "turnkit.testing.check",
     "turnkit_classroom.grading.grade",
     "turnkit_arena.tournament.tournament",
+    "turnkit_patterns.finding.pattern",
 ]
 JSON_COMMANDS = [
     "list",
@@ -29,6 +30,7 @@ JSON_COMMANDS = [
     "solve nim",
     "solve sort4",
     "compile nim",
+    "pattern nim --vary sticks --up-to 20",
     "check bad.py:f --game nim",
     "grade nim bad.py:f",
     "tournament nim random optimal bad.py:missing --db t.db",

@@ -19,6 +19,7 @@ BENCHMARKS = [
     solving.small_board,
     solving.references,
     solving.positions,
+    solving.korf,
     solving.plain,
     tournaments.tournaments,
 ]

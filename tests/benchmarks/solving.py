@@ -64,6 +64,35 @@ def references(options):
         )
 
 
+def korf(options):
+    tiles = "13,5,4,10,9,12,8,14,2,3,7,1,0,15,11,6"
+    command = (
+        *ENGINE,
+        "solve",
+        "sliding",
+        "--tiles",
+        tiles,
+        "--goal",
+        ",".join(map(str, range(16))),
+        "--json",
+    )
+    ours, plain = best(*command), best("idastar_rate.py", tiles, plain=True)
+    found = json.loads(ours.output)
+    assert found["length"] == 55
+    rate, slow = found["positions"] / ours.seconds, plain.answer / plain.search_seconds
+    work = "Korf's fifteen puzzle 2, IDA* positions a second"
+    yield Row(work, f"{rate:,.0f}", f"plain Python, {slow:,.0f}", rate / slow, 30)
+    small = best(*ENGINE, "solve", "sliding", "--method", "idastar", "--count")
+    peer = f"24,000 positions, {small.megabytes:.0f} MB"
+    yield Row(
+        "The same: memory",
+        f"{ours.megabytes:.0f} MB",
+        peer,
+        ours.megabytes / small.megabytes,
+        high=1.1,
+    )
+
+
 def positions(options):
     if options.connect4_sets:
         files = sorted(options.connect4_sets.glob("Test_*"))

@@ -165,8 +165,8 @@ class _Job:
         self.terminal.position(self.game, state)
         inline = "\n" not in self.game.render(state)
         for number, (name, state) in enumerate(steps, 1):
-            drawing = f"  {self.game.render(state)}" if inline else ""
-            self.terminal.say(f"{number}. {name}{drawing}")
+            drawing = self.game.render(state) if inline else name
+            self.terminal.say(f"{number}. {name}" + (f"  {drawing}" if drawing != name else ""))
         if not inline:
             self.terminal.position(self.game, state)
 

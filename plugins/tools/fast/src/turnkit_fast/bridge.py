@@ -45,11 +45,10 @@ def _steady(is_same: Callable[[Any, Any], bool], rule: Callable[..., Any], *argu
         return _ask(rule, *arguments)
     primitives.use_set_order(0)
     result = _ask(rule, *arguments)
-    order = 1
-    while primitives.use_set_order(order % 3) and order < 3:
+    for order in range(1, primitives.use_set_order(0)):
+        primitives.use_set_order(order)
         if not is_same(result, _ask(rule, *arguments)):
             primitives.hangs_on_order()
-        order += 1
     primitives.use_set_order(0)
     return result
 

@@ -29,7 +29,7 @@ from turnkit_fast.compiler.layout import Layout
 
 RULES = (
     *("seats", "turn", "moves", "apply", "outcome", "chances", "key", "evaluate"),
-    *("promising_moves", "is_solved", "previous_states"),
+    *("promising_moves", "is_solved", "previous_states", "cost", "heuristic"),
 )
 MAX_OBJECTS = 3000
 _SIMPLE = {type(None), bool, float, str, bytes, range, complex, type(...), type(NotImplemented)}
@@ -90,7 +90,8 @@ class _Walk:
         if cls is CodeType:
             return self.code(value)
         if records.is_record(cls) and value is not self.game:
-            return f"{self.describe(cls)}({self.all(records.parts(value))})"
+            more = self.describe(_beyond_fields(value))
+            return f"{self.describe(cls)}({self.all(records.parts(value))} {more})"
         if id(value) not in self.numbers:
             self.numbers[id(value)] = len(self.objects)
             self.objects.append(value)
@@ -188,7 +189,9 @@ class _Walk:
             keys = (field.eq_key, field.order_key, getattr(field.default, "takes_self", None))
             fields.append((field.name, field.alias, default, field.converter, flags, keys))
         special = {
-            name: thing if records.is_written(thing) or name == "__match_args__" else None
+            name: thing
+            if records.is_written(getattr(thing, "__wrapped__", thing)) or name == "__match_args__"
+            else None
             for name, thing in sorted(vars(cls).items())
             if name.startswith("__") or name == "_missing_"
             if name not in _UNUSED and name not in ("__slotnames__", "__annotations__")
@@ -211,6 +214,15 @@ class _Walk:
             own = {*lazy, *getattr(thing, "__dict__", ())}
         own = {name for name in own if not name.startswith(("__", "_abc_"))}
         return own if self.names & _BY_ANY_NAME else own & self.names
+
+
+def _beyond_fields(record: Any) -> dict[str, Any]:
+    """What a frozen instance was given after it was made, as by `__post_init__`."""
+    cls, fields = type(record), records.field_names(record)
+    given = getattr(record, "__dict__", {})
+    return {
+        k: v for k, v in given.items() if k not in fields and not _is_field(records.find(cls, k))
+    }
 
 
 def _is_field(member: Any) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 import attrs
 
 import turnkit
-from turnkit import CHANCE, Budget, Game, LimitReached, Plugins, TurnkitError, Unsupported
+from turnkit import CHANCE, Budget, Game, LimitReached, Plugins, Solver, TurnkitError, Unsupported
 from turnkit.toolkit import has_own, random_play
 from turnkit_patterns import heaps, rules
 from turnkit_patterns.grundy import MAX_POSITIONS, Grundy, NoGrundy
@@ -143,20 +143,22 @@ def _solve(
             solver = turnkit.solver(shared, Plugins(installed=False), search=True)
             try:
                 results += (
-                    _sign(solver.solve(start, budget, plies=False).value) for start in starts
+                    _result(solver, start, budget) for start in starts
                 )
                 return results, None, shared
             except LimitReached:  # Compiled search may get further, one size at a time.
                 del solver
         for game in map(build, sizes[len(results) :]):
             solver = turnkit.solver(game, plugins, search=True)
-            results.append(_sign(solver.solve(game.start(), budget, plies=False).value))
+            results.append(_result(solver, game.start(), budget))
     except LimitReached as limit:
         return results, str(limit), None
     return results, None, None
 
 
-def _sign(value: float) -> int:
+def _result(solver: Solver, state: Any, budget: Budget) -> int:
+    budget.spend(1)
+    value = solver.solve(state, budget, plies=False).value
     return (value > 0) - (value < 0)
 
 

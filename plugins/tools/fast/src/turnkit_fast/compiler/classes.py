@@ -60,6 +60,8 @@ def construct(b: Builder, cls: Any, arguments: list[Value], keywords: Keywords) 
         members = b.program.keep({member.value: member for member in cls}, cls)
         member = folding.tabulated(b, cls, arguments)
         return member or calls.library(b, builtins.member, members, arguments[0])
+    if inspect.isabstract(cls):
+        b.fail(TypeError)
     is_declared = records.declared_fields(cls) is not None
     special = ("__new__", "__getattribute__", "__attrs_pre_init__", "__del__")
     is_ordinary = cls.__new__ is object.__new__ and not (

@@ -96,6 +96,8 @@ def _compare(b: Builder, name: str, left: Value, right: Value) -> Value:
         return known or boolean(test(b, name, left, right))
     methods = [(left, f"__{name}__", right), (right, f"__{_MIRRORED[name]}__", left)]
     if name == "ne" and not any(records.written(cls, "__ne__") for cls in classes):
+        if any(issubclass(cls, tuple) and records.written(cls, "__eq__") for cls in classes):
+            raise b.refusal("'!=' ignores a tuple's own __eq__, and can't be compiled")
         return boolean(integers.negated(b, truth(b, compare(b, "eq", left, right))))
     if not any(records.written(symbols.class_of(v), method) for v, method, _ in methods):
         if name == "eq" and (same := _same_symbol(b, left, right, by_equality=True)):

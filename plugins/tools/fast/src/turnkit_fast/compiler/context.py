@@ -31,6 +31,8 @@ class Context(ctypes.Structure):
         ("row_size", ctypes.c_int64),
         ("set_order", ctypes.c_int64),  # Which of a few orders sets give their members in.
         ("set_place", ctypes.c_char_p),  # The line on which a set was last iterated.
+        ("set_size", ctypes.c_int64),  # The largest of those sets.
+        ("set_unfinished", ctypes.c_int64),  # How many of those loops were left early.
         ("padding", ctypes.c_char * 128),  # So that two threads never write to one cache line.
     )
 
@@ -42,7 +44,7 @@ class Context(ctypes.Structure):
 
     def reset(self) -> None:
         self.top, self.fuel = self.end - self.size, FUEL + BATCH_FUEL
-        self.depth = self.stack_floor = self.set_order = 0
+        self.depth = self.stack_floor = self.set_order = self.set_size = self.set_unfinished = 0
         self.row = self.set_place = None
 
 

@@ -174,12 +174,12 @@ def _copied(b: Builder, instance: Value, copy_field: Value) -> Value:
     return result
 
 
-@intrinsic(primitives.same_address, by_class=True)
-def _same_address(b: Builder, *values: Value) -> Value:
-    if any(symbols.class_of(value) is not list for value in values):
-        return const(False)
-    one, other = (conversion.lifted(b, value).register for value in values)
-    return boolean(b.emit(f"icmp eq ptr {one}, {other}"))
+@intrinsic(primitives.address, by_class=True)
+def _address(b: Builder, value: Value) -> Value:
+    value = conversion.lifted(b, value)
+    if not isinstance(value.type, Object):
+        return NONE
+    return Value(WORD, b.emit(f"ptrtoint ptr {value.register} to i64"))
 
 
 @intrinsic(primitives.own_text)
@@ -237,6 +237,8 @@ def _compared(b: Builder, value: Value) -> Value:
     cls = symbols.class_of(value)
     if cls.__hash__ is None:
         b.fail(TypeError)
+    if issubclass(cls, tuple) and not records.written(cls, "__eq__"):
+        return value
     is_generated = records.has_equality(cls) and not records.written(cls, "__eq__")
     return comparisons.compared(b, value) if is_generated else const(())
 

@@ -10,13 +10,19 @@ from typing import Any
 from turnkit_fast.compiler import calls, flow, folding, functions, memory, records
 from turnkit_fast.compiler.builder import Builder, Value, const
 from turnkit_fast.compiler.context import MEMO_HALF, MEMO_SLOTS
-from turnkit_fast.compiler.library import builtins
+from turnkit_fast.compiler.library import builtins, sets
 from turnkit_fast.compiler.source import code_of
-from turnkit_fast.compiler.types import ITEM, NEVER, is_flat
+from turnkit_fast.compiler.types import ITEM, NEVER, Object, is_flat, walk
 
 
 def call(b: Builder, cached: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
     helper, values = cached.__wrapped__, [*arguments, *keywords.values()]
+
+    held = (part for value in values for part in walk(value.type) if isinstance(part, Object))
+    if any(part.cls is not sets.FrozenSet for part in held):
+        raise b.refusal("a cache on something that can change can't be compiled")
+    if records.is_written(helper) and code_of(helper).is_generator:
+        raise b.refusal("a cached generator can't be compiled")
 
     def compute() -> Value:
         return calls.call(b, const(helper), arguments, keywords)
@@ -69,9 +75,18 @@ def _memoized(b: Builder, name: object, values: list[Value], compute: flow.Arm) 
     keys = [b.emit(f"load i{bits}, ptr {address}, align 1") for address in (wanted, slot)]
 
     def miss() -> Value:
+        # A result that went through a set isn't kept, or it would not be tried in other orders.
+        earlier = b.emit(f"load i64, ptr {b.context('set_place')}")
+        b.do(f"store i64 0, ptr {b.context('set_place')}")
         value = compute_and_learn()
-        memory.store(b, result, b.offset(slot, MEMO_HALF), value)
-        memory.copy(b, slot, wanted, MEMO_HALF)
+        place = b.emit(f"load i64, ptr {b.context('set_place')}")
+
+        def keep() -> None:
+            b.do(f"store i64 {earlier}, ptr {b.context('set_place')}")
+            memory.store(b, result, b.offset(slot, MEMO_HALF), value)
+            memory.copy(b, slot, wanted, MEMO_HALF)
+
+        flow.choose(b, b.emit(f"icmp eq i64 {place}, 0"), keep)
         return value
 
     is_hit = b.emit(f"icmp eq i{bits} {keys[0]}, {keys[1]}")

@@ -4,7 +4,6 @@ from typing import Any
 
 from turnkit_fast.compiler import (
     calls,
-    comparisons,
     constants,
     conversion,
     flow,
@@ -14,13 +13,14 @@ from turnkit_fast.compiler import (
     sequences,
     symbols,
 )
-from turnkit_fast.compiler.builder import NONE, Builder, Value, boolean, const
+from turnkit_fast.compiler.builder import NONE, Builder, Value, const
 from turnkit_fast.compiler.calls import intrinsic
 from turnkit_fast.compiler.errors import LARGE_MEMBER, SET_ORDER
 from turnkit_fast.compiler.learning import packed_variant, packing_of
 from turnkit_fast.compiler.library import bitsets, primitives, sets
 from turnkit_fast.compiler.types import (
     ITEM,
+    LENGTH,
     Int,
     Object,
     Record,
@@ -106,19 +106,43 @@ def _member_at(b: Builder, members: Value, bit: Value) -> Value:
 
 
 @intrinsic(primitives.set_order)
-def _set_order(b: Builder, matters: Value) -> Value:
+def _set_order(b: Builder, count: Value) -> Value:
     b.set_flag(b.program.facts, _SETS_SEEN)
-    note = f"store ptr {constants.text(b, b.place())}, ptr {b.context('set_place')}"
-    flow.choose(b, comparisons.truth(b, matters), lambda: b.do(note))
-    return Value(Int(0, 2), b.emit(f"load i64, ptr {b.context('set_order')}"))
+    size = integers.as_int(b, count).register
+
+    def note() -> None:
+        b.do(f"store ptr {constants.text(b, b.place())}, ptr {b.context('set_place')}")
+        known = b.emit(f"load i64, ptr {b.context('set_size')}")
+        larger = b.emit(
+            f"select i1 {b.emit(f'icmp sgt i64 {size}, {known}')}, i64 {size}, i64 {known}"
+        )
+        b.do(f"store i64 {larger}, ptr {b.context('set_size')}")
+
+    flow.choose(b, b.emit(f"icmp sgt i64 {size}, 1"), note)
+    _count_unfinished(b, 1)
+    return Value(LENGTH, b.emit(f"load i64, ptr {b.context('set_order')}"))
 
 
+def _count_unfinished(b: Builder, change: int) -> Value:
+    address = b.context("set_unfinished")
+    count = b.emit(f"load i64, ptr {address}")
+    b.do(f"store i64 {b.emit(f'add i64 {count}, {change}')}, ptr {address}")
+    return NONE
+
+
+intrinsic(primitives.set_finished)(lambda b: _count_unfinished(b, -1))
 intrinsic(primitives.may_see_sets)(lambda b: const(b.flag(b.program.facts, _SETS_SEEN)))
 
 
 @intrinsic(primitives.use_set_order)
 def _use_set_order(b: Builder, order: Value) -> Value:
-    seen = b.emit(f"load i64, ptr {b.context('set_place')}")
-    b.do(f"store i64 0, ptr {b.context('set_place')}")
+    place, size, unfinished = (b.context(f"set_{name}") for name in ("place", "size", "unfinished"))
+    is_seen, is_left = (
+        b.emit(f"icmp ne i64 {b.emit(f'load i64, ptr {at}')}, 0") for at in (place, unfinished)
+    )
+    every = b.emit(f"add i64 {b.emit(f'load i64, ptr {size}')}, 1")
+    wanted = b.emit(f"select i1 {is_left}, i64 {every}, i64 3")
+    for address in (place, size, unfinished):
+        b.do(f"store i64 0, ptr {address}")
     b.do(f"store i64 {integers.as_int(b, order).register}, ptr {b.context('set_order')}")
-    return boolean(b.emit(f"icmp ne i64 {seen}, 0"))
+    return Value(LENGTH, b.emit(f"select i1 {is_seen}, i64 {wanted}, i64 0"))

@@ -236,7 +236,8 @@ def _import(b: Builder, node: ast.Import | ast.ImportFrom) -> None:
 @_executes(ast.Assert)
 def _assert(b: Builder, node: ast.Assert) -> None:
     if __debug__:
-        b.guard(comparisons.truth(b, expressions.evaluate(b, node.test)), AssertionError)
+        failure = AssertionError if _is_harmless(node.msg) else ERROR
+        b.guard(comparisons.truth(b, expressions.evaluate(b, node.test)), failure)
 
 
 @_executes(ast.Raise)
@@ -245,7 +246,14 @@ def _raise(b: Builder, node: ast.Raise) -> None:
     named = node.exc.func if isinstance(node.exc, ast.Call) else node.exc
     raised = expressions.evaluate(b, named) if named else NONE
     is_class = raised.is_const and isinstance(raised.constant, type)
+    is_class &= all(map(_is_harmless, node.exc.args if isinstance(node.exc, ast.Call) else ()))
     b.fail(raised.constant if is_class and issubclass(raised.constant, Exception) else ERROR)
+
+
+def _is_harmless(message: ast.expr | None) -> bool:
+    """Can it be left unevaluated? Otherwise it might itself raise, so Python must take over."""
+    simple = (ast.Constant, ast.Name, ast.Load, ast.JoinedStr, ast.FormattedValue, ast.Tuple)
+    return message is None or all(isinstance(part, simple) for part in ast.walk(message))
 
 
 @_executes(ast.Try)

@@ -141,6 +141,8 @@ def _parameters(b: Builder, callee: Callee, values: dict[Variable | str, Value])
     code = callee[0]
     exact = {key: value.type for key, value in values.items()}
     if b.flag(b.program.functions[code], functions.RECURSIVE):
+        if len({tuple(unit.parameters) for unit in b.program.units[callee] if unit.is_busy}) > 2:
+            raise b.refusal("a recursive function that passes on a new function can't be compiled")
         facts = b.program.functions[callee, *exact]
         for number, kind in enumerate(exact.values()):
             facts.known[str(number)] = b.types.widen(facts.get(str(number)), kind)

@@ -123,7 +123,8 @@ class TreeSearch:
         return self._choose(state)
 
     def _grow_all(self, budget: Budget, paid: int) -> None:
-        total = min(budget.batch() + paid, 2**62)
+        left = 2**62 if budget.positions is None else budget.positions - budget.spent
+        total = max(1, min(left + paid, 2**62))
         shares = [len(range(index, total, self.threads)) for index in range(self.threads)]
         stop, failures = threading.Event(), dict[int, Exception]()
 

@@ -85,12 +85,20 @@ class Counter(Dict):
     def __le__(self, other: Any) -> Any:
         return all(self[key] <= other[key] for key in [*self, *other])
 
+    def __lt__(self, other: Any) -> Any:
+        return self <= other and self != other
+
+    def __gt__(self, other: Any) -> Any:
+        return other < self
+
     def __ge__(self, other: Any) -> Any:
         return other <= self
 
 
 @implements(collections.Counter)
-def counter_(items: Any = (), /) -> Any:
+def counter_(items: Any = (), /, **named: Any) -> Any:
     result = Counter()
     result.update(items)
+    for key, count in primitives.keywords(named):
+        result[key] += count
     return result

@@ -77,6 +77,18 @@ class Deque:
         self._items, self._head = items, 0
         self._changes += 1
 
+    def __iadd__(self, items: Any) -> Any:
+        self.extend(items)
+        return self
+
+    def insert(self, place: int, item: Any) -> None:
+        if len(self) == self._limit:
+            raise IndexError
+        items = [*self]
+        items.insert(place, item)
+        self.clear()
+        self.extend(items)
+
     def clear(self) -> None:
         self._become([])
 

@@ -203,9 +203,12 @@ class _View:
     def _walk(self) -> Iterator[Any]:
         count = len(self.mapping)
         for place in range(count):
+            last = self.mapping._hashes[-1]
             yield self._at(place)
             if len(self.mapping) != count:
                 raise RuntimeError
+            if self.mapping._hashes[-1] != last:
+                primitives.stop("changing a dict's keys while going through it can't be compiled")
 
     def __eq__(self, other: Any) -> Any:
         primitives.refuse("comparing a dict's view")

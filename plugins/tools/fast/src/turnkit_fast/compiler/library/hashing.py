@@ -30,7 +30,7 @@ def hash_of(value: Any) -> int:
     elif isinstance(value, enum.Enum):
         hashed = hash_of(value.name or "")
     else:
-        for item in value if isinstance(value, tuple) else primitives.compared(value):
+        for item in value if type(value) is tuple else primitives.compared(value):
             hashed = _mix(hashed, hash_of(item))
     return hashed
 

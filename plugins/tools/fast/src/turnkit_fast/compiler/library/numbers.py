@@ -134,6 +134,10 @@ def pow_(base: Any, exp: Any, mod: Any = None) -> Any:
 def round_(number: Any, ndigits: Any = None) -> Any:
     if isinstance(number, int) and (ndigits is None or ndigits >= 0):
         return bare(number)
+    if isinstance(number, int) and ndigits > -18:
+        unit = 10**-ndigits
+        whole, rest = divmod(number, unit)
+        return (whole + (2 * rest > unit or (2 * rest == unit and whole % 2 == 1))) * unit
     if not isinstance(number, float):
         stop("this use of round() can't be compiled")
     if ndigits is None:

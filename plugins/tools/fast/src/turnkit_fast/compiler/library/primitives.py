@@ -141,8 +141,9 @@ def copied(instance: Any, copy_field: Callable[[Any], Any]) -> Any:
     """A new instance of the author's class, whose fields have been through `copy_field`."""
 
 
-def same_address(one: Any, other: Any) -> bool:
-    """Are they one list? It may also say so of two equal constants."""
+def address(value: Any) -> int | None:
+    """Like `id`, for something that can change. Else None."""
+    return id(value)
 
 
 def own_text(value: Any, show: Any) -> str:
@@ -209,8 +210,12 @@ def in_any_order(items: Any) -> Any:
     return items
 
 
-def set_order(matters: bool) -> int:
-    """Which of three orders sets are to be iterated in. If it `matters`, notes that one was."""
+def set_order(count: int) -> Any:
+    """Notes that a loop over a set of this size begins. Returns the order that it is to take."""
+
+
+def set_finished() -> None:
+    """Notes that the loop has reached its end."""
 
 
 def may_see_sets() -> bool:
@@ -221,8 +226,12 @@ def hangs_on_order() -> NoReturn:
     """Stop, because a result changed with the order of a set."""
 
 
-def use_set_order(order: int) -> bool:
-    """Change that order. Returns whether a set was iterated since the last change."""
+def use_set_order(order: int) -> Any:
+    """Change that order. Returns how many orders the loops since the last change call for.
+
+    That is none without a set; three if each loop reached its end; and else enough for every member
+    to come first.
+    """
 
 
 # For the searches.

@@ -128,10 +128,21 @@ class ListMethods(TupleMethods):
             self[place], self[last - place] = self[last - place], self[place]
 
     def sort(self: Any, *, key: Any = None, reverse: bool = False) -> None:
-        items = primitives.scratch(self if key is None else [(key(item), item) for item in self])
+        items = primitives.scratch(self if key is None else _with_keys(self, key))
         _sort(items, _itself if key is None else _first, reverse)
         for place in range(len(items)):
             self[place] = items[place] if key is None else items[place][1]
+
+
+def _with_keys(self: Any, key: Any) -> Any:
+    """As in CPython, the list is empty while its keys are made."""
+    items = [*self]
+    self.clear()
+    pairs = [(key(item), item) for item in items]
+    if self:
+        primitives.stop("changing a list while it is sorted can't be compiled")
+    self.extend(items)
+    return pairs
 
 
 def _itself(item: Any) -> Any:

@@ -163,7 +163,7 @@ class FrozenSet:
 
     def __iter__(self) -> Iterator[Any]:
         count = len(self)
-        order = primitives.set_order(count > 1)
+        order = primitives.set_order(count)
         is_direct = packing(self) and not order and self._table is None
         found: Any = None if is_direct else members(self)
         place, word = -1, 0
@@ -174,11 +174,12 @@ class FrozenSet:
                     word = self._words[place]
                 member, word = _lowest(self, place, word), word & word - 1
             else:
-                # Going backward swaps every two members; starting at the last changes every place.
-                member = found[~index if order == 1 else index - (order >> 1)]
+                # Order 1 goes backward, which swaps every two members. Later ones start further on.
+                member = found[~index if order == 1 else (index + max(order - 1, 0)) % count]
             yield member
             if isinstance(self, set) and len(self) != count:
                 raise RuntimeError
+        primitives.set_finished()
 
     def copy(self) -> Any:
         return type(self)(self)  # type: ignore[call-arg]

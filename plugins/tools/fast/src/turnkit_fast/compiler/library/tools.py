@@ -85,22 +85,28 @@ def _shallow(value: Any) -> Any:
 
 @implements(copy.deepcopy)
 def deepcopy(value: Any) -> Any:
-    return primitives.for_each_class(_deep, value)
+    return primitives.for_each_class(_deep, value, {})
 
 
-def _deep(value: Any) -> Any:
+def _deep(value: Any, seen: dict[int, None]) -> Any:
+    def inner(part: Any) -> Any:
+        return primitives.for_each_class(_deep, part, seen)
+
     if isinstance(value, ATOMS) or (isinstance(value, tuple) and not primitives.is_mutable(value)):
         return value
+    if (address := primitives.address(value)) is not None:
+        if address in seen:
+            primitives.stop(
+                "a deep copy of something that holds one object twice can't be compiled"
+            )
+        seen[address] = None
     if type(value) is set:
         return value.copy()
     if type(value) is dict:
-        return {key: deepcopy(item) for key, item in value.items()}
+        return {key: inner(item) for key, item in value.items()}
     if type(value) is not list and type(value) is not tuple:
-        return primitives.copied(value, deepcopy)
-    for place, item in enumerate(value):
-        if isinstance(item, list) and any(primitives.same_address(item, x) for x in value[:place]):
-            primitives.stop("a deep copy of a list that holds one list twice can't be compiled")
-    return type(value)([deepcopy(item) for item in value])
+        return primitives.copied(value, inner)
+    return type(value)([inner(item) for item in value])
 
 
 def _rise(heap: Any, place: int, item: Any, top: int) -> None:
