@@ -1,6 +1,5 @@
 """Checked steps through a game's rules, for moves that come from outside."""
 
-import contextlib
 import math
 import random
 import re
@@ -47,9 +46,12 @@ def _parse(game: Game[State, Move], state: State, name: str) -> Move:
 
 def move_named(game: Game[State, Move], state: State, name: str) -> Move:
     """The move to which `format_move` gave this name, whatever the game's parser makes of it."""
-    with contextlib.suppress(IllegalMove):
-        if game.format_move(state, move := _parse(game, state, name)) == name:
+    try:
+        move = game.parse_move(state, name)
+        if game.format_move(state, move) == name and move in possible_moves(game, state):
             return move
+    except Exception:
+        pass
     return Game.parse_move(game, state, name)
 
 

@@ -3,11 +3,9 @@
 A bot's own process simply seeds them. In the caller's process they are borrowed and put back.
 """
 
-import contextlib
 import random
 import sys
 import threading
-from collections.abc import Iterator
 from typing import Any
 
 PATIENCE = 1.0
@@ -74,13 +72,20 @@ def keep_shared() -> None:
     _loan.is_needed = False
 
 
-@contextlib.contextmanager
-def seeded(seed: int) -> Iterator[None]:
-    with contextlib.ExitStack() as undo:
-        if _loan.is_needed:
-            if _loan.turn.acquire(timeout=PATIENCE):
-                undo.callback(_loan.turn.release)
+class seeded:
+    """A block in which the shared generators follow this seed."""
+
+    def __init__(self, seed: int) -> None:
+        self.seed, self.is_borrowed, self.has_turn = seed, _loan.is_needed, False
+
+    def __enter__(self) -> None:
+        if self.is_borrowed:
+            self.has_turn = _loan.turn.acquire(timeout=PATIENCE)
             _loan.begin()
-            undo.callback(_loan.end)
-        seed_shared(seed)
-        yield
+        seed_shared(self.seed)
+
+    def __exit__(self, *_: object) -> None:
+        if self.is_borrowed:
+            _loan.end()
+        if self.has_turn:
+            _loan.turn.release()

@@ -14,7 +14,7 @@ from typing import Any
 
 from turnkit._api.blame import cause_of, fault_of_game
 from turnkit._api.budget import DEFAULT_MEGABYTES
-from turnkit._api.errors import IllegalMove, TurnkitError, their_traceback
+from turnkit._api.errors import IllegalMove, TurnkitError, Unsupported, their_traceback
 from turnkit._api.game import Game
 from turnkit._api.moves import legal_move, move_named
 from turnkit._api.player import Chooser, Player, Seat
@@ -43,6 +43,7 @@ class Guest:
     game: Game[Any, Any]
     player: Player
     function: Any
+    ready_chooser: Chooser
 
     def __init__(self, tell: Callable[[Reply], Any]) -> None:
         """`tell` sends an interim message, and returns the answer to an `ask`."""
@@ -52,9 +53,11 @@ class Guest:
         self.files = Files(self.warn)
         self.files.on_load = self.publish
         self.choosers: dict[int, Chooser] = {}
+        self.ready: Seat | None = None
         self.notes: dict[str, Any] = {}
         self.cleanup = contextlib.ExitStack()
         self.line: list[Any] = []  # the match's positions so far
+        self.packed_start = b""
         self.names: list[str] = []
         self.is_following = False
         self.state: Any = None  # where the player is being asked
@@ -106,6 +109,8 @@ class Guest:
                 recipe.spec, recipe.options, stored=recipe.is_stored
             )
         self.line = [self.game.start()]
+        with contextlib.suppress(Unsupported):
+            self.packed_start = sending.dumps(self.line[0])
         with contextlib.suppress(Exception):  # Rules that read a file on first use do so from here.
             collections.deque(random_play(self.game, random.Random(0), FIRST_PLIES), 0)
         return {"can_copy": systems.shared_things() == before}
@@ -147,7 +152,10 @@ class Guest:
         if self.player.interactive and not self.terms.is_attended:
             refusal = {"fault": "It asks a person for its moves.", "raised": "Unsupported"}
             return refusal | {"interactive": True}
-        if is_installed and not is_function:  # Slow imports are then done once for all matches.
+        if is_function:  # It can't see its seat, so one serves for every match, with a new seed.
+            self.ready = self.seat(0, 0, False)
+            self.ready_chooser = self.player.start(self.ready)
+        elif is_installed:  # Slow imports are then done once for all matches.
             self.try_start()
         return {
             "is_function": is_function,
@@ -168,44 +176,44 @@ class Guest:
         return self.finish()
 
     def start(self, index: int, seed: int, verbose: bool = False) -> Reply:
-        terms, self.state = self.terms, self.line[0]
-        if not isinstance(self.player, FunctionPlayer):
+        self.state = self.line[0]
+        if self.ready and not self.choosers:
+            self.ready.rng.seed(seed)
+            self.choosers[index] = self.ready_chooser
+        else:
             seed_shared(seed % 2**32)
-        # Half of the memory is for Python, the plugins and compiled code.
-        spare = terms.megabytes // 2 if terms.megabytes else DEFAULT_MEGABYTES
-        seat = Seat(
-            self.game,
-            index,
-            random.Random(seed),
-            terms.time_limit,
-            GameServices(self.game, self.plugins),
-            self.notes,
-            seed,
-            spare,
-            self.history,
-            self.cleanup,
-            verbose,
-        )
-        self.choosers[index] = self.player.start(seat)
+            self.choosers[index] = self.player.start(self.seat(index, seed, verbose))
         return {}
+
+    def seat(self, index: int, seed: int, verbose: bool) -> Seat:
+        # Half of the memory is for Python, the plugins and compiled code.
+        spare = self.terms.megabytes // 2 if self.terms.megabytes else DEFAULT_MEGABYTES
+        services, rng = GameServices(self.game, self.plugins), random.Random(seed)
+        public = (self.game, index, rng, self.terms.time_limit)
+        return Seat(*public, services, self.notes, seed, spare, self.history, self.cleanup, verbose)
 
     def history(self) -> Sequence[str]:
         return self.names if self.is_following else self.tell({"ask": "history"})
 
     def follow(self, start: bytes | None, kept: int, names: list[str]) -> Reply:
         """If the moves don't fit this copy of the rules, the referee sends positions instead."""
-        with contextlib.suppress(Exception):
-            if start and (first := sending.loads(start, self.files)) != (own := self.line[0]):
-                # The start is random, unless it is only that such states don't survive pickling.
-                is_random = sending.loads(sending.dumps(own), self.files) == own
-                self.line[0] = first if is_random else own
-        del self.line[kept + 1 :], self.names[kept:]
-        with contextlib.suppress(Exception):
-            for name in names if len(self.names) == kept else ():
-                state = self.line[-1]
+        try:
+            if start and start != self.packed_start:
+                self.adopt(start)
+            del self.line[kept + 1 :], self.names[kept:]
+            for name in names:
+                state = self.line[kept]
                 self.line.append(self.game.apply(state, move_named(self.game, state, name)))
                 self.names.append(name)
-        return {} if len(self.names) == kept + len(names) else {"is_lost": True}
+                kept += 1
+        except Exception:
+            return {"is_lost": True}
+        return {} if len(self.names) == kept else {"is_lost": True}
+
+    def adopt(self, start: bytes) -> None:
+        """The start is random, unless it is only that such states don't survive pickling."""
+        if self.packed_start and sending.loads(self.packed_start, self.files) == self.line[0]:
+            self.line[0] = sending.loads(start, self.files)
 
     def move(self, place: bytes | Progress, index: int, seed: int | None) -> Reply:
         if seed is not None:

@@ -7,6 +7,7 @@ reply, a host may send lines with one of the `INTERIM` keys; `ask` gets an answe
 
 import json
 import pickle
+from json.encoder import encode_basestring_ascii
 from typing import Any
 
 import attrs
@@ -64,4 +65,6 @@ def framed(request: tuple[Any, ...]) -> bytes:
 
 
 def line(reply: Reply) -> bytes:
+    if len(reply) == 1 and "move" in reply:  # The usual reply skips the general encoder.
+        return b'{"move": %b}\n' % encode_basestring_ascii(reply["move"]).encode()
     return json.dumps(reply).encode() + b"\n"

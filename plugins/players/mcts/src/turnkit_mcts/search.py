@@ -65,7 +65,9 @@ class TreeSearch:
         self.size, self.has_estimates = 0, False
         root = self.node(state)
         with contextlib.suppress(LimitReached):
-            while state not in self.proven and (budget.spent != budget.positions or not root.visits):
+            while state not in self.proven and (
+                budget.spent != budget.positions or not root.visits
+            ):
                 self.simulate(root)
                 budget.spend(1)
 

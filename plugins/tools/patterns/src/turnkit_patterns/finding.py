@@ -142,9 +142,7 @@ def _solve(
             # The tables are plain Python's, since a tripwire can't be compiled.
             solver = turnkit.solver(shared, Plugins(installed=False), search=True)
             try:
-                results += (
-                    _result(solver, start, budget) for start in starts
-                )
+                results += (_result(solver, start, budget) for start in starts)
                 return results, None, shared
             except LimitReached:  # Compiled search may get further, one size at a time.
                 del solver
