@@ -43,6 +43,7 @@ class Guest:
     game: Game[Any, Any]
     player: Player
     function: Any
+    own_start: Any
     ready_chooser: Chooser
 
     def __init__(self, tell: Callable[[Reply], Any]) -> None:
@@ -108,9 +109,10 @@ class Guest:
             self.game = self.plugins._loader.game(
                 recipe.spec, recipe.options, stored=recipe.is_stored
             )
-        self.line = [self.game.start()]
+        self.own_start = self.game.start()
+        self.line = [self.own_start]
         with contextlib.suppress(Unsupported):
-            self.packed_start = sending.dumps(self.line[0])
+            self.packed_start = sending.dumps(self.own_start)
         with contextlib.suppress(Exception):  # Rules that read a file on first use do so from here.
             collections.deque(random_play(self.game, random.Random(0), FIRST_PLIES), 0)
         return {"can_copy": systems.shared_things() == before}
@@ -198,8 +200,8 @@ class Guest:
     def follow(self, start: bytes | None, kept: int, names: list[str]) -> Reply:
         """If the moves don't fit this copy of the rules, the referee sends positions instead."""
         try:
-            if start and start != self.packed_start:
-                self.adopt(start)
+            if start:
+                self.line[0] = self.first_position(start)
             del self.line[kept + 1 :], self.names[kept:]
             for name in names:
                 state = self.line[kept]
@@ -210,10 +212,12 @@ class Guest:
             return {"is_lost": True}
         return {} if len(self.names) == kept else {"is_lost": True}
 
-    def adopt(self, start: bytes) -> None:
-        """The start is random, unless it is only that such states don't survive pickling."""
-        if self.packed_start and sending.loads(self.packed_start, self.files) == self.line[0]:
-            self.line[0] = sending.loads(start, self.files)
+    def first_position(self, sent: bytes) -> Any:
+        """The referee's, since a start may be random, unless such states don't survive pickling."""
+        if self.packed_start in (sent, b""):
+            return self.own_start
+        survives = sending.loads(self.packed_start, self.files) == self.own_start
+        return sending.loads(sent, self.files) if survives else self.own_start
 
     def move(self, place: bytes | Progress, index: int, seed: int | None) -> Reply:
         if seed is not None:
