@@ -53,7 +53,8 @@ def _is_record(cls: type) -> bool:
 
 
 def has_equality(cls: type) -> bool:
-    return find(cls, "__eq__") is not vars(object)["__eq__"]
+    """Is `==` more than `is`? Newer Pythons give None an `__eq__` of its own, which is not."""
+    return cls is not type(None) and find(cls, "__eq__") is not vars(object)["__eq__"]
 
 
 def field_names(value: Any) -> tuple[str, ...]:
