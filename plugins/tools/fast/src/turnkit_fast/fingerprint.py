@@ -194,7 +194,7 @@ class _Walk:
             else None
             for name, thing in sorted(vars(cls).items())
             if name.startswith("__") or name == "_missing_"
-            if name not in _UNUSED and name not in ("__slotnames__", "__annotations__")
+            if name not in _UNUSED and not name.startswith(("__slotnames", "__annotat"))
         }
         members = dict(cls.__members__) if issubclass(cls, enum.Enum) else None
         is_record = records.is_record(cls)
