@@ -749,3 +749,10 @@ def case_copied_objects(a, b, xs, s):
 
 def case_tables_looked_up_at_once(a, b, xs, s):
     return {0: "x", 1: 2.5, 2: None}[a % 3], {"": a, "a": b}[s[:1]], {0: 1}[b]
+
+
+FIXED = (lambda: 1, lambda: 1.0, lambda: True, lambda: -2, lambda _=0: 1, lambda: lambda: 5)
+
+
+def case_constant_lambdas_on_one_line(a, b, xs, s):
+    return FIXED[0]() + a, FIXED[1](), FIXED[2](), FIXED[3](), FIXED[4](7), FIXED[5]()()

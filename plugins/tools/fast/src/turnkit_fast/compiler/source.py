@@ -157,7 +157,7 @@ class _File:
                     if isinstance(node, ast.FunctionDef | ast.Lambda)
                     and _first_line(node) == line
                     and getattr(node, "name", "<lambda>") == code.co_name
-                    and (isinstance(node, ast.FunctionDef) or _is_inside(code, node.body))
+                    and (isinstance(node, ast.FunctionDef) or _is_made_from(code, node))
                 ]
                 if nodes and (code.co_filename.startswith(_OURS) or self._gives(statement, code)):
                     return nodes[-1]
@@ -177,17 +177,30 @@ def _first_line(node: Any) -> int:
     return int(min(each.lineno for each in [node, *getattr(node, "decorator_list", ())]))
 
 
-def _is_inside(code: CodeType, node: Any) -> bool:
+def _is_made_from(code: CodeType, node: ast.Lambda) -> bool:
     """Of several lambdas on one line, the instructions' columns tell which this is."""
     spans = [
         ((line, column), (last, end))
         for line, last, column, end in code.co_positions()
         if line and last and column is not None and end and (line, column) != (last, end)
     ]
-    begin, finish = (node.lineno, node.col_offset), (node.end_lineno, node.end_col_offset)
-    return any(begin == first and last == finish for first, last in spans) or (
-        bool(spans) and all(begin <= first and last <= finish for first, last in spans)
+    body: Any = node.body
+    if not spans:  # Python 3.12 gives none to a lambda that returns a constant.
+        is_constant = not any(isinstance(each, ast.Name) for each in ast.walk(body))
+        return is_constant and _outline(code) == _outline(_compiled_alone(node))
+    begin, finish = (body.lineno, body.col_offset), (body.end_lineno, body.end_col_offset)
+    return (begin, finish) in spans or all(
+        begin <= first and last <= finish for first, last in spans
     )
+
+
+def _compiled_alone(node: ast.Lambda) -> CodeType:
+    constants = compile(ast.Expression(node), "", "eval").co_consts
+    return [each for each in constants if isinstance(each, CodeType)][-1]
+
+
+def _outline(code: CodeType) -> tuple[object, ...]:
+    return code.co_code, repr(code.co_consts), code.co_varnames, code.co_argcount
 
 
 def nested_code(code: CodeType) -> Iterator[CodeType]:
