@@ -13,6 +13,7 @@ import math
 import operator
 from collections import Counter, defaultdict, deque, namedtuple
 from fractions import Fraction
+from types import MappingProxyType
 from typing import NamedTuple
 
 import attrs
@@ -756,3 +757,44 @@ FIXED = (lambda: 1, lambda: 1.0, lambda: True, lambda: -2, lambda _=0: 1, lambda
 
 def case_constant_lambdas_on_one_line(a, b, xs, s):
     return FIXED[0]() + a, FIXED[1](), FIXED[2](), FIXED[3](), FIXED[4](7), FIXED[5]()()
+
+
+class Price(NamedTuple):
+    cents: int
+
+    def __repr__(self):
+        return "price"
+
+    def __format__(self, spec):
+        return f"{self.cents}{spec}"
+
+
+def case_own_format(a, b, xs, s):
+    return f"{Price(1000 * a)}", f"{Price(1000 * b):c}", format(Price(1000 * a))
+
+
+class Ring:
+    def __init__(self, items):
+        self.items = items
+
+    def __iter__(self):
+        return iter(self.items)
+
+    def __reversed__(self):
+        return iter(self.items[:1] + self.items[:0:-1])
+
+
+def case_own_reversed(a, b, xs, s):
+    counts = dict.fromkeys(xs, a)
+    standard = (*reversed(counts), *reversed(counts.values()), *reversed(deque(xs)))
+    return tuple(reversed(Ring(xs))), standard, tuple(reversed(Colour))
+
+
+READ_ONLY = MappingProxyType({"step": 2})
+
+
+def case_matching_a_mapping_that_is_no_dict(a, b, xs, s):
+    match READ_ONLY:
+        case {"step": step}:
+            return a + step
+    return a

@@ -5,7 +5,7 @@ import string
 from collections.abc import Callable
 from typing import Any
 
-from turnkit_fast.compiler import calls, folding, sequences, symbols
+from turnkit_fast.compiler import attributes, calls, folding, sequences, symbols
 from turnkit_fast.compiler.builder import Builder, Value, const
 from turnkit_fast.compiler.library import strings
 from turnkit_fast.compiler.types import Symbol
@@ -32,8 +32,11 @@ def formatted(b: Builder, value: Value, spec: Value | None = None) -> Value:
     """`format`, where there are too many values for a table."""
 
     def apply(one: Value) -> Value:
+        is_known = one.is_const or isinstance(one.type, Symbol)
+        if not is_known and (method := attributes.special(b, one, "__format__")):
+            return calls.call(b, method, [spec or const("")])
         if spec is None or (spec.is_const and spec.constant == ""):
-            if one.is_const or isinstance(one.type, Symbol):
+            if is_known:
                 return folding.tabulated(b, format, [one]) or one
             return calls.call(b, const(str), [one])
         found = _INT_FORMAT.fullmatch(spec.constant) if spec.is_const else None

@@ -64,7 +64,8 @@ def match(b: Builder, pattern: ast.pattern, value: Value, no: Label) -> None:
             cls = expressions.evaluate(b, pattern.cls).constant
             symbols.by_class(b, value, lambda one: _match_class(b, pattern, cls, one, no))
         case ast.MatchMapping(keys, parts, None):
-            _require(b, calls.call(b, const(isinstance), [value, const(dict)]), no)
+            is_mapping = calls.call(b, const(isinstance), [value, const(collections.abc.Mapping)])
+            _require(b, is_mapping, no)
             for node, part in zip(keys, parts, strict=True):
                 key = expressions.evaluate(b, node)
                 _require(b, comparisons.contains(b, value, key), no)

@@ -1,6 +1,7 @@
 """The builtins that work on any iterable."""
 
 import collections.abc
+import enum
 import math
 import operator
 import sys
@@ -163,6 +164,9 @@ def reversed_(items: Any, /) -> Any:
         return _backward(items, len(items))
     if isinstance(items, (set, frozenset, collections.abc.Iterator)):
         raise TypeError
+    is_standard = isinstance(items, (dict, collections.deque, enum.EnumType))
+    if not is_standard and isinstance(items, collections.abc.Reversible):
+        return items.__reversed__()
     return iter(list(items)[::-1])
 
 
