@@ -10,7 +10,7 @@ from typing import Any
 from turnkit import CHANCE
 from turnkit_fast.compiler.library import primitives
 from turnkit_fast.compiler.library.hashing import hash_of
-from turnkit_fast.compiler.library.registry import apart
+from turnkit_fast.compiler.library.registry import noinline
 from turnkit_fast.compiler.packing import Packer
 from turnkit_fast.positions import OVER, Array, Dice, Position
 
@@ -22,18 +22,18 @@ class Setup:
         self.game, self.states, self.keys, self.has_chance = game, states, keys, has_chance
 
 
-@apart
+@noinline
 def _read(setup: Setup, position: Position) -> Any:
     primitives.note_row(position.state)
     return primitives.read_row(setup.states, position.state)
 
 
-@apart
+@noinline
 def _write(setup: Setup, position: Position, state: Any) -> None:
     primitives.write_row(setup.states, position.state, state)
 
 
-@apart
+@noinline
 def _ask(rule: Callable[..., Any], *arguments: Any) -> Any:
     """So that each rule is compiled once."""
     return rule(*arguments)
@@ -48,12 +48,12 @@ def _steady(is_same: Callable[[Any, Any], bool], rule: Callable[..., Any], *argu
     for order in range(1, primitives.use_set_order(0)):
         primitives.use_set_order(order)
         if not is_same(result, _ask(rule, *arguments)):
-            primitives.hangs_on_order()
+            primitives.depends_on_order()
     primitives.use_set_order(0)
     return result
 
 
-@apart
+@noinline
 def _equal(one: Any, other: Any) -> bool:
     return bool(one == other)
 
@@ -63,12 +63,12 @@ def _same_moves(one: Any, other: Any) -> bool:
     return _checksum(one) == _checksum(other)
 
 
-@apart
+@noinline
 def _checksum(moves: Any) -> int:
     return sum(hash_of(moves[index]) for index in primitives.rolled(len(moves)))
 
 
-@apart
+@noinline
 def _finish(setup: Setup, position: Position, payoffs: Any) -> None:
     if not isinstance(payoffs, tuple | list) or len(payoffs) != setup.game.seats:
         raise ValueError
@@ -79,7 +79,7 @@ def _finish(setup: Setup, position: Position, payoffs: Any) -> None:
             raise ValueError
 
 
-@apart
+@noinline
 def _judge(setup: Setup, position: Position, keys: Packer | None) -> None:
     """Fill in all else from the state."""
     game, state = setup.game, _read(setup, position)
@@ -95,7 +95,7 @@ def _judge(setup: Setup, position: Position, keys: Packer | None) -> None:
         primitives.write_row(keys, position.key, _steady(_equal, game.key, state))
 
 
-@apart
+@noinline
 def _move(setup: Setup, source: Position, state: Any, move: Any, target: Position) -> None:
     primitives.note_row(source.state)
     _write(setup, target, _steady(_equal, setup.game.apply, state, move))
@@ -152,7 +152,7 @@ def roll(setup: Setup, source: Position, dice: Dice) -> int:
     return _drawn(_ask(setup.game.chances, _read(setup, source)), dice) if setup.has_chance else 0
 
 
-@apart
+@noinline
 def _drawn(chances: Any, dice: Dice) -> int:
     left, last = dice.bits() / 2**32, -1
     for index in primitives.rolled(len(chances)):
@@ -168,14 +168,14 @@ def _drawn(chances: Any, dice: Dice) -> int:
 def play_many(setup: Setup, start: Position, pair: Array, dice: Dice) -> int:
     """Play a batch of random games. Returns how many."""
     games = 0
-    while not primitives.is_tired(500):
+    while not primitives.should_pause(500):
         pair[0] = start
         play_out(setup, pair, dice)
         games += 1
     return games
 
 
-@apart
+@noinline
 def play_out(setup: Setup, pair: Array, dice: Dice) -> int:
     """Play at random from `pair[0]`, to and fro between the two. Returns which holds the end."""
     for ply in range(MAX_PLAYOUT):
@@ -185,7 +185,7 @@ def play_out(setup: Setup, pair: Array, dice: Dice) -> int:
     return MAX_PLAYOUT & 1
 
 
-@apart
+@noinline
 def _random_move(setup: Setup, source: Position, target: Position, dice: Dice) -> bool:
     """A random game proves nothing, so here the order of sets isn't checked."""
     game, state = setup.game, _read(setup, source)

@@ -6,7 +6,7 @@ from typing import Any
 from turnkit import CHANCE, Prunable, Unsupported
 from turnkit.toolkit import Step, implements
 from turnkit_fast.compiler.context import array
-from turnkit_fast.compiler.errors import LOST_BETS, Stopped
+from turnkit_fast.compiler.errors import RETRYABLE, Stopped
 from turnkit_fast.positions import OVER, Dice, Position
 from turnkit_fast.rules import Rules
 
@@ -32,17 +32,20 @@ def compare(rules: Rules, sample: list[Step]) -> dict[str, Stopped]:
     endings = [s.before for s in sample if s.before and game.outcome(s.state) is not None]
     chosen = [*open_steps[:: len(open_steps) // POSITIONS + 1], *endings[: POSITIONS // 4]]
     cases = [_Case(rules, step) for step in chosen]
-    done: dict[int, str] = {}
+    compared: set[int] = set()
     for name, routine in rules.routines.items():
         try:
             if name == "play_many":
                 _play_games(rules)
-            for case in cases if done.setdefault(routine.address, name) == name else ():
+            if routine.address in compared:
+                continue
+            compared.add(routine.address)
+            for case in cases:
                 if fault := case.fault(name):
                     where = f"{fault} in the position {case.step.state!r:.300}"
                     raise Disagreement(where, case.step.names(game))
         except Stopped as error:
-            if error.stop in LOST_BETS:
+            if error.stop in RETRYABLE:
                 raise
             stopped[name] = error
     return stopped

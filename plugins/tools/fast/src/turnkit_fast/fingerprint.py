@@ -26,6 +26,7 @@ import attrs
 
 from turnkit_fast.compiler import records, types
 from turnkit_fast.compiler.layout import Layout
+from turnkit_fast.compiler.source import names_in
 
 RULES = (
     *("seats", "turn", "moves", "apply", "outcome", "chances", "key", "evaluate"),
@@ -171,7 +172,7 @@ class _Walk:
                 cells.append(cell.cell_contents)
             except ValueError:
                 cells.append(...)
-        names = sorted(_names(function.__code__) & function.__globals__.keys())
+        names = sorted(names_in(function.__code__) & function.__globals__.keys())
         reached = {name: function.__globals__[name] for name in names}
         defaults = (function.__defaults__, function.__kwdefaults__)
         return self.all([function.__code__, defaults, cells, reached])
@@ -242,11 +243,6 @@ def _is_accessor(member: Any) -> bool:
     """Slots, and the fields of a NamedTuple, which the class's list of fields covers."""
     cls = type(member)
     return hasattr(cls, "__set__") and records.is_standard(cls.__module__) and cls is not property
-
-
-def _names(code: CodeType) -> set[str]:
-    inner = (_names(each) for each in code.co_consts if isinstance(each, CodeType))
-    return set(code.co_names).union(*inner)
 
 
 def _listed(part: Any) -> Any:

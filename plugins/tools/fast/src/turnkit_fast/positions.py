@@ -18,7 +18,7 @@ Row = Any
 class Position(ctypes.Structure):
     turn: int
     probability: float
-    """Of the chance move that led here."""
+    """Of the chance move that led here. In an informed puzzle, the move's cost."""
     payoffs: Array
     state: Row
     key: Row

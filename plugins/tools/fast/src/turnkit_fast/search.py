@@ -144,8 +144,7 @@ class Search:
     @declining()
     def disagreement(self) -> tuple[str, tuple[str, ...]] | None:
         try:
-            for name in self.rules.refusals:
-                self.rules.routine(name)
+            self.prepare()
         except Disagreement as found:
             return str(found), found.moves
         return None

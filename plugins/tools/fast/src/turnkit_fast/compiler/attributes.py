@@ -1,7 +1,7 @@
 """Looks up attributes as Python does: properties, then fields, then the class and its bases."""
 
 import functools
-from types import FunctionType, ModuleType
+from types import ModuleType
 from typing import Any, NamedTuple
 
 from turnkit_fast.compiler import (
@@ -77,7 +77,8 @@ def _get(b: Builder, value: Value, name: str) -> Value:
     if isinstance(kind, Record) and kind.cls is Super:
         after, receiver = memory.fields(b, value)
         return symbols.by_class(b, receiver, lambda one: _inherited(b, one, name, after.constant))
-    if cls in stand_ins.CLASSES and name[0] == "_" != name[1] and b.activation.frame.code.is_ours:
+    is_private = name.startswith("_") and not name.startswith("__")
+    if cls in stand_ins.CLASSES and is_private and b.activation.frame.code.is_ours:
         value = conversion.lifted(b, value)  # The library reads a constant through its stand-in.
         kind, cls = value.type, stand_ins.CLASSES[cls]
     if value.is_const and isinstance(value.constant, type):
@@ -148,7 +149,7 @@ def _from_class(b: Builder, value: Value, name: str, found: Any) -> Value:
         b.fail(b.stop(f"a {cls.__name__} has no attribute {name}"))
     if not hasattr(type(found), "__get__"):
         return const(found)
-    if callable(found) or isinstance(found, FunctionType):
+    if callable(found):
         return bound(_builtin_method(name), value)
     raise b.refusal(f"the attribute {name} of a {cls.__name__} can't be compiled")
 

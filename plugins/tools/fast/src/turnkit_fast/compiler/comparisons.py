@@ -77,9 +77,7 @@ def _same_symbol(b: Builder, left: Value, right: Value, *, by_equality: bool) ->
         is_simple &= not any(records.written(cls, "__eq__") for cls in valued)
     else:
         valued = {cls for cls in valued if not issubclass(cls, enum.Enum | bool)}
-        is_simple = not any(
-            {type(c.value) for c in mine} & {type(c.value) for c in theirs} & valued
-        )
+        is_simple = not {type(c.value) for c in mine} & {type(c.value) for c in theirs} & valued
     if not is_simple:
         return None
     if not mine & theirs or len(mine | theirs) == 1:

@@ -43,7 +43,7 @@ TOO_DEEP = Stop("the rules recurse too deeply")
 SET_ORDER = Stop("a result depends on the order of this set, so sort it first")
 
 
-LOST_BETS = (OVERFLOW, LARGE_MEMBER, MISFIT)
+RETRYABLE = (OVERFLOW, LARGE_MEMBER, MISFIT)
 """After these, compiling again with more room can help."""
 
 

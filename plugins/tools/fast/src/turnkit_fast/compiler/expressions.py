@@ -212,12 +212,17 @@ def _display(b: Builder, cls: type, nodes: list[ast.expr]) -> Value:
     for node in nodes:
         if isinstance(node, ast.Starred):
             items = calls.call(b, const(tuple), [evaluate(b, node.value)])
-            parts, run = [*parts, *[memory.record(run)] * bool(run), items], []
+            if run:
+                parts.append(memory.record(run))
+            parts.append(items)
+            run = []
         else:
             run.append(evaluate(b, node))
     if cls is tuple and not parts:
         return memory.record(run)
-    return sequences.joined(b, cls, [*parts, *[memory.record(run)] * bool(run)])
+    if run:
+        parts.append(memory.record(run))
+    return sequences.joined(b, cls, parts)
 
 
 @_evaluates(ast.Tuple)
@@ -282,7 +287,8 @@ def closure(b: Builder, node: ast.Lambda | ast.FunctionDef) -> Value:
     frame = b.activation.frame
     code = frame.code.inner(node)
     site = b.new_site(node)
-    names = [*functions.positional(code)[::-1][: len(node.args.defaults)][::-1]]
+    positional = functions.positional(code)
+    names = positional[len(positional) - len(node.args.defaults) :]
     names += [each.arg for each in node.args.kwonlyargs]
     for name, default in zip(names, [*node.args.defaults, *node.args.kw_defaults], strict=True):
         if default:

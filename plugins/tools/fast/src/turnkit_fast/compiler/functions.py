@@ -75,7 +75,7 @@ def _bind(
 
 
 def invoke(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
-    code = callee[0]
+    code, outer = callee
     callers = [activation.frame.code for activation in b.activation.chain()]
     if len(callers) > MAX_CALL_DEPTH:
         raise b.refusal("calls that nest this deeply can't be compiled")
@@ -88,7 +88,8 @@ def invoke(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
         if is_recursive or b.flag(site, RESUMABLE):
             return units.call(b, callee, arguments)
         return const(Generator(b, callee, arguments, site))
-    is_large = code.function in registry.APART and not callee[1] if code.is_ours else code.is_large
+    is_noinline = code.function in registry.NOINLINE and outer is None
+    is_large = is_noinline if code.is_ours else code.is_large
     if code.is_ours and not is_large:
         return inline(b, callee, arguments)
     needs_caller = b.activation.handlers or b.flag(facts, INLINED)
@@ -124,11 +125,11 @@ def run(b: Builder, arguments: dict[str, Value]) -> Value:
     with contextlib.suppress(Dead):
         variables.enter(b, b.activation.frame, arguments)
         statements.execute_all(b, b.activation.frame.code.body)
-        give_back(b, NONE)
+        emit_return(b, NONE)
     return flow.land(b, b.activation.returns)
 
 
-def give_back(b: Builder, value: Value) -> None:
+def emit_return(b: Builder, value: Value) -> None:
     if not transients(value) and OUTLIVED not in b.activation.frame.site.known:
         variables.forget(b, b.activation.frame)
     flow.leave(b, b.activation.returns, value)

@@ -54,8 +54,10 @@ def is_within(b: Builder, value: Value, bounds: Int) -> str:
 
 
 def both(b: Builder, one: str, other: str) -> str:
-    if "false" in (one, other) or "true" in (one, other):
-        return "false" if "false" in (one, other) else other if one == "true" else one
+    if "false" in (one, other):
+        return "false"
+    if "true" in (one, other):
+        return other if one == "true" else one
     return b.emit(f"and i1 {one}, {other}")
 
 
@@ -203,7 +205,7 @@ def divide(b: Builder, name: str, left: Value, right: Value) -> Value:
         step = b.emit(f"select i1 {is_off}, i{bits} {y}, i{bits} 0")
         remainder = b.emit(f"add i{bits} {remainder}, {step}")
     elif bits == 64:
-        quotient, remainder = (b.emit(f"{kind} i64 {x}, {y}") for kind in ("udiv", "urem"))
+        quotient, remainder = b.emit(f"udiv i64 {x}, {y}"), b.emit(f"urem i64 {x}, {y}")
     return _result(b, remainder if name == "mod" else quotient, bits, kind)
 
 

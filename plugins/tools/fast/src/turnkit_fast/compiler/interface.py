@@ -11,7 +11,7 @@ MAX_GUESSED_BITS = 1024
 
 
 class Widths(NamedTuple):
-    """A bet on how large ints get. Code that loses it stops, and is compiled again `wider`."""
+    """A guess at how large ints get. If it is wrong, the code stops and is compiled `wider`."""
 
     bits: int = 128
     """The most that any int has."""

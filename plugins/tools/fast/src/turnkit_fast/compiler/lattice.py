@@ -31,7 +31,7 @@ from turnkit_fast.compiler.types import (
 SHORT_TUPLE = 8
 MAX_PARTS = 600
 """Of one type. Only a value that nests ever deeper gets there."""
-_STEPS = (2**7 - 1, 2**15 - 1, 2**32 - 1)
+_THRESHOLDS = (2**7 - 1, 2**15 - 1, 2**32 - 1)
 
 
 class Lattice:
@@ -60,7 +60,7 @@ class Lattice:
         found: dict[object, Type] = {}
         for kind in (*self._variants(one), *self._variants(other)):
             key = family(kind)
-            found[key] = self._join_kin(found[key], kind) if key in found else kind
+            found[key] = self._join_in_family(found[key], kind) if key in found else kind
         if str in found and Symbol in found:  # Strings are held in one way at a time.
             others, text = _without_strings(found[Symbol])
             found[str] = self.join(found[str], text)
@@ -76,7 +76,7 @@ class Lattice:
             return variants(self.lift(kind))
         return variants(kind)
 
-    def _join_kin(self, one: Any, other: Any) -> Type:
+    def _join_in_family(self, one: Any, other: Any) -> Type:
         if isinstance(one, Int):
             return _span(one, other)
         if isinstance(one, Symbol):
@@ -107,9 +107,9 @@ class Lattice:
             return common
         if sum(1 for _ in walk(common)) > MAX_PARTS:
             raise Refusal("a value that nests ever deeper can't be compiled")
-        return self._roomy(old, common)
+        return self._widened(old, common)
 
-    def _roomy(self, old: Type, new: Type) -> Type:
+    def _widened(self, old: Type, new: Type) -> Type:
         if old == new:
             return new
         before: dict[object, Any] = {family(kind): kind for kind in self._variants(old)}
@@ -117,13 +117,13 @@ class Lattice:
         for kind in variants(new):
             was = before.get(family(kind))
             if isinstance(kind, Int) and was:
-                kind = _stretched(was, kind)
+                kind = _widened_int(was, kind)
             elif isinstance(kind, Record) and isinstance(was, Record):
-                kind = attrs.evolve(kind, items=tuple(map(self._roomy, was.items, kind.items)))
+                kind = attrs.evolve(kind, items=tuple(map(self._widened, was.items, kind.items)))
             elif isinstance(kind, Seq) and was:
                 was = self.as_seq(was)
                 length = kind.length if kind.length == was.length else Int(0, MAX_LENGTH)
-                kind = Seq(kind.cls, self._roomy(was.item, kind.item), length)
+                kind = Seq(kind.cls, self._widened(was.item, kind.item), length)
             elif isinstance(kind, Symbol) and was and _is_growing_text(was, kind):
                 kind = self.join(*_without_strings(kind))
             grown.append(kind)
@@ -168,13 +168,18 @@ def _is_growing_text(old: Symbol, new: Symbol) -> bool:
     return len(old.choices) > 1 and longest(new) > longest(old)
 
 
-def _stretched(old: Int, new: Int) -> Int:
-    low = old.low if new.low == old.low else 0 if new.low >= 0 else ~_next(~old.low, ~new.low)
-    return Int(low, old.high if new.high == old.high else _next(old.high, new.high))
+def _widened_int(old: Int, new: Int) -> Int:
+    low = old.low if new.low == old.low else 0 if new.low >= 0 else ~_threshold(~old.low, ~new.low)
+    return Int(low, old.high if new.high == old.high else _threshold(old.high, new.high))
 
 
-def _next(old: int, new: int) -> int:
+def _threshold(old: int, new: int) -> int:
     """A round bound. What has outgrown one already is probably a counter, and gets a word."""
     bits = -(-new.bit_length() // 64) * 64
-    steps = (*(() if old in _STEPS else _STEPS), MAX_WORD, (1 << bits >> 1) - 1, (1 << bits) - 1)
+    steps = (
+        *(() if old in _THRESHOLDS else _THRESHOLDS),
+        MAX_WORD,
+        (1 << bits >> 1) - 1,
+        (1 << bits) - 1,
+    )
     return next(step for step in steps if step >= new)

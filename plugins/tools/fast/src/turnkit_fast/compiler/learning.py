@@ -257,7 +257,8 @@ class ShapeLearner(Learner):
                 item = Int(0, bitsets.BITS - 1)
             if not isinstance(item, Symbol) or len(item.choices) <= bitsets.BITS // 2:
                 return Collection(cls, Seq(tuple, item, Int(0, bitsets.BITS)), is_packed=True)
-        return Collection(cls, Seq(tuple, members.item, self.lengths(-1, members.length.high)))
+        sizes = self.lengths(-1, members.length.high)  # With -1, a set's size never looks fixed.
+        return Collection(cls, Seq(tuple, members.item, sizes))
 
 
 def packing_of(member: Type, layout: Layout) -> Any:

@@ -27,6 +27,7 @@ from turnkit_fast.compiler.library import hashing, primitives, sets
 from turnkit_fast.compiler.types import (
     ITEM,
     LENGTH,
+    NEVER,
     WORD,
     Int,
     Object,
@@ -134,15 +135,13 @@ def _share_by_content(b: Builder, container: Value, *contents: Value) -> Value:
     facts = conversion.lifted(b, container).type.facts
     holds_objects = any(isinstance(k, Object) for k in kinds)
     b.set_flag(facts, _HOLDS_OBJECTS if holds_objects else _HOLDS_VALUES)
-    if b.program.shares and facts.get(_HOLDS_OBJECTS) is facts.get(_HOLDS_VALUES):
+    holds_both = facts.get(_HOLDS_OBJECTS) is not NEVER and facts.get(_HOLDS_VALUES) is not NEVER
+    if b.program.shares and holds_both:
         raise Entangled
     if b.program.shares and not holds_objects:
         classes = {type(each) for kind in kinds for each in memory.constants_in(kind)}
-        outline = (
-            symbols.class_of(container) in sets.SETS or symbols.class_of(container),
-            frozenset(classes),
-            *map(family, kinds),
-        )
+        cls = symbols.class_of(container)
+        outline = (set if cls in sets.SETS else cls, frozenset(classes), *map(family, kinds))
         b.types.merge(b.program.functions[outline], facts)
     return NONE
 
@@ -281,8 +280,8 @@ def _note_row(b: Builder, row: Value) -> Value:
     return NONE
 
 
-@intrinsic(primitives.is_tired)
-def _is_tired(b: Builder, work: Value) -> Value:
+@intrinsic(primitives.should_pause)
+def _should_pause(b: Builder, work: Value) -> Value:
     address = b.context("fuel")
     left = b.emit(
         f"sub i64 {b.emit(f'load i64, ptr {address}')}, {integers.as_int(b, work).register}"

@@ -70,7 +70,10 @@ def constants_in(kind: Type) -> list[Any]:
     """Every constant that a value of this type may be or hold."""
     found: list[Const] = []
     for part in walk(kind):
-        found += part.choices if isinstance(part, Symbol) else [part] * isinstance(part, Const)  # type: ignore[list-item]
+        if isinstance(part, Symbol):
+            found += part.choices
+        elif isinstance(part, Const):
+            found.append(part)
     return [each.value for each in found]
 
 
@@ -145,7 +148,7 @@ def allocate(b: Builder, size: int | str) -> str:
     address = b.context("top")
     start = b.emit(f"load ptr, ptr {address}")
     if isinstance(size, int):
-        size = str(size + 7 & -8)
+        size = str((size + 7) // 8 * 8)
     else:
         size = b.emit(f"and i64 {b.emit(f'add i64 {size}, 7')}, -8")
     top = b.offset(start, size)

@@ -11,7 +11,7 @@ from turnkit_fast.compiler.types import FIELDS, SHARED, Object, Record
 
 
 def header_size(layout: Record) -> int:
-    return len(layout.names) + 8 & -8
+    return (1 + len(layout.names) + 7) // 8 * 8
 
 
 def _is_checked(kind: Object) -> bool:

@@ -86,9 +86,10 @@ def _on_builtins(b: Builder, name: str, left: Value, right: Value) -> Value:
     cls = base_class(left)
     if name == "add" and cls and cls is base_class(right):
         return sequences.joined(b, cls, [left, right])
-    for items, times in [(left, right), (right, left)] if name == "mul" else []:
-        if (cls := base_class(items)) and symbols.class_of(times) in (int, bool):
-            return sequences.repeated(b, cls, items, times)
+    if name == "mul":
+        for items, times in [(left, right), (right, left)]:
+            if (cls := base_class(items)) and symbols.class_of(times) in (int, bool):
+                return sequences.repeated(b, cls, items, times)
     if name == "mod" and symbols.class_of(left) is str:
         return formatting.percent(b, left, right)
     for value, method in [(left, f"__{name}__"), (right, f"__r{name}__")]:

@@ -127,8 +127,8 @@ class Program:
     def _wrapper(self, name: str, unit: units.Unit) -> str:
         """`name(context, words)` takes its arguments from `words`, and leaves its result there."""
         slots = [slot for kind in unit.parameters.values() for slot in self.layout.slots(kind)]
-        results = self.layout.slots(unit.site.get(units.RESULT))
-        returns = "{" + ", ".join(["i1", *(slot.register for slot in results)]) + "}"
+        result = unit.site.get(units.RESULT)
+        returns = units.return_type(self.layout, result)
         lines = [
             f"define zeroext i1 @entry.{name}(ptr %context, ptr %words) nounwind {{",
             "%here = call ptr @llvm.stacksave.p0()",
@@ -141,7 +141,7 @@ class Program:
             lines.append(f"%word{index} = load {slot.register}, ptr %at{index}")
         operands = "".join(f", {slot.register} %word{n}" for n, slot in enumerate(slots))
         lines.append(f"%pair = call fastcc {returns} @{unit.name}(ptr %context{operands})")
-        for slot in results:
+        for slot in self.layout.slots(result):
             lines.append(f"%result = extractvalue {returns} %pair, 1")
             lines.append(f"store {slot.register} %result, ptr %words")
         lines += [f"%done = extractvalue {returns} %pair, 0", "ret i1 %done", "}"]

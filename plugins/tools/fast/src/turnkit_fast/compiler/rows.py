@@ -176,11 +176,11 @@ def _write_set(b: Builder, shape: Collection, address: str, value: Value) -> Non
     item = shape.members.item
     packing = packing_of(item, b.layout)
     if _is_packed_as(b, value, item):
-        allowed = (
-            [0] * bitsets.WORDS if isinstance(item, Symbol) else [bitsets.FULL] * bitsets.WORDS
-        )
-        for bit in packing.values() if isinstance(item, Symbol) else ():
-            allowed[bit // 32] |= 1 << bit % 32
+        allowed = [bitsets.FULL] * bitsets.WORDS
+        if isinstance(item, Symbol):
+            allowed = [0] * bitsets.WORDS
+            for bit in packing.values():
+                allowed[bit // 32] |= 1 << bit % 32
         words = calls.library(b, bitsets.only_words, value, const(tuple(allowed)))
     else:
         members = sequences.view(b, calls.library(b, sets.members, value))

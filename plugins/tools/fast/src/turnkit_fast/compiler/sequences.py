@@ -123,8 +123,9 @@ def joined(b: Builder, cls: type, parts: Sequence[Value]) -> Value:
         items = [item for part in parts for item in memory.fields(b, part)]
         if len(items) <= MAX_RECORD:
             return memory.record(items)
-    if len(parts) == 1 and isinstance(parts[0].type, Seq) and parts[0].type.cls is cls is not list:
-        return parts[0]
+    if len(parts) == 1 and cls is not list:  # What can't change needs no copy.
+        if isinstance(parts[0].type, Seq) and parts[0].type.cls is cls:
+            return parts[0]
     parts = [_piece(b, part) for part in parts]
     total = const(0)
     for part in parts:

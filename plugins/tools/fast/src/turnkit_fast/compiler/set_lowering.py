@@ -30,7 +30,7 @@ from turnkit_fast.compiler.types import (
 
 _SETS_SEEN = "<sets are iterated>"
 
-intrinsic(primitives.hangs_on_order)(lambda b: b.fail(SET_ORDER))
+intrinsic(primitives.depends_on_order)(lambda b: b.fail(SET_ORDER))
 intrinsic(primitives.in_any_order, by_class=True)(
     lambda b, items: calls.library(b, sets.in_any_order, items)
 )
@@ -99,7 +99,7 @@ def _member_at(b: Builder, members: Value, bit: Value) -> Value:
     if isinstance(kind, Int):
         return integers.assumed(b, bit, kind)
     if isinstance(kind, Symbol):
-        return Value(kind, *[bit.register][: len(b.layout.slots(kind))])
+        return Value(kind, bit.register) if b.layout.slots(kind) else Value(kind)
     parts = [integers.divide(b, name, bit, const(bitsets.SIDE)) for name in ("floordiv", "mod")]
     parts = [integers.assumed(b, part, item) for part, item in zip(parts, kind.items, strict=True)]
     return memory.record(parts, kind.cls, kind.names)

@@ -80,7 +80,8 @@ def _bound(nodes: list[ast.AST]) -> Iterator[str]:
         elif isinstance(node, ast.alias):
             yield node.asname or node.name.partition(".")[0]
         elif isinstance(node, ast.FunctionDef | ast.MatchAs | ast.MatchStar | ast.ExceptHandler):
-            yield from [node.name] if node.name else []
+            if node.name:
+                yield node.name
 
 
 COMPREHENSION, FIRST_ITERABLE, RESULT = "<comprehension>", ".0", ".result"
@@ -168,7 +169,7 @@ class _File:
         for tree in (ast.Module([statement], []), self.tree):  # Imports change the bytecode.
             with warnings.catch_warnings(action="ignore"):
                 compiled = compile(tree, code.co_filename, "exec", flags, dont_inherit=True)
-            if any(_is_same(code, found) for found in nested_code(compiled)):
+            if any(_is_same(code, found) for found in _nested_code(compiled)):
                 return True
         return False
 
@@ -203,31 +204,32 @@ def _outline(code: CodeType) -> tuple[object, ...]:
     return code.co_code, repr(code.co_consts), code.co_varnames, code.co_argcount
 
 
-def nested_code(code: CodeType) -> Iterator[CodeType]:
+def _nested_code(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from nested_code(constant)
+            yield from _nested_code(constant)
+
+
+def names_in(code: CodeType) -> set[str]:
+    """The globals and attributes that it, or a function nested in it, refers to."""
+    return {name for inner in _nested_code(code) for name in inner.co_names}
 
 
 def _is_same(loaded: CodeType, found: CodeType) -> bool:
     if (loaded.co_name, loaded.co_firstlineno) != (found.co_name, found.co_firstlineno):
         return False
 
-    def names(code: CodeType) -> set[str]:
-        return {name for inner in nested_code(code) for name in inner.co_names}
-
     # Loaders, such as pytest's and the engine's own, add calls under names that no author uses.
-    is_instrumented = any(name.startswith(("@", "__")) for name in names(loaded) - names(found))
-    return loaded == found or (
-        is_instrumented and names(found) - names(loaded) <= {"AssertionError"}
-    )
+    added, removed = names_in(loaded) - names_in(found), names_in(found) - names_in(loaded)
+    is_instrumented = any(name.startswith(("@", "__")) for name in added)
+    return loaded == found or (is_instrumented and removed <= {"AssertionError"})
 
 
 def _mangled(node: ast.AST, code: CodeType) -> ast.AST:
     """Within a class, Python reads `self.__x` as `self._Class__x`."""
     owner = "_" + code.co_qualname.rpartition(".")[0].rpartition(".")[2].lstrip("_")
-    used = {name for inner in nested_code(code) for name in inner.co_names}
+    used = names_in(code)
     if any(name.startswith(f"{owner}__") for name in used):
         node = copy.deepcopy(node)
         for each in ast.walk(node):

@@ -59,7 +59,7 @@ def _expression(b: Builder, node: ast.Expr) -> None:
 def _return(b: Builder, node: ast.Return) -> None:
     if node.value and b.activation.on_yield:
         raise b.refusal("a generator that returns a value can't be compiled")
-    functions.give_back(b, expressions.evaluate(b, node.value) if node.value else NONE)
+    functions.emit_return(b, expressions.evaluate(b, node.value) if node.value else NONE)
 
 
 @_executes(ast.Assign, ast.AnnAssign)

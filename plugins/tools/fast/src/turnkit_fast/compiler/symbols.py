@@ -87,7 +87,8 @@ def by_group(b: Builder, value: Value, groups: Iterable[frozenset[Const]], then:
         return lambda: is_among(b, value, group), lambda: then(part)
 
     arms = [arm(group) for group in groups if group]
-    return flow.cases(b, arms[:-1], arms[-1][1]) if arms[1:] else arms[0][1]() or NONE
+    _, last = arms.pop()
+    return flow.cases(b, arms, last) if arms else last() or NONE
 
 
 def is_among(b: Builder, value: Value, group: frozenset[Const]) -> str:

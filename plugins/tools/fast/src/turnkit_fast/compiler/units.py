@@ -1,6 +1,6 @@
 """Functions that are compiled apart from their callers, once for each list of argument types.
 
-A unit returns a flag that says whether it stopped, and then its result. Variables that a nested
+A unit returns a flag that is false if it stopped, and then its result. Variables that a nested
 function reads from around it are passed as further arguments.
 """
 
@@ -23,6 +23,7 @@ from turnkit_fast.compiler.builder import Activation, Builder, Dead, Frame, Site
 from turnkit_fast.compiler.closures import Callee, Closure, Generator
 from turnkit_fast.compiler.context import MAX_DEPTH, offset_of
 from turnkit_fast.compiler.errors import ERROR, TOO_DEEP, Refusal, Stop
+from turnkit_fast.compiler.layout import Layout
 from turnkit_fast.compiler.library import sets
 from turnkit_fast.compiler.library.registry import General
 from turnkit_fast.compiler.types import (
@@ -124,7 +125,7 @@ def call(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
         return coroutines.start(b, unit, list(values.values()), operands)
 
     result = b.fact(unit.site, RESULT)
-    returns = return_type(b, result)
+    returns = return_type(b.layout, result)
     with deeper(b) if is_cycle else contextlib.nullcontext():
         pair = b.emit(
             f"call fastcc {returns} @{unit.name}({', '.join(['ptr %context', *operands])})"
@@ -219,7 +220,7 @@ def _write(program: Program, unit: Unit, caller: Activation | None) -> None:
         top = b.emit(f"load ptr, ptr {b.context('top')}")
         with contextlib.suppress(Dead):
             _return(b, unit, functions.run(b, arguments), top)
-    returns = return_type(b, b.fact(unit.site, RESULT))
+    returns = return_type(b.layout, b.fact(unit.site, RESULT))
     head = f"fastcc {returns} @{unit.name}({', '.join(['ptr NOALIAS %context', *declared])})"
     unit.text = text(b, f"{head} nounwind", [], [f"ret {returns} zeroinitializer"])
 
@@ -234,7 +235,7 @@ def _return(b: Builder, unit: Unit, value: Value, top: str) -> None:
         unit.site.known[RESULT] = b.types.widen(unit.site.get(RESULT), value.type)
     kind = b.fact(unit.site, RESULT)
     memory.escape(b, kind)
-    value, returns = conversion.convert(b, value, kind), return_type(b, kind)
+    value, returns = conversion.convert(b, value, kind), return_type(b.layout, kind)
     may_build_set = unit.callee[0].function.__module__ == sets.__name__
     is_pure = all(_is_immutable(b, each) for each in unit.parameters.values())
     if is_flat(kind) and is_pure and not may_build_set:
@@ -274,8 +275,8 @@ def typed(b: Builder, value: Value) -> list[str]:
     return [f"{slot.register} {register}" for slot, register in pairs]
 
 
-def return_type(b: Builder, kind: Type) -> str:
-    return "{" + ", ".join(["i1", *(slot.register for slot in b.layout.slots(kind))]) + "}"
+def return_type(layout: Layout, kind: Type) -> str:
+    return "{" + ", ".join(["i1", *(slot.register for slot in layout.slots(kind))]) + "}"
 
 
 def text(b: Builder, head: str, opening: list[str], on_stop: list[str]) -> str:

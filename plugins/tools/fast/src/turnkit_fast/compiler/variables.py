@@ -6,7 +6,7 @@ from typing import Any
 from turnkit_fast.compiler import memory, objects, symbols
 from turnkit_fast.compiler.builder import Builder, Frame, Value, Variable, const
 from turnkit_fast.compiler.errors import SIDE_EFFECT
-from turnkit_fast.compiler.types import Const, Object
+from turnkit_fast.compiler.types import NEVER, Const, Object
 
 MAYBE_UNBOUND = "<maybe unbound>"
 """The fact that names the variables which are read where not every path has assigned them."""
@@ -59,7 +59,8 @@ def read(b: Builder, name: str) -> Value:
     if frame is None:
         return const(outside(b, name))
     value = b.variables.get((frame.site, name))
-    if value is not None and frame.site.get(MAYBE_UNBOUND) is frame.site.get(BOXED):
+    is_ordinary = frame.site.get(MAYBE_UNBOUND) is NEVER and frame.site.get(BOXED) is NEVER
+    if value is not None and is_ordinary:
         return value
     unassigned = b.stop(f"{name} may be unassigned here, or holds values that don't mix")
     if value is None:

@@ -14,7 +14,7 @@ from turnkit import Budget, Unsupported
 from turnkit_fast.building import kernel
 from turnkit_fast.compiler.context import Context, array
 from turnkit_fast.compiler.errors import NO_MEMORY, Stopped
-from turnkit_fast.compiler.library.registry import apart
+from turnkit_fast.compiler.library.registry import noinline
 from turnkit_fast.kernels import DONE, PAUSED, UNSUITED
 from turnkit_fast.positions import Array
 
@@ -46,8 +46,8 @@ class Graph(NamedTuple):
 
 class Member(ctypes.Structure):
     _fields_ = (
-        ("entered", c_int32),  # When Tarjan's search got here.
-        ("earliest", c_int32),  # The same, for the earliest open position that it leads to.
+        ("preorder", c_int32),  # When Tarjan's search got here.
+        ("lowlink", c_int32),  # The same, for the earliest open position that it leads to.
         ("next_edge", c_int32),
         ("place", c_int32),  # Where it is in `order`.
         ("end", c_int32),  # Where its component ends in `order`, which also names the component.
@@ -120,7 +120,7 @@ def _find_components(graph: Graph, parts: Components, path: Array, waiting: Arra
     """Tarjan's algorithm, from the first new position, which leads to all the others."""
     members, base = parts.members, parts.cursor.base
     depth = waits = placed = 0
-    clock = members[0].entered = members[0].earliest = 1
+    clock = members[0].preorder = members[0].lowlink = 1
     members[0].next_edge = graph.nodes[base].first
     while depth >= 0:
         index = path[depth]
@@ -128,21 +128,21 @@ def _find_components(graph: Graph, parts: Components, path: Array, waiting: Arra
         if member.next_edge < graph.nodes[base + index + 1].first:
             target = graph.targets[member.next_edge] - base
             member.next_edge += 1
-            if target >= 0 and not members[target].entered:
+            if target >= 0 and not members[target].preorder:
                 clock, depth = clock + 1, depth + 1
-                members[target].entered = members[target].earliest = clock
+                members[target].preorder = members[target].lowlink = clock
                 members[target].next_edge, path[depth] = graph.nodes[base + target].first, target
             elif target >= 0 and not members[target].end:
-                member.earliest = min(member.earliest, members[target].entered)
+                member.lowlink = min(member.lowlink, members[target].preorder)
             continue
         depth -= 1
         waiting[waits], waits = index, waits + 1
-        if member.earliest < member.entered:
+        if member.lowlink < member.preorder:
             parent = members[path[depth]]
-            parent.earliest = min(parent.earliest, member.earliest)
+            parent.lowlink = min(parent.lowlink, member.lowlink)
             continue
         size = 1
-        while size < waits and members[waiting[waits - size - 1]].entered > member.entered:
+        while size < waits and members[waiting[waits - size - 1]].preorder > member.preorder:
             size += 1
         waits -= size
         for offset in range(size):
@@ -207,7 +207,7 @@ def _back_up(graph: Graph, number: int, tie: float) -> None:
     node.value, node.steps = value, length + 1 if abs(value) > tie else 0
 
 
-@apart
+@noinline
 def _iterate(graph: Graph, parts: Components, places: range, most: int) -> int:
     """Value iteration. Returns the number of sweeps, negated if the values are still moving.
 
@@ -254,7 +254,7 @@ def _counts(graph: Graph, number: int, edge: int, tie: float) -> bool:
     return graph.worth(edge) != 0
 
 
-@apart
+@noinline
 def _work_backward(graph: Graph, parts: Components, places: range, is_iterated: bool) -> bool:
     """Retrograde analysis. Where iteration has found the values, it only counts the steps, and
     returns whether every value is backed by a way out of the component."""

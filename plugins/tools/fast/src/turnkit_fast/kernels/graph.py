@@ -8,7 +8,7 @@ from turnkit import CHANCE, Budget
 from turnkit.toolkit import tie
 from turnkit_fast.building import kernel
 from turnkit_fast.compiler.context import array, grown
-from turnkit_fast.compiler.library.primitives import is_tired, prefetch
+from turnkit_fast.compiler.library.primitives import prefetch, should_pause
 from turnkit_fast.kernels import BATCH, DONE, FULL, PAUSED, STEP, Rule, components
 from turnkit_fast.positions import OVER, Array, Position, same, slot_of
 from turnkit_fast.rules import Rules
@@ -122,7 +122,7 @@ def _reindex(tables: Tables) -> int:
 def _explore(expand: Rule, tables: Tables, graph: components.Graph, until: int) -> int:
     (positions, index, children, cursor), (nodes, targets, weights) = tables, graph
     while cursor.expanded < cursor.found:
-        if cursor.found >= until or is_tired(STEP):
+        if cursor.found >= until or should_pause(STEP):
             return PAUSED
         position, node, count = positions[cursor.expanded], nodes[cursor.expanded], 0
         if position.turn == OVER:

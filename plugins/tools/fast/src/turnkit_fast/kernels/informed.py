@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 from turnkit import Budget, InformedPuzzle
 from turnkit_fast.building import kernel
 from turnkit_fast.compiler.context import array, grown
-from turnkit_fast.compiler.library.primitives import is_tired
+from turnkit_fast.compiler.library.primitives import should_pause
 from turnkit_fast.kernels import BATCH, DONE, FULL, PAUSED, STEP, UNSUITED, Rule
 from turnkit_fast.positions import OVER, Array, Position, Row, extended, same, slot_of
 from turnkit_fast.rules import Rules
 
 EXHAUSTED = UNSUITED
-FILTER = 4096
+LINE_HASHES = 4096
 
 
 class Reached(ctypes.Structure):
@@ -134,7 +134,7 @@ def _pop(heap: Array, size: int) -> None:
 def _astar(expand: Rule, tables: Tables, until: int) -> int:
     reached, index, frontier, children, source, cursor = tables
     while cursor.waiting:
-        if cursor.count >= until or is_tired(STEP):
+        if cursor.count >= until or should_pause(STEP):
             return PAUSED
         parent, so_far, count = frontier[1].number, frontier[1].cost, 0
         if so_far <= reached[parent].cost:
@@ -181,7 +181,7 @@ class Level(ctypes.Structure):
 class Line(NamedTuple):
     positions: Array
     levels: Array
-    crowd: Array
+    hash_counts: Array
     """How many positions on the line have each hash. Most children need no closer look."""
     cursor: Cursor
 
@@ -195,7 +195,7 @@ class IdaStar:
 
     def _line(self) -> Line:
         return Line(
-            array(self.rules.Position, 256), array(Level, 64), array(c_int32, FILTER), Cursor()
+            array(self.rules.Position, 256), array(Level, 64), array(c_int32, LINE_HASHES), Cursor()
         )
 
     def solve(self, state: Any, budget: Budget) -> list[Any] | None:
@@ -225,27 +225,27 @@ class IdaStar:
 
 
 def _is_on_line(line: Line, state: Row) -> bool:
-    level = line.cursor.depth if line.crowd[slot_of(state, FILTER)] else -1
+    level = line.cursor.depth if line.hash_counts[slot_of(state, LINE_HASHES)] else -1
     while level >= 0 and not same(line.positions[line.levels[level].node].state, state):
         level -= 1
     return bool(level >= 0)
 
 
 def _idastar(expand: Rule, line: Line, until: int) -> int:
-    positions, levels, crowd, cursor = line
+    positions, levels, hash_counts, cursor = line
     while cursor.depth >= 0:
         level = levels[cursor.depth]
         if not level.next:  # A new position: make its children.
-            if cursor.count >= until or is_tired(STEP):
+            if cursor.count >= until or should_pause(STEP):
                 return PAUSED
             end = level.end + expand(positions[level.node], positions, level.end)
             if end > len(positions) or cursor.depth + 2 >= len(levels):
                 return FULL
             level.next, level.end = level.end, end
-            level.slot = slot_of(positions[level.node].state, FILTER)
-            crowd[level.slot] += 1
+            level.slot = slot_of(positions[level.node].state, LINE_HASHES)
+            hash_counts[level.slot] += 1
         if level.next == level.end:
-            crowd[level.slot] -= 1
+            hash_counts[level.slot] -= 1
             cursor.depth -= 1
             continue
         node, child = level.next, positions[level.next]

@@ -19,7 +19,7 @@ from turnkit.toolkit import bounds
 from turnkit_fast.building import kernel
 from turnkit_fast.compiler.context import Context, array
 from turnkit_fast.compiler.errors import Stop, Stopped
-from turnkit_fast.compiler.library.primitives import is_tired
+from turnkit_fast.compiler.library.primitives import should_pause
 from turnkit_fast.kernels import BATCH, Rule
 from turnkit_fast.positions import OVER, Array, Dice, Position, extended
 from turnkit_fast.rules import Rules
@@ -89,7 +89,7 @@ class TreeSearch:
         self.rules, self.exploration, self.threads = rules, exploration, threads
         entries = Entries(*map(rules.routine, Entries._fields))
         self.node = extended(Node, position=rules.Position)
-        self.trees = [self._plant(0)]
+        self.trees = [self._new_tree(0)]
         # Only a very long random game needs `evaluate`, so until then it needn't have compiled.
         self.has_estimate = "estimate" not in rules.refusals
         self.entries = (entries, rules.routines["estimate"] if self.has_estimate else entries.roll)
@@ -98,7 +98,7 @@ class TreeSearch:
         self.contexts = [rules.context, *(Context() for _ in range(threads - 1))]
         self.megabytes = 0
 
-    def _plant(self, size: int) -> Tree:
+    def _new_tree(self, size: int) -> Tree:
         nodes = min(max(size // 2 // sizeof(self.node), 2), 2**31 - 1)
         edges = min(max(size // 2 // sizeof(Edge), 4096), 2**31 - 1)
         pair = array(self.rules.Position, 4)  # The spare ones keep threads off each other's memory.
@@ -115,7 +115,7 @@ class TreeSearch:
         if self.megabytes != budget.megabytes:
             self.megabytes = budget.megabytes
             size = int(TREE_SHARE * budget.megabytes * 1e6) // self.threads
-            self.trees = [self._plant(size) for _ in range(self.threads)]
+            self.trees = [self._new_tree(size) for _ in range(self.threads)]
         game, rng = self.rules.game, random.Random(seed)
         low, high = game.payoff_range or (0.0, 0.0)
         least, most = bounds(game)
@@ -196,9 +196,10 @@ class TreeSearch:
             has_estimates and scores and _wins(next(c for c in moves[index] if c.proven), seat)
         )
         if visits and not (proving or is_sure):
-            hope = max(visits, key=visits.__getitem__)
-            mean = sum(child.total for child in moves[hope]) / visits[hope]
-            index, value = (index, value) if value >= mean else (hope, mean)
+            most_tried = max(visits, key=visits.__getitem__)
+            mean = sum(child.total for child in moves[most_tried]) / visits[most_tried]
+            if mean > value:
+                index, value = most_tried, mean
         move = self.rules.move_to(state, moves[index][0].position, index)
         listed = [self._candidate(state, *pair) for pair in moves.items() if self.lists_candidates]
         return Answer(value, None, move, bool(proving), candidates=tuple(listed))
@@ -240,14 +241,15 @@ def _simulate(
         if not nodes[leaf].proven:
             pair[0].state, pair[0].turn = end.state, end.turn
             end = pair[entries.play_out(pair, dice) if cursor.plays_out else 0]
-            for seat in range(len(end.payoffs) if end.turn != OVER else 0):
+            if end.turn != OVER:
                 if estimate is None:
                     return UNFINISHED
-                end.payoffs[seat] = estimate(end, seat)
-                cursor.estimates += 1
+                for seat in range(len(end.payoffs)):
+                    end.payoffs[seat] = estimate(end, seat)
+                    cursor.estimates += 1
         _backpropagate(tree, leaf, end.payoffs)
         cursor.simulations += 1
-        if is_tired(SIMULATION):
+        if should_pause(SIMULATION):
             break
     return 0
 
@@ -289,8 +291,9 @@ def _expand(entries: Entries, tree: Tree, number: int, index: int) -> int:
             return 0
         node.first, node.count = cursor.edges, count
         cursor.edges += count
-        for edge in range(node.first, cursor.edges if node.position.turn == CHANCE else 0):
-            edges[edge].node = 0
+        if node.position.turn == CHANCE:  # Its children are made in any order.
+            for edge in range(node.first, cursor.edges):
+                edges[edge].node = 0
     child.total = child.visits = child.count = child.tried = 0
     child.parent, child.edge, child.proven = number, node.first + index, child.position.turn == OVER
     edges[child.edge].node = cursor.nodes

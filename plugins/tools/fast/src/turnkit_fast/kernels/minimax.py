@@ -14,7 +14,7 @@ from turnkit import CHANCE, Answer, Budget
 from turnkit.toolkit import bounds
 from turnkit_fast.building import kernel
 from turnkit_fast.compiler.context import array, grown
-from turnkit_fast.compiler.library.primitives import is_tired
+from turnkit_fast.compiler.library.primitives import should_pause
 from turnkit_fast.kernels import BATCH, DONE, FULL, PAUSED, STEP, WIDE, Rule
 from turnkit_fast.positions import OVER, Array, Position, Row, extended, same, slot_of
 from turnkit_fast.rules import Rules
@@ -35,7 +35,7 @@ class Entry(ctypes.Structure):
 
 class Frame(ctypes.Structure):
     _fields_ = (
-        *((name, c_double) for name in ("alpha", "beta", "floor", "ceiling", "best")),
+        *((name, c_double) for name in ("alpha", "beta", "first_alpha", "first_beta", "best")),
         *((name, c_int64) for name in ("node", "first", "count", "first_move", "best_move")),
         ("tried", c_int64),  # -1 before the children are made.
         ("estimates_before", c_int64),
@@ -123,7 +123,7 @@ class AlphaBeta:
 
 def _search(expand: Rule, estimate: Callable[..., float], tables: Tables, until: int) -> int:
     positions, frames, table, cursor = tables
-    while cursor.clock < until and not is_tired(STEP):
+    while cursor.clock < until and not should_pause(STEP):
         frame, depth = frames[cursor.level], cursor.horizon - cursor.level
         position = positions[frame.node]
         if position.turn == OVER or depth == 0:
@@ -153,8 +153,8 @@ def _search(expand: Rule, estimate: Callable[..., float], tables: Tables, until:
             entry = table[slot_of(position.state, len(table))]
             entry.state, entry.depth, entry.best_move = position.state, depth, frame.best_move
             entry.is_estimate = cursor.estimates > frame.estimates_before
-            entry.low = value if value > frame.floor else -math.inf
-            entry.high = value if value < frame.ceiling else math.inf
+            entry.low = value if value > frame.first_alpha else -math.inf
+            entry.high = value if value < frame.first_beta else math.inf
 
         if cursor.level == 0:
             return DONE
@@ -204,7 +204,7 @@ def _begin(frame: Frame, position: Position, first_move: int, cursor: Cursor) ->
         frame.alpha, frame.beta, frame.best = -math.inf, math.inf, 0.0
     else:
         frame.best = -math.inf if position.turn == cursor.me else math.inf
-    frame.floor, frame.ceiling = frame.alpha, frame.beta
+    frame.first_alpha, frame.first_beta = frame.alpha, frame.beta
     frame.first_move, frame.best_move, frame.tried = first_move, 0, 0
     frame.estimates_before = cursor.estimates
 

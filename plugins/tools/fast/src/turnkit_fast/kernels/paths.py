@@ -11,7 +11,7 @@ from turnkit import Budget, Reversible
 from turnkit.toolkit import implements
 from turnkit_fast.building import kernel
 from turnkit_fast.compiler.context import array, grown
-from turnkit_fast.compiler.library.primitives import is_tired, prefetch
+from turnkit_fast.compiler.library.primitives import prefetch, should_pause
 from turnkit_fast.kernels import BATCH, DONE, FULL, PAUSED, STEP, Rule
 from turnkit_fast.positions import OVER, Array, Position, Row, extended, same, slot_of
 from turnkit_fast.rules import Rules
@@ -57,15 +57,15 @@ class Paths:
         self.tables = Tables(
             array(item, 1024), array(item, 2048), children, parents, source, Cursor()
         )
-        self.widen = kernel(_widen, self.sides[FORWARD], self.tables, 0, 0, 0)
-        self.add_end = kernel(_add_end, self.tables, source, 0)
+        self.expand_layer = kernel(_expand_layer, self.sides[FORWARD], self.tables, 0, 0, 0)
+        self.add_root = kernel(_add_root, self.tables, source, 0)
         self.rehash = kernel(_rehash, self.tables.table, self.tables.table)
 
     def shortest(self, state: Any, budget: Budget) -> list[Any] | None:
         game, cursor = self.rules.game, self.tables.cursor
         goals = list(cast(Any, game).solved_states()) if implements(game, Reversible) else []
-        layers = {FORWARD: self._plant([state], FORWARD, budget)}
-        layers[BACKWARD] = self._plant(list(dict.fromkeys(goals)), BACKWARD, budget)
+        layers = {FORWARD: self._add_roots([state], FORWARD, budget)}
+        layers[BACKWARD] = self._add_roots(list(dict.fromkeys(goals)), BACKWARD, budget)
         while layers[FORWARD] and (layers[BACKWARD] or not goals):
             side = BACKWARD if 0 < len(layers[BACKWARD]) < len(layers[FORWARD]) else FORWARD
             layer, begin = layers[side], cursor.found
@@ -73,20 +73,23 @@ class Paths:
             while cursor.next < layer.stop:
                 before = cursor.found
                 limits = (side, layer.stop, before + budget.batch(BATCH))
-                status = self.widen(self.rules.context, self.sides[side], self.tables, *limits)
+                status = self.expand_layer(
+                    self.rules.context, self.sides[side], self.tables, *limits
+                )
                 budget.spend(cursor.found - before)
                 if status == DONE:
-                    return (self._trail(cursor.here)[::-1] + self._trail(cursor.there))[::side]
+                    path = self._path_to_root(cursor.here)[::-1] + self._path_to_root(cursor.there)
+                    return path if side == FORWARD else path[::-1]
                 if status == FULL:
                     self._make_room(budget)
             layers[side] = range(begin, cursor.found)
         return None
 
-    def _plant(self, states: list[Any], side: int, budget: Budget) -> range:
+    def _add_roots(self, states: list[Any], side: int, budget: Budget) -> range:
         begin = self.tables.cursor.found
         for state in states:
             self._make_room(budget)
-            self.add_end(self.rules.context, self.tables, self.rules.position(state), side)
+            self.add_root(self.rules.context, self.tables, self.rules.position(state), side)
         return range(begin, self.tables.cursor.found)
 
     def _make_room(self, budget: Budget) -> None:
@@ -103,12 +106,12 @@ class Paths:
             self.tables = self.tables._replace(found=grown(found, 2 * len(found)), table=table)
             self.rehash(self.rules.context, old, table)
 
-    def _trail(self, number: int) -> list[Any]:
-        trail = []
+    def _path_to_root(self, number: int) -> list[Any]:
+        path = []
         while number >= 0:
-            trail.append(self.rules.state(self.tables.found[number].state))
+            path.append(self.rules.state(self.tables.found[number].state))
             number = self.tables.found[number].link
-        return trail
+        return path
 
 
 def _slot(table: Array, state: Row) -> Any:
@@ -127,7 +130,7 @@ def _add(tables: Tables, slot: Item, state: Row, parent: int, side: int) -> int:
     return number
 
 
-def _add_end(tables: Tables, position: Position, side: int) -> int:
+def _add_root(tables: Tables, position: Position, side: int) -> int:
     return _add(tables, _slot(tables.table, position.state), position.state, -1, side)
 
 
@@ -139,9 +142,9 @@ def _rehash(old: Array, table: Array) -> int:
     return DONE
 
 
-def _widen(neighbours: Rule, tables: Tables, side: int, stop: int, until: int) -> int:
+def _expand_layer(neighbours: Rule, tables: Tables, side: int, stop: int, until: int) -> int:
     found, table, children, parents, source, cursor = tables
-    while cursor.next < stop and cursor.found < until and not is_tired(AHEAD * STEP):
+    while cursor.next < stop and cursor.found < until and not should_pause(AHEAD * STEP):
         if cursor.found + len(children) > len(found):
             return FULL
         count, last = 0, min(stop, cursor.next + AHEAD)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from turnkit import CHANCE, Budget
 from turnkit_fast.building import kernel
 from turnkit_fast.compiler.context import array, grown
-from turnkit_fast.compiler.library.primitives import is_tired
+from turnkit_fast.compiler.library.primitives import should_pause
 from turnkit_fast.kernels import DONE, FULL, PAUSED, STEP, Rule
 from turnkit_fast.positions import OVER, Array
 from turnkit_fast.rules import Rules
@@ -49,7 +49,7 @@ class Perft:
 
 def _count(expand: Rule, child: Rule, stack: Stack) -> int:
     positions, levels, cursor = stack
-    while not is_tired(STEP):
+    while not should_pause(STEP):
         level = levels[cursor.depth]
         if level.next == level.end:
             if cursor.depth == 0:

@@ -11,7 +11,7 @@ from typing import Any
 from turnkit import CHANCE, Budget, LimitReached
 from turnkit_fast.building import kernel
 from turnkit_fast.compiler.context import array, grown
-from turnkit_fast.compiler.library.primitives import is_tired, prefetch
+from turnkit_fast.compiler.library.primitives import prefetch, should_pause
 from turnkit_fast.kernels import BATCH, DONE, FULL, PAUSED, STEP, UNSUITED, WIDE, Rule
 from turnkit_fast.positions import OVER, Array, Position, Row, extended, same, slot_of
 from turnkit_fast.rules import Rules
@@ -180,11 +180,11 @@ def _repeats(positions: Array, frames: Array, slots: Array, depth: int) -> int:
     return 0
 
 
-def _turned(score: Score) -> Score:
+def _negated(score: Score) -> Score:
     return -score[0], -score[1]
 
 
-def _spoiler(need: Score) -> Score:
+def _refutation(need: Score) -> Score:
     """What the other seat must reach to keep this one from `need`."""
     return -need[0], 1 - need[1]
 
@@ -195,8 +195,8 @@ def _known(child: Position, table: Array, seat: int, need: Score, top: Score) ->
         if len(child.payoffs) == 2 and abs(child.payoffs[0] + child.payoffs[1]) > 1e-9:
             raise ValueError
         return child.payoffs[seat], 0
-    wanted = need if child.turn == seat else _spoiler(need)
-    low, high = _turned(top), top
+    wanted = need if child.turn == seat else _refutation(need)
+    low, high = _negated(top), top
     if low < wanted <= high:
         slot = _find(table, child.key)
         if slot < 0:
@@ -205,7 +205,7 @@ def _known(child: Position, table: Array, seat: int, need: Score, top: Score) ->
         if low < wanted <= high:
             return UNKNOWN
     score = low if low >= wanted else high
-    return score if child.turn == seat else _turned(score)
+    return score if child.turn == seat else _negated(score)
 
 
 def _record(
@@ -213,7 +213,7 @@ def _record(
 ) -> Score:
     """Store the bound that the children gave. Returns the tightest that is now known."""
     score = (best[0], best[1] - 1 if best > ZERO else best[1] + 1 if best < ZERO else 0)
-    low, high = _turned(top), top
+    low, high = _negated(top), top
     slot = _find(table, key)
     if slot < 0:
         slot = _insert(table, key, cost)
@@ -238,7 +238,7 @@ def _search(
         seat, last = node.turn, frame.end
         if not child:  # A new position: make its children, and see if one already settles it.
             cursor.depth = depth
-            if cursor.clock >= until or is_tired(STEP):
+            if cursor.clock >= until or should_pause(STEP):
                 return PAUSED
             child, last = last, last + expand(node, positions, last)
             if last > len(positions) or depth + 2 >= len(frames):
@@ -263,7 +263,7 @@ def _search(
 
         if child < last and best < need:
             frame.next, (frame.best_payoff, frame.best_tie) = child + 1, best
-            goal = need if positions[child].turn == seat else _spoiler(need)
+            goal = need if positions[child].turn == seat else _refutation(need)
             depth += 1
             frames[depth].enter(child, last, goal, cursor.clock)
             continue
@@ -275,5 +275,5 @@ def _search(
             return DONE
         depth -= 1
         frame = frames[depth]
-        score = score if positions[frame.node].turn == seat else _turned(score)
+        score = score if positions[frame.node].turn == seat else _negated(score)
         frame.best_payoff, frame.best_tie = max((frame.best_payoff, frame.best_tie), score)

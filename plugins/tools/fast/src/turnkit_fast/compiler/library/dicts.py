@@ -11,10 +11,10 @@ from turnkit_fast.compiler.library.hashing import MASK, hash_of
 from turnkit_fast.compiler.library.primitives import NOTHING
 from turnkit_fast.compiler.library.registry import (
     General,
-    apart,
     class_method,
     implements,
     methods_for,
+    noinline,
 )
 
 MAX_COUNT = 2**31 - 1
@@ -22,7 +22,7 @@ SMALL = 8
 """Up to this many keys are simply compared in turn."""
 
 
-@apart
+@noinline
 def _next_with_hash(hashes: list[int], slots: list[int], hashed: General, after: General) -> int:
     """The next place beyond `after` that has this hash, or -1. Probing meets them in order."""
     if not slots:
@@ -38,7 +38,7 @@ def _next_with_hash(hashes: list[int], slots: list[int], hashed: General, after:
     return -1
 
 
-@apart
+@noinline
 def _link(hashes: list[int], slots: list[int], first: General) -> None:
     """Enter the places from `first` on in the slots. If that is 0, make the slots anew."""
     if first == 0:
@@ -58,7 +58,7 @@ def _add_hash(hashes: list[int], slots: list[int], hashed: int) -> None:
         _link(hashes, slots, len(hashes) - 1 if 2 * len(hashes) <= len(slots) else 0)
 
 
-@apart
+@noinline
 def _remove_hash(hashes: list[int], slots: list[int], place: General) -> None:
     del hashes[place]
     _link(hashes, slots, 0)
@@ -75,7 +75,7 @@ class Dict:
     def _find(self, key: Any) -> int:
         return self._place(key, hash_of(key))
 
-    @apart
+    @noinline
     def _place(self, key: General, hashed: General) -> int:
         place = -1
         while True:
@@ -87,7 +87,7 @@ class Dict:
         primitives.share_by_content(self, key, value)
         self._store(primitives.as_item(self._keys, key), primitives.as_item(self._values, value))
 
-    @apart
+    @noinline
     def _store(self, key: Any, value: Any) -> None:
         hashed = hash_of(key)
         place = self._place(key, hashed)
@@ -98,7 +98,7 @@ class Dict:
             self._values.append(value)
             _add_hash(self._hashes, self._slots, hashed)
 
-    @apart
+    @noinline
     def _remove(self, place: General) -> Any:
         del self._keys[place]
         _remove_hash(self._hashes, self._slots, place)

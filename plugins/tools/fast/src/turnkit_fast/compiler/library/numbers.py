@@ -6,7 +6,7 @@ from typing import Any
 
 from turnkit_fast.compiler.library import primitives, strings
 from turnkit_fast.compiler.library.primitives import NOTHING, bare, c_function, stop
-from turnkit_fast.compiler.library.registry import apart, implements, methods_for
+from turnkit_fast.compiler.library.registry import implements, methods_for, noinline
 
 
 @implements(int)
@@ -87,7 +87,7 @@ def float_power(base: float, exponent: float) -> float:
     return c_function("pow", base, exponent)
 
 
-@apart
+@noinline
 def _float_divmod(x: float, y: float) -> tuple[float, float]:
     if y == 0:
         raise ZeroDivisionError
@@ -157,9 +157,10 @@ def _from_c(name: str) -> Any:
     return lambda *numbers: c_function(name, *numbers)
 
 
-for _name in ("sqrt", "exp", "tanh", "atan", "sin", "cos", "fabs", "copysign", "pow", "fmod"):
-    implements(getattr(math, _name))(_from_c(_name))
-for _name in ("log2", "log10", "log1p", "tan", "atan2"):
+for _name in (
+    *("sqrt", "exp", "pow", "log2", "log10", "log1p", "fabs", "copysign", "fmod"),
+    *("sin", "cos", "tan", "tanh", "atan", "atan2"),
+):
     implements(getattr(math, _name))(_from_c(_name))
 
 
@@ -188,6 +189,7 @@ def isfinite(x: float, /) -> bool:
 
 @implements(math.isnan)
 def isnan(x: float, /) -> bool:
+    """Never, as compiled code stops rather than make a nan. `fabs` checks the argument."""
     return math.fabs(x) < 0
 
 

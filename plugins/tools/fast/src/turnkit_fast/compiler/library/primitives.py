@@ -222,7 +222,7 @@ def may_see_sets() -> bool:
     """Does any of the code iterate over a set?"""
 
 
-def hangs_on_order() -> NoReturn:
+def depends_on_order() -> NoReturn:
     """Stop, because a result changed with the order of a set."""
 
 
@@ -251,7 +251,7 @@ def note_row(row: Any) -> None:
     """If the code stops, this is the position to look into."""
 
 
-def is_tired(work: int) -> bool:
+def should_pause(work: int) -> bool:
     """Count some work. Has this batch done enough, with all the loops in the rules?"""
     return False
 

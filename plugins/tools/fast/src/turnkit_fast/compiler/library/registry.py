@@ -11,11 +11,11 @@ from typing import Annotated, Any, TypeVar
 
 T = TypeVar("T")
 General = Annotated[Any, "its ints have no bounds"]
-"""For a parameter of a function that is compiled `apart`, so that all callers share one copy."""
+"""For a parameter of a function that is `noinline`, so that all callers share one copy."""
 
 FUNCTIONS: dict[Any, Any] = {}
 CLASS_METHODS: dict[str, Any] = {}
-APART: set[Any] = set()
+NOINLINE: set[Any] = set()
 _METHODS: dict[type, type] = {}
 
 TABULATED = {chr, str, repr, format, bin, math.comb, math.factorial, math.perm}
@@ -56,9 +56,9 @@ def methods_for(*classes: type) -> Callable[[type[T]], type[T]]:
     return register
 
 
-def apart(function: T) -> T:
+def noinline(function: T) -> T:
     """Marks a long function that is better called than inlined."""
-    APART.add(function)
+    NOINLINE.add(function)
     return function
 
 

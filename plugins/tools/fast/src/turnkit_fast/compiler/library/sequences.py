@@ -4,7 +4,7 @@ from typing import Any
 
 from turnkit_fast.compiler.library import primitives
 from turnkit_fast.compiler.library.ranges import span
-from turnkit_fast.compiler.library.registry import apart, class_method, methods_for
+from turnkit_fast.compiler.library.registry import class_method, methods_for, noinline
 
 RUN = 16
 """So many items are sorted by insertion. Longer runs are merged."""
@@ -159,7 +159,7 @@ def _precedes(one: Any, other: Any, reverse: bool) -> Any:
     return other < one if reverse else one < other
 
 
-@apart
+@noinline
 def _sort(items: Any, key: Any, reverse: bool) -> None:
     """Stable, as Python's is."""
     count = len(items)

@@ -1,7 +1,7 @@
 """`set` and `frozenset`.
 
 Members are held in `bitsets` where they can be. All others are a dict's keys.
-The order of iteration is not CPython's; `bridge` makes sure that no result hangs on it.
+The order of iteration is not CPython's; `bridge` makes sure that no result depends on it.
 """
 
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from turnkit_fast.compiler.library import primitives
 from turnkit_fast.compiler.library.bitsets import BITS, WORDS, as_key, bit_of
 from turnkit_fast.compiler.library.hashing import hash_of
 from turnkit_fast.compiler.library.primitives import NOTHING, admit, packing, rolled, share_type
-from turnkit_fast.compiler.library.registry import apart, implements, methods_for
+from turnkit_fast.compiler.library.registry import implements, methods_for, noinline
 
 SETS: Any = (set, frozenset)
 
@@ -52,7 +52,7 @@ def _lowest(self: Any, place: int, word: int) -> Any:
     return primitives.member_at(self, primitives.within(bit, 0, BITS - 1))
 
 
-@apart
+@noinline
 def members(self: Any) -> Any:
     found = []
     if packing(self):
@@ -82,7 +82,7 @@ def _update(self: Any, items: Any) -> None:
         _update_table(self, items)
 
 
-@apart
+@noinline
 def _update_table(self: Any, other: Any) -> None:
     for member in other._table:
         _add_to_table(self, member)
@@ -117,7 +117,7 @@ def _common(result: Any, self: Any, items: Any) -> None:
             _filter_table(result, items, self, True)
 
 
-@apart
+@noinline
 def _filter_table(result: Any, source: Any, other: Any, is_kept: bool) -> None:
     """Keep those of the source's members that the other has, or those that it lacks."""
     kept = [member for member in source._table if (member in other._table) == is_kept]

@@ -5,7 +5,7 @@ from typing import Any
 from turnkit_fast.compiler.library import primitives
 from turnkit_fast.compiler.library.primitives import as_text, bare, stop
 from turnkit_fast.compiler.library.ranges import span
-from turnkit_fast.compiler.library.registry import apart, implements, methods_for
+from turnkit_fast.compiler.library.registry import implements, methods_for, noinline
 
 DIGITS = "0123456789abcdef"
 
@@ -32,7 +32,7 @@ def whole(number: Any) -> int:
     return int(number)
 
 
-@apart
+@noinline
 def padded_int(number: int, base: int, width: int, zeros: bool) -> str:
     letters: list[str] = []
     rest = abs(number)
@@ -97,7 +97,8 @@ def to_int(text: str, base: int) -> int:
         raise ValueError
     for letter in digits:
         digit = primitives.precomputed(_digit, letter)
-        if digit == -2 or (digit >= base != 10):  # It may have spaces, or a prefix such as 0x.
+        # It may have spaces, or a prefix such as 0x.
+        if digit == -2 or (digit >= base and base != 10):
             stop("int() of such a string can't be compiled")
         if not 0 <= digit < base:
             raise ValueError

@@ -12,7 +12,7 @@ from typing import Any
 
 from turnkit_fast.compiler.library import primitives
 from turnkit_fast.compiler.library.primitives import NOTHING
-from turnkit_fast.compiler.library.registry import General, apart, implements
+from turnkit_fast.compiler.library.registry import General, implements, noinline
 
 ATOMS = (numbers.Number, str, frozenset, range, enum.Enum, type(None))
 """What a copy may share with its original."""
@@ -116,7 +116,7 @@ def _rise(heap: Any, place: int, item: Any, top: int) -> None:
     heap[place] = item
 
 
-@apart
+@noinline
 def _sink(heap: Any, top: General, item: Any) -> None:
     """As in CPython, so that the list is the same: the gap goes to a leaf, and the item rises."""
     place = top
