@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 import turnkit
 from support import ROOT, Run
 from turnkit.__main__ import main
+from turnkit._runner.systems import system
 
 settings.register_profile(
     "seeded",
@@ -23,6 +24,14 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 os.environ.setdefault("TURNKIT_CACHE", str(ROOT / ".pytest_cache" / "compiled"))
 for variable in ("TURNKIT_DISABLE", "TURNKIT_NO_FORK", "NO_COLOR"):
     os.environ.pop(variable, None)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Without fork, each bot in each match costs a new interpreter."""
+    for item in items:
+        if item.get_closest_marker("many_processes") and not system.can_fork():
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(autouse=True)

@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 
 import attrs
+import pytest
 from hypothesis import strategies as st
 
 from turnkit import CHANCE, Game, option
@@ -18,6 +19,8 @@ from turnkit import CHANCE, Game, option
 ROOT = Path(__file__).parent.parent
 COURSES = ROOT / "tests/plugins/tools/classroom/courses"
 ENGINE = [sys.executable, "-m", "turnkit"]
+IS_WINDOWS = sys.platform == "win32"
+POSIX = pytest.mark.skipif(IS_WINDOWS, reason="needs POSIX's signals, limits, links or file names")
 
 
 @attrs.frozen
@@ -52,6 +55,11 @@ def on_a_disk_of(size):
         "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
         "env": os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
     }
+
+
+def mostly_slow(cases, quick):
+    """Parameters, of which only the `quick` ones are among the quick tests."""
+    return [case if case in quick else pytest.param(case, marks=pytest.mark.slow) for case in cases]
 
 
 def marks(engine, line, *more):

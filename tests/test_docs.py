@@ -21,9 +21,17 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page, "(?:console|python)")], ids=lambda p: p.name
-)
+def with_examples():
+    for page in PAGES:
+        if blocks(page, "(?:console|python)"):
+            is_heavy = re.search(
+                r"\$ engine (tournament|versus|grade)", "".join(blocks(page, "console"))
+            )
+            marks = [pytest.mark.many_processes] if is_heavy and page != PAGES[0] else []
+            yield pytest.param(page, id=page.name, marks=marks)
+
+
+@pytest.mark.parametrize("page", list(with_examples()))
 def test_the_examples(engine, page):
     files = [write(re.match(r"# (\w+\.py)\n", code)[1], code) for code in blocks(page, "python")]
     for transcript in blocks(page, "console"):
@@ -59,8 +67,7 @@ def sources(pattern):
 def test_each_hook_has_docs_a_user_and_a_frozen_test(hook):
     assert getattr(turnkit._api.hookspecs, hook).__doc__
     assert f"`{hook}(" in sources("docs/reference.md")
-    users = "docs/plugins.md" if hook == "turnkit_addhooks" else "plugins/*/*/src/*/__init__.py"
-    assert f"def {hook}(" in sources(users)
+    assert f"def {hook}(" in sources("plugins/*/*/src/*/__init__.py")
     assert f"def {hook}(" in sources("tests/frozen/*.py")
 
 

@@ -15,6 +15,7 @@ from support import ROOT, write
 from turnkit import drawing, toolkit
 from turnkit._api import hookspecs
 from turnkit._plugins.hooks import HOOKS
+from turnkit_arena.hookspecs import turnkit_entrants
 
 FROZEN = ROOT / "tests/frozen"
 CALLS = [
@@ -79,6 +80,7 @@ def python_surface():
                     yield from parameters(label, value) if inspect.isfunction(value) else [label]
     for hook in HOOKS:
         yield from parameters(hook, getattr(hookspecs, hook))
+    yield from parameters("turnkit_entrants", turnkit_entrants)
     for path in CALLS:
         module, _, name = path.rpartition(".")
         yield from parameters(path, getattr(importlib.import_module(module), name))
@@ -107,6 +109,7 @@ def command_surface(engine, plugins):
         yield from keys(f"json {line.split()[0]}:", engine(line, "--json").json)
 
 
+@pytest.mark.many_processes
 def test_the_public_surface(engine, plugins):
     found = {*python_surface(), *command_surface(engine, plugins)}
     frozen = set((FROZEN / "surface.txt").read_text().splitlines())
@@ -114,6 +117,7 @@ def test_the_public_surface(engine, plugins):
     assert sorted(found - frozen) == [], "if these are meant to be kept for good, add them"
 
 
+@pytest.mark.many_processes
 def test_a_third_party_plugin(engine, install):
     install("third", (FROZEN / "third_party.py").read_text())
     assert engine("list").err == ""
@@ -142,6 +146,7 @@ def test_a_record_of_format_1(engine):
     assert resumed["winner"]
 
 
+@pytest.mark.many_processes
 def test_a_database_of_format_1(engine):
     shutil.copy(FROZEN / "tournament-1.db", "t.db")
     write("bot.py", "def f(n): return n % 4\n")
@@ -159,6 +164,7 @@ def test_a_plugin_with_a_hook_of_its_own(engine, install):
     assert engine("play nim --sticks 2 --p1 taker --p2 taker --json").json["moves"] == ["1", "1"]
 
 
+@pytest.mark.many_processes
 def test_a_plugin_with_a_hidden_game(engine, install):
     install("hiding", (FROZEN / "hiding.py").read_text())
     assert engine("check guess").status == engine("check parrot --game guess").status == 0
@@ -179,3 +185,43 @@ def test_a_plugin_that_draws(install):
     picture = drawing.Artist("lamps").position((1, 0))
     assert {name: spots[0].label for name, spots in picture.clicks.items()} == {"1": "b1, empty"}
     assert ">seat 1<" in turnkit.show("kuhn", "J Q").html
+
+
+@pytest.mark.many_processes
+def test_a_plugin_with_costs_clocks_and_a_field(engine, install):
+    install("searching", (FROZEN / "searching.py").read_text())
+    assert engine("check ladder").status == 0
+    solved = engine("solve ladder --json").json
+    assert (solved["cost"], solved["method"]) == (6, "IDA*")
+    assert "For librarians:\n  census" in engine("--help").out
+    assert engine("census nim --sticks 3").out == '6 3 "[3, 3]"\n'
+    write("line.txt", "1 1")
+    scholar = "scholar:book=line.txt,then=optimal"
+    played = engine(f"play nim --sticks 5 --p1 {scholar} --p2 {scholar} --verbose --json").json
+    assert played["moves"] == ["1", "1", "3"]
+    found = engine(f"tournament nim {scholar} club --clock 60+1 --json").json
+    assert [(s["player"], s["wins"]) for s in found["standings"]] == [(scholar, 2), ("one", 0)]
+    assert found["not_loaded"] == [{"player": "two", "reason": "It stayed at home."}]
+
+
+def test_a_record_of_format_1_with_a_hidden_game_and_a_cause(engine):
+    stored = json.loads((FROZEN / "record-1-hidden.json").read_text())
+    assert stored["cause"]["kind"] == "illegal-move" and stored["seed"] > 2**64
+    assert engine("replay --json", FROZEN / "record-1-hidden.json").json.items() >= stored.items()
+
+
+@pytest.mark.many_processes
+@pytest.mark.parametrize(
+    ("line", "count"),
+    [
+        ("versus nim optimal random --book book.txt --clock 600+1", 4),
+        ("versus nim optimal random --games 2", 2),
+        ("tournament kuhn optimal random --games 2", 2),
+    ],
+)
+def test_a_database_of_format_1_with_a_book_a_clock_and_deals(engine, line, count):
+    shutil.copy(FROZEN / "tournament-1-versus.db", "t.db")
+    shutil.copy(FROZEN / "book-1.txt", "book.txt")
+    assert (
+        f"{count} matches ({count} from the database), seed 7." in engine(line, "--db", "t.db").out
+    )

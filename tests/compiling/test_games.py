@@ -13,11 +13,12 @@ from turnkit_minimax.search import AlphaBeta
 
 FILES = sorted(Path(__file__).with_name("games").glob("*/*.py"))
 GAME_CLASS = re.compile(r"^class (\w+)\((?:turnkit\.)?(?:Game|Puzzle)", re.M)
+QUICK = {"chomp", "eight_puzzle", "kalah", "shut_the_box", "tictactoe_string"}
 SPECS = [
     pytest.param(
         f"{path}:{GAME_CLASS.findall(path.read_text(encoding='utf-8'))[-1]}",
         id=f"{path.parent.name}/{path.stem}",
-        marks=[] if path.parent.name == "samples" else [pytest.mark.slow],
+        marks=[] if path.parent.name == "samples" and path.stem in QUICK else [pytest.mark.slow],
     )
     for path in FILES
 ]

@@ -35,6 +35,7 @@ class f(turnkit.Player):
 
 
 @pytest.mark.parametrize("kind", BOTS)
+@pytest.mark.slow
 def test_a_match_of_a_tournament_can_be_played_again(engine, kind):
     for name, take in [("a", 1), ("b", 2)]:
         write(f"{name}/bot.py", BOTS[kind])
@@ -72,6 +73,7 @@ def test_a_state_that_cant_be_pickled_still_plays(engine):
     assert engine("play g.py:Countdown --p1 g.py:f --p2 g.py:f --json").json["ending"] == "finished"
 
 
+@pytest.mark.slow
 def test_a_breakpoint_and_a_traceback():
     write(
         "bot.py",
@@ -125,6 +127,7 @@ KEEPS = {
 
 
 @pytest.mark.parametrize("kind", KEEPS)
+@pytest.mark.many_processes
 def test_a_bot_doesnt_lose_for_what_it_opened_while_loading(engine, monkeypatch, tmp_path, kind):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     write("book.txt", "11")
@@ -134,6 +137,7 @@ def test_a_bot_doesnt_lose_for_what_it_opened_while_loading(engine, monkeypatch,
     assert [match["ending"] for match in matches] == ["finished"] * 4
 
 
+@pytest.mark.many_processes
 def test_nor_for_what_the_game_opened(engine):
     write("book.txt", "1" * 5)
     write(
@@ -162,6 +166,7 @@ def test_a_bot_may_use_multiprocessing(engine, method):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells who is waiting")
+@pytest.mark.slow
 def test_waiting_for_a_processor_is_not_charged(plugins):
     write(
         "bot.py",
@@ -199,6 +204,7 @@ def test_waiting_for_a_processor_is_not_charged(plugins):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the limit")
+@pytest.mark.slow
 def test_the_memory_limit_counts_what_the_bot_adds(engine):
     write("g.py", f"BALLAST = bytes(300_000_000)\n{COUNTDOWN}")
     write("bot.py", "def f(state): return bool(bytearray(50_000_000)) + 0")
@@ -206,6 +212,7 @@ def test_the_memory_limit_counts_what_the_bot_adds(engine):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux keeps players loaded")
+@pytest.mark.slow
 def test_large_players_dont_all_stay_loaded(plugins):
     with Runner("nim", plugins) as runner:
         for number in range(12):
@@ -216,6 +223,7 @@ def test_large_players_dont_all_stay_loaded(plugins):
         assert len(family) <= 9
 
 
+@pytest.mark.slow
 def test_openings_repeat_where_moves_come_from_a_set():
     write(
         "g.py",
@@ -230,6 +238,7 @@ def test_openings_repeat_where_moves_come_from_a_set():
     )
 
 
+@pytest.mark.many_processes
 def test_check_says_when_a_set_keeps_a_seed_from_repeating(plain):
     def varied(sticks):
         return min(sticks, hash(str(sticks)) % 3 + 1)
@@ -237,6 +246,7 @@ def test_check_says_when_a_set_keeps_a_seed_from_repeating(plain):
     assert "order of a set" in " ".join(turnkit.check_player(varied, "nim", plugins=plain).notes)
 
 
+@pytest.mark.many_processes
 def test_a_hand_in_named_human_is_no_person(engine):
     write("in/human.py", "def f(n): return n % 4 or 1")
     assert "You " not in engine("tournament nim in/*.py:f random").out
@@ -269,6 +279,7 @@ def notebook():
     return Local(7), (lambda state: state.count % 3 or 1), Timid, Plugins({"extra": Extra()})
 
 
+@pytest.mark.many_processes
 def test_objects_are_graded_and_rated():
     game, best, timid, plugins = notebook()
     players = [best, timid, timid(), "timid"]
@@ -280,6 +291,7 @@ def test_objects_are_graded_and_rated():
     assert (standings[0].player, sum(s.forfeits for s in standings)) == ("<lambda>", 0)
 
 
+@pytest.mark.many_processes
 def test_stored_results_follow_an_objects_code_and_data(plugins):
     def taker(take):
         return lambda state: min(take, state[0])
@@ -367,6 +379,7 @@ def test_the_move_that_a_bot_chose_is_played_whatever_the_parser(engine):
     assert set(engine("play g.py:Countdown --p1 g.py:f --p2 g.py:f --json").json["moves"]) == {"1"}
 
 
+@pytest.mark.many_processes
 def test_a_bot_that_spoils_its_copy_of_the_rules_hurts_only_itself(engine):
     write("g.py", f"MOVES = [1]\n{COUNTDOWN}    def moves(self, state): return MOVES")
     write(

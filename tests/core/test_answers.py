@@ -90,6 +90,7 @@ def least_earned(game, states, seat, chosen):
 
 @pytest.mark.parametrize("is_compiled", [False, True])
 @pytest.mark.parametrize(("cls", "count"), [(Unmirrored, 700), (Mirrored, 250)])
+@pytest.mark.slow
 def test_following_the_solver_earns_its_value(cls, count, is_compiled):
     """Endless play is worth 0, so a won game that never ends would earn less."""
     game = forest(cls, count)
@@ -119,6 +120,7 @@ def test_following_the_solver_earns_its_value(cls, count, is_compiled):
 
 
 @pytest.mark.parametrize("player", ["minimax:depth=4", "minimax:nodes=500", "mcts:simulations=200"])
+@pytest.mark.slow
 def test_what_a_player_calls_exact_is(plain, player):
     claims = 0
     for seed in range(120):
@@ -296,6 +298,7 @@ def mixes_up(game, state): return game.moves(None)
 
 @pytest.mark.parametrize("player", ["minimax:depth=9", "mcts", "optimal", "bot.py:search"])
 @pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.many_processes
 def test_a_fault_in_the_rules_is_the_games(engine, player, fault):
     write("g.py", f"{COUNTDOWN}    {fault}\n")
     write("bot.py", SEARCH)
@@ -308,6 +311,7 @@ def test_a_fault_in_the_rules_is_the_games(engine, player, fault):
 
 
 @pytest.mark.parametrize("body", ["1 / 0", "None"])
+@pytest.mark.many_processes
 def test_a_fault_in_evaluate_is_the_games(engine, body):
     write("g.py", f"{COUNTDOWN}    def evaluate(self, state, seat): return {body}\n")
     run = engine("tournament g.py:Countdown minimax:depth=2 random")
@@ -338,6 +342,7 @@ def test_misusing_the_rules_is_the_players_fault(engine, player):
     ],
 )
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads a Linux process's peak")
+@pytest.mark.slow
 def test_the_memory_limit_counts_keys_and_nested_states(monkeypatch, change):
     write(
         "g.py",

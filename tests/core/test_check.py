@@ -1,7 +1,7 @@
 import pytest
 
 import turnkit
-from support import COUNTDOWN, Countdown, write
+from support import COUNTDOWN, Countdown, mostly_slow, write
 from turnkit.testing import check
 
 BROKEN_GAMES = [
@@ -128,6 +128,7 @@ def test_the_moves_are_a_short_way_to_the_problem(plugins):
         (["reproducible"], "return random.SystemRandom().randint(1, min(3, n))"),
     ],
 )
+@pytest.mark.many_processes
 def test_players(engine, rules, body):
     write("bot.py", f"import random\ndef f(n): {body}")
     problems = engine("check bot.py:f --game nim --sticks 30 --json").json["problems"]
@@ -151,8 +152,7 @@ def bundled(*kinds):
     names = [
         entry.name for entry in entries if entry.name not in ("strategy", "ugi", "uci")
     ]  # They need a file.
-    large = {"breakthrough", "gomoku", "hex", "othello"}
-    return [pytest.param(name, marks=pytest.mark.slow) if name in large else name for name in names]
+    return mostly_slow(names, ["nim", "tictactoe", "hanoi", "kuhn", "random", "minimax", "human"])
 
 
 @pytest.mark.parametrize("name", bundled("game", "puzzle"))
@@ -161,5 +161,6 @@ def test_every_bundled_game_keeps_the_contract(plain, name):
 
 
 @pytest.mark.parametrize("name", bundled("player"))
+@pytest.mark.many_processes
 def test_every_bundled_player_keeps_the_contract(plain, name):
     check(name, game="nim:sticks=9", plugins=plain)

@@ -97,6 +97,7 @@ def test_loading_eats_no_input_and_a_function_may_print_and_ask():
     assert "thinking" in run.err
 
 
+@pytest.mark.many_processes
 def test_the_random_module_follows_the_seed(engine):
     write("bot.py", "import random\ndef f(n, most=3): return random.randint(1, min(n, most))")
     line = "play nim --sticks 60 --p1 bot.py:f --p2 bot.py:f:most=1 --json --seed"

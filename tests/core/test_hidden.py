@@ -81,6 +81,7 @@ def test_deals_that_look_alike_give_a_player_the_same(plugins, groups, data):
 
 @settings(max_examples=8)
 @given(data=st.data())
+@pytest.mark.slow
 def test_deals_that_look_alike_send_a_process_the_same_bytes(plugins, groups, monkeypatch, data):
     name, seat, lines = two_deals(data, groups)
     write("bot.py", "def f(seen): return seen.moves[0]")

@@ -88,6 +88,7 @@ def test_compiled_search_takes_the_same_way(name):
             assert budgets[0].spent == budgets[1].spent
 
 
+@pytest.mark.many_processes
 def test_optimal_and_the_grader_mind_costs(plain):
     maze = Maze((((7, 1.0), (1, 0.1), (2, 0.3)), ((7, 0.2),), ((7, 0.0),), *[()] * 5), (0.0,) * 8)
     assert len(turnkit.play(maze, ["optimal"], plugins=plain).moves) == 2
@@ -175,6 +176,7 @@ def test_the_hardest_eight_puzzle_by_each_method(engine):
     assert "only for a puzzle" in engine("solve nim --method astar").err
 
 
+@pytest.mark.slow
 def test_korfs_second_instance(engine):
     """Korf 1985: 55 moves, and 15.3 million positions."""
     found = engine(f"solve sliding {KORF_2} --json").json

@@ -11,11 +11,9 @@ from pathlib import Path
 import pytest
 
 import turnkit
-from support import ENGINE, ROOT, on_a_disk_of, spawn, wait_for, write
+from support import ENGINE, POSIX, ROOT, on_a_disk_of, spawn, wait_for, write
 from turnkit import Match, Saver, TurnkitError
 from turnkit.toolkit import write_whole
-
-POSIX = pytest.mark.skipif(os.name != "posix", reason="needs resource limits or signals")
 
 
 @POSIX
@@ -29,6 +27,7 @@ POSIX = pytest.mark.skipif(os.name != "posix", reason="needs resource limits or 
         "play nim --p1 random --p2 random --overwrite --save out.json",
     ],
 )
+@pytest.mark.slow
 def test_a_full_disk_leaves_the_old_file(line):
     path = write(line.split()[-1], "precious")
     run = spawn(line, **on_a_disk_of(20))
@@ -115,6 +114,7 @@ def with_a_log(folder):
 
 @pytest.mark.parametrize(("has_log", "count"), [(True, 13), (False, 12)])
 @pytest.mark.parametrize("is_read_only", [False, True])
+@pytest.mark.many_processes
 def test_a_database_with_a_log_opens_and_is_converted(engine, has_log, count, is_read_only):
     with_a_log("old")
     if not has_log:
@@ -131,6 +131,7 @@ def test_a_database_with_a_log_opens_and_is_converted(engine, has_log, count, is
         assert len(engine("matches old/k.db --json").json["matches"]) == count + 2
 
 
+@pytest.mark.many_processes
 def test_a_database_that_was_all_in_its_lost_log(engine):
     db = sqlite3.connect("k.db")
     db.execute("PRAGMA journal_mode = WAL")

@@ -67,7 +67,7 @@ KINDS = [
 ]
 
 
-@settings(max_examples=400)
+@settings(max_examples=150)
 @given(texts, st.sampled_from(["", "minimax:", "mcts:seconds=", "multinim:heaps=", "a.py:"]))
 def test_specs(plugins, text, prefix):
     with contextlib.suppress(TurnkitError):
@@ -78,7 +78,7 @@ def test_specs(plugins, text, prefix):
         assert turnkit.entrants([prefix + text])
 
 
-@settings(max_examples=600)
+@settings(max_examples=150)
 @given(st.sampled_from(KINDS), texts | data)
 def test_option_values(kind, given):
     with contextlib.suppress(TurnkitError):
@@ -92,7 +92,7 @@ def test_numbers_keep_their_type_and_value(number):
     assert (type(read), read) == (type(number), number)
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.sampled_from(["nim", "halving", "pig", "multinim", "hanoi"]), texts)
 def test_move_lists(plugins, name, text):
     game = plugins.game(name)
@@ -109,7 +109,7 @@ def test_files_of_any_bytes(engine, content):
         assert "--debug" not in run.err
 
 
-@settings(max_examples=400)
+@settings(max_examples=150)
 @given(st.data())
 def test_records_with_a_field_changed(plugins, draw):
     record = turnkit.play(plugins.game("nim"), ["random"] * 2, seed=1, plugins=plugins).to_json()

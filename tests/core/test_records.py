@@ -82,7 +82,7 @@ def test_a_record_never_runs_a_file_by_itself(engine):
     write("g.py", COUNTDOWN + "def f(view): return 1\nopen('ran', 'w').close()")
     engine("play g.py:Countdown --p1 g.py:f --p2 random --max-moves 2 --save m.json")
     os.remove("ran")
-    assert "--game 'g.py:Countdown'" in engine("replay m.json").err
+    assert "--game g.py:Countdown" in engine("replay m.json").err
     assert not Path("ran").exists()
     assert "--p1 'g.py:f'" in engine("resume m.json --game g.py:Countdown").err
     assert engine("resume m.json --game g.py:Countdown --p1 g.py:f").status == 0

@@ -4,11 +4,11 @@ import psutil
 import pytest
 
 import turnkit
-from support import wait_for, write
+from support import IS_WINDOWS, wait_for, write
 from turnkit import Fault, Runner
 
 BOTS = """
-import ctypes, os, subprocess, sys, time
+import ctypes, faulthandler, os, subprocess, sys, time
 from turnkit import Quit, Undo
 calls = []
 def counts(n): calls.append(n); return len(calls)
@@ -17,8 +17,8 @@ def loops(n):
 def sleeps(n): time.sleep(99)
 def exits(n): sys.exit()
 def vanishes(n): os._exit(7)
-def crashes(n): ctypes.string_at(0)
-def eats(n): return bytearray(2 * 10**9)
+def crashes(n): faulthandler._read_null() if os.name == 'nt' else ctypes.string_at(0)
+def eats(n): return b'x' * (1100 * 10**6)
 def floods(n):
     while True:
         try: print('x' * 1000)
@@ -36,7 +36,7 @@ def spawns(n):
 """
 
 
-@pytest.fixture(params=["fork", "no fork"])
+@pytest.fixture(params=["fork", "no fork"] if sys.platform == "linux" else ["no fork"])
 def runner(request, plugins, monkeypatch):
     monkeypatch.setenv("TURNKIT_NO_FORK", "" if request.param == "fork" else "1")
     write("bots.py", BOTS)
@@ -50,7 +50,7 @@ def test_each_kind_of_failure_has_its_reason(runner):
         "sleeps": "time limit",
         "exits": "exit()",
         "vanishes": "status 7",
-        "crashes": "SIGSEGV",
+        "crashes": "0xC0000005" if IS_WINDOWS else "SIGSEGV",
         "eats": "1,024 MB",
         "floods": "printed more than",
         "reads": "asked for input",
@@ -73,6 +73,7 @@ def test_nothing_carries_over_and_output_is_harmless(runner):
         assert process.move((9, 0), 0) == "1"
 
 
+@pytest.mark.slow
 def test_start_up_is_not_charged_to_a_move(runner):
     write("slow.py", "import time\ntime.sleep(1.2)\ndef f(n): return 1")
     with runner.process("slow.py:f") as process:
@@ -87,7 +88,7 @@ def test_an_isolated_match_equals_one_in_process(runner, plugins):
     assert isolated == turnkit.play(game, specs, seed=3, plugins=turnkit.Plugins())
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux adopts orphans")
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS loses a process that leaves its group")
 def test_a_bots_own_children_are_ended(plugins, tmp_path):
     write("bots.py", BOTS)
     with (
@@ -100,6 +101,7 @@ def test_a_bots_own_children_are_ended(plugins, tmp_path):
     assert wait_for(lambda: not any(map(psutil.pid_exists, pids)), 10)
 
 
+@pytest.mark.many_processes
 def test_few_players_stay_loaded(plugins, monkeypatch):
     monkeypatch.setattr("turnkit._runner.pool.MOST_IMAGES", 2)
     with Runner(plugins.game("nim"), plugins) as runner:

@@ -8,6 +8,7 @@ from support import write
 
 
 @pytest.mark.parametrize("kind", ["game", "hidden", "player", "puzzle"])
+@pytest.mark.slow
 def test_a_new_project_passes_its_own_tests(engine, kind):
     assert engine(f"new {kind} my-thing").status == 0
     command = [sys.executable, "-m", "pytest", "-q"]

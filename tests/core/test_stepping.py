@@ -100,6 +100,7 @@ def surroundings():
     return shared, streams, own, {"brain", "helper"} & set(sys.modules), psutil.Process().children()
 
 
+@pytest.mark.many_processes
 def test_library_calls_leave_the_process_as_it_was(plain):
     from turnkit_arena.tournament import tournament
     from turnkit_classroom.grading import grade
@@ -120,6 +121,7 @@ def test_library_calls_leave_the_process_as_it_was(plain):
     assert surroundings() == before
 
 
+@pytest.mark.many_processes
 def test_matches_in_threads_are_the_same_as_alone(plugins):
     def dawdler(sticks):
         time.sleep(0.001)

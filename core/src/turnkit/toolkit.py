@@ -1,15 +1,16 @@
 """Helpers for people who write plugins."""
 
 from turnkit._api.blame import legal_play
+from turnkit._api.commands import command_for
 from turnkit._api.costs import cost_of, costs_to_goal
 from turnkit._api.game import has_own, implements, possible_moves
 from turnkit._api.hidden import Memories
 from turnkit._api.hookspecs import hookspec
 from turnkit._api.html import html_table
-from turnkit._api.moves import legal_move, split_moves, stuck
+from turnkit._api.moves import checked_chances, legal_move, split_moves, stuck
 from turnkit._api.options import Option, options_class, options_of
 from turnkit._api.player import UsesFiles
-from turnkit._api.text import in_words, jsonable, printable
+from turnkit._api.text import command_line, in_words, jsonable, printable
 from turnkit._api.viewpoints import bounds, same_value, tie, value_for, win_rate
 from turnkit._api.walks import Step, random_play, reachable
 from turnkit._api.writing import write_whole
@@ -22,6 +23,9 @@ __all__ = [
     "Step",
     "UsesFiles",
     "bounds",
+    "checked_chances",
+    "command_for",
+    "command_line",
     "cost_of",
     "costs_to_goal",
     "files_of",

@@ -12,6 +12,7 @@ def test_small_goals(engine, goal, chance):  # computed by independent value ite
 
 
 @pytest.mark.parametrize("path", ["plugins", pytest.param("plain", marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_the_published_chance_to_100(request, path):  # Neller and Presser 2004
     found = turnkit.solve(Pig(), plugins=request.getfixturevalue(path), value_only=True)
     assert round((1 + found.value) / 2, 4) == 0.5306

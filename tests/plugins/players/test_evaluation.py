@@ -55,6 +55,7 @@ def test_a_sure_result_outranks_it(plugins, spec):
 
 
 @pytest.mark.parametrize("spec", ["minimax:depth=6", "mcts:simulations=4000"])
+@pytest.mark.slow
 def test_the_scale_changes_nothing_and_it_compiles(spec):
     warnings = []
     plugins = turnkit.Plugins(warn=warnings.append)
@@ -78,6 +79,7 @@ def test_it_is_the_search_that_the_games_own_gets(plugins):
     assert len({str(first_move(plugins, player, "4 3").notes) for player in players}) == 1
 
 
+@pytest.mark.slow
 def test_one_that_does_not_compile_says_so(engine):
     player = "minimax:nodes=31000,evaluate=mine.py:plain"
     for line in (
@@ -101,6 +103,7 @@ def test_mistakes(engine, name, words):
     assert words in run.out + run.err
 
 
+@pytest.mark.many_processes
 def test_it_is_part_of_the_bot_and_no_record_runs_it(engine):
     player = "minimax:depth=1,evaluate=mine.py:f"
     line = f"tournament connect4 random {player} --db t.db"

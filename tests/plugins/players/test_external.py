@@ -67,6 +67,7 @@ def test_the_dialogue(engine):
         ("uci", "--clock 10+0.1", "go wtime 10000 btime 10000 winc 100 binc 100"),
     ],
 )
+@pytest.mark.slow
 def test_it_is_told_its_time(engine, protocol, flags, go):
     found = engine(
         f"versus nim --games 2 --openings 0 --json {flags}", bot(protocol=protocol), "random"
@@ -116,6 +117,7 @@ def test_no_engine_outlives_a_referee_that_is_killed():
     wait_for(have_ended, 10)
 
 
+@pytest.mark.many_processes
 def test_one_that_never_greets_loses_and_the_tournament_goes_on(engine):
     spec = f"ugi:command={shlex.quote(sys.executable)} -S -c 0"
     found = engine("tournament nim random optimal --json", spec).json
@@ -132,6 +134,7 @@ def test_no_shell_reads_the_command_and_no_record_starts_it(engine):
     assert "no program ./absent" in engine("play nim --p2 random --p1 ugi:command=./absent").err
 
 
+@pytest.mark.slow
 def test_a_rebuilt_program_reuses_no_results(engine):
     line = "tournament nim random --db t.db"
     engine(line, bot())

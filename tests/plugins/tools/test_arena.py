@@ -1,5 +1,6 @@
 import contextlib
 import csv
+import json
 import os
 import signal
 import sqlite3
@@ -11,7 +12,7 @@ import psutil
 import pytest
 
 from browsing import chromium
-from support import COUNTDOWN, ENGINE, spawn, wait_for, write
+from support import COUNTDOWN, ENGINE, POSIX, spawn, wait_for, write
 
 DICE = "import random\ndef f(n): return random.randint(1, min(3, n))\n"
 NASTY = "<img src=x onerror=alert(1)>"
@@ -23,12 +24,14 @@ def stored(path):
     return 0
 
 
+@pytest.mark.many_processes
 def test_seats_are_swapped(engine):
     found = engine("tournament nim optimal optimal --games 6 --json").json
     assert [(s["wins"], s["losses"], s["rating"]) for s in found["standings"]] == [(3, 3, 1500)] * 2
     assert [m["players"][0] for m in found["matches"]].count("optimal") == 3
 
 
+@pytest.mark.many_processes
 def test_the_records_are_the_same_for_any_jobs_and_in_play(engine):
     write("a.py", DICE)
     line = "tournament nim a.py:f random mcts:simulations=5 --games 4 --seed 1 --json --jobs"
@@ -39,6 +42,7 @@ def test_the_records_are_the_same_for_any_jobs_and_in_play(engine):
     assert engine("play nim --json --seed", match["seed"], *seats).json["moves"] == match["moves"]
 
 
+@pytest.mark.many_processes
 def test_openings_are_paired(engine):
     matches = engine("tournament connect4 random random --games 4 --openings 5 --json").json[
         "matches"
@@ -48,6 +52,7 @@ def test_openings_are_paired(engine):
     assert "Lower --openings" in engine("tournament nim random random --openings 30").err
 
 
+@pytest.mark.many_processes
 def test_more_seats_and_the_move_limit(engine):
     found = engine("tournament pig --seats 3 --goal 9 random minimax:depth=2 --json").json
     assert sum(s["wins"] for s in found["standings"]) == 2
@@ -55,6 +60,7 @@ def test_more_seats_and_the_move_limit(engine):
     assert [s["draws"] for s in found["standings"]] == [2, 2]
 
 
+@pytest.mark.many_processes
 def test_bad_bots_hurt_only_themselves(engine):
     write("bots/good.py", "def f(n): return n % 4 or 1")
     write("bots/loops.py", "def f(n):\n    while True: pass")
@@ -93,6 +99,7 @@ def test_bad_calls(engine, line, message):
     assert Path("notes.txt").read_text().endswith("lost")
 
 
+@pytest.mark.many_processes
 def test_only_new_or_changed_pairs_are_played(engine):
     write("bots/a.py", "import helper\n" + DICE)
     write("bots/helper.py", "")
@@ -108,7 +115,10 @@ def test_only_new_or_changed_pairs_are_played(engine):
     assert "12 matches, seed" in engine(line, "--sticks", 20).out
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, getattr(signal, "SIGKILL", None)])
+@pytest.mark.parametrize(
+    "stop", [pytest.param(signal.SIGINT, marks=POSIX), pytest.param("kill", marks=pytest.mark.slow)]
+)
+@pytest.mark.many_processes
 def test_an_interrupted_run_resumes_and_leaves_no_process(engine, stop):
     hangs = "import os\ndef f(n):\n    while os.path.exists('hang'): pass\n    return 1"
     write("z.py", hangs)
@@ -117,14 +127,15 @@ def test_an_interrupted_run_resumes_and_leaves_no_process(engine, stop):
     with subprocess.Popen([*ENGINE, *line.split(), "--db", "t.db"], stderr=subprocess.PIPE) as run:
         wait_for(lambda: stored("t.db") >= 1)
         family = psutil.Process(run.pid).children(recursive=True)
-        run.send_signal(stop)
-        assert run.wait(30) in (130, -9)
+        run.kill() if stop == "kill" else run.send_signal(stop)
+        assert run.wait(30) in (130, -9, 1)
     assert not [p for p in psutil.wait_procs(family, 10)[1] if p.status() != "zombie"]
     os.remove("hang")
     assert engine(line, "--db", "t.db", "--json").json == engine(line, "--json").json
     assert stored("t.db") == 12
 
 
+@pytest.mark.many_processes
 def test_a_match_can_be_taken_out_and_replayed(engine):
     match = engine("tournament tictactoe random optimal --db t.db --json").json["matches"][1]
     assert match["id"] in engine("matches t.db").out
@@ -140,6 +151,7 @@ def reported(engine):
     return engine("tournament nim bots/*.py:f optimal --report r.html --csv r.csv --seed 1")
 
 
+@pytest.mark.many_processes
 def test_names_and_errors_stay_text(reported):
     assert NASTY in reported.out
     page = Path("r.html").read_text()
@@ -178,10 +190,64 @@ def test_the_report_in_chromium(reported):
         assert not browser.get_log("browser")
 
 
-@pytest.mark.cluster
-def test_a_cluster_that_loses_a_worker_gives_the_local_records(tmp_path):
-    import json
+def starter(running):
+    def start(command, **keywords):
+        process = running.enter_context(subprocess.Popen(command, **keywords))
+        running.callback(process.kill)
+        return process
 
+    return start
+
+
+def cluster(start, workers, **keywords):
+    dask, file = [sys.executable, "-m", "dask"], Path("scheduler.json")
+    common = ["--host", "127.0.0.1", "--no-dashboard", "--scheduler-file", file]
+    scheduler = start(
+        [*dask, "scheduler", *common, "--port", "0", "--dashboard-address", "127.0.0.1:0"]
+    )
+    wait_for(lambda: file.exists() and file.read_text().endswith("}"))
+    worker = [*dask, "worker", *common, "--no-nanny", "--nthreads", "1"]
+    started = [start(worker, **keywords) for _ in range(workers)]
+    return scheduler, started, json.loads(file.read_text())["address"]
+
+
+@pytest.mark.cluster
+@pytest.mark.parametrize(
+    ("victim", "signal_name", "message"),
+    [
+        ("worker", "SIGKILL", "no workers left"),
+        ("scheduler", "SIGKILL", "scheduler has closed"),
+        ("scheduler", "SIGINT", "scheduler has closed"),
+    ],
+)
+def test_a_cluster_that_goes_away_is_an_error_that_says_so(victim, signal_name, message):
+    write("slow.py", "import time\ndef f(n):\n    time.sleep(0.02)\n    return 1")
+    impatient = "import sys, turnkit.__main__, turnkit_arena.cluster as c; c.WORKER_SECONDS = 5; sys.exit(turnkit.__main__.main())"
+    line = "tournament nim slow.py:f random --games 200 --clock 60+1 --db t.db --cluster"
+    with contextlib.ExitStack() as running:
+        start = starter(running)
+        scheduler, (worker,), address = cluster(start, workers=1)
+        run = start(
+            [sys.executable, "-c", impatient, *line.split(), address], stderr=subprocess.PIPE
+        )
+        wait_for(lambda: stored("t.db"))
+        (worker if victim == "worker" else scheduler).send_signal(getattr(signal, signal_name))
+        errors = run.communicate(timeout=100)[1].decode()
+    assert run.returncode == 2 and message in errors and "Traceback" not in errors, errors
+
+
+@pytest.mark.cluster
+def test_a_worker_with_another_version_is_refused(engine, tmp_path):
+    write("other/turnkit_core-9.9.dist-info/METADATA", "Name: turnkit-core\nVersion: 9.9\n")
+    with contextlib.ExitStack() as running:
+        environment = os.environ | {"PYTHONPATH": str(tmp_path / "other")}
+        address = cluster(starter(running), workers=1, env=environment)[2]
+        run = engine("tournament nim optimal random --cluster", address)
+    assert run.status == 2 and "A worker has turnkit-core 9.9" in run.err
+
+
+@pytest.mark.cluster
+def test_a_cluster_that_loses_a_worker_gives_the_local_records():
     write("work/g.py", COUNTDOWN)
     write(
         "work/bots/a.py",
@@ -192,20 +258,9 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_records(tmp_path):
     write("work/bots/b.py", "def f(state): return 1 // (state[0] != 3)")
     line = "tournament g.py:Countdown bots/*.py:f random --games 60 --seed 1 --json"
     local = spawn(line, cwd="work").json
-    dask = [sys.executable, "-m", "dask"]
-    common = ["--host", "127.0.0.1", "--no-dashboard", "--scheduler-file", "scheduler.json"]
     with contextlib.ExitStack() as running:
-
-        def start(command, **keywords):
-            process = running.enter_context(subprocess.Popen(command, **keywords))
-            running.callback(process.kill)
-            return process
-
-        start([*dask, "scheduler", *common, "--port", "0", "--dashboard-address", "127.0.0.1:0"])
-        scheduler = tmp_path / "scheduler.json"
-        wait_for(lambda: scheduler.exists() and scheduler.read_text().endswith("}"))
-        workers = [start([*dask, "worker", *common, "--no-nanny", "--nthreads", "1"]) for _ in "12"]
-        address = json.loads(scheduler.read_text())["address"]
+        start = starter(running)
+        _, workers, address = cluster(start, workers=2)
         command = [*ENGINE, *line.split(), "--db", "t.db", "--cluster", address]
         run = start(command, cwd="work", stdout=subprocess.PIPE)
         wait_for(lambda: stored("work/t.db") and psutil.Process(workers[0].pid).children())

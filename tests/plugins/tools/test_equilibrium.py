@@ -120,6 +120,7 @@ def test_a_small_strategy_is_a_table(engine):
     assert "p2 card J, bets check check 66.7%, bet 33.3%" in rows  # p2's is unique (Kuhn 1950)
 
 
+@pytest.mark.slow
 def test_a_stop_keeps_the_strategy_so_far(engine, plugins):
     def interrupt(amount, done=[]):  # noqa: B006
         done.append(amount)
@@ -184,6 +185,7 @@ def test_grading_gives_exploitability_and_the_worst_leak(engine):
     assert marks(engine, "kuhn optimal")[1]["mark"] == 100
 
 
+@pytest.mark.slow
 def test_a_tournament_ranks_by_payoff_and_plays_each_deal_twice(engine):
     write("b.py", "def bet(seen): return seen.moves[-1]")
     found = engine(
@@ -207,6 +209,7 @@ def test_the_shared_card_is_the_same_however_the_betting_went(plugins):
         assert one[4] == other[6]
 
 
+@pytest.mark.many_processes
 def test_stored_results_notice_a_changed_strategy(engine):
     engine("solve rps --strategy s.json")
     line = "tournament rps strategy:file=s.json random --games 2 --db t.db"

@@ -21,6 +21,7 @@ from support import (
     GraphGame,
     check_against_references,
     minimax,
+    mostly_slow,
     random_graph_game,
     reachable,
     spawn,
@@ -151,7 +152,10 @@ BUNDLED = [
 ]
 
 
-@pytest.mark.parametrize("name", [*(n for n in BUNDLED if "spiel" not in n), "pig:seats=3"])
+@pytest.mark.parametrize(
+    "name",
+    mostly_slow([*(n for n in BUNDLED if "spiel" not in n), "pig:seats=3"], ["nim", "connect4"]),
+)
 def test_the_bundled_games_compile(engine, name):
     assert "agrees" in engine(f"compile {name}").out
     assert "compiled rules agree" in engine(f"check {name}").out
@@ -267,6 +271,7 @@ def test_an_error_deep_in_the_game_is_pythons_own(engine, fault, error):
     assert error in run.err
 
 
+@pytest.mark.slow
 def test_positions_that_outgrow_their_shape_are_compiled_again(engine):
     write(
         "g.py",
@@ -285,6 +290,7 @@ def test_positions_that_outgrow_their_shape_are_compiled_again(engine):
     assert found["method"].startswith("compiled")
 
 
+@pytest.mark.slow
 def test_a_field_that_equality_ignores_makes_no_endless_search(engine):
     write(
         "g.py",

@@ -137,3 +137,23 @@ def test_wrapped_hidden_games_play(plugins, name):
     game = plugins.game(f"spiel.{name}")
     players = ["mcts:simulations=3"] + ["random"] * (game.seats - 1)
     assert turnkit.play(game, players, max_moves=4, plugins=plugins).cause is None
+
+
+def test_a_value_that_equals_its_default_is_passed_on(engine, plugins):
+    def cells(game):
+        return len(game.moves(game.start()))
+
+    assert cells(plugins.game("spiel.hex", board_size=5)) == 25
+    tall = plugins.game("spiel.hex", board_size=5, num_rows=11)
+    assert cells(tall) == 55
+    for game in (tall, plugins.game("spiel.hex:board_size=5")):
+        assert cells(plugins.restore("spiel.hex", plugins.options_of(game))) == cells(game)
+    assert plugins.options_of(plugins.game("spiel.hex:board_size=5"))["num_rows"] == 11
+
+
+def test_names_that_differ_only_in_case(plugins):
+    chess, opening = plugins.game("spiel.chess"), "Nc3 Nf6 d3 Nd5 Bd2 Nxc3"
+    state = turnkit.position(chess, opening)
+    pawn, bishop = (chess.parse_move(state, name) for name in ("bxc3", "Bxc3"))
+    assert [chess.format_move(state, move) for move in (pawn, bishop)] == ["bxc3", "Bxc3"]
+    assert chess.parse_move(state, f"Bxc3#{bishop}") == bishop

@@ -57,6 +57,7 @@ def test_the_error_rates_hold(runs, elo, wrong):
     assert errors / runs <= 0.05 + 2.5 * math.sqrt(0.05 * 0.95 / runs)
 
 
+@pytest.mark.slow
 def test_the_verdict_is_the_same_for_any_jobs_and_after_resuming(engine):
     line = "versus connect4 minimax:depth=2 random --sprt 0,100 --seed 1 --json"
     found = engine(line, "--jobs", 1).json
@@ -70,11 +71,13 @@ def test_the_verdict_is_the_same_for_any_jobs_and_after_resuming(engine):
     assert found["distinct"] == len(matches) == 2 * sum(found["pairs"])
 
 
+@pytest.mark.slow
 def test_a_weaker_player(engine):
     run = engine("versus tictactoe random optimal --sprt 0,50 --seed 1")
     assert "A is not stronger" in run.out
 
 
+@pytest.mark.slow
 def test_repeats_are_no_evidence(engine):
     write("b.py", FIRST)
     line = "connect4 b.py:first b.py:last --seed 1 --openings 0"
@@ -90,10 +93,12 @@ def test_repeats_are_no_evidence(engine):
 @pytest.mark.parametrize(
     "game", ["nim:sticks=1", "nim:sticks=5", "pig:goal=10", "pig:seats=3,goal=10"]
 )
+@pytest.mark.slow
 def test_games_with_few_openings(engine, game):
     assert sum(engine(f"versus {game} random random --games 40 --json").json["pairs"]) == 20
 
 
+@pytest.mark.many_processes
 def test_a_gauntlet_plays_its_share_of_the_round_robin(engine):
     write("b.py", FIRST)
     line = "tournament nim random b.py:first b.py:last --db t.db --report r.html"
@@ -113,6 +118,7 @@ def test_a_gauntlet_plays_its_share_of_the_round_robin(engine):
         "1. 4 4 2. 5\n1. 1 2",
     ],
 )
+@pytest.mark.many_processes
 def test_a_book(engine, text):
     Path("book.txt").write_bytes(text.encode())
     found = engine("tournament connect4 random random --book book.txt --json --max-moves 3").json
@@ -126,6 +132,7 @@ def test_a_bad_book_names_its_line(engine):
     assert "line 2: Move 2: " in engine("versus nim random random --book book.txt").err
 
 
+@pytest.mark.slow
 def test_a_clock_adds_up_and_gains_its_increment(engine):
     write("b.py", "import time\ndef f(n):\n    time.sleep(0.15)\n    return 1")
     line = "versus nim:sticks=12 b.py:f b.py:f --games 2 --openings 0 --json --clock"
@@ -135,6 +142,15 @@ def test_a_clock_adds_up_and_gains_its_increment(engine):
     assert "as in 10+0.1" in engine(line, "fast").err
 
 
+@pytest.mark.many_processes
 def test_our_players_keep_to_a_clock(engine):
     line = "versus connect4 mcts:seconds=60 minimax:seconds=60 --games 2 --clock 1+0.02 --json"
     assert [match["cause"] for match in engine(line).json["matches"]] == [None, None]
+
+
+@pytest.mark.many_processes
+def test_a_test_says_the_first_forfeit_at_once_and_gives_up_on_a_broken_bot(engine):
+    write("broken.py", "def f(rows): return rows.absent")
+    run = engine("versus connect4 broken.py:f random --sprt 0,5 --json")
+    assert run.err.count("forfeits: AttributeError") == 1
+    assert (len(run.json["matches"]), run.json["verdict"]) == (20, None)

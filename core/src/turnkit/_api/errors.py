@@ -1,6 +1,7 @@
 """The errors that Turnkit raises on purpose. Each message names the cause and the fix."""
 
 import difflib
+import linecache
 import os
 import sys
 import traceback
@@ -11,6 +12,7 @@ from turnkit._api.text import listing, shorten
 
 FILE_MODULE = "turnkit_file_"
 """How the name of a module begins if it was loaded from a user's file."""
+CELL_MARK = "# A code cell begins."
 _OURS = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _NOT_THEIRS = {"typer", "attr", "pluggy", *sys.stdlib_module_names}
 
@@ -49,6 +51,13 @@ def _is_ours(frame: FrameType) -> bool:
     return frame.f_code.co_filename.startswith(_OURS) or "__tracebackhide__" in frame.f_globals
 
 
+def line_in(file: str, line: int) -> str:
+    """In words. A notebook runs as one script, but its author sees lines counted in each cell."""
+    before = linecache.getlines(file)[:line] if file.lower().endswith(".ipynb") else []
+    starts = [number for number, text in enumerate(before, 1) if text.rstrip() == CELL_MARK]
+    return f"code cell {len(starts)}, line {line - starts[-1]}" if starts else f"line {line}"
+
+
 def describe(error: BaseException) -> str:
     """Somebody else's exception in one line, with the last line of their code that it passed."""
     try:
@@ -64,7 +73,10 @@ def describe(error: BaseException) -> str:
         is_theirs = not (_is_ours(frame) or file.startswith("<"))
         if is_theirs and module.partition(".")[0] not in _NOT_THEIRS:
             places.append(
-                (module.startswith(FILE_MODULE), f" ({os.path.basename(file)}, line {line})")
+                (
+                    module.startswith(FILE_MODULE),
+                    f" ({os.path.basename(file)}, {line_in(file, line)})",
+                )
             )
     # A line of the user's own file says more than one deep inside a library that it called.
     return text + max(reversed(places), key=lambda place: place[0])[1]

@@ -3,7 +3,6 @@
 import contextlib
 import math
 import random
-import reprlib
 from abc import abstractmethod
 from collections.abc import Hashable, Mapping
 from numbers import Real
@@ -13,6 +12,7 @@ import attrs
 
 from turnkit._api.errors import IllegalMove, RuleError, Unsupported
 from turnkit._api.game import Move, Rules, State
+from turnkit._api.moves import not_legal
 
 Memory = tuple[tuple[str, Any], ...]
 SAW, DID = "saw", "did"
@@ -56,11 +56,11 @@ class Seen:
     @property
     def news(self) -> list[Any]:
         """The views since its last move, and at least the present one."""
-        return news(self.memory) or [self.view]
+        return views_since_move(self.memory) or [self.view]
 
 
-def news(memory: Memory) -> list[Any]:
-    """The view before anything has happened is no news."""
+def views_since_move(memory: Memory) -> list[Any]:
+    """Before its first move, all but the view that it began with."""
     last = next((i for i in reversed(range(len(memory))) if memory[i][0] == DID), 0)
     return [view for _, view in memory[last + 1 :]]
 
@@ -118,8 +118,7 @@ def _name_of(seen: Seen, answer: Any) -> str:
         alike = [name for name in seen.names if name.casefold() == answer.strip().casefold()]
         if answer in seen.names or len(alike) == 1:
             return answer if answer in seen.names else alike[0]
-    shown = "None (is a return missing?)" if answer is None else reprlib.repr(answer)
-    raise IllegalMove(f"{shown} is not a legal move here. Return one of seen.moves.")
+    raise IllegalMove(f"{not_legal(answer)} Return one of seen.moves.")
 
 
 def drawn_move(seen: Seen, answer: Any, rng: random.Random) -> Any:

@@ -61,7 +61,8 @@ def turnkit_commands() -> Mapping[str, Callable[..., int | None]]:
     Parameters named `game`, `plugins` and `terminal` are filled in by the engine; `game` brings
     the GAME argument and that game's flags. So does `build_game`, which is a function that makes
     the game with further options. Both refuse a hidden game; `any_game` is like `game`, but may be
-    one. The function returns the exit status, or None for 0.
+    one. The function returns the exit status, or None for 0. `toolkit.command_for` gives it
+    its place in `engine --help`.
     """
 
 

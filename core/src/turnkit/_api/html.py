@@ -17,8 +17,9 @@ def escaped(text: object) -> str:
 def html_table(caption: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """For a `_repr_html_`: a sentence, and the first 200 rows."""
     shown = list(itertools.islice(rows, MAX_ROWS + 1))
-    shown[MAX_ROWS:] = [["..."]] * (len(shown) > MAX_ROWS)
+    if len(shown) > MAX_ROWS:
+        shown[-1] = ["..."]
     head = "".join(f"<th>{escaped(title)}</th>" for title in header)
     body = "".join(f"<tr>{''.join(f'<td>{escaped(c)}</td>' for c in row)}</tr>" for row in shown)
     table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
-    return f"<p>{escaped(caption)}</p>" + table * bool(shown)
+    return f"<p>{escaped(caption)}</p>" + (table if shown else "")

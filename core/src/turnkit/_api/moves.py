@@ -24,8 +24,18 @@ def legal_move(game: Rules[State, Move], state: State, answer: Any) -> Move:
             return move
     except Exception:  # Comparing runs the answer's own code.
         pass
+    is_pair = (
+        type(answer) is tuple
+        and len(answer) == 2
+        and not any(isinstance(move, tuple) for move in moves[:1])
+    )
+    hint = "If it holds a value too, return only the move. " if is_pair else ""
+    raise IllegalMove(f"{not_legal(answer)} {hint}{offer(game, state, moves)}")
+
+
+def not_legal(answer: Any) -> str:
     shown = "None (is a return missing?)" if answer is None else reprlib.repr(answer)
-    raise IllegalMove(f"{shown} is not a legal move here. {offer(game, state, moves)}")
+    return f"{shown} is not a legal move here."
 
 
 def _parse(game: Rules[State, Move], state: State, name: str) -> Move:
@@ -60,25 +70,27 @@ def split_moves(game: Rules[State, Move], moves: str | Iterable[str]) -> list[st
     if not isinstance(moves, str):
         return list(moves)
     names = re.findall(r"[^\s,]+", moves)
-    if len(names) == 1 and len(names[0]) > 1 and _are_letters(game, names[0]):
-        return list(names[0])
-    return names
+    return (len(names) == 1 and _run_of_moves(game, names[0])) or names
 
 
-def _are_letters(game: Rules[State, Move], word: str) -> bool:
-    """Is `word`, like `4455`, a run of moves in a game whose names are all one character long?"""
-    state = game.start()
-    for index, letter in enumerate(word):
-        if game.outcome(state) is not None:
-            return index > 0
-        moves = possible_moves(game, state)
-        if any(len(game.format_move(state, move)) > 1 for move in moves):
-            return False
+def _run_of_moves(game: Rules[State, Move], word: str) -> list[str]:
+    """The names in a word like `4455` or `f5d6`, if each position's names are of one length."""
+    state, names, done = game.start(), list[str](), 0
+    while done < len(word) and game.outcome(state) is None:
+        lengths = {len(game.format_move(state, move)) for move in possible_moves(game, state)}
+        if len(lengths) != 1 or 0 in lengths:
+            return []
+        name = word[done : done + lengths.pop()]
         try:
-            state = game.apply(state, _parse(game, state, letter))
+            state = game.apply(state, _parse(game, state, name))
         except IllegalMove:
-            return index > 0
-    return True
+            break
+        names.append(name)
+        done += len(name)
+    if not names:
+        return []
+    width = len(names[-1])  # The rest is cut alike, so that the first wrong move can be named.
+    return names + [word[start : start + width] for start in range(done, len(word), width)]
 
 
 def follow(game: Rules[State, Move], names: Iterable[str]) -> Iterator[tuple[State, Move, State]]:
@@ -139,6 +151,18 @@ def checked_turn(game: Rules[State, Move], state: State) -> int:
         f"{type(game).__name__}.turn returned {reprlib.repr(seat)}. "
         f"Return a seat from 0 to {game.seats - 1}, or CHANCE."
     )
+
+
+def checked_chances(game: Rules[State, Move], state: State) -> list[tuple[Move, float]]:
+    """Those that can happen. An exact value means nothing unless their probabilities sum to 1."""
+    chances = [pair for pair in game.chances(state) if pair[1] > 0]
+    total = sum([probability for _, probability in chances])
+    if chances and abs(total - 1) > 1e-6:
+        raise RuleError(
+            f"The probabilities of {type(game).__name__}.chances sum to {float(total):g} in "
+            f"{reprlib.repr(state)}. Make them sum to 1."
+        )
+    return chances
 
 
 def stuck(game: Rules[State, Move], state: State) -> RuleError:

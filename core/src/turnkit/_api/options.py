@@ -134,6 +134,7 @@ def options_of(cls: type) -> tuple[Option, ...]:
 
 @functools.lru_cache(maxsize=256)
 def _options_of(cls: Any) -> tuple[Option, ...]:
+    _check_decorated(cls)
     found = []
     for field in attrs.fields(cls) if attrs.has(cls) else ():
         if field.init:
@@ -151,6 +152,15 @@ def _options_of(cls: Any) -> tuple[Option, ...]:
                 )
             )
     return tuple(found)
+
+
+def _check_decorated(cls: type) -> None:
+    """Without attrs' decorator, what `option` returns stays in the class, in place of a value."""
+    for name, value in vars(cls).items():
+        if type(value) is type(attrs.field()):
+            raise TurnkitError(
+                f"{cls.__name__}.{name} is an option, so write @attrs.frozen above the class."
+            )
 
 
 def settings(thing: object) -> dict[str, Any]:

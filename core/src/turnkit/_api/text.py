@@ -4,6 +4,7 @@ import enum
 import itertools
 import math
 import re
+import shlex
 from collections.abc import Iterable
 from typing import Any
 
@@ -15,6 +16,18 @@ def printable(text: str, *, lines: bool = False) -> str:
     """`text` with everything that could steer a terminal spelled out, as in a Python string."""
     text = _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.expandtabs(4))
     return text if lines else text.replace("\n", "\\n")
+
+
+def command_line(words: Iterable[str]) -> str:
+    """A command to copy. It suits cmd.exe, PowerShell and a POSIX shell wherever one text can."""
+    return " ".join(map(_quoted, words))
+
+
+def _quoted(word: str) -> str:
+    if re.fullmatch(r"[\w.:=/+-]+", word):
+        return word
+    is_expanded = re.search(r'[$`"!%\u201c-\u201e]|\\\\|\\$', word)  # even in double quotes
+    return shlex.quote(word) if is_expanded else f'"{word}"'
 
 
 def shorten(text: str, most: int = 80) -> str:
@@ -37,18 +50,21 @@ def summary(thing: object) -> str:
 
 
 def in_words(value: Any) -> str:
-    """A view without Python's brackets and quotes: `card J, bets check bet`."""
+    """A view with few of Python's brackets, and no quotes: `card J, bets check bet`."""
     if hasattr(value, "_asdict"):
         parts = {name: in_words(part) for name, part in value._asdict().items()}
         shown = [f"{name.replace('_', ' ')} {text}" for name, text in parts.items() if text != "-"]
         return ", ".join(shown) or "-"
     if isinstance(value, tuple | frozenset):
-        items = list(map(in_words, value))
-        is_flat = not any(isinstance(item, tuple | frozenset) for item in value)
-        return (" " if is_flat else "; ").join(
-            items if isinstance(value, tuple) else sorted(items)
-        ) or "-"
+        items = [in_words(item) if _is_flat(item) else f"({in_words(item)})" for item in value]
+        separator = " " if _is_flat(value) else "; "
+        return separator.join(items if isinstance(value, tuple) else sorted(items)) or "-"
     return "-" if value is None or (isinstance(value, str) and not value) else str(value)
+
+
+def _is_flat(value: Any) -> bool:
+    items = value if isinstance(value, tuple | frozenset) else ()
+    return not any(isinstance(item, tuple | frozenset) for item in items)
 
 
 def jsonable(value: Any) -> Any:

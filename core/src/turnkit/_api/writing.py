@@ -3,13 +3,17 @@
 import contextlib
 import os
 import shutil
-from collections.abc import Iterator
+import sys
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
 from turnkit._api.errors import TurnkitError
 
 PathLike = str | os.PathLike[str]
+T = TypeVar("T")
+BUSY_SECONDS = 3.0 if sys.platform == "win32" else 0.0
 
 
 @contextlib.contextmanager
@@ -19,9 +23,23 @@ def explaining(path: PathLike) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise TurnkitError(
-            f"Can't write {path}: {error.strerror}. Check the folder and its free space."
-        ) from error
+        raise TurnkitError(f"Can't write {path}: {error.strerror}. {advice_for(error)}") from error
+
+
+def advice_for(error: OSError) -> str:
+    if isinstance(error, PermissionError):
+        return "Close any program that has it open, and check its permissions."
+    return "Check the folder and its free space."
+
+
+def patiently(action: Callable[[], T]) -> T:
+    """Windows denies access to a file while a virus scanner or an indexer is reading it."""
+    deadline = time.monotonic() + BUSY_SECONDS
+    while time.monotonic() < deadline:
+        with contextlib.suppress(PermissionError):
+            return action()
+        time.sleep(0.02)
+    return action()
 
 
 @contextlib.contextmanager
@@ -35,7 +53,7 @@ def draft_of(path: Path) -> Iterator[tuple[Path, IO[bytes]]]:
             yield draft, file
     finally:
         with contextlib.suppress(OSError):
-            draft.unlink()
+            patiently(draft.unlink)
 
 
 def write_through(file: IO[bytes], data: bytes) -> None:
@@ -47,7 +65,7 @@ def write_through(file: IO[bytes], data: bytes) -> None:
 def check_writable(path: PathLike) -> None:
     with explaining(path):
         if os.path.exists(path):
-            open(path, "a").close()
+            patiently(lambda: open(path, "a").close())
         if os.path.isfile(path) or not os.path.exists(path):
             with draft_of(Path(os.path.realpath(path))):
                 pass
@@ -64,4 +82,4 @@ def write_whole(path: PathLike, content: str | bytes) -> None:
         with draft_of(target) as (draft, file):
             write_through(file, data)
             file.close()
-            os.replace(draft, target)
+            patiently(lambda: os.replace(draft, target))

@@ -68,8 +68,13 @@ def _check(game: Game[Any, Any], plugins: Plugins, seed: int) -> dict[str, Any]:
             "Turnkit uses cost and heuristic only in a subclass of InformedPuzzle."
         )
     for name in sorted(set(dir(game)).difference(optional, dir(Puzzle))):
-        for near in difflib.get_close_matches(name, optional, 1, 0.85) * (name[0] != "_"):
-            findings.notes.append(f"Turnkit never calls {name}. Did you mean {near}?")
+        near = difflib.get_close_matches(name, optional, 1, 0.85)
+        if near and not name.startswith("_"):
+            findings.notes.append(f"Turnkit never calls {name}. Did you mean {near[0]}?")
+    if game.seats > 1 and callable(getattr(game, "observe", None)):
+        findings.notes.append(
+            "Turnkit uses observe only in a subclass of HiddenGame. Here every seat sees it all."
+        )
     if not findings.problems:  # Searching broken rules would only add noise.
         with findings.watching(()):
             findings.notes += remarks.hidden_information(game, sample)

@@ -15,7 +15,7 @@ from turnkit._loading.loader import GameLike, PlayerLike
 from turnkit._loading.plugins import Plugins
 from turnkit._match.controller import Match
 from turnkit._match.seating import is_file
-from turnkit._runner.process import Interactive
+from turnkit._runner.channel import Interactive
 from turnkit._runner.protocol import Terms
 from turnkit._runner.runner import Runner
 
@@ -81,7 +81,7 @@ class _Trial:
             with opener() as player:
                 for warning in sorted(set(getattr(player, "warnings", ())) - self.warnings):
                     self.warnings.add(warning)
-                    self.plugins._hooks.warn(warning)
+                    self.plugins.warn(warning)
                 players = [player if i == seat else Opponent() for i in range(self.game.seats)]
                 settings: Any = {"max_moves": MATCH_MOVES, "plugins": self.plugins}
                 match = Match(self.game, players, seed=self.seed + number, **settings)

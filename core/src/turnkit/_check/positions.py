@@ -50,7 +50,8 @@ def steady(state: Any, name: str, method: Callable[..., Any], *arguments: Any) -
             )
         if name in ("moves", "chances") and not isinstance(results[-1], Sequence):
             kind = type(results[-1]).__name__
-            raise Broken("moves", f"{name} returned a {kind}. Return a list, tuple or range.")
+            wanted = "list, tuple or range" if name == "moves" else "list of (move, probability)"
+            raise Broken(name, f"{name} returned a {kind}. Return a {wanted}.")
     if results[0] != results[1]:
         raise Broken(
             "deterministic",

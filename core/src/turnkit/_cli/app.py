@@ -2,8 +2,8 @@
 
 import contextlib
 import importlib.metadata
-import io
 import os
+import re
 import sys
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -11,21 +11,23 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
+from turnkit._api.commands import AUDIENCES, audience_of
 from turnkit._api.errors import LimitReached, TurnkitError, describe, unknown
-from turnkit._api.text import summary
+from turnkit._api.text import printable, summary
+from turnkit._cli import streams
 from turnkit._cli.binding import Binding, Invocation
 from turnkit._cli.terminal import Terminal
 
 BUILT_IN = {
-    "list": "listing:list_",
-    "plugins": "listing:plugins_",
     "play": "matches:play",
+    "list": "listing:list_",
     "solve": "solving:solve",
     "tree": "trees:tree",
     "replay": "matches:replay",
     "resume": "matches:resume",
     "new": "authoring:new",
     "check": "authoring:check",
+    "plugins": "listing:plugins_",
 }
 GIVING_WAY = {"perft": "authoring:perft"}
 """These are ours only while no plugin has a command of the same name."""
@@ -33,11 +35,8 @@ GIVING_WAY = {"perft": "authoring:perft"}
 
 def main(args: list[str] | None = None) -> int:
     """Run `engine` with these arguments, or the process's own, and return the exit status."""
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            with contextlib.suppress(OSError):
-                stream.reconfigure(errors="replace" if stream is sys.stdin else "backslashreplace")
-    args = sys.argv[1:] if args is None else args
+    streams.prepare()
+    args = _own_arguments() if args is None else args
     call = Invocation(Terminal(), BUILT_IN)
     call.terminal._is_debugging = "--debug" in args
     try:
@@ -57,6 +56,13 @@ def main(args: list[str] | None = None) -> int:
         call.terminal.error(describe(error) + ("" if isinstance(error, TurnkitError) else hint))
         return 3 if isinstance(error, LimitReached | MemoryError) else 2
     return 0
+
+
+def _own_arguments() -> list[str]:
+    """cmd.exe takes single quotes for part of the word."""
+    if sys.platform == "win32":
+        return [re.sub(r"^'(.*)'$", r"\1", word) for word in sys.argv[1:]]
+    return sys.argv[1:]
 
 
 def _reader_left() -> int:
@@ -113,6 +119,19 @@ def _application(call: Invocation) -> Any:
             return function and Subcommand(
                 cmd_name, callback=function, short_help=summary(function)
             )
+
+        def format_commands(self, ctx: Any, formatter: Any) -> None:
+            groups: dict[str | None, list[tuple[str, str]]] = {name: [] for name in AUDIENCES}
+            names = self.list_commands(ctx)
+            width = max(map(len, names))
+            for name in names:
+                function = find(name)
+                row = name.ljust(width), printable(summary(function))
+                groups.setdefault(audience_of(function), []).append(row)
+            formatter.write("\nCommands:\n")
+            for audience in sorted(filter(groups.get, groups), key=lambda name: name is None):
+                with formatter.section(f"For {audience}" if audience else "From other plugins"):
+                    formatter.write_dl(groups[audience])
 
         def invoke(self, ctx: Any) -> Any:
             try:

@@ -42,10 +42,15 @@ def ask_game(plugins: Plugins, terminal: Terminal) -> Game[Any, Any]:
 
 
 def ask_players(plugins: Plugins, terminal: Terminal, seats: list[int]) -> dict[int, str]:
-    entries = plugins.entries("player")
+    entries = [entry for entry in plugins.entries("player") if not _needs_options(entry)]
     _show_menu(terminal, "player", entries)
     places = {s: _ORDINALS[s] if s < len(_ORDINALS) else f"in seat {s + 1}" for s in seats}
     return {s: _pick(terminal, f"Who plays {places[s]}?", entries, plugins.player) for s in seats}
+
+
+def _needs_options(player: Entry) -> bool:
+    is_class = isinstance(player.thing, type)
+    return is_class and any(option.required for option in options_of(player.thing))
 
 
 def _show_menu(terminal: Terminal, kind: str, entries: list[Entry]) -> None:

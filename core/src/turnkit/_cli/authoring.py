@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import attrs
 import typer
 
+from turnkit._api.commands import command_for
 from turnkit._api.game import Game
 from turnkit._api.text import count
 from turnkit._check.games import check_game
@@ -16,6 +17,7 @@ from turnkit._scaffold import KINDS, new_project
 from turnkit._solve import perft as counting
 
 
+@command_for("game authors")
 def new(
     kind: Annotated[
         str,
@@ -36,6 +38,7 @@ def new(
     terminal.say(f"  engine check {name}" + " --game GAME" * (kind == "player"))
 
 
+@command_for("game authors")
 def check(
     any_game: Game[Any, Any],
     plugins: Plugins,
@@ -68,6 +71,7 @@ def check(
     return 1
 
 
+@command_for("game authors")
 def perft(
     any_game: Game[Any, Any],
     plugins: Plugins,
@@ -76,7 +80,7 @@ def perft(
     moves: Moves = "",
     json: Json = False,
 ) -> None:
-    """Count the sequences of moves, to compare the rules with another program's."""
+    """Count sequences of moves, to compare with another program."""
     with terminal.progress("sequences") as advance:
         counts = counting.perft(any_game, depth, moves=moves, plugins=plugins, progress=advance)
     if json:

@@ -26,6 +26,7 @@ from turnkit._api.errors import TurnkitError
 from turnkit._api.hidden import needs_everything
 from turnkit._api.options import Option, options_of
 from turnkit._api.text import summary
+from turnkit._cli.slips import check_seating
 from turnkit._cli.terminal import Terminal
 from turnkit._loading.loader import MAX_SEATS
 from turnkit._loading.plugins import Plugins
@@ -73,7 +74,9 @@ class Binding:
         self.subject: str | None = None
         debug = typer.Option("--debug", help="Show tracebacks, and what engines say.")
         self.parameters.append(_parameter("debug_", Annotated[bool, debug], False))
-        if "seats" in declared and declared["seats"].kind is inspect.Parameter.VAR_KEYWORD:
+        seats = declared.get("seats")
+        self.has_seats = bool(seats and seats.kind is seats.VAR_KEYWORD)
+        if self.has_seats:
             self._add_seats()
         self.spec: str | None = None
         self.game_options: list[Option] = []
@@ -107,6 +110,8 @@ class Binding:
                 f" {arg}" if _NEGATIVE.match(arg) and previous not in valued else arg
                 for previous, arg in itertools.pairwise(["", *after])
             ]
+        if self.has_seats and not completing:
+            check_seating(after, command.params, self.call.plugins)
         if any(option.flag == "debug" for option in self.game_options):
             self.call.terminal._is_debugging = False
         self.args = before + after

@@ -7,7 +7,7 @@ from typing import Any
 
 from turnkit._api.budget import Budget
 from turnkit._api.equilibria import Equilibrium
-from turnkit._api.errors import LimitReached
+from turnkit._api.errors import LimitReached, TurnkitError
 from turnkit._api.game import seat_name
 from turnkit._api.hidden import HiddenGame, Seen
 from turnkit._api.text import in_words
@@ -32,6 +32,8 @@ def solve(
 ) -> int:
     solver = plugins.equilibrium_solver(game)
     terminal.writable(strategy, ".json")
+    if strategy and _holds_something_else(strategy):
+        raise TurnkitError(f"{strategy} exists, and is no strategy. Choose another name.")
     try:
         with terminal.progress("histories walked") as budget.progress:
             solver.information_sets(budget)
@@ -53,6 +55,14 @@ def solve(
         write_whole(strategy, jsonlib.dumps(found.strategy.to_json(), indent=1) + "\n")
         terminal.say(f"Wrote {strategy}")
     return _STATUS[found.stopped]
+
+
+def _holds_something_else(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with open(path, "rb") as file:
+        start = file.read(100_000)
+    return bool(start.strip()) and b'"strategy":' not in start.replace(b"\0", b"")
 
 
 def _show(found: Equilibrium, terminal: Terminal, *, brief: bool) -> None:

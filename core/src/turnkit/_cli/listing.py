@@ -1,5 +1,6 @@
 """`engine list` and `engine plugins`."""
 
+from turnkit._api.commands import command_for
 from turnkit._cli.flags import Json
 from turnkit._cli.terminal import Terminal
 from turnkit._loading.plugins import Plugins
@@ -8,6 +9,7 @@ from turnkit._plugins.registry import HOW_TO_INSTALL
 _KINDS = ("game", "puzzle", "player")
 
 
+@command_for("players")
 def list_(plugins: Plugins, terminal: Terminal, json: Json = False) -> None:
     """Show the games, puzzles and players that are installed."""
     entries = {kind: plugins.entries(kind) for kind in _KINDS}
@@ -28,6 +30,7 @@ def list_(plugins: Plugins, terminal: Terminal, json: Json = False) -> None:
                 terminal.say(f"  {entry.name:{width}}  {entry.summary}")
 
 
+@command_for("game authors")
 def plugins_(plugins: Plugins, terminal: Terminal, json: Json = False) -> None:
     """Show which distribution brought what, and what failed to load."""
     entries = [entry for kind in (*_KINDS, "command") for entry in plugins.entries(kind)]

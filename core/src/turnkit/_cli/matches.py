@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shlex
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -11,11 +10,12 @@ from typing import Annotated, Any
 
 import typer
 
+from turnkit._api.commands import command_for
 from turnkit._api.errors import RuleError, TurnkitError, unknown
 from turnkit._api.events import Ended, Event, Moved, Record, Started
 from turnkit._api.game import Game, seat_name
 from turnkit._api.hidden import HiddenGame
-from turnkit._api.text import count, shorten
+from turnkit._api.text import command_line, count, shorten
 from turnkit._cli import asking
 from turnkit._cli.commentary import Commentary
 from turnkit._cli.flags import Json, Moves
@@ -37,6 +37,7 @@ Rules = Annotated[
 ]
 
 
+@command_for("players")
 def play(
     plugins: Plugins,
     terminal: Terminal,
@@ -50,7 +51,7 @@ def play(
     json: Json = False,
     **seats: str | None,
 ) -> int:
-    """Play a match. At a terminal, you are asked for what you leave out."""
+    """Play a match. It asks for whatever you leave out."""
     game, saver = any_game, Saver(save, overwrite=overwrite) if save else None
     if game is None:
         if not asking.can_ask():
@@ -71,6 +72,7 @@ def play(
     return _run(game, specs, plugins, terminal, saver, json, seed, moves, max_moves, verbose)
 
 
+@command_for("players")
 def replay(
     file: File,
     plugins: Plugins,
@@ -128,6 +130,7 @@ def _seat_commentary(game: object, terminal: Terminal, seats: list[int], people:
     return SeatCommentary(terminal, seats, people)
 
 
+@command_for("players")
 def resume(
     file: File,
     plugins: Plugins,
@@ -163,7 +166,8 @@ def resume(
         if seat not in players and runs_files(spec, plugins):
             raise TurnkitError(
                 f"{seat_name(seat)} needs a file, and opening a record never runs a file by "
-                f"itself. If you trust it, name it: --{seat_name(seat)} '{shorten(spec, 200)}'."
+                f"itself. If you trust it, name it: "
+                + command_line([f"--{seat_name(seat)}", shorten(spec, 200)])
             )
     specs = [players.get(seat, spec) for seat, spec in enumerate(record.players)]
     saver = saver or Saver(save or file, overwrite=overwrite)
@@ -245,7 +249,7 @@ def _resuming(path: str, record: Record, plugins: Plugins) -> str:
     flags = ["--game", record.game] if is_file(record.game) else []
     for seat, spec in enumerate(record.players):
         flags += [f"--{seat_name(seat)}", spec] if runs_files(spec, plugins) else []
-    return shlex.join(["engine", "resume", path, *flags])
+    return command_line(["engine", "resume", path, *flags])
 
 
 @contextlib.contextmanager

@@ -7,14 +7,14 @@ from typing import Any
 
 from turnkit._api.events import Ended, Event, Moved, Record, Started, Undone
 from turnkit._api.game import seat_name
-from turnkit._api.hidden import SAW, Memories, news
+from turnkit._api.hidden import SAW, Memories, views_since_move
 from turnkit._api.moves import follow, move_named
 from turnkit._cli.commentary import SEAT_COLORS, ending, title
 from turnkit._cli.terminal import Terminal
 
 
 class SeatCommentary:
-    """A watcher. The seats in `interactive` are shown their news on their own turn."""
+    """A watcher. The seats in `interactive` are shown their views on their own turn."""
 
     def __init__(
         self, terminal: Terminal, seats: Sequence[int], interactive: Collection[int] = ()
@@ -69,8 +69,8 @@ class SeatCommentary:
     def _conclude(self, game: Any, record: Record) -> None:
         for seat in self.interactive if record.ending == "finished" else ():
             if len(self.seats) == 1:
-                self._draw(game, seat, news(self._memories.of(seat)))
-            elif views := news(self._memories.of(seat)):
+                self._draw(game, seat, views_since_move(self._memories.of(seat)))
+            elif views := views_since_move(self._memories.of(seat)):
                 with contextlib.suppress(EOFError), self.terminal.private(seat):
                     self._draw(game, seat, views)
                     if sys.stdin.isatty():

@@ -2,7 +2,6 @@
 
 import contextlib
 import json as jsonlib
-import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,30 +11,28 @@ import attrs
 import typer
 
 from turnkit._api.budget import DEFAULT_MEGABYTES, Budget
+from turnkit._api.commands import command_for
 from turnkit._api.errors import LimitReached, TurnkitError
 from turnkit._api.game import CHANCE, Game, seat_name
 from turnkit._api.hidden import HiddenGame
-from turnkit._api.moves import position, split_moves
+from turnkit._api.moves import position
+from turnkit._api.puzzle import Puzzle
 from turnkit._api.text import count as counted
 from turnkit._api.text import jsonable
 from turnkit._cli.flags import Json, Moves
+from turnkit._cli.position_files import read_positions
 from turnkit._cli.terminal import Terminal
 from turnkit._loading.plugins import Plugins
-from turnkit._loading.reading import read_text
 from turnkit._solve.games import GameSolver
 from turnkit._solve.methods import METHODS
 from turnkit._solve.puzzles import PuzzleSolver
 from turnkit._solve.services import GameServices
 from turnkit._solve.solutions import MAX_LINE, PuzzleSolution, Solution, improving, puzzle_solution
 
-MAX_FILE_MEGABYTES = 100
 SHOWN_MOVES = 30
-_ADVICE = (
-    "Try a smaller game, a later position (--moves) or --value-only, "
-    "or raise --max-positions or --max-memory."
-)
 
 
+@command_for("students")
 def solve(
     any_game: Game[Any, Any],
     plugins: Plugins,
@@ -74,7 +71,7 @@ def solve(
     ] = None,
     json: Json = False,
 ) -> int:
-    """Find a game's exact value, a hidden game's equilibrium, or a puzzle's solution."""
+    """Find an exact value, an equilibrium or a puzzle's solution."""
     game, budget = any_game, Budget(max_positions, max_seconds, max_memory)
     if isinstance(game, HiddenGame):
         from turnkit._cli import equilibria
@@ -82,7 +79,7 @@ def solve(
         if moves or positions or method or count:
             raise TurnkitError(
                 "A hidden game is solved as a whole. Leave out --moves, --positions, --method "
-                "and --count."
+                "and --count; --exploitability chooses CFR+."
             )
         return equilibria.solve(
             game, plugins, terminal, budget, exploitability, strategy, json=json, brief=value_only
@@ -104,7 +101,7 @@ def solve(
         else:
             job.solve_game(solver, state)
     except LimitReached as limit:
-        raise LimitReached(f"This is too large to solve. {limit} {_ADVICE}") from limit
+        raise LimitReached(f"This is too large to solve. {limit} {job.advice}") from limit
     return 0
 
 
@@ -115,6 +112,15 @@ class _Job:
     budget: Budget
     json: bool
     brief: bool
+
+    @property
+    def advice(self) -> str:
+        """For when a limit is reached."""
+        less = "" if self.brief or isinstance(self.game, Puzzle) else ", --value-only"
+        more = "raise --max-positions or --max-memory"
+        if self.budget.seconds is not None:
+            more = "raise --max-seconds, --max-positions or --max-memory"
+        return f"Try a smaller game{less} or a later position (--moves), or {more}."
 
     @contextlib.contextmanager
     def working(self) -> Iterator[Budget]:
@@ -137,21 +143,21 @@ class _Job:
                 )
             sys.stdout.flush()
         if not self.brief and solution.best_moves is None:
-            terminal.warn("The limit was reached before every move had a value. " + _ADVICE)
+            terminal.warn("The limit was reached before every move had a value. " + self.advice)
         if self.json:
             terminal.json(_game_json(solution))
             return
         if solution.moves:
+            best = set(solution.best_moves or ())
             rows = [
-                [m.name, f"{m.value:.6g}", m.plies or "", "best" * (m.name in best)]
-                for best in [set(solution.best_moves or ())]
+                [m.name, f"{m.value:.6g}", m.plies or "", "best" if m.name in best else ""]
                 for m in solution.moves[:SHOWN_MOVES]
             ]
             terminal.table(["Move", "Value", "Plies", ""], rows)
             if len(solution.moves) > SHOWN_MOVES:
                 terminal.say(f"... and {len(solution.moves) - SHOWN_MOVES:,} more; see --json.")
         if solution.line:
-            more = " ..." if len(solution.line) == MAX_LINE != solution.plies else ""
+            more = " ..." if len(solution.line) == MAX_LINE and solution.plies != MAX_LINE else ""
             terminal.say(f"Best play: {' '.join(solution.line)}{more}")
         if solution.positions:
             terminal.say(f"Positions searched: {solution.positions:,}")
@@ -161,7 +167,7 @@ class _Job:
         game, terminal = self.game, self.terminal
         with self.working() as budget:
             found = puzzle_solution(solver, state, budget)
-        data = attrs.asdict(found, filter=lambda field, _: field.name not in ("steps", "_start"))
+        data = _puzzle_json(found)
         if self.json and (self.brief or not found.solvable):
             terminal.json(data | {"moves": None, "final": None})
         elif self.json:  # The moves may be more than memory holds, so they are written one by one.
@@ -195,7 +201,7 @@ class _Job:
             self.terminal.position(self.game, state)
 
     def solve_file(self, solver: GameSolver | PuzzleSolver, path: Path) -> int:
-        lines = _read_positions(self.game, path)
+        lines = read_positions(self.game, path)
         status = 0
         # Results that scroll by are progress enough, and a bar would be drawn across them.
         scrolling = sys.stdout.isatty() and not self.json
@@ -211,7 +217,7 @@ class _Job:
                     self.terminal.say(f"{text}: {words}")
                 advance(1, len(lines))
         if status:
-            self.terminal.error(f"Some positions are too large to solve. {_ADVICE}")
+            self.terminal.error(f"Some positions are too large to solve. {self.advice}")
         return status
 
     def solve_line(
@@ -220,30 +226,13 @@ class _Job:
         budget = attrs.evolve(self.budget, progress=None)
         if isinstance(solver, PuzzleSolver):
             found = puzzle_solution(solver, state, budget)
-            data = attrs.asdict(
-                found, filter=lambda field, _: field.name not in ("steps", "_start")
-            )
-            return data, "no solution" if found.length is None else _extent(solver, found)
+            words = "no solution" if found.length is None else _extent(solver, found)
+            return _puzzle_json(found), words
         stages = improving(solver, state, budget)
         solution = [next(stages) for _ in range(1 if self.brief else 2)][-1]
         plies = "" if solution.plies is None else f", {counted(solution.plies, 'ply', 'plies')}"
         words = f"{solution.result or 'expected'}, value {solution.value:.6g}{plies}"
         return _game_json(solution), words
-
-
-def _read_positions(game: Game[Any, Any], path: Path) -> list[tuple[str, Any]]:
-    """Every line is checked before any is solved. Blank lines and `#` comments are passed over."""
-    positions = []
-    for number, line in enumerate(read_text(path, MAX_FILE_MEGABYTES).split("\n"), 1):
-        text = re.sub(r'(^|\s)#(\s.*|$)|^\s*#.*|["\ufeff\u200b]', "", line).strip()
-        if text.strip(","):
-            try:
-                positions.append((text, position(game, split_moves(game, text))))
-            except TurnkitError as error:
-                raise TurnkitError(f"{path}, line {number}: {error}") from error
-    if not positions:
-        raise TurnkitError(f"{path} holds no positions. Write one list of moves a line.")
-    return positions
 
 
 def _extent(solver: PuzzleSolver, found: PuzzleSolution) -> str:
@@ -261,6 +250,10 @@ def _headline(solution: Solution, game: Game[Any, Any], state: Any) -> str:
     if solution.result is None:
         return f"{who} is to move, with an expected payoff of {value}."
     return f"{who} is to move, and it is a {solution.result} for {who} (value {value})."
+
+
+def _puzzle_json(found: PuzzleSolution) -> dict[str, Any]:
+    return attrs.asdict(found, filter=attrs.filters.exclude("steps", "_start"))
 
 
 def _game_json(solution: Solution) -> dict[str, Any]:

@@ -20,6 +20,7 @@ from turnkit._api.game import Colored, Game, implements
 from turnkit._api.hidden import HiddenGame
 from turnkit._api.text import jsonable, printable
 from turnkit._api.writing import check_writable, write_whole
+from turnkit._cli.streams import obeys_escapes
 
 PROGRESS_DELAY = 0.7
 
@@ -67,8 +68,10 @@ class Terminal:
         try:
             yield
         finally:
-            if sys.stdout.isatty():  # also what has scrolled off it
+            if obeys_escapes(sys.stdout):  # also what has scrolled off it
                 print("\x1b[H\x1b[2J\x1b[3J", end="", flush=True)
+            elif sys.stdout.isatty():
+                print("\n" * 100, flush=True)
             if readline := sys.modules.get("readline"):  # The up arrow would bring a move back.
                 readline.clear_history()
 
@@ -172,7 +175,7 @@ def _colors(game: Any) -> dict[str, str]:
 
 
 def _has_color(stream: TextIO) -> bool:
-    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return not os.environ.get("NO_COLOR") and obeys_escapes(stream)
 
 
 def _paint(text: str, stream: TextIO, color: str | None, bold: bool) -> str:

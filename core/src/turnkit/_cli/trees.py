@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from turnkit._api.commands import command_for
 from turnkit._api.errors import TurnkitError
 from turnkit._api.game import Game
 from turnkit._api.text import count, shorten
@@ -28,6 +29,7 @@ _PRUNING_LEGEND = (
 )
 
 
+@command_for("students")
 def tree(
     game: Game[Any, Any],
     plugins: Plugins,
@@ -43,7 +45,7 @@ def tree(
         bool, typer.Option("--pruning", help="Show how alpha-beta walks it.")
     ] = False,
 ) -> None:
-    """Show how minimax reasons: positions, their values and the best line."""
+    """Show the minimax tree, or how alpha-beta prunes it."""
     if out and out.suffix.lower() not in (".dot", ".gv", *pictures.PICTURES):
         raise TurnkitError(f"Can't tell what {out} should be. End it in .dot, .svg, .png or .pdf.")
     terminal.writable(out, ".dot", ".gv", *pictures.PICTURES)

@@ -1,6 +1,5 @@
 """`show`: a position or a result, for a notebook."""
 
-import contextlib
 import itertools
 import sys
 from collections.abc import Iterable
@@ -74,7 +73,8 @@ def _record(record: Record, game: GameLike, plugins: Plugins) -> str:
     """A game that the notebook defines is found by its name. One in a file is never run."""
     seats = ", ".join(f"{seat_name(seat)} is {name}" for seat, name in enumerate(record.players))
     own = getattr(sys.modules.get("__main__"), record.game, None)
-    with contextlib.suppress(*() if game else [TurnkitError]):
+    is_named = game is not None
+    try:
         if game is None and isinstance(own, type) and issubclass(own, Rules):
             game = own
         if game is None:
@@ -83,6 +83,9 @@ def _record(record: Record, game: GameLike, plugins: Plugins) -> str:
             game = plugins._loader.game(game, record.options, stored=True)
         film = stepper(frames_of(Artist(game, plugins), record))
         return f"<p>{escaped(record.game)}: {escaped(seats)}</p>{film}"
+    except TurnkitError:
+        if is_named:
+            raise
     caption = (
         f"{record.game}: {seats}. {record.reason} For pictures: turnkit.show(record, game=...)"
     )

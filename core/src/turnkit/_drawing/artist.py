@@ -48,7 +48,7 @@ class Picture:
 class Artist:
     def __init__(self, game: GameLike, plugins: Plugins | None = None) -> None:
         plugins = plugins or Plugins()
-        self._on_failure = plugins._hooks.warn
+        self._on_failure = plugins.warn
         self._is_strict = False
         """Is it a failure that a click names a spot that isn't there? Else it gets a button."""
         self._game: Any = plugins.game(game)
@@ -113,7 +113,7 @@ def _spots(canvas: Canvas, move: Any) -> tuple[Spot, ...]:
 def _vet(canvas: Canvas, name: str, move: Any) -> None:
     for part, spots in canvas.spots.items():
         if strays := [key for key in part._keys(move) if key not in spots]:
-            first, *_, last = [*spots, *spots]
+            first, last = next(iter(spots)), next(reversed(spots))
             raise ValueError(
                 f"click gives {strays[0]!r} for the move {name}, but the spots of this "
                 f"{type(part).__name__} go from {first!r} to {last!r}"

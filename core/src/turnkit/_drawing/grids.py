@@ -146,9 +146,8 @@ class HexGrid(_Board):
 
     def _paint(self, canvas: Canvas, x: float, y: float) -> None:
         def centre(row: float, column: float) -> tuple[float, float]:
-            return x + 1.5 * MARGIN + CELL * (column + row / 2 + 0.5), y + 2 * MARGIN + _RISE * (
-                row + 0.5
-            )
+            across = 1.5 * MARGIN + CELL * (column + row / 2 + 0.5)
+            return x + across, y + 2 * MARGIN + _RISE * (row + 0.5)
 
         rows, columns, cells = len(self.rows), self._width, list(self._cells())
         ends = [

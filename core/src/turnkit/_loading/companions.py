@@ -6,10 +6,10 @@ import re
 from pathlib import Path
 
 from turnkit._api.errors import TurnkitError
-from turnkit._loading.imports import neighbour
+from turnkit._loading.imports import is_spelled_so, neighbour
 from turnkit._loading.scripts import is_script, parse, read_source
 
-_RELATIVE = re.compile(r"(\./)?\w[\w .-]*(/\w[\w .-]*)*/?")
+_RELATIVE = re.compile(r"(\.[/\\])?\w[\w .-]*([/\\]\w[\w .-]*)*[/\\]?")
 _LOGGERS = {"basicConfig", "FileHandler", "RotatingFileHandler", "TimedRotatingFileHandler"}
 
 
@@ -28,7 +28,10 @@ def companions(script: Path) -> list[Path]:
             paths = [p for p in paths if os.path.isfile(p) and p.suffix != ".py"]
             for name in modules:
                 module = neighbour(folder, name)
-                paths += [module] if module else sorted((folder / name).glob("**/*.py"))
+                if module:
+                    paths.append(module)
+                elif is_spelled_so(folder / name):
+                    paths += sorted((folder / name).glob("**/*.py"))
             found += [p for p in dict.fromkeys(paths) if p not in found]
     return found
 

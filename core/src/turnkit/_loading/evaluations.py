@@ -34,9 +34,9 @@ def evaluated_by(game: Game[Any, Any], given: Any, files: Files) -> Game[Any, An
     base: Any = type(game)
     name = base.__name__.removesuffix(_SUFFIX) + _SUFFIX
     body = {"__slots__": (), "__module__": __name__, "evaluate": evaluate}
-    twin = copy.copy(game)
-    object.__setattr__(twin, "__class__", type(base)(name, (base,), body))
-    return twin
+    copied = copy.copy(game)
+    object.__setattr__(copied, "__class__", type(base)(name, (base,), body))
+    return copied
 
 
 def _load(text: str, files: Files) -> Any:

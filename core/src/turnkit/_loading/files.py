@@ -15,7 +15,7 @@ from types import ModuleType
 from typing import Any
 
 from turnkit._api.borrowing import LOADING
-from turnkit._api.errors import FILE_MODULE, TurnkitError, unknown
+from turnkit._api.errors import FILE_MODULE, TurnkitError, line_in, unknown
 from turnkit._api.text import listing
 from turnkit._loading import scripts
 from turnkit._loading.imports import Home, Importer
@@ -86,7 +86,8 @@ class Files:
         with seeded(0), quarantine(path), home.visited():
             for statement, code in statements:
                 if cause := scripts.run(statement, code, module):
-                    skipped.append(f"{path.name}, line {statement.lineno} was skipped: {cause}.")
+                    place = f"{path.name}, {line_in(str(path), statement.lineno)}"
+                    skipped.append(f"{place} was skipped: {cause.removesuffix(f' ({place})')}.")
                     module.__skipped__.update(
                         dict.fromkeys(scripts.defined(statement), skipped[-1])
                     )
@@ -144,8 +145,9 @@ def missing(module: Any, file: str, name: str) -> TurnkitError:
     for node in ast.walk(scripts.parse(scripts.read_source(path), path)):
         if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == name:
             return TurnkitError(
-                f"{file}, line {node.lineno}: {name} is defined inside a block that did not run "
-                "or a class. Move it to the top level."
+                f"{file}, {line_in(str(path), node.lineno)}: {name} is not at the top level. Move "
+                "it out of the class, the function or the block, such as if __name__ == '__main__'."
             )
+    advice = f" Or define {name} there." if offered else ""
     cause = f" {module.__skipped__['']}" if "" in module.__skipped__ else ""
-    return TurnkitError(f"{file}: {unknown('name', name, offered)}{cause}")
+    return TurnkitError(f"{file}: {unknown('name', name, offered)}{cause or advice}")

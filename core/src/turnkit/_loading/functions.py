@@ -61,7 +61,6 @@ def function_player(
         if parameter not in defaults:
             raise unknown(f"{name} option", key, defaults)
         kind = type(defaults[parameter])
-        keywords[parameter] = Option(flag=key, kind=kind if values.is_known(kind) else Any).read(
-            text
-        )
+        option = Option(flag=key, kind=kind if values.is_known(kind) else Any)
+        keywords[parameter] = option.read(text)
     return FunctionPlayer(function, count, keywords, original)

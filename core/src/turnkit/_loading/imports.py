@@ -19,7 +19,15 @@ _NEVER_SHADOWED = {"collections", "functools", "itertools", "math", "os", "rando
 def neighbour(folder: Path, name: str) -> Path | None:
     """The file that `import name` means to a script in `folder`, if it is one beside it."""
     path = folder / f"{name}.py"
-    return path if name not in _NEVER_SHADOWED and os.path.isfile(path) else None
+    is_there = os.path.isfile(path) and is_spelled_so(path)
+    return path if is_there and name not in _NEVER_SHADOWED else None
+
+
+def is_spelled_so(path: Path) -> bool:
+    """Windows and macOS find Queue.py when asked for queue.py, but Python's import does not."""
+    with contextlib.suppress(OSError):
+        return os.path.exists(path) and path.name in os.listdir(path.parent)
+    return False
 
 
 class Home:
@@ -41,7 +49,7 @@ class Home:
             yield
             return
         folder, path = os.getcwd(), list(sys.path)
-        handlers = {number: signal.getsignal(number) for number in signal.Signals}
+        handlers = {number: signal.getsignal(number) for number in signal.valid_signals()}
         os.chdir(self.folder)
         try:
             self._outer_path = path
@@ -97,7 +105,9 @@ class Home:
 
     def _is_package(self, folder: Path) -> bool:
         """One with compiled modules needs its real name, so Python imports it from `sys.path`."""
-        if not os.path.isdir(folder) or any(any(folder.rglob(p)) for p in ("*.so", "*.pyd")):
+        if not (os.path.isdir(folder) and is_spelled_so(folder)):
+            return False
+        if any(any(folder.rglob(p)) for p in ("*.so", "*.pyd")):
             return False
         if os.path.isfile(folder / "__init__.py"):
             return True
@@ -142,9 +152,15 @@ class Importer:
         return package
 
     def _module_at(self, place: Path, package: Any = None) -> Any:
-        files = [place / "__init__.py", place.with_name(f"{place.name}.py")]
-        path = next(filter(os.path.isfile, files), place)
-        if not (path in files or os.path.isdir(path)):
+        is_folder = os.path.isdir(place) and is_spelled_so(place)
+        file = place.with_name(f"{place.name}.py")
+        if is_folder and os.path.isfile(place / "__init__.py"):
+            path = place / "__init__.py"
+        elif os.path.isfile(file) and is_spelled_so(file):
+            path = file
+        elif is_folder:
+            path = place
+        else:
             return None
         module = self._load(path, self._home, package.__name__ if package else "")
         if package:

@@ -13,6 +13,7 @@ from turnkit._api.hidden import HiddenGame
 from turnkit._api.hookspecs import Kind
 from turnkit._api.options import build
 from turnkit._api.player import Player, is_player_class
+from turnkit._api.text import shorten
 from turnkit._loading.functions import function_player
 from turnkit._loading.shared_random import shared_states
 from turnkit._loading.specs import Spec, parse_spec
@@ -93,9 +94,9 @@ class Loader:
         if latest is game:
             return recipe, True
         name = self.name_of(game)
-        return Recipe(
-            name, options, True, self._folders.get(name, os.curdir)
-        ) if name else None, False
+        if name is None:
+            return None, False
+        return Recipe(name, options, True, self._folders.get(name, os.curdir)), False
 
     def player(self, given: PlayerLike, options: Mapping[str, Any]) -> Player:
         if isinstance(given, Player):
@@ -133,13 +134,26 @@ class Loader:
             raise TurnkitError(f"Several plugins claim '{spec.name}'. Write {' or '.join(rivals)}.")
         if resolved := self._calls.resolve(kind, spec.name):
             return resolved, resolved
-        if os.path.isfile(f"{spec.name}.py"):
-            raise TurnkitError(
-                f"Unknown {kind} '{spec.name}'. For the file, write {spec.name}.py:NAME."
+        raise self._not_found(kind, spec.name, [entry.name for entry in entries])
+
+    def _not_found(self, kind: Kind, name: str, choices: list[str]) -> TurnkitError:
+        if kind == "game" and name.lower().endswith(".json"):
+            return TurnkitError(
+                f"{name} is no game. Open a saved match with engine resume or replay."
             )
-        if not entries:
-            raise TurnkitError(f"Unknown {kind} '{spec.name}': none is installed. {HOW_TO_INSTALL}")
-        raise unknown(kind, spec.name, (entry.name for entry in entries))
+        if "/" in name or "\\" in name:
+            return TurnkitError(
+                f"'{shorten(name)}' is not a Python file. Write path/to/file.py:name."
+            )
+        if self._registry.is_silent(name):
+            advice = f"That plugin offers nothing: give it a @hookimpl function turnkit_{kind}s."
+        elif os.path.isfile(f"{name}.py"):
+            advice = f"For the file, write {name}.py:NAME."
+        elif not choices:
+            advice = f"None is installed. {HOW_TO_INSTALL}"
+        else:
+            return unknown(kind, name, choices)
+        return TurnkitError(f"Unknown {kind} '{name}'. {advice}")
 
 
 def name_of(given: object) -> str:
@@ -157,7 +171,8 @@ def _game_class(thing: Any, name: str) -> type[Game[Any, Any]]:
     if not (isinstance(thing, type) and issubclass(thing, Game | HiddenGame)):
         raise TurnkitError(
             f"{name} is not a game. A game is a subclass of turnkit.Game, HiddenGame or Puzzle, "
-            "or a class that an installed plugin can adapt. To check a player, add --game GAME."
+            "or a class that an installed plugin can adapt. If it is a player, name a game "
+            "before it; for engine check, add --game GAME."
         )
     return cast(type[Game[Any, Any]], thing)
 

@@ -6,7 +6,7 @@ import re
 import textwrap
 from pathlib import Path
 
-from turnkit._api.errors import TurnkitError
+from turnkit._api.errors import CELL_MARK, TurnkitError
 from turnkit._loading.reading import read_text
 
 MAX_MEGABYTES = 100
@@ -24,21 +24,21 @@ def script_of(path: Path) -> str:
         raise TurnkitError(
             f"{path} is not a notebook that Jupyter saved. Open it there, and save it again."
         ) from error
-    return "\n".join(_as_python(source, number) for number, source in enumerate(sources, 1))
+    return "\n".join(f"{CELL_MARK}\n{_as_python(source)}" for source in sources)
 
 
-def _as_python(cell: str, number: int) -> str:
+def _as_python(cell: str) -> str:
     """As in Jupyter, a cell with a syntax error fails by itself, and the others still run."""
     cell = cell.replace("\r\n", "\n")
     if magic := re.match(r"\s*%%(\w+).*\n?", cell):
-        cell = cell[magic.end() :] if magic[1] in _PYTHON_CELLS else ""
-    cell, problem = textwrap.dedent(cell), ""
+        cell = "\n" + cell[magic.end() :] if magic[1] in _PYTHON_CELLS else ""
+    cell, problem, line = textwrap.dedent(cell), "", 1
     for text in (cell, _MAGIC.sub(r"\1pass", cell)):  # In Python too, a line may begin with %.
         try:
             ast.parse(text)
             return text + "\n"
         except SyntaxError as error:
-            problem = f"code cell {number}, line {error.lineno}: {error.msg}"
+            problem, line = error.msg, error.lineno or 1
         except (ValueError, RecursionError, MemoryError):
-            problem = f"code cell {number} can't be read"
-    return f"raise SyntaxError({problem!r})\n"
+            problem = "this cell can't be read"
+    return "\n" * (line - 1) + f"raise SyntaxError({problem!r})\n"

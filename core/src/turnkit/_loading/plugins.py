@@ -12,7 +12,7 @@ from turnkit._api.options import settings
 from turnkit._api.player import Player
 from turnkit._loading.loader import GameLike, Loader, PlayerLike
 from turnkit._plugins.calls import Calls
-from turnkit._plugins.discovery import Found, Plugin, installed_plugins
+from turnkit._plugins.discovery import Found, Plugin, Point, installed_plugins
 from turnkit._plugins.hooks import Hooks
 from turnkit._plugins.registry import Entry, Registry
 
@@ -34,10 +34,11 @@ class Plugins:
         installed: bool = True,
         warn: Callable[[str], None] = warnings.warn,
         debug: Callable[[str], None] | None = None,
+        _points: list[Point] | None = None,
     ) -> None:
         self._debug = debug
         self._extra, self._has_installed = dict(extra or {}), installed
-        found: list[Found] = list(installed_plugins(warn)) if installed else []
+        found: list[Found] = list(installed_plugins(warn, _points)) if installed else []
         found += [(Plugin(name), functools.partial(self._extra.get, name)) for name in self._extra]
         self._hooks = Hooks(found, warn)
         self._calls = Calls(self._hooks)
@@ -90,6 +91,10 @@ class Plugins:
         """The one that a plugin offers for this game. Raises `Unsupported` if there is none."""
         solver: EquilibriumSolver = self._calls.equilibrium_solver(game)
         return solver
+
+    def warn(self, text: str) -> None:
+        """Tell the user of a problem that doesn't stop the work."""
+        self._hooks.warn(text)
 
     def call(self, hook: str, /, **arguments: Any) -> Any:
         """Call a hook that a plugin declared. Returns the results that are not None, as a list.

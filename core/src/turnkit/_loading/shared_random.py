@@ -40,9 +40,8 @@ _loan = _Loan()
 def shared_states() -> dict[str, Any]:
     states: dict[str, Any] = {"random": random.getstate()}
     if numpy := sys.modules.get("numpy"):
-        state = numpy.random.get_state(
-            legacy=False
-        )  # As plain data, it needs no numpy to unpickle.
+        state = numpy.random.get_state(legacy=False)
+        # As plain data, it needs no numpy to unpickle.
         plain = {k: v.tolist() if hasattr(v, "tolist") else v for k, v in state["state"].items()}
         states["numpy"] = state | {"state": plain}
     return states

@@ -28,8 +28,6 @@ def parse_spec(text: str) -> Spec:
     if not re.match(r"[^:/\\]+:[\w-]+=", text) and (found := _FILE.fullmatch(text)):
         return Spec(found[1], (found[2] or "").strip(), _parse_options(text, found[3] or ""))
     name, _, options = text.partition(":")
-    if re.search(r"[/\\]", name):
-        raise TurnkitError(f"'{shorten(text)}' is not a Python file. Write path/to/file.py:name.")
     return Spec(None, name.strip(), _parse_options(text, options))
 
 

@@ -12,6 +12,7 @@ from turnkit._api.errors import IllegalMove, LimitReached, TurnkitError, Unsuppo
 from turnkit._api.events import Cause, Ended, Ending, Event, Moved, Record, Started, Undone
 from turnkit._api.game import CHANCE, seat_name
 from turnkit._api.hidden import HiddenGame
+from turnkit._api.history import History
 from turnkit._api.moves import (
     checked_payoffs,
     checked_turn,
@@ -25,7 +26,6 @@ from turnkit._api.options import settings
 from turnkit._api.player import Chooser, Player, Quit, Seat, Undo, seated
 from turnkit._api.seeds import new_seed, stream
 from turnkit._api.text import count
-from turnkit._api.trail import Trail
 from turnkit._loading.loader import GameLike, PlayerLike, name_of
 from turnkit._loading.plugins import Plugins
 from turnkit._match.seating import load_players
@@ -108,7 +108,7 @@ class Match:
             plugins.name_of(game), settings(game), tuple(map(name_of, players)), seed
         )
         self._max_moves, self._time_limit, self._watch = max_moves, time_limit, watch
-        self._trail = Trail(game.start())
+        self._history = History(game.start())
         self._secrets = Secrets(game, self.state, seed) if isinstance(game, HiddenGame) else None
         for before, move, after in follow(game, split_moves(game, moves)):
             self._push(game.turn(before), move, after, {})
@@ -122,12 +122,12 @@ class Match:
 
     @property
     def state(self) -> Any:
-        return self._trail.state
+        return self._history.state
 
     @property
     def history(self) -> tuple[Moved, ...]:
         """The moves so far, each with the position after it. Undone ones are gone."""
-        return tuple(self._trail.moves)
+        return tuple(self._history.moves)
 
     @property
     def is_over(self) -> bool:
@@ -136,7 +136,7 @@ class Match:
     @property
     def record(self) -> Record:
         """The match as it stands."""
-        return attrs.evolve(self._record, moves=tuple(self._trail()))
+        return attrs.evolve(self._record, moves=tuple(self._history()))
 
     @property
     def players(self) -> tuple[Player, ...]:
@@ -192,7 +192,7 @@ class Match:
 
     def _seat(self, index: int, player: Player) -> Chooser:
         secrets = self._secrets
-        so_far = len(secrets.memories.of(index)) if secrets else len(self._trail.moves)
+        so_far = len(secrets.memories.of(index)) if secrets else len(self._history.moves)
         seed = stream(self._record.seed, "seat", index, so_far).getrandbits(64)
         services, cleanup = GameServices(self._game, self._plugins), contextlib.ExitStack()
         self._cleanup.callback(self._close_seat, index, cleanup)
@@ -203,20 +203,20 @@ class Match:
         seat = attrs.evolve(seat, cleanup=cleanup, verbose=self._verbose, shares_screen=shared)
         seat = attrs.evolve(seat, debug=self._plugins._debug)
         with self._asking(index, is_starting=True):
-            return seated(player, seat if secrets else attrs.evolve(seat, history=self._trail))
+            return seated(player, seat if secrets else attrs.evolve(seat, history=self._history))
 
     def _close_seat(self, index: int, cleanup: contextlib.ExitStack) -> None:
         try:
             cleanup.close()
         except Exception as error:
-            self._plugins._hooks.warn(f"{self._who(index)} failed to close: {describe(error)}")
+            self._plugins.warn(f"{self._who(index)} failed to close: {describe(error)}")
 
     def _take_turn(self) -> Event:
         game, state, secrets = self._game, self.state, self._secrets
         seat = checked_turn(game, state)
         self._notes.clear()
         if seat == CHANCE:  # Each roll has its own stream, so undoing or resuming can't change it.
-            number = secrets.rolls if secrets else len(self._trail.moves)
+            number = secrets.rolls if secrets else len(self._history.moves)
             move = random_move(game, state, stream(self._record.seed, "chance", number))
         elif not len(game.moves(state)):
             raise stuck(game, state)
@@ -235,7 +235,7 @@ class Match:
         return self._announce(self._push(seat, move, game.apply(state, move), notes))
 
     def _push(self, seat: int, move: Any, after: Any, notes: dict[str, Any]) -> Moved:
-        moves, name = self._trail.moves, self._game.format_move(self.state, move)
+        moves, name = self._history.moves, self._game.format_move(self.state, move)
         if self._secrets:
             self._secrets.add(seat, move, after)
         moves.append(Moved(self._game, after, seat, name, len(moves) + 1, notes))
@@ -246,7 +246,7 @@ class Match:
         if self._undos > MAX_UNDOS:
             cause = Cause("request", f"asked to undo more than {MAX_UNDOS:,} times")
             raise self._forfeit(seat, cause)
-        moves = self._trail.moves
+        moves = self._history.moves
         length = len(moves)
         back = next((i for i in reversed(range(length)) if moves[i].seat == seat), length)
         back = length if self._secrets else back  # What it has learned can't be taken back.
@@ -285,7 +285,7 @@ class Match:
         if (payoffs := self._game.outcome(self.state)) is not None:
             self._record = attrs.evolve(self._record, payoffs=checked_payoffs(self._game, payoffs))
             raise _Stop("finished", self._verdict())
-        if len(self._trail.moves) >= self._max_moves:
+        if len(self._history.moves) >= self._max_moves:
             raise _Stop("limit", f"The limit of {count(self._max_moves, 'move')} was reached.")
 
     def _verdict(self) -> str:

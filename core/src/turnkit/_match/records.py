@@ -12,7 +12,7 @@ from turnkit._api.errors import TurnkitError
 from turnkit._api.events import FORMAT, Cause, Ended, Ending, Event, Moved, Record, Started
 from turnkit._api.game import Game, seat_name
 from turnkit._api.moves import checked_payoffs, follow, position
-from turnkit._api.text import shorten
+from turnkit._api.text import command_line, shorten
 from turnkit._loading.loader import GameLike
 from turnkit._loading.plugins import Plugins
 from turnkit._loading.reading import read_text
@@ -106,7 +106,7 @@ def game_of(record: Record, plugins: Plugins, spec: str | None = None) -> Game[A
     if spec is None and parse_spec(record.game).file:
         raise TurnkitError(
             f"This match's game is in a file, and opening a record never runs a file by itself. "
-            f"If you trust it, name it: --game '{shorten(record.game, 200)}'."
+            f"If you trust it, name it: --game {command_line([shorten(record.game, 200)])}"
         )
     try:
         plugins._loader.game_class(spec or record.game)

@@ -19,7 +19,7 @@ import attrs
 
 from turnkit._api.errors import TurnkitError
 from turnkit._api.events import Ended, Event, Moved, Record, Started, Undone
-from turnkit._api.writing import draft_of, write_through
+from turnkit._api.writing import advice_for, draft_of, patiently, write_through
 
 _BLOCK = 512
 _RESERVE = 2 * _BLOCK
@@ -99,8 +99,7 @@ class Saver:
         except OSError as error:
             kept = " It still holds the match up to here; resume it." if self._end else ""
             raise TurnkitError(
-                f"Can't write {self._shown}: {error.strerror}. "
-                f"Check the folder and its free space.{kept}"
+                f"Can't write {self._shown}: {error.strerror}. {advice_for(error)}{kept}"
             ) from error
 
     def _append(self, name: str) -> None:
@@ -110,7 +109,7 @@ class Saver:
         if self._offset % _BLOCK + len(data) > _BLOCK:
             self._offset += -self._offset % _BLOCK
         self._claim()
-        with open(self._path, "r+b", buffering=0) as file:
+        with patiently(lambda: open(self._path, "r+b", buffering=0)) as file:
             file.seek(self._offset)
             file.write(data)
         self._stamp = _stamp(os.stat(self._path))
@@ -139,15 +138,13 @@ class Saver:
 
     def _put_in_place(self, draft: Path) -> None:
         if self._stamp is None:
-            try:
-                return os.link(
-                    draft, self._path
-                )  # Unlike renaming, this fails if another was first.
+            try:  # Unlike renaming, this fails if another was first.
+                return os.link(draft, self._path)
             except FileExistsError:
                 raise self._taken() from None
             except OSError:
                 pass  # Some drives have no links.
-        return os.replace(draft, self._path)
+        return patiently(lambda: os.replace(draft, self._path))
 
 
 def _stamp(status: os.stat_result) -> object:

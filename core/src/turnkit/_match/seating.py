@@ -57,7 +57,7 @@ def load_players(
                 error.add_note(fault.traceback)
                 raise error from None
             for warning in process.warnings:
-                plugins._hooks.warn(warning)
+                plugins.warn(warning)
     if isinstance(game, HiddenGame) and any(player.interactive for player in players.values()):
         for seat, player in players.items():  # A bot that prints its cards would show them.
             if runner and seat in apart and not player.interactive:

@@ -1,13 +1,27 @@
 """Finds the installed plugins."""
 
+import functools
+import importlib
+import operator
 import os
 import re
-from collections.abc import Callable, Iterator
-from importlib import metadata
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 import attrs
 
 from turnkit._api.errors import describe
+
+if TYPE_CHECKING:
+    from importlib import metadata
+
+
+class Point(NamedTuple):
+    """An entry point. A process that is told these needn't read any package's metadata."""
+
+    name: str
+    target: str
+    """`module`, or `module:object`."""
 
 
 @attrs.define(eq=False)
@@ -15,10 +29,17 @@ class Plugin:
     """One plugin, and how loading it went."""
 
     name: str
-    source: metadata.Distribution | None = None
     status: str = "loaded"
     hooks: list[str] = attrs.Factory(list)
     problems: list[str] = attrs.Factory(list)
+    _point: Point | None = None
+    _source: "metadata.Distribution | None" = None
+
+    @property
+    def source(self) -> "metadata.Distribution | None":
+        if self._point and not self._source:
+            self._source = dict(_entry_points(lambda text: None)).get(self._point)
+        return self._source
 
     @property
     def distribution(self) -> str:
@@ -33,24 +54,41 @@ Found = tuple[Plugin, Callable[[], object]]
 """A plugin, and the function that imports it."""
 
 
-def installed_plugins(warn: Callable[[str], None]) -> Iterator[Found]:
+def installed_plugins(
+    warn: Callable[[str], None], known: Iterable[Point] | None = None
+) -> Iterator[Found]:
     # pluggy's own loader stops at the first broken plugin, and skips a repeated name silently.
     disabled = {name.strip() for name in os.environ.get("TURNKIT_DISABLE", "").split(",")}
-    for point in sorted(_entry_points(warn), key=lambda point: (point.name, point.value)):
+    found = _entry_points(warn) if known is None else [(point, None) for point in known]
+    for point, source in sorted(found, key=lambda pair: pair[0]):
         status = "disabled" if point.name in disabled else "loaded"
-        yield Plugin(point.name, point.dist, status), point.load
+        plugin = Plugin(point.name, status, point=point, source=source)
+        yield plugin, functools.partial(_load, point.target)
 
 
-def _entry_points(warn: Callable[[str], None]) -> list[metadata.EntryPoint]:
+def _load(target: str) -> object:
+    module, _, name = target.partition(":")
+    loaded = importlib.import_module(module.strip())
+    return operator.attrgetter(name.strip())(loaded) if name else loaded
+
+
+def _entry_points(
+    warn: Callable[[str], None],
+) -> list[tuple[Point, "metadata.Distribution | None"]]:
+    from importlib import metadata
+
     try:
-        return list(metadata.entry_points(group="turnkit"))
+        points = list(metadata.entry_points(group="turnkit"))
     except Exception:  # Some package's file is malformed. Going one by one is slower, but finds it.
-        return list(_sound_entry_points(warn))
+        points = list(_sound_entry_points(metadata.distributions(), warn))
+    return [(Point(point.name, point.value.partition("[")[0]), point.dist) for point in points]
 
 
-def _sound_entry_points(warn: Callable[[str], None]) -> Iterator[metadata.EntryPoint]:
+def _sound_entry_points(
+    distributions: Iterable["metadata.Distribution"], warn: Callable[[str], None]
+) -> Iterator["metadata.EntryPoint"]:
     seen = set()
-    for distribution in metadata.distributions():
+    for distribution in distributions:
         name = "without a name"
         try:
             name = distribution.metadata["Name"] or name

@@ -78,6 +78,11 @@ class Registry:
     def find(self, kind: str, name: str) -> Entry | None:
         return next((entry for entry in self.candidates(kind) if entry._is_called(name)), None)
 
+    def is_silent(self, name: str) -> bool:
+        """Has a plugin of this name loaded, without a single hook?"""
+        plugins = self._hooks.plugins
+        return any(p.name == name and p.status == "loaded" and not p.hooks for p in plugins)
+
     def _collect(self, kind: str) -> list[Entry]:
         entries = []
         offers, replaced = self._hooks.replies(f"turnkit_{kind}s", Mapping)

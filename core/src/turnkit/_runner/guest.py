@@ -28,11 +28,14 @@ from turnkit._loading.entrants import Entrant
 from turnkit._loading.files import Files, absolute, missing
 from turnkit._loading.functions import FunctionPlayer
 from turnkit._loading.plugins import Plugins
+from turnkit._loading.quarantine import Stop
 from turnkit._loading.shared_random import have_drawn, keep_shared, restore_shared, seed_shared
 from turnkit._loading.specs import parse_spec
-from turnkit._runner import calling, systems
-from turnkit._runner.process import WISHES
+from turnkit._runner import calling
+from turnkit._runner.channel import PASSED_ON
+from turnkit._runner.memory_limit import MemoryLimit
 from turnkit._runner.protocol import Progress, Reply, Setup, Terms
+from turnkit._runner.systems import system
 from turnkit._solve.services import GameServices
 
 LOADED_FILES = "TURNKIT_LOADED_FILES"
@@ -49,9 +52,10 @@ class Guest:
     own_start: Any
     ready_chooser: Chooser
 
-    def __init__(self, tell: Callable[[Reply], Any]) -> None:
+    def __init__(self, tell: Callable[[Reply], Any], abort: Stop) -> None:
         """`tell` sends an interim message, and returns the answer to an `ask`."""
-        self.tell, self.terms = tell, Terms()
+        self.tell, self.abort, self.terms = tell, abort, Terms()
+        self.memory_limit = MemoryLimit()
         self.warnings: list[str] = []
         self.is_heard = False
         self.files = Files(self.warn)
@@ -73,18 +77,25 @@ class Guest:
     def answer(self, request: str, arguments: list[Any]) -> Reply:
         try:
             reply: Reply = getattr(self, request)(*arguments)
+            if self.memory_limit.is_exceeded:
+                raise MemoryError
             return reply
         except MemoryError:
-            most = f"more than {self.terms.megabytes:,} MB of" if self.terms.megabytes else "more"
-            return {"fault": f"it needed {most} memory", "kind": "memory", "is_fatal": True}
+            return {"fault": f"it {self.lack_of_memory()}", "kind": "memory", "is_fatal": True}
         except BaseException as error:
             self.failure = None if self.state is None else (self.state, error)
             cause = cause_of(error)
-            raised = next((wish.__name__ for wish in WISHES if isinstance(error, wish)), None)
+            raised = next(
+                (passed.__name__ for passed in PASSED_ON if isinstance(error, passed)), None
+            )
             details = {"kind": cause.kind, "traceback": cause.traceback, "raised": raised}
             if isinstance(error, Fault) and error.answer is not None:
                 details["answer"] = error.answer
             return {"fault": cause.message} | details
+
+    def lack_of_memory(self) -> str:
+        most = self.terms.megabytes
+        return f"needed more than {most:,} MB of memory" if most else "needed more memory"
 
     def warn(self, text: str) -> None:
         if self.is_heard:
@@ -98,16 +109,17 @@ class Guest:
         os.environ[LOADED_FILES] = json.dumps(known)
 
     def set_up(self, setup: Setup) -> Reply:
-        before, self.terms = systems.shared_things(), setup.terms
+        before, self.terms = system.shared_things(), setup.terms
         self.clock = setup.terms.clock
         self.debug = (lambda text: self.tell({"debug": text})) if setup.is_debugging else None
         keep_shared()
         if setup.terms.is_background:
-            systems.give_way()
+            system.lower_priority()
         sys.path += [entry for entry in setup.path if entry not in sys.path]
         os.environ["TURNKIT_DISABLE"] = ",".join(setup.disabled)
         extra = {name: sending.loads(data, self.files) for name, data in setup.extra.items()}
-        self.plugins = Plugins(extra, installed=setup.has_installed, warn=self.warn)
+        has_installed = setup.points is not None
+        self.plugins = Plugins(extra, installed=has_installed, warn=self.warn, _points=setup.points)
         self.plugins._loader.files = self.files
         self.plugins.entries("player")
         if recipe := setup.recipe:
@@ -126,15 +138,21 @@ class Guest:
             self.packed_start = sending.dumps(self.own_start)
         with contextlib.suppress(Exception):  # Rules that read a file on first use do so from here.
             collections.deque(random_play(self.game, random.Random(0), FIRST_PLIES), 0)
-        with contextlib.suppress(Exception):  # What adapters import and cache, all copies share.
+        if system.can_fork():
+            self.warm_up()
+        return {"can_copy": system.shared_things() == before}
+
+    def warm_up(self) -> None:
+        """What adapters import and cache, all copies then share."""
+        with contextlib.suppress(Exception):
             move = self.game.moves(self.own_start)[0]
             seated(self.plugins.player(lambda view: move), self.seat(0, 0, False))(self.own_start)
-        return {"can_copy": systems.shared_things() == before}
 
     def load(self, source: str | bytes, as_player: bool, folder: str) -> Reply:
-        before, size = systems.shared_things(), systems.resident_bytes()
+        before, size = system.shared_things(), system.resident_bytes()
         if self.terms.megabytes:
-            systems.limit_memory(self.terms.megabytes)
+            abort = functools.partial(self.abort, "memory", self.lack_of_memory())
+            self.memory_limit.impose(self.terms.megabytes, abort)
         self.warnings.clear()
         os.chdir(folder)
         given = source if isinstance(source, str) else sending.loads(source, self.files)
@@ -152,8 +170,8 @@ class Guest:
         self.is_heard = self.terms.is_attended
         return reply | {
             "warnings": self.warnings,
-            "can_copy": systems.shared_things() == before,
-            "bytes": systems.resident_bytes() - size,
+            "can_copy": system.shared_things() == before,
+            "bytes": system.resident_bytes() - size,
         }
 
     def as_main(self, file: Path, name: str) -> Any:
@@ -270,15 +288,15 @@ class Guest:
         return reply | {"notes": jsonable(self.notes)} if self.notes else reply
 
     def decide(
-        self, news: tuple[int, bytes], index: int, seed: int | None, times: Sequence[float] = ()
+        self, update: tuple[int, bytes], index: int, seed: int | None, times: Sequence[float] = ()
     ) -> Reply:
         """A move in a hidden game."""
         if times:
             self.set_clock(times)
         if seed is not None:
             self.start(index, seed)
-        seen = sending.loads(news[1], self.files)
-        self.memory = self.memory[: news[0]] + seen.memory
+        seen = sending.loads(update[1], self.files)
+        self.memory = self.memory[: update[0]] + seen.memory
         seen = attrs.evolve(seen, memory=self.memory)
         self.notes.clear()
         answer = self.choosers[index](seen)

@@ -9,7 +9,6 @@ import os
 import pickle
 import queue
 import signal
-import socket
 import sys
 import threading
 from collections.abc import Callable
@@ -17,9 +16,9 @@ from typing import Any, NoReturn
 
 from turnkit._loading.files import FileFinder
 from turnkit._loading.quarantine import closed_streams
-from turnkit._runner import systems
 from turnkit._runner.guest import LOADED_FILES, Guest
 from turnkit._runner.protocol import Reply, line
+from turnkit._runner.systems import system
 
 _CHUNK = 400
 
@@ -36,9 +35,13 @@ class Host:
         sys.stdin, sys.stdout = closed_streams(self.abort)
         sys.stderr = sys.stdout
         self.output: Any = sys.stdout.buffer
-        self.guest = Guest(self.tell)
+        self.guest = Guest(self.tell, self.abort)
         self.children: set[int] = set()
-        self.connection = socket.socket(fileno=self.requests) if has_socket else None
+        self.connection = None
+        if has_socket:
+            import socket
+
+            self.connection = socket.socket(fileno=self.requests)
         self.handover = -1
         self.pid = self.first_pid = os.getpid()
         self.take = self.receive if has_socket else self.receive_in_thread()
@@ -110,13 +113,13 @@ class Host:
     def leave(self) -> NoReturn:
         is_first = self.pid == self.first_pid
         for pid in list(self.children):
-            systems.kill_group(pid)
+            system.kill_group(pid)
             self.reap(pid)
-        while is_first and (strays := systems.children()):
+        while is_first and (strays := system.children()):
             for pid in strays:
-                systems.kill_group(pid)
+                system.kill_group(pid)
                 self.reap(pid)
-        systems.kill_group(self.pid)
+        system.kill_group(self.pid)
         os._exit(0)
 
     def tell(self, message: Reply) -> Any:
@@ -201,7 +204,7 @@ def _flush_files() -> None:
 
 
 if __name__ == "__main__":
-    systems.adopt_orphans()
+    system.become_host()
     atexit.register(_flush_files)  # It is the first, and so runs last.
     Host(has_socket=sys.argv[1] == "socket").serve()
 elif __name__ == "__mp_main__":  # multiprocessing has started this for a bot.

@@ -15,19 +15,18 @@ from typing import Any
 from turnkit._api.borrowing import LOADING
 from turnkit._runner.protocol import INTERIM, MAX_REPLY, START_SECONDS, Reply, Terms, framed
 from turnkit._runner.stopwatch import Stopwatch
-from turnkit._runner.systems import kill_group
+from turnkit._runner.systems import system
 
 
 def _start_host(kind: str, terms: Terms, stdin: Any, stdout: Any) -> "subprocess.Popen[bytes]":
     threads = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
     with LOADING:  # Another thread may have borrowed the working directory.
-        return subprocess.Popen(
+        return system.start(
             [sys.executable, "-P", "-m", "turnkit._runner.host", kind],
             stdin=stdin,
             stdout=stdout,
             stderr=None if terms.is_attended else subprocess.DEVNULL,
             env=os.environ | threads | {"PYTHONHASHSEED": str(terms.hash_seed)},
-            start_new_session=True,
         )
 
 
@@ -141,7 +140,7 @@ class SocketLink(Link):
         was_open, self._closed = not self._closed, True
         if was_open:
             if not self._process:
-                kill_group(self.pid)
+                system.kill_group(self.pid)
             with contextlib.suppress(OSError):
                 self._socket.shutdown(socket.SHUT_RDWR)  # This also wakes a thread that waits.
             self._socket.close()
@@ -190,7 +189,7 @@ class PipeLink(Link):
 
     def exit_code(self) -> int | None:
         if self._process.returncode is None:
-            kill_group(self.pid)
+            system.kill_group(self.pid)
         self._process.kill()
         with contextlib.suppress(OSError):
             self._process.stdin.close()

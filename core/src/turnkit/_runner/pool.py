@@ -14,7 +14,7 @@ import attrs
 from turnkit._api.player import Fault
 from turnkit._runner.links import Link, PipeLink, SocketLink
 from turnkit._runner.protocol import Reply, Terms
-from turnkit._runner.systems import can_fork
+from turnkit._runner.systems import system
 
 MOST_IMAGES, FEWEST_IMAGES = 32, 6
 IMAGE_BYTES = 200_000_000
@@ -38,7 +38,7 @@ class Pool:
         self._images: dict[Hashable, _Image] = {}  # the most recently used last
         self._open: set[Link] = set()
         self._closed = False
-        self._first = self._new_first() if can_fork() else None
+        self._first = self._new_first() if system.can_fork() else None
 
     def close(self) -> None:
         with self._lock:

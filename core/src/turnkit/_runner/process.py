@@ -1,101 +1,24 @@
 """`Process`: a player in another process, as the referee sees it."""
 
 import contextlib
-import signal
-import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import attrs
 
-from turnkit._api.blame import ProvenFault, fails_near
-from turnkit._api.errors import LimitReached, Unsupported
+from turnkit._api.errors import Unsupported
 from turnkit._api.events import Moved
 from turnkit._api.game import Game
 from turnkit._api.hidden import Memory, Seen
+from turnkit._api.history import History
 from turnkit._api.moves import move_named
-from turnkit._api.player import Chooser, Fault, HiddenPlayer, Quit, Seat, Undo
-from turnkit._api.trail import Trail
-from turnkit._runner.links import Link
-from turnkit._runner.protocol import START_SECONDS, Progress, Reply, Terms
+from turnkit._api.player import Chooser, Fault, HiddenPlayer, Seat
+from turnkit._runner.channel import OUT_OF_TIME, Channel, check_rules
+from turnkit._runner.protocol import START_SECONDS, Progress, Reply
 
 EXIT_SECONDS = 5.0
-OUT_OF_TIME = "its clock ran out"
 FEW_MOVES = 20
 """Following more than these is not charged to a move."""
-WISHES = (Undo, Quit, EOFError, LimitReached, Unsupported, KeyboardInterrupt)
-"""What an attended player may raise, just as in the referee's own process."""
-
-
-class Interactive(Unsupported):
-    """The player asks a person, and nobody attends."""
-
-
-class Channel:
-    """Asks a host, and turns whatever goes wrong into a `Fault`."""
-
-    def __init__(
-        self,
-        link: Link,
-        terms: Terms,
-        warn: Callable[[str], None],
-        debug: Callable[[str], None] | None = None,
-    ) -> None:
-        self.link, self.terms, self.warn, self.debug = link, terms, warn, debug
-        self.last_words = ""
-        self.is_alive, self.is_muted = True, False
-        self.history: Callable[[], Sequence[str]] = tuple
-
-    def ask(self, request: tuple[Any, ...], seconds: float | None) -> Reply:
-        self.last_words = ""
-        try:
-            reply = self.link.ask(request, seconds, self._serve)
-        except TimeoutError:
-            self.is_alive = False
-            self.link.close()
-            is_move = request[0] in ("move", "decide", "call")
-            limit = self.terms.patience if is_move else seconds
-            waited = "" if limit == seconds else f", and was stopped after {seconds:g} s"
-            message = f"it passed the time limit of {limit:g} s{waited}"
-            message = OUT_OF_TIME if is_move and self.terms.clock else message
-            raise Fault(message + self.last_words, timed_out=True) from None
-        except EOFError:
-            self.is_alive = False
-            raise Fault(_cause_of_death(self.link.exit_code()), kind="crash") from None
-        except BaseException:
-            self.is_alive = False  # Its reply is still to come.
-            raise
-        if "fault" not in reply:
-            return reply
-        self.is_alive = not reply.get("is_fatal")
-        message, raised = str(reply["fault"]), reply.get("raised")
-        for wish in WISHES if self.terms.is_attended or request[0] == "run" else ():
-            if raised == wish.__name__:
-                raise wish(message)
-        if raised == "Unsupported" and request[0] in ("load", "try_start"):
-            raise (Interactive if reply.get("interactive") else Unsupported)(message)
-        details = {key: str(reply[key]) for key in ("answer", "kind", "traceback") if key in reply}
-        raise Fault(message, timed_out=False, **details)
-
-    def _serve(self, message: Reply) -> object:
-        match message:
-            case {"ask": "history"}:
-                return list(self.history())
-            case {"debug": text} if self.debug:
-                self.debug(str(text))
-            case {"last_words": text}:
-                self.last_words = f"; {text}"
-            case {"warn": text}:
-                self.warn(str(text))
-            case {"ask": "line"} if self.terms.is_attended:
-                sys.stdout.flush()
-                with contextlib.suppress(OSError, AttributeError):  # There may be no input.
-                    return sys.stdin.readline()
-            case {"stdout": text} if self.terms.is_attended and not self.is_muted:
-                print(text, end="", flush=True)
-            case {"stderr": text} if self.terms.is_attended and not self.is_muted:
-                print(text, end="", file=sys.stderr, flush=True)
-        return ""
 
 
 class Process(HiddenPlayer):
@@ -121,7 +44,7 @@ class Process(HiddenPlayer):
         self._terms = _channel.terms
         self._is_function = bool(_loaded.get("is_function"))
         self._started: set[int] = set()
-        self._trail: Trail | None = None
+        self._history: History | None = None
         self._followed: list[Moved] = []
         self._can_follow = True
         self._memory: Memory = ()
@@ -146,14 +69,14 @@ class Process(HiddenPlayer):
         return bool(self._channel.ask(("has_drawn",), START_SECONDS).get("result"))
 
     def start(self, seat: Seat) -> Chooser:
-        trail = seat._history if isinstance(seat._history, Trail) else None
+        history = seat._history if isinstance(seat._history, History) else None
         self._sit(seat)
 
         def choose(state: Any) -> Any:
             # Moves are sent by name where they can be, since not every state survives pickling.
             reply: Reply = {"is_lost": True}
-            if trail and state is trail.state and self._can_follow:
-                reply = self._move(self._new_moves(trail), state, seat.index, seat._seed)
+            if history and state is history.state and self._can_follow:
+                reply = self._move(self._new_moves(history), state, seat.index, seat._seed)
                 self._can_follow = "is_lost" not in reply
             if "is_lost" in reply:
                 reply = self._move(self._pack(state), state, seat.index, seat._seed)
@@ -215,15 +138,15 @@ class Process(HiddenPlayer):
         """Only the new part of the memory is sent. Nothing here has the state, so it can't leak."""
         sent, self._memory = self._memory, seen.memory
         kept = len(sent) if seen.memory[: len(sent)] == sent else 0
-        news = self._pack(attrs.evolve(seen, memory=seen.memory[kept:]), is_value=True)
-        return self._move((kept, news), self._game.start(), seen.seat, seed, "decide")
+        update = self._pack(attrs.evolve(seen, memory=seen.memory[kept:]), is_value=True)
+        return self._move((kept, update), self._game.start(), seen.seat, seed, "decide")
 
-    def _new_moves(self, trail: Trail) -> Progress:
-        followed, moves, start = self._followed, trail.moves, None
-        if trail is not self._trail:
-            self._trail = trail
+    def _new_moves(self, history: History) -> Progress:
+        followed, moves, start = self._followed, history.moves, None
+        if history is not self._history:
+            self._history = history
             with contextlib.suppress(Unsupported):
-                start = self._pack(trail.start)
+                start = self._pack(history.start)
         kept = min(len(followed), len(moves))
         while kept and followed[kept - 1] is not moves[kept - 1]:
             kept -= 1
@@ -231,7 +154,7 @@ class Process(HiddenPlayer):
         progress = (start, kept, [moved.name for moved in moves[kept:]])
         if len(moves) - kept <= FEW_MOVES:
             return progress
-        self._ask(("follow", *progress), None, trail.state)
+        self._ask(("follow", *progress), None, history.state)
         return None, len(moves), []
 
     def _move(self, place: object, state: Any, seat: int, seed: int, kind: str = "move") -> Reply:
@@ -281,21 +204,3 @@ class Process(HiddenPlayer):
             if fault.kind == "exception" and self.alive:
                 check_rules(self._channel, self._game, state)
             raise
-
-
-def check_rules(channel: Channel, game: Game[Any, Any], state: Any) -> None:
-    """Raise `RuleError` if the exception that the host has just reported was the game's fault."""
-    with contextlib.suppress(Fault):
-        found = channel.ask(("diagnose",), START_SECONDS)
-        if "rules" in found and ("moves" not in found or fails_near(game, state, found["moves"])):
-            error = ProvenFault(str(found["rules"]), game, state)
-            error.add_note(str(found.get("traceback", "")))
-            raise error from None
-
-
-def _cause_of_death(code: int | None) -> str:
-    if code is not None and code >= 0:
-        return f"its process exited with status {code}"
-    with contextlib.suppress(ValueError, TypeError):
-        return f"its process crashed ({signal.Signals(-(code or 0)).name})"
-    return "its process crashed"

@@ -14,6 +14,7 @@ import attrs
 
 from turnkit._api.clock import Clock
 from turnkit._loading.loader import Recipe
+from turnkit._plugins.discovery import Point
 
 Reply = dict[str, Any]
 Progress = tuple[bytes | None, int, list[str]]
@@ -56,7 +57,8 @@ class Setup:
     terms: Terms
     path: list[str]
     disabled: list[str]
-    has_installed: bool
+    points: list[Point] | None
+    """The installed plugins, unless the caller has left them all out."""
     extra: dict[str, bytes]
     recipe: Recipe | None
     game: bytes | None

@@ -19,9 +19,10 @@ from turnkit._api.player import Fault
 from turnkit._loading import sending
 from turnkit._loading.loader import GameLike, PlayerLike, name_of
 from turnkit._loading.plugins import Plugins
+from turnkit._runner.channel import Channel, check_rules
 from turnkit._runner.links import Link
 from turnkit._runner.pool import Pool
-from turnkit._runner.process import Channel, Process, check_rules
+from turnkit._runner.process import Process
 from turnkit._runner.protocol import Reply, Setup, Terms
 
 MAX_TIME_LIMIT = 86_400
@@ -74,7 +75,8 @@ class Runner:
                 data = sending.dumps(game, by_value=bool(extra))
         disabled = [plugin.name for plugin in plugins.loaded if plugin.status == "disabled"]
         path = [os.path.abspath(entry) for entry in sys.path if isinstance(entry, str)]
-        known = (path, disabled, plugins._has_installed, extra)
+        points = [plugin._point for plugin in plugins.loaded if plugin._point]
+        known = (path, disabled, points if plugins._has_installed else None, extra)
         return Setup(self._terms, *known, recipe, data, plugins._debug is not None)
 
     def __enter__(self) -> Self:
@@ -138,7 +140,7 @@ class Runner:
             return self._channel(link).ask(request, None).get("result")
 
     def _channel(self, link: Link) -> Channel:
-        return Channel(link, self._terms, self._plugins._hooks.warn, self._plugins._debug)
+        return Channel(link, self._terms, self._plugins.warn, self._plugins._debug)
 
 
 def _set_up(setup: Setup, link: Link) -> Reply:

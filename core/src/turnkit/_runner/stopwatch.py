@@ -3,7 +3,8 @@
 import math
 import time
 
-from turnkit._runner.systems import Activity, activity
+from turnkit._runner.systems import system
+from turnkit._runner.systems.portable import Activity
 
 MOST_DELAY = 100
 """However busy the machine is, the wait ends after this many times the limit."""
@@ -34,7 +35,7 @@ class Stopwatch:
     def has_run_out(self) -> bool:
         if self._limit == math.inf:
             return False
-        seen, now = activity(self._pid), time.monotonic()
+        seen, now = system.activity(self._pid), time.monotonic()
         if self._before:
             self._charged += max(0.0, seen.seconds - self._before.seconds)
         if not (seen.is_runnable and self._before):

@@ -21,7 +21,7 @@ from turnkit._solve.searches import Searches
 
 LONG_LINE = 150
 """Counting plies by pruning revisits a position for each distance; longer games use the graph."""
-GLANCE = 2_000
+SHALLOW_POSITIONS = 2_000
 """Positions spent on looking for a quick win where pruning has failed, as the graph may be huge."""
 
 
@@ -91,7 +91,7 @@ class GameSolver:
                 return value
             except _CannotPrune:
                 self._prunes = False
-        if value is None and not self.has_chance and (quick := self._glance(state, budget)):
+        if value is None and not self.has_chance and (quick := self._shallow_search(state, budget)):
             return quick
         try:
             worth, steps, chance = self.searches.run(lambda s, b: s.tabulate(state, b), budget)
@@ -136,12 +136,12 @@ class GameSolver:
             low, high = (bound, high) if bound >= goal else (low, bound)
         return _exact(value, abs(low[1]))
 
-    def _glance(self, state: Any, budget: Budget) -> _Finding | None:
+    def _shallow_search(self, state: Any, budget: Budget) -> _Finding | None:
         """A forced end within a few plies. Searches of limited depth can't cycle for ever."""
         top = greatest_payoff(self.game)
         if self._has_graph or not 0 < top < math.inf:
             return None
-        part = budget.part(GLANCE)
+        part = budget.part(SHALLOW_POSITIONS)
         with contextlib.suppress(LimitReached, _CannotPrune):
             for plies in range(1, 12):
                 if self._bound(state, (top, -plies), part) >= (top, -plies):

@@ -43,7 +43,7 @@ class GameServices:
         return self.plugins.player(spec)
 
     def warn(self, text: str) -> None:
-        self.plugins._hooks.warn(text)
+        self.plugins.warn(text)
 
     def evaluated_by(self, function: Any) -> Game[Any, Any]:
         from turnkit._loading.evaluations import evaluated_by  # Most runs never need it.

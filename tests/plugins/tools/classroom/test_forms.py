@@ -73,6 +73,7 @@ def test_a_game_in_each_form(engine, game, value, best):
 
 
 @pytest.mark.parametrize("game", ["shapes.py:InPlace", "book.py:FourthEdition", "grid_module.py"])
+@pytest.mark.slow
 def test_other_forms_are_checked_graded_and_rated(engine, game):
     assert marks(engine, "--sample 30", COURSES / game, "optimal")[1]["mark"] == 100
     standings = engine("tournament --json", COURSES / game, "optimal", "random").json["standings"]
@@ -173,6 +174,7 @@ def test_but_not_if_that_is_another_game(engine):
         ("nim:sticks=13,max_take=4", "shapes.py:with_cap", "3 1 4 1 4"),
     ],
 )
+@pytest.mark.many_processes
 def test_functions_are_recognised_by_calling_them(engine, game, player, moves):
     player = COURSES / player
     assert (
@@ -227,12 +229,14 @@ def test_states_with_a_deque(engine):
         ("book.py:Romania", "book.py:breadth_first", 5, 3),  # It goes by Fagaras from two towns.
     ],
 )
+@pytest.mark.many_processes
 def test_a_search_is_marked_on_legality_and_cost(engine, game, search, legal, correct):
     _, result = marks(engine, "", COURSES / game, COURSES / search)
     assert (result["task"], result["legal"], result["correct"]) == ("search", legal, correct)
     assert engine("play --json", COURSES / game, "--p1", COURSES / search).json["winner"] == "p1"
 
 
+@pytest.mark.many_processes
 def test_a_cs221_search_on_its_own_problem_and_on_another(engine):
     write("t.py", TRAM)
     for game in ("t.py:Tram:N=7", COURSES / "book.py:Romania"):
@@ -250,6 +254,7 @@ def cheat(s): return [s, GOAL]
 """
 
 
+@pytest.mark.many_processes
 def test_paths_of_positions(engine):
     write("s.py", SLIDES)
     players = [f"s.py:{name}" for name in ("states", "rows", "one_way", "cheat")]
@@ -274,6 +279,7 @@ def too_high_once(s): return exact(s, (2, 4)) + (s == (20, 20))
 """
 
 
+@pytest.mark.many_processes
 def test_a_heuristic_is_marked_on_admissibility_and_on_positions(engine):
     write("g.py", GRID)
     players = [f"g.py:{name}" for name in ("exact", "weak", "zero", "too_high_once")]

@@ -98,6 +98,7 @@ def rows(engine, *more):
         (GITHUB, "class.zip/nim-submissions/*/**/*.py"),
     ],
 )
+@pytest.mark.many_processes
 def test_every_student_gets_one_row(engine, files, spec):
     write("class.zip", zipped(files))
     unpacked(files, "class")
@@ -180,6 +181,7 @@ def test_unpacking_stays_in_its_folder_and_under_its_size(engine, tmp_path, monk
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["c.zip", "t", "x"]
 
 
+@pytest.mark.many_processes
 def test_an_interrupted_run_goes_on(plugins, tmp_path):
     def hand_in(number, body):
         log = f"open({str(tmp_path / 'log')!r}, 'a').write('{number}')"
@@ -217,3 +219,27 @@ def test_a_class_leaves_no_more_processes_as_it_goes(plugins):
 
     grade("nim:sticks=3", ["c:best"], plugins=plugins, progress=count)
     assert max(counts) <= max(counts[:50]) + 8
+
+
+@pytest.mark.many_processes
+@pytest.mark.parametrize("download", ["class.zip", "class"])
+def test_a_tournament_takes_the_download_that_grading_does(engine, download):
+    notebook = '{"cells": [{"cell_type": "code", "source": "def best(n): return 1"}]}'
+    files = {
+        "garcia_101_9001_nim.py": "from helpers import take\ndef best(n): return take(n)",
+        "garcia_101_9002_helpers.py": "def take(n): return n % 4 or 1",
+        "hopper_102_9003_nim.ipynb": notebook,
+        "knuth_103_9004_essay.pdf": "",
+        "turing_LATE_104_9005_nim-1.py": "def best(",
+    }
+    with zipfile.ZipFile("class.zip", "w") as archive:
+        for name, text in files.items():
+            archive.write(write(f"class/{name}", text), name)
+    line = f"tournament nim {download}:best --db t.db"
+    found = engine(line, "--json").json
+    standings = [(s["player"], s["wins"], s["forfeits"]) for s in found["standings"]]
+    assert standings == [("garcia_101", 2, 0), ("hopper_102", 0, 0)]
+    reasons = {each["player"]: each["reason"] for each in found["not_loaded"]}
+    assert "no Python file" in reasons["knuth_103"] and reasons["turing_104"].startswith("nim")
+    assert "(2 from the database)" in engine(line).out
+    assert "Can't open absent.zip" in engine("tournament nim absent.zip:best random").err

@@ -31,6 +31,7 @@ def test_legal_only_passes_a_random_player(engine):
 
 
 @pytest.mark.parametrize("game", ["pig --goal 8", "tictactoe", "hanoi --discs 3"])
+@pytest.mark.slow
 def test_optimal_gets_full_marks(engine, game):
     status, result = marks(engine, game, "optimal")
     assert (status, result["correct"]) == (0, result["decisive"])
@@ -42,12 +43,14 @@ def test_a_large_game_is_sampled_and_says_so(engine):
     assert (run.status, "sample" in run.out, "50/50" in run.out) == (0, True, True)
 
 
+@pytest.mark.slow
 def test_a_hanging_player_is_given_up(engine):
     write("a.py", "def f(n):\n    while n > 2: pass\n    return n")
     _, result = marks(engine, "nim a.py:f --time-limit 0.3")
     assert (result["status"], result["legal"], len(result["mistakes"])) == ("gave up", 2, 3)
 
 
+@pytest.mark.many_processes
 def test_sixty_messy_hand_ins(engine):
     kinds = [
         ("ok", BEST.encode("utf-8-sig")),
@@ -95,6 +98,7 @@ def test_sixty_messy_hand_ins(engine):
         ("return 0, 0, 0, 0", 1, "not the same four"),
     ],
 )
+@pytest.mark.slow
 def test_the_sort4_exercise(engine, body, status, reason):
     write("s.py", f"def f(*a):\n    {body}")
     found, result = marks(engine, "sort4 s.py:f")
@@ -163,6 +167,7 @@ def test_the_mark(engine, body, mark):
 
 
 @pytest.mark.parametrize("game", ["nim", "tictactoe --sample 600"])
+@pytest.mark.slow
 def test_guessing_earns_about_nothing(engine, game):
     assert marks(engine, game, "random")[1]["mark"] < 7
 
@@ -181,6 +186,7 @@ def test_with_legal_only_the_mark_is_the_share_that_is_right(engine):
         "import random\ndef f(n): return random.choice([1, 4]) if n == 40 else 1",
     ],
 )
+@pytest.mark.slow
 def test_a_player_that_is_sometimes_illegal_fails_under_every_seed(plugins, function):
     write("a.py", function)
     game = "nim:sticks=50" if "40" in function else "nim:sticks=2"
@@ -197,6 +203,7 @@ def test_a_slow_answer_counts(engine):
 
 
 @pytest.mark.parametrize(("sticks", "mark"), [(21, 100), (10, 79.6)])
+@pytest.mark.slow
 def test_no_answer_is_excused_only_at_the_hardest_positions(engine, sticks, mark):
     write("a.py", f"def f(n):\n    while n == {sticks}: pass\n    return n % 4 or 1")
     _, result = marks(engine, "nim a.py:f --time-limit 0.1")
@@ -231,6 +238,7 @@ def test_a_form_that_is_not_known_gets_one_message(engine, game, function, messa
     assert message in result["error"]
 
 
+@pytest.mark.many_processes
 def test_the_results_are_the_same_for_any_jobs(engine):
     players = [f"{COURSES}/rand.py:{name}" for name in ("off", "classic")] + ["random", "optimal"]
     one, three = (engine("grade nim --json --jobs", jobs, *players).out for jobs in (1, 3))
@@ -238,6 +246,7 @@ def test_the_results_are_the_same_for_any_jobs(engine):
     assert len(json.loads(one)["results"]) == 4
 
 
+@pytest.mark.many_processes
 def test_warnings_show_in_a_class_table(engine):
     for number in range(7):
         write(f"c/s{number}.py", BEST + "input()" * (number == 3))
@@ -264,6 +273,7 @@ def test_warnings_show_in_a_class_table(engine):
         "def g(n, a, b, c):\n    if n:\n        g(n - 1, a, c, b); print(a, c); g(n - 1, b, a, c)\ndef f(n):\n    print(n, 'discs, from 1 to 3:'); g(n, 1, 2, 3); print('Total:', 2**n - 1)",
     ],
 )
+@pytest.mark.many_processes
 def test_hanoi_in_the_forms_that_people_write(engine, source):
     write("h.py", source)
     assert marks(engine, "hanoi h.py:f --pegs 3 --discs 4")[1]["mark"] == 100
@@ -279,6 +289,7 @@ def test_a_count_of_moves_gets_one_message(engine):
     assert (result["mistake_count"], "yield or print" in result["error"]) == (1, True)
 
 
+@pytest.mark.slow
 def test_a_search_that_grows_slow_is_not_wrong_where_it_stops(engine):
     write(
         "a.py",

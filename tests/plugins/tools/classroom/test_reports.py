@@ -115,6 +115,7 @@ def test_a_bad_gradebook_is_refused(content, column, message):
         Gradebook("g.csv", column)
 
 
+@pytest.mark.many_processes
 def test_from_a_download_to_marks_and_pages(engine):
     write("c/lovelaceada_7_1_nim.py", BEST.replace("return", "return 1 if n == 6 else"))
     write(

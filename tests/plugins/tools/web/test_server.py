@@ -13,7 +13,7 @@ import pytest
 import turnkit
 from browsing import Client
 from support import COUNTDOWN, ENGINE, wait_for, write
-from turnkit_web import guard, hall
+from turnkit_web import guard, lobby
 from turnkit_web.server import Server
 
 
@@ -175,13 +175,13 @@ def test_a_records_players_are_only_names(client, tmp_path):
 
 
 def test_sizes_rates_and_matches_are_limited(monkeypatch):
-    monkeypatch.setattr(hall, "MAX_TABLES", 2)
+    monkeypatch.setattr(lobby, "MAX_TABLES", 2)
     with Server(port=0) as server:
         client, first = Client(server.address), Client(server.address)
         assert "limit" in client.open({"game": "x" * 1_000_001})["error"]
         first.start("sort4", "person")
         assert ["id" in client.start("sort4", "person") for _ in range(2)] == [True, False]
-        monkeypatch.setattr(hall, "SPARE_SECONDS", 0)
+        monkeypatch.setattr(lobby, "SPARE_SECONDS", 0)
         assert "id" in client.start("sort4", "person") and "gone" in first.view()["error"]
         monkeypatch.setattr(guard, "BURST", 3)
         monkeypatch.setattr(guard, "RATE", 0)

@@ -11,7 +11,7 @@ from typing import Any
 
 from turnkit._api.budget import Budget
 from turnkit._api.game import CHANCE, Game
-from turnkit._api.moves import stuck
+from turnkit._api.moves import checked_chances, stuck
 from turnkit._api.viewpoints import tie
 from turnkit._solve.algorithms.common import WIDE, zero_sum_payoffs
 from turnkit._solve.algorithms.iteration import iterate_values
@@ -128,7 +128,7 @@ class Graph:
         todo: Any
         if seat == CHANCE:
             self.chance_numbers[state] = number
-            todo = [pair for pair in self.game.chances(state) if pair[1] > 0]
+            todo = checked_chances(self.game, state)
         else:
             self.numbers[self.key(state)] = number
             todo = self.game.moves(state)

@@ -27,6 +27,6 @@ def turnkit_games() -> dict[str, type]:
 def turnkit_drawing(game: object) -> Any:
     if not isinstance(game, Goofspiel | Kuhn | Leduc | LiarsDice | RockPaperScissors):
         return None
-    from turnkit_cards import pictures
+    from turnkit_cards import drawing
 
-    return pictures.of(game)
+    return drawing.of(game)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import attrs
 
 from turnkit import HiddenGame, option
-from turnkit_cards.drawing import table
+from turnkit_cards.text import table
 
 State = tuple[tuple[int, ...], tuple[int, ...]]
 """The bids, by turns; and for each prize so far 1 if p1 won it, -1 if p2 did, or else 0."""

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from turnkit import CHANCE, HiddenGame
-from turnkit_cards.drawing import FACE_DOWN, by_turns, table
+from turnkit_cards.text import FACE_DOWN, by_turns, table
 
 DECK = ("J", "Q", "K")
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from turnkit import CHANCE, HiddenGame
-from turnkit_cards.drawing import FACE_DOWN, by_turns, table
+from turnkit_cards.text import FACE_DOWN, by_turns, table
 
 RANKS = "JQK"
 DECK = tuple(rank + suit for rank in RANKS for suit in "sh")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import attrs
 
 from turnkit import CHANCE, HiddenGame, option
-from turnkit_cards.drawing import FACE_DOWN, table
+from turnkit_cards.text import FACE_DOWN, table
 
 LIAR = -1
 NO_BID = -1

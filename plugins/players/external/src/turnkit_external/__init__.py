@@ -4,12 +4,11 @@ import os
 import shlex
 import shutil
 from collections.abc import Callable
-from typing import Annotated, Any, ClassVar
+from typing import ClassVar
 
 import attrs
-import typer
 
-from turnkit import Chooser, Game, Player, Plugins, Seat, hookimpl, option
+from turnkit import Chooser, Player, Seat, Unsupported, hookimpl, option
 from turnkit.toolkit import UsesFiles, files_of
 
 
@@ -63,23 +62,19 @@ class Uci(Ugi):
     protocol: ClassVar[str] = "uci"
 
 
-def ugi(
-    game: Game[Any, Any],
-    player: Annotated[str, typer.Argument(metavar="PLAYER", help="Who chooses the moves.")],
-    plugins: Plugins,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="Repeat its choices.")] = None,
-) -> None:
-    """Be a UGI engine on standard input and output, for other tools."""
-    from turnkit_external.engine import serve
-
-    serve(game, player, plugins, seed)
-
-
 @hookimpl(trylast=True)  # If another plugin registers one of these names, it keeps the name.
 def turnkit_players() -> dict[str, type]:
     return {"ugi": Ugi, "uci": Uci}
 
 
 @hookimpl(trylast=True)
+def turnkit_resolve(kind: str, name: str) -> None:
+    if kind == "player" and os.path.dirname(name) and shutil.which(name):
+        raise Unsupported(f"{name} is a program. To seat it, write ugi:command={name}.")
+
+
+@hookimpl(trylast=True)
 def turnkit_commands() -> dict[str, Callable[..., None]]:
+    from turnkit_external.command import ugi
+
     return {"ugi": ugi}

@@ -33,9 +33,10 @@ class Dialogue:
         lines = list(program.answers(f"{protocol}ok", patience))
         declared = (re.match(r"option\s+name\s+(.+?)\s+type\b", line) for line in lines)
         names = {_folded(found[1]): found[1] for found in declared if found}
+        listed = ", ".join(names.values())
         for name, value in self.options.others:
             if names and _folded(name) not in names:
-                self.seat.warn(f"It lists no option {name}, only: {', '.join(names.values())}.")
+                self.seat.warn(f"{self.options.command} lists no option {name}, only: {listed}.")
             value = " ".join(value.splitlines())
             program.send(f"setoption name {names.get(_folded(name), name)} value {value}")
         for commands in (["isready"], [f"{protocol}newgame", "isready"]):

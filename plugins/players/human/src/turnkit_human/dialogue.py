@@ -1,5 +1,6 @@
 """Shows a person the position, and asks until a legal move is typed."""
 
+import difflib
 import itertools
 import re
 import sys
@@ -47,8 +48,12 @@ class Dialogue:
                     self.undo()
                 case "quit" | "exit" | "q":
                     raise Quit
-                case _:
-                    self.terminal.say(problem, "red")
+                case "save":
+                    self.terminal.say("A match that begins with --save FILE is saved as it goes.")
+                case word:
+                    near = difflib.get_close_matches(word[:20], self.commands.split(", "), 1, 0.7)
+                    guess = f" Did you mean {near[0]}?" if near else ""
+                    self.terminal.say(problem + guess, "red")
 
     def show(self, state: Any) -> None:
         self.terminal.position(self.game, state)

@@ -93,8 +93,12 @@ class TreeSearch:
             return sure
         if scores and self.has_estimates and self.proven[root.children[sure].state].wins(root.seat):
             return sure  # The others' promise may only be `evaluate`'s.
-        hope = max(visits, key=visits.__getitem__)
-        return sure if scores and scores[sure][0] >= self.value(root, root.children[hope]) else hope
+        most_tried = max(visits, key=visits.__getitem__)
+        return (
+            sure
+            if scores and scores[sure][0] >= self.value(root, root.children[most_tried])
+            else most_tried
+        )
 
     def simulate(self, root: Node) -> None:
         path = [root]
@@ -124,13 +128,13 @@ class TreeSearch:
         else:
             spread = self.exploration * (self.scale or 1) * math.sqrt(math.log(node.visits + 1))
 
-            def promise(child: Node) -> float:
+            def upper_bound(child: Node) -> float:
                 value = self.value(node, child)
                 if child.state in self.proven and not self.least < value < self.most:
                     return math.inf if value >= self.most else -math.inf
                 return value + spread / math.sqrt(child.visits)
 
-            return max(node.children.values(), key=promise)
+            return max(node.children.values(), key=upper_bound)
         if move not in node.children:
             node.children[move] = self.node(self.game.apply(node.state, move))
         return node.children[move]

@@ -44,10 +44,10 @@ class Minimax(Player, UsesFiles):
 
     def start(self, seat: Seat) -> Chooser:
         with legal_play(seat.game, seat.game.start()):
-            return Thinker(self, seat).choose
+            return Searcher(self, seat).choose
 
 
-class Thinker:
+class Searcher:
     """One minimax player's memory during one match."""
 
     def __init__(self, options: Minimax, seat: Seat) -> None:
@@ -93,7 +93,7 @@ class Thinker:
     def candidates(self, state: Any, chosen: Any, depth: int | None) -> list[dict[str, Any]]:
         """Alpha-beta proves only that the other moves are no better, so each is searched again.
 
-        Another thinker does it, so that this one's tables and later moves stay as they would be.
+        Another searcher does it, so that this one's tables and later moves stay as they would be.
         """
         game, other = self.seat.game, self.explainer
         other.plain.next_scale = self.plain.next_scale
@@ -108,8 +108,8 @@ class Thinker:
         return sorted(rows, key=lambda row: -row.get("value", -math.inf))
 
     @functools.cached_property
-    def explainer(self) -> "Thinker":
-        return Thinker(self.options, self.given)
+    def explainer(self) -> "Searcher":
+        return Searcher(self.options, self.given)
 
     def after(self, child: Any, depth: int | None, budget: Budget) -> Answer:
         """This seat's value of the position after a move that was searched to `depth`."""

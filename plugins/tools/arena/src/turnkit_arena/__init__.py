@@ -3,6 +3,12 @@
 from collections.abc import Callable
 
 from turnkit import hookimpl
+from turnkit_arena import hookspecs
+
+
+@hookimpl
+def turnkit_addhooks() -> object:
+    return hookspecs
 
 
 @hookimpl

@@ -8,18 +8,19 @@ import typer
 from typer import Option
 
 from turnkit import Game, Plugins, Saver, Terminal, TurnkitError
-from turnkit.toolkit import write_whole
+from turnkit.toolkit import command_for, command_line, files_of, write_whole
 from turnkit_arena import flags
 
 _COLUMNS = ["player", "rating", "low", "high", "wins", "draws", "losses", "forfeits", "note"]
 _COLUMNS += ["mean_payoff", "payoff_low", "payoff_high"]
 
 
+@command_for("teachers")
 def tournament(
     any_game: Game[Any, Any],
     players: Annotated[
         list[str],
-        typer.Argument(metavar="PLAYER...", help="Players, or patterns: 'bots/*.py:best'."),
+        typer.Argument(metavar="PLAYER...", help='Players, or patterns: "bots/*.py:best".'),
     ],
     plugins: Plugins,
     terminal: Terminal,
@@ -79,9 +80,7 @@ def tournament(
         terminal.json(results.to_json())
     else:
         tables.show(results, terminal)
-    causes = (record.cause for record in results.matches.values() if record.cause)
-    for traceback in {cause.message: cause.traceback for cause in causes}.values():
-        terminal.debug(traceback)
+    flags.show_tracebacks(results.matches, terminal)
     if csv:
         rows = [attrs.asdict(standing) for standing in results.standings]
         rows += [{"player": p, "note": f"not loaded: {r}"} for p, r in results.not_loaded.items()]
@@ -95,6 +94,7 @@ def tournament(
         terminal.say(f"Wrote {report}")
 
 
+@command_for("teachers")
 def matches(
     db: Annotated[Path, typer.Argument(metavar="DB", help="A file that --db wrote.")],
     terminal: Terminal,
@@ -113,7 +113,10 @@ def matches(
         raise TurnkitError(f"{len(found)} matches have an id like '{id}'. See: engine matches {db}")
     if save:
         Saver(save, overwrite=overwrite).write(found[0][1])
-        terminal.say(f"Wrote {save}. Watch it: engine replay {save}")
+        rules = ["--game", found[0][1].game] if files_of(found[0][1].game) else []
+        terminal.say(
+            f"Wrote {save}. Watch it: {command_line(['engine', 'replay', str(save), *rules])}"
+        )
     if json:
         terminal.json({"matches": [record.to_json() | {"id": key} for key, record in found]})
     elif not save:

@@ -1,13 +1,13 @@
-"""The flags that `engine tournament` and `engine versus` share."""
+"""What `engine tournament` and `engine versus` share: flags, and what those do."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from turnkit import Terminal
+from turnkit import Record, Terminal
 
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Jobs = Annotated[
@@ -24,11 +24,21 @@ Book = Annotated[Path | None, Option(metavar="FILE", help="Openings, one a line,
 Db = Annotated[Path | None, Option(metavar="FILE", help="Keep results here, and resume.")]
 
 
+def show_tracebacks(matches: Mapping[str, Record], terminal: Terminal) -> None:
+    """Under --debug, one for each cause of a forfeit."""
+    causes = (record.cause for record in matches.values() if record.cause)
+    for traceback in {cause.message: cause.traceback for cause in causes}.values():
+        terminal.debug(traceback)
+
+
 @contextlib.contextmanager
-def resumable(db: Path | None, terminal: Terminal) -> Iterator[None]:
+def resumable(db: Path | None, terminal: Terminal, so_far: Sequence[str] = ()) -> Iterator[None]:
+    """After Ctrl-C, shows what `so_far` then holds, and how to go on."""
     try:
         yield
     except KeyboardInterrupt:
+        for line in so_far:
+            terminal.say(line)
         terminal.warn(
             f"Stopped. {db} has the finished matches; run the same command to go on."
             if db

@@ -48,6 +48,15 @@ def varied(game: Any, plugins: object, seed: int, plies: int | None, count: int)
     return [found[number % len(found)] for number in range(count)]
 
 
+def book_lines(
+    book: str | os.PathLike[str] | None, plies: int | None, game: Game[Any, Any]
+) -> tuple[Opening, ...]:
+    """None at all without a book. `plies` is what was asked of random openings."""
+    if book and plies:
+        raise TurnkitError("A book takes the place of random openings. Give only one of them.")
+    return read_book(book, game) if book else ()
+
+
 def read_book(path: str | os.PathLike[str], game: Game[Any, Any]) -> tuple[Opening, ...]:
     """One opening a line. Comments, move numbers, and a spreadsheet's marks are left out."""
     openings = []

@@ -52,12 +52,13 @@ class Referee:
         """With more than two seats, the two entrants take them by turns."""
         with contextlib.ExitStack() as processes:
             players: list[Player] = []
-            clock = self.conditions.clock and attrs.evolve(self.conditions.clock)
+            limits = self.conditions.limits
+            clock = limits.clock and attrs.evolve(limits.clock)
             for seat in range(self.game.seats):
                 entrant = fixture.second if seat % 2 else fixture.first
                 try:
-                    hiring = self.runner.process(entrant.source, name=entrant.name)
-                    players.append(process := processes.enter_context(hiring))
+                    opening = self.runner.process(entrant.source, name=entrant.name)
+                    players.append(process := processes.enter_context(opening))
                     process.clock = clock
                 except (Fault, Unsupported) as error:
                     players.append(Absent(entrant.name, error))
@@ -67,12 +68,18 @@ class Referee:
                     players,
                     seed=fixture.seed,
                     moves=fixture.opening,
-                    max_moves=self.conditions.max_moves,
+                    max_moves=limits.max_moves,
                     plugins=self.plugins,
                 )
         if record.ending == "unfinished":  # No player can quit here, so the game is at fault.
             raise Unsupported(record.reason)
         return attrs.evolve(record, game=self.conditions.game.spec)
+
+
+def _next_of(results: "queue.SimpleQueue[T]") -> T:
+    while True:
+        with contextlib.suppress(queue.Empty):
+            return results.get(timeout=0.2)  # On Windows, Ctrl-C doesn't end a wait.
 
 
 def in_threads(
@@ -102,7 +109,7 @@ def in_threads(
         for _ in range(min(jobs, count)):
             threading.Thread(target=worker, daemon=True).start()
         while count:
-            ready = [done.get(), *(done.get() for _ in range(done.qsize()))]
+            ready = [_next_of(done), *(done.get() for _ in range(done.qsize()))]
             count -= len(ready)
             yield [result for result in ready if not isinstance(result, BaseException)]
             for error in (result for result in ready if isinstance(result, BaseException)):

@@ -31,9 +31,8 @@ def replays(results: Results, artist: Artist) -> Replays:
     places = {standing.player: place for place, standing in enumerate(results.standings)}
     by_pair: dict[tuple[int, ...], list[str]] = {}
     for key, record in results.matches.items():
-        by_pair.setdefault(tuple(sorted(places[name] for name in record.players[:2])), []).append(
-            key
-        )
+        pair = tuple(sorted(places[name] for name in record.players[:2]))
+        by_pair.setdefault(pair, []).append(key)
     rounds = itertools.zip_longest(*(by_pair[pair] for pair in sorted(by_pair)))
     reel, listed = Reel(), list[Any]()
     for key in itertools.islice(filter(None, itertools.chain(*rounds)), MAX_MATCHES):

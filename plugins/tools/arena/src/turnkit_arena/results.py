@@ -117,7 +117,7 @@ def forfeits(matches: Mapping[str, Record]) -> list[tuple[str, int, str, str]]:
     return [(player, *rest) for player, rest in sorted(found.items())]
 
 
-def courses(
+def signatures_of(
     game: Game[Any, Any], fixtures: Sequence[Fixture], records: Sequence[Record]
 ) -> list[object]:
     """These are equal for matches that repeat each other, also if their openings transpose."""
@@ -131,16 +131,16 @@ def courses(
 def rank(
     names: Sequence[str],
     records: Sequence[Record],
-    ways: Sequence[object],
+    signatures: Sequence[object],
     *,
     by_payoff: bool = False,
 ) -> tuple[tuple[Standing, ...], float]:
-    """The standings, best first, and the worth of the first move. `ways` are the `courses`."""
+    """The standings, best first, and the worth of the first move. Repeats share a signature."""
     index = {name: number for number, name in enumerate(names)}
     results = [(index[r.players[0]], index[r.players[1]], score(r)) for r in records]
     meetings: dict[tuple[int, int], list[object]] = {}
-    for (first, second, _), way in zip(results, ways, strict=True):
-        meetings.setdefault((first, second), []).append(way)
+    for (first, second, _), signature in zip(results, signatures, strict=True):
+        meetings.setdefault((first, second), []).append(signature)
     shares = {pair: len(set(all_)) / len(all_) for pair, all_ in meetings.items()}
     fit = ratings.fit(len(names), results, shares)
     tally: collections.Counter[tuple[str, object]] = collections.Counter()

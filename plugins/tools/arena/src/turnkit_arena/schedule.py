@@ -10,16 +10,42 @@ from typing import Any
 import attrs
 
 import turnkit
-from turnkit import Clock, Entrant, Plugins, Runner
+from turnkit import Clock, Entrant, Game, Plugins, Runner, TurnkitError
 from turnkit.toolkit import UsesFiles
 from turnkit_arena.openings import Opening, random_opening
 
 MAX_MATCHES = 1_000_000
+USUAL_TIME_LIMIT = 2.0
 PLIES_AT_ONCE = 200_000
 """Of the openings that one process draws."""
 
 Draw = tuple[bool, list[tuple[int, tuple[str, ...]]]]
 """For one pair: whether the later name begins, and each match's seed and opening."""
+
+
+@attrs.frozen
+class Limits:
+    """What each match is held to."""
+
+    time_limit: float
+    clock: Clock | None
+    megabytes: int
+    max_moves: int
+
+    @classmethod
+    def of(
+        cls, time_limit: float | None, clock: str | Clock | None, megabytes: int, max_moves: int
+    ) -> "Limits":
+        if clock is not None and time_limit is not None:
+            raise TurnkitError("A clock takes the place of the time limit. Give only one of them.")
+        seconds = USUAL_TIME_LIMIT if time_limit is None else float(time_limit)
+        clock = Clock.parse(clock) if isinstance(clock, str) else clock
+        return cls(seconds, clock, megabytes, max_moves)
+
+    def runner(self, game: Game[Any, Any], plugins: Plugins) -> Runner:
+        return Runner(
+            game, plugins, time_limit=self.time_limit, megabytes=self.megabytes, clock=self.clock
+        )
 
 
 @attrs.frozen
@@ -29,11 +55,8 @@ class Conditions:
     game: Entrant
     options: dict[str, Any]
     seed: int
-    time_limit: float
-    megabytes: int
-    max_moves: int
+    limits: Limits
     openings: int
-    clock: Clock | None
 
 
 @attrs.frozen
@@ -73,8 +96,8 @@ def identities(entrants: Iterable[Entrant], plugins: Plugins) -> dict[Entrant, l
 
 def setting(c: Conditions) -> str:
     """A condition that is not in use adds nothing, so that stored results keep their keys."""
-    clock = [c.clock.seconds, c.clock.increment] if c.clock else []
-    limits = (c.time_limit, c.megabytes, c.max_moves)
+    clock = [c.limits.clock.seconds, c.limits.clock.increment] if c.limits.clock else []
+    limits = (c.limits.time_limit, c.limits.megabytes, c.limits.max_moves)
     return digest(identity(c.game), c.options, c.seed, *limits, c.openings, *map(float, clock))
 
 

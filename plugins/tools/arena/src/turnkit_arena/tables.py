@@ -67,12 +67,14 @@ def cells(results: Results) -> dict[tuple[str, str], tuple[str, float]]:
 def _show_cross_table(results: Results, terminal: Terminal) -> None:
     names, table = [s.player for s in results.standings[:MAX_CROSS_TABLE]], cells(results)
     some = f", among the first {len(names)}" * (len(names) < len(results.standings))
+    short = [_cut(name) for name in names]
+    labels = short if len(set(short)) == len(names) else names
     terminal.say()
     terminal.say(f"{'Mean payoff' if results.by_payoff else 'Points'} against each opponent{some}")
     terminal.table(
         ["#", "Player", *map(str, range(1, len(names) + 1))],
         (
-            [n, _cut(name), *(table.get((name, other), "-")[0] for other in names)]
+            [n, labels[n - 1], *(table.get((name, other), "-")[0] for other in names)]
             for n, name in enumerate(names, 1)
         ),
     )

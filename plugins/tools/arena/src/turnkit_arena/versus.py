@@ -1,5 +1,6 @@
 """The library call behind `engine versus`: is one player stronger than another?"""
 
+import collections
 import contextlib
 import os
 from collections.abc import Callable, Generator, Mapping, Sequence
@@ -10,15 +11,17 @@ import attrs
 import turnkit
 from turnkit import Clock, HiddenGame, LimitReached, Plugins, Record, TurnkitError, Unsupported
 from turnkit_arena import sprt as statistics
-from turnkit_arena.hall import Hall, open_hall
-from turnkit_arena.openings import Opening, read_book, varied
-from turnkit_arena.results import ID_LENGTH, courses, score
-from turnkit_arena.schedule import MAX_MATCHES, Fixture, digest, identities, setting
+from turnkit_arena.arena import Arena, open_arena
+from turnkit_arena.openings import Opening, book_lines, varied
+from turnkit_arena.results import ID_LENGTH, score, signatures_of
+from turnkit_arena.schedule import MAX_MATCHES, Fixture, Limits, digest, identities, setting
 
 USUAL_GAMES, SPRT_GAMES = 100, 100_000
 MAX_HYPOTHESIS = 1000
 MAX_REPEATS = 50
 """A test gives up after this many pairs in a row that bring nothing new."""
+MAX_FORFEITS = 20
+"""It also gives up if one player has forfeited each of this many first matches."""
 FIRST_PAIRS = 64
 
 
@@ -77,14 +80,12 @@ def versus(
     game = plugins.game(game)
     if game.seats < 2 or isinstance(game, HiddenGame):
         fix = "engine grade" if game.seats < 2 else "engine tournament, which compares payoffs"
-        raise Unsupported(f"versus needs an open game for two or more seats. Try {fix}.")
+        raise Unsupported(f"versus needs perfect information, and two seats or more. Try {fix}.")
     if sprt and not -MAX_HYPOTHESIS <= sprt[0] < sprt[1] <= MAX_HYPOTHESIS:
         raise TurnkitError(
             f"An SPRT needs a lower and a higher Elo difference, within {MAX_HYPOTHESIS:,} of 0."
         )
-    if book and openings:
-        raise TurnkitError("A book takes the place of random openings. Give only one of them.")
-    lines = read_book(book, game) if book else ()
+    lines = book_lines(book, openings, game)
     games = (SPRT_GAMES if sprt else 2 * len(lines) or USUAL_GAMES) if games is None else games
     if not 1 <= games <= MAX_MATCHES:
         raise LimitReached(f"The number of games must be from 1 to {MAX_MATCHES:,}.")
@@ -93,28 +94,27 @@ def versus(
 
     most, tally = (games + 1) // 2, Tally(sprt)
     matches, played = dict[str, Record](), 0
+    limits = Limits.of(time_limit, clock, megabytes, max_moves)
+    forfeits: collections.Counter[str] = collections.Counter()
     with (
-        open_hall(
-            game,
-            entrants,
-            plugins,
-            jobs=jobs,
-            seed=seed,
-            time_limit=time_limit,
-            clock=clock,
-            megabytes=megabytes,
-            max_moves=max_moves,
-            openings=0,
-            db=db,
-        ) as hall,
-        contextlib.closing(_pairs(hall, most, openings, lines)) as pairs,
+        open_arena(game, entrants, plugins, limits, jobs, seed, 0, db) as arena,
+        contextlib.closing(_pairs(arena, most, openings, lines)) as pairs,
     ):
         for fixtures, records, new in pairs:
             matches |= {f.key[:ID_LENGTH]: r for f, r in zip(fixtures, records, strict=True)}
             played += new
-            tally.add(score(records[0]) + 1 - score(records[1]), courses(game, fixtures, records))
+            tally.add(
+                score(records[0]) + 1 - score(records[1]), signatures_of(game, fixtures, records)
+            )
             progress(tally.counts, tally.llr, most)
-            if sprt and (tally.verdict or tally.repeats >= MAX_REPEATS):
+            for record in records if sprt else ():
+                if record.forfeit is not None:
+                    loser = record.players[record.forfeit]
+                    forfeits[loser] += 1
+                    if forfeits[loser] == 1:  # A test may run for hours, so say it now.
+                        plugins.warn(record.reason)
+            is_broken = len(matches) >= MAX_FORFEITS and len(matches) in forfeits.values()
+            if sprt and (tally.verdict or is_broken or tally.repeats >= MAX_REPEATS):
                 break
     elo, low, high = (round(figure, 1) + 0.0 for figure in statistics.estimate(tally.evidence))
     return Comparison(
@@ -123,13 +123,13 @@ def versus(
         low,
         high,
         tuple(tally.counts),
-        len({course for pair in tally.seen for course in pair}),
+        len({signature for pair in tally.seen for signature in pair}),
         tally.llr,
         tally.verdict,
-        hall.conditions.seed,
+        arena.conditions.seed,
         matches,
         played,
-        hall.warnings,
+        arena.warnings,
     )
 
 
@@ -139,10 +139,10 @@ class Tally:
         self.counts, self.seen, self.repeats = [0] * 5, set[tuple[object, ...]](), 0
         self.llr: float | None = None
 
-    def add(self, points: float, course: Sequence[object]) -> None:
+    def add(self, points: float, signature: Sequence[object]) -> None:
         self.counts[round(2 * points)] += 1
-        self.repeats = self.repeats + 1 if tuple(course) in self.seen else 0
-        self.seen.add(tuple(course))
+        self.repeats = self.repeats + 1 if tuple(signature) in self.seen else 0
+        self.seen.add(tuple(signature))
         self.llr = statistics.llr(self.evidence, *self.hypotheses) if self.hypotheses else None
 
     @property
@@ -158,15 +158,15 @@ class Tally:
 
 
 def _pairs(
-    hall: Hall, most: int, plies: int | None, book: Sequence[Opening]
+    arena: Arena, most: int, plies: int | None, book: Sequence[Opening]
 ) -> Generator[tuple[list[Fixture], list[Record], int]]:
     """Each pair, and how many of its matches are new. They come in order, whichever ends first."""
-    seed, (a, b) = hall.conditions.seed, hall.entrants
-    terms, known = setting(hall.conditions), identities(hall.entrants, hall.plugins)
+    seed, (a, b) = arena.conditions.seed, arena.entrants
+    terms, known = setting(arena.conditions), identities(arena.entrants, arena.plugins)
     begin = 0
     while begin < most:
         end = min(most, max(FIRST_PAIRS, 2 * begin))
-        lines = book or ([()] if plies == 0 else hall.runner.run(varied, seed, plies, end))
+        lines = book or ([()] if plies == 0 else arena.runner.run(varied, seed, plies, end))
         fixtures = []
         for number in range(2 * begin, 2 * end):
             first, second = (b, a) if number % 2 else (a, b)
@@ -174,12 +174,14 @@ def _pairs(
             key = digest(terms, known[first], known[second], number, "versus", opening)
             own_seed = turnkit.stream(seed, "versus", number).randrange(10**9)
             fixtures.append(Fixture(key, first, second, own_seed, opening))
-        stored = hall.stored(fixtures)
+        stored = arena.stored(fixtures)
         records = dict(stored)
-        with contextlib.closing(hall.play([f for f in fixtures if f.key not in stored])) as news:
+        with contextlib.closing(
+            arena.play([f for f in fixtures if f.key not in stored])
+        ) as finishing:
             for index in range(0, len(fixtures), 2):
                 pair = fixtures[index : index + 2]
                 while any(fixture.key not in records for fixture in pair):
-                    records |= next(news)
+                    records |= next(finishing)
                 yield pair, [records[f.key] for f in pair], sum(f.key not in stored for f in pair)
         begin = end

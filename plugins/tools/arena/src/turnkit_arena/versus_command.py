@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from turnkit import Game, Plugins, Terminal, TurnkitError
+from turnkit.toolkit import command_for
 from turnkit_arena import flags
 
 if TYPE_CHECKING:
     from turnkit_arena.versus import Comparison
 
 
+@command_for("bot writers")
 def versus(
     any_game: Game[Any, Any],
     a: Annotated[str, Argument(metavar="A", help="The new player.")],
@@ -42,11 +44,13 @@ def versus(
     from turnkit_arena.sprt import BOUND
 
     hypotheses = None if sprt is None else _hypotheses(sprt)
-    with flags.resumable(db, terminal), terminal.progress("matches") as advance:
+    so_far: list[str] = []
+    with flags.resumable(db, terminal, so_far), terminal.progress("matches") as advance:
 
         def progress(pairs: Sequence[int], llr: float | None, most: int) -> None:
             test = "" if llr is None else f", LLR {llr:+.2f} of ±{BOUND:.2f}"
             advance(2, 2 * most if llr is None else None, label=f"matches, {_share(pairs)}{test}")
+            so_far[:] = [f"After {2 * sum(pairs):,} matches, {_share(pairs)}{test}."]
 
         result = library.versus(
             any_game,
@@ -72,9 +76,7 @@ def versus(
         terminal.json(result.to_json())
     else:
         _show(result, hypotheses, terminal)
-    causes = (record.cause for record in result.matches.values() if record.cause)
-    for traceback in {cause.message: cause.traceback for cause in causes}.values():
-        terminal.debug(traceback)
+    flags.show_tracebacks(result.matches, terminal)
 
 
 def _hypotheses(text: str) -> tuple[float, float]:
@@ -108,7 +110,7 @@ def _show(result: "Comparison", hypotheses: tuple[float, float] | None, terminal
     interval = f"{low:+.0f} to {high:+.0f}"
     if low <= -MAX_ELO or high >= MAX_ELO:
         interval = f"at most {high:+.0f}" if low <= -MAX_ELO else f"at least {low:+.0f}"
-    terminal.say(f"A's Elo less B's: {result.elo:+.0f} (95% interval: {interval}).")
+    terminal.say(f"Elo difference: {result.elo:+.0f} (95% interval: {interval}).")
     for player, times, *_ in found:
         if 10 * times >= count:
             terminal.say(
@@ -127,6 +129,6 @@ def _show(result: "Comparison", hypotheses: tuple[float, float] | None, terminal
     words = {
         "stronger": f"A is stronger: its lead is more than {elo0:g} Elo.",
         "not stronger": f"A is not stronger by {elo1:g} Elo.",
-        None: "No verdict yet: too few distinct matches were played.",
+        None: "No verdict: too few distinct matches were played.",
     }
     terminal.say(words[result.verdict], bold=True)

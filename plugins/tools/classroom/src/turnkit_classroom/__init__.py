@@ -1,9 +1,12 @@
 """For courses: games and players in their forms, and `engine grade`."""
 
-from collections.abc import Callable
+import os
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
-from turnkit import Game, hookimpl
+from turnkit import Game, TurnkitError, hookimpl
 
 
 @hookimpl(trylast=True)  # It takes almost any function, so other adapters go first.
@@ -13,6 +16,19 @@ def turnkit_adapt(kind: str, thing: Any) -> Callable[..., Any] | None:
     from turnkit_classroom.forms import games, players
 
     return games.adapt(thing) if kind == "game" else players.adapt(thing)
+
+
+@hookimpl(optionalhook=True, trylast=True)
+def turnkit_entrants(spec: str, folder: Path) -> Mapping[str, str | TurnkitError] | None:
+    """A folder or a zip file, as in class.zip:best. Patterns of Python files are left to core."""
+    found = re.fullmatch(r"(.+):\w+(:.*)?", spec.strip())
+    if not found or re.search(r"(?i)\.(pyw?|ipynb)(:|$)", found[1]):
+        return None
+    if not (os.path.isdir(os.path.expanduser(found[1])) or re.search(r"(?i)\.zip|\*", found[1])):
+        return None
+    from turnkit_classroom.handins import entering
+
+    return entering.entrants(spec, folder)
 
 
 @hookimpl

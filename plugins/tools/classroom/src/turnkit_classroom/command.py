@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from turnkit import Game, Plugins, Terminal, TurnkitError
+from turnkit.toolkit import command_for
 
 if TYPE_CHECKING:
     from turnkit_classroom.results import Grades
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 _USUAL = {"legal_only": False, "time_limit": 2.0, "sample": 5000, "seed": 0, "form": ""}
 
 
+@command_for("teachers")
 def grade(
     any_game: Game[Any, Any],
     players: Annotated[
@@ -60,7 +62,7 @@ def grade(
     ] = None,
     json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> int:
-    """Mark players: how often does each find a legal move, and a best one?"""
+    """Mark players or a class's hand-ins against the solver."""
     from turnkit_classroom import grading
     from turnkit_classroom.handins.journal import key
     from turnkit_classroom.reports import tables

@@ -6,8 +6,8 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
@@ -76,12 +76,20 @@ def grade(
         cleanup.callback(setattr, paper, "is_withdrawn", True)
         futures = [pool.submit(marker.mark, h, folder / str(i)) for i, h in enumerate(hand_ins)]
         # Only this thread keeps results: after Ctrl-C, the others see their processes die.
-        for future in as_completed(futures):
+        for future in _as_completed(futures):
             result, identity = future.result()
             if marker.journal and identity:
                 marker.journal.add(identity, result, paper.is_sampled)
             progress(1, len(hand_ins))
         return Grades(tuple(future.result()[0] for future in futures), paper.is_sampled, seed)
+
+
+def _as_completed(futures: Iterable[Future[Any]]) -> Iterator[Future[Any]]:
+    """In short waits, since on Windows Ctrl-C doesn't end one."""
+    pending = set(futures)
+    while pending:
+        done, pending = wait(pending, 0.2, FIRST_COMPLETED)
+        yield from done
 
 
 def _check_form(form: str, game: object) -> None:

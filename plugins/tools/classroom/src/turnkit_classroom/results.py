@@ -91,6 +91,8 @@ class Result:
     """`spec` as its author would type it, in their own folder."""
     exploitability: float | None = None
     """In a hidden game."""
+    unanswered: str = ""
+    """The first of the hard positions that timed out, and that the mark leaves out."""
 
     @property
     def score(self) -> float:
@@ -99,7 +101,10 @@ class Result:
     @property
     def slowness(self) -> str:
         places = f"{self.slow:,} position{'' if self.slow == 1 else 's'}"
-        return f"Slow: it passed the time limit at {places}." if self.slow else ""
+        slow = f"Slow: it passed the time limit at {places}." if self.slow else ""
+        if self.unanswered:
+            return f"{slow} No answer came at {self.unanswered}, which the mark leaves out as hard."
+        return slow
 
 
 @attrs.frozen

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from turnkit import HiddenGame, hookimpl
+from turnkit import HiddenGame, Unsupported, hookimpl
 
 if TYPE_CHECKING:
     from turnkit import EquilibriumSolver
@@ -13,6 +13,12 @@ def turnkit_equilibrium(game: HiddenGame[Any, Any]) -> "EquilibriumSolver":
     from turnkit_equilibrium.solver import Solver
 
     return Solver(game)
+
+
+@hookimpl(trylast=True)
+def turnkit_resolve(kind: str, name: str) -> None:
+    if kind == "player" and name.lower().endswith(".json"):
+        raise Unsupported(f"To play a saved strategy, write strategy:file={name}.")
 
 
 @hookimpl(trylast=True)  # If another plugin registers this name, it keeps the name.

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from turnkit import CHANCE, Budget, HiddenGame, LimitReached, RuleError, Seen, Unsupported
-from turnkit.toolkit import stuck
+from turnkit.toolkit import checked_chances, stuck
 
 MAX_HISTORIES = 20_000_000
 MAX_PLIES = 2_000
@@ -109,9 +109,8 @@ class Walk:
             seat, ply = game.turn(state), ply + 1
             if seat == CHANCE:
                 rest = (memory1, view1, sequence1, memory2, view2, sequence2)
-                for move, share in reversed(game.chances(state)):
-                    if share > 0:
-                        stack.append((apply(state, move), ply, odds * share, *rest))
+                for move, share in reversed(checked_chances(game, state)):
+                    stack.append((apply(state, move), ply, odds * share, *rest))
             elif seat == 0:
                 for move, own in self._sequences(first, memory1, sequence1, state):
                     after = apply(state, move)

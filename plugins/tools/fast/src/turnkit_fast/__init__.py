@@ -3,13 +3,9 @@
 Nothing here imports LLVM until a large job asks for compiled search.
 """
 
-import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
-
-import turnkit
 from turnkit import Game, Unsupported, hookimpl
 
 if TYPE_CHECKING:
@@ -28,35 +24,8 @@ def turnkit_compile(game: Game[Any, Any]) -> "Search":
     return Search(game)
 
 
-def compile_(
-    game: Game[Any, Any],
-    terminal: "turnkit.Terminal",
-    json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
-) -> int:
-    """Compile a game ahead of time, or say why it runs in plain Python."""
-    began, reason, speedup = time.perf_counter(), None, None
-    try:
-        with terminal.progress("compiling"):
-            search = turnkit_compile(game)
-            search.prepare()
-            seconds = time.perf_counter() - began
-            speedup = search.speedup()
-    except Unsupported as refusal:
-        reason, seconds = str(refusal), time.perf_counter() - began
-    if json:
-        terminal.json(
-            {"compiled": not reason, "reason": reason, "seconds": seconds, "speedup": speedup}
-        )
-    elif reason:
-        terminal.say("This game runs in plain Python.", bold=True)
-        terminal.say(reason)
-    else:
-        terminal.say("This game compiles, and agrees with its plain rules on random play.", "green")
-        terminal.say(f"That took {seconds:.1f} s. Random games run {speedup:,.0f} times as fast.")
-        terminal.say("Large searches use the compiled rules; small ones are quicker without.")
-    return 1 if reason else 0
-
-
-@hookimpl
+@hookimpl(trylast=True)  # If another plugin registers this name, it keeps the name.
 def turnkit_commands() -> dict[str, Callable[..., int]]:
+    from turnkit_fast.command import compile_
+
     return {"compile": compile_}

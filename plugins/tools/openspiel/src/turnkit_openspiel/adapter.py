@@ -15,6 +15,8 @@ import pyspiel
 from turnkit import CHANCE, Game, HiddenGame, Rules, Unsupported
 from turnkit.toolkit import options_class
 
+_NOT_GIVEN = attrs.Factory(lambda: None)
+
 
 class State:
     """An OpenSpiel state that is never changed.
@@ -87,6 +89,13 @@ class SpielRules(Rules[State, int]):
     def format_move(self, state: State, move: int) -> str:
         return _names(self, state)[move]
 
+    def parse_move(self, state: State, text: str) -> int:
+        """Any name may have its action's number after it, as some in records have."""
+        name, _, number = text.strip().rpartition("#")
+        if number.isdecimal() and _names(self, state).get(int(number)) == name:
+            return int(number)
+        return super().parse_move(state, text)
+
 
 @attrs.frozen(slots=False)
 class SpielGame(SpielRules, Game[State, int]):
@@ -118,10 +127,10 @@ def _names(game: SpielRules, state: State) -> dict[int, str]:
         action: re.sub(r"[\s,]+", "_", inner.action_to_string(action).strip())
         for action in inner.legal_actions()
     }
-    taken = [name.casefold() for name in names.values()]
+    taken = list(names.values())
     if len(set(taken)) == len(taken) and all(taken):
         return names
-    return {a: n if n and taken.count(n.casefold()) == 1 else f"{n}#{a}" for a, n in names.items()}
+    return {a: n if n and taken.count(n) == 1 else f"{n}#{a}" for a, n in names.items()}
 
 
 @functools.cache
@@ -140,21 +149,30 @@ def game_class(name: str) -> type:
     }
 
     def load(self: Any) -> Any:
-        # Some defaults depend on other parameters, so only what was changed is passed on.
-        changed = {k: v for k, v in self.arguments().items() if v != defaults[k]}
-        rules = pyspiel.load_game(name, changed)
+        # A default may depend on other parameters, so giving it can differ from leaving it out.
+        # Where it does, a record has null for what was left out. Elsewhere it has every value.
+        given = {k: v for k, v in self.arguments().items() if v is not None}
+        rules = pyspiel.load_game(name, {k: v for k, v in given.items() if v != defaults[k]})
+        as_given = rules if given.keys() == defaults.keys() else pyspiel.load_game(name, given)
+        if as_given.get_parameters() == rules.get_parameters():
+            for field in attrs.fields(type(self)):
+                if field.init and getattr(self, field.name) is None:
+                    vars(self)[field.name] = defaults[field.name.removesuffix("_")]
+        else:
+            rules = as_given
         is_simultaneous = rules.get_type().dynamics == pyspiel.GameType.Dynamics.SIMULTANEOUS
         return pyspiel.convert_to_turn_based(rules) if is_simultaneous else rules
 
+    usual = ", ".join(f"{key}={value}" for key, value in defaults.items())
     return options_class(
         f"spiel.{name}",
         HiddenSpielGame if _is_hidden(kind) else SpielGame,
         [
-            Parameter(k, Parameter.KEYWORD_ONLY, default=v, annotation=type(v))
+            Parameter(k, Parameter.KEYWORD_ONLY, default=_NOT_GIVEN, annotation=type(v) | None)
             for k, v in defaults.items()
         ],
         flag=lambda key: key.replace("_", "-"),
-        doc=f"{kind.long_name}, from OpenSpiel.",
+        doc=f"{kind.long_name}, from OpenSpiel.\n\nThe defaults: {usual or 'none'}.",
         load=load,
     )
 

@@ -7,6 +7,7 @@ import attrs
 from typer import Option
 
 from turnkit import Budget, Game, Plugins, Terminal
+from turnkit.toolkit import command_for
 
 if TYPE_CHECKING:
     from turnkit_patterns.finding import Pattern
@@ -15,6 +16,7 @@ ACROSS, SHOWN = 20, 120
 _LETTERS = {1: ".", 0: "=", -1: "L"}
 
 
+@command_for("students")
 def pattern(
     build_game: Callable[..., Game[Any, Any]],
     plugins: Plugins,

@@ -90,13 +90,11 @@ class Grundy:
         children = self._children(state)
         self.budget.spend(1 + len(children) // 4)
         self.budget.hold(300 * len(self.values))
-        value = _fields(next(iter(children.values())))[self.field]
+        game, value = self.game, _fields(next(iter(children.values())))[self.field]
         try:
-            twin = _with(state, self.field, value)
-            is_twin = self.game.outcome(twin) is None and self.game.turn(twin) != self.game.turn(
-                state
-            )
-            others = self._children(twin) if is_twin else None
+            swapped = _with(state, self.field, value)
+            is_swapped = game.outcome(swapped) is None and game.turn(swapped) != game.turn(state)
+            others = self._children(swapped) if is_swapped else None
         except NoGrundy:
             raise
         except Exception:

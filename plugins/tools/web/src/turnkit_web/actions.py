@@ -122,7 +122,7 @@ def _analyse(asking: Asking, *job: Any) -> Any:
     if not _analysing.acquire(blocking=False):
         raise LimitReached("The server is busy with other analyses. Try again in a moment.")
     try:
-        with table.workers.hired(
+        with table.workers.process(
             table.id, asking.token, table.game, _ANALYST, as_player=False
         ) as worker:
             worker.grace = analysis.SOLUTION_SECONDS

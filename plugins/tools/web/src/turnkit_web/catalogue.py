@@ -127,16 +127,19 @@ def _chosen(kind: str, offers: dict[str, Offer], name: Any) -> Offer:
     return offers[name]
 
 
+def kind_of(cls: type) -> str:
+    if issubclass(cls, HiddenGame):
+        return "hidden"
+    return "puzzle" if issubclass(cls, Puzzle) else "game"
+
+
 def _game(name: str, cls: type, values: Mapping[str, Any]) -> Offer:
-    kind = (
-        "hidden" if issubclass(cls, HiddenGame) else "puzzle" if issubclass(cls, Puzzle) else "game"
-    )
     fields = []
     for option in options_of(cls):
         default = _typed(values[option.argument]) if values else _default(option)
         sizes = [abs(float(number)) for number in re.findall(r"\d{1,15}", default)]
         fields.append(_field(option, default, max(LEAST_CAP, 10 * max(sizes, default=0))))
-    return Offer(name, inspect.cleandoc(cls.__doc__ or ""), kind, tuple(fields), cls)
+    return Offer(name, inspect.cleandoc(cls.__doc__ or ""), kind_of(cls), tuple(fields), cls)
 
 
 def _player(name: str, summary: str, thing: Any) -> Offer | None:

@@ -6,8 +6,10 @@ from typing import Annotated, Any
 import typer
 
 from turnkit import Game, Plugins, Terminal
+from turnkit.toolkit import command_for
 
 
+@command_for("players")
 def serve(
     plugins: Plugins,
     terminal: Terminal,

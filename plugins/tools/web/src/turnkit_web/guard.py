@@ -46,9 +46,8 @@ class Guard:
             return _refusal(429, "That is too many requests. Wait a moment.")
         if not self._key:
             return None
-        cookie = (
-            f"turnkit-{self._key[:4]}"  # Cookies ignore the port, and there may be two servers.
-        )
+        # Cookies ignore the port, and there may be two servers.
+        cookie = f"turnkit-{self._key[:4]}"
         if self._is_key(request.query_params.get("key", "")):
             response = RedirectResponse("/", 303)
             response.set_cookie(cookie, self._key, httponly=True, samesite="lax")

@@ -19,7 +19,7 @@ from starlette.staticfiles import StaticFiles
 from turnkit import LimitReached, TurnkitError
 from turnkit_web import views
 from turnkit_web.actions import ACTIONS, Asking, field
-from turnkit_web.hall import Hall, Missing
+from turnkit_web.lobby import Lobby, Missing
 from turnkit_web.table import Forbidden
 
 MAX_BODY = 1_000_000
@@ -29,32 +29,32 @@ _STATUS = {Forbidden: 403, Missing: 404, LimitReached: 429}
 Handler = Callable[[Request], Awaitable[Any]]
 
 
-def application(hall: Hall, key: str) -> Starlette:
+def application(lobby: Lobby, key: str) -> Starlette:
     async def catalogue(request: Request) -> Any:
-        return hall.catalogue.to_json() | {"key": key}
+        return lobby.catalogue.to_json() | {"key": key}
 
     async def seats(request: Request) -> Any:
         body = await _body(request)
         build = functools.partial(
-            hall.catalogue.game, body.get("game"), field(body, "options", dict)
+            lobby.catalogue.game, body.get("game"), field(body, "options", dict)
         )
         return {"seats": (await run_in_threadpool(build)).seats}
 
     async def start(request: Request) -> Any:
         body = await _body(request)
         if "record" in body:
-            table = await run_in_threadpool(hall.open_record, body["record"])
+            table = await run_in_threadpool(lobby.open_record, body["record"])
         else:
-            sitters = field(body, "seats", list, dict)
-            for sitter in sitters:
-                field(sitter, "options", dict)
+            occupants = field(body, "seats", list, dict)
+            for occupant in occupants:
+                field(occupant, "options", dict)
             options = field(body, "options", dict)
-            table = await run_in_threadpool(hall.open, body.get("game"), options, sitters)
+            table = await run_in_threadpool(lobby.open, body.get("game"), options, occupants)
         return {"id": table.id, "token": table.owner}
 
     async def watch(request: Request) -> Any:
         """Answers as soon as this browser's view is not the one that it has."""
-        table, query = hall.find(request.path_params["id"]), request.query_params
+        table, query = lobby.find(request.path_params["id"]), request.query_params
         look = functools.partial(
             views.view, table, _token(request), _number(query, "seat"), _number(query, "at")
         )
@@ -66,7 +66,7 @@ def application(hall: Hall, key: str) -> Starlette:
             while True:
                 changed.clear()
                 view = await run_in_threadpool(_guarded, table, look)
-                if view["tag"] != query.get("tag") or time.monotonic() >= until or hall.is_closed:
+                if view["tag"] != query.get("tag") or time.monotonic() >= until or lobby.is_closed:
                     return view
                 with contextlib.suppress(TimeoutError):
                     await asyncio.wait_for(changed.wait(), until - time.monotonic())
@@ -74,7 +74,7 @@ def application(hall: Hall, key: str) -> Starlette:
             table.listeners.discard(listener)
 
     async def act(request: Request) -> Any:
-        table, name = hall.find(request.path_params["id"]), request.path_params["action"]
+        table, name = lobby.find(request.path_params["id"]), request.path_params["action"]
         if name not in ACTIONS:
             raise Missing("There is no such action.")
         asking = Asking(table, _token(request), await _body(request))

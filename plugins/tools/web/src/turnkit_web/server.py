@@ -12,7 +12,7 @@ import uvicorn
 from turnkit import Plugins, TurnkitError
 from turnkit_web.catalogue import Catalogue
 from turnkit_web.guard import Guard
-from turnkit_web.hall import Hall
+from turnkit_web.lobby import Lobby
 from turnkit_web.routes import application
 
 LOOPBACK, USUAL_PORT = "127.0.0.1", 8000
@@ -35,7 +35,7 @@ class Server:
         host: str | None = None,
         port: int | None = None,
     ) -> None:
-        self._hall = Hall(Catalogue(plugins or Plugins(), game, players))
+        self._lobby = Lobby(Catalogue(plugins or Plugins(), game, players))
         self._socket = _listen(LOOPBACK if host is None else host, port)
         key = "" if host is None else secrets.token_urlsafe(16)
         bound, port = self._socket.getsockname()[:2]
@@ -43,7 +43,7 @@ class Server:
         self.address = f"http://{f'[{name}]' if ':' in name else name}:{port}/"
         self.address += f"?key={key}" if key else ""
         settings = uvicorn.Config(
-            Guard(application(self._hall, key), key),
+            Guard(application(self._lobby, key), key),
             log_config=None,
             access_log=False,
             lifespan="off",
@@ -68,7 +68,7 @@ class Server:
     def __exit__(self, *_: object) -> None:
         self._stopped.set()
         self._uvicorn.should_exit = True
-        self._hall.close()
+        self._lobby.close()
         for thread in self._threads:
             thread.join(5)
         self._socket.close()
@@ -81,7 +81,7 @@ class Server:
 
     def _sweep(self) -> None:
         while not self._stopped.wait(SWEEP_SECONDS):
-            self._hall.sweep()
+            self._lobby.sweep()
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

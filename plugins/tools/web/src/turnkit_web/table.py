@@ -28,7 +28,7 @@ def new_token() -> str:
 
 
 @attrs.define
-class Sitter:
+class Occupant:
     name: str
     bot: Any = None
     token: str = ""
@@ -42,13 +42,13 @@ class Table:
         self,
         name: str,
         line: Line,
-        sitters: list[Sitter],
+        occupants: list[Occupant],
         owner: str,
         plugins: Plugins,
         workers: Workers,
     ) -> None:
         self.id, self.name, self.owner = secrets.token_urlsafe(9), name, owner
-        self.game, self.line, self.sitters = line.game, line, sitters
+        self.game, self.line, self.occupants = line.game, line, occupants
         self.plugins, self.workers, self.artist = plugins, workers, Artist(line.game, plugins)
         self.seed = turnkit.new_seed(secret=bool(line.memories))
         self.result: Record | None = None
@@ -61,14 +61,16 @@ class Table:
         self._driver: threading.Thread | None = None
 
     def seats_of(self, token: str) -> list[int]:
-        seats = [seat for seat, sitter in enumerate(self.sitters) if sitter.token == token]
+        seats = [seat for seat, occupant in enumerate(self.occupants) if occupant.token == token]
         if not (token and (seats or token == self.owner)):
             raise Forbidden("This match is somebody else's. Ask for a link, or start your own.")
         return seats
 
     def has_everyone(self, token: str) -> bool:
         """Are all the people in this match at that browser?"""
-        return all(sitter.bot is not None or sitter.token == token for sitter in self.sitters)
+        return all(
+            occupant.bot is not None or occupant.token == token for occupant in self.occupants
+        )
 
     def may_get_help(self, token: str) -> bool:
         """Not while it plays somebody at another browser."""
@@ -76,11 +78,11 @@ class Table:
 
     def join(self, invitation: str) -> str:
         with self.lock:
-            for sitter in self.sitters:
-                if invitation and sitter.invitation == invitation:
-                    sitter.invitation, sitter.token = "", new_token()
+            for occupant in self.occupants:
+                if invitation and occupant.invitation == invitation:
+                    occupant.invitation, occupant.token = "", new_token()
                     self.changed()
-                    return sitter.token
+                    return occupant.token
         raise Forbidden("This link has been used already. Each seat's link works once.")
 
     def move(self, token: str, name: str) -> None:
@@ -138,7 +140,10 @@ class Table:
 
     def record(self, fault: Fault | None = None) -> Record:
         """The engine's own referee goes over the moves, so this is a record like any other."""
-        players, names = [_StandIn(sitter.name, fault) for sitter in self.sitters], self.line.names
+        players, names = (
+            [_StandIn(occupant.name, fault) for occupant in self.occupants],
+            self.line.names,
+        )
         settings: dict[str, Any] = {"seed": self.seed, "moves": names, "plugins": self.plugins}
         with turnkit.Match(self.game, players, max_moves=MAX_MOVES, **settings) as match:
             if fault or self.line.turn is None or len(names) >= MAX_MOVES:
@@ -149,7 +154,7 @@ class Table:
         turn = self.line.turn
         if self.result or self.is_paused or turn is None:
             return False
-        return turn == CHANCE or bool(self.script) or self.sitters[turn].bot is not None
+        return turn == CHANCE or bool(self.script) or self.occupants[turn].bot is not None
 
     def _drive(self) -> None:
         def is_dismissed() -> bool:
@@ -183,7 +188,7 @@ class Table:
             if self.script:
                 return self.script.pop(0)
             rng = turnkit.stream(self.seed, "bot", seat, len(line.plies))
-            with self.workers.hired(self.id, seat, game, self.sitters[seat].bot) as process:
+            with self.workers.process(self.id, seat, game, self.occupants[seat].bot) as process:
                 if not line.memories:
                     return process.move(state, seat, rng.getrandbits(64), lambda: line.names)
                 odds = process.odds(line.seen(), rng.getrandbits(64))

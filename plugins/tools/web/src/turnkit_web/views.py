@@ -8,6 +8,7 @@ from typing import Any
 from turnkit import CHANCE, Puzzle, Seen
 from turnkit.drawing import Artist, Picture
 from turnkit.toolkit import in_words, printable
+from turnkit_web.catalogue import kind_of
 from turnkit_web.line import Line
 from turnkit_web.table import Forbidden, Table
 
@@ -37,16 +38,12 @@ def view(
         is_automatic = (
             turn is not None
             and to_move is None
-            and (turn == CHANCE or bool(table.script) or table.sitters[turn].bot is not None)
+            and (turn == CHANCE or bool(table.script) or table.occupants[turn].bot is not None)
         )
         data = {
             "game": table.name,
             "options": table.plugins.options_of(table.game),
-            "kind": "hidden"
-            if table.line.memories
-            else "puzzle"
-            if isinstance(table.game, Puzzle)
-            else "game",
+            "kind": kind_of(type(table.game)),
             "seats": _seats(table, token, mine),
             "isSecret": is_secret,
             "seat": seat if is_secret else None,
@@ -72,12 +69,12 @@ def may_see_all(table: Table) -> bool:
     return (
         not table.line.memories
         or bool(table.result)
-        or all(s.bot is not None for s in table.sitters)
+        or all(s.bot is not None for s in table.occupants)
     )
 
 
 def _has_bots(table: Table) -> bool:
-    return any(sitter.bot is not None for sitter in table.sitters)
+    return any(occupant.bot is not None for occupant in table.occupants)
 
 
 def _result(table: Table, is_secret: bool) -> str:
@@ -98,12 +95,12 @@ def _result(table: Table, is_secret: bool) -> str:
 def _seats(table: Table, token: str, mine: list[int]) -> list[Json]:
     return [
         {
-            "name": printable(sitter.name),
+            "name": printable(occupant.name),
             "isMine": seat in mine,
-            "isBot": sitter.bot is not None,
-            "invitation": sitter.invitation if token == table.owner else "",
+            "isBot": occupant.bot is not None,
+            "invitation": occupant.invitation if token == table.owner else "",
         }
-        for seat, sitter in enumerate(table.sitters)
+        for seat, occupant in enumerate(table.occupants)
     ]
 
 

@@ -17,7 +17,7 @@ IDLE_SECONDS = 300
 
 
 @attrs.define(eq=False)
-class _Shop:
+class _Pool:
     """The runner for one game with its options."""
 
     lock: threading.Lock = attrs.Factory(threading.Lock)
@@ -27,7 +27,7 @@ class _Shop:
 
 @attrs.define(eq=False)
 class _Worker:
-    shop: _Shop
+    pool: _Pool
     stack: contextlib.ExitStack = attrs.Factory(contextlib.ExitStack)
     process: Process | None = None
     is_busy: bool = True
@@ -40,11 +40,11 @@ class Workers:
     def __init__(self, plugins: Plugins) -> None:
         self._plugins = plugins
         self._lock = threading.RLock()
-        self._shops: dict[Hashable, _Shop] = {}
+        self._pools: dict[Hashable, _Pool] = {}
         self._workers: dict[tuple[str, Hashable], _Worker] = {}
 
     @contextlib.contextmanager
-    def hired(
+    def process(
         self, table: str, job: Hashable, game: Any, source: Any, *, as_player: bool = True
     ) -> Iterator[Process]:
         """If the same job is still going on, that is stopped."""
@@ -52,15 +52,15 @@ class Workers:
         try:
             if not (worker.process and worker.process.alive):
                 worker.stack.close()
-                with worker.shop.lock:
-                    worker.shop.runner = worker.shop.runner or Runner(
+                with worker.pool.lock:
+                    worker.pool.runner = worker.pool.runner or Runner(
                         game,
                         self._plugins,
                         time_limit=SECONDS_A_MOVE,
                         megabytes=MEGABYTES,
                         background=True,
                     )
-                opening = worker.shop.runner.process(source, as_player=as_player)
+                opening = worker.pool.runner.process(source, as_player=as_player)
                 worker.process = worker.stack.enter_context(opening)
             if self._workers.get((table, job)) is not worker:  # It was dismissed while it loaded.
                 worker.process.stop()
@@ -68,7 +68,7 @@ class Workers:
         finally:
             with self._lock:
                 worker.is_busy, worker.used = False, time.monotonic()
-                worker.shop.users -= 1
+                worker.pool.users -= 1
                 if self._workers.get((table, job)) is not worker:
                     worker.stack.close()
 
@@ -76,15 +76,15 @@ class Workers:
         name: Any = (type(game), json.dumps(self._plugins.options_of(game)))
         with self._lock:
             self._dismiss(lambda each, worker: each == key and worker.is_busy)
-            if name not in self._shops and len(self._shops) >= MAX_RUNNERS:
-                self._close_shop(_any_of(n for n, shop in self._shops.items() if not shop.users))
+            if name not in self._pools and len(self._pools) >= MAX_RUNNERS:
+                self._close_pool(_any_of(n for n, pool in self._pools.items() if not pool.users))
             if key not in self._workers and len(self._workers) >= MAX_PROCESSES:
                 resting = _any_of(k for k, worker in self._workers.items() if not worker.is_busy)
                 self._dismiss(lambda each, _: each == resting)
-            shop = self._shops[name] = self._shops.pop(name, _Shop())  # The latest goes last.
-            worker = self._workers[key] = self._workers.pop(key, _Worker(shop))
+            pool = self._pools[name] = self._pools.pop(name, _Pool())  # The latest goes last.
+            worker = self._workers[key] = self._workers.pop(key, _Worker(pool))
             worker.is_busy = True
-            shop.users += 1
+            pool.users += 1
             return worker
 
     def stop(self, table: str, jobs: Callable[[Hashable], bool] = lambda job: True) -> None:
@@ -94,20 +94,20 @@ class Workers:
         since = time.monotonic() - IDLE_SECONDS
         with self._lock:
             self._dismiss(lambda _, worker: not worker.is_busy and worker.used < since)
-            kept = {worker.shop for worker in self._workers.values()}
-            for name in [n for n, shop in self._shops.items() if not (shop in kept or shop.users)]:
-                self._close_shop(name)
+            kept = {worker.pool for worker in self._workers.values()}
+            for name in [n for n, pool in self._pools.items() if not (pool in kept or pool.users)]:
+                self._close_pool(name)
 
     def close(self) -> None:
         with self._lock:
-            for name in list(self._shops):
-                self._close_shop(name)
+            for name in list(self._pools):
+                self._close_pool(name)
 
-    def _close_shop(self, name: Hashable) -> None:
-        shop = self._shops.pop(name)
-        self._dismiss(lambda _, worker: worker.shop is shop)
-        if shop.runner:
-            shop.runner.close()
+    def _close_pool(self, name: Hashable) -> None:
+        pool = self._pools.pop(name)
+        self._dismiss(lambda _, worker: worker.pool is pool)
+        if pool.runner:
+            pool.runner.close()
 
     def _dismiss(self, is_meant: Callable[[Any, _Worker], bool]) -> None:
         with self._lock:

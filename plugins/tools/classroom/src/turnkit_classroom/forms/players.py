@@ -12,8 +12,8 @@ from typing import Any
 from turnkit import Game, Player, Puzzle, TurnkitError
 from turnkit_classroom.forms import aima, connectx, cs50, cs221, nim, own_game, searches
 from turnkit_classroom.forms.adapted import Adapted, lacking, move_for
+from turnkit_classroom.forms.aliases import with_names
 from turnkit_classroom.forms.calls import Form, OutOfReach, attempt, best_attempt
-from turnkit_classroom.forms.twins import twin_of
 
 __tracebackhide__ = True
 
@@ -89,15 +89,15 @@ class Policy:
             yield from _either_way("own", game.original, game.view, read)
         elif own := own_game.find(self.module, game):
             yield from _either_way("own", own.theirs.original, own.view, own.our_move)
-        first, swapped = _either_way("turnkit", twin_of(game, cs221.SixMethodNames), _same, read)
+        first, swapped = _either_way("turnkit", with_names(game, cs221.SixMethodNames), _same, read)
         yield first
         if is_connectx:
             yield connectx.agent(game, 2)
         if nim.is_nim(game):
             yield nim.with_limit(game)
-        yield from _either_way("aima", twin_of(game, aima.GameNames), _same, read)
-        twin = twin_of(game, cs221.SuccessorsNames)
-        yield Form("cs221", lambda s: (twin, s), lambda s, answer: read(s, cs221.drawn(answer)))
+        yield from _either_way("aima", with_names(game, aima.GameNames), _same, read)
+        alias = with_names(game, cs221.SuccessorsNames)
+        yield Form("cs221", lambda s: (alias, s), lambda s, answer: read(s, cs221.drawn(answer)))
         yield swapped
 
 

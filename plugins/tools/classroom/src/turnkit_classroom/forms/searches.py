@@ -13,9 +13,9 @@ from turnkit import IllegalMove, Puzzle
 from turnkit.toolkit import reachable
 from turnkit_classroom.forms import aima, cs221
 from turnkit_classroom.forms.adapted import SearchProblem, move_for
+from turnkit_classroom.forms.aliases import with_names
 from turnkit_classroom.forms.calls import Form, OutOfReach
 from turnkit_classroom.forms.paths import moves_of
-from turnkit_classroom.forms.twins import twin_of
 
 Goals = Callable[[], list[Any]]
 MAX_POSITIONS = 400_000
@@ -65,7 +65,7 @@ def forms(
         if isinstance(puzzle, SearchProblem):  # It may be written for another course's problems.
             yield Form("problem", lambda state: (Problem(puzzle, state, goals),), read)
     else:
-        yield Form("turnkit", lambda state: (twin_of(puzzle, cs221.SixMethodNames), state), read)
+        yield Form("turnkit", lambda state: (with_names(puzzle, cs221.SixMethodNames), state), read)
         yield Form("goal", boards(lambda view: view), read, is_quiet=True)
         yield Form("problem", lambda state: (puzzle.view(state), problem(state)), read)
         yield Form("problem", lambda state: (node(state), problem(state)), read)

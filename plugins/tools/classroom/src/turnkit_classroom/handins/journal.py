@@ -12,7 +12,7 @@ from turnkit import Entrant
 from turnkit.toolkit import jsonable
 from turnkit_classroom.results import Mistake, Result
 
-MARKING = 1
+MARKING = 2
 """Goes up when the same work would get another result, so that old lines are passed over."""
 
 

@@ -54,14 +54,14 @@ def _ask(sitting: Sitting, question: Question) -> None:
     is_decisive = not paper.settings.legal_only
     sitting.tally(reply, is_legal=not reply.fault, is_right=is_right, is_decisive=is_decisive)
     if not is_right:
-        loss = "" if reply.fault else "may lead A* to a dearer solution"
-        reason, best = "not admissible", f"at most {cost:g}"
+        loss = "" if reply.fault else "may lead A* to a suboptimal solution"
+        reason, best = "not admissible", f"at most {cost:g}, the true cost"
         sitting.note(lambda: question.blank, reply, reason, cost=loss, best=best)
 
 
 def _strength(sitting: Sitting) -> float:
     paper, result = sitting.paper, sitting.result
-    starts, most, fewest, peer = paper.once("yardsticks", lambda: _yardsticks(paper))
+    starts, most, fewest, peer = paper.once("baselines", lambda: _baselines(paper))
     arguments = (starts, paper.goals(), paper.settings.form)
     reply = sitting.ask(lambda p: p.call(arguments, through=_search), seconds=SEARCH_SECONDS)
     if reply.fault:
@@ -74,7 +74,7 @@ def _strength(sitting: Sitting) -> float:
     return 100.0 if own <= best else percentage(worst - own, max(worst, own) - best)
 
 
-def _yardsticks(paper: Paper) -> tuple[list[Any], list[int], list[int], str]:
+def _baselines(paper: Paper) -> tuple[list[Any], list[int], list[int], str]:
     """The start, and positions a third and two thirds as far from a goal; and what A* needs."""
     puzzle, questions = paper.game, paper.costs()
     assert isinstance(puzzle, Puzzle)

@@ -24,7 +24,7 @@ TOLERANCE = 1e-3
 
 def mark(sitting: Sitting) -> None:
     paper, result = sitting.paper, sitting.result
-    solver, yardstick, count = paper.once("hidden", lambda: _prepare(paper))
+    solver, baseline, count = paper.once("hidden", lambda: _prepare(paper))
     result.positions = count
     sitting.load(as_player=True)
     policy = Questioner(sitting, max(FEWEST_ASKS, 4 * paper.settings.sample // max(count, 1)))
@@ -33,7 +33,7 @@ def mark(sitting: Sitting) -> None:
     if paper.settings.legal_only:
         return sitting.conclude()
     if sitting.right < sitting.judged:  # With moves missing, it has no exploitability to report.
-        share = 1 - found.exploitability / yardstick
+        share = 1 - found.exploitability / baseline
         return sitting.conclude(percentage(share * sitting.right, sitting.judged))
     result.exploitability = found.exploitability
     result.remark = f"Exploitability {round(found.exploitability, 12):.4g}"
@@ -41,23 +41,23 @@ def mark(sitting: Sitting) -> None:
     if policy.has_sampled:
         result.remark += f", from up to {policy.asks:,} answers a decision, which overstates it"
         noise = 2 / math.sqrt(policy.asks)
-    is_exploitable = found.exploitability > (TOLERANCE + noise) * yardstick
+    is_exploitable = found.exploitability > (TOLERANCE + noise) * baseline
     for leak in found.leaks if is_exploitable else ():
         reply = Reply(", ".join(f"{name} {p:.0%}" for name, p in leak.odds.items() if p))
         blank = functools.partial(_blank, paper.game, leak.seen, leak)
-        cost = f"loses {leak.loss:.3g} a match to a best response"
+        cost = f"forgoes {leak.loss:.3g} a match against the opponent who exploits it most"
         sitting.note(blank, reply, "exploitable", cost=cost)
     if is_exploitable:
         leaks = max(1, min(len(found.leaks), result.passed))
         result.mistake_count += leaks
         result.passed = max(0, result.passed - leaks)
-    share = 1 - found.exploitability / yardstick
+    share = 1 - found.exploitability / baseline
     share = 1 if share > 1 - TOLERANCE else share
     return sitting.conclude(percentage(share, 1))
 
 
 def _prepare(paper: Paper) -> tuple[Any, float, int]:
-    """Where random play is itself an equilibrium, the yardstick is always taking the first move."""
+    """Where random play is itself an equilibrium, the baseline is always taking the first move."""
     game: Any = paper.game
     solver = paper.judge.plugins.equilibrium_solver(game)
     count = sum(solver.information_sets(Budget(progress=paper.judge.budget.progress)))

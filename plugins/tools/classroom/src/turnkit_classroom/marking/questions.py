@@ -124,7 +124,8 @@ def _wander(game: Game[Any, Any], most: int, rng: random.Random) -> list[Step]:
 def cost_questions(judge: PuzzleJudge, most: int, rng: random.Random) -> list[Question]:
     """A puzzle's solvable positions with their true costs, the goals first.
 
-    A sample has all that are near a goal, since that is where a heuristic most often errs.
+    A sample has all that are near a goal, since that is where a heuristic most often errs, and
+    those nearest to the start, which every search meets.
     """
     puzzle = judge.game
     if judge.steps:
@@ -134,8 +135,10 @@ def cost_questions(judge: PuzzleJudge, most: int, rng: random.Random) -> list[Qu
         costs = toolkit.costs_to_goal(puzzle, [step.state for step in steps])
     solvable = sorted((s for s in steps if s.state in costs), key=lambda s: costs[s.state])
     near = min(NEAR_GOAL, most // 2 + 1)
-    others = range(near, len(solvable))
-    chosen = {*range(near), *rng.sample(others, min(max(most - near, 0), len(others)))}
+    first = {step.state for step in steps[: most // 10]}
+    chosen = {*range(near), *(i for i, step in enumerate(solvable) if step.state in first)}
+    others = [index for index in range(len(solvable)) if index not in chosen]
+    chosen.update(rng.sample(others, min(max(most - len(chosen), 0), len(others))))
     return [
         Question(puzzle, step, distance=costs[step.state])
         for index, step in enumerate(solvable)

@@ -106,6 +106,8 @@ class Sitting:
         """To be slow at a hard position is not to be wrong, so the mark leaves it out."""
         is_excused = reply.timed_out and self._is_beyond_it(question)
         self.result.slow += is_excused
+        if is_excused and not self.result.unanswered:
+            self.result.unanswered = question.blank.place
         return is_excused
 
     def _is_beyond_it(self, item: Any) -> bool:

@@ -1,12 +1,11 @@
 """The commands with which a student can see a result again, in their own folder."""
 
-import re
-import shlex
 from typing import Any
 
 import attrs
 
 from turnkit import Entrant, Game, Plugins
+from turnkit.toolkit import command_line
 from turnkit_classroom.results import Mistake, Result
 
 MAX_MOVES = 300
@@ -35,7 +34,7 @@ class Commands:
 
     def grade(self, result: Result) -> str:
         words = ["engine", "grade", self.game, _player(result), *self.flags]
-        return _line(words) if result.own_spec else ""
+        return command_line(words) if result.own_spec else ""
 
     def play(self, result: Result, mistake: Mistake) -> str:
         """It stops after the one move. A remark on a player's moves is that they are random."""
@@ -44,15 +43,7 @@ class Commands:
         seats = [word for n in range(self.seats) for word in (f"--p{n + 1}", _player(result))]
         moves = ["--moves", " ".join(mistake.moves)] if mistake.moves else []
         limit = ["--max-moves", str(len(mistake.moves) + 1)]
-        return _line(["engine", "play", self.game, *moves, *limit, *seats])
-
-
-def _line(words: list[str]) -> str:
-    """Double quotes work in every shell, so they are used wherever they are enough."""
-    return " ".join(
-        f'"{word}"' if re.fullmatch(r"[\w.:=/+-]*[ ,][\w.:=/+, -]*", word) else shlex.quote(word)
-        for word in words
-    )
+        return command_line(["engine", "play", self.game, *moves, *limit, *seats])
 
 
 def _player(result: Result) -> str:

@@ -55,6 +55,8 @@ def show(grades: Grades, terminal: Terminal) -> None:
             terminal.say(result.player, bold=True)
             for line in lines:
                 terminal.say(f"  {line}")
+    if len(grades.results) > FEW and any(r.mark != r.score for r in grades.results):
+        terminal.say("Mark is the grade. Score is the share of answers that were right in time.")
     has_warnings = any(result.warnings for result in grades.results)
     best = "Exploitability" if any(r.task == "strategy" for r in grades.results) else "Best"
     header = ["Player", "Status", "Legal", best, "Score", "Mark", *["Warnings"] * has_warnings]

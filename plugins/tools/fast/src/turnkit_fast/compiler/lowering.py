@@ -105,7 +105,7 @@ def _count_bits(b: Builder, name: Value, value: Value) -> Value:
 def _c_function(b: Builder, name: Value, *values: Value) -> Value:
     values = tuple(symbols.demoted(b, value) for value in values)
     if not all(map(operators.is_number, values)):
-        b.fail(TypeError)
+        b.fail(b.stop("it gives a math function something that is no int or float"))
     return floats.function(b, name.constant, *values)
 
 

@@ -8,7 +8,7 @@ from turnkit import CHANCE, Budget
 from turnkit.toolkit import tie
 from turnkit_fast.building import kernel
 from turnkit_fast.compiler.context import array, grown
-from turnkit_fast.compiler.library.primitives import prefetch, should_pause
+from turnkit_fast.compiler.library.primitives import prefetch, should_pause, stop
 from turnkit_fast.kernels import BATCH, DONE, FULL, PAUSED, STEP, Rule, components
 from turnkit_fast.positions import OVER, Array, Position, same, slot_of
 from turnkit_fast.rules import Rules
@@ -138,11 +138,15 @@ def _explore(expand: Rule, tables: Tables, graph: components.Graph, until: int) 
         cursor.has_chance |= node.is_chance
         for child in range(count):
             prefetch(index, _home(children[child], index))
+        total = 0.0
         for child in range(count):
             weight = children[child].probability if node.is_chance else 1.0
             is_same_side = (children[child].turn == 1) == (position.turn == 1)
             targets[node.first + child] = _number(tables, children[child])
             weights[node.first + child] = weight if is_same_side else -weight
+            total += weight
+        if node.is_chance and abs(total - 1) > 1e-6:
+            stop("its probabilities don't sum to 1")  # Plain search then says where.
         cursor.expanded += 1
         nodes[cursor.expanded].first = node.first + count
     return DONE

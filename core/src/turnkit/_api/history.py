@@ -6,7 +6,7 @@ from typing import Any
 from turnkit._api.events import Moved
 
 
-class Trail:
+class History:
     def __init__(self, start: Any) -> None:
         self.start = start
         self.moves: list[Moved] = []

@@ -7,30 +7,30 @@ from typing import Any
 from turnkit import Game
 
 
-def twin_of(game: Game[Any, Any], names: type) -> Any:
+def with_names(game: Game[Any, Any], names: type) -> Any:
     """Equal to the game and as fast, with the methods of `names` too, which use `__wrapped__`.
 
     A name that the game has itself stays the game's.
     """
     cls = type(game)
-    twin: Any = object.__new__(_twin_class(cls, names))
+    alias: Any = object.__new__(_class_with_names(cls, names))
     if hasattr(game, "__dict__"):
-        object.__setattr__(twin, "__dict__", vars(game))
+        object.__setattr__(alias, "__dict__", vars(game))
     for name, slot in inspect.getmembers(cls, inspect.ismemberdescriptor):
         if hasattr(game, name):
-            slot.__set__(twin, slot.__get__(game))
-    object.__setattr__(twin, "__wrapped__", game)
-    return twin
+            slot.__set__(alias, slot.__get__(game))
+    object.__setattr__(alias, "__wrapped__", game)
+    return alias
 
 
 @functools.lru_cache(maxsize=64)
-def _twin_class(cls: Any, names: Any) -> type:
+def _class_with_names(cls: Any, names: Any) -> type:
     body = {
         "__slots__": ("__wrapped__",),
         "__module__": cls.__module__,
         "__class__": property(lambda self: cls),
         "__eq__": lambda self, other: self.__wrapped__ == getattr(other, "__wrapped__", other),
         "__hash__": lambda self: hash(self.__wrapped__),
-        "__reduce_ex__": lambda self, protocol: (twin_of, (self.__wrapped__, names)),
+        "__reduce_ex__": lambda self, protocol: (with_names, (self.__wrapped__, names)),
     }
     return type(cls)(cls.__name__, (cls, names), body)  # type: ignore[no-any-return]

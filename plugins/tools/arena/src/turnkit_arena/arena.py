@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import os
+import sys
 import threading
 from collections.abc import Generator, Iterator, Sequence
 from typing import Any
@@ -10,7 +11,6 @@ from typing import Any
 import attrs
 
 from turnkit import (
-    Clock,
     Entrant,
     Fault,
     Game,
@@ -23,14 +23,12 @@ from turnkit import (
 )
 from turnkit_arena.cluster import on_cluster
 from turnkit_arena.referee import Referee, in_threads
-from turnkit_arena.schedule import Conditions, Fixture, files_used
+from turnkit_arena.schedule import Conditions, Fixture, Limits, files_used
 from turnkit_arena.store import Store, open_store
-
-USUAL_TIME_LIMIT = 2.0
 
 
 @attrs.frozen
-class Hall:
+class Arena:
     game: Game[Any, Any]
     plugins: Plugins
     runner: Runner
@@ -58,7 +56,9 @@ class Hall:
         else:
             boards = threading.Semaphore(self.jobs)
             referee = Referee(self.game, self.conditions, self.plugins, self.runner, boards)
-            finishing = in_threads(referee.play, fixtures, 2 * self.jobs)
+            # Only Linux doesn't charge a bot for the time that readying other matches takes.
+            threads = 2 * self.jobs if sys.platform == "linux" else self.jobs
+            finishing = in_threads(referee.play, fixtures, threads)
         with contextlib.closing(finishing):
             for batch in finishing:
                 finished = {fixture.key: record for fixture, record in batch}
@@ -67,33 +67,25 @@ class Hall:
 
 
 @contextlib.contextmanager
-def open_hall(
+def open_arena(
     game: Game[Any, Any],
     entrants: list[Entrant],
     plugins: Plugins,
-    *,
+    limits: Limits,
     jobs: int | None,
     seed: int | None,
-    time_limit: float | None,
-    clock: str | Clock | None,
-    megabytes: int,
-    max_moves: int,
     openings: int,
     db: str | os.PathLike[str] | None,
-) -> Iterator[Hall]:
+) -> Iterator[Arena]:
     if jobs is not None and jobs < 1:
         raise TurnkitError("The number of jobs must be at least 1.")
-    if clock is not None and time_limit is not None:
-        raise TurnkitError("A clock takes the place of the time limit. Give only one of them.")
-    clock = Clock.parse(clock) if isinstance(clock, str) else clock
-    limit = USUAL_TIME_LIMIT if time_limit is None else float(time_limit)
     jobs = jobs or cores()
     for entrant in entrants:
         if not entrant.file:
             plugins.player(entrant.source)  # A misspelled name is the caller's error.
     with (
         open_store(db) as store,
-        Runner(game, plugins, time_limit=limit, megabytes=megabytes, clock=clock) as runner,
+        limits.runner(game, plugins) as runner,
     ):
         batches = in_threads(lambda entrant: _try_loading(runner, entrant), entrants, jobs)
         trials = dict(itertools.chain.from_iterable(batches))
@@ -107,13 +99,10 @@ def open_hall(
             _as_entrant(game, plugins),
             plugins.options_of(game),
             store.seed(seed, is_secret=isinstance(game, HiddenGame)),
-            limit,
-            megabytes,
-            max_moves,
+            limits,
             openings,
-            clock,
         )
-        yield Hall(game, plugins, runner, store, conditions, jobs, entrants, not_loaded, warnings)
+        yield Arena(game, plugins, runner, store, conditions, jobs, entrants, not_loaded, warnings)
 
 
 def _as_entrant(game: Game[Any, Any], plugins: Plugins) -> Entrant:
@@ -132,7 +121,8 @@ def _try_loading(runner: Runner, entrant: Entrant) -> tuple[str, list[str]]:
             return "", [] if entrant.file else process.warnings
     except (Fault, Unsupported) as error:
         if entrant.file:
-            return str(error), []
+            folder = f"{entrant.file.parent}{os.sep}"  # It may be a temporary one.
+            return str(error).replace(folder, "") if entrant.file.is_absolute() else str(error), []
         raise Unsupported(f"{entrant.name} can't take part. {error}") from error
 
 

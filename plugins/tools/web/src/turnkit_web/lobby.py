@@ -11,13 +11,13 @@ import turnkit
 from turnkit import LimitReached, TurnkitError
 from turnkit_web.catalogue import Catalogue
 from turnkit_web.line import Line
-from turnkit_web.table import MAX_MOVES, Sitter, Table, new_token
+from turnkit_web.table import MAX_MOVES, Occupant, Table, new_token
 from turnkit_web.workers import Workers
 
 MAX_TABLES = 200
 IDLE_SECONDS = 4 * 3600
 SPARE_SECONDS = 600
-"""When the hall is full, a match that has been idle for so long makes room."""
+"""When the lobby is full, a match that has been idle for so long makes room."""
 PERSON, GUEST = "person", "guest"
 
 
@@ -25,7 +25,7 @@ class Missing(TurnkitError):
     """There is no such match."""
 
 
-class Hall:
+class Lobby:
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue, self.workers = catalogue, Workers(catalogue.plugins)
         self.is_closed = False
@@ -36,18 +36,18 @@ class Hall:
         game, owner = self.catalogue.game(name, options), new_token()
         if len(seats) != game.seats:
             raise TurnkitError(f"The game has {game.seats} seats. Choose a player for each.")
-        sitters = []
+        occupants = []
         for seat in seats:
             if seat.get("kind") == PERSON:
-                sitters.append(Sitter("human", token=owner))
+                occupants.append(Occupant("human", token=owner))
             elif seat.get("kind") == GUEST:
-                sitters.append(Sitter("human", invitation=new_token()))
+                occupants.append(Occupant("human", invitation=new_token()))
             else:
-                sitters.append(
-                    Sitter(*self.catalogue.player(seat.get("bot"), seat.get("options", {})))
+                occupants.append(
+                    Occupant(*self.catalogue.player(seat.get("bot"), seat.get("options", {})))
                 )
         return self._add(
-            Table(name, Line(game), sitters, owner, self.catalogue.plugins, self.workers)
+            Table(name, Line(game), occupants, owner, self.catalogue.plugins, self.workers)
         )
 
     def open_record(self, data: Any) -> Table:
@@ -60,9 +60,9 @@ class Hall:
             raise TurnkitError(
                 f"The record has {len(record.players)} players for {game.seats} seats."
             )
-        sitters = [Sitter(name[:200], token=owner) for name in record.players]
+        occupants = [Occupant(name[:200], token=owner) for name in record.players]
         line = Line(game, record.moves)
-        table = Table(record.game, line, sitters, owner, self.catalogue.plugins, self.workers)
+        table = Table(record.game, line, occupants, owner, self.catalogue.plugins, self.workers)
         table.seed = record.seed
         if record.forfeit is not None:
             table.result = attrs.evolve(record, reason=record.reason[:1000])

@@ -1,0 +1,21 @@
+"""`engine ugi`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from turnkit import Game, Plugins
+from turnkit.toolkit import command_for
+
+
+@command_for("bot writers")
+def ugi(
+    game: Game[Any, Any],
+    player: Annotated[str, typer.Argument(metavar="PLAYER", help="Who chooses the moves.")],
+    plugins: Plugins,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Repeat its choices.")] = None,
+) -> None:
+    """Be a UGI engine on standard input and output, for other tools."""
+    from turnkit_external.engine import serve
+
+    serve(game, player, plugins, seed)

@@ -1,0 +1,60 @@
+"""Runs pytest on Windows CPython under Wine, for `tox -e windows`: run_in_wine.py FOLDER [ARGS].
+
+It needs wine, uv, and micromamba, which fetches conda-forge's build of Python for Windows.
+"""
+
+import os
+import subprocess
+import sys
+from pathlib import Path, PureWindowsPath
+
+ROOT = Path(__file__).resolve().parent.parent
+PYTHON = "3.12"
+# Later versions of the first two hold Rust code, which needs a DLL that Wine 8 lacks.
+NEEDS = ["typer==0.26.1", "hypothesis==6.130.0", "easyAI==2.0.12", "psutil", "pytest-xdist"]
+
+
+def run(*command, **keywords):
+    subprocess.run([str(word) for word in command], check=True, **keywords)
+
+
+def install(home, wheels):
+    conda = ["--platform", "win-64", "-c", "conda-forge", f"python={PYTHON}"]
+    run("micromamba", "create", "-q", "-y", "-p", home, *conda)
+    (home / "DLLs/_wmi.pyd").unlink()  # Wine 8 lacks a function that it calls; Python does without.
+    run("uv", "build", "-q", "--all-packages", "--wheel", "--clear", "-o", wheels, cwd=ROOT)
+    ours = [wheel for wheel in wheels.glob("*.whl") if "openspiel" not in wheel.name]
+    target = ["--python-platform", "windows", "--python-version", PYTHON, "--only-binary", ":all:"]
+    run(
+        "uv", "pip", "install", "-q", *target, "--target", home / "Lib/site-packages", *ours, *NEEDS
+    )
+
+
+def main(folder, *arguments):
+    folder = Path(folder).resolve()
+    home = folder / "python"
+    install(home, folder / "wheels")
+    environment = os.environ | {
+        "WINEPREFIX": str(folder / "prefix"),
+        "WINEDEBUG": "-all",
+        # No debugger's window after a crash; and Microsoft's C library, as Wine's lacks crealf.
+        "WINEDLLOVERRIDES": "winedbg.exe=d;ucrtbase=n,b",
+        "WINEPATH": ";".join(str(PureWindowsPath("Z:", p)) for p in (home, home / "Library/bin")),
+        "TURNKIT_CACHE": r"C:\cache",
+    }
+    quiet = {"env": environment, "stdin": subprocess.DEVNULL, "stderr": subprocess.STDOUT}
+    try:
+        run("wine", "winecfg", "-v", "win10", stdout=subprocess.DEVNULL, **quiet)
+        # Windows' Python can write to a pipe under Wine, but not to every kind of file.
+        command = ["wine", home / "python.exe", "-u", "-m", "pytest", "-p", "no:cacheprovider"]
+        with subprocess.Popen([*command, *arguments], stdout=subprocess.PIPE, **quiet) as tests:
+            while text := tests.stdout.read1():
+                sys.stdout.buffer.write(text)
+                sys.stdout.flush()
+        return tests.returncode
+    finally:
+        subprocess.run(["wineserver", "-k"], env=environment)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
