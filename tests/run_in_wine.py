@@ -37,8 +37,9 @@ def main(folder, *arguments):
     environment = os.environ | {
         "WINEPREFIX": str(folder / "prefix"),
         "WINEDEBUG": "-all",
-        # No debugger's window after a crash; and Microsoft's C library, as Wine's lacks crealf.
-        "WINEDLLOVERRIDES": "winedbg.exe=d;ucrtbase=n,b",
+        # No debugger after a crash; no mount manager, which doubles the cost of each stat; and
+        # Microsoft's C library, since Wine's lacks crealf.
+        "WINEDLLOVERRIDES": "winedbg.exe=d;mountmgr.sys=d;ucrtbase=n,b",
         "WINEPATH": ";".join(str(PureWindowsPath("Z:", p)) for p in (home, home / "Library/bin")),
         "TURNKIT_CACHE": r"C:\cache",
     }

@@ -10,7 +10,7 @@ import tomllib
 import pytest
 
 import turnkit
-from support import ROOT, write
+from support import ROOT, mostly_slow, write
 from turnkit import drawing, toolkit
 from turnkit._plugins.hooks import HOOKS
 
@@ -21,18 +21,14 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
 
 
-def with_examples():
-    for page in PAGES:
-        if blocks(page, "(?:console|python)"):
-            is_heavy = re.search(
-                r"\$ engine (tournament|versus|grade)", "".join(blocks(page, "console"))
-            )
-            marks = [pytest.mark.many_processes] if is_heavy and page != PAGES[0] else []
-            yield pytest.param(page, id=page.name, marks=marks)
+WITH_EXAMPLES = [page.name for page in PAGES[1:] if blocks(page, "(?:console|python)")]
 
 
-@pytest.mark.parametrize("page", list(with_examples()))
-def test_the_examples(engine, page):
+@pytest.mark.parametrize(
+    "name", mostly_slow(["../README.md", *WITH_EXAMPLES], ["../README.md", "solving.md"])
+)
+def test_the_examples(engine, name):
+    page = ROOT / "docs" / name
     files = [write(re.match(r"# (\w+\.py)\n", code)[1], code) for code in blocks(page, "python")]
     for transcript in blocks(page, "console"):
         for command, shown in re.findall(r"^\$ engine (.*)\n((?:(?!\$ ).*\n)*)", transcript, re.M):

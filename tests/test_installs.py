@@ -66,7 +66,9 @@ def test_from_a_git_url(copy, scripts):
 
 
 def test_the_command_for_alpine(copy, scripts):
-    (command,) = re.findall(r"^pip install .*", (copy / "docs/limits.md").read_text(), re.M)
+    (command,) = re.findall(
+        r"^pip install \./core .*", (copy / "docs/systems.md").read_text(), re.M
+    )
     run(f"{scripts}/{command}", shell=True, cwd=copy)
     assert "llvmlite" not in run(scripts / "pip", "list")
     solved = json.loads(run(scripts / "engine", "solve", "pig", "--goal", "30", "--json"))

@@ -16,6 +16,7 @@ BENCHMARKS = [
     playing.mcts_rate,
     playing.threads,
     playing.mcts_match,
+    starting.install,
     starting.startup,
     starting.compiling,
     solving.nim,
@@ -25,6 +26,7 @@ BENCHMARKS = [
     solving.korf,
     solving.plain,
     tournaments.tournaments,
+    tournaments.without_fork,
     serving.serving,
     hidden.equilibria,
     hidden.information_sets,
@@ -71,6 +73,7 @@ if __name__ == "__main__":
         for row in rows:
             results.append(row)
             cells = [row.work, row.ours, row.peer, f"{row.ratio:.3g}{row.unit}", row.target]
-            print("|", " | ".join([*cells, "yes" if row.met else "**no**"]), "|", flush=True)
+            met = "" if row.target == "none" else "yes" if row.met else "**no**"
+            print("|", " | ".join([*cells, met]), "|", flush=True)
     if options.chart:
         draw(results, options.chart)

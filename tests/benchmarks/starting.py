@@ -1,12 +1,16 @@
-"""Start-up, and the time that compiling adds to it."""
+"""Installing, start-up, and the time that compiling adds to it."""
 
 import json
 import re
 import statistics
+import subprocess
 import tempfile
+import time
+import venv
 
-from measuring import ENGINE, SAMPLES, Row, run
+from measuring import ENGINE, HERE, SAMPLES, Row, run
 
+FIRST_RELEASE = "6740a26"
 SHORT_MATCH = (*ENGINE, "play", "nim", "--p1", "optimal", "--p2", "random", "--seed", 1)
 
 
@@ -18,6 +22,28 @@ def startup(options):
         f"an empty typer command, {theirs:.2f} s",
     )
     yield Row(work, f"{ours:.2f} s", peer, ours / theirs, high=1.5)
+
+
+def install(options):
+    """The README's first command, by turns with the first release's."""
+
+    def seconds(commit):
+        with tempfile.TemporaryDirectory() as folder:
+            subprocess.run(
+                ["git", "clone", "-q", HERE.parent.parent, f"{folder}/clone"], check=True
+            )
+            subprocess.run(["git", "checkout", "-q", commit], cwd=f"{folder}/clone", check=True)
+            venv.create(f"{folder}/env", symlinks=True, with_pip=True)
+            began = time.perf_counter()
+            pip = [f"{folder}/env/bin/pip", "install", "-q", "--disable-pip-version-check", "."]
+            subprocess.run(pip, cwd=f"{folder}/clone", check=True)
+            return time.perf_counter() - began
+
+    ours, first = map(
+        min, zip(*[(seconds("HEAD"), seconds(FIRST_RELEASE)) for _ in range(2)], strict=True)
+    )
+    peer = f"version 0.1 with 17, {first:.0f} s"
+    yield Row("`pip install .`, of 25 distributions", f"{ours:.0f} s", peer, ours / first, high=1)
 
 
 def compiling(options):

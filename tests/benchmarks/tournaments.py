@@ -1,6 +1,7 @@
 """Isolated tournaments, against merely starting interpreters."""
 
 import json
+import os
 import subprocess
 import tempfile
 import threading
@@ -68,3 +69,12 @@ def tournaments(options):
     )
     two, one = tournament(HEAVY, 4, 8, 2), tournament(HEAVY, 4, 8, 1)
     yield faster("Tournament of busy bots, two jobs", "one job", two, one, 1.6)
+
+
+def without_fork(options):
+    """As on Windows and macOS, where starting an interpreter costs more still."""
+    copied = tournament(LIGHT, 32, 2, 2) / 992
+    os.environ["TURNKIT_NO_FORK"] = "1"
+    started = tournament(LIGHT, 10, 2, 2) / 90
+    ours, peer = f"{1000 * started:.0f} ms", f"with `fork`, {1000 * copied:.1f} ms"
+    yield Row("A quick match in a tournament without `fork`", ours, peer, started / copied)

@@ -1,6 +1,7 @@
 """A bot or a game acts alike however it is given, and wherever it runs."""
 
 import functools
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -12,7 +13,7 @@ import psutil
 import pytest
 
 import turnkit
-from support import COUNTDOWN, Countdown, spawn, write
+from support import COUNTDOWN, Countdown, mostly_slow, spawn, write
 from turnkit import Fault, Game, Player, Plugins, Runner, hookimpl
 from turnkit_arena.tournament import tournament
 from turnkit_classroom.grading import grade
@@ -148,7 +149,7 @@ def test_nor_for_what_the_game_opened(engine):
     assert [match["ending"] for match in matches] == ["finished"] * 2
 
 
-@pytest.mark.parametrize("method", ["spawn", "forkserver", "fork"])
+@pytest.mark.parametrize("method", mostly_slow(multiprocessing.get_all_start_methods(), ["spawn"]))
 def test_a_bot_may_use_multiprocessing(engine, method):
     write("helper.py", "def score(n): return n")
     write(
@@ -291,7 +292,7 @@ def test_objects_are_graded_and_rated():
     assert (standings[0].player, sum(s.forfeits for s in standings)) == ("<lambda>", 0)
 
 
-@pytest.mark.many_processes
+@pytest.mark.slow
 def test_stored_results_follow_an_objects_code_and_data(plugins):
     def taker(take):
         return lambda state: min(take, state[0])
@@ -406,7 +407,7 @@ def test_rules_may_read_a_file_on_first_use(engine):
         "from brain import resource as f",
         "from brain import data as f",
         "import pickle\nclass Table: pass\nassert pickle.loads(b'c__main__\\nTable\\n.') is Table\ndef f(n): return Table and 1",
-        "import signal, time\nsignal.signal(signal.SIGALRM, lambda *_: None)\ndef f(n):\n    signal.raise_signal(signal.SIGALRM)\n    return 1",
+        "import signal, time\nALARM = getattr(signal, 'SIGALRM', signal.SIGTERM)\nsignal.signal(ALARM, lambda *_: None)\ndef f(n):\n    signal.raise_signal(ALARM)\n    return 1",
     ],
 )
 def test_what_a_script_may_count_on(engine, source):

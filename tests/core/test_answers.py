@@ -184,6 +184,7 @@ class Bait(Game):
         ("mcts", 9999),
     ],
 )
+@pytest.mark.slow
 def test_a_sure_win_beats_any_estimate(plugins, player, length, payoff_range):
     record = turnkit.play(Bait(length, payoff_range), [player, "random"], plugins=plugins)
     assert record.moves == ("win",)

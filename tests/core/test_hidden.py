@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import turnkit
-from support import ROOT, write
+from support import POSIX, ROOT, write
 from turnkit import HiddenPlayer, Quit, Undo, Unsupported, toolkit
 from turnkit._runner.links import Link
 
@@ -125,6 +125,7 @@ def test_a_fault_in_the_rules_shows_no_state(engine):
     assert (run.status, "heads" in run.err, "engine check" in run.err) == (2, False, True)
 
 
+@POSIX  # Windows asks the console whether it obeys escapes, and this screen is none.
 def test_two_people_get_a_hand_over_screen(plugins, monkeypatch):
     class Screen(io.StringIO):
         def isatty(self):

@@ -43,7 +43,7 @@ def test_a_link_and_a_mode_are_kept():
     assert (Path("real.csv").read_text(), os.stat("real.csv").st_mode & 0o777) == ("new", 0o640)
 
 
-@pytest.mark.parametrize("has_locks", [True, False])
+@pytest.mark.parametrize("has_locks", [pytest.param(True, marks=POSIX), False])
 def test_two_writers_of_one_record(plugins, monkeypatch, has_locks):
     if not has_locks:
         monkeypatch.setitem(sys.modules, "fcntl", None)

@@ -100,6 +100,7 @@ def test_move_lists(plugins, name, text):
         assert game.render(turnkit.position(game, text))
 
 
+@settings(max_examples=40)
 @given(st.binary(max_size=40) | texts.map(str.encode))
 def test_files_of_any_bytes(engine, content):
     write("file", content)

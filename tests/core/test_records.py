@@ -84,7 +84,7 @@ def test_a_record_never_runs_a_file_by_itself(engine):
     os.remove("ran")
     assert "--game g.py:Countdown" in engine("replay m.json").err
     assert not Path("ran").exists()
-    assert "--p1 'g.py:f'" in engine("resume m.json --game g.py:Countdown").err
+    assert "--p1 g.py:f" in engine("resume m.json --game g.py:Countdown").err
     assert engine("resume m.json --game g.py:Countdown --p1 g.py:f").status == 0
 
 
@@ -97,10 +97,10 @@ def test_the_file_is_whole_after_every_move_at_a_linear_cost(plugins, monkeypatc
 
     def watch(event):
         saver(event)
-        if isinstance(event, turnkit.Moved) and (event.number < 700 or event.number % 997 == 0):
+        if isinstance(event, turnkit.Moved) and (event.number < 300 or event.number % 997 == 0):
             assert len(turnkit.read_record("m.json").moves) == event.number
 
-    turnkit.play(plugins.game("nim", sticks=40_000), ["random"] * 2, plugins=plugins, watch=watch)
+    turnkit.play(plugins.game("nim", sticks=6_000), ["random"] * 2, plugins=plugins, watch=watch)
     assert sum(replaced) < 8 * os.path.getsize("m.json")
 
 

@@ -18,7 +18,7 @@ def sleeps(n): time.sleep(99)
 def exits(n): sys.exit()
 def vanishes(n): os._exit(7)
 def crashes(n): faulthandler._read_null() if os.name == 'nt' else ctypes.string_at(0)
-def eats(n): return b'x' * (1100 * 10**6)
+def eats(n): return b'x' * (150 * 10**6)
 def floods(n):
     while True:
         try: print('x' * 1000)
@@ -40,7 +40,7 @@ def spawns(n):
 def runner(request, plugins, monkeypatch):
     monkeypatch.setenv("TURNKIT_NO_FORK", "" if request.param == "fork" else "1")
     write("bots.py", BOTS)
-    with Runner(plugins.game("nim"), plugins, time_limit=1) as runner:
+    with Runner(plugins.game("nim"), plugins, time_limit=1, megabytes=100) as runner:
         yield runner
 
 
@@ -51,7 +51,7 @@ def test_each_kind_of_failure_has_its_reason(runner):
         "exits": "exit()",
         "vanishes": "status 7",
         "crashes": "0xC0000005" if IS_WINDOWS else "SIGSEGV",
-        "eats": "1,024 MB",
+        "eats": "100 MB",
         "floods": "printed more than",
         "reads": "asked for input",
         "recurses": "RecursionError",

@@ -16,6 +16,7 @@ from turnkit._api.walks import Step, random_play, reachable
 from turnkit._api.writing import write_whole
 from turnkit._loading.reading import read_text
 from turnkit._loading.specs import files_of
+from turnkit._runner.groups import process_group
 
 __all__ = [
     "Memories",
@@ -41,6 +42,7 @@ __all__ = [
     "options_of",
     "possible_moves",
     "printable",
+    "process_group",
     "random_play",
     "reachable",
     "read_text",

@@ -16,6 +16,7 @@ def test_the_published_position_counts():  # OEIS A212693
     assert counts == [7, 49, 238, 1120, 4263, 16422, 54859, 184275]
 
 
+@pytest.mark.slow
 def test_four_by_four(plain):  # John Tromp
     game = ConnectFour(4, 4)
     states = reachable(game)
@@ -32,6 +33,7 @@ def test_four_by_four(plain):  # John Tromp
     [(4, 5, "draw"), (5, 5, "draw"), (4, 6, "loss")]
     + [pytest.param(*case, marks=pytest.mark.slow) for case in [(5, 6, "draw"), (4, 7, "draw")]],
 )
+@pytest.mark.slow
 def test_the_published_values(plugins, rows, columns, result):  # John Tromp
     assert (
         turnkit.solve(ConnectFour(rows, columns), plugins=plugins, value_only=True).result == result

@@ -75,7 +75,7 @@ def test_it_is_told_its_time(engine, protocol, flags, go):
     assert go in heard() and found["matches"][0]["winner"] == "p1"
 
 
-@pytest.mark.parametrize("kind", [pipes.Pipes, pipes.ThreadedPipes])
+@pytest.mark.parametrize("kind", dict.fromkeys([pipes.Pipes, pipes.ThreadedPipes]))
 @pytest.mark.parametrize(
     ("go", "cause", "words"),
     [

@@ -90,6 +90,7 @@ def test_verbose_gives_visits_and_win_rates(plugins, player):
 
 
 @pytest.mark.parametrize("game", ["connect4", "pig"])
+@pytest.mark.slow
 def test_verbose_changes_no_move(engine, game):
     line = f"play {game} --p1 minimax:nodes=40000 --p2 mcts:simulations=50 --seed 2 --max-moves 8"
     assert engine(line, "--json").json == engine(line, "--json", "--verbose").json

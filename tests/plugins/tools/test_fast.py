@@ -131,7 +131,7 @@ def test_a_tiny_table_confuses_no_positions(plugins):
     [
         "nim --sticks 100001 --search",
         "pig --goal 25",
-        "connect4 --moves 274552224131661",
+        pytest.param("connect4 --moves 274552224131661", marks=pytest.mark.slow),
         "hanoi --discs 9 --search --moves A-B",
     ],
 )
@@ -195,7 +195,11 @@ def odd_game(change, top=""):
         ("def turn(self, s): return SEEN.append(1) or s[1]", "line 20: it changes something"),
         ("def turn(self, s): return s[1] * (random.random() < 2)", "line 20: random() has a side"),
         ("def turn(self, s):\n        with open('g.py'): return s[1]", "line 21: 'with' can't be"),
-        ("def turn(self, s): return ((s[0] + 2) ** 5000 > 0) * s[1]", "int grows too large"),
+        pytest.param(
+            "def turn(self, s): return ((s[0] + 2) ** 5000 > 0) * s[1]",
+            "int grows too large",
+            marks=pytest.mark.slow,
+        ),
     ],
 )
 def test_what_cannot_be_compiled_runs_plain_and_says_why_once(engine, monkeypatch, change, reason):

@@ -142,7 +142,7 @@ def test_a_clock_adds_up_and_gains_its_increment(engine):
     assert "as in 10+0.1" in engine(line, "fast").err
 
 
-@pytest.mark.many_processes
+@pytest.mark.slow
 def test_our_players_keep_to_a_clock(engine):
     line = "versus connect4 mcts:seconds=60 minimax:seconds=60 --games 2 --clock 1+0.02 --json"
     assert [match["cause"] for match in engine(line).json["matches"]] == [None, None]

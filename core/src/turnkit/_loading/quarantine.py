@@ -82,9 +82,13 @@ def time_limit(seconds: float) -> contextlib.AbstractContextManager[None]:
     """Raise `Skip` in this thread if the block takes longer, not counting waits for a processor."""
     thread = threading.get_native_id()
     deadline = _clock(thread) + seconds
-    if hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread():
-        return _alarm(lambda: deadline - _clock(thread))
-    return _watchdog(lambda: deadline - _clock(thread))
+
+    def left() -> float:
+        return deadline - _clock(thread)
+
+    if threading.current_thread() is not threading.main_thread():
+        return _watchdog(left, _raising_in_this_thread())
+    return _alarm(left) if hasattr(signal, "setitimer") else _interrupt(left)
 
 
 def _clock(thread: int) -> float:
@@ -112,16 +116,37 @@ def _alarm(left: Callable[[], float]) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def _watchdog(left: Callable[[], float]) -> Iterator[None]:
-    """Works without signals, but can't cut a `sleep` short."""
+def _interrupt(left: Callable[[], float]) -> Iterator[None]:
+    """Windows has no timer signals, and only Ctrl-C's signal ends a `sleep` there."""
+
+    def ring(*_: object) -> None:
+        raise Skip if left() < _SOON else KeyboardInterrupt
+
+    handler = signal.signal(signal.SIGINT, ring)
+    try:
+        with _watchdog(left, lambda: signal.raise_signal(signal.SIGINT)):
+            yield
+    finally:
+        if signal.getsignal(signal.SIGINT) is ring:
+            signal.signal(signal.SIGINT, handler)
+
+
+def _raising_in_this_thread() -> Callable[[], object]:
+    """Only the main thread gets signals. This way works in any, but can't cut a `sleep` short."""
     import ctypes
 
-    thread, done = ctypes.c_ulong(threading.get_ident()), threading.Event()
+    thread = ctypes.c_ulong(threading.get_ident())
+    return lambda: ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Skip))
+
+
+@contextlib.contextmanager
+def _watchdog(left: Callable[[], float], stop: Callable[[], object]) -> Iterator[None]:
+    done = threading.Event()
 
     def watch() -> None:
         while not done.wait(max(left(), _SOON)):
             if left() < _SOON:
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Skip))
+                stop()
                 return
 
     watcher = threading.Thread(target=watch, daemon=True)

@@ -19,8 +19,9 @@ def read_text(path: str | os.PathLike[str], megabytes: int) -> str:
     most = megabytes * 1_000_000
     try:
         with open(path, "rb") as file:
-            data = b"" if os.fstat(file.fileno()).st_size > most else file.read(most + 1)
-            if len(data) > most or (not data and file.read(1)):
+            size = os.fstat(file.fileno()).st_size  # It is 0 for a pipe.
+            data = b"" if size > most else file.read(size or most + 1)
+            if max(size, len(data)) > most:
                 raise LimitReached(f"{path} is larger than the limit of {megabytes} MB.")
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error

@@ -273,7 +273,7 @@ def test_warnings_show_in_a_class_table(engine):
         "def g(n, a, b, c):\n    if n:\n        g(n - 1, a, c, b); print(a, c); g(n - 1, b, a, c)\ndef f(n):\n    print(n, 'discs, from 1 to 3:'); g(n, 1, 2, 3); print('Total:', 2**n - 1)",
     ],
 )
-@pytest.mark.many_processes
+@pytest.mark.slow
 def test_hanoi_in_the_forms_that_people_write(engine, source):
     write("h.py", source)
     assert marks(engine, "hanoi h.py:f --pegs 3 --discs 4")[1]["mark"] == 100

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from support import write
+from support import POSIX, write
 from turnkit import TurnkitError
 from turnkit_classroom.grading import Grades, Result
 from turnkit_classroom.reports.gradebook import Gradebook
@@ -141,6 +141,7 @@ def test_from_a_download_to_marks_and_pages(engine):
         assert f"<strong>{engine('', *grade, '--json').json['results'][0]['mark']:g}<" in page
 
 
+@POSIX
 def test_pages_of_like_names_stay_apart(engine):
     for name in ("a?", "a*", "con"):
         write(f"c/{name}/nim.py", BEST)

@@ -12,7 +12,7 @@ import pytest
 
 import turnkit
 from browsing import Client
-from support import COUNTDOWN, ENGINE, wait_for, write
+from support import COUNTDOWN, ENGINE, IS_WINDOWS, wait_for, write
 from turnkit_web import guard, lobby
 from turnkit_web.server import Server
 
@@ -226,6 +226,6 @@ def test_the_command_prints_its_address_and_stops_cleanly():
         client.start("nim", "random", "random")
         assert client.until(lambda view: view["history"])["options"]["sticks"] == 500
         children = psutil.Process(process.pid).children(recursive=True)
-        process.send_signal(signal.SIGINT)
-        assert (process.communicate(timeout=20)[1], process.returncode) == ("", 0)
+        process.send_signal(signal.SIGTERM if IS_WINDOWS else signal.SIGINT)  # It has no other.
+        assert (process.communicate(timeout=20)[1], process.returncode) == ("", int(IS_WINDOWS))
     assert not psutil.wait_procs(children, 10)[1]

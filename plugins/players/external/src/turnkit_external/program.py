@@ -8,8 +8,10 @@ import signal
 import subprocess
 import time
 from collections.abc import Iterator
+from typing import Any
 
 from turnkit import Fault, Seat, Unsupported
+from turnkit.toolkit import process_group
 from turnkit_external import pipes
 
 MAX_OUTPUT = 1_000_000
@@ -23,15 +25,15 @@ class Program:
         self.seat = seat
         if not (path := shutil.which(words[0])):
             raise Unsupported(_why_missing(words[0]))
+        command, self.group = [path, *words[1:]], contextlib.ExitStack()
+        streams: dict[str, Any] = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
         try:
-            self.process = subprocess.Popen(
-                [path, *words[1:]],
-                bufsize=0,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                start_new_session=not seat.is_isolated,  # Else it ends with the seat's own group.
-            )
+            if seat.is_isolated:  # It ends with the seat's own group.
+                self.process = subprocess.Popen(command, bufsize=0, **streams)
+            else:
+                self.process = self.group.enter_context(
+                    process_group(command, bufsize=0, **streams)
+                )
         except (OSError, ValueError) as error:
             fix = "For a script, name its interpreter too, as in command=python bot.py."
             raise Unsupported(f"Can't start {words[0]}: {error}. {fix}") from error
@@ -122,9 +124,7 @@ class Program:
                     if (True, b"") in self.pipes.read(left):
                         break
         finally:
-            with contextlib.suppress(OSError, AttributeError):
-                if not self.seat.is_isolated:
-                    os.killpg(self.process.pid, signal.SIGKILL)
+            self.group.close()
             self.process.kill()
             self.process.wait()
             self.pipes.close()
