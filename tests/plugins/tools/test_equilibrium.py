@@ -216,3 +216,18 @@ def test_stored_results_notice_a_changed_strategy(engine):
     assert "from the database" not in engine(line).out and "from the database" in engine(line).out
     write("s.json", json.dumps(json.loads(Path("s.json").read_text())))
     assert "from the database" not in engine(line).out
+
+
+def test_a_strategy_that_an_editor_has_sorted_or_spoiled(engine, plugins):
+    def moves(name):
+        players = [plugins.player("strategy", file=name)] * 2
+        return [turnkit.play("kuhn", players, seed=n, plugins=plugins).moves for n in range(20)]
+
+    engine("solve kuhn --strategy s.json")
+    data = json.loads(Path("s.json").read_text())
+    write("sorted.json", json.dumps(data | {"format": "1"}, sort_keys=True))
+    assert moves("sorted.json") == moves("s.json")
+    next(iter(data["strategy"]["p2"].values()))["bet"] = None
+    write("spoiled.json", json.dumps(data))
+    with pytest.raises(turnkit.Unsupported, match="a number from 0 to 1"):
+        moves("spoiled.json")

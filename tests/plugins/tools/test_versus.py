@@ -6,8 +6,10 @@ from pathlib import Path
 
 import pytest
 
+import turnkit
 from support import write
 from turnkit_arena import sprt
+from turnkit_arena.openings import read_book
 from turnkit_arena.versus import Tally
 
 FIRST = "def first(game, state): return game.moves(state)[0]\ndef last(game, state): return game.moves(state)[-1]"
@@ -154,3 +156,13 @@ def test_a_test_says_the_first_forfeit_at_once_and_gives_up_on_a_broken_bot(engi
     run = engine("versus connect4 broken.py:f random --sprt 0,5 --json")
     assert run.err.count("forfeits: AttributeError") == 1
     assert (len(run.json["matches"]), run.json["verdict"]) == (20, None)
+
+
+def test_a_book_that_has_been_through_a_spreadsheet(plugins):
+    def read(text):
+        return read_book(write("book.csv", text), plugins.game("connect4"))
+
+    assert read("sep=;\n4;4;\n3;4;5.0\n#note\n") == (("4", "4"), ("3", "4", "5"))
+    for text, cause in [("4,4\n#REF!,4", "line 2: Move 1: '#REF!'"), ("3,,5", "is empty")]:
+        with pytest.raises(turnkit.TurnkitError, match=cause):
+            read(text)

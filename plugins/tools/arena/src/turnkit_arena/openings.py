@@ -15,6 +15,8 @@ Opening = tuple[str, ...]
 USUAL_PLIES, MOST_PLIES = 4, 20
 TRIES = 30
 BOOK_MEGABYTES = 20
+_NOT_MOVES = re.compile(r'(^|\s)#(?![A-Z/0]+[!?]|N/A).*|^"?sep=.*')
+"""A comment, unless it is a spreadsheet's error such as #REF!; and Excel's `sep=` line."""
 
 
 def random_opening(game: Game[Any, Any], plies: int, rng: random.Random) -> Step:
@@ -61,11 +63,13 @@ def read_book(path: str | os.PathLike[str], game: Game[Any, Any]) -> tuple[Openi
     """One opening a line. Comments, move numbers, and a spreadsheet's marks are left out."""
     openings = []
     for number, line in enumerate(read_text(path, BOOK_MEGABYTES).split("\n"), 1):
-        line = re.sub(r"(^|\s)#.*", "", line)
-        bare = re.sub(r'["\u201c\u201d;]|(?<!\S)\d+\.+(?!\d)', " ", line)
+        line = _NOT_MOVES.sub("", line)
+        bare = re.sub(r'["\u201c\u201d;]|(?<!\S)\d+\.+(?!\d)|(?<=\d)\.0\b', " ", line)
         if not bare.replace(",", "").strip():
             continue
         try:
+            if re.search(r"[^\s,;]\s*[,;]\s*[,;][\s,;]*[^\s,;]", line):
+                raise IllegalMove("A cell between two moves is empty.")
             try:
                 openings.append(_checked(game, line))
             except IllegalMove:

@@ -66,13 +66,15 @@ def load(path: str, game: HiddenGame[Any, Any]) -> Table:
         if Path(path).expanduser().stat().st_size > MAX_MEGABYTES * 1_000_000:
             raise LimitReached(f"{path} is larger than the limit of {MAX_MEGABYTES} MB.")
         data = json.loads(Path(path).expanduser().read_bytes())
-        version, made_for = data["format"], {name: data[name] for name in ("game", "options")}
+        version, made_for = int(data["format"]), {name: data[name] for name in ("game", "options")}
         table: Table = {seat: dict(data["strategy"][seat]) for seat in ("p1", "p2")}
     except OSError as error:
         raise Unsupported(f"Can't read {path}: {error.strerror}. Check the path.") from error
-    except (ValueError, LookupError, TypeError, RecursionError) as error:
+    except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
+        place = f" (line {error.lineno})" if isinstance(error, json.JSONDecodeError) else ""
         raise Unsupported(
-            f"{path} is not a whole strategy. Use a file that 'engine solve --strategy' wrote."
+            f"{path} is not a whole strategy{place}. "
+            "Use a file that 'engine solve --strategy' wrote."
         ) from error
     if version != FORMAT:
         raise Unsupported(f"{path} has format {version}. Upgrade Turnkit to open it.")
@@ -81,11 +83,22 @@ def load(path: str, game: HiddenGame[Any, Any]) -> Table:
             f"{path} is for {made_for['game']} with the options {made_for['options']}. "
             "Play that game, or solve this one."
         )
+    for memory, odds in (row for rows in table.values() for row in rows.items()):
+        if not _are_probabilities(odds):
+            raise Unsupported(
+                f"{path} has {odds} at '{memory}'. Give each move a number from 0 to 1."
+            )
     return table
+
+
+def _are_probabilities(odds: Any) -> bool:
+    shares = list(odds.values()) if isinstance(odds, dict) else []
+    return all(type(p) in (int, float) and 0 <= p < math.inf for p in shares) and any(shares)
 
 
 def odds_in(table: Table, seen: Seen, path: str) -> dict[str, float]:
     odds = table[f"p{seen.seat + 1}"].get(key(seen))
     if not isinstance(odds, dict):
         raise TurnkitError(f"{path} lacks this position. If the rules have changed, solve again.")
-    return odds
+    # In the game's order, so that a seed repeats a match however the file's keys are sorted.
+    return {name: odds[name] for name in seen.names if name in odds} | odds
