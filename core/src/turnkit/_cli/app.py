@@ -1,6 +1,7 @@
 """The `engine` command: finds the subcommand, and turns errors into messages and exit statuses."""
 
 import contextlib
+import gc
 import importlib.metadata
 import os
 import re
@@ -36,7 +37,9 @@ GIVING_WAY = {"perft": "authoring:perft"}
 def main(args: list[str] | None = None) -> int:
     """Run `engine` with these arguments, or the process's own, and return the exit status."""
     streams.prepare()
-    args = _own_arguments() if args is None else args
+    if args is None:
+        args = _own_arguments()
+        gc.freeze()  # What is loaded so far stays to the end, so collections may pass it by.
     call = Invocation(Terminal(), BUILT_IN)
     call.terminal._is_debugging = "--debug" in args
     try:
