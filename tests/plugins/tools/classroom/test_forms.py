@@ -287,3 +287,9 @@ def test_a_heuristic_is_marked_on_admissibility_and_on_positions(engine):
     assert (exact["mark"], zero["mark"], high["mark"]) == (100, 0, 0)
     assert 10 < weak["mark"] < 90
     assert (zero["status"], [m["position"] for m in high["mistakes"]]) == ("ok", [[20, 20]])
+
+
+def test_a_sample_of_a_puzzle_has_the_positions_beside_the_start(engine):
+    write("g.py", GRID + "def bold(s): return exact(s, (2, 4)) + (s == (10, 11))")
+    (result,) = engine("grade g.py:Field g.py:bold --json --sample 60").json["results"]
+    assert (result["mark"], [m["position"] for m in result["mistakes"]]) == (0, [[10, 11]])
