@@ -4,6 +4,7 @@ It needs wine, uv, and micromamba, which fetches conda-forge's build of Python f
 """
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path, PureWindowsPath
@@ -34,6 +35,9 @@ def main(folder, *arguments):
     folder = Path(folder).resolve()
     home = folder / "python"
     install(home, folder / "wheels")
+    # Another patch release of this Python may have left its own bytecode beside the tests.
+    ignore = shutil.ignore_patterns(".*", "__pycache__")
+    os.chdir(shutil.copytree(ROOT, folder / "project", ignore=ignore))
     environment = os.environ | {
         "WINEPREFIX": str(folder / "prefix"),
         "WINEDEBUG": "-all",

@@ -127,7 +127,8 @@ def code_of(function: FunctionType) -> Code:
         if node := _File.of(text).find(code):
             return Code(_mangled(node, code), function)
         linecache.checkcache(code.co_filename)
-    problem = "has changed since it was loaded" if text else "can't be found"
+    changed = "has changed since it was loaded, or a Python update left a __pycache__ to delete"
+    problem = changed if text else "can't be found"
     raise NoSource(f"the source of {function.__qualname__} {problem}")
 
 
