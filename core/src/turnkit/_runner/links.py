@@ -182,19 +182,21 @@ class PipeLink(Link):
         self._process: Any = _start_host("pipe", terms, subprocess.PIPE, subprocess.PIPE)
         self.pid = self._process.pid
         self._chunks: queue.Queue[bytes] = queue.Queue(1000)
+        self._ending = threading.Lock()  # At Ctrl-C, two threads end it at once.
         threading.Thread(target=self._listen, daemon=True).start()
 
     def close(self) -> None:
         self.exit_code()
 
     def exit_code(self) -> int | None:
-        if self._process.returncode is None:
-            system.kill_group(self.pid)
-        self._process.kill()
-        with contextlib.suppress(OSError):
-            self._process.stdin.close()
-        code: int = self._process.wait()
-        return code
+        with self._ending:
+            if self._process.returncode is None:
+                system.kill_group(self.pid)
+            self._process.kill()
+            with contextlib.suppress(OSError):
+                self._process.stdin.close()
+            code: int = self._process.wait()
+            return code
 
     def _listen(self) -> None:
         with self._process.stdout as replies:
