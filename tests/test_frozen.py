@@ -151,11 +151,28 @@ def test_a_database_of_format_1(engine):
     shutil.copy(FROZEN / "tournament-1.db", "t.db")
     write("bot.py", "def f(n): return n % 4\n")
     line = "tournament nim bot.py:f optimal random --games 4 --openings 2 --db t.db"
+    old = engine("matches t.db --json").json["matches"]
+    assert len(old) == 12
+    # It doesn't say what its bots read, so they play again, with its seed.
+    assert "12 matches, seed 7." in engine(line).out
     assert "12 matches (12 from the database), seed 7." in engine(line).out
     stored = engine("matches t.db --json").json["matches"]
-    assert sorted(stored, key=str) == sorted(
-        engine(line.replace("t.db", "new.db"), "--seed", 7, "--json").json["matches"], key=str
-    )
+    assert stored[:12] == old
+    assert without_ids(stored[12:]) == without_ids(old)
+
+
+def without_ids(matches):
+    return sorted((match | {"id": ""} for match in matches), key=str)
+
+
+@pytest.mark.many_processes
+def test_a_database_of_format_2(engine):
+    shutil.copy(FROZEN / "tournament-2.db", "t.db")
+    write("bot.py", "def f(n): return n % 4\n")
+    old = engine("matches t.db --json").json["matches"]
+    line = "tournament nim bot.py:f optimal random --games 4 --openings 2 --db t.db --json"
+    assert without_ids(engine(line).json["matches"]) == without_ids(old)
+    assert len(old) == 12
 
 
 def test_a_plugin_with_a_hook_of_its_own(engine, install):
@@ -222,6 +239,6 @@ def test_a_record_of_format_1_with_a_hidden_game_and_a_cause(engine):
 def test_a_database_of_format_1_with_a_book_a_clock_and_deals(engine, line, count):
     shutil.copy(FROZEN / "tournament-1-versus.db", "t.db")
     shutil.copy(FROZEN / "book-1.txt", "book.txt")
-    assert (
-        f"{count} matches ({count} from the database), seed 7." in engine(line, "--db", "t.db").out
-    )
+    old = without_ids(engine("matches t.db --json").json["matches"])
+    again = without_ids(engine(line, "--db", "t.db", "--json").json["matches"])
+    assert len(again) == count and all(match in old for match in again)

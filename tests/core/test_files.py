@@ -139,7 +139,7 @@ def test_patterns_give_one_readable_name_for_each_hand_in():
     found = turnkit.entrants(["AI [1]/*/*.py:best", "random", "random"])
     names = ["ann", "bo b/v1", "bo b/v2", "cy", "di", "random", "random #2"]
     assert [entrant.name for entrant in found] == names
-    assert list(found[0].files()) == ["helper.py", "nim.py"]
+    assert list(found[0].files()) == ["nim.py"]
 
 
 @pytest.mark.parametrize("pattern", ["in/*/*.py:best", "in/**/*.py:best"])
@@ -148,18 +148,6 @@ def test_no_hand_in_vanishes_and_none_counts_twice(pattern):
         write(f"in/{name}", BEST)
     write("in/two/main.py", "from nim import best")
     assert [e.name for e in turnkit.entrants([pattern])] == ["nested", "notebook", "two", "upper"]
-
-
-def test_a_bots_files_include_what_it_reads_but_not_its_log():
-    for name in ["data/t.txt", "src/plan.py", "log.txt", "other.txt"]:
-        write(f"in/{name}", "")
-    source = "sys.path.append('src')\nimport plan\nopen(os.path.join('data', 't.txt'))\nopen('log.txt', 'a')"
-    write("in/bot.py", source)
-    assert list(turnkit.entrants(["in/bot.py:f"])[0].files()) == [
-        "bot.py",
-        "data/t.txt",
-        "src/plan.py",
-    ]
 
 
 def test_helpers_with_standard_names_and_a_half_failed_import(engine):

@@ -120,13 +120,6 @@ def test_a_module_is_found_only_as_it_is_spelled(plugins):
     assert list(turnkit.entrants(["bot.py:f"])[0].files()) == ["bot.py"]
 
 
-@WINDOWS
-def test_a_data_file_behind_a_backslash_is_the_bots():
-    write("data/book.txt", "1")
-    write("bot.py", r"def f(n): return int(open('data\\book.txt').read())")
-    assert list(turnkit.entrants(["bot.py:f"])[0].files()) == ["bot.py", "data/book.txt"]
-
-
 def test_saving_waits_while_another_program_reads_the_file(engine):
     for save in (
         lambda: write_whole("m.json", '{"format": 1}'),

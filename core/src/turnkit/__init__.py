@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING
 
 from turnkit._api.budget import Budget
 from turnkit._api.clock import Clock
-from turnkit._api.errors import IllegalMove, LimitReached, RuleError, TurnkitError, Unsupported
+from turnkit._api.errors import (
+    IllegalMove,
+    LimitReached,
+    MachineError,
+    RuleError,
+    TurnkitError,
+    Unsupported,
+)
 from turnkit._api.events import Cause, Ended, Event, Moved, Record, Started, Undone
 from turnkit._api.exercise import Exercise, Verdict
 from turnkit._api.game import CHANCE, Compilable, Game, Prunable, Rules
@@ -90,6 +97,7 @@ __all__ = [
     "InformedPuzzle",
     "Leak",
     "LimitReached",
+    "MachineError",
     "Match",
     "Moved",
     "Plan",

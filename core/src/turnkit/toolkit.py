@@ -8,6 +8,7 @@ from turnkit._api.hidden import Memories
 from turnkit._api.hookspecs import hookspec
 from turnkit._api.html import html_table
 from turnkit._api.moves import checked_chances, legal_move, split_moves, stuck
+from turnkit._api.observing import unobserved
 from turnkit._api.options import Option, options_class, options_of
 from turnkit._api.player import UsesFiles
 from turnkit._api.text import command_line, in_words, jsonable, printable
@@ -50,6 +51,7 @@ __all__ = [
     "split_moves",
     "stuck",
     "tie",
+    "unobserved",
     "value_for",
     "win_rate",
     "write_whole",

@@ -37,6 +37,13 @@ class RuleError(TurnkitError):
     """The game's rules failed on legal play. That is never a player's forfeit."""
 
 
+class MachineError(TurnkitError):
+    """The computer had no process, file, memory or disk space to give. That is no player's fault.
+
+    It stops the whole job. Never turn it into a forfeit, a mark or a stored result.
+    """
+
+
 def unknown(kind: str, name: str, choices: Iterable[str]) -> TurnkitError:
     """The error for a name that isn't one of `choices`, with the nearest that are."""
     names = sorted(choices)

@@ -201,9 +201,10 @@ class HiddenPlayer(Player):
 
 
 class UsesFiles(ABC):
-    """A player whose options name files. Stored results hold while those are unchanged.
+    """A player whose options name files.
 
     It is treated as a bot in a file is: it gets its own process, and no record starts it.
+    Stored results depend on those files, and on any others that its process is seen to read.
     """
 
     __slots__ = ()

@@ -1,5 +1,6 @@
 """Expands patterns such as `handins/*/*.py:best` into players with distinct, readable names."""
 
+import ast
 import collections
 import contextlib
 import glob
@@ -12,14 +13,12 @@ from typing import Any
 import attrs
 
 from turnkit._api.errors import LimitReached, TurnkitError
-from turnkit._loading.companions import companions
 from turnkit._loading.loader import PlayerLike, name_of
-from turnkit._loading.scripts import read_source
+from turnkit._loading.scripts import MAX_MEGABYTES, parse, read_source
 from turnkit._loading.sending import fingerprint
 from turnkit._loading.specs import parse_spec
 
 MAX_ENTRANTS = 2_000
-MAX_FILE_BYTES = 100_000_000
 _WILD = re.compile(r"[*?[]")
 _CLUTTER = {"__MACOSX", "__pycache__"}
 
@@ -44,20 +43,16 @@ class Entrant:
         return Path(file).expanduser() if file else None
 
     def files(self) -> dict[str, bytes]:
-        """Its file, with the modules and data files that it names, by relative path.
+        """The bytes of its own file, by that file's name. A `Runner` observes what else it reads.
 
         An object has one made-up file, which changes when its code or its data do.
         """
         if self.thing is not None:
             return {"object": fingerprint(self.thing)}
-        if self.file is None:
-            return {}
-        found = {}
-        for path in companions(self.file):
-            with contextlib.suppress(OSError):
-                if path.stat().st_size <= MAX_FILE_BYTES:
-                    found[path.relative_to(self.file.parent).as_posix()] = path.read_bytes()
-        return dict(sorted(found.items()))
+        with contextlib.suppress(OSError):
+            if self.file and self.file.stat().st_size <= MAX_MEGABYTES * 1_000_000:
+                return {self.file.name: self.file.read_bytes()}
+        return {}
 
     def moved(self, folder: str | os.PathLike[str]) -> "Entrant":
         """The same entrant, once its `files` have been copied into `folder`."""
@@ -140,5 +135,20 @@ def _answers(files: list[Path], name: str, *, one_hand_in: bool) -> list[Path]:
     defining = [f for f in files if mentions(f, r"\b(def|class)\s+{0}\b|^{0}\s*=")]
     if len(defining) == len(files) or (one_hand_in and defining):
         return defining
-    helpers = {helper for file in files for helper in companions(file)[1:]}
+    helpers = {helper for file in files for helper in _imported_by(file)}
     return [file for file in files if file in defining or file not in helpers] or files
+
+
+def _imported_by(file: Path) -> list[Path]:
+    """The files beside this one that its import statements name."""
+    try:
+        tree = parse(read_source(file), file)
+    except TurnkitError:
+        return []
+    names = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            names.append(node.module)
+    return [file.parent / f"{name}.py" for name in names if name != file.stem]

@@ -10,6 +10,7 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
+from turnkit._api.observing import unobserved
 from turnkit._loading.shared_random import seed_numpy
 
 _NEVER_SHADOWED = {"collections", "functools", "itertools", "math", "os", "random", "sys", "time"}
@@ -25,8 +26,10 @@ def neighbour(folder: Path, name: str) -> Path | None:
 
 def is_spelled_so(path: Path) -> bool:
     """Windows and macOS find Queue.py when asked for queue.py, but Python's import does not."""
-    with contextlib.suppress(OSError):
-        return os.path.exists(path) and path.name in os.listdir(path.parent)
+    if not os.path.exists(path):
+        return False
+    with contextlib.suppress(OSError), unobserved():  # The folder's other files don't matter.
+        return path.name in os.listdir(path.parent)
     return False
 
 

@@ -92,6 +92,12 @@ class Plugins:
         solver: EquilibriumSolver = self._calls.equilibrium_solver(game)
         return solver
 
+    def code_digest(self) -> str:
+        """A text that changes with the code of Python, of Turnkit or of any of these plugins."""
+        from turnkit._runner.inputs import code_of_plugins  # Most runs never need it.
+
+        return code_of_plugins(self)
+
     def warn(self, text: str) -> None:
         """Tell the user of a problem that doesn't stop the work."""
         self._hooks.warn(text)

@@ -32,12 +32,10 @@ def parse_spec(text: str) -> Spec:
 
 
 def files_of(given: object) -> list[str]:
-    """For `file.py:name`, that file and those near it that it needs. For all else, nothing."""
+    """For `file.py:name`, a list of that one file. For all else, an empty list."""
     if not (isinstance(given, str) and (found := _FILE.fullmatch(given.strip()))):
         return []
-    from turnkit._loading.companions import companions  # Most runs never need it.
-
-    return [str(path) for path in companions(Path(found[1]).expanduser())]
+    return [str(Path(found[1]).expanduser())]
 
 
 def _parse_options(spec: str, text: str) -> dict[str, str]:

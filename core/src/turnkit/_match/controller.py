@@ -8,7 +8,14 @@ from typing import Any, Self
 import attrs
 
 from turnkit._api.blame import cause_of, fault_of_game
-from turnkit._api.errors import IllegalMove, LimitReached, TurnkitError, Unsupported, describe
+from turnkit._api.errors import (
+    IllegalMove,
+    LimitReached,
+    MachineError,
+    TurnkitError,
+    Unsupported,
+    describe,
+)
 from turnkit._api.events import Cause, Ended, Ending, Event, Moved, Record, Started, Undone
 from turnkit._api.game import CHANCE, seat_name
 from turnkit._api.hidden import HiddenGame
@@ -259,7 +266,7 @@ class Match:
         who = self._who(seat)
         try:
             yield
-        except BrokenPipeError:
+        except (BrokenPipeError, MachineError):
             raise
         except (Quit, EOFError) as error:
             cause = "The input ended, so " if isinstance(error, EOFError) else ""

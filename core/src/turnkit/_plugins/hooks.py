@@ -22,6 +22,7 @@ class Hooks:
     def __init__(self, found: Iterable[Found], warn: Callable[[str], None]) -> None:
         self.plugins: list[Plugin] = []
         self.warn = warn
+        self.on_call: Callable[[str], object] = lambda hook: None
         self._manager = pluggy.PluginManager("turnkit")
         self._manager.add_hookspecs(hookspecs)
         self._declared = set(HOOKS)
@@ -113,6 +114,7 @@ class Hooks:
     def _call(self, hook: str, expected: Any, arguments: dict[str, Any]) -> tuple[Any, Call]:
         if hook not in self._declared:
             raise unknown("hook", hook, self._declared)
+        self.on_call(hook)
         caller = getattr(self._manager.hook, hook)
         if missing := [name for name in caller.spec.argnames if name not in arguments]:
             raise TurnkitError(f"The hook {hook} needs a value for {' and '.join(missing)}.")

@@ -1,7 +1,7 @@
 """The names that plugins register for games, puzzles, players and commands."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 import attrs
@@ -57,6 +57,7 @@ class Registry:
         self._hooks = hooks
         self._entries: dict[str, list[Entry]] = {}
         self._reserved: Collection[str] = ()
+        self.on_find: Callable[[str, str, Entry | None], object] = lambda kind, name, entry: None
 
     def entries(self, kind: str) -> list[Entry]:
         if kind not in self._entries:
@@ -76,7 +77,9 @@ class Registry:
         return self.entries(kind) + (self.entries("puzzle") if kind == "game" else [])
 
     def find(self, kind: str, name: str) -> Entry | None:
-        return next((entry for entry in self.candidates(kind) if entry._is_called(name)), None)
+        found = next((entry for entry in self.candidates(kind) if entry._is_called(name)), None)
+        self.on_find(kind, name, found)
+        return found
 
     def is_silent(self, name: str) -> bool:
         """Has a plugin of this name loaded, without a single hook?"""

@@ -1,15 +1,17 @@
 """Asks a host, and turns whatever goes wrong into an exception."""
 
 import contextlib
+import os
 import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from turnkit._api.blame import ProvenFault, fails_near
-from turnkit._api.errors import LimitReached, Unsupported
+from turnkit._api.errors import LimitReached, MachineError, Unsupported
 from turnkit._api.game import Game
 from turnkit._api.player import Fault, Quit, Undo
 from turnkit._runner.links import Link
+from turnkit._runner.machine import check_machine, machine_error
 from turnkit._runner.protocol import START_SECONDS, Reply, Terms
 from turnkit._runner.systems import system
 
@@ -36,6 +38,10 @@ class Channel:
         self.last_words = ""
         self.is_alive, self.is_muted = True, False
         self.history: Callable[[], Sequence[str]] = tuple
+        self.sightings: list[Any] = []
+        """What the host has reported that it read, if it is observed."""
+        self.folder = os.curdir
+        """Where the player's own files are."""
 
     def ask(self, request: tuple[Any, ...], seconds: float | None) -> Reply:
         self.last_words = ""
@@ -52,12 +58,21 @@ class Channel:
             raise Fault(message + self.last_words, timed_out=True) from None
         except EOFError:
             self.is_alive = False
-            raise Fault(_cause_of_death(self.link.exit_code()), kind="crash") from None
+            code = self.link.exit_code()
+            if system.was_killed_for_memory(code):
+                raise machine_error("keep a player running", "it ran out of memory") from None
+            raise Fault(_cause_of_death(code), kind="crash") from None
         except BaseException:
             self.is_alive = False  # Its reply is still to come.
             raise
+        if "machine" in reply:
+            self.is_alive = False
+            raise MachineError(str(reply["machine"]))
+        if "warnings" in reply:  # They tell of statements that failed while a file loaded.
+            check_machine(map(str, reply["warnings"]), self.folder)
         if "fault" not in reply:
             return reply
+        check_machine([str(reply["fault"])], self.folder)
         self.is_alive = not reply.get("is_fatal")
         message, raised = str(reply["fault"]), reply.get("raised")
         for passed in PASSED_ON if self.terms.is_attended or request[0] == "run" else ():
@@ -72,6 +87,8 @@ class Channel:
         match message:
             case {"ask": "history"}:
                 return list(self.history())
+            case {"saw": [kind, subject, value, file]}:
+                self.sightings.append((str(kind), str(subject), str(value), str(file)))
             case {"debug": text} if self.debug:
                 self.debug(str(text))
             case {"last_words": text}:

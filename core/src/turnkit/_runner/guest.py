@@ -3,6 +3,7 @@
 import collections
 import contextlib
 import functools
+import importlib
 import json
 import os
 import random
@@ -16,11 +17,17 @@ import attrs
 
 from turnkit._api.blame import cause_of, fault_of_game
 from turnkit._api.budget import DEFAULT_MEGABYTES
-from turnkit._api.errors import IllegalMove, TurnkitError, Unsupported, their_traceback
+from turnkit._api.errors import (
+    IllegalMove,
+    MachineError,
+    TurnkitError,
+    Unsupported,
+    their_traceback,
+)
 from turnkit._api.game import Game
 from turnkit._api.hidden import Memory, odds_of
 from turnkit._api.moves import legal_move, move_named
-from turnkit._api.player import Chooser, Fault, Player, Seat, seated
+from turnkit._api.player import Chooser, Fault, Player, Seat, UsesFiles, seated
 from turnkit._api.text import jsonable
 from turnkit._api.walks import random_play
 from turnkit._loading import sending
@@ -31,9 +38,11 @@ from turnkit._loading.plugins import Plugins
 from turnkit._loading.quarantine import Stop
 from turnkit._loading.shared_random import have_drawn, keep_shared, restore_shared, seed_shared
 from turnkit._loading.specs import parse_spec
+from turnkit._plugins.registry import Entry
 from turnkit._runner import calling
 from turnkit._runner.channel import PASSED_ON
 from turnkit._runner.memory_limit import MemoryLimit
+from turnkit._runner.observer import Observer, Sighting
 from turnkit._runner.protocol import Progress, Reply, Setup, Terms
 from turnkit._runner.systems import system
 from turnkit._solve.services import GameServices
@@ -41,7 +50,9 @@ from turnkit._solve.services import GameServices
 LOADED_FILES = "TURNKIT_LOADED_FILES"
 """The environment variable from which a bot's own child processes learn its modules."""
 THOROUGH_DIAGNOSES = 3
-FIRST_PLIES = 20
+FIRST_PLIES, OBSERVED_PLIES = 20, 500
+REGISTERING = ("turnkit_games", "turnkit_puzzles", "turnkit_players")
+"""Calling one of these hooks involves no plugin in a match, but using a name from it does."""
 
 
 class Guest:
@@ -73,6 +84,7 @@ class Guest:
         self.state: Any = None  # where the player is being asked
         self.failure: tuple[Any, BaseException] | None = None
         self.diagnoses = 0
+        self.observer: Observer | None = None
 
     def answer(self, request: str, arguments: list[Any]) -> Reply:
         try:
@@ -80,6 +92,8 @@ class Guest:
             if self.memory_limit.is_exceeded:
                 raise MemoryError
             return reply
+        except MachineError as error:
+            return {"machine": str(error)}
         except MemoryError:
             return {"fault": f"it {self.lack_of_memory()}", "kind": "memory", "is_fatal": True}
         except BaseException as error:
@@ -117,10 +131,17 @@ class Guest:
             system.lower_priority()
         sys.path += [entry for entry in setup.path if entry not in sys.path]
         os.environ["TURNKIT_DISABLE"] = ",".join(setup.disabled)
+        if setup.is_observed:
+            self.observe(setup)
         extra = {name: sending.loads(data, self.files) for name, data in setup.extra.items()}
         has_installed = setup.points is not None
-        self.plugins = Plugins(extra, installed=has_installed, warn=self.warn, _points=setup.points)
+        with self.observer.registering() if self.observer else contextlib.nullcontext():
+            self.plugins = Plugins(
+                extra, installed=has_installed, warn=self.warn, _points=setup.points
+            )
         self.plugins._loader.files = self.files
+        self.plugins._hooks.on_call = self.note_hook
+        self.plugins._registry.on_find = self.note_name
         self.plugins.entries("player")
         if recipe := setup.recipe:
             with contextlib.chdir(recipe.folder):
@@ -137,10 +158,35 @@ class Guest:
         with contextlib.suppress(Unsupported):
             self.packed_start = sending.dumps(self.own_start)
         with contextlib.suppress(Exception):  # Rules that read a file on first use do so from here.
-            collections.deque(random_play(self.game, random.Random(0), FIRST_PLIES), 0)
+            plies = OBSERVED_PLIES if setup.is_observed else FIRST_PLIES
+            collections.deque(random_play(self.game, random.Random(0), plies), 0)
         if system.can_fork():
             self.warm_up()
         return {"can_copy": system.shared_things() == before}
+
+    def observe(self, setup: Setup) -> None:
+        """Begin to report what this process reads, and load each plugin on its own account."""
+        self.observer = Observer(lambda sighting: self.tell({"saw": sighting}))
+        self.observer.install()
+        self.observer.note(Sighting("core", ""))
+        for point in setup.points or ():
+            if point.name not in setup.disabled:
+                # A plugin that fails here fails again in `Plugins`, which reports that.
+                with contextlib.suppress(Exception, SystemExit), self.observer.loading(point.name):
+                    importlib.import_module(point.target.partition(":")[0].strip())
+
+    def note_hook(self, hook: str) -> None:
+        if self.observer and hook not in REGISTERING:
+            self.observer.note(Sighting("hook", hook))
+            for plugin in self.plugins.loaded:
+                if hook in plugin.hooks:
+                    self.observer.uses(plugin.name)
+
+    def note_name(self, kind: str, name: str, entry: Entry | None) -> None:
+        if self.observer:
+            self.observer.note(Sighting(kind, name))
+            if entry:
+                self.observer.uses(entry._plugin.name)
 
     def warm_up(self) -> None:
         """What adapters import and cache, all copies then share."""
@@ -182,6 +228,9 @@ class Guest:
 
     def load_player(self, given: Any, is_installed: bool) -> Reply:
         self.player = self.plugins.player(given)
+        if self.observer and isinstance(self.player, UsesFiles):
+            for file in self.player.files():
+                self.observer.note_path("content", os.path.expanduser(file))
         is_function = isinstance(self.player, FunctionPlayer)
         if self.player.interactive and not self.terms.is_attended:
             refusal = {"fault": "It asks a person for its moves.", "raised": "Unsupported"}

@@ -82,8 +82,15 @@ class Host:
         sys.stdout, sys.stderr = self.relays
 
     def fork(self, finished: list[int]) -> None:
+        if self.handover < 0:  # The system drops a descriptor that there is no room for.
+            return self.send({"refused": "Too many open files"})
         gc.freeze()  # Collecting would touch every shared page.
-        if pid := os.fork():
+        try:
+            pid = os.fork()
+        except OSError as error:
+            os.close(self.handover)
+            return self.send({"refused": error.strerror})
+        if pid:
             os.close(self.handover)
             os.setpgid(pid, pid)  # It runs no player's code until the referee has heard of it.
             self.children.add(pid)
@@ -95,6 +102,7 @@ class Host:
             os.dup2(self.handover, self.replies, False)
             os.close(self.handover)
             self.children, self.pid = set(), os.getpid()
+        return None
 
     def reap(self, pid: int) -> int | None:
         self.children.discard(pid)
@@ -139,8 +147,7 @@ class Host:
         """The next request, or nothing if the referee has gone."""
         if self.connection:
             data, attached, _, _ = self.connection.recvmsg(_CHUNK, 64)
-            if attached:
-                self.handover = int.from_bytes(attached[0][2], sys.byteorder)
+            self.handover = int.from_bytes(attached[0][2], sys.byteorder) if attached else -1
         else:
             data = os.read(self.requests, _CHUNK)
         while data and (missing := 4 + int.from_bytes(data[:4].ljust(4, b"\0")) - len(data)) > 0:

@@ -13,14 +13,18 @@ from collections.abc import Callable
 from typing import Any
 
 from turnkit._api.borrowing import LOADING
+from turnkit._runner.machine import SHORTAGES, machine_error, needing_the_machine
 from turnkit._runner.protocol import INTERIM, MAX_REPLY, START_SECONDS, Reply, Terms, framed
 from turnkit._runner.stopwatch import Stopwatch
 from turnkit._runner.systems import system
 
+_STARTING = "start a process for a player"
+
 
 def _start_host(kind: str, terms: Terms, stdin: Any, stdout: Any) -> "subprocess.Popen[bytes]":
     threads = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-    with LOADING:  # Another thread may have borrowed the working directory.
+    # Another thread may have borrowed the working directory.
+    with LOADING, needing_the_machine(_STARTING):
         return system.start(
             [sys.executable, "-P", "-m", "turnkit._runner.host", kind],
             stdin=stdin,
@@ -60,6 +64,8 @@ class Link:
         try:
             self._send(framed(request))
         except (OSError, ValueError) as error:
+            if isinstance(error, OSError) and error.errno in SHORTAGES:
+                raise machine_error("talk to a player's process", error.strerror) from error
             raise EOFError from error
 
     def _read(self, stopwatch: Stopwatch) -> Reply:
@@ -105,7 +111,8 @@ class SocketLink(Link):
 
     def __init__(self, source: "SocketLink | Terms") -> None:
         super().__init__()
-        self._socket, theirs = socket.socketpair()
+        with needing_the_machine(_STARTING):
+            self._socket, theirs = socket.socketpair()
         self._poll = select.poll()
         self._poll.register(self._socket, select.POLLIN)
         self._lock = threading.Lock()
@@ -155,7 +162,10 @@ class SocketLink(Link):
         with self._lock:
             self._handover = connection
             finished = [self._finished.pop() for _ in range(len(self._finished))]
-            pid: int | None = self.ask(("fork", finished), START_SECONDS).get("pid")
+            reply = self.ask(("fork", finished), START_SECONDS)
+        if "refused" in reply:
+            raise machine_error(_STARTING, reply["refused"])
+        pid: int | None = reply.get("pid")
         if not pid:
             raise EOFError
         return pid
@@ -183,7 +193,12 @@ class PipeLink(Link):
         self.pid = self._process.pid
         self._chunks: queue.Queue[bytes] = queue.Queue(1000)
         self._ending = threading.Lock()  # At Ctrl-C, two threads end it at once.
-        threading.Thread(target=self._listen, daemon=True).start()
+        try:
+            with needing_the_machine(_STARTING):
+                threading.Thread(target=self._listen, daemon=True).start()
+        except BaseException:
+            self.close()
+            raise
 
     def close(self) -> None:
         self.exit_code()

@@ -20,7 +20,7 @@ Reply = dict[str, Any]
 Progress = tuple[bytes | None, int, list[str]]
 """A match's first position if the host lacks it, how many moves still stand, and the new ones."""
 
-INTERIM = {"stdout", "stderr", "warn", "ask", "debug", "last_words"}
+INTERIM = {"stdout", "stderr", "warn", "ask", "debug", "last_words", "saw"}
 MAX_REPLY = 50_000_000
 START_SECONDS = 60.0
 """Allowed for loading, for starting, and for any other request but a move."""
@@ -64,6 +64,8 @@ class Setup:
     game: bytes | None
     """The game itself, if the recipe gives only its class, or if there is none."""
     is_debugging: bool = False
+    is_observed: bool = False
+    """Should the host report what it reads?"""
 
 
 def framed(request: tuple[Any, ...]) -> bytes:

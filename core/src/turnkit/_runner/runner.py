@@ -4,11 +4,13 @@ It is no security sandbox: a player can still use the user's files and network.
 """
 
 import contextlib
+import copy
 import functools
 import math
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import Any, Self
 
 from turnkit._api.borrowing import LOADING
@@ -17,10 +19,14 @@ from turnkit._api.errors import TurnkitError
 from turnkit._api.options import settings
 from turnkit._api.player import Fault
 from turnkit._loading import sending
+from turnkit._loading.files import absolute
 from turnkit._loading.loader import GameLike, PlayerLike, name_of
 from turnkit._loading.plugins import Plugins
+from turnkit._loading.specs import parse_spec
 from turnkit._runner.channel import Channel, check_rules
+from turnkit._runner.inputs import Checker, Sighting
 from turnkit._runner.links import Link
+from turnkit._runner.machine import machine_error
 from turnkit._runner.pool import Pool
 from turnkit._runner.process import Process
 from turnkit._runner.protocol import Reply, Setup, Terms
@@ -33,7 +39,10 @@ class Runner:
 
     Each process has the caller's plugins and game. Raises `Unsupported` if they can't be sent.
     With `background`, they give way to the machine's other work. With a `clock`, a seat's moves
-    are held to that, and not to `time_limit`.
+    are held to that, and not to `time_limit`. With `observe`, it sees what each process reads,
+    so that a stored result can be checked later: see `recording`.
+
+    Whenever the computer itself fails, `MachineError` is raised, and never a player's `Fault`.
     """
 
     def __init__(
@@ -45,6 +54,7 @@ class Runner:
         megabytes: int = 1024,
         background: bool = False,
         clock: Clock | None = None,
+        observe: bool = False,
         _terms: Terms | None = None,
     ) -> None:
         if not (math.isfinite(time_limit) and 0 < time_limit <= MAX_TIME_LIMIT):
@@ -54,14 +64,21 @@ class Runner:
         self._terms = _terms or Terms(
             time_limit, time_limit, megabytes, is_background=background, clock=clock
         )
+        self._checker = Checker(plugins) if observe else None
+        self._recorded: set[str] | None = None
+        self._game_parts: set[str] = set()
         with LOADING:
             self._folder, setup = os.getcwd(), self._setup()
+        self._game_folder = self._folder
+        if recipe := setup.recipe:
+            self._game_folder = _folder_of(recipe.spec, os.path.abspath(recipe.folder))
+        self._has_set_up = False
         # A state's class may go by value only if the game's did, or there would be two of it.
         by_value = setup.recipe is None or bool(setup.extra)
         self._pack = functools.partial(sending.dumps, by_value=by_value)
         self._sent: dict[int, tuple[object, bytes]] = {}
         self._tried: set[object] = set()
-        self._pool = Pool(self._terms, functools.partial(_set_up, setup))
+        self._pool = Pool(self._terms, functools.partial(self._set_up, setup))
 
     def _setup(self) -> Setup:
         game, plugins, extra = self._game, self._plugins, {}
@@ -77,7 +94,21 @@ class Runner:
         path = [os.path.abspath(entry) for entry in sys.path if isinstance(entry, str)]
         points = [plugin._point for plugin in plugins.loaded if plugin._point]
         known = (path, disabled, points if plugins._has_installed else None, extra)
-        return Setup(self._terms, *known, recipe, data, plugins._debug is not None)
+        is_debugging, is_observed = plugins._debug is not None, self._checker is not None
+        return Setup(self._terms, *known, recipe, data, is_debugging, is_observed)
+
+    def _set_up(self, setup: Setup, link: Link) -> Reply:
+        channel = Channel(link, setup.terms, lambda text: None)  # The caller has had its warnings.
+        try:
+            reply = channel.ask(("set_up", setup), setup.terms.start_seconds)
+        except Fault as fault:
+            if self._has_set_up:  # The very same request has worked before.
+                raise machine_error("start a process for a player", fault) from fault
+            raise sending.Unsendable(f"A new process could not set up the game: {fault}") from fault
+        self._has_set_up = True
+        if self._checker:
+            self._game_parts.add(self._checker.part("game", self._game_folder, channel.sightings))
+        return reply
 
     def __enter__(self) -> Self:
         return self
@@ -101,25 +132,34 @@ class Runner:
             self._sent[id(spec)] = spec, sending.dumps(spec)
         source = spec if isinstance(spec, str) else self._sent[id(spec)][1]
         key = None if self._terms.is_attended else (source, as_player)
+        folder = _folder_of(spec if isinstance(spec, str) else "", self._folder)
 
         def load(link: Link) -> Reply:
-            channel = self._channel(link)
+            channel = self._channel(link, folder)
             try:
                 request = ("load", source, as_player, self._folder)
-                return channel.ask(request, self._terms.start_seconds)
+                loaded = channel.ask(request, self._terms.start_seconds)
             except Fault:
                 if channel.is_alive:
                     check_rules(channel, self._game, self._game.start())
                 raise
+            finally:
+                parts = self._record(folder, channel.sightings)
+            return loaded | {"inputs": parts}
 
         @contextlib.contextmanager
         def fresh() -> Iterator[tuple[Process, Reply]]:
             with self._pool.process(key, load) as (link, loaded):
-                channel, title = self._channel(link), name or name_of(spec)
+                if self._recorded is not None:  # Another match may have done the loading.
+                    self._recorded.update(loaded["inputs"])
+                channel, title = self._channel(link, folder), name or name_of(spec)
                 process = Process(channel, self._game, title, loaded, self._pack)
-                yield process, loaded
-                if self._terms.is_attended or not loaded.get("can_copy"):
-                    process._leave()
+                try:
+                    yield process, loaded
+                    if self._terms.is_attended or not loaded.get("can_copy"):
+                        process._leave()
+                finally:
+                    self._record(folder, channel.sightings)
 
         with fresh() as (process, loaded):
             if not loaded.get("needs_trial") or key in self._tried:
@@ -137,15 +177,57 @@ class Runner:
         """
         with self._pool.process(None, lambda link: {}) as (link, _):
             request = ("run", sending.dumps((function, arguments)))
-            return self._channel(link).ask(request, None).get("result")
+            channel = self._channel(link, self._folder)
+            try:
+                return channel.ask(request, None).get("result")
+            finally:
+                self._record(self._folder, channel.sightings)
 
-    def _channel(self, link: Link) -> Channel:
-        return Channel(link, self._terms, self._plugins.warn, self._plugins._debug)
+    def recording(self) -> Self:
+        """A runner that shares this one's processes, and keeps the `inputs` of those it starts.
+
+        Make one for each player of each result that you will store.
+        """
+        recording = copy.copy(self)
+        recording._recorded = set()
+        return recording
+
+    def inputs(self) -> list[str] | None:
+        """What this recording's finished processes have read, as texts to store with the result.
+
+        Most of the texts are the same for many results. Without `observe`, this returns None.
+        """
+        if self._checker is None or self._recorded is None:
+            return None
+        return sorted(self._game_parts | self._recorded)
+
+    def is_unchanged(self, inputs: Iterable[str] | None, spec: PlayerLike) -> bool:
+        """Is all that those `inputs` list still the same, for the player `spec` and this game?
+
+        If it is not, or if that can't be told, the result that they belong to must not be used.
+        """
+        if self._checker is None or not inputs:
+            return False
+        folder = _folder_of(spec if isinstance(spec, str) else "", self._folder)
+        return all(self._checker.holds(part, self._game_folder, folder) for part in inputs)
+
+    def _record(self, folder: str, sightings: list[Sighting]) -> list[str]:
+        """Add these to the recording, if there is one, and return their text."""
+        if not (self._checker and sightings):
+            return []
+        part = self._checker.part("player", folder, sightings)
+        if self._recorded is not None:
+            self._recorded.add(part)
+        return [part]
+
+    def _channel(self, link: Link, folder: str) -> Channel:
+        channel = Channel(link, self._terms, self._plugins.warn, self._plugins._debug)
+        channel.folder = folder
+        return channel
 
 
-def _set_up(setup: Setup, link: Link) -> Reply:
-    try:
-        channel = Channel(link, setup.terms, lambda text: None)  # The caller has had its warnings.
-        return channel.ask(("set_up", setup), setup.terms.start_seconds)
-    except Fault as fault:
-        raise sending.Unsendable(f"A new process could not set up the game: {fault}") from fault
+@functools.lru_cache(maxsize=4096)
+def _folder_of(spec: str, start: str) -> str:
+    """The folder of the file that `spec` names, as seen from `start`. If it names none, `start`."""
+    file = parse_spec(spec).file
+    return str(absolute(Path(start, os.path.expanduser(file))).parent) if file else start

@@ -3,11 +3,13 @@
 import math
 import time
 
+from turnkit._runner.machine import machine_error
 from turnkit._runner.systems import system
 from turnkit._runner.systems.portable import Activity
 
-MOST_DELAY = 100
-"""However busy the machine is, the wait ends after this many times the limit."""
+MOST_DELAY, LEAST_WAIT = 100, 60.0
+"""The machine has failed if a bot has not had its time after this many times the limit, or after
+this many seconds if that is longer."""
 
 
 class Stopwatch:
@@ -22,6 +24,7 @@ class Stopwatch:
         self._began = self._then = time.monotonic()
         self._before: Activity | None = None
         self._charged = 0.0
+        self._looks = 0  # There are few if the whole run was suspended for a while.
 
     @property
     def seconds(self) -> float:
@@ -36,9 +39,14 @@ class Stopwatch:
         if self._limit == math.inf:
             return False
         seen, now = system.activity(self._pid), time.monotonic()
+        self._looks += 1
         if self._before:
             self._charged += max(0.0, seen.seconds - self._before.seconds)
         if not (seen.is_runnable and self._before):
             self._charged += min(now - self._then, 2 * self.interval)  # We may have woken late.
         self._before, self._then, passed = seen, now, now - self._began
-        return self.seconds > self._limit or passed > MOST_DELAY * self._limit
+        if self.seconds > self._limit:
+            return True
+        if passed > max(MOST_DELAY * self._limit, LEAST_WAIT) and self._looks > MOST_DELAY:
+            raise machine_error("give a player its time", "it is too busy")
+        return False

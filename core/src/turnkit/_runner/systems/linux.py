@@ -15,6 +15,15 @@ _STATE, _PARENT, _TIMES = 0, 1, slice(11, 15)
 
 
 class Linux(System):
+    def __init__(self) -> None:
+        self._kills = _kills_for_memory()
+
+    def was_killed_for_memory(self, code: int | None) -> bool:
+        if code not in (None, -signal.SIGKILL):
+            return False
+        before, self._kills = self._kills, _kills_for_memory()
+        return self._kills > before
+
     def activity(self, pid: int) -> Activity:
         ticks, is_runnable = 0, False
         for process, threads in _family(pid):
@@ -74,6 +83,13 @@ class Linux(System):
         super().lower_priority()
         with contextlib.suppress(OSError):
             Path("/proc/self/autogroup").write_text("19")
+
+
+def _kills_for_memory() -> int:
+    """How many processes the kernel has ended for lack of memory, since the machine started."""
+    with contextlib.suppress(OSError, IndexError):
+        return int(Path("/proc/vmstat").read_bytes().partition(b"oom_kill ")[2].split()[0])
+    return 0
 
 
 def _status(field: str) -> int:

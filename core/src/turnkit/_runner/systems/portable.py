@@ -34,6 +34,10 @@ class System:
             return signal.Signals(-code).name
         return None if code >= 0 else f"signal {-code}"
 
+    def was_killed_for_memory(self, code: int | None) -> bool:
+        """Did the system end a process with this status because the machine had no memory left?"""
+        return False
+
     def activity(self, pid: int) -> Activity:
         """Where that can't be seen, a process counts as asleep, and is charged for all the time."""
         return Activity(0.0, False)

@@ -1,7 +1,9 @@
 """What a tournament and a match of two share: loaded entrants, a database, and places to play."""
 
+import collections
 import contextlib
 import itertools
+import json
 import os
 import sys
 import threading
@@ -10,6 +12,7 @@ from typing import Any
 
 import attrs
 
+import turnkit
 from turnkit import (
     Entrant,
     Fault,
@@ -21,9 +24,11 @@ from turnkit import (
     TurnkitError,
     Unsupported,
 )
+from turnkit.toolkit import UsesFiles
 from turnkit_arena.cluster import on_cluster
+from turnkit_arena.parcels import Parcel
 from turnkit_arena.referee import Referee, in_threads
-from turnkit_arena.schedule import Conditions, Fixture, Limits, files_used
+from turnkit_arena.schedule import Conditions, Fixture, Limits, Played
 from turnkit_arena.store import Store, open_store
 
 
@@ -39,20 +44,54 @@ class Arena:
     """Those that load."""
     not_loaded: dict[str, str]
     warnings: tuple[str, ...]
+    _examined: set[str] = attrs.field(factory=set, init=False)
 
     def stored(self, fixtures: Sequence[Fixture]) -> dict[str, Record]:
-        return {f.key: record for f in fixtures if (record := self.store.get(f.key))}
+        """The results in the database that can be used again, by their fixtures' keys."""
+        return {f.key: record for f in fixtures if (record := self._stored(f))}
+
+    def _stored(self, fixture: Fixture) -> Record | None:
+        for match, first, second in self.store.earlier(fixture):
+            if (
+                self.runner.is_unchanged(first, fixture.first.source)
+                and self.runner.is_unchanged(second, fixture.second.source)
+                and (record := self.store.get(match))
+                and self._follows_the_rules(record)
+            ):
+                return record
+        return None
+
+    def _follows_the_rules(self, record: Record) -> bool:
+        """The referee isn't observed, and it alone may have read the data that decides a match."""
+        try:
+            collections.deque(turnkit.replay(record, self.game, plugins=self.plugins), maxlen=0)
+        except TurnkitError:
+            return False
+        return True
+
+    def _warn_if_unseen(self, fixture: Fixture, played: Played) -> None:
+        """Say once for each entrant if its results can never be used again, and why."""
+        for entrant, inputs in zip(
+            (fixture.first, fixture.second), played.inputs or ([], []), strict=True
+        ):
+            for text in inputs:
+                if text not in self._examined:
+                    self._examined.add(text)
+                    part = json.loads(text)
+                    name = "the game" if part["of"] == "game" else entrant.name
+                    for kind, reason, _ in part["facts"]:
+                        if kind == "unseen":
+                            self.plugins.warn(
+                                f"The next run will play the matches of {name} again: {reason}."
+                            )
 
     def play(
         self, fixtures: Sequence[Fixture], cluster: str | None = None
     ) -> Generator[dict[str, Record]]:
         """Records by key, a few at a time, each once it is in the database."""
         if cluster and fixtures:
-            if local := next((e for e in self.entrants if files_used(e, self.plugins)), None):
-                raise Unsupported(
-                    f"The files that {local.name} names can't go to a cluster. Leave out --cluster."
-                )
-            finishing: Any = on_cluster(cluster, self.conditions, fixtures, self.plugins)
+            parcels = self._parcels()
+            finishing: Any = on_cluster(cluster, self.conditions, fixtures, self.plugins, parcels)
         else:
             boards = threading.Semaphore(self.jobs)
             referee = Referee(self.game, self.conditions, self.plugins, self.runner, boards)
@@ -61,9 +100,26 @@ class Arena:
             finishing = in_threads(referee.play, fixtures, threads)
         with contextlib.closing(finishing):
             for batch in finishing:
-                finished = {fixture.key: record for fixture, record in batch}
-                self.store.add(finished)
-                yield finished
+                self.store.add(batch)
+                for fixture, played in batch:
+                    self._warn_if_unseen(fixture, played)
+                yield {fixture.key: played.record for fixture, played in batch}
+
+    def _parcels(self) -> dict[Entrant, Parcel]:
+        """For the game and each entrant, the files that it reads here while it loads."""
+        parcels = {}
+        for entrant in self.entrants:
+            player = None if entrant.file else self.plugins.player(entrant.source)
+            if isinstance(player, UsesFiles) and player.files():
+                raise Unsupported(
+                    f"The files that {entrant.name} names can't go to a cluster. "
+                    "Leave out --cluster."
+                )
+            recording = self.runner.recording()
+            with recording.process(entrant.source):
+                parcels[entrant] = Parcel.of(entrant, recording.inputs() or (), "player")
+        game = self.conditions.game
+        return parcels | {game: Parcel.of(game, self.runner.recording().inputs() or (), "game")}
 
 
 @contextlib.contextmanager
@@ -76,6 +132,8 @@ def open_arena(
     seed: int | None,
     openings: int,
     db: str | os.PathLike[str] | None,
+    *,
+    has_cluster: bool = False,
 ) -> Iterator[Arena]:
     if jobs is not None and jobs < 1:
         raise TurnkitError("The number of jobs must be at least 1.")
@@ -85,7 +143,7 @@ def open_arena(
             plugins.player(entrant.source)  # A misspelled name is the caller's error.
     with (
         open_store(db) as store,
-        limits.runner(game, plugins) as runner,
+        limits.runner(game, plugins, observe=has_cluster or db is not None) as runner,
     ):
         batches = in_threads(lambda entrant: _try_loading(runner, entrant), entrants, jobs)
         trials = dict(itertools.chain.from_iterable(batches))

@@ -12,9 +12,10 @@ from typing import Any
 
 import attrs
 
-from turnkit import Entrant, Game, Plugins, Record, TurnkitError
+from turnkit import Entrant, Game, Plugins, TurnkitError
+from turnkit_arena.parcels import Parcel
 from turnkit_arena.referee import Referee
-from turnkit_arena.schedule import Conditions, Fixture, digest
+from turnkit_arena.schedule import Conditions, Fixture, Played, digest
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 60
@@ -22,12 +23,15 @@ MAX_BATCH = 50
 _RESUMING = "With --db, the same command then goes on from the finished matches."
 _LOST = f"The scheduler has closed, or can't be reached. Start it again. {_RESUMING}"
 
-Files = dict[Entrant, dict[str, bytes]]
-
 
 def on_cluster(
-    address: str, conditions: Conditions, fixtures: Sequence[Fixture], plugins: Plugins
-) -> Iterator[list[tuple[Fixture, Record]]]:
+    address: str,
+    conditions: Conditions,
+    fixtures: Sequence[Fixture],
+    plugins: Plugins,
+    parcels: dict[Entrant, Parcel],
+) -> Iterator[list[tuple[Fixture, Played]]]:
+    """Finished matches. One that lacked a file on its worker is played again, with that file."""
     try:
         import distributed
     except ImportError as error:
@@ -45,29 +49,58 @@ def on_cluster(
             raise TurnkitError(
                 f"There are no workers. Start some: dask worker {address}"
             ) from error
-        entrants = {conditions.game, *(e for f in fixtures for e in (f.first, f.second))}
-        files = {entrant: entrant.files() for entrant in entrants}
         size = max(1, min(MAX_BATCH, len(fixtures) // (8 * sum(client.nthreads().values()) or 1)))
-        batches, versions = {}, _versions(plugins)
-        for begin in range(0, len(fixtures), size):
-            batch = list(fixtures[begin : begin + size])
-            needed = {conditions.game, *(e for f in batch for e in (f.first, f.second))}
-            own = {entrant: files[entrant] for entrant in needed}
-            job = Batch(conditions, batch, own, plugins, versions)
-            batches[client.submit(job.play, pure=False, priority=-begin)] = batch
-        for future in _as_completed(client, list(batches), plugins):
-            try:
-                records = future.result()
-            except TurnkitError:
-                raise
-            except Exception as error:
-                if future.status != "error":  # It was cancelled, or its result can't be fetched.
-                    raise TurnkitError(_LOST) from error
-                raise TurnkitError(
-                    f"The cluster failed: {error!r}. Workers need the same Turnkit and plugins."
-                ) from error
-            yield list(zip(batches.pop(future), records, strict=True))
-            future.release()
+        versions, left = _versions(plugins), list(fixtures)
+        while left:
+            batches = {}
+            for begin in range(0, len(left), size):
+                part = left[begin : begin + size]
+                needed = {conditions.game, *(e for f in part for e in (f.first, f.second))}
+                batch = Batch(conditions, part, {e: parcels[e] for e in needed}, plugins, versions)
+                batches[client.submit(batch.play, pure=False, priority=-begin)] = batch
+            left = []
+            for future in _as_completed(client, list(batches), plugins):
+                batch, finished = batches.pop(future), []
+                for fixture, played in zip(batch.fixtures, _result_of(future), strict=True):
+                    if _lacked_files(batch, fixture, played, parcels):
+                        left.append(fixture)
+                    else:
+                        finished.append((fixture, played))
+                yield finished
+                future.release()
+
+
+def _result_of(future: Any) -> list[Played]:
+    try:
+        results: list[Played] = future.result()
+    except TurnkitError:
+        raise
+    except Exception as error:
+        if future.status != "error":  # It was cancelled, or its result can't be fetched.
+            raise TurnkitError(_LOST) from error
+        raise TurnkitError(
+            f"The cluster failed: {error!r}. Workers need the same Turnkit and plugins."
+        ) from error
+    return results
+
+
+def _lacked_files(
+    batch: "Batch", fixture: Fixture, played: Played, parcels: dict[Entrant, Parcel]
+) -> bool:
+    """Did the worker look for a file that this machine has? If so, it is added to `parcels`."""
+    first, second = played.inputs or ([], [])
+    has_lacked = False
+    for entrant, inputs, owner in (
+        (batch.conditions.game, first, "game"),
+        (fixture.first, first, "player"),
+        (fixture.second, second, "player"),
+    ):
+        sent = batch.parcels[entrant]
+        needed = sent.completed(inputs, owner)
+        if len(needed.files) > len(sent.files):
+            has_lacked = True
+            parcels[entrant] = attrs.evolve(needed, files=parcels[entrant].files | needed.files)
+    return has_lacked
 
 
 @contextlib.contextmanager
@@ -121,12 +154,12 @@ def _versions(plugins: Plugins) -> dict[str, str]:
 class Batch:
     conditions: Conditions
     fixtures: list[Fixture]
-    files: Files
+    parcels: dict[Entrant, Parcel]
     plugins: Plugins
     versions: dict[str, str]
     """The caller's, by distribution."""
 
-    def play(self) -> list[Record]:
+    def play(self) -> list[Played]:
         """Runs on a worker."""
         for name, version in _versions(self.plugins).items():
             if self.versions.get(name, version) != version:
@@ -137,11 +170,14 @@ class Batch:
         c = self.conditions
         plugins, game = self.plugins, c.game.thing
         if game is None:
-            plugins, game = _game(c, self.files[c.game], plugins)
-        with tempfile.TemporaryDirectory() as root, c.limits.runner(game, plugins) as runner:
+            plugins, game = _game(c, self.parcels[c.game], plugins)
+        with (
+            tempfile.TemporaryDirectory() as root,
+            c.limits.runner(game, plugins, observe=True) as runner,
+        ):
             here = {
-                entrant: _unpack(entrant, files, Path(root, str(number)))
-                for number, (entrant, files) in enumerate(self.files.items())
+                entrant: parcel.unpack(Path(root, str(number)))
+                for number, (entrant, parcel) in enumerate(self.parcels.items())
             }
             referee = Referee(game, c, plugins, runner)
             return [
@@ -155,24 +191,20 @@ _lock = threading.Lock()
 
 
 def _game(
-    conditions: Conditions, files: dict[str, bytes], plugins: Plugins
+    conditions: Conditions, parcel: Parcel, plugins: Plugins
 ) -> tuple[Plugins, Game[Any, Any]]:
     """A worker's threads share one copy of a game's file, so that they agree on its classes."""
-    if not files:
+    if not parcel.files:
         return plugins, plugins.restore(conditions.game.spec, conditions.options)
     key = digest(
-        conditions.game.spec, conditions.options, repr(files), [p.name for p in plugins.loaded]
+        conditions.game.spec,
+        conditions.options,
+        repr(parcel.files),
+        [p.name for p in plugins.loaded],
     )
     with _lock:
         if key not in _games:
             folder = tempfile.TemporaryDirectory()
-            spec = _unpack(conditions.game, files, Path(folder.name)).spec
+            spec = parcel.unpack(Path(folder.name)).spec
             _games[key] = (plugins, plugins.restore(spec, conditions.options), folder)
         return _games[key][:2]
-
-
-def _unpack(entrant: Entrant, files: dict[str, bytes], folder: Path) -> Entrant:
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
-    return entrant.moved(folder)

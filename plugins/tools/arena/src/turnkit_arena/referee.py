@@ -14,14 +14,14 @@ from turnkit import (
     Fault,
     Game,
     HiddenPlayer,
+    MachineError,
     Player,
     Plugins,
-    Record,
     Runner,
     Seat,
     Unsupported,
 )
-from turnkit_arena.schedule import Conditions, Fixture
+from turnkit_arena.schedule import Conditions, Fixture, Played
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -48,8 +48,9 @@ class Referee:
     boards: threading.Semaphore = attrs.Factory(threading.Semaphore)
     """Limits the matches in play. Other threads meanwhile get their players' processes ready."""
 
-    def play(self, fixture: Fixture) -> Record:
+    def play(self, fixture: Fixture) -> Played:
         """With more than two seats, the two entrants take them by turns."""
+        runners = (self.runner.recording(), self.runner.recording())
         with contextlib.ExitStack() as processes:
             players: list[Player] = []
             limits = self.conditions.limits
@@ -57,7 +58,7 @@ class Referee:
             for seat in range(self.game.seats):
                 entrant = fixture.second if seat % 2 else fixture.first
                 try:
-                    opening = self.runner.process(entrant.source, name=entrant.name)
+                    opening = runners[seat % 2].process(entrant.source, name=entrant.name)
                     players.append(process := processes.enter_context(opening))
                     process.clock = clock
                 except (Fault, Unsupported) as error:
@@ -73,7 +74,9 @@ class Referee:
                 )
         if record.ending == "unfinished":  # No player can quit here, so the game is at fault.
             raise Unsupported(record.reason)
-        return attrs.evolve(record, game=self.conditions.game.spec)
+        first, second = (runner.inputs() for runner in runners)
+        inputs = (first, second) if first and second else None
+        return Played(attrs.evolve(record, game=self.conditions.game.spec), inputs)
 
 
 def _next_of(results: "queue.SimpleQueue[T]") -> T:
@@ -107,7 +110,12 @@ def in_threads(
     count = todo.qsize()
     try:
         for _ in range(min(jobs, count)):
-            threading.Thread(target=worker, daemon=True).start()
+            try:
+                threading.Thread(target=worker, daemon=True).start()
+            except RuntimeError as error:
+                raise MachineError(
+                    "This computer could not start a thread for a match. Lower --jobs."
+                ) from error
         while count:
             ready = [_next_of(done), *(done.get() for _ in range(done.qsize()))]
             count -= len(ready)

@@ -10,9 +10,14 @@ import turnkit
 from turnkit import Game, Record
 from turnkit.toolkit import html_table
 from turnkit_arena import payoffs, ratings
-from turnkit_arena.schedule import Fixture
+from turnkit_arena.schedule import Fixture, match_key
 
 ID_LENGTH = 12
+
+
+def match_id(fixture: Fixture, record: Record) -> str:
+    """What users call this match, as in `engine matches DB ID`."""
+    return match_key(fixture.key, record)[:ID_LENGTH]
 
 
 @attrs.frozen

@@ -1,17 +1,14 @@
 """Who plays whom, with which seed. Everything about a match is settled here, beforehand."""
 
-import contextlib
 import hashlib
 import json
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import attrs
 
 import turnkit
-from turnkit import Clock, Entrant, Game, Plugins, Runner, TurnkitError
-from turnkit.toolkit import UsesFiles
+from turnkit import Clock, Entrant, Game, Plugins, Record, Runner, TurnkitError
 from turnkit_arena.openings import Opening, random_opening
 
 MAX_MATCHES = 1_000_000
@@ -42,9 +39,14 @@ class Limits:
         clock = Clock.parse(clock) if isinstance(clock, str) else clock
         return cls(seconds, clock, megabytes, max_moves)
 
-    def runner(self, game: Game[Any, Any], plugins: Plugins) -> Runner:
+    def runner(self, game: Game[Any, Any], plugins: Plugins, *, observe: bool) -> Runner:
         return Runner(
-            game, plugins, time_limit=self.time_limit, megabytes=self.megabytes, clock=self.clock
+            game,
+            plugins,
+            time_limit=self.time_limit,
+            megabytes=self.megabytes,
+            clock=self.clock,
+            observe=observe,
         )
 
 
@@ -62,11 +64,23 @@ class Conditions:
 @attrs.frozen
 class Fixture:
     key: str
-    """A digest of all that the result depends on. A stored result is reused only under it."""
+    """A digest of all that is known beforehand of what the result depends on.
+
+    A stored result is reused only under this key, and only if its inputs are unchanged too.
+    """
     first: Entrant
     second: Entrant
     seed: int
     opening: tuple[str, ...]
+
+
+@attrs.frozen
+class Played:
+    """A finished match, and what was read for it."""
+
+    record: Record
+    inputs: tuple[list[str], list[str]] | None
+    """Those of the first entrant's processes and of the second's, if they were observed."""
 
 
 def digest(*parts: object) -> str:
@@ -74,31 +88,25 @@ def digest(*parts: object) -> str:
 
 
 def identity(entrant: Entrant) -> str:
-    """Changes with the entrant's name, options or files, but not with their folder."""
+    """Changes with the entrant's name, options or own file, but not with their folder."""
     files = {name: hashlib.sha256(data).hexdigest() for name, data in entrant.files().items()}
     return digest(entrant.moved("").spec, files)
 
 
-def files_used(entrant: Entrant, plugins: Plugins) -> Sequence[str]:
-    """Those that an installed player's options name."""
-    player = None if entrant.file else plugins.player(entrant.source)
-    return player.files() if isinstance(player, UsesFiles) else ()
-
-
-def identities(entrants: Iterable[Entrant], plugins: Plugins) -> dict[Entrant, list[str]]:
-    known = {entrant: [entrant.name, identity(entrant)] for entrant in entrants}
-    for entrant, parts in known.items():
-        for path in files_used(entrant, plugins):
-            with contextlib.suppress(OSError), open(os.path.expanduser(path), "rb") as file:
-                parts.append(hashlib.file_digest(file, "sha256").hexdigest())
-    return known
+def identities(entrants: Iterable[Entrant]) -> dict[Entrant, list[str]]:
+    return {entrant: [entrant.name, identity(entrant)] for entrant in entrants}
 
 
 def setting(c: Conditions) -> str:
-    """A condition that is not in use adds nothing, so that stored results keep their keys."""
+    """A digest of the conditions."""
     clock = [c.limits.clock.seconds, c.limits.clock.increment] if c.limits.clock else []
     limits = (c.limits.time_limit, c.limits.megabytes, c.limits.max_moves)
     return digest(identity(c.game), c.options, c.seed, *limits, c.openings, *map(float, clock))
+
+
+def match_key(fixture_key: str, record: Record) -> str:
+    """The key of one way in which a fixture went. Its start is the id that users see."""
+    return digest(fixture_key, record.moves, record.payoffs, record.forfeit)
 
 
 def schedule(
@@ -107,12 +115,11 @@ def schedule(
     meetings: Sequence[tuple[Entrant, Entrant]],
     games: int,
     book: Sequence[Opening],
-    plugins: Plugins,
     is_hidden: bool,
 ) -> list[Fixture]:
     """A pair's matches depend on that pair alone, so adding an entrant changes no others."""
     c, terms = conditions, setting(conditions)
-    known = identities({entrant for pair in meetings for entrant in pair}, plugins)
+    known = identities({entrant for pair in meetings for entrant in pair})
     pairs = [sorted(pair, key=lambda e: e.name) for pair in meetings]
     names = [(one.name, other.name) for one, other in pairs]
     fixtures = []
@@ -120,7 +127,7 @@ def schedule(
         for number, (seed, drawn) in enumerate(rounds):
             first, second = pair[::-1] if (number + is_reversed) % 2 else pair
             opening = book[number // 2 % len(book)] if book else tuple(drawn)
-            key = digest(terms, known[first], known[second], number, *([opening] if book else []))
+            key = digest(terms, known[first], known[second], number, opening)
             if is_hidden:  # The seed is the deck, so a pair shares it, and it is long.
                 deal = turnkit.stream(c.seed, "deal", *(e.name for e in pair), number // 2)
                 fixtures.append(Fixture(key, first, second, deal.getrandbits(128), opening))

@@ -2,25 +2,36 @@
 
 It uses a rollback journal, not a write-ahead log, so that the file alone holds every result and
 needs no shared memory. A file that has a log is converted when it is next written.
+
+`matches` holds the records. `inputs` holds what processes were seen to read. Each row of `fixtures`
+says that a fixture, played with certain inputs, gave a certain match. Format 1 lacks those last two
+tables. They are added when the file is next written, so its matches stay, but are never reused.
 """
 
 import contextlib
+import hashlib
 import json
 import os
 import shutil
 import sqlite3
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 import turnkit
 from turnkit import Record, TurnkitError
+from turnkit_arena.schedule import Fixture, Played, match_key
 
 APPLICATION_ID = int.from_bytes(b"Trnk")
-VERSION = 1
+VERSION = 2
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS matches (key TEXT PRIMARY KEY, record TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS inputs (key TEXT PRIMARY KEY, facts TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS fixtures (
+    key TEXT, first_inputs TEXT, second_inputs TEXT, match TEXT NOT NULL,
+    PRIMARY KEY (key, first_inputs, second_inputs)
+) WITHOUT ROWID;
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {VERSION};
 COMMIT;
@@ -30,6 +41,10 @@ COMMIT;
 class Store:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
+        self._keys: dict[str, str] = {}
+        """The key of each text that this run has put into `inputs`."""
+        self._texts: dict[str, str] = {}
+        """The text of each key that this run has taken out of `inputs`."""
 
     def seed(self, wanted: int | None, *, is_secret: bool = False) -> int:
         """The seed to use. Without one, it is the last run's, so that the same command resumes."""
@@ -40,15 +55,42 @@ class Store:
             self._db.execute("INSERT OR REPLACE INTO settings VALUES ('seed', ?)", [str(seed)])
         return seed
 
+    def earlier(self, fixture: Fixture) -> Iterator[tuple[str, list[str], list[str]]]:
+        """Each time that it was played: the match's key, and the inputs of each entrant."""
+        query = "SELECT match, first_inputs, second_inputs FROM fixtures WHERE key = ?"
+        for match, first, second in self._db.execute(query, [fixture.key]).fetchall():
+            yield match, self._read_inputs(first), self._read_inputs(second)
+
     def get(self, key: str) -> Record | None:
         row = self._db.execute("SELECT record FROM matches WHERE key = ?", [key]).fetchone()
         return turnkit.read_record(json.loads(row[0])) if row else None
 
-    def add(self, records: Mapping[str, Record]) -> None:
-        rows = [(key, json.dumps(record.to_json())) for key, record in records.items()]
+    def add(self, finished: Iterable[tuple[Fixture, Played]]) -> None:
         with self._db:
             self._db.execute("BEGIN IMMEDIATE")
-            self._db.executemany("INSERT OR IGNORE INTO matches VALUES (?, ?)", rows)
+            for fixture, played in finished:
+                key, record = match_key(fixture.key, played.record), played.record.to_json()
+                self._db.execute(
+                    "INSERT OR REPLACE INTO matches VALUES (?, ?)", [key, json.dumps(record)]
+                )
+                if played.inputs:
+                    row = [fixture.key, *map(self._write_inputs, played.inputs), key]
+                    self._db.execute("INSERT OR REPLACE INTO fixtures VALUES (?, ?, ?, ?)", row)
+
+    def _write_inputs(self, texts: list[str]) -> str:
+        """Store each text once, and return their keys with spaces between."""
+        for text in texts:
+            if text not in self._keys:
+                key = self._keys[text] = hashlib.sha256(text.encode()).hexdigest()[:20]
+                self._db.execute("INSERT OR IGNORE INTO inputs VALUES (?, ?)", [key, text])
+        return " ".join(self._keys[text] for text in texts)
+
+    def _read_inputs(self, keys: str) -> list[str]:
+        for key in keys.split():
+            if key not in self._texts:
+                row = self._db.execute("SELECT facts FROM inputs WHERE key = ?", [key]).fetchone()
+                self._texts[key] = row[0] if row else ""
+        return [self._texts[key] for key in keys.split()]
 
     def find(self, prefix: str = "") -> Iterator[tuple[str, Record]]:
         query = "SELECT key, record FROM matches WHERE substr(key, 1, ?) = ? ORDER BY rowid"
@@ -77,7 +119,7 @@ def open_store(path: str | os.PathLike[str] | None, *, create: bool = True) -> I
                 with contextlib.suppress(sqlite3.OperationalError):  # Another run may have it open.
                     db.execute("PRAGMA journal_mode = DELETE")
                 db.execute("PRAGMA synchronous = NORMAL")
-            if is_empty:
+            if is_empty or (create and version < VERSION and not is_copy):
                 db.executescript(_SCHEMA)
             db.execute(f"PRAGMA query_only = {int(is_copy)}")
             yield Store(db)

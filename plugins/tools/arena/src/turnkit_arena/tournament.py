@@ -13,7 +13,7 @@ from turnkit_arena import schedule
 from turnkit_arena.arena import open_arena
 from turnkit_arena.field import gather
 from turnkit_arena.openings import book_lines
-from turnkit_arena.results import ID_LENGTH, Results, rank, signatures_of
+from turnkit_arena.results import Results, match_id, rank, signatures_of
 from turnkit_arena.schedule import Limits
 
 HIDDEN_GAMES = 100
@@ -68,7 +68,17 @@ def tournament(
                 "Lower --games."
             )
         limits = Limits.of(time_limit, clock, megabytes, max_moves)
-        opening = open_arena(game, field.entrants, plugins, limits, jobs, seed, openings, db)
+        opening = open_arena(
+            game,
+            field.entrants,
+            plugins,
+            limits,
+            jobs,
+            seed,
+            openings,
+            db,
+            has_cluster=bool(cluster),
+        )
         arena = cleanup.enter_context(opening)
         pairs = [
             (one, other)
@@ -79,9 +89,7 @@ def tournament(
             causes = "".join(f" {name}: {cause}" for name, cause in arena.not_loaded.items())
             raise TurnkitError(f"A gauntlet needs its player and another to load.{causes[:500]}")
         conditions = arena.conditions
-        fixtures = schedule.schedule(
-            arena.runner, conditions, pairs, games, lines, plugins, is_hidden
-        )
+        fixtures = schedule.schedule(arena.runner, conditions, pairs, games, lines, is_hidden)
         records = arena.stored(fixtures)
         left = schedule.playing_order([f for f in fixtures if f.key not in records], arena.entrants)
         with contextlib.closing(arena.play(left, cluster)) as finishing:
@@ -90,7 +98,9 @@ def tournament(
                 for _ in finished:
                     progress(1, len(left))
 
-    matches = {fixture.key[:ID_LENGTH]: records[fixture.key] for fixture in fixtures}
+    matches = {
+        match_id(fixture, records[fixture.key]): records[fixture.key] for fixture in fixtures
+    }
     names, played = [entrant.name for entrant in arena.entrants], list(matches.values())
     # In a small card game, independent deals often come out the same. Each is still evidence.
     signatures = list(matches) if is_hidden else signatures_of(game, fixtures, played)

@@ -13,7 +13,7 @@ from turnkit import Clock, HiddenGame, LimitReached, Plugins, Record, TurnkitErr
 from turnkit_arena import sprt as statistics
 from turnkit_arena.arena import Arena, open_arena
 from turnkit_arena.openings import Opening, book_lines, varied
-from turnkit_arena.results import ID_LENGTH, score, signatures_of
+from turnkit_arena.results import match_id, score, signatures_of
 from turnkit_arena.schedule import MAX_MATCHES, Fixture, Limits, digest, identities, setting
 
 USUAL_GAMES, SPRT_GAMES = 100, 100_000
@@ -101,7 +101,7 @@ def versus(
         contextlib.closing(_pairs(arena, most, openings, lines)) as pairs,
     ):
         for fixtures, records, new in pairs:
-            matches |= {f.key[:ID_LENGTH]: r for f, r in zip(fixtures, records, strict=True)}
+            matches |= {match_id(f, r): r for f, r in zip(fixtures, records, strict=True)}
             played += new
             tally.add(
                 score(records[0]) + 1 - score(records[1]), signatures_of(game, fixtures, records)
@@ -162,7 +162,7 @@ def _pairs(
 ) -> Generator[tuple[list[Fixture], list[Record], int]]:
     """Each pair, and how many of its matches are new. They come in order, whichever ends first."""
     seed, (a, b) = arena.conditions.seed, arena.entrants
-    terms, known = setting(arena.conditions), identities(arena.entrants, arena.plugins)
+    terms, known = setting(arena.conditions), identities(arena.entrants)
     begin = 0
     while begin < most:
         end = min(most, max(FIRST_PAIRS, 2 * begin))

@@ -16,6 +16,7 @@ from typing import Any
 
 import llvmlite
 
+from turnkit.toolkit import unobserved
 from turnkit_fast.compiler import native
 
 MAX_FILES = 500
@@ -51,8 +52,13 @@ def cached(identity: str | None, make: Callable[[], Item]) -> Item:
     name = hashlib.sha256(_toolchain() + identity.encode()).hexdigest()[:32]
     item = _kept.get(name)
     if item is None:
-        path = folder() / f"{name}.code"
-        item = _read(path) or _write(path, make())
+        with unobserved():  # A stored match doesn't depend on what the cache happened to hold.
+            path = folder() / f"{name}.code"
+            item = _read(path)
+        if item is None:
+            item = make()
+            with unobserved():
+                _write(path, item)
         if len(_kept) >= MAX_KEPT:
             _kept.clear()
         _kept[name] = item
@@ -74,7 +80,7 @@ def _read(path: Path) -> Item | None:
     return None
 
 
-def _write(path: Path, item: Item) -> Item:
+def _write(path: Path, item: Item) -> None:
     """The cache only saves time, so failing to write it is no error."""
     import tempfile  # A run that finds all its code never needs it.
 
@@ -87,4 +93,3 @@ def _write(path: Path, item: Item) -> Item:
             draft.replace(path)
         for old in sorted(path.parent.glob("*.code"), key=os.path.getmtime)[:-MAX_FILES]:
             old.unlink()
-    return item

@@ -1,0 +1,149 @@
+"""The referee's side of observing: keeps what hosts saw as text, and checks such text later.
+
+A result's inputs are a few *parts*, each a line of JSON: one for setting up the game, one for
+loading the player, and one for each match in which the player read something more. Many results
+share the same parts, so each part is written once and checked once.
+"""
+
+import importlib
+import json
+import os
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+from turnkit._loading import sending
+from turnkit._loading.plugins import Plugins
+from turnkit._plugins.discovery import Plugin
+from turnkit._runner import facts
+from turnkit._runner.facts import MISSING, UNKNOWN, Fact
+
+Sighting = tuple[str, str, str, str]
+"""The fields of `observer.Sighting`, as they arrive."""
+
+
+class Checker:
+    """Knows the present value of each fact. It looks at each thing once, so it serves one run."""
+
+    def __init__(self, plugins: Plugins) -> None:
+        importlib.invalidate_caches()  # A package may have been installed since the last run.
+        self._plugins = plugins
+        self._values: dict[tuple[str, str], str] = {}
+        self._contents: dict[tuple[str, str], str] = {}
+        self._verdicts: dict[tuple[str, str, str], bool] = {}
+
+    def part(self, owner: str, folder: str, sightings: Iterable[Sighting]) -> str:
+        """The text for what was seen of the `"game"` or the `"player"`, which lives in `folder`."""
+        found = {self._fact(*sighting) for sighting in sightings}
+        return json.dumps({"of": owner, "folder": folder, "facts": sorted(found)})
+
+    def holds(self, part: str, game_folder: str, player_folder: str) -> bool:
+        """Is every fact in it still true, now that the game and the player are in these folders?"""
+        key = (part, game_folder, player_folder)
+        if key not in self._verdicts:
+            try:
+                data = json.loads(part)
+                folder = game_folder if data["of"] == "game" else player_folder
+                self._verdicts[key] = all(
+                    self._is_true(Fact(*fact), data["folder"], folder) for fact in data["facts"]
+                )
+            except (ValueError, LookupError, TypeError):  # It is damaged, or of a later release.
+                self._verdicts[key] = False
+        return self._verdicts[key]
+
+    def _fact(self, kind: str, subject: str, value: str, file: str) -> Fact:
+        if kind == "content":
+            return Fact(kind, subject, self._content_when_stamped(subject, value))
+        if kind == "module" and os.path.isabs(file):
+            content = self._content_when_stamped(file, value)
+            if content != self._value("module", subject):  # It has a finder of its own.
+                return Fact("content", file, content)
+            return Fact(kind, subject, content)
+        if kind == "module":
+            return Fact(kind, subject, file)
+        return Fact(kind, subject, value or self._value(kind, subject))
+
+    def _content_when_stamped(self, path: str, stamp: str) -> str:
+        """The digest of what the host read. If the file has been written since, it is unknown."""
+        if stamp == MISSING:
+            return MISSING
+        if (path, stamp) not in self._contents:
+            content = facts.content_of(path)
+            self._contents[path, stamp] = content if facts.stamp_of(path) == stamp else UNKNOWN
+        return self._contents[path, stamp]
+
+    def _is_true(self, fact: Fact, old_folder: str, folder: str) -> bool:
+        if fact.value == UNKNOWN:
+            return False
+        in_place = self._value(fact.kind, fact.subject)
+        if fact.kind not in facts.PATH_KINDS or old_folder == folder:
+            return in_place == fact.value
+        # The bot has moved, as a hand-in does that is unpacked again. It may have named the file
+        # from its own folder or by an absolute path, so neither place may contradict the fact.
+        relative = os.path.relpath(fact.subject, old_folder)
+        moved = self._value(fact.kind, os.path.normpath(os.path.join(folder, relative)))
+        if not relative.startswith(os.pardir):
+            return moved == fact.value and in_place in (fact.value, MISSING)
+        return {moved, in_place} in ({fact.value}, {fact.value, MISSING})
+
+    def _value(self, kind: str, subject: str) -> str:
+        if (kind, subject) not in self._values:
+            self._values[kind, subject] = self._look(kind, subject)
+        return self._values[kind, subject]
+
+    def _look(self, kind: str, subject: str) -> str:
+        match kind:
+            case "content":
+                return self._content_when_stamped(subject, facts.stamp_of(subject))
+            case "listing":
+                return facts.listing_of(subject)
+            case "size":
+                return facts.size_of(subject)
+            case "type":
+                return facts.type_of(subject)
+            case "module":
+                file = facts.file_of(facts.find_module(subject))
+                return self._value("content", file) if os.path.isabs(file) else file
+            case "variable":
+                return facts.digest([os.environ[subject]]) if subject in os.environ else MISSING
+            case "core":
+                return facts.digest([sys.version, facts.code_of("turnkit")])
+            case "hook":
+                return self._identify(p for p in self._plugins.loaded if subject in p.hooks)
+            case "game" | "player":
+                entry = self._plugins._registry.find(kind, subject)
+                return self._identify([entry._plugin]) if entry else MISSING
+        return UNKNOWN
+
+    def _identify(self, plugins: Iterable[Plugin]) -> str:
+        """A digest of which plugins these are. An installed plugin's code has facts of its own."""
+        try:
+            return facts.digest(_identity(plugin, self._plugins._extra) for plugin in plugins)
+        except sending.Unsendable:
+            return UNKNOWN
+
+
+def _identity(plugin: Plugin, extra: dict[str, Any]) -> str:
+    if plugin._point:
+        return plugin._point.target
+    return sending.fingerprint(extra[plugin.name]).hex()
+
+
+def code_of_plugins(plugins: Plugins) -> str:
+    """A digest of the code of Python, of Turnkit and of all these plugins.
+
+    It is for a result that the caller's own process helps to work out, such as a mark.
+    """
+    parts = [sys.version, facts.code_of("turnkit")]
+    for plugin in plugins.loaded:
+        if plugin.status != "loaded":
+            continue
+        if plugin._point:
+            module = plugin._point.target.partition(":")[0].strip()
+            parts.append(facts.code_of(module.partition(".")[0]))
+        else:
+            try:
+                parts.append(_identity(plugin, plugins._extra))
+            except sending.Unsendable:
+                parts.append(os.urandom(16).hex())  # What can't be checked never matches.
+    return facts.digest(parts)
