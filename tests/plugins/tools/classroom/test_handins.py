@@ -136,7 +136,9 @@ def test_of_two_answers_the_better_counts_and_the_other_is_named(engine):
     first, _ = rows(engine, "c/*/*.py:best")
     assert (first["status"], first["warnings"]) == (
         "ok",
-        ["mine/nim.py:best counts, and not nim.py:best."],
+        [
+            "Of several answers the best counts: mine/nim.py:best (mark 100), and not nim.py:best (mark 0)."
+        ],
     )
 
 

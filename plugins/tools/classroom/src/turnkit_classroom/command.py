@@ -11,7 +11,7 @@ from turnkit import Game, Plugins, Terminal, TurnkitError
 from turnkit.toolkit import command_for
 
 if TYPE_CHECKING:
-    from turnkit_classroom.results import Grades
+    from turnkit_classroom.results import Download, Grades
 
 _USUAL = {"legal_only": False, "time_limit": 2.0, "sample": 5000, "seed": 0, "form": ""}
 
@@ -31,6 +31,14 @@ def grade(
     legal_only: Annotated[
         bool, typer.Option("--legal-only", help="Any legal move will do.")
     ] = False,
+    layout: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="How the download says whose each file is: canvas, canvas-groups, canvas-quiz, "
+            "moodle, gradescope, github, folders, files or one.",
+        ),
+    ] = "",
     form: Annotated[
         str, typer.Option(metavar="NAME", help="The functions' form, if it isn't recognised.")
     ] = "",
@@ -53,6 +61,9 @@ def grade(
         Path | None, typer.Option(metavar="FILE", help="Fill a copy of Canvas's or Moodle's CSV.")
     ] = None,
     column: Annotated[str, typer.Option(metavar="NAME", help="The gradebook's, to fill.")] = "",
+    replace_marks: Annotated[
+        bool, typer.Option("--replace-marks", help="Also replace marks that were set by hand.")
+    ] = False,
     points: Annotated[
         float | None,
         typer.Option(metavar="X", help="For full marks; else the gradebook's, or 100."),
@@ -67,12 +78,21 @@ def grade(
     from turnkit_classroom.handins.journal import key
     from turnkit_classroom.reports import tables
     from turnkit_classroom.reports.commands import Commands
+    from turnkit_classroom.reports.jobs import Job
     from turnkit_classroom.reports.outputs import Outputs
 
     game = any_game
     if gradescope and len(players) > 1:
         raise TurnkitError("--gradescope is for one hand-in. Name only that one.")
-    outputs = Outputs(terminal, csv, feedback, gradebook, column, points, gradescope)
+    job = Job.of(plugins.name_of(game), players)
+    outputs = Outputs(
+        terminal, job, csv, feedback, gradebook, column, points, replace_marks, gradescope
+    )
+
+    def on_found(names: list[str], downloads: "list[Download]") -> None:
+        tables.show_downloads(downloads, terminal)
+        outputs.check(names)
+
     settings: dict[str, Any] = {"legal_only": legal_only, "time_limit": time_limit}
     settings |= {"sample": sample, "seed": seed, "form": form}
     journal = Path(f".engine-grade-{key(plugins.name_of(game), players)[:12]}.jsonl")
@@ -86,7 +106,8 @@ def grade(
             megabytes=max_memory,
             progress=advance,
             jobs=jobs,
-            as_one=bool(gradescope),
+            layout=layout or ("one" if gradescope else ""),
+            on_found=on_found,
             journal=journal,
             **settings,
         )
@@ -101,14 +122,22 @@ def grade(
     for result in grades.results:
         terminal.debug(next(filter(None, (m.traceback for m in result.mistakes)), ""))
     changed = {name: value for name, value in settings.items() if value != _USUAL[name]}
-    outputs.write(grades, Commands.of(game, plugins, **changed))
+    is_complete = outputs.write(grades, Commands.of(game, plugins, **changed))
     with contextlib.suppress(OSError):
         os.remove(journal)
-    return 0 if all(result.status == "ok" for result in grades.results) else 1
+    return 0 if is_complete and all(result.status == "ok" for result in grades.results) else 1
 
 
 def _as_json(grades: "Grades") -> dict[str, Any]:
+    import attrs
+
     from turnkit_classroom.handins.journal import as_json
 
+    downloads = [attrs.asdict(download) for download in grades.downloads]
     results = (as_json(result) | {"score": result.score} for result in grades.results)
-    return {"results": results, "sampled": grades.sampled, "seed": grades.seed}
+    return {
+        "results": results,
+        "sampled": grades.sampled,
+        "seed": grades.seed,
+        "downloads": downloads,
+    }

@@ -6,6 +6,19 @@ from typing import Any
 
 import attrs
 
+LAYOUTS = {
+    "canvas": "a Canvas assignment",
+    "canvas-groups": "a Canvas assignment in groups",
+    "canvas-quiz": "a Canvas quiz",
+    "moodle": "a Moodle assignment",
+    "gradescope": "a Gradescope export",
+    "github": "GitHub Classroom's repositories",
+    "folders": "a folder or a zip for each student",
+    "files": "a file for each student",
+    "one": "one student's hand-in",
+}
+"""The ways in which a download says whose each file is, by their names for `--layout`."""
+
 _BRIEF = reprlib.Repr()
 _BRIEF.maxtuple = _BRIEF.maxlist = 16
 _BRIEF.maxstring = _BRIEF.maxother = 120
@@ -58,6 +71,38 @@ class Mistake:
         return f"At {self.place}: {played}{self.reason.removesuffix('.')}{cost}.{best}"
 
 
+@attrs.frozen
+class Author:
+    """Whose a hand-in is, as far as its download says. The name may be a group's."""
+
+    name: str
+    id: str = ""
+    email: str = ""
+    other_readings: tuple[tuple[str, str], ...] = ()
+    """The other names and ids that the file's name could stand for."""
+
+
+@attrs.frozen
+class Unused:
+    """A file or a folder of a download that belongs to no student."""
+
+    file: str
+    reason: str
+    is_answer: bool = False
+    """Does it define the function all the same?"""
+
+
+@attrs.frozen
+class Download:
+    """How a folder, a zip file or a pattern was read."""
+
+    path: str
+    layout: str
+    students: int
+    """A group counts as one."""
+    unused: tuple[Unused, ...]
+
+
 @attrs.define
 class Result:
     """One player's marks. `correct` counts among the `decisive` positions."""
@@ -85,8 +130,11 @@ class Result:
     task: str = "moves"
     """What it was marked as: `moves`, `exercise`, `search`, `heuristic` or `strategy`."""
     id: str = ""
-    """The student's, in the submission `system`: `canvas`, `moodle` or `github`."""
+    """The student's, in the submission `system`: `canvas`, `moodle`, `gradescope` or `github`."""
     system: str = ""
+    authors: list[Author] = attrs.Factory(list)
+    opened: bool = True
+    """False if the hand-in could not be looked into. Then its 0 is no mark for a gradebook."""
     own_spec: str = ""
     """`spec` as its author would type it, in their own folder."""
     exploitability: float | None = None
@@ -113,3 +161,4 @@ class Grades:
     sampled: bool
     """Were the positions a sample of those that can be reached?"""
     seed: int
+    downloads: tuple[Download, ...] = ()

@@ -1,6 +1,7 @@
 """Lists folders and zip files alike, and unpacks within one folder and within limits."""
 
 import contextlib
+import errno
 import functools
 import os
 import re
@@ -13,55 +14,123 @@ from typing import IO, Any
 import attrs
 
 from turnkit import LimitReached, TurnkitError
+from turnkit_classroom.machine import MachineFailure, stop_if_exhausted
 
 MAX_MEGABYTES, MAX_FILES = 200, 10_000
 """For one hand-in, unpacked."""
-MAX_LISTED, MAX_DEPTH = 500_000, 16
-_CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "Thumbs.db", "desktop.ini"}
+MAX_LISTED, MAX_DEPTH = 500_000, 64
+CLUTTER = "hidden, or made by a tool"
+_TOOLS = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "Thumbs.db", "desktop.ini"}
 _UTF8_NAME = 0x800
+_BAD_NAME = {
+    errno.EEXIST,
+    errno.EILSEQ,
+    errno.EINVAL,
+    errno.EISDIR,
+    errno.ENAMETOOLONG,
+    errno.ENOENT,
+    errno.ENOTDIR,
+}
+"""The errors that a file's own name can cause. Any other failure to write is the machine's."""
+
+
+class NotOpened(TurnkitError):
+    """A hand-in, or a zip file, can't be looked into. Nothing is known of the work inside."""
 
 
 @attrs.frozen
 class Member:
+    """A file or a folder of a download."""
+
     parts: tuple[str, ...]
     open: Callable[[], IO[bytes]] | None
-    """None for a folder."""
+    """None for a folder, and for whatever is skipped."""
     path: Path | None = None
     """Where it lies, unless that is in a zip file."""
+    skipped: str = ""
+    """Why it is not looked into, if it isn't."""
+
+    @property
+    def name(self) -> str:
+        return "/".join(self.parts)
+
+    @property
+    def is_loose(self) -> bool:
+        """Is this a file that lies in no folder?"""
+        return self.open is not None and len(self.parts) == 1
 
     def below(self, levels: int) -> "Member":
         return attrs.evolve(self, parts=self.parts[levels:])
 
+    def named(self, *parts: str) -> "Member":
+        return attrs.evolve(self, parts=parts)
+
     def read(self, most: int) -> bytes:
-        """As much as can be read. What can't is reported when it is unpacked or loaded."""
-        with contextlib.suppress(Exception):
-            if self.open:
-                with self.open() as file:
-                    return file.read(most)
-        return b""
+        """The file's first bytes. A damaged file gives none, and is reported when it is opened."""
+        if self.open is None:
+            return b""
+        try:
+            with self.open() as file:
+                return file.read(most)
+        except Exception as error:  # Each compression has errors of its own.
+            stop_if_exhausted(error, f"read {self.name}")
+            return b""
 
 
 def is_clutter(name: str) -> bool:
-    return name in _CLUTTER or name.startswith((".", "~$"))
+    if "_assignsubmission_" in name:  # A group in Moodle may be called ".NET".
+        return False
+    return name in _TOOLS or name.startswith((".", "~$"))
 
 
 def is_zip(name: str) -> bool:
     return name.lower().endswith(".zip")
 
 
-def in_folder(root: Path) -> list[Member]:
+def in_folder(root: Path, enters: Callable[[str], bool] = lambda name: True) -> list[Member]:
+    """All that lies below `root`. Of the folders at its top, `enters` says which to look into."""
     found: list[Member] = []
-    for folder, folders, files in os.walk(root, followlinks=True):
-        parts = Path(folder).relative_to(root).parts
-        folders[:] = sorted(f for f in folders if not is_clutter(f) and len(parts) < MAX_DEPTH)
-        found += [Member((*parts, name), None, Path(folder, name)) for name in folders]
-        for path in (Path(folder, name) for name in sorted(files) if not is_clutter(name)):
-            if os.path.isfile(path):
-                opener: Any = functools.partial(open, path, "rb")
-                found.append(Member((*parts, path.name), opener, path))
+    waiting = [Member((), None, root)]
+    while waiting:
+        folder = waiting.pop()
+        try:
+            names = os.listdir(root.joinpath(*folder.parts))
+        except OSError as error:
+            stop_if_exhausted(error, f"list {folder.path}")
+            if not folder.parts:
+                raise TurnkitError(f"Can't read {root}: {error.strerror}.") from error
+            found.append(attrs.evolve(folder, skipped=f"unreadable ({error.strerror})"))
+            continue
+        for name in names:
+            member = _on_disk(root, (*folder.parts, name))
+            found.append(member)
+            if not (member.open or member.skipped) and enters(member.parts[0]):
+                waiting.append(member)
         if len(found) > MAX_LISTED:
             raise LimitReached(f"{root} holds over {MAX_LISTED:,} files. Name a folder inside it.")
-    return found
+    return sorted(found, key=lambda member: member.parts)
+
+
+def _on_disk(root: Path, parts: tuple[str, ...]) -> Member:
+    path = root.joinpath(*parts)
+    if is_clutter(path.name):
+        return Member(parts, None, path, CLUTTER)
+    if os.path.isfile(path):
+        if not os.access(path, os.R_OK):
+            return Member(parts, None, path, "unreadable (Permission denied)")
+        opener: Any = functools.partial(open, path, "rb")
+        return Member(parts, opener, path)
+    if not os.path.isdir(path):
+        return Member(parts, None, path, "a broken link, or no ordinary file")
+    if os.path.islink(path) and path.parent.resolve().is_relative_to(path.resolve()):
+        return Member(parts, None, path, "a link to a folder above it")
+    if len(parts) > MAX_DEPTH:
+        return Member(parts, None, path, _too_deep())
+    return Member(parts, None, path)
+
+
+def _too_deep() -> str:
+    return f"over {MAX_DEPTH} folders deep, which is the limit"
 
 
 @contextlib.contextmanager
@@ -69,22 +138,28 @@ def in_zip(path: Path) -> Iterator[list[Member]]:
     try:
         archive = zipfile.ZipFile(path)
     except (OSError, zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+        stop_if_exhausted(error, f"open {path.name}")
         cause = getattr(error, "strerror", None) or "it is not a whole zip file"
-        raise TurnkitError(f"Can't open {path.name}: {cause}. Get it again.") from error
+        raise NotOpened(f"Can't open {path.name}: {cause}. Get it again.") from error
     with archive:
-        found = []
-        for info in archive.infolist():
-            parts = _parts(info)
-            kept = next((i for i, part in enumerate(parts) if is_clutter(part)), len(parts))
-            is_file = kept == len(parts) and not info.filename.endswith(("/", "\\"))
-            if kept:  # A folder that holds only clutter is still somebody's.
-                opener = functools.partial(archive.open, info) if is_file else None
-                found.append(Member(parts[:kept], opener))
-        yield sorted(found, key=lambda member: member.parts)
+        found = [_in_archive(archive, info) for info in archive.infolist()]
+        yield sorted((member for member in found if member.parts), key=lambda member: member.parts)
+
+
+def _in_archive(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Member:
+    parts = _parts(info)
+    for depth, part in enumerate(parts, 1):
+        if is_clutter(part):
+            return Member(parts[:depth], None, skipped=CLUTTER)
+    if len(parts) > MAX_DEPTH + 1:
+        return Member(parts[: MAX_DEPTH + 1], None, skipped=_too_deep())
+    if info.filename.endswith(("/", "\\")):
+        return Member(parts, None)
+    return Member(parts, functools.partial(archive.open, info))
 
 
 def _parts(info: zipfile.ZipInfo) -> tuple[str, ...]:
-    """No part leads out of the folder, on any system."""
+    """The folders and the name of a zip's member. None leads out of the folder, on any system."""
     name = info.filename
     if not info.flag_bits & _UTF8_NAME:  # macOS writes UTF-8 without saying so.
         with contextlib.suppress(UnicodeError):
@@ -99,23 +174,45 @@ class Unpacker:
     def __init__(self) -> None:
         self.room, self.files = MAX_MEGABYTES * 1_000_000, 0
 
-    def unpack(self, members: Iterable[Member], folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
+    def unpack(self, members: Iterable[Member], folder: Path) -> list[Member]:
+        """Write the files into `folder`, and return the members as they now lie there."""
+        unpacked: dict[tuple[str, ...], Member] = {}
         for member in members:
+            if member.open is None:
+                unpacked[member.parts] = member
+                continue
             self.files += 1
             if self.files > MAX_FILES:
-                raise LimitReached(f"It holds over {MAX_FILES:,} files, which is the limit.")
-            if member.open:
-                self._write(member.open, folder.joinpath(*member.parts))
+                raise NotOpened(f"It holds over {MAX_FILES:,} files, which is the limit.")
+            path = folder.joinpath(*member.parts)
+            self._write(member.open, path)
+            opener: Any = functools.partial(open, path, "rb")
+            unpacked[member.parts] = Member(member.parts, opener, path)
+        return list(unpacked.values())
 
     def _write(self, opener: Callable[[], IO[bytes]], path: Path) -> None:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            with opener() as source, open(path, "wb") as target:
-                while self.room >= 0 and (chunk := source.read(1_000_000)):
-                    self.room -= target.write(chunk)
-        except Exception as error:  # Each compression has errors of its own.
-            cause = getattr(error, "strerror", None) or "it is damaged, or has a password"
-            raise TurnkitError(f"Can't unpack {path.name}: {cause}. Ask for it again.") from error
-        if self.room < 0:
-            raise LimitReached(f"It unpacks to over {MAX_MEGABYTES} MB, which is the limit.")
+            with open(path, "wb") as target:
+                for chunk in _chunks(opener, path.name):
+                    self.room -= len(chunk)
+                    if self.room < 0:
+                        raise NotOpened(
+                            f"It unpacks to over {MAX_MEGABYTES} MB, which is the limit."
+                        )
+                    target.write(chunk)
+        except OSError as error:
+            if error.errno not in _BAD_NAME:
+                raise MachineFailure(f"unpack {path.name}", error) from error
+            raise NotOpened(f"Can't unpack {path.name}: {error.strerror}. Rename it.") from error
+
+
+def _chunks(opener: Callable[[], IO[bytes]], name: str) -> Iterator[bytes]:
+    try:
+        with opener() as source:
+            while chunk := source.read(1_000_000):
+                yield chunk
+    except Exception as error:  # Each compression has errors of its own.
+        stop_if_exhausted(error, f"read {name}")
+        cause = getattr(error, "strerror", None) or "it is damaged, or has a password"
+        raise NotOpened(f"Can't unpack {name}: {cause}. Ask for it again.") from error

@@ -1,61 +1,76 @@
-"""Which of a student's files holds the answer?"""
+"""Which of a student's files may hold the answer? Loading them tells which really do."""
 
 import fnmatch
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 
-from turnkit import TurnkitError
+import attrs
+
 from turnkit_classroom.handins.archives import Member
 
 MAX_SOURCE = 10_000_000
 _WHOLE_FILES = ("minimax", "initial_state")
 """What to look for if no function is named: CS50's file is taken whole."""
+_TEXT_ENDING = re.compile(
+    r"(?i)(?P<stem>.+?)(?:(?P<kind>\.py|\.ipynb)(?:\W.*|_?txt)|\.(?:txt|text|python|py3))"
+    r"|(?P<bare>[^.]+)"
+)
 
 
 def is_code(name: str) -> bool:
     return name.lower().endswith((".py", ".pyw", ".ipynb"))
 
 
-def defines(source: bytes, function: str) -> bool:
-    """A notebook is searched as it is: JSON begins each line with a quote or with a newline."""
-    names = "|".join(map(re.escape, [function] if function else _WHOLE_FILES))
-    text = source.replace(b"\0", b"").decode(errors="replace")  # It may be UTF-16.
-    start = r"""(?:^|"|\\n)"""
-    pattern = rf"(?:\b|\\n)(?:def|class)\s+(?:{names})\b|{start}(?:{names})\s*=[^=]"
-    return bool(re.search(pattern, text, re.MULTILINE))
+def code_name(name: str) -> str | None:
+    """The name that a text file would have as code: `nim.py` for `nim.py.txt` or `nim.txt`."""
+    found = _TEXT_ENDING.fullmatch(name)
+    if is_code(name) or not found or name.lower().endswith((".pdf", ".html", ".rtf", ".zip")):
+        return None
+    return (found["stem"] or found["bare"]) + (found["kind"] or ".py")
 
 
-def answers(members: Sequence[Member], function: str, wanted: str) -> list[Member]:
-    """The files that define the function, the likeliest first. `wanted` is a pattern for it."""
-    code = _ranked(members, wanted)
-    found = [member for member in code if defines(member.read(MAX_SOURCE), function)]
-    contents = {member.read(MAX_SOURCE): member for member in reversed(found)}
-    return [member for member in found if member in contents.values()]
+def text_of(member: Member) -> str:
+    """A file's text, good enough to look for names in it. Zero bytes are those of UTF-16."""
+    return member.read(MAX_SOURCE).replace(b"\0", b"").decode(errors="replace")
 
 
-def next_best(members: Sequence[Member], function: str, wanted: str) -> Member:
-    """Its function may be imported, or misspelled. Loading the file will tell."""
-    code = _ranked(members, wanted)
-    if not code:
-        files = [member.parts[-1] for member in members if member.open]
-        held = ", ".join(files[:5]) + ", ..." * (len(files) > 5) or "nothing"
-        raise TurnkitError(f"There is no Python file or notebook. It holds {held}.")
-    sources = [member.read(MAX_SOURCE) for member in code]
-    imported = set(re.findall(rb"\b(?:import|from)\s+(\w+)", b"\n".join(sources)))
-    ranks = [
-        (function.encode() not in source, member.parts[-1].partition(".")[0].encode() in imported)
-        for member, source in zip(code, sources, strict=True)
-    ]
-    return code[ranks.index(min(ranks))]
+@attrs.frozen
+class Wanted:
+    """What the teacher asked for: a function, and perhaps a pattern for the name of its file."""
 
+    function: str = ""
+    file: str = ""
 
-def _ranked(members: Sequence[Member], wanted: str) -> list[Member]:
-    def rank(member: Member) -> tuple[object, ...]:
+    def is_defined_in(self, member: Member) -> bool:
+        """A notebook is searched as it is: JSON begins each line with a quote or with `\\n`."""
+        names = "|".join(map(re.escape, [self.function] if self.function else _WHOLE_FILES))
+        defined = rf"(?:\b|\\n)(?:def|class)\s+(?:{names})\b"
+        assigned = rf"""(?:^|"|\\n)(?:{names})\s*=[^=]"""
+        return bool(re.search(f"{defined}|{assigned}", text_of(member), re.MULTILINE))
+
+    def is_answer(self, member: Member) -> bool:
+        """Is this code that defines the function, under a name for code or for text?"""
+        name = member.parts[-1]
+        return bool(is_code(name) or code_name(name)) and self.is_defined_in(member)
+
+    def fits(self, member: Member) -> bool:
+        return fnmatch.fnmatchcase(member.parts[-1].lower(), self.file.lower() or "*")
+
+    def answers(self, members: Iterable[Member]) -> list[Member]:
+        """The Python files and notebooks that define the function, the likeliest first."""
+        return [member for member in self.code(members) if self.is_defined_in(member)]
+
+    def importers(self, members: Iterable[Member]) -> list[Member]:
+        """The files that may get the function in another way, such as by importing it."""
+        mention = re.compile(rf"{re.escape(self.function)}\b|import\s+\*")
+        return [member for member in self.code(members) if mention.search(text_of(member))]
+
+    def code(self, members: Iterable[Member]) -> list[Member]:
+        """The Python files and notebooks, the likeliest answer first."""
+        return sorted((m for m in members if m.open and is_code(m.parts[-1])), key=self._rank)
+
+    def _rank(self, member: Member) -> tuple[object, ...]:
         name = member.parts[-1].lower()
-        is_other = not fnmatch.fnmatchcase(name, wanted.lower() or "*")
-        is_spare = bool(
-            re.search(r"(?<![a-z])(test|old|backup|copy)", "/".join(member.parts).lower())
-        )
-        return is_other, is_spare, len(member.parts), name.endswith(".ipynb"), len(name), name
-
-    return sorted((m for m in members if m.open and is_code(m.parts[-1])), key=rank)
+        is_spare = bool(re.search(r"(?<![a-z])(test|old|backup|copy)", member.name.lower()))
+        is_notebook = name.endswith(".ipynb")
+        return not self.fits(member), is_spare, len(member.parts), is_notebook, len(name), name

@@ -5,19 +5,25 @@ from pathlib import Path
 
 from turnkit import TurnkitError, Unsupported
 from turnkit_classroom.handins import finding
+from turnkit_classroom.handins.archives import NotOpened
+from turnkit_classroom.handins.opening import NoCode
 
 
 def entrants(spec: str, folder: Path) -> dict[str, str | TurnkitError] | None:
-    """Of several files that may be a student's answer, the likeliest plays."""
-    found: dict[str, str | TurnkitError] = {}
+    """Each student's player. Of several files that may be their answer, the likeliest plays."""
+    players: dict[str, str | TurnkitError] = {}
     with contextlib.ExitStack() as cleanup:
         try:
-            hand_ins = finding.hand_ins([spec], set(), cleanup, as_one=False)
+            found = finding.find([spec], set(), cleanup)
+            for number, hand_in in enumerate(found.hand_ins):
+                try:
+                    opened = hand_in.open(folder / str(number))
+                    players[hand_in.name] = opened.answers[0].entrant.spec
+                except (NoCode, NotOpened) as error:
+                    players[hand_in.name] = error
         except TurnkitError as error:
             raise Unsupported(str(error)) from error
-        for number, hand_in in enumerate(hand_ins):
-            try:
-                found[hand_in.name] = hand_in.open(folder / str(number))[0].entrant.spec
-            except TurnkitError as error:
-                found[hand_in.name] = error
-    return found
+    for unused in found.downloads[0].unused if found.downloads else ():
+        if unused.is_answer:
+            players.setdefault(unused.file, TurnkitError(f"It is {unused.reason}."))
+    return players

@@ -13,84 +13,144 @@ from typing import Any
 import attrs
 
 import turnkit
-from turnkit import LimitReached, TurnkitError
-from turnkit_classroom.handins import archives, layouts
+from turnkit import Entrant, LimitReached, TurnkitError
+from turnkit_classroom.handins import archives, layouts, moodle
 from turnkit_classroom.handins.archives import Member
-from turnkit_classroom.handins.choosing import is_code
-from turnkit_classroom.handins.layouts import Student
+from turnkit_classroom.handins.choosing import Wanted, is_code
+from turnkit_classroom.handins.layouts import Reader
 from turnkit_classroom.handins.opening import HandIn
+from turnkit_classroom.handins.students import Reading, Student, entries_of
+from turnkit_classroom.results import LAYOUTS, Author, Download, Unused
 
 MAX_HAND_INS = 2_000
 _SPEC = re.compile(r"(?P<path>.+?)(?P<tail>:(?P<function>\w*)(?::.*)?)?", re.DOTALL)
 _WILD = re.compile(r"[*?[]")
+_NOT_CHOSEN = "not matched by the pattern"
 
 
-def hand_ins(
-    given: Iterable[Any], installed: set[str], cleanup: contextlib.ExitStack, *, as_one: bool
-) -> list[HandIn]:
-    """With distinct names. Nothing is unpacked yet. `as_one` makes each path one student's."""
-    found = [each for spec in given for each in _expand(spec, installed, cleanup, as_one)]
-    if len(found) > MAX_HAND_INS:
-        raise LimitReached(f"That makes {len(found):,} players; the limit is {MAX_HAND_INS:,}.")
-    uses = collections.Counter(hand_in.name for hand_in in found)
-    seen: collections.Counter[str] = collections.Counter()
-    for hand_in in found:
-        name = hand_in.name if uses[hand_in.name] == 1 else hand_in.label
-        seen[name] += 1
-        name = name if seen[name] == 1 else f"{name} #{seen[name]}"
-        hand_in.name = name.encode(errors="backslashreplace").decode()  # It may not be valid text.
+@attrs.define
+class Found:
+    """The hand-ins to mark, with distinct names, and an account of each download."""
+
+    hand_ins: list[HandIn] = attrs.Factory(list)
+    downloads: list[Download] = attrs.Factory(list)
+
+
+def find(
+    given: Iterable[Any], installed: set[str], cleanup: contextlib.ExitStack, layout: str = ""
+) -> Found:
+    """Find whose each file is. Nothing is unpacked yet; zip files stay open until `cleanup`."""
+    if layout and layout not in LAYOUTS:
+        raise TurnkitError(f"There is no layout '{layout}'. Choose from: {', '.join(LAYOUTS)}.")
+    found = Found()
+    for each in given:
+        spec = _SPEC.fullmatch(each.strip()) if isinstance(each, str) else None
+        place = _place(spec, layout) if spec and spec["path"] not in installed else None
+        if spec and place:
+            _add_download(found, spec, *place, layout, cleanup)
+        else:
+            found.hand_ins += map(_named_by_itself, turnkit.entrants([each]))
+    count = len(found.hand_ins)
+    if count > MAX_HAND_INS:
+        raise LimitReached(f"That makes {count:,} players; the limit is {MAX_HAND_INS:,}.")
+    _make_names_distinct(found.hand_ins)
     return found
 
 
-def _expand(
-    given: Any, installed: set[str], cleanup: contextlib.ExitStack, as_one: bool
-) -> list[HandIn]:
-    spec = _SPEC.fullmatch(given.strip()) if isinstance(given, str) else None
-    if not spec or spec["path"] in installed or not (place := _place(spec["path"], as_one)):
-        return [HandIn(e.name, e.spec, entrant=e) for e in turnkit.entrants([given])]
-    root, pattern = place
-    members = _members(root, cleanup)
-    wanted = pattern.pop() if pattern and is_code(pattern[-1]) else ""
-    function, tail = spec["function"] or "", spec["tail"] or ""
-    if as_one:
-        students = [Student(root.name, members=members)]
-    elif wanted and pattern:
-        students = _in_folders(members, root.name, pattern, function)
-    else:
-        students = _in_download(members, root, pattern, function)
-    if not students:
-        raise TurnkitError(f"No file matches {spec['path']}. Check the path.")
-    return [
-        HandIn(s.name, f"{root / s.name}{tail}", student=s, wanted=wanted, tail=tail)
-        for s in students
-    ]
+def _make_names_distinct(hand_ins: list[HandIn]) -> None:
+    uses = collections.Counter(hand_in.name for hand_in in hand_ins)
+    seen: collections.Counter[str] = collections.Counter()
+    for hand_in in hand_ins:
+        is_label_better = uses[hand_in.name] > 1 and hand_in.student.system != "gradescope"
+        name = hand_in.label if is_label_better else hand_in.name
+        seen[name] += 1
+        name = name if seen[name] == 1 else f"{name} #{seen[name]}"
+        hand_in.name = name.encode(errors="backslashreplace").decode()  # It may not be valid text.
 
 
-def _place(text: str, as_one: bool) -> tuple[Path, list[str]] | None:
+def _named_by_itself(entrant: Entrant) -> HandIn:
+    """A file that was picked out of a download is still its owner's, for a gradebook."""
+    hand_in = HandIn(entrant.name, entrant.spec, entrant=entrant)
+    if file := entrant.file:
+        owner = Student("", authors=[Author(file.stem, other_readings=((file.parent.name, ""),))])
+        names = [Member((name,), None) for name in (file.parent.name, file.name)]
+        readings = layouts.system_readings(entries_of(names), Wanted())
+        hand_in.student = readings[0].students[0] if readings else owner
+    return hand_in
+
+
+def _place(spec: re.Match[str], layout: str) -> tuple[Path, list[str]] | None:
     """A folder or an archive, and a pattern below it. None for what core finds by itself."""
-    path = Path(os.path.expanduser(text))
+    path = Path(os.path.expanduser(spec["path"]))
     if os.path.isfile(path) and not archives.is_zip(path.name):
-        return None
+        is_misnamed = spec["function"] and not is_code(path.name)
+        return (path, []) if is_misnamed else None
     parts = path.parts
     is_fixed = [
         not _WILD.search(p) or os.path.exists(Path(*parts[:i])) for i, p in enumerate(parts, 1)
     ]
     fixed = is_fixed.index(False) if False in is_fixed else len(parts)
-    if fixed == len(parts) and is_code(path.name) and as_one:  # A student may misname the file.
-        fixed -= 1
+    if fixed == len(parts) and is_code(path.name) and layout == "one":
+        fixed -= 1  # The student may have given the file another name.
     root, pattern = Path(*parts[:fixed]), list(parts[fixed:])
-    if not (os.path.isdir(root) or any(archives.is_zip(part) for part in root.parts)):
-        return None
-    is_flat = len(pattern) == 1 and is_code(pattern[0]) and os.path.isdir(root) and not as_one
-    if is_flat and not layouts.system_of([n for n in os.listdir(root) if n[0] != "."]):
-        return None
-    return root, pattern
+    if os.path.isdir(root) or any(archives.is_zip(part) for part in root.parts):
+        return root, pattern
+    return None
+
+
+def _add_download(
+    found: Found,
+    spec: re.Match[str],
+    root: Path,
+    pattern: list[str],
+    layout: str,
+    cleanup: contextlib.ExitStack,
+) -> None:
+    tail = spec["tail"] or ""
+    is_for_files = bool(pattern) and is_code(pattern[-1])
+    # In a flat folder, the pattern picks students. Anywhere else, it picks among their files.
+    is_flat = len(pattern) == 1 and layout != "one"
+    wanted = Wanted(spec["function"] or "", pattern[-1] if is_for_files and not is_flat else "")
+    reader = Reader(wanted, layout)
+    name = root.absolute().name if root.is_dir() else root.name.partition(".zip")[0]
+    if os.path.isfile(root) and not archives.is_zip(root.name):
+        beside = archives.in_folder(root.parent, lambda folder: False)
+        own = [member for member in beside if member.parts == (root.name,)]
+        reading = Reading("one", [Student(root.name.partition(".")[0], members=own)])
+        root = root.parent
+    elif is_flat and is_for_files and root.is_dir():
+        reading = _picked(reader, archives.in_folder(root, moodle.is_named_so), name, pattern[0])
+    elif is_flat:
+        reading = _picked(reader, _members(root, cleanup), name, pattern[0])
+    elif pattern and layout != "one":
+        reading = _in_folders(reader, _members(root, cleanup), name, pattern)
+    else:
+        reading = reader.read_whole(_members(root, cleanup), name, is_archive=not root.is_dir())
+    if not reading.students:
+        raise _nobody(spec["path"], reading, layout)
+
+    for student in reading.students:
+        student.authors = student.authors or [Author(student.name.rpartition("/")[2], student.id)]
+        label = f"{root / student.name}{tail}"
+        found.hand_ins.append(HandIn(student.name, label, None, student, wanted, tail))
+    count = len(reading.students)
+    found.downloads.append(Download(spec["path"], reading.layout, count, tuple(reading.unused)))
+
+
+def _nobody(path: str, reading: Reading, layout: str) -> TurnkitError:
+    unused = [each for each in reading.unused if each.reason != _NOT_CHOSEN]
+    if not unused or len(unused) < len(reading.unused):
+        return TurnkitError(f"No file matches {path}. Check the path.")
+    advice = "Check the path and --layout." if layout else "Check the path."
+    return TurnkitError(
+        f"There is no hand-in in {path}: {unused[0].file} is {unused[0].reason}. {advice}"
+    )
 
 
 def _members(root: Path, cleanup: contextlib.ExitStack) -> list[Member]:
-    """`root` may be a folder inside a zip file."""
+    """All that a download holds. `root` may be a folder inside a zip file."""
     if os.path.isdir(root):
-        return archives.in_folder(root)
+        return [each for m in archives.in_folder(root) for each in _opened_if_class(m, cleanup)]
     file = next(p for p in (root, *root.parents) if archives.is_zip(p.name) and not p.is_dir())
     inner = root.relative_to(file).parts
     members = cleanup.enter_context(archives.in_zip(file))
@@ -98,39 +158,83 @@ def _members(root: Path, cleanup: contextlib.ExitStack) -> list[Member]:
     return [m.below(depth) for m in members if m.parts[:depth] == inner and m.parts[depth:]]
 
 
-def _in_download(
-    members: list[Member], root: Path, pattern: list[str], function: str
-) -> list[Student]:
-    name = root.absolute().stem if archives.is_zip(root.name) else root.absolute().name
-    if len(pattern) > 1:
-        return _in_folders(members, name, pattern, function)
-    if pattern:
-        chosen = [m for m in members if fnmatch.fnmatch(m.parts[0], pattern[0])]
-        return layouts.students(chosen, name, function)
-    members, name = layouts.unwrapped(members, name)
-    if not root.is_dir() and layouts.is_one_hand_in(members, function):
-        return [Student(name, members=members)]
-    return layouts.students(members, name, function)
+def _opened_if_class(member: Member, cleanup: contextlib.ExitStack) -> list[Member]:
+    """A zip file that is a download itself counts as a folder, and not as one student's work."""
+    if not (member.is_loose and member.path and archives.is_zip(member.name)):
+        return [member]
+    with contextlib.suppress(archives.NotOpened), contextlib.ExitStack() as stack:
+        inner = stack.enter_context(archives.in_zip(member.path))
+        if layouts.is_zipped_class(inner):
+            cleanup.enter_context(stack.pop_all())
+            return [each.named(member.name, *each.parts) for each in inner]
+    return [member]
 
 
-def _in_folders(
-    members: list[Member], name: str, levels: list[str], function: str
-) -> list[Student]:
+def _picked(reader: Reader, members: list[Member], name: str, pattern: str) -> Reading:
+    """The students of a download who have a file or a folder that the pattern matches."""
+    # A pattern for code settles that the students are files, unless a system has named them.
+    has_system = bool(layouts.system_readings(entries_of(members), reader.wanted))
+    if is_code(pattern) and not has_system:
+        reader = attrs.evolve(reader, layout=reader.layout or "files")
+    reading = reader.read(members, name)
+    if reading.layout not in ("files", "folders", "github"):
+        # Whoever sent a PDF or a zip in place of Python still needs a row.
+        pattern = re.sub(r"(?i)(?<=\*)\.(pyw?|ipynb)$", "", pattern)
+
+    def is_chosen(entry: str) -> bool:
+        endings_alike = re.sub(r"\.\w+$", lambda ending: ending[0].lower(), entry)
+        return fnmatch.fnmatch(entry, pattern) or fnmatch.fnmatch(endings_alike, pattern)
+
+    picked = Reading(reading.layout)
+    for student in reading.students:
+        if any(map(is_chosen, student.entries)):
+            picked.students.append(student)
+            if reading.layout == "files" and is_code(pattern):
+                others = [m for m in student.members if not is_chosen(m.parts[0])]
+                student.members = [m for m in student.members if m not in others]
+                student.helpers += others
+                picked.unused += [Unused(member.name, _NOT_CHOSEN) for member in others]
+        else:
+            picked.unused += [Unused(entry, _NOT_CHOSEN) for entry in student.entries]
+    for each in reading.unused:
+        picked.unused.append(each if is_chosen(each.file) else Unused(each.file, _NOT_CHOSEN))
+    return picked
+
+
+def _in_folders(reader: Reader, members: list[Member], name: str, pattern: list[str]) -> Reading:
     """Each folder that the wildcards reach is one hand-in, however its files are nested."""
-    is_deep = levels[0] == "**"
+    is_for_folders = is_code(pattern[-1]) and pattern[0] != "**"
+    levels = pattern[:-1] if is_code(pattern[-1]) else pattern
     levels = list(itertools.takewhile(lambda level: level != "**", levels)) or ["*"]
     while len(levels) > 1 and not _WILD.search(levels[-1]):
         levels.pop()
-    sections: dict[tuple[str, ...], list[Member]] = {}
     above = len(levels) - 1
+    sections: dict[tuple[str, ...], list[Member]] = {}
+    passed_over: dict[str, None] = {}
     for member in members:
-        is_reached = len(member.parts) > above and all(map(fnmatch.fnmatch, member.parts, levels))
-        # A script that lies beside the students' folders is the teacher's.
-        is_beside = member.open and len(member.parts) == len(levels) and is_code(member.parts[-1])
-        if is_reached and (is_deep or not is_beside or layouts.system_of(member.parts[-1:])):
+        is_reached = all(map(fnmatch.fnmatch, member.parts, levels[:above]))
+        if is_reached and len(member.parts) > above:
             sections.setdefault(member.parts[:above], []).append(member.below(above))
-    return [
-        attrs.evolve(student, name="/".join([*section, student.name]))
-        for section, inside in sections.items()
-        for student in layouts.students(inside, section[-1] if section else name, function)
-    ]
+        elif member.open or not is_reached:
+            passed_over["/".join(member.parts[:above])] = None
+
+    whole = Reading("folders", unused=[Unused(file, _NOT_CHOSEN) for file in passed_over])
+    for section, inner in sections.items():
+        reading = _picked(reader, inner, section[-1] if section else name, levels[-1])
+        if is_for_folders and reading.layout == "files":
+            _leave_loose_code(reading)
+        if reading.students:
+            whole.layout = reading.layout
+        for student in reading.students:
+            whole.students.append(attrs.evolve(student, name="/".join([*section, student.name])))
+        for each in reading.unused:
+            whole.unused.append(attrs.evolve(each, file="/".join([*section, each.file])))
+    return whole
+
+
+def _leave_loose_code(reading: Reading) -> None:
+    """A script that lies beside the folders that a pattern reaches is not matched by it."""
+    loose = [student for student in reading.students if all(map(is_code, student.entries))]
+    reading.students = [student for student in reading.students if student not in loose]
+    reading.unused += [Unused(entry, _NOT_CHOSEN) for each in loose for entry in each.entries]
+    reading.layout = "folders"

@@ -1,137 +1,257 @@
-"""Whose is each file? Every submission system says so in its own way."""
+"""Whose is each file? Tries each layout on a download, and stops if two of them remain."""
 
 import collections
-import os
 import re
-from collections.abc import Iterable, Sequence
 
 import attrs
 
-from turnkit_classroom.handins.archives import Member, is_zip
-from turnkit_classroom.handins.choosing import MAX_SOURCE, defines, is_code
+from turnkit import TurnkitError
+from turnkit_classroom.handins import canvas, gradescope, moodle, plain
+from turnkit_classroom.handins.archives import CLUTTER, Member, is_zip
+from turnkit_classroom.handins.choosing import Wanted, is_code
+from turnkit_classroom.handins.students import Entries, Reading, Student, entries_of, inside
+from turnkit_classroom.results import LAYOUTS, Author, Unused
 
-_CANVAS = re.compile(
-    r"(?:(?:LATE_)?(?P<anon>anon)_(?P<code>[a-zA-Z0-9]+)"
-    r"|(?P<name>.*?)(?:[_-](?:LATE|late))?_(?P<id>\d+))"
-    r"_(?:(?P<version>\d+)_(?P<file>.+)|(?P<page>text\.html|link\.html))"
-)
-_MOODLE = re.compile(
-    r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_(?:file|onlinetext|[a-z]+)_?(?P<file>.*)"
-)
-_RESUBMITTED = re.compile(r"-(?:\d{1,2}|[0-9a-f-]{36})(?=\.\w+$)")
+_SYSTEMS = {
+    "gradescope": gradescope.read,
+    "moodle": moodle.read,
+    "canvas-quiz": canvas.read_quiz,
+    "canvas": canvas.read_assignment,
+}
+"""From the most telling names to the least: a later layout gets only what the others leave."""
 _NOBODYS = re.compile(r"(?i)readme.*|.*\.(csv|tsv|xlsx?|ods)")
 
 
-@attrs.define
-class Student:
-    name: str
-    id: str = ""
-    system: str = ""
-    members: list[Member] = attrs.Factory(list)
-    """With the names that the student gave them."""
-    helpers: list[Member] = attrs.Factory(list)
-    """What a flat folder holds for everyone."""
+@attrs.frozen
+class Reader:
+    """Reads downloads for one function, in the layout that the teacher stated or else in any."""
+
+    wanted: Wanted
+    layout: str = ""
+
+    def read(self, members: list[Member], folder: str) -> Reading:
+        """The students in a download that is called `folder`, and the files that are nobody's."""
+        entries, unused = _without_clutter(members)
+        reading = self._by_system(entries, folder) or self._in_sections(entries)
+        if reading is None and self.layout not in ("", "folders", "files", "github"):
+            reading = Reading(self.layout)
+        reading = reading or self._plain(entries, folder)
+        accounted = reading.entries() | {each.file.partition("/")[0] for each in reading.unused}
+        for entry in entries.keys() - accounted:
+            reason = f"not named as in {LAYOUTS[reading.layout]}"
+            is_answer = any(map(self.wanted.is_answer, entries[entry]))
+            unused.append(Unused(entry, reason, is_answer))
+        reading.students.sort(key=lambda student: student.name)
+        reading.unused = sorted([*reading.unused, *unused], key=lambda each: each.file)
+        return reading
+
+    def read_whole(self, members: list[Member], folder: str, *, is_archive: bool) -> Reading:
+        """As `read`, but the class may lie in a lone folder, or the whole be one hand-in."""
+        if self.layout == "one":
+            return Reading("one", [Student(folder, members=members)])
+        inner, wrappers, unused = _unwrapped(members)
+        reading = self.read(inner, wrappers[-1] if wrappers else folder)
+        if (is_archive or wrappers) and self._is_one_students(reading):
+            if self.layout:
+                return self.read(members, folder)
+            name = folder if is_archive else wrappers[0]
+            author = Author(name, other_readings=tuple((each, "") for each in wrappers))
+            own = members if is_archive else inside(entries_of(members)[name])
+            beside = [] if is_archive else [each for each in unused if "/" not in each.file]
+            return Reading("one", [Student(name, authors=[author], members=own)], beside)
+        reading.unused = unused + reading.unused
+        return reading
+
+    def _is_one_students(self, reading: Reading) -> bool:
+        """Is there only one piece of code, with its helpers and at most a report?"""
+        if reading.layout not in ("files", "folders") or len(reading.students) > 2:
+            return False
+        if reading.layout == "folders" and len(reading.students) == 2:
+            return False
+        owners = [student for student in reading.students if _has_code(student)]
+        has_folder = any(len(m.parts) > 1 for student in reading.students for m in student.members)
+        return len(owners) == 1 and not (has_folder and len(reading.students) == 2)
+
+    def _by_system(self, entries: Entries, folder: str) -> Reading | None:
+        if self.layout:
+            read = _SYSTEMS.get(self.layout.removesuffix("-groups"))
+            reading = read(entries, self.wanted) if read else None
+            return (
+                attrs.evolve(reading, layout=self.layout) if reading and reading.students else None
+            )
+        readings = system_readings(entries, self.wanted)
+        if not readings:
+            return None
+        reading = max(readings, key=lambda each: len(each.students))
+        for other in readings:
+            if other is not reading and any(map(self._answers, other.students)):
+                raise _two_readings(folder, reading, other)
+        if reading.layout == "canvas" and self._may_be_chance(reading, entries):
+            other = plain.read(entries, self.wanted)
+            if not any(map(self._answers, reading.students)):
+                return None  # Only a stray, such as `notes_2026_12_final.pdf`, has such a name.
+            raise _two_readings(folder, reading, other)
+        return reading
+
+    def _may_be_chance(self, reading: Reading, entries: Entries) -> bool:
+        """Anyone may put two numbers into a file's name, so Canvas's layout needs more support."""
+        owned = reading.entries()
+        others = [members for entry, members in entries.items() if entry not in owned]
+        strays = sum(
+            any(is_zip(m.parts[0]) or self.wanted.is_answer(m) for m in members)
+            for members in others
+        )
+        found = len(reading.students)
+        is_outnumbered = strays > found or (strays > 0 and found == 1)
+        return is_outnumbered or bool(self._crowded(reading.students))
+
+    def _in_sections(self, entries: Entries) -> Reading | None:
+        """Several downloads, each in a folder of its own, as one class. None if there are none."""
+        if self.layout in ("folders", "files", "github"):
+            return None
+        sections = {}
+        for entry, members in entries.items():
+            inner, wrappers, _ = _unwrapped(inside(members))
+            if is_a_class(inner):
+                sections[entry] = self.read(inner, wrappers[-1] if wrappers else entry)
+        if not sections:
+            return None
+        reading = Reading(next(iter(sections.values())).layout)
+        for entry, section in sections.items():
+            for student in section.students:
+                name = f"{entry}/{student.name}" if len(sections) > 1 else student.name
+                reading.students.append(attrs.evolve(student, name=name, entries=[entry]))
+            reading.unused += [attrs.evolve(u, file=f"{entry}/{u.file}") for u in section.unused]
+        return reading
+
+    def _plain(self, entries: Entries, folder: str) -> Reading:
+        layout = "folders" if self.layout == "github" else self.layout
+        reading = plain.read(entries, self.wanted, layout)
+        reading.unused = [
+            attrs.evolve(each, is_answer=any(map(self.wanted.is_answer, entries[each.file])))
+            for each in reading.unused
+        ]
+        plain.name_repositories(reading, folder)
+        if (
+            reading.layout != "github"
+            and not self.layout
+            and (crowded := self._crowded(reading.students))
+        ):
+            student = crowded[0]
+            names = ", ".join(sorted(self._answers(student))[:3])
+            raise TurnkitError(
+                f"{folder} can be read in two ways. {student.name} holds several answers "
+                f"({names}), so it may be one student or a whole section of the class. For one "
+                f'student a folder, add --layout folders. For sections, name "{folder}/*/*" and '
+                "the function."
+            )
+        return reading
+
+    def _answers(self, student: Student) -> set[str]:
+        """The names of a student's files or folders that hold an answer, without their endings."""
+        answers = [m for m in student.members if self.wanted.is_answer(m)]
+        if self.wanted.file:
+            answers = [member for member in answers if self.wanted.fits(member)]
+        names = (member.parts[0].partition(".")[0] for member in answers)
+        return {re.sub(r"-[0-9]{1,2}$", "", name) for name in names}
+
+    def _crowded(self, students: list[Student]) -> list[Student]:
+        """The students who look like several people, if most of the class does.
+
+        Such a student has several answers under names that nobody else uses, as `ada` and `bob`.
+        """
+        answers = [self._answers(student) for student in students]
+        uses = collections.Counter(name for names in answers for name in names)
+        crowded = [
+            student
+            for student, names in zip(students, answers, strict=True)
+            if sum(uses[name] == 1 for name in names) > 1
+        ]
+        return crowded if 2 * len(crowded) > len(students) else []
 
 
-def system_of(names: Sequence[str]) -> str:
-    """Canvas's pattern is loose, so most of the names must have it."""
-    if any(map(_MOODLE.fullmatch, names)):
-        return "moodle"
-    names = [name for name in names if not _NOBODYS.fullmatch(name)]
-    return "canvas" if 2 * sum(bool(_CANVAS.fullmatch(n)) for n in names) > len(names) else ""
+def system_readings(entries: Entries, wanted: Wanted) -> list[Reading]:
+    """A reading for each system that has named some of the entries."""
+    readings = []
+    for read in _SYSTEMS.values():
+        reading = read(entries, wanted)
+        if reading.students:
+            readings.append(reading)
+            owned = reading.entries()
+            entries = {entry: members for entry, members in entries.items() if entry not in owned}
+    return readings
 
 
-def unwrapped(members: list[Member], folder: str) -> tuple[list[Member], str]:
-    """What is inside a lone folder, as when a download was zipped again; and that folder's name."""
-    while len(tops := {m.parts[0] for m in members if not _NOBODYS.fullmatch(m.parts[0])}) == 1:
-        (top,) = tops
-        inside = [m.below(1) for m in members if m.parts[0] == top and m.parts[1:]]
-        if _MOODLE.fullmatch(top) or not inside:
-            break
-        members, folder = inside, top
-    return members, folder
+def is_a_class(members: list[Member]) -> bool:
+    """Has a submission system named these files as the work of several students?"""
+    for reading in system_readings(entries_of(members), Wanted()):
+        if sum(map(_has_code, reading.students)) > 1:
+            return True
+    return False
 
 
-def students(members: list[Member], folder: str, function: str) -> list[Student]:
-    """`members` are at the top of a download, or below it. `folder` is the download's name."""
-    system = system_of(list(dict.fromkeys(member.parts[0] for member in members)))
-    loose = [m for m in members if m.open and len(m.parts) == 1]
-    helpers = [] if system else _helpers(loose, function)
-    found: dict[str, Student] = {}
-    for member in sorted(members, key=_version):
-        is_loose = bool(member.open) and len(member.parts) == 1
-        if is_loose and (member in helpers or _is_nobodys(member.parts[0], system)):
-            continue
-        owner, parts = _owner(member.parts, system, is_loose)
-        student = found.setdefault(owner.id or owner.name, owner)
-        student.members.append(attrs.evolve(member, parts=parts))
-        if owner.system == "canvas" and (plain := _RESUBMITTED.sub("", parts[0])) != parts[0]:
-            student.members.append(attrs.evolve(member, parts=(plain,)))
-        if is_loose and is_code(member.parts[0]):
-            student.helpers = helpers
-    _name_repositories(found.values(), folder)
-    return sorted((s for s in found.values() if not _is_feedback(s)), key=lambda s: s.name)
+def is_zipped_class(members: list[Member]) -> bool:
+    return is_a_class(_unwrapped(members)[0])
 
 
-def _is_feedback(student: Student) -> bool:
-    """Is it the folder that an earlier run wrote its pages to?"""
-    files = [member for member in student.members if member.open]
-    pages = (
-        m.parts[-1].endswith(".html") and b"<title>Feedback for" in m.read(1000) for m in files
+def _has_code(student: Student) -> bool:
+    return any(
+        is_code(m.parts[-1]) or is_zip(m.parts[-1]) or ".py." in m.name for m in student.members
     )
-    return bool(files) and not student.system and all(pages)
 
 
-def _is_nobodys(name: str, system: str) -> bool:
-    pattern = {"canvas": _CANVAS, "moodle": _MOODLE}.get(system)
-    return bool(_NOBODYS.fullmatch(name)) and not (pattern and pattern.fullmatch(name))
+def _two_readings(folder: str, first: Reading, second: Reading) -> TurnkitError:
+    def described(reading: Reading) -> str:
+        count = len(reading.students)
+        names = ", ".join(student.name for student in reading.students[:2])
+        return (
+            f"{LAYOUTS[reading.layout]}, with {count:,} student{'' if count == 1 else 's'} "
+            f"({names}{', ...' if count > 2 else ''})"
+        )
+
+    return TurnkitError(
+        f"{folder} can be read in two ways: as {described(first)}, or as {described(second)}. "
+        f"Say which, with --layout {first.layout} or --layout {second.layout}."
+    )
 
 
-def _version(member: Member) -> int:
-    """Canvas numbers its uploads, so the latest is unpacked last."""
-    found = _CANVAS.fullmatch(member.parts[0])
-    return int(found["version"] or 0) if found else 0
+def _without_clutter(members: list[Member]) -> tuple[Entries, list[Unused]]:
+    """The entries that may be somebody's, and those that can't be."""
+    entries, unused = {}, []
+    for entry, own in entries_of(members).items():
+        if len(own[0].parts) == 1 and own[0].skipped == CLUTTER:
+            unused.append(Unused(entry, CLUTTER))
+        elif _is_feedback(own) and not moodle.is_named_so(entry):
+            unused.append(Unused(entry, "feedback from an earlier run"))
+        else:
+            entries[entry] = own
+    return entries, unused
 
 
-def _owner(parts: tuple[str, ...], system: str, is_loose: bool) -> tuple[Student, tuple[str, ...]]:
-    top, rest = parts[0], parts[1:]
-    if system == "canvas" and (found := _CANVAS.fullmatch(top)):
-        number, file = found["id"] or found["code"], found["file"] or found["page"]
-        name = f"{found['anon'] or found['name']}_{number}"
-        return Student(name, number, system), (file.lstrip(".") or "file", *rest)
-    if system == "moodle" and (found := _MOODLE.fullmatch(top)):
-        name = "_".join(filter(None, [found["name"], found["id"]]))
-        file = (found["file"].lstrip(".") or "file",) if is_loose else ()
-        return Student(name, found["id"] or "", system), (*file, *rest)
-    return (Student(os.path.splitext(top)[0]), parts) if is_loose else (Student(top), rest)
+def _is_feedback(members: list[Member]) -> bool:
+    files = [member for member in members if member.open]
+    return bool(files) and all(
+        file.parts[-1].endswith(".html") and b"<title>Feedback for" in file.read(2000)
+        for file in files
+    )
 
 
-def _helpers(loose: list[Member], function: str) -> list[Member]:
-    """The files that others import or name, and that don't define the function themselves."""
-    named: collections.Counter[str] = collections.Counter()
-    answers: set[str] = set()
-    for member in (m for m in loose if is_code(m.parts[0])):
-        source = member.read(MAX_SOURCE)
-        text = source.decode(errors="replace")
-        imported = re.findall(r"\b(?:import|from)\s+(\w+)", text)
-        words = {*re.findall(r"""["']([\w. -]+\.\w+)["']""", text), *(f"{m}.py" for m in imported)}
-        named.update(words - {member.parts[0]})
-        answers.update(member.parts if defines(source, function) else ())
-    return [m for m in loose if named[m.parts[0]] and m.parts[0] not in answers]
+def _unwrapped(members: list[Member]) -> tuple[list[Member], list[str], list[Unused]]:
+    """What is inside a lone folder, as when a download was zipped again.
 
-
-def _name_repositories(found: Iterable[Student], folder: str) -> None:
-    """GitHub Classroom clones `SLUG-LOGIN` into `SLUG-submissions`."""
-    slug = folder.removesuffix("submissions")
-    for student in found if slug != folder and slug.endswith("-") else ():
-        if not student.system and student.name.startswith(slug):
-            student.id, student.system = student.name.removeprefix(slug), "github"
-
-
-def is_one_hand_in(members: list[Member], function: str) -> bool:
-    """Is this zip one student's? Then it has one answer, its helpers, and at most a report."""
-    if system_of([member.parts[0] for member in members]):
-        return False
-    found = students(members, "", function)
-    code = [s for s in found if any(is_code(n) or is_zip(n) for m in s.members for n in m.parts)]
-    return len(code) == 1 and len(found) <= 2 and all(len(m.parts) == 1 for m in members)
+    Also returns the names of the folders that were entered, and what lay beside them.
+    """
+    wrappers: list[str] = []
+    unused: list[Unused] = []
+    while True:
+        entries, beside = _without_clutter(members)
+        notes = [e for e in entries if entries[e][0].is_loose and _NOBODYS.fullmatch(e)]
+        others = [entry for entry in entries if entry not in notes]
+        if len(others) != 1 or system_readings(entries, Wanted()):
+            return members, wrappers, unused
+        if not any(len(member.parts) > 1 for member in entries[others[0]]):
+            return members, wrappers, unused
+        beside += [Unused(entry, "neither code nor a student's document") for entry in notes]
+        unused += [attrs.evolve(each, file="/".join([*wrappers, each.file])) for each in beside]
+        wrappers += others
+        members = inside(entries[others[0]])

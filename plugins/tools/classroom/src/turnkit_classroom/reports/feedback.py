@@ -1,5 +1,6 @@
 """A page for each student, made from that student's result alone."""
 
+import html
 import os
 import re
 from pathlib import Path
@@ -9,9 +10,11 @@ import jinja2
 from turnkit import TurnkitError
 from turnkit.toolkit import printable, write_whole
 from turnkit_classroom.reports.commands import Commands
+from turnkit_classroom.reports.jobs import Job, beginning, refusal
 from turnkit_classroom.results import Grades, Mistake, brief
 
 SHOWN = 5
+_HEAD = re.compile(r'name="job" content="(.*)">\s*<title>Feedback for (.*)</title>')
 _RESERVED = re.compile(r"(?i)con|prn|aux|nul|com\d|lpt\d")  # on Windows
 
 
@@ -24,7 +27,22 @@ def _make(folder: str | os.PathLike[str]) -> None:
         ) from error
 
 
-def write(grades: Grades, commands: Commands, folder: str | os.PathLike[str]) -> None:
+def check(players: list[str], job: Job, folder: Path) -> None:
+    """Refuse to replace any file but an earlier page of this job, for one of these students."""
+    taken: set[str] = set()
+    names = set(map(printable, players))
+    for player in players:
+        path = folder / _file_name(player, taken)
+        if page := beginning(path, 10_000):
+            found = _HEAD.search(page)
+            if not found:
+                raise refusal("--feedback", path, "which is no page of this job")
+            earlier, student = map(html.unescape, found.groups())
+            if not job.continues(earlier) or student not in names:
+                raise refusal("--feedback", path, f"which is {student}'s page for {earlier}")
+
+
+def write(grades: Grades, commands: Commands, job: Job, folder: str | os.PathLike[str]) -> None:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("turnkit_classroom", "reports"),
         autoescape=True,
@@ -35,7 +53,9 @@ def write(grades: Grades, commands: Commands, folder: str | os.PathLike[str]) ->
     _make(folder)
     for result in grades.results:
         shown = _simplest(result.mistakes)
-        page = template.render(result=result, commands=commands, shown=shown, brief=brief)
+        page = template.render(
+            result=result, commands=commands, job=job.name_for(result), shown=shown, brief=brief
+        )
         write_whole(Path(folder, _file_name(result.player, taken)), page)
 
 

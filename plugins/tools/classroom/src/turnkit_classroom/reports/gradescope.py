@@ -2,14 +2,30 @@
 
 import json
 import os
+from pathlib import Path
 
 from turnkit.toolkit import printable, write_whole
 from turnkit_classroom.reports.commands import Commands
+from turnkit_classroom.reports.jobs import Job, beginning, refusal
 from turnkit_classroom.reports.tables import FEW, remarks
 from turnkit_classroom.results import Result
 
 
-def write(result: Result, commands: Commands, points: float, path: str | os.PathLike[str]) -> None:
+def check(job: Job, path: Path) -> None:
+    """Refuse to replace any file but the results of this job, for the same hand-in."""
+    if text := beginning(path, 10_000_000):
+        try:
+            earlier = json.loads(text)["extra_data"]
+            name, source = earlier["job"], earlier["source"]
+        except (ValueError, LookupError, TypeError):
+            raise refusal("--gradescope", path, "which this job did not write") from None
+        if not job.continues(name) or source != job.source:
+            raise refusal("--gradescope", path, f"which holds the mark of {source} for {name}")
+
+
+def write(
+    result: Result, commands: Commands, job: Job, points: float, path: str | os.PathLike[str]
+) -> None:
     score = round(result.mark * points / 100, 2)
     lines = [f"Mark: {result.mark:g} of 100.", *remarks(result, FEW)]
     if first := next(iter(result.mistakes), None):
@@ -25,4 +41,6 @@ def write(result: Result, commands: Commands, points: float, path: str | os.Path
         "output_format": "text",
         "visibility": "visible",
     }
-    write_whole(path, json.dumps({"score": score, "tests": [test]}, indent=2) + "\n")
+    about = {"job": job.name_for(result), "source": job.source}
+    results = {"score": score, "tests": [test], "extra_data": about}
+    write_whole(path, json.dumps(results, indent=2) + "\n")

@@ -1,6 +1,7 @@
 """The files that `engine grade` was asked for. All are checked before the marking begins."""
 
 import math
+import os
 from pathlib import Path
 
 import attrs
@@ -9,23 +10,27 @@ from turnkit import Terminal, TurnkitError
 from turnkit_classroom.reports import gradescope, tables
 from turnkit_classroom.reports.commands import Commands
 from turnkit_classroom.reports.gradebook import Gradebook
+from turnkit_classroom.reports.jobs import Job
 from turnkit_classroom.results import Grades
 
 
 @attrs.define
 class Outputs:
     terminal: Terminal
+    job: Job
     csv: Path | None
     feedback: Path | None
     gradebook: Path | None
     column: str
     points: float | None
+    replace_marks: bool
     gradescope: Path | None
     _book: Gradebook | None = attrs.field(default=None, init=False)
 
     def __attrs_post_init__(self) -> None:
-        if self.column and not self.gradebook:
-            raise TurnkitError("--column names a column of a gradebook. Add --gradebook FILE.")
+        if (self.column or self.replace_marks) and not self.gradebook:
+            flag = "--column names a column" if self.column else "--replace-marks is for the marks"
+            raise TurnkitError(f"{flag} of a gradebook. Add --gradebook FILE.")
         if self.points is not None and not 0 < self.points < math.inf:
             raise TurnkitError("--points must be a number above 0.")
         self.terminal.writable(self.csv, ".csv")
@@ -33,11 +38,7 @@ class Outputs:
         if self.gradebook:
             self._book = Gradebook(self.gradebook, self.column, self.points)
             self.terminal.writable(self._book.copy)
-            if self.csv and self.csv.resolve() in (
-                self.gradebook.resolve(),
-                self._book.copy.resolve(),
-            ):
-                raise TurnkitError("--csv would replace the gradebook. Choose another name.")
+        self._check_they_differ()
         if self.feedback:
             # It isn't made yet, as an empty folder among the hand-ins would be a student's.
             nearest = next(
@@ -45,27 +46,63 @@ class Outputs:
             )
             self.terminal.writable(nearest / "page.html")
 
-    def write(self, grades: Grades, commands: Commands) -> None:
-        say = self.terminal.say
-        has_none = len(grades.results) > 1 and all(r.status == "not loaded" for r in grades.results)
-        if has_none:
-            self.terminal.warn(
-                "No hand-in could be loaded. Check the function's name, which follows a colon, as "
-                "in class.zip:best." + " The gradebook was not filled in." * bool(self._book)
-            )
+    def _check_they_differ(self) -> None:
+        files = {
+            "the gradebook": self.gradebook,
+            "the gradebook's filled copy": self._book.copy if self._book else None,
+            "--feedback": self.feedback,
+            "--csv": self.csv,
+            "--gradescope": self.gradescope,
+        }
+        roles: dict[str, str] = {}
+        for role, path in files.items():
+            if path:
+                first = roles.setdefault(os.path.realpath(path).casefold(), role)
+                if first != role:
+                    raise TurnkitError(f"{role} would replace {first}. Choose another name.")
+
+    def check(self, players: list[str]) -> None:
+        """Once the players are known, refuse any output that would replace another job's file."""
         if self.csv:
-            self.terminal.csv(self.csv, tables.rows(grades))
-            say(f"Wrote {self.csv}")
+            tables.check(players, self.job, self.csv)
         if self.feedback:
             from turnkit_classroom.reports import feedback  # Jinja is slow to import.
 
-            feedback.write(grades, commands, self.feedback)
-            say(f"Wrote a page for each hand-in in {self.feedback}")
-        if self._book and not has_none:
-            filled = self._book.fill(grades)
-            say(f"Wrote {filled.path}, with {filled.count:,} filled in, out of {filled.points:g}")
-            for note in filled.notes:
-                say(f"  {note}")
+            feedback.check(players, self.job, self.feedback)
         if self.gradescope:
-            gradescope.write(grades.results[0], commands, self.points or 100.0, self.gradescope)
+            if len(players) > 1:
+                raise TurnkitError("--gradescope is for one hand-in. Name only that one.")
+            gradescope.check(self.job, self.gradescope)
+
+    def write(self, grades: Grades, commands: Commands) -> bool:
+        """Write each file. Returns False if the gradebook lacks the mark of some hand-in."""
+        say = self.terminal.say
+        has_none = all(result.status == "not loaded" for result in grades.results)
+        is_mistyped = has_none and len(grades.results) > 1
+        if is_mistyped:
+            self.terminal.warn(
+                "No hand-in could be loaded. Check the function's name, which follows a colon, as "
+                "in class.zip:best."
+            )
+        if self.csv:
+            self.terminal.csv(self.csv, tables.rows(grades, self.job))
+            say(f"Wrote {self.csv}")
+        if self.feedback:
+            from turnkit_classroom.reports import feedback
+
+            feedback.write(grades, commands, self.job, self.feedback)
+            say(f"Wrote a page for each hand-in in {self.feedback}")
+        if self.gradescope:
+            points = self.points or 100.0
+            gradescope.write(grades.results[0], commands, self.job, points, self.gradescope)
             say(f"Wrote {self.gradescope}")
+        if self._book is None:
+            return True
+        if is_mistyped:
+            self.terminal.warn("The gradebook was not filled in.")
+            return False
+        filled = self._book.fill(grades, self.job.name, replace_marks=self.replace_marks)
+        say(f"Wrote {filled.path}, with {filled.count:,} filled in, out of {filled.points:g}")
+        for note in filled.notes:
+            say(f"  {note}")
+        return filled.is_complete

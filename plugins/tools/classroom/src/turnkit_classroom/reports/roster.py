@@ -1,117 +1,166 @@
-"""Finds each hand-in's row in a gradebook. Where there is any doubt, it finds none."""
+"""Finds the header of a gradebook, and the rows that are students.
 
-import collections
+Canvas's and Moodle's exports are known by their shape, which is the same in every language.
+"""
+
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
 
-from turnkit_classroom.results import Result
+import attrs
 
-Key = tuple[str, str]
+from turnkit import TurnkitError
+from turnkit_classroom.reports import headings
+from turnkit_classroom.reports.sheets import Sheet
 
-_KINDS = {
-    "canvas": ["id"],
-    "moodle": ["identifier"],
-    "login": [
-        *("sis user id", "sis login id", "integration id", "id number", "username", "email"),
-        *("email address", "github_username", "github username", "github"),
-    ],
-    "name": ["student", "full name", "name", "first name", "firstname"],
-    "surname": ["last name", "lastname", "surname"],
-}
-_KIND_OF = {title: kind for kind, titles in _KINDS.items() for title in titles}
-_NOT_STUDENTS = ("points possible", "student, test")
+MAX_TITLE_ROWS = 20
+_PARTICIPANT = re.compile(r"(?P<word>[^\W\d]\D*?) ?(?P<number>[0-9]+)")
+"""Moodle's worksheet begins each row as `Participant 12` or `Teilnehmer/in12`."""
+_TEST_STUDENT = ("Student, Test", "Test Student")
+"""In Canvas, this is the teacher's own view of the course."""
+_CANVAS_COLUMN = re.compile(r".* \([0-9]+\)|.*\bSIS\b.*")
 
 
-def is_header(row: Sequence[str]) -> bool:
-    return len(row) > 1 and any(cell.casefold() in _KIND_OF for cell in row)
+@attrs.frozen
+class Row:
+    """One student of a gradebook."""
+
+    index: int
+    name: str
+    id: str
+    """The cell of the `ID` or `Identifier` column."""
+    logins: tuple[str, ...]
+    """Any other identifiers: user names, student numbers and email addresses."""
+    group: str
+    maybe_group: str = ""
+    """Under an unknown heading: a group, if a hand-in bears that name, or else a status."""
+
+    @property
+    def key(self) -> str:
+        """What tells this student from the others, also in a later export."""
+        return as_id(self.id or next(iter(self.logins), self.name))
+
+    def __str__(self) -> str:
+        number = self.id or next(iter(self.logins), "")
+        return f"{self.name} ({number})" if self.name and number else self.name or number
 
 
 class Roster:
-    def __init__(self, rows: Sequence[Sequence[str]], top: int) -> None:
-        titles = [title.casefold() for title in rows[top]]
-        self.columns = {i: _KIND_OF[title] for i, title in enumerate(titles) if title in _KIND_OF}
-        self.rows: list[int] = []
-        self._cells = rows
-        self._index: dict[Key, set[int]] = collections.defaultdict(set)
-        for row in range(top + 1, len(rows)):
-            keys = list(self._keys(row))
-            if keys and not any(cell.casefold() in _NOT_STUDENTS for cell in rows[row]):
-                self.rows.append(row)
-                for key in keys:
-                    self._index[key].add(row)
+    """`system` is `canvas` for Canvas's export, `moodle` for Moodle's worksheet, or else empty."""
 
-    def name(self, row: int) -> str:
-        name = " ".join(self._of(row, "name") + self._of(row, "surname"))
-        number = self._of(row, "canvas") + self._of(row, "moodle") + self._of(row, "login")
-        return f"{name} ({number[0]})" if name and number else name or number[0]
+    def __init__(self, sheet: Sheet, path: object) -> None:
+        self.sheet = sheet
+        self.top = self._find_header(path)
+        self.header = sheet.rows[self.top]
+        self.system = self._system(self.top)
+        self.kinds = self._kinds(self.top)
+        self.rows: list[Row] = []
+        self.points_row: int | None = None
+        self.other_rows: list[int] = []
+        """Those that are neither empty nor a student's, such as a total."""
+        for index in range(self.top + 1, len(sheet.rows)):
+            self._add(index)
 
-    def match(
-        self, results: Iterable[Result]
-    ) -> tuple[dict[int, Result], list[tuple[Result, str]]]:
-        """The rows that have one hand-in each; and the other hand-ins, with the reason."""
-        claims, strangers = collections.defaultdict(list), []
-        for result in results:
-            rows = self._rows_for(result)
-            if len(rows) == 1:
-                claims[min(rows)].append(result)
-            else:
-                strangers.append((result, "several rows match" if rows else "no row matches"))
-        for rivals in (rivals for rivals in claims.values() if len(rivals) > 1):
-            strangers += [(result, "another hand-in has the same row") for result in rivals]
-        return {row: rivals[0] for row, rivals in claims.items() if len(rivals) == 1}, strangers
+    def read_groups_beside(self, grade: int) -> None:
+        """In a worksheet of any language, the groups stand just before the column of grades."""
+        is_known_language = self.header[grade].casefold() in headings.GRADE
+        if not is_known_language and "group" not in self.kinds.values():
+            self.rows = [
+                attrs.evolve(row, maybe_group=self.sheet.get(row.index, grade - 1))
+                for row in self.rows
+            ]
 
-    def _of(self, row: int, kind: str) -> list[str]:
-        cells = self._cells[row]
-        places = (i for i, each in self.columns.items() if each == kind and i < len(cells))
-        return [cells[place] for place in places if cells[place]]
+    def _find_header(self, path: object) -> int:
+        """The row with the most headings that say who a student is. A title may have one too."""
 
-    def _keys(self, row: int) -> Iterator[Key]:
-        for kind in ("canvas", "moodle", "login"):
-            for cell in self._of(row, kind):
-                yield kind, _as_id(cell.rpartition(" ")[2] if kind == "moodle" else cell)
-                if "@" in cell:
-                    yield kind, _as_id(cell.partition("@")[0])
-        names = self._of(row, "name") + self._of(row, "surname")
-        parts = names[0].split(",", 1) if len(names) == 1 else names
-        for order in (parts, parts[::-1]) if names else ():
-            yield "name", _as_name("".join(order))
+        def rank(index: int) -> tuple[bool, int, int]:
+            cells = self.sheet.rows[index]
+            return bool(self._system(index)), len(self._kinds(index)), sum(map(bool, cells))
 
-    def _rows_for(self, result: Result) -> set[int]:
-        label = result.player.rpartition("/")[2]
-        person = _as_name(label.removesuffix(f"_{result.id}") if result.id else label)
-        if result.id and result.system in self.columns.values():
-            rows = self._index.get((result.system, _as_id(result.id)), set())
-            # Moodle numbers a group's folder by the group, so the name must agree too.
-            is_checked = result.system == "moodle" and person != "participant"
-            return {r for r in rows if not is_checked or self._may_be(r, person)}
-        keys = [("name", person)]
-        if result.system in ("", "github"):  # A repository's name ends in its owner's login.
-            ends = [label[found.end() :] for found in re.finditer("[-_]", label)]
-            logins = [result.id] if result.id else [label]
-            keys = [
-                (kind, _as_id(login)) for login in logins for kind in ("login", "canvas")
-            ] + keys
-            keys += [("login", _as_id(end)) for end in ends if not end.isdigit() or len(end) > 3]
-        return next(filter(None, map(self._index.get, keys)), set())
+        first_rows = range(min(MAX_TITLE_ROWS, len(self.sheet.rows)))
+        headers = [i for i in first_rows if set(self._kinds(i).values()) - {"group"}]
+        headers = [index for index in headers if len(self.sheet.rows[index]) > 1]
+        if not headers:
+            raise TurnkitError(
+                f"{path} has no column that says who a student is. Export it from Canvas or Moodle "
+                "again, or give such a column the heading Name, Username, Email or ID."
+            )
+        return max(headers, key=rank)
 
-    def _may_be(self, row: int, person: str) -> bool:
-        """A code page may have cost a name its foreign letters, so only plain ones are compared."""
-        names = [key for kind, key in self._keys(row) if kind == "name"]
-        letters = re.sub("[^a-z]", "", person)
-        return not names or any(_is_within(re.sub("[^a-z]", "", n), letters) for n in names)
+    def _system(self, top: int) -> str:
+        """The system whose export has its header in that row, if there is one."""
+        header = self.sheet.rows[top]
+        if "ID" in map(str.upper, header[1:3]) and any(map(_CANVAS_COLUMN.fullmatch, header)):
+            return "canvas"
+        if len(header) < 3 or not all(header[:3]) or _PARTICIPANT.fullmatch(header[0]):
+            return ""
+        below = [row[0] for row in self.sheet.rows[top + 1 :] if any(row)]
+        first = _PARTICIPANT.fullmatch(below[0]) if below else None
+        if first and headings.kind_of(header[0]) in ("id", ""):
+            # A teacher's own ids, such as s1234, begin with a few small letters at most.
+            word = first["word"]
+            return "moodle" if len(word) > 4 or not word.isascii() else ""
+        return ""
+
+    def _kinds(self, top: int) -> dict[int, str]:
+        """What each column that tells of the student holds."""
+        header = self.sheet.rows[top]
+        kinds = {place: headings.kind_of(title) for place, title in enumerate(header)}
+        system = self._system(top)
+        if system == "canvas":
+            place = [title.upper() for title in header].index("ID")
+            kinds |= {0: "name"} if place == 1 else {0: "surname", 1: "name"}
+            for place, title in enumerate(header):
+                if re.search(r"\bSIS\b(?!.*\([0-9]+\)$)", title):
+                    kinds[place] = "login"
+        elif system == "moodle":
+            kinds[0] = "id"
+            if not kinds[1] and header[1].casefold() != "status":  # Anonymous ones have no names.
+                kinds[1] = "name"
+        return {place: kind for place, kind in kinds.items() if kind}
+
+    def _cells(self, index: int, kind: str) -> list[str]:
+        places = [place for place, each in self.kinds.items() if each == kind]
+        return list(filter(None, (self.sheet.get(index, place) for place in places)))
+
+    def _add(self, index: int) -> None:
+        cells = self.sheet.rows[index]
+        name = " ".join(self._cells(index, "name") + self._cells(index, "surname"))
+        number, group = (next(iter(self._cells(index, kind)), "") for kind in ("id", "group"))
+        row = Row(index, name, number, tuple(self._cells(index, "login")), group)
+        labels = list(filter(None, [name, number, *row.logins]))
+        if self._is_points_row(row, labels or cells[:1]):
+            self.points_row = index
+        elif self._is_student(row, labels) and cells != self.header:
+            self.rows.append(row)
+        elif any(cells) and (self.rows or self.system != "canvas") and name not in _TEST_STUDENT:
+            self.other_rows.append(index)
+
+    def _is_points_row(self, row: Row, labels: list[str]) -> bool:
+        if self.system == "canvas":  # Its label is translated, but its place is fixed.
+            is_above_students = not self.rows and self.points_row is None
+            if is_above_students and row.name and not (row.id or row.logins):
+                return True
+        is_first = self.points_row is None and not self.rows
+        is_named = any(label.casefold() == "points possible" for label in labels)
+        is_likely = len(labels) == 1 and bool(headings.POINTS.fullmatch(labels[0]))
+        return is_named or (is_first and is_likely and labels[0].casefold() != "max")
+
+    def _is_student(self, row: Row, labels: list[str]) -> bool:
+        if self.system == "canvas":
+            return as_id(row.id).isdigit() and row.name not in _TEST_STUDENT
+        if self.system == "moodle":
+            return bool(_PARTICIPANT.fullmatch(row.id))
+        words = [label for label in labels if any(map(str.isalnum, label))]
+        is_fence = bool(words) and words[0].startswith(("```", "#"))
+        return bool(words) and not is_fence and not any(map(headings.SUMMARY.fullmatch, words))
 
 
-def _is_within(some: str, text: str) -> bool:
-    rest = iter(text)
-    return all(letter in rest for letter in some)
+def participant(row: Row) -> tuple[str, str]:
+    """The word and the number of an identifier in Moodle's worksheet."""
+    found = _PARTICIPANT.fullmatch(row.id)
+    return (found["word"], as_id(found["number"])) if found else ("", "")
 
 
-def _as_id(text: str) -> str:
-    """A spreadsheet drops the zeros that begin a number, and may add some after a point."""
+def as_id(text: str) -> str:
+    """An id as it is compared. A spreadsheet drops leading zeros, and may add some at the end."""
     text = text.casefold().lstrip("'")
     return number[1] if (number := re.fullmatch(r"0*(\d+)([.,]0+)?", text)) else text
-
-
-def _as_name(text: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))

@@ -33,8 +33,27 @@ class Sheet:
     def set(self, row: int, column: int, text: str) -> None:
         cells = self._cells[row]
         cells += [""] * (column + 1 - len(cells))
-        is_quoted = self.separator in text or cells[column].startswith('"')
-        cells[column] = f'"{text}"' if is_quoted else text
+        if not self.is_unicode:
+            text = text.encode("cp1252", errors="replace").decode("latin-1")
+        if cells[column].startswith('"') or any(c in text for c in f'{self.separator}"\r\n'):
+            text = '"' + text.replace('"', '""') + '"'
+        cells[column] = text
+        self.rows[row] = [self._plain(cell) for cell in cells]
+
+    def get(self, row: int, column: int) -> str:
+        """A cell as it reads, with single spaces. A short row has empty cells at its end."""
+        cells = self.rows[row]
+        return cells[column] if column < len(cells) else ""
+
+    def as_typed(self, row: int, column: int) -> str:
+        """A cell without its quotes, but with its own spaces and line breaks."""
+        cells = self._cells[row]
+        return self._unquoted(cells[column].strip()) if column < len(cells) else ""
+
+    @property
+    def is_unicode(self) -> bool:
+        """False for a code page, in which only the ASCII letters are known for sure."""
+        return self.encoding != "latin-1"
 
     def to_bytes(self) -> bytes:
         lines = map(self.separator.join, self._cells)
@@ -42,12 +61,15 @@ class Sheet:
         return (self._start + text).encode(self.encoding)
 
     def _plain(self, cell: str) -> str:
-        text = cell.strip().removeprefix("=")  # ="007" keeps a number as text.
+        text = self._unquoted(cell.strip().removeprefix("="))  # ="007" keeps a number as text.
+        return " ".join(text.split())
+
+    def _unquoted(self, text: str) -> str:
         if len(text) > 1 and text[0] == text[-1] == '"':
             text = text[1:-1].replace('""', '"')
-        if self.encoding == "latin-1":
+        if not self.is_unicode:
             text = text.encode("latin-1").decode("cp1252", errors="replace")
-        return " ".join(text.split())
+        return text
 
 
 def _read(path: str | os.PathLike[str]) -> bytes:

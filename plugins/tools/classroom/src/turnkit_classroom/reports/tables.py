@@ -1,39 +1,81 @@
 """Marks in the terminal, and in a spreadsheet."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from turnkit import Terminal
-from turnkit_classroom.results import Grades, Result
+from turnkit.toolkit import printable
+from turnkit_classroom.reports.jobs import Job, beginning, refusal
+from turnkit_classroom.reports.sheets import Sheet
+from turnkit_classroom.results import LAYOUTS, Download, Grades, Result
 
 FEW = 5
 """So many players get their mistakes listed. A class gets each one's first."""
 _COUNTS = ("player", "status", "positions", "legal", "decisive", "correct", "score")
+_MORE = ("mistakes", "first_problem", "warnings", "spec", "mark", "id", "slow", "exploitability")
+_HEADER = [*_COUNTS, *_MORE, "job", "source"]
 
 
-def rows(grades: Grades) -> Iterator[list[object]]:
-    yield [
-        *_COUNTS,
-        "mistakes",
-        "first_problem",
-        "warnings",
-        "spec",
-        "mark",
-        "id",
-        "slow",
-        "exploitability",
-    ]
-    for r in grades.results:
-        problem = r.error or "".join(map(str, r.mistakes[:1])) or r.slowness
-        texts = [problem, " ".join(r.warnings), r.spec]
+def rows(grades: Grades, job: Job) -> Iterator[list[object]]:
+    yield list(_HEADER)
+    for result in grades.results:
+        problem = result.error or "".join(map(str, result.mistakes[:1])) or result.slowness
         yield [
-            *(getattr(r, name) for name in _COUNTS),
-            r.mistake_count,
-            *texts,
-            r.mark,
-            r.id,
-            r.slow,
-            r.exploitability,
+            *(getattr(result, name) for name in _COUNTS),
+            result.mistake_count,
+            problem,
+            " ".join(result.warnings),
+            result.spec,
+            result.mark,
+            result.id,
+            result.slow,
+            result.exploitability,
+            job.name_for(result),
+            job.source,
         ]
+
+
+def check(players: list[str], job: Job, path: Path) -> None:
+    """Refuse to replace any file but this job's own earlier table."""
+    if not beginning(path, 100).strip():
+        return
+    header, *lines = Sheet(path).rows
+    if header != _HEADER:
+        raise refusal("--csv", path, "which is no table of this job")
+    earlier = [dict(zip(header, map(_as_cell, line), strict=False)) for line in lines if any(line)]
+    names = set(map(_as_cell, players))
+    has_common_player = any(row["player"] in names for row in earlier)
+    for row in earlier:
+        if not job.continues(row.get("job", "")):
+            raise refusal("--csv", path, f"which holds marks for {row.get('job', 'another job')}")
+        # A student may have left the class, if the rest of the download is the same.
+        has_left = has_common_player and row.get("source") == _as_cell(job.source)
+        if row["player"] not in names and not has_left:
+            raise refusal("--csv", path, f"and lose the mark of {row['player']}")
+
+
+def _as_cell(text: str) -> str:
+    """Some text as it reads after the way through a spreadsheet."""
+    return " ".join(printable(text).split()).lstrip("'= ")
+
+
+def show_downloads(downloads: Iterable[Download], terminal: Terminal) -> None:
+    """Say how each download was read, and which of its files are nobody's."""
+    for download in downloads:
+        count = f"{download.students:,} student{'' if download.students == 1 else 's'}"
+        groups = " or groups" if download.layout == "canvas-groups" else ""
+        layout = f"{LAYOUTS[download.layout]} (--layout {download.layout})"
+        terminal.say(f"{download.path}: {count}{groups}, read as {layout}.")
+        by_reason: dict[str, list[str]] = {}
+        for unused in download.unused:
+            by_reason.setdefault(unused.reason, []).append(unused.file)
+        for reason, files in by_reason.items():
+            terminal.say(f"  Not marked, as {reason}: {', '.join(files)}")
+        if answers := [unused.file for unused in download.unused if unused.is_answer]:
+            terminal.warn(
+                f"The function is also defined in {', '.join(answers)}, which got no mark. "
+                "If that is a student's work, name it as a further player."
+            )
 
 
 def remarks(result: Result, most: int) -> list[str]:

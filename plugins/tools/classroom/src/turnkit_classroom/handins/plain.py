@@ -1,0 +1,117 @@
+"""Downloads that no system has named: a folder, a zip or a file for each student."""
+
+import ast
+import re
+from collections.abc import Iterable
+
+from turnkit_classroom.handins.archives import Member, is_zip
+from turnkit_classroom.handins.choosing import Wanted, is_code, text_of
+from turnkit_classroom.handins.students import Entries, Reading, Student, inside
+from turnkit_classroom.results import Unused
+
+_PAPERS = "pdf|docx?|odt|rtf|pages|png|jpe?g|heic|rar|7z|tar|gz|tgz|java|cpp|js"
+"""The endings of what students hand in by mistake, in place of Python."""
+_WORK = re.compile(rf"(?i).+\.(pyw?|ipynb|zip|{_PAPERS})|.+\.(py|ipynb)\W.*")
+_ENDINGS = re.compile(rf"(?i)(?<=.)(\.(pyw?|ipynb|zip|txt|md|html?|json|{_PAPERS}))+$")
+
+
+def owner_of(entry: str, members: list[Member]) -> str:
+    """The student that a folder or a file is named after. In `j.smith`, the dot is the name's."""
+    return _ENDINGS.sub("", entry) if members[0].is_loose else entry
+
+
+def read(entries: Entries, wanted: Wanted, layout: str = "") -> Reading:
+    """Each entry is a student's, unless it only helps others or is nothing that one hands in.
+
+    With the `layout` "folders" or "files", the entries of the other kind are nobody's.
+    """
+    loose = {e for e, members in entries.items() if members[0].is_loose and not is_zip(e)}
+    answers = {entry for entry in loose if wanted.is_answer(entries[entry][0])}
+    needs = {entry: _needs(entry, entries) for entry in sorted(loose) if is_code(entry)}
+    users = {needed: user for user in reversed(needs) for needed in needs[user]}
+    if not layout and not answers and len(entries) - len(loose) > len(loose):
+        layout = "folders"
+
+    reasons = {}
+    for entry, members in entries.items():
+        if entry in users and not any(map(wanted.is_answer, members)):
+            reasons[entry] = f"a helper that {users[entry]} uses"
+        elif layout == "folders" and entry in loose:
+            reasons[entry] = "beside the students' folders, and in none of them"
+        elif layout == "files" and entry not in loose and not is_zip(entry):
+            reasons[entry] = "a folder among the students' files"
+        elif entry in loose and entry not in answers and not _is_work(entry):
+            reasons[entry] = "neither code nor a student's document"
+
+    students: dict[str, Student] = {}
+    for entry, members in entries.items():
+        if entry not in reasons:
+            name = owner_of(entry, members)
+            student = students.setdefault(name, Student(name))
+            student.entries.append(entry)
+    for student in students.values():
+        student.members = [member for entry in student.entries for member in entries[entry]]
+        if len(student.entries) == 1 and not student.members[0].is_loose:
+            student.members = inside(student.members)
+        for entry in _all_needed(student.entries, needs):
+            student.helpers += entries[entry]
+            if entry not in reasons:
+                student.notes.append(f"It uses {entry}, which is another hand-in.")
+
+    has_files = any(entry in loose for entry in entries if entry not in reasons)
+    unused = [Unused(entry, reason) for entry, reason in reasons.items()]
+    return Reading("files" if has_files else "folders", list(students.values()), unused)
+
+
+def _is_work(entry: str) -> bool:
+    return bool(_WORK.fullmatch(entry)) and not entry.lower().startswith("readme")
+
+
+def _all_needed(own: list[str], needs: dict[str, list[str]]) -> list[str]:
+    """The entries that a student's own entries need, directly or through others."""
+    found = list(own)
+    for entry in found:
+        found += [needed for needed in needs.get(entry, []) if needed not in found]
+    return found[len(own) :]
+
+
+def _needs(entry: str, entries: Entries) -> list[str]:
+    """The entries beside a file that it imports, or that a string in it names as data."""
+    modules, strings = _mentions(text_of(entries[entry][0]))
+    names = {*modules, *(f"{module}.py" for module in modules)}
+    for text in strings:
+        top, slash, _ = text.removeprefix("./").replace("\\", "/").partition("/")
+        if slash or ("." in top and not _WORK.fullmatch(top)):
+            names.add(top)
+    return sorted(name for name in names - {entry} if name in entries)
+
+
+def _mentions(source: str) -> tuple[Iterable[str], Iterable[str]]:
+    """The modules that some code imports, and its strings. Comments count for nothing."""
+    try:
+        nodes = list(ast.walk(ast.parse(source.lstrip("\ufeff\ufffd"))))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        nodes = []
+    strings = [n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
+    modules = []
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            modules += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            modules.append(node.module)
+    if source.lstrip().startswith("{"):  # A notebook's JSON holds its code in strings.
+        code = "\n".join(strings)
+        modules = re.findall(r"(?m)^\s*(?:import|from(?= +\S+ +import)) +(\w+)", code)
+        strings = re.findall(r"""["']([\w./ -]+)["']""", code)
+    return [module.partition(".")[0] for module in modules], strings
+
+
+def name_repositories(reading: Reading, folder: str) -> None:
+    """GitHub Classroom clones `SLUG-LOGIN` into `SLUG-submissions`: give each student that id."""
+    if not folder.endswith("-submissions"):
+        return
+    slug = folder.removesuffix("submissions")
+    for student in reading.students:
+        if student.name.startswith(slug):
+            student.id, student.system = student.name.removeprefix(slug), "github"
+            reading.layout = "github"

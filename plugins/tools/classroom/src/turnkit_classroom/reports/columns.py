@@ -1,0 +1,112 @@
+"""The column of a gradebook that gets the marks, its full marks, and how it writes numbers."""
+
+import difflib
+import re
+
+from turnkit import TurnkitError
+from turnkit_classroom.reports import headings
+from turnkit_classroom.reports.roster import Roster
+from turnkit_classroom.reports.sheets import Sheet
+
+_DECIMAL = re.compile(r"-?\d+([.,])(?:\d{1,2}|\d{4,})(?: ?%)?")
+_EITHER = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+"""A number such as 1,000, whose mark may stand for decimals or for thousands."""
+_NUMBER = re.compile(
+    r"(?P<whole>-?[0-9]+|-?[0-9]{1,3}(?P<gap>[.,' ])[0-9]{3}(?:(?P=gap)[0-9]{3})*)"
+    r"(?:[.,](?P<decimals>[0-9]+))?"
+)
+
+
+def number_in(cell: str) -> float | None:
+    """The value of `12.50`, `12,5` or `1,000.00`. None for other text, and if it is in doubt."""
+    found = _NUMBER.fullmatch(cell)
+    if not found or _EITHER.fullmatch(cell):
+        return None
+    whole = re.sub("[^-0-9]", "", found["whole"])
+    return float(f"{whole}.{found['decimals'] or 0}")
+
+
+def are_alike(first: str, second: str) -> bool:
+    """Do two cells say the same? A spreadsheet may have turned `12.50` into `12,5`."""
+    value = number_in(first)
+    return first == second or (value is not None and value == number_in(second))
+
+
+def is_blank(cell: str) -> bool:
+    return cell in ("", "-")  # Moodle shows a dash where there is no mark.
+
+
+def decimal_mark(sheet: Sheet) -> str:
+    marks = [found[1] for row in sheet.rows for cell in row if (found := _DECIMAL.fullmatch(cell))]
+    if marks:
+        return max(".,", key=marks.count)
+    return "," if sheet.separator == ";" else "."
+
+
+def find_column(roster: Roster, name: str, path: object) -> int:
+    """`Nim` also finds Canvas's `Nim (1234)` and Moodle's `Assignment: Nim (Real)`."""
+    titles = {
+        place: title.casefold()
+        for place, title in enumerate(roster.header)
+        if title and place not in roster.kinds
+    }
+    wanted = " ".join(name.split()).casefold()
+    loosely = re.compile(rf"([\w ]+: )?{re.escape(wanted)}( \([\w ]+\))?")
+    if wanted:
+        found = [place for place, title in titles.items() if title == wanted]
+        found = found or [place for place, title in titles.items() if loosely.fullmatch(title)]
+    else:
+        found = [place for place, title in titles.items() if title in headings.GRADE]
+    found = [place for place in found if _holds_points(roster, place)] or found[:1]
+    if len(found) != 1:
+        others = [roster.header[place] for place in found or titles]
+        near = others if found else difflib.get_close_matches(name, others, 12, 0)
+        problem = f"has {'several columns' if found else 'no column'} called '{name or 'Grade'}'"
+        advice = f"Give --column one of: {'; '.join(near)}." if near else "Add one."
+        raise TurnkitError(f"{path} {problem}. {advice}")
+    if not _holds_points(roster, found[0]):
+        raise TurnkitError(
+            f"{path} does not show points in {roster.header[found[0]]}, but Moodle imports every "
+            "number as points. Export the gradebook with the display type Real, and give --points."
+        )
+    return found[0]
+
+
+def _holds_points(roster: Roster, column: int) -> bool:
+    title = roster.header[column]
+    has_percentages = any(roster.sheet.get(row.index, column).endswith("%") for row in roster.rows)
+    is_moodles = title.endswith(")") and roster.system != "canvas"
+    return not (headings.NOT_POINTS.fullmatch(title) or (is_moodles and has_percentages))
+
+
+def full_marks(roster: Roster, column: int, path: object) -> float | None:
+    """The points that the gradebook states for a column, or None if it has no place for them."""
+    sheet, title = roster.sheet, roster.header[column]
+    beside = sheet.get(roster.top, column + 1)
+    if roster.system == "moodle" or headings.POINTS.fullmatch(beside):
+        # Moodle's worksheet has the maximum beside each grade, or else the steps of a scale.
+        cells = {sheet.get(row.index, column + 1) for row in roster.rows} - {""}
+    elif roster.points_row is not None:
+        cells = {sheet.get(roster.points_row, column)} - {""}
+    else:
+        cells = set()
+    if not cells:
+        if roster.system:
+            raise TurnkitError(
+                f"{path} doesn't say how many points {title} is worth. Give --points."
+            )
+        return None
+    cell = min(cells)
+    if _EITHER.fullmatch(cell):
+        raise TurnkitError(
+            f"{path} gives '{cell}' as the points for {title}, which may be "
+            f"{float(cell.replace(',', '.')):g} or {re.sub('[.,]', '', cell)}. Write it plainly "
+            "in the file, since an import could misread it too."
+        )
+    points = number_in(cell)
+    if not points or points < 0 or any(not are_alike(cell, other) for other in cells):
+        raise TurnkitError(
+            f"{path} gives '{cell}' as the points for {title}. Name the column of an assignment "
+            "that is marked in points, and not on a scale, or give --points."
+        )
+    return points

@@ -1,0 +1,229 @@
+"""Finds each hand-in's rows in a gradebook. Where identifiers disagree, it finds none."""
+
+import collections
+import re
+from collections.abc import Callable, Iterable
+
+import attrs
+
+from turnkit_classroom.reports import names
+from turnkit_classroom.reports.roster import Roster, Row, as_id, participant
+from turnkit_classroom.results import Author, Grades, Result
+
+
+class NoMatch(Exception):
+    """Its message says why a hand-in has no row."""
+
+
+@attrs.define
+class Matches:
+    results: dict[Row, Result] = attrs.Factory(dict)
+    strangers: list[tuple[str, str]] = attrs.Factory(list)
+    """Who got no row, and why."""
+
+
+def match(roster: Roster, grades: Grades) -> Matches:
+    """The rows that have exactly one hand-in, and the hand-ins that have no row."""
+    matcher = _Matcher(roster, grades)
+    matches = Matches()
+    claims: dict[Row, list[Result]] = {}
+    for result in grades.results:
+        authors = _authors(result)
+        for author in authors:
+            try:
+                for row in matcher.rows_for(author, result.system):
+                    claims.setdefault(row, []).append(result)
+            except NoMatch as cause:
+                who = author.name if len(authors) > 1 else result.player
+                matches.strangers.append((who, str(cause)))
+    for row, rivals in claims.items():
+        if len(rivals) == 1:
+            matches.results[row] = rivals[0]
+        else:
+            reason = f"another hand-in has the same row, {row}"
+            matches.strangers += [(result.player, reason) for result in rivals]
+    return matches
+
+
+def _authors(result: Result) -> list[Author]:
+    name = result.player.rpartition("/")[2].removesuffix(f"_{result.id}")
+    return result.authors or [Author(name, result.id)]
+
+
+def _index(rows: list[Row], keys: Callable[[Row], Iterable[str]]) -> dict[str, set[Row]]:
+    index = collections.defaultdict(set)
+    for row in rows:
+        for key in filter(None, keys(row)):
+            index[key].add(row)
+    return index
+
+
+def _logins(row: Row) -> list[str]:
+    logins = [*row.logins, *(login.partition("@")[0] for login in row.logins)]
+    return list(map(as_id, logins))
+
+
+def _group_in_file(name: str) -> str:
+    """A group's name as Moodle puts it into a file's name."""
+    return " ".join(re.sub(r"""[&<>"`|':/\\]""", "", name.replace("_", " ")).split())
+
+
+def _the_one(rows: set[Row]) -> list[Row]:
+    if len(rows) != 1:
+        raise NoMatch("several rows match" if rows else "no row matches")
+    return list(rows)
+
+
+class _Matcher:
+    def __init__(self, roster: Roster, grades: Grades) -> None:
+        self.roster, rows = roster, roster.rows
+        is_worksheet = roster.system == "moodle"
+        self.by_id = _index(rows, lambda r: [participant(r)[1] if is_worksheet else as_id(r.id)])
+        self.by_login = _index(rows, _logins)
+        self.by_name = _index(rows, lambda row: names.spellings(row.name))
+        self.by_group = _index(rows, lambda row: [_group_in_file(row.group or row.maybe_group)])
+        self.by_group_letters = _index(rows, lambda row: [names.letters(row.group)])
+        self.is_canvas_groups = any(each.layout == "canvas-groups" for each in grades.downloads)
+
+        authors = [author for result in grades.results for author in _authors(result)]
+        # The ID column of a teacher's own sheet holds the system's ids only if they turn up in it.
+        self.has_known_ids = any(as_id(author.id) in self.by_id for author in authors)
+        uses = collections.Counter(word for a in authors for word in set(names.words(a.name)))
+        self.common_words = {w for w, count in uses.items() if count > max(1, len(authors) / 2)}
+
+    def rows_for(self, author: Author, system: str) -> list[Row]:
+        """One row, or those of a group's members. Raises `NoMatch` if there is any doubt."""
+        if system == "gradescope":
+            return self._for_submitter(author)
+        rows: set[Row] = set()
+        causes = []
+        readings = [(author.name, author.id), *author.other_readings]
+        for name, number in readings:
+            try:
+                if system in ("canvas", "moodle"):
+                    found = self._for_name_and_id(name, number, system)
+                else:
+                    found = self._for_label(number or name)
+            except NoMatch as cause:
+                causes.append(cause)
+                continue
+            if rows and rows != set(found):
+                raise NoMatch("several rows match")
+            rows = set(found)
+        if not rows:
+            raise causes[0]
+        return sorted(rows, key=lambda row: row.index)
+
+    def _for_name_and_id(self, name: str, number: str, system: str) -> list[Row]:
+        has_ids = self.roster.system == system or (not self.roster.system and self.has_known_ids)
+        with_id = self.by_id.get(as_id(number), set()) if has_ids else set()
+        agreeing = {row for row in with_id if self._agrees(name, row, system)}
+        if members := self._group(name):
+            # Canvas gives a group one member's id. Moodle numbers its groups apart from people.
+            is_anothers_id = system == "canvas" and has_ids and not with_id & members
+            named = self.by_name.get(names.letters(name), set())
+            if is_anothers_id or (named & with_id if has_ids else named) - members:
+                raise NoMatch(f"{name} is the name of a group, but the id or the name is another's")
+            return list(members)
+        if agreeing or (with_id and self.is_canvas_groups and self.roster.system == "canvas"):
+            return _the_one(agreeing or with_id)
+        if with_id:
+            raise NoMatch(self._disagreement(number, min(with_id, key=str), system))
+        if has_ids:
+            raise NoMatch("no row matches")
+        return self._for_label(name)
+
+    def _group(self, name: str) -> set[Row]:
+        """The members of the group that has this name."""
+        if members := self.by_group.get(_group_in_file(name)):
+            return members
+        members = self.by_group_letters.get(names.letters(name), set())
+        return members if len({row.group for row in members}) == 1 else set()
+
+    def _agrees(self, name: str, row: Row, system: str) -> bool:
+        """May a hand-in with this name, and with the row's id, be that student's?"""
+        named = self.by_name.get(names.letters(name), set())
+        if named:
+            return row in named or names.is_ascii_form(name, row.name)
+        has_groups = system == "moodle" and bool(row.group)
+        if system == self.roster.system and not has_groups:
+            is_anonymous = names.letters(name) in ("", "anon", names.letters(participant(row)[0]))
+            if is_anonymous or not row.name:
+                return True
+        if not row.name:  # A teacher's own sheet of ids has nothing to compare.
+            return not self.roster.system and "name" not in self.roster.kinds.values()
+        if has_groups:  # Before version 4.1, each member had a folder called GROUP-NAME.
+            rest = names.letters(name).removeprefix(names.letters(row.group))
+            return rest in names.spellings(row.name)
+        if system == "canvas" and names.is_ascii_form(name, row.name):
+            return bool(names.letters(name))
+        is_garbled = "?" in row.name or not self.roster.sheet.is_unicode
+        return names.is_part_of(name, row.name) or (
+            is_garbled and names.is_garbled_form(name, row.name)
+        )
+
+    def _disagreement(self, number: str, row: Row, system: str) -> str:
+        advice = "If the ID column is your own, give it another heading"
+        if self.roster.system == "canvas":
+            advice = "If the hand-in is a group's, add --layout canvas-groups"
+        elif self.roster.system == "moodle":
+            advice = "If the hand-in is a group's, the worksheet needs its Group column"
+        return f"in the gradebook, {number} is {row.name or row.id}. {advice}"
+
+    def _for_submitter(self, author: Author) -> list[Row]:
+        """Gradescope gives a name, a student number and an email address. None may be another's."""
+        by_email = self.by_login.get(as_id(author.email), set())
+        by_number = set(self.by_login.get(as_id(author.id), set()))
+        if not self.roster.system:
+            by_number |= self.by_id.get(as_id(author.id), set())
+        by_name = self.by_name.get(names.letters(author.name), set())
+        found = [rows for rows in (by_email, by_number, by_name) if rows]
+        rows = set.intersection(*found) if found else set()
+        if found and not rows:
+            raise NoMatch("the name, the id and the email address are not in the same row")
+        (row,) = _the_one(rows)
+        if (
+            not by_email
+            and not by_name
+            and row.name
+            and not names.is_part_of(author.name, row.name)
+        ):
+            raise NoMatch(f"in the gradebook, {author.id} is {row.name}")
+        if not by_email and not by_number and author.email and any("@" in x for x in row.logins):
+            raise NoMatch(f"only the name matches {row}, and the email address does not")
+        return [row]
+
+    def _for_label(self, label: str) -> list[Row]:
+        """The row for a folder or a file that is called `ada`, `Ada Lovelace` or `hw1-ada`."""
+        whole = self._called(label)
+        if members := self._group(label):
+            if whole - members:
+                raise NoMatch("it is the name of both a group and a student")
+            return list(members)
+        if whole:
+            return _the_one(whole)
+        # Otherwise a part of it must be the student's, and the rest may not be anybody else's.
+        pieces = re.split(r"([\s,_-]+)", label)[:41]
+        rows = set()
+        for start in range(0, len(pieces), 2):
+            for end in range(start + 1, len(pieces) + 1, 2):
+                part = "".join(pieces[start:end])
+                rest = names.words(" ".join([*pieces[:start], *pieces[end:]]))
+                if not (part.isdigit() and len(part) < 4):
+                    rows |= {row for row in self._called(part) if self._is_filler(rest, row)}
+        return _the_one(rows)
+
+    def _called(self, text: str) -> set[Row]:
+        """The rows that have this text as a login, an id or a whole name."""
+        by_id = set() if self.roster.system == "moodle" else self.by_id.get(as_id(text), set())
+        by_login = self.by_login.get(as_id(text), set())
+        by_name = self.by_name.get(names.letters(text), set())
+        return by_name & by_login or by_name | (by_login or by_id)
+
+    def _is_filler(self, words: list[str], row: Row) -> bool:
+        """Are these words the student's own name, a numbering, or what most hand-ins are called?"""
+        own = names.words(row.name)
+        return all(
+            word in own or word in self.common_words or any(map(str.isdigit, word))
+            for word in words
+        )
