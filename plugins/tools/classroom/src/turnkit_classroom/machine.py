@@ -2,7 +2,7 @@
 
 import errno
 
-from turnkit import TurnkitError
+from turnkit import MachineError
 
 _EXHAUSTED = {
     errno.EAGAIN,  # no more processes
@@ -16,18 +16,16 @@ _EXHAUSTED = {
 }
 
 
-class MachineFailure(TurnkitError):
-    """The machine ran out of something, so no mark of this run can be trusted."""
-
-    def __init__(self, action: str, error: BaseException) -> None:
-        cause = getattr(error, "strerror", None) or str(error) or "out of memory"
-        super().__init__(
-            f"This machine failed to {action}: {cause}. No mark was written. Check its free "
-            "space, its memory and its limits (ulimit -a), and run the command again."
-        )
+def failure(action: str, error: BaseException) -> MachineError:
+    """The error that stops a run, because the machine could not do something."""
+    cause = getattr(error, "strerror", None) or str(error) or "out of memory"
+    return MachineError(
+        f"This machine failed to {action}: {cause}. No mark was written. Check its free space, "
+        "its memory and its limits (ulimit -a), and run the command again."
+    )
 
 
 def stop_if_exhausted(error: BaseException, action: str) -> None:
-    """Raise `MachineFailure` if the error says that disk, memory or open files have run out."""
+    """Raise `MachineError` if the error says that disk, memory or open files have run out."""
     if isinstance(error, MemoryError) or getattr(error, "errno", None) in _EXHAUSTED:
-        raise MachineFailure(action, error) from error
+        raise failure(action, error) from error

@@ -14,7 +14,7 @@ from typing import IO, Any
 import attrs
 
 from turnkit import LimitReached, TurnkitError
-from turnkit_classroom.machine import MachineFailure, stop_if_exhausted
+from turnkit_classroom.machine import failure, stop_if_exhausted
 
 MAX_MEGABYTES, MAX_FILES = 200, 10_000
 """For one hand-in, unpacked."""
@@ -203,7 +203,7 @@ class Unpacker:
                     target.write(chunk)
         except OSError as error:
             if error.errno not in _BAD_NAME:
-                raise MachineFailure(f"unpack {path.name}", error) from error
+                raise failure(f"unpack {path.name}", error) from error
             raise NotOpened(f"Can't unpack {path.name}: {error.strerror}. Rename it.") from error
 
 

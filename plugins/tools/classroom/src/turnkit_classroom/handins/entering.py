@@ -3,7 +3,7 @@
 import contextlib
 from pathlib import Path
 
-from turnkit import TurnkitError, Unsupported
+from turnkit import MachineError, TurnkitError, Unsupported
 from turnkit_classroom.handins import finding
 from turnkit_classroom.handins.archives import NotOpened
 from turnkit_classroom.handins.opening import NoCode
@@ -21,6 +21,8 @@ def entrants(spec: str, folder: Path) -> dict[str, str | TurnkitError] | None:
                     players[hand_in.name] = opened.answers[0].entrant.spec
                 except (NoCode, NotOpened) as error:
                     players[hand_in.name] = error
+        except MachineError:
+            raise
         except TurnkitError as error:
             raise Unsupported(str(error)) from error
     for unused in found.downloads[0].unused if found.downloads else ():

@@ -1,6 +1,5 @@
 """Keeps each result as it comes, a line of JSON each, so that an interrupted run can go on."""
 
-import contextlib
 import hashlib
 import json
 import os
@@ -10,14 +9,12 @@ import attrs
 
 from turnkit import Entrant
 from turnkit.toolkit import jsonable
+from turnkit_classroom.machine import stop_if_exhausted
 from turnkit_classroom.results import Mistake, Result
-
-MARKING = 2
-"""Goes up when the same work would get another result, so that old lines are passed over."""
 
 
 def key(*parts: Any) -> str:
-    """An entrant counts with the content of its files, but not with their folder."""
+    """A digest of the parts. An entrant counts with its own file's content, but not its folder."""
 
     def described(part: Any) -> Any:
         if not isinstance(part, Entrant):
@@ -25,37 +22,56 @@ def key(*parts: Any) -> str:
         files = {name: hashlib.sha256(data).hexdigest() for name, data in part.files().items()}
         return [part.moved("").spec, files]
 
-    return hashlib.sha256(json.dumps([MARKING, *map(described, parts)]).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(list(map(described, parts))).encode()).hexdigest()
+
+
+@attrs.frozen
+class Entry:
+    """The result of one answer."""
+
+    key: str
+    """Stands for all that was known before the answer ran: its file, the game and the settings."""
+    result: Result
+    is_sampled: bool
+    inputs: list[str] | None
+    """What its processes were seen to open and import. The result holds while that is unchanged."""
 
 
 class Journal:
-    """It only saves time, so a file that can't be read or written is no error."""
+    """It only saves time, so a damaged line or a folder that is read-only is no error."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = path
         self._offsets: dict[str, int] = {}
-        with contextlib.suppress(OSError), open(path, "rb") as file:
-            offset = 0
-            for line in file:
-                self._offsets[line[2:66].decode(errors="replace")] = offset
-                offset += len(line)
+        try:
+            with open(path, "rb") as file:
+                offset = 0
+                for line in file:
+                    self._offsets[line[2:66].decode(errors="replace")] = offset
+                    offset += len(line)
+        except OSError as error:
+            stop_if_exhausted(error, f"read {path}")
 
-    def get(self, key: str) -> tuple[Result, bool] | None:
-        """The result, and whether its positions were a sample."""
-        with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
+    def get(self, key: str) -> Entry | None:
+        """The latest entry that an earlier run left under this key."""
+        if key not in self._offsets:
+            return None
+        try:
             with open(self.path, "rb") as file:
                 file.seek(self._offsets[key])
-                _, fields, is_sampled = json.loads(file.readline())
-            listed = [Mistake(**m | {"moves": tuple(m["moves"])}) for m in fields["mistakes"]]
-            return Result(**fields | {"mistakes": listed}), is_sampled
-        return None
+                _, fields, is_sampled, inputs = json.loads(file.readline())
+            mistakes = [Mistake(**m | {"moves": tuple(m["moves"])}) for m in fields["mistakes"]]
+            return Entry(key, Result(**fields | {"mistakes": mistakes}), is_sampled, inputs)
+        except (OSError, ValueError, LookupError, TypeError):
+            return None
 
-    def add(self, key: str, result: Result, is_sampled: bool) -> None:
-        if self.get(key):
-            return
-        line = json.dumps([key, as_json(result), is_sampled])
-        with contextlib.suppress(OSError), open(self.path, "a", encoding="ascii") as file:
-            file.write(f"\n{line}")  # The line before may have been cut short.
+    def add(self, entry: Entry) -> None:
+        line = json.dumps([entry.key, as_json(entry.result), entry.is_sampled, entry.inputs])
+        try:
+            with open(self.path, "a", encoding="ascii") as file:
+                file.write(f"\n{line}")  # The line before may have been cut short.
+        except OSError as error:
+            stop_if_exhausted(error, f"write {self.path}")
 
 
 def as_json(result: Result) -> Any:

@@ -1,0 +1,112 @@
+"""Marks one hand-in: opens it, marks each of its answers, and takes the best."""
+
+import copy
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import attrs
+
+from turnkit import Entrant, Runner
+from turnkit_classroom import machine
+from turnkit_classroom.forms import players as forms
+from turnkit_classroom.handins.archives import NotOpened
+from turnkit_classroom.handins.journal import Entry, Journal, key
+from turnkit_classroom.handins.opening import Answer, HandIn, NoCode
+from turnkit_classroom.marking import searches, tasks
+from turnkit_classroom.marking.paper import Paper
+from turnkit_classroom.results import Result
+
+
+@attrs.define
+class Marker:
+    paper: Paper
+    runner: Runner
+    journal: Journal | None = None
+    setting: str = ""
+    """For the journal: a digest of the game, the settings and Turnkit's own code."""
+
+    def mark(self, hand_in: HandIn, scratch: Path) -> tuple[Result, list[Entry]]:
+        """The hand-in's result, and what to add to the journal."""
+        student = hand_in.student
+        blank = Result(hand_in.name, hand_in.label, id=student.id, system=student.system)
+        entries: list[Entry] = []
+        try:
+            opened = hand_in.open(scratch)
+            results = [self._mark(a, opened.folder, blank, entries) for a in opened.answers]
+            result = _best_of(results, opened.notes)
+        except (NoCode, NotOpened) as error:
+            was_opened = isinstance(error, NoCode)
+            result = attrs.evolve(blank, status="not loaded", error=str(error), opened=was_opened)
+        except MemoryError as error:
+            raise machine.failure(f"mark {hand_in.name}", error) from error
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+        return attrs.evolve(result, authors=student.authors), entries
+
+    def _mark(
+        self, answer: Answer, folder: Path | None, blank: Result, entries: list[Entry]
+    ) -> Result:
+        """The result of one answer: from the journal, if nothing that it read has changed."""
+        entrant = self._in_form(answer.entrant)
+        identity = ""
+        if self.journal:
+            identity = key(self.setting, blank.player, blank.id, answer.spec, entrant)
+            kept = self.journal.get(identity)
+            if kept and self.runner.is_unchanged(kept.inputs, entrant.source):
+                self.paper.is_sampled |= kept.is_sampled
+                return kept.result
+        result = copy.deepcopy(blank)
+        result.spec, result.own_spec = answer.spec, answer.own_spec
+        runner = self.runner.recording() if self.journal else self.runner
+        tasks.mark(self.paper, runner, entrant, result)
+        if folder:
+            _without_folder(result, folder)
+        if self.journal:
+            entries.append(Entry(identity, result, self.paper.is_sampled, runner.inputs()))
+        return result
+
+    def _in_form(self, entrant: Entrant) -> Entrant:
+        form = self.paper.settings.form
+        if (
+            not form
+            or self.paper.exercise
+            or form in searches.TASKS
+            or not tasks.is_function(entrant)
+        ):
+            return entrant
+        if entrant.thing is not None:
+            return attrs.evolve(entrant, thing=forms.adapt(entrant.thing, form) or entrant.thing)
+        colons = entrant.moved("").spec.count(":")
+        return attrs.evolve(entrant, spec=f"{entrant.spec}{':' * (2 - colons) or ','}form={form}")
+
+
+def _best_of(results: list[Result], notes: list[str]) -> Result:
+    """The best result, with every choice shown. One answer may be the course's empty starter."""
+    best = max(results, key=lambda result: (result.mark, result.status != "not loaded"))
+    if len(results) > 1:
+        others = ", ".join(_outcome(result) for result in results if result is not best)
+        choice = f"Of several answers the best counts: {_outcome(best)}, and not {others}."
+        notes = [choice, *notes]
+    return attrs.evolve(best, warnings=[*notes, *best.warnings])
+
+
+def _outcome(result: Result) -> str:
+    mark = "not loaded" if result.status == "not loaded" else f"mark {result.mark:g}"
+    return f"{result.own_spec} ({mark})"
+
+
+def _without_folder(result: Result, folder: Path) -> None:
+    """Its messages then name the student's files as the student does."""
+
+    def short(text: str) -> str:
+        for path in (folder.absolute(), folder):
+            text = text.replace(f"{path}{os.sep}", "") if path.parts else text
+        return sys.intern(text)
+
+    result.error, result.warnings = short(result.error), list(map(short, result.warnings))
+    result.mistakes = [
+        attrs.evolve(m, reason=short(m.reason), traceback=short(m.traceback))
+        for m in result.mistakes
+    ]
