@@ -86,7 +86,16 @@ def describe(error: BaseException) -> str:
                 )
             )
     # A line of the user's own file says more than one deep inside a library that it called.
-    return text + max(reversed(places), key=lambda place: place[0])[1]
+    return text + max(reversed(places), key=lambda place: place[0])[1] + _why_undefined(error)
+
+
+def _why_undefined(error: BaseException) -> str:
+    """For a `NameError`, the reason if the line that defines the name was never run."""
+    if not (isinstance(error, NameError) and error.__traceback__):
+        return ""
+    frame, _ = list(traceback.walk_tb(error.__traceback__))[-1]
+    cause = frame.f_globals.get("__skipped__", {}).get(error.name)
+    return f", because {cause.removesuffix('.')}" if cause else ""
 
 
 def their_traceback(error: BaseException) -> str:

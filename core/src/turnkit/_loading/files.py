@@ -17,7 +17,7 @@ from typing import Any
 from turnkit._api.borrowing import LOADING
 from turnkit._api.errors import FILE_MODULE, TurnkitError, line_in, unknown
 from turnkit._api.text import listing
-from turnkit._loading import scripts
+from turnkit._loading import main_blocks, notebooks, scripts
 from turnkit._loading.imports import Home, Importer
 from turnkit._loading.quarantine import quarantine, reraise_skip
 from turnkit._loading.shared_random import seeded
@@ -74,6 +74,8 @@ class Files:
             "__import__": Importer(path, home, self.load),
             scripts.RERAISE_SKIP: reraise_skip,
         }
+        if notebooks.is_notebook(path):
+            module.__builtins__ |= notebooks.BUILTINS
         sys.modules[module.__name__] = module
         # Tracebacks and the compiler get the text that ran, however the file is encoded or edited.
         lines = [f"{line}\n" for line in source.split("\n")]
@@ -92,8 +94,23 @@ class Files:
                         dict.fromkeys(scripts.defined(statement), skipped[-1])
                     )
                 home.notice_path()
+            _take_from_main_block(module, [statement for statement, _ in statements])
         for message in skipped:
             self.warn(message)
+
+
+def _take_from_main_block(module: Any, statements: list[ast.stmt]) -> None:
+    """Define what the file's functions need from its main block, or note why it is missing."""
+    path = Path(module.__file__)
+    for name, statement, is_safe in main_blocks.needed_names(statements, vars(module)):
+        place = f"{path.name}, {line_in(str(path), statement.lineno)}"
+        if not is_safe:
+            module.__skipped__[name] = (
+                f"{place} is under if __name__ == '__main__', which runs only when the file is "
+                "started as a program. Move it above that line."
+            )
+        elif cause := scripts.run(statement, scripts.compiled(statement, path), module):
+            module.__skipped__[name] = f"{place} was skipped: {cause}."
 
 
 class FileFinder:

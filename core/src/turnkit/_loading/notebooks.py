@@ -1,19 +1,53 @@
-"""Reads a Jupyter notebook as a script: its code cells in order, without IPython's own commands."""
+"""Reads a Jupyter notebook as a script: its code cells in order, translated into plain Python.
+
+IPython's own commands are kept where they run the author's Python, as `%time x = f()` does. The
+others, such as `%matplotlib inline` and `!pip install numpy`, are left out. Every line of a cell
+keeps its number.
+"""
 
 import ast
 import json
 import re
 import textwrap
+import warnings
 from pathlib import Path
+from typing import Any
 
 from turnkit._api.errors import CELL_MARK, TurnkitError
 from turnkit._loading.reading import read_text
 
 MAX_MEGABYTES = 100
 """More than a script may have, since a notebook holds its pictures too."""
-_PYTHON_CELLS = {"time", "timeit", "capture", "writefile", "file", "prun"}
-"""The cell magics whose body is Python."""
-_MAGIC = re.compile(r"^([ \t]*)(?:[%!?].*|[\w.]+\?\??|\w+ *= *[%!].*|(?:pip|ls|cd) [^=\n]*)$", re.M)
+
+_RUN_THEIR_CELL = {"time", "timeit", "capture", "prun", "debug", "memit"}
+_SAVE_THEIR_CELL = {"writefile", "file"}
+_CELL_MAGIC = re.compile(r"\s*%%(?P<name>\w+)(?P<arguments>.*)")
+_PROMPT = re.compile(r"^(?:>>>|\.\.\.|In \[\d+\]:| +\.\.\.:)(?: |$)", re.MULTILINE)
+_TIMED = re.compile(r"(?P<target>[^%!]+=\s*)?%(?:time|prun)\s+(?P<code>.+)")
+_RUN = re.compile(r"%run\s+(?:-\w\s+)*['\"]?(?:\./)?(?P<module>\w+)(?:\.py)?['\"]?")
+_CAPTURED = re.compile(r"[\w\s,.]+=\s*(?P<command>[%!]\S*).*")
+_COMMAND = re.compile(r"[%!?].*|[\w.]+\?\??|(?:pip|conda|ls|cd|cat|mkdir|rm|cp|mv|matplotlib) .*")
+
+
+def _display(*things: object, **options: object) -> None:
+    for thing in things:
+        print(thing)
+
+
+def _do_nothing(*arguments: object, **options: object) -> None:
+    return None
+
+
+BUILTINS: dict[str, Any] = {
+    "display": _display,
+    "clear_output": _do_nothing,
+    "get_ipython": _do_nothing,
+}
+"""Stand-ins for what a notebook has from IPython, which need not be installed here."""
+
+
+def is_notebook(path: Path) -> bool:
+    return path.suffix.lower() == ".ipynb"
 
 
 def script_of(path: Path) -> str:
@@ -24,21 +58,89 @@ def script_of(path: Path) -> str:
         raise TurnkitError(
             f"{path} is not a notebook that Jupyter saved. Open it there, and save it again."
         ) from error
-    return "\n".join(f"{CELL_MARK}\n{_as_python(source)}" for source in sources)
+    saved_modules: list[str] = []
+    parts = []
+    for source in sources:
+        cell = _without_cell_magics(source.replace("\r\n", "\n"), saved_modules)
+        cell = _without_imports_of(saved_modules, cell)
+        parts.append(f"{CELL_MARK}\n{_as_python(cell)}\n")
+    return "\n".join(parts)
+
+
+def _without_cell_magics(cell: str, saved_modules: list[str]) -> str:
+    """The cell's body if that is Python, and else nothing.
+
+    A module that the cell saves, with `%%writefile bot.py`, is added to `saved_modules`. Its code
+    runs as part of the notebook, and no file is written.
+    """
+    while magic := _CELL_MAGIC.match(cell):
+        file = magic["arguments"].strip().strip("'\"")
+        if magic["name"] in _SAVE_THEIR_CELL and file.endswith(".py"):
+            saved_modules.append(Path(file.split()[-1].strip("'\"")).stem)
+        elif magic["name"] not in _RUN_THEIR_CELL:
+            return ""
+        cell = "\n" * magic[0].count("\n") + cell[magic.end() :]
+    return cell
+
+
+def _without_imports_of(saved_modules: list[str], cell: str) -> str:
+    """The cell, with the notebook itself imported in place of each module that it saves."""
+    for module in map(re.escape, saved_modules):
+        cell = re.sub(
+            rf"(?m)^([ \t]*)import ({module})(?: as (\w+))?[ \t]*$",
+            lambda found: f"{found[1]}{found[3] or found[2]} = __import__('sys').modules[__name__]",
+            cell,
+        )
+        cell = re.sub(rf"(?m)^([ \t]*)from {module} import (?!.* as )[^(\n]*$", r"\1pass", cell)
+    return cell
 
 
 def _as_python(cell: str) -> str:
-    """As in Jupyter, a cell with a syntax error fails by itself, and the others still run."""
-    cell = cell.replace("\r\n", "\n")
-    if magic := re.match(r"\s*%%(\w+).*\n?", cell):
-        cell = "\n" + cell[magic.end() :] if magic[1] in _PYTHON_CELLS else ""
-    cell, problem, line = textwrap.dedent(cell), "", 1
-    for text in (cell, _MAGIC.sub(r"\1pass", cell)):  # In Python too, a line may begin with %.
-        try:
-            ast.parse(text)
-            return text + "\n"
-        except SyntaxError as error:
-            problem, line = error.msg, error.lineno or 1
-        except (ValueError, RecursionError, MemoryError):
-            problem = "this cell can't be read"
-    return "\n" * (line - 1) + f"raise SyntaxError({problem!r})\n"
+    """The cell, with each of IPython's commands translated.
+
+    Only a line that Python rejects is translated, so a `%` or a `!` in a string or in a long
+    formula stays. As in Jupyter, a cell with a syntax error fails by itself, and the others run.
+    """
+    if _PROMPT.match(cell.lstrip("\n")):
+        cell = _PROMPT.sub("", cell)
+    lines = textwrap.dedent(cell).split("\n")
+    while error := _syntax_error("\n".join(lines)):
+        number = min(error.lineno or 1, len(lines))
+        # Python may notice a later line first, such as a command with an odd quote.
+        if not any(_translate(lines, index) for index in reversed(range(number))):
+            return "\n" * (number - 1) + f"raise SyntaxError({error.msg!r})"
+    return "\n".join(lines)
+
+
+def _syntax_error(source: str) -> SyntaxError | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compile(source, "cell", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    except SyntaxError as error:
+        return error
+    except (ValueError, RecursionError, MemoryError):
+        return SyntaxError("this cell can't be read")
+    return None
+
+
+def _translate(lines: list[str], index: int) -> bool:
+    """Replace the command at that index with Python. Return whether there was a command."""
+    command = lines[index].strip()
+    indentation = lines[index][: lines[index].index(command)]
+    if timed := _TIMED.fullmatch(command):
+        lines[index] = indentation + (timed["target"] or "") + timed["code"]
+        return True
+    if run := _RUN.fullmatch(command):
+        python = f"from {run['module']} import *"
+    elif captured := _CAPTURED.fullmatch(command):
+        problem = f"{captured['command']} works only in Jupyter"
+        python = f"raise RuntimeError({problem!r})"
+    elif _COMMAND.fullmatch(command):
+        python = "pass"
+    else:
+        return False
+    last = index
+    while lines[last].endswith("\\") and last + 1 < len(lines):
+        last += 1
+    lines[index : last + 1] = [indentation + python] + [""] * (last - index)
+    return True

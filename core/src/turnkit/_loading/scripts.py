@@ -7,8 +7,9 @@ skipped, so that the definitions after it still load.
 import __future__
 
 import ast
+import inspect
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 
 from turnkit._api.errors import TurnkitError, describe
 from turnkit._loading import notebooks
@@ -26,7 +27,7 @@ def is_script(path: Path) -> bool:
 
 
 def read_source(path: Path) -> str:
-    if path.suffix.lower() == ".ipynb":
+    if notebooks.is_notebook(path):
         return notebooks.script_of(path)
     return read_text(path, MAX_MEGABYTES)
 
@@ -45,15 +46,21 @@ def statements(source: str, path: Path) -> list[tuple[ast.stmt, CodeType]]:
         if isinstance(node, ast.ExceptHandler):
             guard = ast.Expr(ast.Call(ast.Name(RERAISE_SKIP, ast.Load()), [], []))
             node.body.insert(0, ast.fix_missing_locations(ast.copy_location(guard, node)))
-    flags, found = 0, []
+    flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if notebooks.is_notebook(path) else 0
+    found = []
     try:
         for statement in (part for whole in tree.body for part in _separated(whole)):
-            code = compile(ast.Module([statement], []), str(path.absolute()), "exec", flags, True)
+            code = compiled(statement, path, flags)
             flags |= code.co_flags & __future__.annotations.compiler_flag
             found.append((statement, code))
     except (SyntaxError, ValueError, RecursionError) as error:
         raise _syntax_error(path, error) from error
     return found
+
+
+def compiled(statement: ast.stmt, path: Path, flags: int = 0) -> CodeType:
+    code: CodeType = compile(ast.Module([statement], []), str(path.absolute()), "exec", flags, True)
+    return code
 
 
 def run(statement: ast.stmt, code: CodeType, module: ModuleType) -> str | None:
@@ -63,7 +70,12 @@ def run(statement: ast.stmt, code: CodeType, module: ModuleType) -> str | None:
     slow_by_nature = isinstance(statement, ast.Import | ast.ImportFrom)
     try:
         with time_limit(STATEMENT_SECONDS * (3 if slow_by_nature else 1)):
-            exec(code, vars(module))
+            if code.co_flags & inspect.CO_COROUTINE:  # A notebook may await at its top level.
+                import asyncio
+
+                asyncio.run(FunctionType(code, vars(module))())
+            else:
+                exec(code, vars(module))
     except Skip as skip:
         return str(skip) or f"it ran for more than {STATEMENT_SECONDS:g} seconds"
     except (Exception, SystemExit) as error:
@@ -102,7 +114,7 @@ def defined(statement: ast.stmt) -> list[str]:
         return [""]
     if isinstance(statement, ast.ClassDef | ast.FunctionDef):
         return [statement.name]
-    if isinstance(statement, ast.ImportFrom):
+    if isinstance(statement, ast.Import | ast.ImportFrom):
         return [alias.asname or alias.name for alias in statement.names]
     targets = statement.targets if isinstance(statement, ast.Assign) else []
     return [target.id for target in targets if isinstance(target, ast.Name)]
