@@ -164,8 +164,33 @@ def _check_decorated(cls: type) -> None:
 
 
 def settings(thing: object) -> dict[str, Any]:
-    """The options that a game or player was built with, as JSON data."""
-    return {o.argument: jsonable(getattr(thing, o.field)) for o in options_of(type(thing))}
+    """The options that a game or player was built with, as JSON data.
+
+    A default that JSON can't hold, such as a set, is left out. So it is the default again when
+    the thing is built from these settings.
+    """
+    found = {}
+    for each in options_of(type(thing)):
+        value = getattr(thing, each.field)
+        if _survives_json(each, value) or not _is_default(each, value):
+            found[each.argument] = jsonable(value)
+    return found
+
+
+def _survives_json(option: Option, value: Any) -> bool:
+    if value is None or type(value) in (bool, int, float, str):
+        return True
+    try:
+        return bool(option.read(jsonable(value), stored=True) == value)
+    except (TurnkitError, ValueError):  # An array has no single truth value.
+        return False
+
+
+def _is_default(option: Option, value: Any) -> bool:
+    default = option.default
+    if hasattr(default, "takes_self") and not default.takes_self:  # It is an attrs.Factory.
+        default = default.factory()
+    return value is default or (type(value) is type(default) and (value == default) is True)
 
 
 def build(cls: type[T], name: str, given: Mapping[str, Any], *, stored: bool = False) -> T:

@@ -90,3 +90,16 @@ def test_a_missing_method_is_named(engine):
 def test_a_policy_may_copy_the_game(engine):
     write("p.py", "import copy\ndef f(game, state): return copy.deepcopy(game).actions(state)[0]")
     assert marks(engine, "halving p.py:f --legal-only")[0] == 0
+
+
+@pytest.mark.parametrize(
+    "default", ["frozenset({1, 2})", "{1: 'a', 2: 'b'}", "range(1, 3)", "b'\\1\\2'", "[1, 2]"]
+)
+def test_a_match_replays_whatever_the_constructors_defaults(engine, default):
+    source = HALVING.replace("start=1):", f"start=1, takes={default}):\n        self.takes = takes")
+    source = source.replace(
+        "['-', '/']", f"['-', '/'][: len(self.takes) * (self.takes == {default})]"
+    )
+    write("h.py", source)
+    played = engine("play h.py:Halving --N 9 --p1 random --p2 random --save m.json --json").json
+    assert engine("replay m.json --game h.py:Halving --json").json["moves"] == played["moves"]
