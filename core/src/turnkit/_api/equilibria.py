@@ -71,3 +71,11 @@ class EquilibriumSolver(Protocol):
 
     def exploit(self, policy: Callable[[Seen], Odds], budget: Budget) -> Exploitation:
         """`policy` plays both seats. It is asked once wherever its own play can lead."""
+
+    def cross_exploit(
+        self, chosen_on: Callable[[Seen], Odds], scored_on: Callable[[Seen], Odds], budget: Budget
+    ) -> float:
+        """What the best response to one policy gains against another, averaged over the seats.
+
+        For two samples of one player's moves, this doesn't profit from the luck of either.
+        """

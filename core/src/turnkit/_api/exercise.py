@@ -31,3 +31,7 @@ class Exercise:
     It suits functions that come in several forms. The judge gets what it returns."""
     task: str = ""
     """A sentence that says what to return, for a student whose function never does."""
+    forms: Callable[..., Sequence[str]] | None = None
+    """`forms(function, game)` runs in the student's process, and lists the ways in which the
+    function might be called, as a person would write them. Each is tried on the simplest cases.
+    The one that fits is then used for all, as `call(function, game, form, *arguments)`."""

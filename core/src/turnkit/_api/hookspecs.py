@@ -129,4 +129,7 @@ def turnkit_adapt(kind: Kind, thing: object) -> Callable[..., Any] | None:
     For a game, return a `Game` class, also if `thing` is an instance. A file that is given without
     a name comes as a module. Return None for anything that you don't recognise, and core takes it
     as it is.
+
+    For a player, return a `Player`, its class or a function. If the function has the attribute
+    `wants_time_limit`, it gets one more argument: the seconds allowed for the move, or None.
     """

@@ -25,10 +25,14 @@ class FunctionPlayer(HiddenPlayer):
 
     def start(self, seat: Seat) -> Chooser:
         game = seat.game
+        is_told_limit = getattr(self.function, "wants_time_limit", False)
 
         def choose(state: Any) -> Any:
             arguments = (game.view(state),) if self.arity == 1 else (game, state)
             with seeded(seat.rng.getrandbits(32)):
+                if is_told_limit:
+                    limit = seat.clock.share(game.turn(state)) if seat.clock else seat.time_limit
+                    return self.function(*arguments, limit, **self.keywords)
                 return self.function(*arguments, **self.keywords)
 
         return choose

@@ -68,6 +68,12 @@ class Process(HiddenPlayer):
         """Has it used `random`, `numpy.random` or `seat.rng`? For a function, in its last move."""
         return bool(self._channel.ask(("has_drawn",), START_SECONDS).get("result"))
 
+    def restart(self) -> None:
+        """Make its next move the first of a new match, with a new seed. Its globals last."""
+        if not self._is_function:
+            self._finish()
+        self._started.clear()
+
     def start(self, seat: Seat) -> Chooser:
         history = seat._history if isinstance(seat._history, History) else None
         self._sit(seat)

@@ -122,10 +122,11 @@ class Runner:
 
     @contextlib.contextmanager
     def process(
-        self, spec: PlayerLike, *, name: str = "", as_player: bool = True
+        self, spec: PlayerLike, *, name: str = "", as_player: bool = True, reload: bool = False
     ) -> Iterator[Process]:
         """The player `spec`, just as it was when loaded. Without `as_player`, a bare function.
 
+        With `reload`, its file is loaded anew, and not copied from a process that has loaded it.
         Raises `Fault` if it won't load, and `Unsupported` if it refuses the game.
         """
         if not isinstance(spec, str) and id(spec) not in self._sent:
@@ -149,7 +150,7 @@ class Runner:
 
         @contextlib.contextmanager
         def fresh() -> Iterator[tuple[Process, Reply]]:
-            with self._pool.process(key, load) as (link, loaded):
+            with self._pool.process(None if reload else key, load) as (link, loaded):
                 if self._recorded is not None:  # Another match may have done the loading.
                     self._recorded.update(loaded["inputs"])
                 channel, title = self._channel(link, folder), name or name_of(spec)

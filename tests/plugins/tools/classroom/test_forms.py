@@ -93,7 +93,7 @@ def easyai_game(name):
 
 @pytest.mark.parametrize(
     "name",
-    "Awele AweleTactical Chopsticks ConnectFour Cram GameOfBones Hexapawn Knights Nim Reversi ThreeMusketeers TicTacToe".split(),  # noqa: SIM905
+    "AweleTactical Chopsticks ConnectFour Cram GameOfBones Hexapawn Knights Nim Reversi ThreeMusketeers TicTacToe".split(),  # noqa: SIM905
 )
 def test_easyais_own_games_go_as_in_easyai(plugins, name):
     game = plugins.game(easyai_game(name))

@@ -202,27 +202,11 @@ def test_a_slow_answer_counts(engine):
     assert (result["slow"], result["passed"]) == (1, 20)
 
 
-@pytest.mark.parametrize(("sticks", "mark"), [(21, 100), (10, 79.6)])
-@pytest.mark.slow
-def test_no_answer_is_excused_only_at_the_hardest_positions(engine, sticks, mark):
-    write("a.py", f"def f(n):\n    while n == {sticks}: pass\n    return n % 4 or 1")
-    _, result = marks(engine, "nim a.py:f --time-limit 0.1")
-    assert (result["status"], result["mark"]) == ("slow", mark)
-
-
-@pytest.mark.slow
-def test_unpruned_minimax_is_slow_and_not_wrong(engine):
-    _, result = marks(engine, "tictactoe --time-limit 0.3", COURSES / "grid_module.py")
-    assert (result["status"], result["mark"], result["mistake_count"]) == ("slow", 100, 0)
-
-
 @pytest.mark.parametrize(
     ("game", "function", "message"),
     [
         ("tictactoe", "def f(b): return b.index('.')", "count its moves from 0"),
         ("connect4 --legal-only", "def f(g, s): return min(g.moves(s)) - 1", "from 0"),
-        ("tictactoe", "def f(b): return 0.5, b.index('.') + 1", "Return only the move"),
-        ("nim", "def f(n): return n % 4 or 1, -1", "Return only the move"),
         ("tictactoe", "def f(b): return 'b2'", "f('"),
         ("nim", "def f(n): print(n)", "Asked f(1), it returned None"),
     ],
@@ -289,11 +273,33 @@ def test_a_count_of_moves_gets_one_message(engine):
     assert (result["mistake_count"], "yield or print" in result["error"]) == (1, True)
 
 
-@pytest.mark.slow
-def test_a_search_that_grows_slow_is_not_wrong_where_it_stops(engine):
+COLOURS = """
+def f(n, a, b, c):
+    if n > 1: f(n - 1, a, c, b)
+    print("The", ["none", "pink", "teal"][n], "one goes from", a, "to", b)
+    if n > 1: f(n - 1, c, b, a)
+"""
+
+
+def test_a_bug_in_a_large_case_is_not_taken_for_another_form(engine):
+    write("h.py", COLOURS)
+    _, result = marks(engine, "hanoi h.py:f --pegs 3 --discs 3")
+    (mistake,) = result["mistakes"]
+    assert (result["mark"], mistake["played"]) == (66.6, None)
+    assert mistake["reason"].startswith("IndexError")
+
+
+@pytest.mark.many_processes
+def test_hanoi_with_the_discs_as_a_list(engine):
     write(
-        "a.py",
-        "import time\ndef f(n):\n    time.sleep(0.3 * (n == 9) + 9 * (n > 9))\n    return n % 4 or 1",
+        "h.py",
+        "def f(d, a, b, c): return f(d[1:], a, c, b) + [(a, b)] + f(d[1:], c, b, a) if d else []",
     )
-    _, result = marks(engine, "nim a.py:f --time-limit 0.15")
-    assert (result["status"], result["mark"], result["slow"]) == ("slow", 100, 13)
+    assert marks(engine, "hanoi h.py:f --pegs 3 --discs 3")[1]["mark"] == 100
+
+
+@pytest.mark.many_processes
+def test_hanoi_that_never_works_is_told_how_it_was_called(engine):
+    write("h.py", "def f(n, a, b, c):\n    if n > 0: prnt(a, c)")
+    error = marks(engine, "hanoi h.py:f --pegs 3 --discs 3")[1]["error"]
+    assert "Called as f(n, 'A', 'B', 'C')" in error and "NameError" in error

@@ -9,8 +9,10 @@ import inspect
 import io
 import itertools
 import string
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
+
+import attrs
 
 from turnkit import TurnkitError
 from turnkit_hanoi import reading
@@ -21,64 +23,75 @@ __tracebackhide__ = True
 MAX_MOVES = 100_000
 MAX_PRINTED = 20_000_000
 
-Pegs = Callable[[int, list[Any]], list[Any]]
-"""Makes the arguments for so many pegs. It gets a list, in which moves may be noted."""
+PEG_KINDS = ("letters", "letters and log", "from 1", "from 0", "stacks", "named stacks")
 
 
-def moves(function: Callable[..., Any], puzzle: Hanoi, discs: int) -> Any:
-    """Its moves, by the pegs' usual names if it has others. Or else whatever it returned."""
-    count = _needed(function) - 1
-    errors, answers = [], []
-    for pegs, is_last in _forms(count, discs):
-        try:
-            found = _run(function, discs, count, pegs, is_last)
-        except (TypeError, AttributeError, LookupError, RecursionError) as error:
-            errors.append(error)
-            continue
-        if not (found and isinstance(found, list)):
-            answers.append(found)
-            continue
-        pairs = list(map(reading.pegs_of, found))
-        if None in pairs or (count < 1 and reading.are_usual(pairs[0])):
-            return found
-        probe = _run(function, 1, count, pegs, is_last)
-        return reading.renamed(found, reading.pegs_of(probe[-1]) if probe else None, puzzle.pegs)
-    if answers:
-        return answers[0]
-    raise max(errors, key=_depth)
+@attrs.frozen
+class _Form:
+    """One way to call a function."""
 
+    peg_count: int
+    peg_kind: str
+    takes_list: bool
+    """Are the discs a list, the largest first, and not their number?"""
+    takes_discs_last: bool
 
-def _needed(function: Callable[..., Any]) -> int:
-    parameters = inspect.signature(function).parameters.values()
-    return sum(p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD for p in parameters)
+    def arguments(self, discs: int, log: list[Any]) -> list[Any]:
+        """The function's arguments. Its moves may be noted in `log`."""
+        tower = list(range(discs, 0, -1)) if self.takes_list else discs
+        pegs = self._pegs(discs, log)
+        return [*pegs, tower] if self.takes_discs_last else [tower, *pegs]
 
-
-def _depth(error: BaseException) -> int:
-    """Of the errors in several forms, the deepest is likeliest to be the student's own."""
-    return len(inspect.getinnerframes(error.__traceback__, 0)) if error.__traceback__ else 0
-
-
-def _forms(count: int, discs: int) -> Iterator[tuple[Pegs, bool]]:
-    """Each kind of peg, and whether the number of discs comes last."""
-    if count < 1:
-        return iter([(lambda count, log: [], False)])
-
-    def letters(count: int, log: list[Any]) -> list[Any]:
-        return list(string.ascii_uppercase[:count])
-
-    def stacks(count: int, log: list[Any]) -> list[Any]:
+    def _pegs(self, discs: int, log: list[Any]) -> list[Any]:
+        count, kind = self.peg_count, self.peg_kind
+        letters = list(string.ascii_uppercase[:count])
+        if kind == "letters":
+            return letters
+        if kind == "letters and log":
+            return [*letters[:-1], log]
+        if kind == "from 1":
+            return [1, 3] if count == 2 else list(range(1, count + 1))
+        if kind == "from 0":
+            return list(range(count))
         lifted: list[str] = []
-        return [_Stack(name, log, lifted, discs) for name in letters(count, log)]
+        stacks = [_Stack(letter, log, lifted, discs) for letter in letters]
+        return stacks if kind == "stacks" else [(stack, stack.name) for stack in stacks]
 
-    kinds: list[Pegs] = [
-        letters,
-        lambda count, log: [*letters(count - 1, log), log],
-        lambda count, log: [1, 3] if count == 2 else list(range(1, count + 1)),
-        lambda count, log: list(range(count)),
-        stacks,
-        lambda count, log: [(stack, stack.name) for stack in stacks(count, log)],
-    ]
-    return ((kind, is_last) for kind in kinds for is_last in (False, True))
+    def __str__(self) -> str:
+        pegs = [repr(peg) for peg in self._pegs(0, [])]
+        if "stacks" in self.peg_kind:
+            pegs = [peg.replace("[]", "[...]") for peg in pegs]
+        tower = "[n, ..., 1]" if self.takes_list else "n"
+        return f"f({', '.join([*pegs, tower] if self.takes_discs_last else [tower, *pegs])})"
+
+
+def _forms(function: Callable[..., Any]) -> dict[str, _Form]:
+    parameters = inspect.signature(function).parameters.values()
+    needed = sum(p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD for p in parameters)
+    count = max(needed - 1, 0)
+    kinds = PEG_KINDS if count else PEG_KINDS[:1]
+    every = itertools.product((False, True), kinds, (False, True))
+    found = [_Form(count, kind, takes_list, is_last) for takes_list, kind, is_last in every]
+    return {str(form): form for form in found}
+
+
+def forms(function: Callable[..., Any], puzzle: Hanoi) -> list[str]:
+    """The ways in which a function with these parameters might be called, the most usual first."""
+    return list(_forms(function))
+
+
+def moves(function: Callable[..., Any], puzzle: Hanoi, name: str, discs: int) -> Any:
+    """Its moves, by the pegs' usual names if it has others. Or else whatever it returned."""
+    form = _forms(function)[name]
+    found = _run(function, form, discs)
+    if not (found and isinstance(found, list)):
+        return found
+    pairs = list(map(reading.pegs_of, found))
+    if None in pairs or (not form.peg_count and reading.are_usual(pairs[0])):
+        return found
+    one_disc = _run(function, form, 1)
+    has_move = one_disc and isinstance(one_disc, list)
+    return reading.renamed(found, reading.pegs_of(one_disc[-1]) if has_move else None, puzzle.pegs)
 
 
 class _Stack(list[int]):
@@ -104,12 +117,11 @@ class _Page(io.StringIO):
         return super().write(text)
 
 
-def _run(function: Callable[..., Any], discs: int, count: int, pegs: Pegs, is_last: bool) -> Any:
+def _run(function: Callable[..., Any], form: _Form, discs: int) -> Any:
     """What it returns or yields; else what it notes; else what it prints."""
     log: list[Any] = []
-    given = pegs(count, log)
     with contextlib.redirect_stdout(_Page()) as page:
-        result = function(*given, discs) if is_last else function(discs, *given)
+        result = function(*form.arguments(discs, log))
         if isinstance(result, Iterable) and not isinstance(result, str | Mapping | set):
             result = list(itertools.islice(result, 2 * MAX_MOVES + 1))
     returned = reading.moves_in_text(result) if isinstance(result, str) else result

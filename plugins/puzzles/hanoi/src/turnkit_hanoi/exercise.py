@@ -31,7 +31,7 @@ def exercise(puzzle: Hanoi) -> Exercise:
         return Verdict(True, len(result) <= best, expected, remark)
 
     cases = [(discs,) for discs in range(1, puzzle.discs + 1)]
-    return Exercise(cases, judge, call=calling.moves, task=TASK)
+    return Exercise(cases, judge, call=calling.moves, task=TASK, forms=calling.forms)
 
 
 def _on_three_pegs(moves: list[Any], pegs: int) -> list[Any]:

@@ -12,11 +12,10 @@ import attrs
 
 from turnkit import Entrant, HiddenGame, Plugins, Puzzle, Runner, TurnkitError
 from turnkit_classroom import machine
-from turnkit_classroom.forms import players as forms
 from turnkit_classroom.handins import finding
 from turnkit_classroom.handins.journal import Journal, key
 from turnkit_classroom.marker import Marker
-from turnkit_classroom.marking import searches, tasks
+from turnkit_classroom.marking import tasks
 from turnkit_classroom.marking.paper import Paper, Settings
 from turnkit_classroom.results import Download, Grades, Mistake, Result
 
@@ -52,7 +51,7 @@ def grade(
     game = plugins.game(game)
     if jobs is not None and jobs < 1:
         raise TurnkitError("The number of jobs must be at least 1.")
-    _check_form(form, game)
+    tasks.check_form(form, game)
     paper = Paper(game, plugins, Settings(legal_only, time_limit, megabytes, sample, seed, form))
     with contextlib.ExitStack() as cleanup:
         installed = {entry.name for entry in plugins.entries("player")}
@@ -114,14 +113,6 @@ def _as_completed(futures: Iterable[Future[Any]]) -> Iterator[Future[Any]]:
     while pending:
         done, pending = wait(pending, 0.2, FIRST_COMPLETED)
         yield from done
-
-
-def _check_form(form: str, game: object) -> None:
-    if form and isinstance(game, HiddenGame):
-        raise TurnkitError("A hidden game's players have only one form. Leave out --form.")
-    names = [*searches.TASKS, *forms.FOR_PUZZLES] if isinstance(game, Puzzle) else forms.FOR_GAMES
-    if form and form not in names:
-        raise TurnkitError(f"'{form}' is no form for this game. Choose from: {', '.join(names)}.")
 
 
 def _cores() -> int:

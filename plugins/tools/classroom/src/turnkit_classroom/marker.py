@@ -8,13 +8,12 @@ from pathlib import Path
 
 import attrs
 
-from turnkit import Entrant, Runner
+from turnkit import Runner
 from turnkit_classroom import machine
-from turnkit_classroom.forms import players as forms
 from turnkit_classroom.handins.archives import NotOpened
 from turnkit_classroom.handins.journal import Entry, Journal, key
 from turnkit_classroom.handins.opening import Answer, HandIn, NoCode
-from turnkit_classroom.marking import searches, tasks
+from turnkit_classroom.marking import tasks
 from turnkit_classroom.marking.paper import Paper
 from turnkit_classroom.results import Result
 
@@ -49,7 +48,7 @@ class Marker:
         self, answer: Answer, folder: Path | None, blank: Result, entries: list[Entry]
     ) -> Result:
         """The result of one answer: from the journal, if nothing that it read has changed."""
-        entrant = self._in_form(answer.entrant)
+        entrant = answer.entrant
         identity = ""
         if self.journal:
             identity = key(self.setting, blank.player, blank.id, answer.spec, entrant)
@@ -66,20 +65,6 @@ class Marker:
         if self.journal:
             entries.append(Entry(identity, result, self.paper.is_sampled, runner.inputs()))
         return result
-
-    def _in_form(self, entrant: Entrant) -> Entrant:
-        form = self.paper.settings.form
-        if (
-            not form
-            or self.paper.exercise
-            or form in searches.TASKS
-            or not tasks.is_function(entrant)
-        ):
-            return entrant
-        if entrant.thing is not None:
-            return attrs.evolve(entrant, thing=forms.adapt(entrant.thing, form) or entrant.thing)
-        colons = entrant.moved("").spec.count(":")
-        return attrs.evolve(entrant, spec=f"{entrant.spec}{':' * (2 - colons) or ','}form={form}")
 
 
 def _best_of(results: list[Result], notes: list[str]) -> Result:

@@ -140,7 +140,7 @@ class Result:
     exploitability: float | None = None
     """In a hidden game."""
     unanswered: str = ""
-    """The first of the hard positions that timed out, and that the mark leaves out."""
+    """The first position at which no answer came in time to count."""
 
     @property
     def score(self) -> float:
@@ -151,7 +151,7 @@ class Result:
         places = f"{self.slow:,} position{'' if self.slow == 1 else 's'}"
         slow = f"Slow: it passed the time limit at {places}." if self.slow else ""
         if self.unanswered:
-            return f"{slow} No answer came at {self.unanswered}, which the mark leaves out as hard."
+            return f"{slow} No answer came at {self.unanswered}, which earns nothing."
         return slow
 
 

@@ -15,7 +15,7 @@ from turnkit import (
 )
 from turnkit.toolkit import legal_play
 from turnkit_equilibrium import cfr
-from turnkit_equilibrium.exploiting import exploit
+from turnkit_equilibrium.exploiting import cross_exploit, exploit
 from turnkit_equilibrium.sequence_form import Profile, SequenceForm
 from turnkit_equilibrium.strategy import Strategy
 from turnkit_equilibrium.walk import Walk
@@ -70,6 +70,14 @@ class Solver:
         self, policy: Callable[[Seen], Mapping[str, float]], budget: Budget
     ) -> Exploitation:
         return exploit(*self._walk(budget), policy)
+
+    def cross_exploit(
+        self,
+        chosen_on: Callable[[Seen], Mapping[str, float]],
+        scored_on: Callable[[Seen], Mapping[str, float]],
+        budget: Budget,
+    ) -> float:
+        return cross_exploit(*self._walk(budget), chosen_on, scored_on)
 
 
 def _aside(work: Callable[[SequenceForm], Profile | None], form: SequenceForm) -> Profile | None:

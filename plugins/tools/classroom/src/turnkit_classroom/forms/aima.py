@@ -9,14 +9,13 @@ from typing import Any
 
 import attrs
 
-from turnkit import CHANCE, Game, InformedPuzzle, Puzzle, Unsupported
+from turnkit import CHANCE, InformedPuzzle, Puzzle, RuleError, Unsupported
 from turnkit.toolkit import cost_of
 from turnkit_classroom.forms.adapted import (
     SearchProblem,
     TwoSided,
     boxed_moves,
     member,
-    past_chance,
     printed,
 )
 from turnkit_classroom.forms.boxes import box, peek, unbox
@@ -70,10 +69,18 @@ class AimaGame(TwoSided):
         return players.index(mover)
 
     def _utility(self, state: Any) -> Any:
-        if not self._is_lopsided:
-            return self._source.utility(self._own(state), self._players[0])
-        first, second = self._utilities(state)
-        return (first - second) / 2
+        utilities = self._utilities(state)
+        if len(utilities) == 1:
+            return utilities[0]
+        first, second = utilities
+        if self._is_lopsided:
+            return (first - second) / 2
+        if abs(first) != abs(second):
+            raise RuleError(
+                f"utility() gives the two players {first} and {second} at {self._own(state)!r}, "
+                "but equal or opposite numbers elsewhere. Make one always minus the other."
+            )
+        return first
 
     def _utilities(self, state: Any) -> list[float]:
         return [self._source.utility(self._own(state), player) for player in self._players]
@@ -159,40 +166,6 @@ class Problem(SearchProblem):
         return problem
 
 
-class GameNames:
-    """For one of the book's players on any two-seat game."""
-
-    __slots__ = ()
-    __wrapped__: Game[Any, Any]
-
-    @property
-    def initial(self) -> Any:
-        return past_chance(self.__wrapped__, self.__wrapped__.start())
-
-    def to_move(self, state: Any) -> str:
-        if self.__wrapped__.seats > 2:
-            raise Unsupported("An aima player needs a game with two seats.")
-        return "MAX" if self.__wrapped__.turn(state) == 0 else "MIN"
-
-    def actions(self, state: Any) -> list[Any]:
-        return [] if self.terminal_test(state) else list(self.__wrapped__.moves(state))
-
-    def result(self, state: Any, move: Any) -> Any:
-        return past_chance(self.__wrapped__, self.__wrapped__.apply(state, move))
-
-    def terminal_test(self, state: Any) -> bool:
-        return self.__wrapped__.outcome(state) is not None
-
-    def utility(self, state: Any, player: str) -> float:
-        payoffs = self.__wrapped__.outcome(state)
-        return payoffs[0 if player == "MAX" else -1] if payoffs else 0.0
-
-    def display(self, state: Any) -> None:
-        print(self.__wrapped__.render(state))
-
-    is_terminal = terminal_test
-
-
 class ProblemNames:
     """For one of the book's searches on any puzzle."""
 
@@ -211,6 +184,9 @@ class ProblemNames:
         return cost_of(self.puzzle, state, move)
 
     def path_cost(self, so_far: float, state: Any, move: Any, after: Any) -> float:
+        if move is None:  # The book's bidirectional search names only the two states.
+            moves = [m for m in self.actions(state) if self.result(state, m) == after]
+            return so_far + min(cost_of(self.puzzle, state, m) for m in moves or [None])
         return so_far + cost_of(self.puzzle, state, move)
 
     def h(self, node: Any) -> float:

@@ -10,18 +10,40 @@ import attrs
 _ATOMS = {int, str, float, bool, type(None)}
 
 
-@attrs.frozen(cache_hash=True)
+@attrs.frozen(cache_hash=True, repr=False)
 class Boxed:
     """A value that could change, made hashable by a frozen picture of its content."""
 
     value: Any = attrs.field(eq=False)
-    picture: Any = attrs.field(repr=False)
+    picture: Any
+
+    def __repr__(self) -> str:
+        """As the author of the value knows it, since messages show it."""
+        return described(self.value)
 
     def __str__(self) -> str:
-        return str(self.value)
+        shows: Any = type(self.value).__str__
+        return described(self.value) if shows is object.__str__ else str(self.value)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Boxed, (_whole(self.value), self.picture)
+
+
+def described(value: Any) -> str:
+    """The value's `repr`; or, where that is a mere address, its class and its plain attributes."""
+    if not _shows_as_address(value):
+        return repr(value)
+    shown = []
+    for name, part in getattr(value, "__dict__", {}).items():
+        items = part if isinstance(part, list | tuple) else [part]
+        if not (name.startswith("_") or any(map(_shows_as_address, items))):
+            shown.append(f"{name}={part!r}")
+    return f"{type(value).__name__}({', '.join(shown)})"
+
+
+def _shows_as_address(value: Any) -> bool:
+    shows: Any = type(value).__repr__
+    return shows is object.__repr__
 
 
 def picture(value: Any, within: tuple[int, ...] = ()) -> Any:

@@ -1,7 +1,7 @@
-"""Finds the form of a function by calling it. Its body is never read."""
+"""Calls a function in one form, or finds by calling it which form it was written for."""
 
 import reprlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import attrs
@@ -23,12 +23,37 @@ class Form:
     """One way to call a function."""
 
     name: str
+    """Its family, such as `aima`, with a variant after a hyphen if the family has several."""
+    call: str
+    """For people to read, such as `f(state, game)`."""
     arguments: Callable[[Any], tuple[Any, ...]]
     """What the function is given for a state."""
     read: Callable[[Any, Any], Any]
     """What an answer means in a state. Raises `IllegalMove` if it means nothing there."""
     is_quiet: bool = False
     """May a function of another form take these arguments, and give a senseless answer?"""
+    gives_whole_problem: bool = False
+    """Is the function given no position, only a problem? Then a number is a solution's cost."""
+
+    @property
+    def family(self) -> str:
+        return self.name.partition("-")[0]
+
+
+def only(name: str, forms: Iterable[Form]) -> Iterator[Form]:
+    """The form of that name, or all the forms of that family."""
+    families = {}
+    for form in forms:
+        families[form.family] = True
+        if name in (form.name, form.family):
+            yield form
+        if name == form.name:
+            return
+    if name not in families:
+        raise TurnkitError(
+            f"'{name}' is no form for this function on this game. "
+            f"Choose from: {', '.join(families)}."
+        )
 
 
 @attrs.frozen
@@ -80,6 +105,8 @@ def best_attempt(
         is_senseless = tried.answers or isinstance(tried.error, ValueError)
         if not (isinstance(tried.error, _MISFITS) or (form.is_quiet and is_senseless)):
             break
+    if not failures:
+        raise TurnkitError("this position can't be given to the function in the form that it has")
     return max(failures, key=_progress)
 
 

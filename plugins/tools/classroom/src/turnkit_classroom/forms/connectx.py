@@ -2,13 +2,15 @@
 
 import numbers
 import reprlib
+from collections.abc import Callable
 from typing import Any
 
 from turnkit import Game, IllegalMove
 from turnkit_classroom.forms.calls import Form
 
 PARAMETERS = ({"observation", "obs"}, {"configuration", "config", "conf"})
-_TIMES = {"timeout": 2, "actTimeout": 2, "agentTimeout": 60, "runTimeout": 1200}
+ACT_SECONDS, OVERAGE_SECONDS = 2, 60
+"""Kaggle's own allowance for each move, and its reserve for a whole match."""
 
 
 class Struct(dict[str, Any]):
@@ -34,14 +36,23 @@ def has_its_parameters(names: list[str]) -> bool:
     return all(name in usual for name, usual in zip(names, PARAMETERS, strict=False))
 
 
-def agent(game: Game[Any, Any], arity: int) -> Form:
+def agent(game: Game[Any, Any], count: int, time_limit: Callable[[], float | None]) -> Form:
+    """The form for an agent with `count` positional parameters, with defaults or without.
+
+    Kaggle lets a move take `actTimeout` plus `remainingOverageTime`. Under a time limit there is
+    no reserve, so the agent is told the limit and an overage time of 0.
+    """
+
     def arguments(state: Any) -> tuple[Any, ...]:
+        limit = time_limit()
+        act, overage = (ACT_SECONDS, OVERAGE_SECONDS) if limit is None else (limit, 0)
         rows: Any = game.view(state)
         board = [".XO".index(cell) for row in rows for cell in row]
         step, mark = len(board) - board.count(0), game.turn(state) + 1
-        observation = Struct(board=board, mark=mark, step=step, remainingOverageTime=60)
-        sizes = {"rows": len(rows), "columns": len(rows[0]), "inarow": 4, "episodeSteps": 1000}
-        return (observation, Struct(sizes | _TIMES))[:arity]
+        observation = Struct(board=board, mark=mark, step=step, remainingOverageTime=overage)
+        configuration = Struct(rows=len(rows), columns=len(rows[0]), inarow=4, episodeSteps=1000)
+        configuration.update(actTimeout=act, timeout=act, agentTimeout=overage, runTimeout=1200)
+        return (observation, configuration)[:count]
 
     def read(state: Any, answer: Any) -> int:
         free = sorted(column - 1 for column in game.moves(state))
@@ -51,4 +62,4 @@ def agent(game: Game[Any, Any], arity: int) -> Form:
         choices = ", ".join(map(str, free))
         raise IllegalMove(f"{shown} is not an open column, from 0. Choose from: {choices}.")
 
-    return Form("connectx", arguments, read)
+    return Form("connectx", "f(observation, configuration)", arguments, read)

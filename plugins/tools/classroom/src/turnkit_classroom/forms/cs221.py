@@ -3,8 +3,8 @@
 import copy
 import functools
 import random
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar, NamedTuple
 
 import attrs
 
@@ -90,8 +90,11 @@ def drawn(answer: Any) -> Any:
 class Problem(SearchProblem):
     """Its edges are `(action, state, cost)`, or objects with those three attributes."""
 
+    _start_names: ClassVar[tuple[str, ...]] = START
+    _goal_names: ClassVar[tuple[str, ...]] = IS_GOAL
+
     def start(self) -> Any:
-        return box(member(self._source, START)())
+        return box(member(self._source, self._start_names)())
 
     def moves(self, state: Any) -> list[Any]:
         return list(self._edges(state))
@@ -103,7 +106,12 @@ class Problem(SearchProblem):
         return self._edges(state)[move][1]
 
     def is_solved(self, state: Any) -> bool:
-        return bool(member(self._source, IS_GOAL)(peek(state)))
+        return bool(member(self._source, self._goal_names)(peek(state)))
+
+    def _own_edges(self, own_state: Any) -> Iterator[tuple[Any, Any, float]]:
+        """The action, the next state and the cost of each edge."""
+        for edge in member(self._source, EDGES)(own_state):
+            yield (edge.action, edge.state, edge.cost) if hasattr(edge, "action") else edge
 
     def _edges(self, state: Any) -> dict[Any, tuple[Any, float]]:
         """A search asks for each move of one state in turn, so the latest answer is kept."""
@@ -111,10 +119,7 @@ class Problem(SearchProblem):
         asked, edges = vars(self).get("_latest", (self, {}))
         if asked is not state:
             edges = {}
-            for edge in member(self._source, EDGES)(unbox(state)):
-                action, after, cost = (
-                    (edge.action, edge.state, edge.cost) if hasattr(edge, "action") else edge
-                )
+            for action, after, cost in self._own_edges(unbox(state)):
                 move = box(action)
                 edges[(move, len(edges)) if move in edges else move] = (box(after), cost)
             vars(self)["_latest"] = state, edges
@@ -122,7 +127,7 @@ class Problem(SearchProblem):
 
     def _starting_at(self, state: Any) -> Any:
         problem = copy.copy(self._source)
-        for name in START:
+        for name in self._start_names:
             vars(problem)[name] = functools.partial(unbox, state)
         return problem
 

@@ -75,4 +75,4 @@ def grid(game: Game[Any, Any], module: dict[str, Any]) -> Form:
         choices = ", ".join(map(str, free))
         raise IllegalMove(f"{shown} is not a free (row, column) here. Choose from: {choices}.")
 
-    return Form("cs50", arguments, read)
+    return Form("cs50", "f(rows)", arguments, read)

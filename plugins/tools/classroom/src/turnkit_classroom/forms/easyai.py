@@ -2,12 +2,21 @@
 
 import copy
 import inspect
+import random
 from typing import Any
 
 import attrs
 
-from turnkit import Unsupported
-from turnkit_classroom.forms.adapted import Adapted, boxed_moves, game_class, member, printed
+from turnkit import RuleError, Unsupported
+from turnkit.toolkit import random_play
+from turnkit_classroom.forms.adapted import (
+    SAMPLE_GAMES,
+    Adapted,
+    boxed_moves,
+    game_class,
+    member,
+    printed,
+)
 from turnkit_classroom.forms.boxes import Boxed, picture, unbox
 
 GAME = [("possible_moves",), ("make_move",), ("is_over",)]
@@ -15,6 +24,11 @@ MOVER = ("current_player", "nplayer")
 """The second is from before version 2."""
 _NOT_THE_POSITION = ("nmove", "ai_move")
 _NOT_THE_SIDE = ("AI_algo", "move")
+SAMPLE_PLIES = 300
+
+
+class NoResult(RuleError):
+    """A game is over, and its class doesn't say who has won."""
 
 
 class Side:
@@ -22,6 +36,10 @@ class Side:
 
     def __init__(self, name: str = "Player", **kept: Any) -> None:
         vars(self).update(kept, name=name)
+
+    def __repr__(self) -> str:
+        kept = [f"{key}={value!r}" for key, value in vars(self).items() if key != "name"]
+        return f"Player({', '.join(kept)})"
 
 
 @attrs.frozen(slots=False)
@@ -32,9 +50,20 @@ class InPlaceGame(Adapted):
 
     def __attrs_post_init__(self) -> None:
         super().__attrs_post_init__()
-        if not any(hasattr(self._source, name) for name in ("scoring", "lose", "win")):
-            name = type(self._source).__name__
-            raise Unsupported(f"{name} doesn't say who has won. Add scoring(), lose() or win().")
+        if not hasattr(self._source, "scoring"):
+            self._look_for_an_end_without_result()
+
+    def _look_for_an_end_without_result(self) -> None:
+        """Refuse the game now if random play finds such an end, and not after a whole match."""
+        rng = random.Random(0)
+        for _ in range(SAMPLE_GAMES):
+            try:
+                for step in random_play(self, rng, SAMPLE_PLIES):
+                    self.outcome(step.state)
+            except NoResult as error:
+                raise Unsupported(str(error)) from None
+            except Exception:  # A fault in the rules shows when play gets there.
+                return
 
     def start(self) -> Boxed:
         players = getattr(self._source, "players", None) or ()
@@ -95,7 +124,15 @@ def _score(state: Boxed) -> float:
         return float(game.scoring())
     if hasattr(game, "lose") and game.lose():
         return -1.0
-    return 1.0 if hasattr(game, "win") and game.win() else 0.0
+    if hasattr(game, "win") and game.win():
+        return 1.0
+    name = type(game).__name__
+    raise NoResult(
+        f"{name} doesn't say who has won, or that it is a draw, when it ends at {state}. "
+        f"Give {name}, or a subclass of it, the method scoring(self). At the end, it returns a "
+        "number above 0 if the player to move has won, below 0 if that player has lost, "
+        "and 0 for a draw."
+    )
 
 
 def adapt(thing: Any, base: type[Adapted]) -> type[Adapted]:

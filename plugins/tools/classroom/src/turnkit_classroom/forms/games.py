@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from turnkit import Game, Unsupported
-from turnkit_classroom.forms import aima, cs50, cs221, easyai
+from turnkit_classroom.forms import aima, berkeley, cs50, cs221, easyai
 from turnkit_classroom.forms.adapted import Adapted, Shape, game_class, lacking
 
 Adapter = Callable[[Any, type[Adapted]], type[Adapted]]
@@ -26,6 +26,7 @@ FORMS: list[tuple[str, Shape, type[Adapted], Adapter]] = [
     ("an easyAI game", easyai.GAME, easyai.InPlaceGame, easyai.adapt),
     ("an aima problem", aima.PROBLEM, aima.Problem, game_class),
     ("a CS221 search problem", cs221.PROBLEM, cs221.Problem, game_class),
+    ("a Berkeley search problem", berkeley.PROBLEM, berkeley.Problem, game_class),
 ]
 """Where one form's methods include another's, the larger comes first."""
 

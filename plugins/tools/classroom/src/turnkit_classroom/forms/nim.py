@@ -17,4 +17,4 @@ def with_limit(game: Any) -> Form:
     def arguments(state: Any) -> tuple[Any, ...]:
         return game.view(state), getattr(game, LIMIT)
 
-    return Form("limit", arguments, functools.partial(legal_move, game))
+    return Form("limit", "f(sticks, limit)", arguments, functools.partial(legal_move, game))

@@ -1,7 +1,7 @@
 """Lets a function of any course's form play.
 
-The forms that could fit the game are tried in order on the first position, and the first in which
-the function gives a legal move is kept. The option `form=` names one instead.
+In a match, the forms that could fit the game are tried in order on the first position, and the
+first in which the function gives a legal move is kept. The option `form=` names one instead.
 """
 
 import functools
@@ -9,11 +9,20 @@ import inspect
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from turnkit import Game, Player, Puzzle, TurnkitError
-from turnkit_classroom.forms import aima, connectx, cs50, cs221, nim, own_game, searches
+from turnkit import Game, Player, Puzzle
+from turnkit_classroom.forms import (
+    aima_players,
+    connectx,
+    cs50,
+    cs221,
+    nim,
+    own_game,
+    pairs,
+    searches,
+)
 from turnkit_classroom.forms.adapted import Adapted, lacking, move_for
 from turnkit_classroom.forms.aliases import with_names
-from turnkit_classroom.forms.calls import Form, OutOfReach, attempt, best_attempt
+from turnkit_classroom.forms.calls import Attempt, Form, OutOfReach, attempt, best_attempt, only
 
 __tracebackhide__ = True
 
@@ -31,25 +40,45 @@ class Policy:
         positional = [p for p in self.parameters if p.kind <= p.POSITIONAL_OR_KEYWORD]
         self.names = [p.name for p in positional]
         self.arity = sum(p.default is p.empty for p in positional) or len(positional[:1])
+        self.form_option = "form"
+        """The name of the option that states its form."""
+        if any(p.name == "form" for p in self.parameters):
+            self.form_option = "course_form"
+        self.time_limit: float | None = None
+        """For the present move."""
         self._plan: dict[Any, Any] = {}
         self._game: Game[Any, Any] | None = None
         self._form: Form | None = None
-        self._is_native = False
+        self._needs_no_reading = False
 
     def move(self, game: Game[Any, Any], state: Any, name: str, options: dict[str, Any]) -> Any:
         if self._form and self._game is game:
             if self._plan and state in self._plan:
                 return self._plan.pop(state)
-            if self._form.name == "turnkit" and self._is_native:  # The referee checks the move.
+            if self._needs_no_reading:  # The referee checks the move.
                 return self.function(*self._form.arguments(state), **options)
             try:
                 return attempt(self.function, self._form, state, **options).result()
             except OutOfReach:
                 pass
         tried = best_attempt(self.function, self.forms(game, name, options), state, **options)
+        if tried.error and tried.answers and not isinstance(game, Puzzle):
+            tried = self._as_pair(tried, game, state, options)
         self._game, self._form = game, None if tried.error else tried.form
-        self._is_native = not isinstance(game, Adapted | Puzzle)
+        is_native = tried.form.family == "turnkit" and "+" not in tried.form.name
+        self._needs_no_reading = is_native and not isinstance(game, Adapted | Puzzle)
         return tried.result()
+
+    def _as_pair(
+        self, tried: Attempt, game: Game[Any, Any], state: Any, options: dict[str, Any]
+    ) -> Attempt:
+        """The attempt, read again if its answer is a move with its value."""
+        ask = functools.partial(attempt, self.function, tried.form, **options)
+        order = pairs.order_of(tried, game, state, ask)
+        if order is None:
+            return tried
+        form = pairs.in_order(tried.form, order)
+        return Attempt(form, form.read(state, tried.answers[0]), answers=tried.answers)
 
     def forms(self, game: Game[Any, Any], name: str, options: dict[str, Any]) -> Iterator[Form]:
         """Those that could fit, the likeliest first. Each is made only when it is needed."""
@@ -59,46 +88,74 @@ class Policy:
             found = searches.forms(game, self.arity, read, goals)
         else:
             found = self._for_view(game, options) if self.arity == 1 else self._for_state(game)
-        return only(name, found) if name else found
+        name, order = split_name(name)
+        if name:
+            found = only(name, found)
+        return (pairs.in_order(form, order) for form in found) if order else found
 
     def _for_view(self, game: Game[Any, Any], options: dict[str, Any]) -> Iterator[Form]:
-        """For a function of one argument."""
+        """For a function that needs one argument."""
         may_take_limit = len(self.names) > 1 and self.names[1] not in options and nim.is_nim(game)
+        takes_limit = may_take_limit and self.names[1] == nim.LIMIT
         is_grid = cs50.is_tictactoe(game)
-        if may_take_limit and self.names[1] == nim.LIMIT:
+        is_course_file = is_grid and cs50.is_course_file(self.module)
+        is_connectx = connectx.is_connect_four(game)
+        is_agent = is_connectx and connectx.has_its_parameters(self.names)
+        if takes_limit:
             yield nim.with_limit(game)
-        if is_grid and cs50.is_course_file(self.module):
+        if is_course_file:
             yield cs50.grid(game, self.module)
+        if is_agent:
+            yield self._agent(game)
         read = functools.partial(move_for, game)
-        yield Form("turnkit", lambda state: (game.view(state),), read, is_quiet=True)
-        if is_grid:
+        yield Form("turnkit", "f(view)", lambda state: (game.view(state),), read, is_quiet=True)
+        if is_grid and not is_course_file:
             yield cs50.grid(game, self.module)
-        if connectx.is_connect_four(game):
-            yield connectx.agent(game, 1)
+        if is_connectx and not is_agent:
+            yield self._agent(game)
         if not isinstance(game, Adapted) and (own := own_game.find(self.module, game)):
-            yield Form("own", lambda state: (own.view(state),), own.our_move)
-        if may_take_limit:
+            yield Form("own", "f(state)", lambda state: (own.view(state),), own.our_move)
+        if may_take_limit and not takes_limit:
             yield nim.with_limit(game)
 
     def _for_state(self, game: Game[Any, Any]) -> Iterator[Form]:
-        """For a function of two arguments."""
+        """For a function that needs two arguments."""
         read, is_connectx = functools.partial(move_for, game), connectx.is_connect_four(game)
-        if is_connectx and connectx.has_its_parameters(self.names):
-            yield connectx.agent(game, 2)
+        is_agent = is_connectx and connectx.has_its_parameters(self.names)
+        if is_agent:
+            yield self._agent(game)
         if isinstance(game, Adapted):
             yield from _either_way("own", game.original, game.view, read)
         elif own := own_game.find(self.module, game):
             yield from _either_way("own", own.theirs.original, own.view, own.our_move)
         first, swapped = _either_way("turnkit", with_names(game, cs221.SixMethodNames), _same, read)
         yield first
-        if is_connectx:
-            yield connectx.agent(game, 2)
+        if is_connectx and not is_agent:
+            yield self._agent(game)
         if nim.is_nim(game):
             yield nim.with_limit(game)
-        yield from _either_way("aima", with_names(game, aima.GameNames), _same, read)
+        yield from _either_way("aima", with_names(game, aima_players.GameNames), _same, read)
+        stochastic = aima_players.StochasticGame(game)
+        yield from _either_way("aima-stochastic", stochastic, stochastic.state_of, read)
         alias = with_names(game, cs221.SuccessorsNames)
-        yield Form("cs221", lambda s: (alias, s), lambda s, answer: read(s, cs221.drawn(answer)))
+        yield Form(
+            "cs221",
+            "f(game, state)",
+            lambda state: (alias, state),
+            lambda state, answer: read(state, cs221.drawn(answer)),
+        )
         yield swapped
+
+    def _agent(self, game: Game[Any, Any]) -> Form:
+        return connectx.agent(game, len(self.names), lambda: self.time_limit)
+
+
+def split_name(name: str) -> tuple[str, str]:
+    """The form and the order of a pair, as in `aima+value-move`. Either may be empty."""
+    if name in pairs.ORDERS:
+        return "", name
+    form, _, order = name.partition("+")
+    return (form, order) if order in pairs.ORDERS else (name, "")
 
 
 def _same(state: Any) -> Any:
@@ -110,18 +167,9 @@ def _either_way(
 ) -> list[Form]:
     """`f(game, state)`, and `f(state, game)` as aima's searches have it."""
     return [
-        Form(name, lambda state: (game, view(state)), read),
-        Form(name, lambda state: (view(state), game), read),
+        Form(f"{name}-game-first", "f(game, state)", lambda state: (game, view(state)), read),
+        Form(f"{name}-state-first", "f(state, game)", lambda state: (view(state), game), read),
     ]
-
-
-def only(name: str, forms: Iterator[Form]) -> Iterator[Form]:
-    every = list(forms)
-    if name not in (names := dict.fromkeys(form.name for form in every)):
-        raise TurnkitError(
-            f"'{name}' is no form for this function on this game. Choose from: {', '.join(names)}."
-        )
-    return (form for form in every if form.name == name)
 
 
 def function_of(thing: Any) -> Any:
@@ -150,15 +198,16 @@ def adapt(thing: Any, form: str = "") -> Callable[..., Any] | None:
         return None
     kind = inspect.Parameter
     settings = {p.name: p.default for p in policy.parameters[1:] if p.default is not p.empty}
-    has_own_form = "form" in settings
 
-    def player(game: Game[Any, Any], state: Any, /, **options: Any) -> Any:
-        name = form if has_own_form else options.pop("form", form)
-        return policy.move(game, state, name, options)
+    def player(game: Game[Any, Any], state: Any, time_limit: Any = None, /, **options: Any) -> Any:
+        policy.time_limit = time_limit
+        return policy.move(game, state, options.pop(policy.form_option, form), options)
 
+    settings = {policy.form_option: ""} | settings
+    vars(player)["wants_time_limit"] = True
     vars(player)["__signature__"] = inspect.Signature(
         [kind(name, kind.POSITIONAL_ONLY) for name in ("game_", "state_")]
-        + [kind(k, kind.KEYWORD_ONLY, default=v) for k, v in ({"form": ""} | settings).items()]
+        + [kind(name, kind.KEYWORD_ONLY, default=value) for name, value in settings.items()]
     )
     player.__name__ = getattr(function, "__name__", type(function).__name__)
     return player

@@ -1,5 +1,6 @@
 """How a search or a heuristic is called: on a position, on a problem, or on a node."""
 
+import functools
 import itertools
 import math
 import numbers
@@ -9,11 +10,12 @@ from typing import Any
 
 import attrs
 
-from turnkit import IllegalMove, Puzzle
+from turnkit import IllegalMove, InformedPuzzle, Puzzle
 from turnkit.toolkit import reachable
-from turnkit_classroom.forms import aima, cs221
+from turnkit_classroom.forms import aima, berkeley, cs221
 from turnkit_classroom.forms.adapted import SearchProblem, move_for
 from turnkit_classroom.forms.aliases import with_names
+from turnkit_classroom.forms.boxes import box, peek
 from turnkit_classroom.forms.calls import Form, OutOfReach
 from turnkit_classroom.forms.paths import moves_of
 
@@ -22,13 +24,15 @@ MAX_POSITIONS = 400_000
 """How far to look for a goal, for a function that wants to be told one."""
 
 
-@attrs.frozen
-class Problem(aima.ProblemNames, cs221.ProblemNames):
+@attrs.define(slots=False, eq=False)
+class Problem(aima.ProblemNames, berkeley.ProblemNames, cs221.ProblemNames):
+    """Any puzzle, with every course's names. A search from both ends may swap start and goal."""
+
     puzzle: Puzzle[Any, Any] = attrs.field(repr=False)
     initial: Any
     _goals: Goals = attrs.field(repr=False)
 
-    @property
+    @functools.cached_property
     def goal(self) -> Any:
         return next(iter(self._goals()), None)
 
@@ -41,13 +45,26 @@ def nearest_goal(puzzle: Puzzle[Any, Any]) -> list[Any]:
 def forms(
     puzzle: Puzzle[Any, Any], arity: int, read: Callable[[Any, Any], Any], goals: Goals
 ) -> Iterator[Form]:
+    """The forms for a function with so many arguments, Turnkit's own first."""
+
+    def general_problem(state: Any) -> Problem:
+        return Problem(puzzle, state, goals)
+
     def problem(state: Any) -> Any:
         if isinstance(puzzle, SearchProblem):
             return puzzle._starting_at(state)
-        return Problem(puzzle, state, goals)
+        return general_problem(state)
 
     def node(state: Any) -> aima.Node:
         return aima.Node(puzzle.view(state))
+
+    def heuristic(place: Any, *ignored: Any) -> Any:
+        """The puzzle's own, for a search that calls it on a state or on a node."""
+        if not isinstance(puzzle, InformedPuzzle):
+            return 0
+        is_node = hasattr(place, "state") and not isinstance(place, type(peek(puzzle.start())))
+        state = place.state if is_node else place
+        return puzzle.heuristic(box(state) if isinstance(puzzle, SearchProblem) else state)
 
     def boards(shape: Callable[[Any], Any]) -> Callable[[Any], tuple[Any, ...]]:
         def arguments(state: Any) -> tuple[Any, ...]:
@@ -58,19 +75,29 @@ def forms(
 
         return arguments
 
+    def whole(name: str, make: Callable[[Any], Any]) -> Form:
+        if arity == 1:
+            return Form(name, "f(problem)", lambda s: (make(s),), read, gives_whole_problem=True)
+        call = "f(problem, heuristic)"
+        return Form(name, call, lambda s: (make(s), heuristic), read, gives_whole_problem=True)
+
     if arity == 1:
-        yield Form("turnkit", boards(lambda view: view), read, is_quiet=True)
-        yield Form("problem", lambda state: (problem(state),), read)
-        yield Form("problem", lambda state: (node(state),), read)
-        if isinstance(puzzle, SearchProblem):  # It may be written for another course's problems.
-            yield Form("problem", lambda state: (Problem(puzzle, state, goals),), read)
+        yield Form("turnkit", "f(position)", boards(lambda view: view), read, is_quiet=True)
+        yield whole("problem-alone", problem)
+        yield Form("problem-node", "f(node)", lambda s: (node(s),), read)
     else:
-        yield Form("turnkit", lambda state: (with_names(puzzle, cs221.SixMethodNames), state), read)
-        yield Form("goal", boards(lambda view: view), read, is_quiet=True)
-        yield Form("problem", lambda state: (puzzle.view(state), problem(state)), read)
-        yield Form("problem", lambda state: (node(state), problem(state)), read)
-    yield Form("list", boards(_as_list), read, is_quiet=True)
-    yield Form("rows", boards(_as_rows), read, is_quiet=True)
+        game = with_names(puzzle, cs221.SixMethodNames)
+        yield Form("turnkit", "f(game, state)", lambda s: (game, s), read)
+        yield Form("goal", "f(position, goal)", boards(lambda view: view), read, is_quiet=True)
+        call = "f(position, problem)"
+        yield Form("problem-position", call, lambda s: (puzzle.view(s), problem(s)), read)
+        yield Form("problem-node", "f(node, problem)", lambda s: (node(s), problem(s)), read)
+        yield whole("problem-heuristic", problem)
+    if isinstance(puzzle, SearchProblem):  # It may be written for another course's problems.
+        yield whole("problem-general", general_problem)
+    lists, rows = ("list", "rows") if arity == 1 else ("list, goal", "rows, goal")
+    yield Form("list", f"f({lists})", boards(_as_list), read, is_quiet=True)
+    yield Form("rows", f"f({rows})", boards(_as_rows), read, is_quiet=True)
 
 
 def _as_list(view: Any) -> list[Any]:

@@ -1,11 +1,15 @@
 """Marks a function that a plugin's `Exercise` asks for. Each call starts afresh."""
 
+import contextlib
 import functools
 from typing import Any
 
-from turnkit import Exercise
-from turnkit_classroom.marking.sitting import Sitting
+from turnkit import Exercise, Verdict
+from turnkit_classroom.marking.sitting import Reply, Sitting
 from turnkit_classroom.results import Mistake, brief
+
+TRIAL_CASES = 2
+"""On how many of the simplest cases each form is tried."""
 
 
 def mark(sitting: Sitting) -> None:
@@ -13,24 +17,66 @@ def mark(sitting: Sitting) -> None:
     assert exercise
     result.positions = len(exercise.cases)
     result.decisive = 0 if sitting.paper.settings.legal_only else result.positions
-    if not exercise.cases:
-        sitting.load(as_player=False)
-    for asked, arguments in enumerate(exercise.cases, 1):
-        _call(sitting, exercise, arguments)
-        if sitting.gives_up(exercise.cases[asked:]):
-            break
+    sitting.load(as_player=False)
+    form = _form(sitting, exercise) if exercise.cases else None
+    for arguments in exercise.cases:
+        if not sitting.has_failed_too_often:
+            _mark_case(sitting, exercise, form, arguments)
+    sitting.leave_unasked(len(exercise.cases) - sitting.judged)
     reasons = {mistake.reason for mistake in result.mistakes}
     if not (result.legal or result.error or result.slow) and len(reasons) == 1:
         problem = reasons.pop().removesuffix(".")
         given = result.mistakes[0].place
-        sitting.say_once(f"Given {given}, and in every case: {problem}. {exercise.task}".strip())
+        called = f"Called as {form}. " if form else ""
+        message = f"{called}Given {given}, and in every case: {problem}. {exercise.task}"
+        sitting.say_once(message.strip())
     sitting.conclude()
 
 
-def _call(sitting: Sitting, exercise: Exercise, arguments: tuple[Any, ...]) -> None:
+def _form(sitting: Sitting, exercise: Exercise) -> str | None:
+    """The first form that gets the simplest cases right; or else the one that comes nearest."""
+    if exercise.forms is None:
+        return None
+    forms: list[str] = sitting.aside(exercise.forms) or []
+    fits: dict[str, tuple[int, int, bool]] = {}
+    with contextlib.closing(sitting.apart()) as trial:
+        for form in forms:
+            fits[form] = _fit(trial, exercise, form)
+            if fits[form][0] == len(exercise.cases[:TRIAL_CASES]) or trial.time_outs:
+                break
+    return max(fits, key=fits.__getitem__, default="")
+
+
+def _fit(trial: Sitting, exercise: Exercise, form: str) -> tuple[int, int, bool]:
+    """How well the form fits. The larger this is, the better.
+
+    It is the number of legal results; then the number of different results, since a function that
+    ignores the case was given it in the wrong place; then whether the arguments' types suited it.
+    """
+    legal, results = 0, set()
+    for arguments in exercise.cases[:TRIAL_CASES]:
+        reply, verdict = _call(trial, exercise, form, arguments)
+        results.add(str(reply.fault or reply.value))
+        if reply.fault or not verdict.legal:
+            break
+        legal += 1
+    is_misfit = str(reply.fault).startswith(("TypeError", "AttributeError"))
+    return legal, len(results), not is_misfit
+
+
+def _call(
+    sitting: Sitting, exercise: Exercise, form: str | None, arguments: tuple[Any, ...]
+) -> tuple[Reply, Verdict]:
     sitting.close()
-    reply = sitting.ask(lambda p: p.call(arguments, exercise.forbidden, through=exercise.call))
-    verdict = exercise.judge(arguments, None if reply.fault else reply.value)
+    given = arguments if form is None else (form, *arguments)
+    reply = sitting.ask(lambda p: p.call(given, exercise.forbidden, through=exercise.call))
+    return reply, exercise.judge(arguments, None if reply.fault else reply.value)
+
+
+def _mark_case(
+    sitting: Sitting, exercise: Exercise, form: str | None, arguments: tuple[Any, ...]
+) -> None:
+    reply, verdict = _call(sitting, exercise, form, arguments)
     is_legal, is_correct = not reply.fault and verdict.legal, not reply.fault and verdict.correct
     legal_only = sitting.paper.settings.legal_only
     is_right = is_legal if legal_only else is_correct

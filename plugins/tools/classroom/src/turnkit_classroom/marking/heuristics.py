@@ -31,12 +31,11 @@ def mark(sitting: Sitting) -> None:
     paper.is_sampled |= len(questions) < len(paper.judge.costs) or not paper.is_small_puzzle
     result.positions = len(questions)
     result.decisive = 0 if paper.settings.legal_only else len(questions)
-    for asked, question in enumerate(questions, 1):
-        _ask(sitting, question)
-        is_alive = sitting.process and sitting.process.alive
-        if not is_alive and sitting.gives_up(questions[asked:]):
-            break
-    if not (result.legal or result.error) and result.mistakes:
+    for question in questions:
+        if not sitting.has_failed_too_often:
+            _ask(sitting, question)
+    sitting.leave_unasked(len(questions) - sitting.judged)
+    if not (result.legal or result.error or result.slow) and result.mistakes:
         first = result.mistakes[0]
         problem = first.reason.removesuffix(".")
         sitting.say_once(f"Given {first.place}: {problem}. Return the estimated cost, a number.")
@@ -47,7 +46,7 @@ def mark(sitting: Sitting) -> None:
 
 def _ask(sitting: Sitting, question: Question) -> None:
     paper, cost = sitting.paper, question.distance
-    arguments = (question.step.state, paper.goals(), paper.settings.form)
+    arguments = (question.step.state, paper.goals(), sitting.form)
     reply = sitting.ask(lambda process: process.call(arguments, through=_estimate))
     is_admissible = not reply.fault and (reply.value <= cost or math.isclose(reply.value, cost))
     is_right = not reply.fault and (is_admissible or paper.settings.legal_only)
@@ -62,7 +61,7 @@ def _ask(sitting: Sitting, question: Question) -> None:
 def _strength(sitting: Sitting) -> float:
     paper, result = sitting.paper, sitting.result
     starts, most, fewest, peer = paper.once("baselines", lambda: _baselines(paper))
-    arguments = (starts, paper.goals(), paper.settings.form)
+    arguments = (starts, paper.goals(), sitting.form)
     reply = sitting.ask(lambda p: p.call(arguments, through=_search), seconds=SEARCH_SECONDS)
     if reply.fault:
         result.status = "slow" if reply.timed_out else "mistakes"

@@ -3,117 +3,157 @@
 The mark runs from 0 for as exploitable as uniformly random play to 100 for an equilibrium.
 """
 
-import collections
 import functools
 import math
+import statistics
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from turnkit import Budget, Leak, Process, Seen
+import attrs
+
+from turnkit import Budget, EquilibriumSolver, Exploitation, Leak, Seen
 from turnkit.toolkit import in_words
+from turnkit_classroom.marking.decisions import Decision, Interview, Odds, key_of, mean_of, tree_of
+from turnkit_classroom.marking.interviews import interview
 from turnkit_classroom.marking.paper import Paper
 from turnkit_classroom.marking.sitting import Reply, Sitting
 from turnkit_classroom.results import Mistake, percentage
 
-FEWEST_ASKS, STEADY = 20, 60
-"""A player that draws its moves is asked many times, unless so many answers in a row agree."""
-TRIALS, TRIED = 6, 10
-"""Anyone is asked the first few decisions so often, since a generator of its own can't be seen."""
 TOLERANCE = 1e-3
 """Of random play's exploitability. Below this, a player counts as an equilibrium."""
+FOLDS = 20
+"""Into how many parts the answers of a player that draws its moves are divided."""
+STANDARD_ERRORS = 4
+"""An estimate must be so far above 0 to show that the player is exploitable."""
+
+
+@attrs.frozen
+class Subject:
+    """What is worked out once for a game."""
+
+    solver: EquilibriumSolver
+    decisions: dict[Any, Decision]
+    baseline: float
+    """The exploitability that earns a mark of 0."""
 
 
 def mark(sitting: Sitting) -> None:
     paper, result = sitting.paper, sitting.result
-    solver, baseline, count = paper.once("hidden", lambda: _prepare(paper))
-    result.positions = count
-    sitting.load(as_player=True)
-    policy = Questioner(sitting, max(FEWEST_ASKS, 4 * paper.settings.sample // max(count, 1)))
-    found = solver.exploit(policy, Budget())
+    subject = paper.once("hidden", lambda: _prepare(paper))
+    result.positions = len(subject.decisions)
+    asked = interview(sitting, list(subject.decisions.values()))
+    found = _tally(sitting, subject, asked)
     result.positions = sitting.judged
     if paper.settings.legal_only:
         return sitting.conclude()
+    exploitability, error = found.exploitability, 0.0
+    if asked.has_varied:
+        exploitability, error = _estimate(subject, asked)
+    share = 1 - exploitability / subject.baseline
     if sitting.right < sitting.judged:  # With moves missing, it has no exploitability to report.
-        share = 1 - found.exploitability / baseline
         return sitting.conclude(percentage(share * sitting.right, sitting.judged))
-    result.exploitability = found.exploitability
-    result.remark = f"Exploitability {round(found.exploitability, 12):.4g}"
-    noise = 0.0
-    if policy.has_sampled:
-        result.remark += f", from up to {policy.asks:,} answers a decision, which overstates it"
-        noise = 2 / math.sqrt(policy.asks)
-    is_exploitable = found.exploitability > (TOLERANCE + noise) * baseline
-    for leak in found.leaks if is_exploitable else ():
-        reply = Reply(", ".join(f"{name} {p:.0%}" for name, p in leak.odds.items() if p))
-        blank = functools.partial(_blank, paper.game, leak.seen, leak)
-        cost = f"forgoes {leak.loss:.3g} a match against the opponent who exploits it most"
-        sitting.note(blank, reply, "exploitable", cost=cost)
-    if is_exploitable:
-        leaks = max(1, min(len(found.leaks), result.passed))
-        result.mistake_count += leaks
-        result.passed = max(0, result.passed - leaks)
-    share = 1 - found.exploitability / baseline
-    share = 1 if share > 1 - TOLERANCE else share
-    return sitting.conclude(percentage(share, 1))
+    result.exploitability = exploitability
+    result.remark = f"Exploitability {round(exploitability, 12):.4g}"
+    if asked.has_varied:
+        result.remark = (
+            f"Exploitability about {exploitability:.3f}, with a standard error of {error:.3f}, "
+            f"estimated from {len(asked.matches):,} matches"
+        )
+    if asked.afresh:
+        result.remark += ". It remembers earlier matches, so each match had a fresh process"
+    if exploitability > TOLERANCE * subject.baseline + STANDARD_ERRORS * error:
+        _note_leaks(sitting, found.leaks)
+    return sitting.conclude(100.0 if share > 1 - TOLERANCE else percentage(share, 1))
 
 
-def _prepare(paper: Paper) -> tuple[Any, float, int]:
+def _prepare(paper: Paper) -> Subject:
     """Where random play is itself an equilibrium, the baseline is always taking the first move."""
     game: Any = paper.game
     solver = paper.judge.plugins.equilibrium_solver(game)
-    count = sum(solver.information_sets(Budget(progress=paper.judge.budget.progress)))
-    naive = [lambda seen: dict.fromkeys(seen.names, 1.0), lambda seen: {seen.names[0]: 1.0}]
-    figures = (solver.exploit(policy, Budget()).exploitability for policy in naive)
-    return solver, next((figure for figure in figures if figure > 1e-9), 1.0), count
+    solver.information_sets(Budget(progress=paper.judge.budget.progress))
+    information_sets = []
+
+    def at_random(seen: Seen) -> Odds:
+        information_sets.append(seen)
+        return _uniform(seen)
+
+    baseline = solver.exploit(at_random, Budget()).exploitability
+    if baseline < 1e-9:
+        baseline = solver.exploit(lambda seen: {seen.names[0]: 1.0}, Budget()).exploitability
+    return Subject(solver, tree_of(information_sets), baseline if baseline > 1e-9 else 1.0)
+
+
+def _uniform(seen: Seen) -> Odds:
+    return dict.fromkeys(seen.names, 1 / len(seen.names))
+
+
+def _tally(sitting: Sitting, subject: Subject, asked: Interview) -> Exploitation:
+    """Count each decision that its play reaches. Where it gave no move, it moves at random."""
+    unasked = 0
+
+    def policy(seen: Seen) -> Odds:
+        nonlocal unasked
+        decision = subject.decisions[key_of(seen)]
+        reply = asked.bad_replies.get(decision, Reply())
+        if not (reply.fault or asked.answers[decision]):
+            unasked += 1
+            return _uniform(seen)
+        sitting.tally(reply, is_legal=not reply.fault, is_right=not reply.fault, is_decisive=False)
+        if reply.fault:
+            sitting.note(functools.partial(_blank, sitting.paper.game, seen), reply, "")
+        return asked.mean(decision) or _uniform(seen)
+
+    found = subject.solver.exploit(policy, Budget())
+    sitting.leave_unasked(unasked)
+    return found
+
+
+def _estimate(subject: Subject, asked: Interview) -> tuple[float, float]:
+    """The exploitability of a player that draws its moves, and the standard error of that.
+
+    A best response to a sample also exploits the sample's luck. So it is chosen on most of the
+    answers and scored on the others, with each part held out in turn: that is cross-validation.
+    """
+
+    def policy(part: Callable[[list[Odds]], list[Odds]]) -> Callable[[Seen], Odds]:
+        def odds(seen: Seen) -> Odds:
+            answers = asked.answers[subject.decisions[key_of(seen)]]
+            return mean_of(part(answers) or answers) if answers else _uniform(seen)
+
+        return odds
+
+    scores = []
+    for fold in range(FOLDS):
+        chosen_on = policy(functools.partial(_outside, fold))
+        scored_on = policy(functools.partial(_inside, fold))
+        scores.append(subject.solver.cross_exploit(chosen_on, scored_on, Budget()))
+    return max(statistics.fmean(scores), 0.0), statistics.stdev(scores) / math.sqrt(FOLDS)
+
+
+def _inside(fold: int, answers: list[Odds]) -> list[Odds]:
+    """The answers of a fold. Where there are fewer answers than folds, each serves in several."""
+    return answers[fold % len(answers) :: FOLDS]
+
+
+def _outside(fold: int, answers: list[Odds]) -> list[Odds]:
+    held_out = fold % len(answers)
+    return [answer for index, answer in enumerate(answers) if index % FOLDS != held_out]
+
+
+def _note_leaks(sitting: Sitting, leaks: Sequence[Leak]) -> None:
+    for leak in leaks:
+        reply = Reply(", ".join(f"{name} {p:.0%}" for name, p in leak.odds.items() if p))
+        blank = functools.partial(_blank, sitting.paper.game, leak.seen, leak)
+        cost = f"forgoes {leak.loss:.3g} a match against the opponent who exploits it most"
+        sitting.note(blank, reply, "exploitable", cost=cost)
+    result = sitting.result
+    count = max(1, min(len(leaks), result.passed))
+    result.mistake_count += count
+    result.passed = max(0, result.passed - count)
 
 
 def _blank(game: Any, seen: Seen, leak: Leak | None = None) -> Mistake:
-    place, drawing = (
-        f"p{seen.seat + 1}, {in_words(seen.view)}",
-        game.render_view(seen.view, seen.seat),
-    )
+    place = f"p{seen.seat + 1}, {in_words(seen.view)}"
+    drawing = game.render_view(seen.view, seen.seat)
     best = (leak.better,) if leak else ()
     return Mistake(seen.view, (), None, best, "", place=place[:120], drawing=str(drawing))
-
-
-class Questioner:
-    """Finds each move's probability. Where the player fails, it is taken to move at random."""
-
-    def __init__(self, sitting: Sitting, asks: int) -> None:
-        self.sitting, self.asks = sitting, asks
-        self.has_sampled = self.has_given_up = self.varies = False
-
-    def __call__(self, seen: Seen) -> dict[str, float]:
-        sitting = self.sitting
-        if self.has_given_up:
-            sitting.judged += 1
-            return dict.fromkeys(seen.names, 1.0)
-        replies = self.ask_enough(seen)
-        last = replies[-1]
-        sitting.tally(last, is_legal=not last.fault, is_right=not last.fault, is_decisive=False)
-        if last.fault:
-            sitting.note(functools.partial(_blank, sitting.paper.game, seen), last, "")
-            self.has_given_up = sitting.gives_up(None)
-            return dict.fromkeys(seen.names, 1.0)
-        totals = collections.defaultdict[str, float](float)
-        for reply in replies:
-            for name, odds in reply.value.items():
-                totals[name] += odds / len(replies)
-        return totals
-
-    def ask_enough(self, seen: Seen) -> list[Reply]:
-        def ask() -> Reply:
-            seed = self.sitting.paper.settings.seed
-            return self.sitting.ask(lambda process: process.odds(seen, seed), as_player=True)
-
-        replies, is_steady = [ask()], True
-        has_drawn = not replies[0].fault and self.sitting.ask(Process.has_drawn).value
-        while not (replies[-1].fault or replies[-1].is_late):
-            usual = TRIALS if self.sitting.judged < TRIED else 1
-            most = self.asks if has_drawn or self.varies else usual
-            if len(replies) >= (min(most, STEADY) if is_steady else most):
-                break
-            replies.append(ask())
-            is_steady &= replies[-1].value == replies[0].value
-            self.varies |= not (has_drawn or is_steady)
-        self.has_sampled |= not is_steady
-        return replies

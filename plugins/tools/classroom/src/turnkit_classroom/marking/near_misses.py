@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from turnkit import Game, IllegalMove, Puzzle
-from turnkit_classroom.forms.calls import Attempt, best_attempt
+from turnkit import Game, Puzzle
+from turnkit_classroom.forms.calls import best_attempt
 from turnkit_classroom.forms.players import Policy, function_of
 from turnkit_classroom.marking.questions import Question
 from turnkit_classroom.marking.sitting import Reply, Sitting
@@ -25,12 +25,8 @@ def explain(sitting: Sitting, answers: Answers) -> str:
     if len(answers) < FEW or not all_failed(answers):
         return ""
     question, reply = answers[0]
-    state, form = question.step.state, sitting.paper.settings.form
-    call, is_pair = sitting.aside(_look, state, form) or (f"about {question.blank.place}", False)
-    if is_pair:
-        return (
-            f"Asked {call}, it returned {reply.value}, a move with its value. Return only the move."
-        )
+    state, form = question.step.state, sitting.form
+    call = sitting.aside(_look, state, form) or f"about {question.blank.place}"
     problem = str(reply.fault).removeprefix("illegal move: ").removesuffix(".")
     if reply.value is None:
         problem = f"it raised {problem}. Return a move, here {' or '.join([*question.worths][:8])}"
@@ -63,27 +59,12 @@ def _off_by_one(answers: Answers) -> str:
     return ""
 
 
-def _look(function: Any, game: Game[Any, Any], state: Any, form: str) -> list[Any]:
-    """Runs in the student's process: how the function is called, and whether it returns a pair."""
+def _look(function: Any, game: Game[Any, Any], state: Any, form: str) -> str:
+    """Runs in the student's process: how the function is called."""
     policy = Policy(function_of(function))
     tried = best_attempt(policy.function, policy.forms(game, form, {}), state)
     shown = [
         "game" if isinstance(given, Game) or is_opaque(given) else one_line(brief([given])[1:-1])
         for given in tried.form.arguments(state)
     ]
-    call = f"{getattr(function, '__name__', 'f')}({', '.join(shown)})"
-    return [call, _has_move_inside(tried, state)]
-
-
-def _has_move_inside(tried: Attempt, state: Any) -> bool:
-    answer = tried.answers[0] if tried.answers else None
-    if not (isinstance(answer, tuple | list) and len(answer) == 2):
-        return False
-    for value, move in (answer, answer[::-1]):
-        try:
-            tried.form.read(state, move)
-        except IllegalMove:
-            continue
-        if isinstance(value, int | float):
-            return True
-    return False
+    return f"{getattr(function, '__name__', 'f')}({', '.join(shown)})"

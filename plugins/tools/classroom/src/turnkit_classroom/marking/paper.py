@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import attrs
 
 import turnkit
-from turnkit import Game, LimitReached, Plugins, Puzzle
+from turnkit import Game, LimitReached, Plugins, Puzzle, TurnkitError
 from turnkit_classroom.marking.judges import Judge, PuzzleJudge
 from turnkit_classroom.marking.questions import Question, cost_questions, move_questions
 
@@ -59,6 +59,10 @@ class Paper:
                 self.judge, settings.sample, rng, legal_only=settings.legal_only
             ),
         )
+        if not questions:
+            raise TurnkitError(
+                "No player ever has a move in this game, so there is nothing to mark."
+            )
         self.is_sampled |= is_sampled
         return questions
 

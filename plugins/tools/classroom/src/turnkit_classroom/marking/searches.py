@@ -1,17 +1,17 @@
 """Marks a search, which returns a whole path: is it legal, and is it a cheapest one?"""
 
-import functools
 import itertools
 import math
+import numbers
 from typing import Any
 
 import attrs
 
-from turnkit import Fault, Puzzle, toolkit
+from turnkit import Fault, IllegalMove, Puzzle, toolkit
 from turnkit_classroom.forms import searches
-from turnkit_classroom.forms.calls import Form, best_attempt
+from turnkit_classroom.forms.calls import Form, best_attempt, only
 from turnkit_classroom.forms.paths import moves_of
-from turnkit_classroom.forms.players import Policy, only
+from turnkit_classroom.forms.players import Policy
 from turnkit_classroom.marking.paper import Paper
 from turnkit_classroom.marking.questions import Question, spread
 from turnkit_classroom.marking.sitting import Sitting
@@ -19,8 +19,6 @@ from turnkit_classroom.marking.sitting import Sitting
 __tracebackhide__ = True
 
 CASES = 20
-EASY = 0.7
-"""The share of the cases, from the goal outward, at which a time-out is a mistake."""
 TASKS = ("search", "heuristic")
 
 
@@ -29,10 +27,10 @@ def mark(sitting: Sitting) -> None:
     cases = paper.once("searches", lambda: _cases(paper))
     result.positions = len(cases)
     result.decisive = 0 if paper.settings.legal_only else len(cases)
-    for asked, question in enumerate(cases, 1):
-        _ask(sitting, question)
-        if sitting.gives_up(cases[asked:]):
-            break
+    for question in cases:
+        if not sitting.has_failed_too_often:
+            _ask(sitting, question)
+    sitting.leave_unasked(len(cases) - sitting.judged)
     if not (result.legal or result.error or result.slow) and result.mistakes:
         first = result.mistakes[0]
         sitting.say_once(
@@ -47,18 +45,14 @@ def _cases(paper: Paper) -> list[Question]:
     unsolved = [q for q in paper.costs() if paper.game.outcome(q.step.state) is None]
     levels = [next(level) for _, level in itertools.groupby(unsolved, lambda q: q.distance)]
     chosen = spread(levels if len(levels) >= CASES else unsolved, CASES)
-    cases = [q for q in unsolved if q in chosen or not q.step.before]
-    easy = math.ceil(EASY * len(cases))
-    return [attrs.evolve(q, is_hard=index >= easy) for index, q in enumerate(cases)]
+    return [q for q in unsolved if q in chosen or not q.step.before]
 
 
 def _ask(sitting: Sitting, question: Question) -> None:
     paper, least = sitting.paper, question.distance
-    arguments = (question.step.state, paper.goals(), paper.settings.form)
+    arguments = (question.step.state, paper.goals(), sitting.form)
     sitting.close()  # A search may leave its visited set behind.
     reply = sitting.ask(lambda process: process.call(arguments, through=_path))
-    if sitting.excuses(question, reply):
-        return
     if reply.fault and reply.fault.kind == "illegal-move":
         fault = Fault(str(reply.fault).removeprefix("illegal move: "), kind="illegal-move")
         reply = attrs.evolve(reply, fault=fault)
@@ -70,8 +64,10 @@ def _ask(sitting: Sitting, question: Question) -> None:
     if not is_right:
         shown = reply if reply.fault else attrs.evolve(reply, value=names)
         loss = "" if reply.fault else paper.judge.loss(-least, -cost)
-        best = f"a path of cost {least:g}"
-        sitting.note(lambda: question.blank, shown, "not a cheapest path", cost=loss, best=best)
+        best, reason = f"a path of cost {least:g}", "not a cheapest path"
+        if names is None and not reply.fault:
+            shown, loss, reason = attrs.evolve(reply, value=cost), "", "not the least cost"
+        sitting.note(lambda: question.blank, shown, reason, cost=loss, best=best)
 
 
 def forms_of(
@@ -84,10 +80,21 @@ def forms_of(
 def _path(
     function: Any, puzzle: Puzzle[Any, Any], state: Any, goals: list[Any], form: str
 ) -> list[Any]:
-    """Runs in the student's process: the names of the path's first moves, and its cost."""
-    forms = forms_of(function, puzzle, functools.partial(moves_of, puzzle), goals, form)
+    """Runs in the student's process: the names of the path's first moves, and its cost.
+
+    A search that is given the whole problem may return only the cost. Then there are no names.
+    """
+
+    def read(state: Any, answer: Any) -> Any:
+        return answer if isinstance(answer, numbers.Real) else moves_of(puzzle, state, answer)
+
+    tried = best_attempt(function, forms_of(function, puzzle, read, goals, form), state)
+    if isinstance(tried.result(), numbers.Real):
+        if not tried.form.gives_whole_problem:
+            raise IllegalMove(f"{tried.value} is not a path. Return a list of moves.")
+        return [None, float(tried.value)]
     names, cost = [], 0.0
-    for move in best_attempt(function, forms, state).result():
+    for move in tried.value:
         names.append(puzzle.format_move(state, move))
         cost += toolkit.cost_of(puzzle, state, move)
         state = puzzle.apply(state, move)

@@ -2,7 +2,7 @@
 
 import contextlib
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import attrs
@@ -12,11 +12,11 @@ from turnkit_classroom.marking.paper import Paper
 from turnkit_classroom.marking.questions import Question
 from turnkit_classroom.results import Mistake, Result, percentage
 
-MAX_TIME_OUTS = 3
-MAX_CRASHES = 20
+TIME_OUTS_IN_A_ROW, MAX_TIME_OUTS, MAX_CRASHES = 3, 10, 20
+"""Any of these ends the asking."""
 KEPT_MISTAKES = 100
 PATIENCE = 5
-"""An answer is awaited for this many times the limit, until one has failed to come."""
+"""An answer is awaited for this many times the limit."""
 
 
 class NotLoaded(Exception):
@@ -33,26 +33,44 @@ class Reply:
     def timed_out(self) -> bool:
         return bool(self.fault and self.fault.timed_out)
 
+    def is_right_at(self, question: Question) -> bool:
+        """Is it a best move there; or, if only legality is marked, a legal one?"""
+        return not self.fault and (not question.best or self.value in question.best)
+
 
 class Sitting:
     def __init__(self, paper: Paper, runner: Runner, entrant: Entrant, result: Result) -> None:
         self.paper, self.runner, self.entrant, self.result = paper, runner, entrant, result
+        self.player = entrant
+        """The entrant as it is loaded to play, with the option that states its form."""
+        self.form = paper.settings.form
+        self.is_hand_in = True
         self.process: Process | None = None
         self.right = self.judged = 0
         self._stack = contextlib.ExitStack()
-        self._time_outs = self._crashes = self._late_mistakes = 0
-        self._has_been_late = False
+        self._late_mistakes = 0
+        self.forget_failures()
+
+    def forget_failures(self) -> None:
+        self.time_outs = self._time_outs_in_a_row = self._crashes = 0
         self._last_fault: Fault | None = None
 
     def close(self) -> None:
         self._stack.close()
         self.process = None
 
-    def load(self, *, as_player: bool) -> Process:
+    def apart(self) -> "Sitting":
+        """Another sitting of the same hand-in, in which nothing counts for the mark."""
+        other = Sitting(self.paper, self.runner, self.entrant, Result("", ""))
+        other.player, other.form = self.player, self.form
+        return other
+
+    def load(self, *, as_player: bool, reload: bool = False) -> Process:
         """A fresh process."""
         self.close()
+        source = (self.player if as_player else self.entrant).source
         try:
-            opening = self.runner.process(self.entrant.source, as_player=as_player)
+            opening = self.runner.process(source, as_player=as_player, reload=reload)
             self.process = self._stack.enter_context(opening)
         except (Fault, Unsupported) as error:
             raise NotLoaded from error
@@ -67,52 +85,50 @@ class Sitting:
         process = self.process
         if not (process and process.alive):
             process = self.load(as_player=as_player)
-        patience = 1 if self._time_outs else PATIENCE
-        process.grace = (patience - 1) * self.paper.settings.time_limit + seconds
+        process.grace = (PATIENCE - 1) * self.paper.settings.time_limit + seconds
         try:
-            return Reply(request(process), None, process.was_late)
+            reply = Reply(request(process), None, process.was_late)
         except Fault as fault:
-            self._time_outs += fault.timed_out
-            self._crashes += not process.alive
-            self._last_fault = fault
-            return Reply(fault.answer, fault, fault.timed_out)
+            reply = Reply(fault.answer, fault, fault.timed_out)
+            if not process.alive:
+                self._last_fault = fault
+                self.time_outs += fault.timed_out
+                self._crashes += not fault.timed_out
+        self._time_outs_in_a_row = self._time_outs_in_a_row + 1 if reply.timed_out else 0
+        return reply
+
+    def has_drawn(self) -> bool:
+        """Has the player used a random generator that can be seen?"""
+        if not (self.process and self.process.alive):
+            return False
+        return self.ask(Process.has_drawn).value is True
 
     def aside(self, job: Callable[..., Any], *arguments: Any) -> Any:
         """What a job finds out about the function, in a process of its own. None if it fails."""
-        try:
-            with self.runner.process(self.entrant.source, as_player=False) as process:
-                return process.call(arguments, through=job)
-        except (Fault, Unsupported):
-            return None
+        with contextlib.closing(self.apart()) as other, contextlib.suppress(NotLoaded):
+            reply = other.ask(lambda process: process.call(arguments, through=job))
+            return None if reply.fault else reply.value
+        return None
 
-    def gives_up(self, rest: Sequence[Any] | None) -> bool:
-        """Is it time to stop asking? Then the `rest`, if they are known, are dealt with."""
-        is_slow = self._time_outs >= MAX_TIME_OUTS
-        if not (is_slow or self._crashes >= MAX_CRASHES):
-            return False
-        if is_slow and rest is not None and all(map(self._is_beyond_it, rest)):
-            self.result.slow += len(rest)
-            return True
-        self.judged += len(rest or ())
-        count = "" if rest is None else f"{len(rest):,} "
-        self.result.status = "gave up"
-        self.result.error = (
-            f"Given up after {f'{self._time_outs} time-outs' if is_slow else 'crashes'}: "
-            f"{self._last_fault}. The {count}positions not asked count as wrong."
+    @property
+    def has_failed_too_often(self) -> bool:
+        """Is it time to stop asking?"""
+        return (
+            self._time_outs_in_a_row >= TIME_OUTS_IN_A_ROW
+            or self.time_outs >= MAX_TIME_OUTS
+            or self._crashes >= MAX_CRASHES
         )
-        return True
 
-    def excuses(self, question: Question, reply: Reply) -> bool:
-        """To be slow at a hard position is not to be wrong, so the mark leaves it out."""
-        is_excused = reply.timed_out and self._is_beyond_it(question)
-        self.result.slow += is_excused
-        if is_excused and not self.result.unanswered:
-            self.result.unanswered = question.blank.place
-        return is_excused
-
-    def _is_beyond_it(self, item: Any) -> bool:
-        """A search that is slow grows late before it stops answering. An endless loop doesn't."""
-        return isinstance(item, Question) and (item.is_hard or self._has_been_late)
+    def leave_unasked(self, count: int) -> None:
+        """So many questions were never asked. They earn nothing."""
+        self.judged += count
+        if count and self.has_failed_too_often:
+            cause = "crashes" if self._crashes >= MAX_CRASHES else f"{self.time_outs} time-outs"
+            rest = "1 position was" if count == 1 else f"{count:,} positions were"
+            self.result.status = "gave up"
+            self.result.error = (
+                f"Given up after {cause}: {self._last_fault}. {rest} not asked, and earned nothing."
+            )
 
     def tally(self, reply: Reply, *, is_legal: bool, is_right: bool, is_decisive: bool) -> None:
         result = self.result
@@ -124,10 +140,11 @@ class Sitting:
         result.slow += reply.is_late
         result.mistake_count += not is_right
         self._late_mistakes += reply.timed_out
-        self._has_been_late |= reply.is_late and is_right
 
     def note(self, blank: Callable[[], Mistake], reply: Reply, reason: str, **more: Any) -> None:
         """List a mistake, if there is room. Most share their words, which are then kept once."""
+        if reply.timed_out and not self.result.unanswered:
+            self.result.unanswered = blank().place
         if len(self.result.mistakes) < KEPT_MISTAKES:
             texts: dict[str, Any] = {
                 "reason": sys.intern(str(reply.fault or reason)),

@@ -1,15 +1,15 @@
 """Decides what a hand-in is to be marked as, and marks it."""
 
 import contextlib
-import numbers
-from typing import Any
+import re
 
-from turnkit import Entrant, HiddenGame, IllegalMove, Player, Puzzle, Runner, Unsupported
-from turnkit_classroom.forms.adapted import move_for
-from turnkit_classroom.forms.calls import best_attempt
-from turnkit_classroom.forms.paths import moves_of
+import attrs
+
+from turnkit import Entrant, HiddenGame, Player, Puzzle, Runner, TurnkitError, Unsupported
+from turnkit_classroom.forms import players
 from turnkit_classroom.marking import exercises, heuristics, hidden, moves, searches
 from turnkit_classroom.marking.paper import Paper
+from turnkit_classroom.marking.recognition import Reading, TwoReadings, recognise
 from turnkit_classroom.marking.sitting import NotLoaded, Sitting
 from turnkit_classroom.results import Result
 
@@ -23,7 +23,7 @@ MARKERS = {
 
 
 def is_hand_in(entrant: Entrant) -> bool:
-    """And not an installed player."""
+    """Is it somebody's file or object, and not an installed player?"""
     return bool(entrant.file) or entrant.thing is not None
 
 
@@ -32,11 +32,27 @@ def is_function(entrant: Entrant) -> bool:
     return is_hand_in(entrant) and not issubclass(cls, Player)
 
 
+def check_form(form: str, game: object) -> None:
+    """Refuse a `--form` that no function could have on this game."""
+    if not form:
+        return
+    if isinstance(game, HiddenGame):
+        raise TurnkitError("A hidden game's players have only one form. Leave out --form.")
+    names = (
+        [*searches.TASKS, *players.FOR_PUZZLES] if isinstance(game, Puzzle) else players.FOR_GAMES
+    )
+    family = players.split_name(form)[0].partition("-")[0]
+    if family and family not in names:
+        raise TurnkitError(f"'{form}' is no form for this game. Choose from: {', '.join(names)}.")
+
+
 def mark(paper: Paper, runner: Runner, entrant: Entrant, result: Result) -> None:
     with contextlib.closing(Sitting(paper, runner, entrant, result)) as sitting:
+        sitting.is_hand_in = is_hand_in(entrant)
         try:
-            result.task = _task(sitting)
-            MARKERS[result.task](sitting)
+            _mark(sitting)
+        except TwoReadings as error:
+            result.status, result.error = "not loaded", str(error)
         except NotLoaded as failure:
             cause = failure.__cause__
             if isinstance(cause, Unsupported) and not is_hand_in(entrant):
@@ -44,43 +60,45 @@ def mark(paper: Paper, runner: Runner, entrant: Entrant, result: Result) -> None
             result.status, result.error = "not loaded", str(cause)
 
 
-def _task(sitting: Sitting) -> str:
-    paper, form = sitting.paper, sitting.paper.settings.form
+def _mark(sitting: Sitting) -> None:
+    paper, result, reading = sitting.paper, sitting.result, None
     if isinstance(paper.game, HiddenGame):
-        return "strategy"
-    if not is_function(sitting.entrant):
-        return "moves"
-    if form in searches.TASKS:
-        return form
-    if paper.exercise:
-        return "exercise"
-    if not isinstance(paper.game, Puzzle):
-        return "moves"
-    state, goals = paper.game.start(), []
-    if paper.is_small_puzzle and paper.costs():  # Some moves from a goal, any search is quick.
-        state, goals = paper.costs()[:12][-1].step.state, paper.goals()
-    if paper.game.outcome(state) is not None:
-        state = paper.game.start()
-    return str(sitting.aside(_recognise, state, goals, form) or "moves")
+        result.task = "strategy"
+    elif not is_function(sitting.entrant):
+        result.task = "moves"
+    elif paper.exercise and sitting.form not in searches.TASKS:
+        result.task = "exercise"
+    else:
+        reading = _settle_form(sitting)
+    MARKERS[result.task](sitting)
+    if reading and reading.form not in ("turnkit", "turnkit-game-first"):
+        conclusion = f"It was marked as {reading} (the form {reading.name})"
+        result.remark = ". ".join(filter(None, [result.remark, conclusion]))
 
 
-def _recognise(
-    function: Any, puzzle: Puzzle[Any, Any], state: Any, goals: list[Any], form: str
-) -> str:
-    """Runs in the student's process. The answer's shape tells: a move, a number or a path."""
+def _settle_form(sitting: Sitting) -> Reading | None:
+    """Set the task, and the one form in which the function is asked everything."""
+    entrant, result = sitting.entrant, sitting.result
+    own = re.search(r":.*[:,](?:course_)?form=([\w+-]+)", entrant.spec) if entrant.file else None
+    if own:
+        sitting.form = own[1]
+    reading = recognise(sitting)
+    if reading:
+        result.task, sitting.form = reading.task, reading.name
+    else:
+        result.task = sitting.form if sitting.form in searches.TASKS else "moves"
+    if result.task == "moves" and sitting.form and not own:
+        sitting.player = _in_form(entrant, sitting.form, reading.option if reading else "form")
+        try:
+            sitting.load(as_player=True)
+        except NotLoaded:  # Another plugin has adapted it, and knows its form.
+            sitting.player = entrant
+            return None
+    return reading
 
-    def read(state: Any, answer: Any) -> str:
-        with contextlib.suppress(IllegalMove):
-            move_for(puzzle, state, answer)
-            return "moves"
-        has_numbers = any(isinstance(move, numbers.Real) for move in puzzle.moves(state))
-        if isinstance(answer, numbers.Real) and not has_numbers:
-            return "heuristic"
-        moves_of(puzzle, state, answer)
-        return "search"
 
-    tried = best_attempt(function, searches.forms_of(function, puzzle, read, goals, form), state)
-    answer = tried.answers[0] if tried.answers else None
-    parts = answer if isinstance(answer, tuple) else [answer]
-    is_path = any(isinstance(part, list) or hasattr(part, "parent") for part in parts)
-    return str(tried.value or ("search" if is_path else "moves"))
+def _in_form(entrant: Entrant, form: str, option: str) -> Entrant:
+    if entrant.thing is not None:
+        return attrs.evolve(entrant, thing=players.adapt(entrant.thing, form) or entrant.thing)
+    colons = entrant.moved("").spec.count(":")
+    return attrs.evolve(entrant, spec=f"{entrant.spec}{':' * (2 - colons) or ','}{option}={form}")

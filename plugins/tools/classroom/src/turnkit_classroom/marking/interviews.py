@@ -1,0 +1,84 @@
+"""Gets from a player of a hidden game the answers that it gives in real matches.
+
+Each real match has a fresh process, and thousands of those take long. So one process plays all
+the matches first, and they are then played again in fresh processes with the same seeds. If any
+answer differs, the player remembers earlier matches, and only fresh processes count.
+"""
+
+import collections
+import contextlib
+import math
+import time
+from collections.abc import Sequence
+
+from turnkit_classroom.marking.decisions import Decision, Interview, Match
+from turnkit_classroom.marking.questions import spread
+from turnkit_classroom.marking.sitting import Reply, Sitting
+
+ANSWERS_PER_SAMPLE = 8
+"""In one process, a player that draws its moves gives so many answers for each of `--sample`."""
+FEWEST_CHECKS, CHECK_SECONDS = 30, 10.0
+"""Beyond the fewest, matches are played again only for so long."""
+RELOADS = 12
+OWN_GENERATOR_CHECKS = 100
+SIGNIFICANT = 4.0
+"""In standard deviations."""
+
+
+def interview(sitting: Sitting, decisions: Sequence[Decision]) -> Interview:
+    sample = sitting.paper.settings.sample
+    quick = Interview(sitting, decisions)
+    quick.run(ANSWERS_PER_SAMPLE * sample)
+    if not sitting.is_hand_in:
+        return quick
+    with contextlib.closing(sitting.apart()) as check:
+        differing = _first_that_differs(quick, Interview(check, decisions, afresh=True))
+        if differing is None:
+            return quick
+        reloaded = Interview(check, decisions, afresh=True, reload=True)
+        has_own_generator = _varies(reloaded, differing)
+        if has_own_generator and _has_same_frequencies(quick, reloaded):
+            return quick
+    sitting.forget_failures()
+    faithful = Interview(sitting, decisions, afresh=True, reload=has_own_generator)
+    faithful.run(sample)
+    return faithful
+
+
+def _values(replies: Sequence[Reply]) -> list[object]:
+    return [None if reply.fault else reply.value for reply in replies]
+
+
+def _first_that_differs(quick: Interview, fresh: Interview) -> Match | None:
+    """A match that goes otherwise in a fresh process. Each line of decisions is tried once."""
+    in_time = [m for m in quick.matches if not any(reply.is_late for _, reply in m.replies)]
+    latest_by_line = {match.replies[-1][0]: match for match in in_time}
+    matches = [*in_time[:2], *spread(in_time, FEWEST_CHECKS), *latest_by_line.values()]
+    deadline = time.monotonic() + CHECK_SECONDS
+    for count, match in enumerate(matches):
+        if count > FEWEST_CHECKS and time.monotonic() > deadline:
+            break
+        if _values(fresh.repeat(match)) != _values([reply for _, reply in match.replies]):
+            return match
+    return None
+
+
+def _varies(reloaded: Interview, match: Match) -> bool:
+    """Does the match go differently each time? Then the seed doesn't reach its generator."""
+    first = _values(reloaded.repeat(match))
+    return any(_values(reloaded.repeat(match)) != first for _ in range(RELOADS))
+
+
+def _has_same_frequencies(quick: Interview, reloaded: Interview) -> bool:
+    """Does it make each first move as often in fresh processes as it did in one?"""
+    surplus = collections.defaultdict[str, float](float)
+    variance = collections.defaultdict[str, float](float)
+    for match in spread(quick.matches, OWN_GENERATOR_CHECKS):
+        decision = match.replies[0][0]
+        (reply,) = reloaded.repeat(Match(match.seed, match.replies[:1]))
+        usual, given = quick.mean(decision), {} if reply.fault else reply.value
+        for move in decision.seen.names:
+            probability = usual.get(move, 0.0)
+            surplus[move] += given.get(move, 0.0) - probability
+            variance[move] += probability * (1 - probability)
+    return all(abs(surplus[m]) <= 1 + SIGNIFICANT * math.sqrt(abs(variance[m])) for m in surplus)
