@@ -112,7 +112,7 @@ def test_the_random_module_follows_the_seed(engine):
         ("x = 1\ndef f(:\n", "bot.py:f", "bot.py, line 2: SyntaxError"),
         ("x = 1\nreturn x\n", "bot.py:f", "bot.py, line 2: SyntaxError"),
         (BEST, "bot.py:bets", "Did you mean best?"),
-        (BEST, "bot.py", "bot.py:NAME (best)"),
+        ("x = 1", "bot.py", "No player was found in bot.py"),
         (BEST, "other.py:best", "No such file"),
         ("f = 3", "bot.py:f", "is not a player"),
         ("@missing\ndef f(n): pass", "bot.py:f", "f was not defined, because"),

@@ -208,3 +208,51 @@ def test_parity_says_just_which_boards_can_be_solved(plain, engine):
 )
 def test_bad_boards(engine, flags, advice):
     assert advice in engine(f"solve sliding {flags}").err
+
+
+class Roads(turnkit.InformedPuzzle):
+    """Part of Russell and Norvig's map. The route with the fewest roads is 450 km, the best 418."""
+
+    KM = {  # noqa: RUF012
+        "Arad": {"Sibiu": 140},
+        "Sibiu": {"Fagaras": 99, "Rimnicu": 80, "Arad": 140},
+        "Fagaras": {"Bucharest": 211},
+        "Rimnicu": {"Pitesti": 97},
+        "Pitesti": {"Bucharest": 101},
+    }
+
+    def start(self):
+        return "Arad"
+
+    def moves(self, town):
+        return list(self.KM[town])
+
+    def apply(self, town, move):
+        return move
+
+    def is_solved(self, town):
+        return town == "Bucharest"
+
+    def cost(self, town, move):
+        return self.KM[town][move]
+
+
+@pytest.mark.parametrize("depth", [2, 3, 4])
+def test_a_tree_marks_the_cheapest_route(plain, depth):
+    node, route = turnkit.tree(Roads(), depth=depth, plugins=plain), []
+    assert node.to_goal == 418
+    while node.children:
+        [node] = [child for child in node.children if child.best]
+        route.append((node.move, node.cost))
+    assert route == [("Sibiu", 140), ("Rimnicu", 80), ("Pitesti", 97), ("Bucharest", 101)][:depth]
+
+
+def test_a_heuristic_that_overestimates_gives_no_false_optimum(plain):
+    class Misled(Roads):
+        def heuristic(self, town):
+            return 1000 if town == "Rimnicu" else 0
+
+    found = turnkit.solve_puzzle(Misled(), plugins=plain)
+    assert (found.cost, found.optimal) == (418, True)
+    forced = turnkit.solve_puzzle(Misled(), plugins=plain, method="astar")
+    assert (forced.cost, forced.optimal) == (450, False)

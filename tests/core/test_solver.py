@@ -249,6 +249,56 @@ def test_asking_for_compiled_search_in_vain_costs_nothing(plugins):
     assert asking.spent == alone.spent > 30_000
 
 
+@settings(max_examples=60)
+@given(graph_games(chance=True))
+def test_strategy_iteration_by_itself(monkeypatch, game):
+    def by_strategy_iteration(group, values, steps, budget):
+        iteration.iterate_strategies(group, values, budget)
+        iteration.count_steps(group, values, steps)
+
+    monkeypatch.setattr("turnkit._solve.algorithms.graph.iterate_values", by_strategy_iteration)
+    check_against_references(game, turnkit.solver(game, NONE))
+
+
+@attrs.frozen
+class Heads(turnkit.Game):
+    """Settle for a half, or toss until 70 heads come in a row, which is sure to happen."""
+
+    seats = 1
+
+    def start(self):
+        return -1
+
+    def turn(self, state):
+        return 0 if state < 0 else CHANCE
+
+    def moves(self, state):
+        return [99, 0]
+
+    def chances(self, state):
+        return [(state + 1, 0.5), (-1, 0.5)]
+
+    def apply(self, state, move):
+        return move
+
+    def outcome(self, state):
+        return (1.0,) if state == 70 else (0.5,) if state == 99 else None
+
+
+def test_a_way_out_that_is_too_unlikely_for_floats_to_notice():
+    assert turnkit.solve(Heads(), plugins=NONE).value == 1
+
+
+@pytest.mark.slow
+def test_compiled_search_leaves_such_a_game_to_plain_search(plugins):
+    services = GameServices(Heads(), plugins)
+    solver = services.solver()
+    solver.searches.prepare(services.offer())
+    assert solver.searches._compiled
+    with pytest.warns(UserWarning, match="plain Python"):
+        assert solver.solve(-1).value == pytest.approx(1)
+
+
 @settings(max_examples=200)
 @given(graph_games(chance=True))
 def test_the_slow_sure_iteration_by_itself(monkeypatch, game):

@@ -3,6 +3,9 @@
 import itertools
 import json
 import random
+import re
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -231,3 +234,40 @@ def test_a_strategy_that_an_editor_has_sorted_or_spoiled(engine, plugins):
     write("spoiled.json", json.dumps(data))
     with pytest.raises(turnkit.Unsupported, match="a number from 0 to 1"):
         moves("spoiled.json")
+
+
+@pytest.mark.slow
+def test_the_callers_own_linear_programs_and_ours_do_not_disturb_each_other():
+    script = """if True:
+        import turnkit
+        from scipy.optimize import linprog
+        assert linprog([1], options={"threads": 3}).success
+        found = turnkit.solve("leduc")
+        assert found.exact and round(found.value, 6) == -0.085606  # Lanctot 2013
+        assert linprog([1], options={"threads": 3}).success
+    """
+    subprocess.run([sys.executable, "-W", "ignore", "-c", script], check=True)
+
+
+def test_an_estimate_says_so_and_its_range_holds_the_value(engine):
+    headline = engine("solve kuhn --exploitability 0.01").out.splitlines()[0]
+    low, high = re.search(r"an estimate: it is between (\S+) and (\S+)\)", headline).groups()
+    assert float(low) <= -1 / 18 <= float(high)
+    assert not engine("solve kuhn --exploitability 0.01 --json").json["exact"]
+    assert engine("solve kuhn --json").json["exact"]
+
+
+def test_a_huge_game_is_refused_after_little_work(plugins):
+    budget = turnkit.Budget()
+    with pytest.raises(turnkit.LimitReached, match=r"about .* histories"):
+        turnkit.solve("goofspiel:cards=13", plugins=plugins, budget=budget)
+    assert budget.spent < 20_000
+
+
+def test_names_that_give_a_card_away_are_refused(plugins):
+    class Telling(type(plugins.game("kuhn"))):
+        def format_move(self, state, move):
+            return f"{move}{hash(state) % 1000}"
+
+    with pytest.raises(turnkit.RuleError, match="are named"):
+        turnkit.solve(Telling(), plugins=plugins)

@@ -28,6 +28,7 @@ from turnkit._api.game import CHANCE, Game, moves_to_search, possible_moves
 from turnkit._api.hidden import HiddenGame
 from turnkit._api.moves import checked_payoffs, checked_turn, move_named, stuck
 from turnkit._api.player import Fault, Quit, Undo
+from turnkit._api.rule_signatures import signature_advice
 from turnkit._api.walks import Step, random_play, reachable
 
 POSITIONS, GAMES, PLIES = 3_000, 30, 300
@@ -103,6 +104,8 @@ def fault_of_game(
 def _worded(game: Game[Any, Any], error: BaseException) -> str:
     if isinstance(error, RuleError):
         return str(error)
+    if advice := signature_advice(game, error):
+        return advice
     return (
         f"The rules of {type(game).__name__} failed: {describe(error).removesuffix('.')}. "
         "Fix them; 'engine check' shows the moves that lead there."

@@ -1,5 +1,6 @@
 """What it means to solve a hidden game, and what a plugin offers when it can."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple, Protocol
 
@@ -26,7 +27,7 @@ class Strategy(Protocol):
 
 class Equilibrium(NamedTuple):
     value: float
-    """p1's expected payoff."""
+    """p1's expected payoff under `strategy`. See `exact`."""
     exploitability: float
     """What a best response gains against it, averaged over the seats: half of NashConv."""
     information_sets: tuple[int, ...]
@@ -38,9 +39,36 @@ class Equilibrium(NamedTuple):
     stopped: str = ""
     """`"limit"` or `"interrupted"`, if it ended before it was as good as was asked."""
 
+    @property
+    def exact(self) -> bool:
+        """Whether `value` is the game's value, up to rounding. If not, it is an estimate."""
+        rounding = 0.0 if self.iterations or self.stopped else 1e-8 * max(1.0, abs(self.value))
+        return self.exploitability <= rounding
+
+    @property
+    def margin(self) -> float:
+        """The game's true value is at most this far from `value`."""
+        return 2 * self.exploitability
+
+    def __repr__(self) -> str:
+        value = f"value={self.value!r}" if self.exact else f"value about {self.value:.6g}"
+        return f"Equilibrium({value}, exploitability={self.exploitability:.3g}, {self.method})"
+
     def _repr_html_(self) -> str:
         shown: Any = self  # A named tuple can't inherit it.
         return Displayed._repr_html_(shown)
+
+
+def value_in_words(found: Equilibrium) -> str:
+    """The value for p1. An estimate says that it is one, and how far off it may be."""
+    if found.exact:
+        return f"{round(found.value, 9) + 0.0:.6g}"
+    digits = 1 - math.floor(math.log10(found.margin))
+    scale = 10.0**digits
+    low = math.floor((found.value - found.margin) * scale) / scale
+    high = math.ceil((found.value + found.margin) * scale) / scale
+    value = round(found.value, digits) + 0.0
+    return f"about {value:.12g} (an estimate: it is between {low:.12g} and {high:.12g})"
 
 
 class Leak(NamedTuple):

@@ -7,8 +7,10 @@ import attrs
 
 from turnkit._api.displayed import Displayed
 from turnkit._api.game import Game, seat_name
+from turnkit._api.sealing import seal
 
-FORMAT = 1
+FORMAT, SEALED_FORMAT = 1, 2
+"""A record has the second format while its seed and its moves are sealed."""
 
 Ending = Literal["finished", "forfeit", "unfinished", "limit", "interrupted"]
 
@@ -25,7 +27,7 @@ class Cause:
     """For an exception. It is not saved."""
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Record(Displayed):
     """A match: enough to replay it or go on with it. Seats count from 0."""
 
@@ -40,6 +42,18 @@ class Record(Displayed):
     forfeit: int | None = None
     """The seat that forfeited, if one did."""
     cause: Cause | None = None
+    people: tuple[int, ...] = attrs.field(default=(), eq=False)
+    """In a hidden game, the seats that people have played."""
+
+    @property
+    def is_secret(self) -> bool:
+        """Whether people may yet go on with this hidden match, and so must not see its moves."""
+        return bool(self.people) and self.payoffs is None
+
+    def __repr__(self) -> str:
+        left_out = ("seed", "moves") if self.is_secret else ("people",)
+        names = [field.name for field in attrs.fields(Record) if field.name not in left_out]
+        return f"Record({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
 
     @property
     def winner(self) -> int | None:
@@ -51,7 +65,15 @@ class Record(Displayed):
         return self.payoffs.index(best) if alone else None
 
     def to_json(self) -> dict[str, Any]:
-        """The record as a saved file holds it."""
+        """The record as a saved file holds it. If it `is_secret`, the seed and moves are sealed."""
+        data = self._open_json()
+        if not self.is_secret:
+            return data
+        people = [seat_name(seat) for seat in self.people]
+        sealed = seal({"seed": self.seed, "moves": list(self.moves), "people": people})
+        return data | {"format": SEALED_FORMAT, "seed": None, "moves": None, "sealed": sealed}
+
+    def _open_json(self) -> dict[str, Any]:
         winner = self.winner
         return {
             "format": FORMAT,

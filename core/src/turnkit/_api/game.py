@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Final, Generic, Protocol, TypeVar, runtim
 import attrs
 
 from turnkit._api.errors import IllegalMove, RuleError, TurnkitError
+from turnkit._api.naming import LastingName, was_named, without_separators
 from turnkit._api.text import listing, shorten
 
 State = TypeVar("State")
@@ -65,9 +66,12 @@ class Rules(ABC, Generic[State, Move]):
         )
 
     def format_move(self, state: State, move: Move) -> str:
-        """The move's name, which holds no space or comma."""
+        """The move's name, which holds no space or comma. Any sets in `move` arrive sorted."""
         text = ":".join(map(str, move)) if isinstance(move, tuple) else str(move)
-        return text if text.isalnum() else re.sub(r"[\s,]+", "_", text)
+        return without_separators(text)
+
+    if not TYPE_CHECKING:
+        format_move = LastingName(format_move)
 
     def parse_move(self, state: State, text: str) -> Move:
         """The legal move of that name. Raises `ValueError` if there is none."""
@@ -80,12 +84,19 @@ class Rules(ABC, Generic[State, Move]):
                 return move
             if name.casefold() == wanted.casefold():
                 alike.append(move)
+        alike = [move for move in moves if was_named(self, state, move, wanted)] or alike
         if len(alike) == 1:
             return alike[0]
         problem = "is ambiguous" if alike else "is not a legal move"
         raise IllegalMove(
             f"'{shorten(wanted)}' {problem} here. {offer(self, state, alike or moves)}"
         )
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        own = inspect.getattr_static(cls, "format_move")
+        if inspect.isfunction(own):
+            cls.format_move = LastingName(own)  # type: ignore[assignment, method-assign]
 
     @classmethod
     def __attrs_init_subclass__(cls) -> None:
@@ -147,6 +158,20 @@ class Colored(Protocol):
 
     def colors(self) -> Mapping[str, str]:
         """Characters that `render` uses, each with red, green, yellow, blue, magenta or cyan."""
+
+
+class CopiesStates:
+    """A base for an adapter that hands the author's rules a copy of each state.
+
+    The copy keeps Turnkit's searches right even if those rules change it. It also hides that
+    fault from `engine check`, which therefore asks the adapter.
+    """
+
+    __slots__ = ()
+
+    def changes_state(self, state: Any, move: Any) -> bool:
+        """Whether making this move changes the state that the author's rules are given."""
+        raise NotImplementedError
 
 
 def has_own(game: Rules[Any, Any], method: str) -> bool:

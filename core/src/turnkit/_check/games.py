@@ -10,7 +10,9 @@ import attrs
 from turnkit._api.game import Game
 from turnkit._api.hidden import HiddenGame
 from turnkit._api.player import Fault
+from turnkit._api.purity import FEW_MOVES, LEAST_MOVES, ImpureRules, RulesWatch
 from turnkit._api.puzzle import InformedPuzzle, Puzzle
+from turnkit._api.rule_signatures import wrong_signatures
 from turnkit._api.seeds import stream
 from turnkit._api.walks import random_play
 from turnkit._check import hidden, positions, remarks
@@ -25,6 +27,8 @@ from turnkit._runner.protocol import Terms
 from turnkit._runner.runner import Runner
 
 GAMES, POSITIONS, PLIES, DRAWINGS = 200, 1500, 300, 50
+OTHER_HASH_SEED = 1
+"""The check's process orders sets differently from this one, so the two can be compared."""
 _OPT_INS = ("promising_moves", "solved_states", "previous_states", "colors", "drawing")
 
 
@@ -33,14 +37,18 @@ def check_game(game: GameLike, *, plugins: Plugins | None = None, seed: int = 0)
     plugins = plugins or Plugins()
     game = plugins.game(game)
     try:
-        with Runner(game, plugins, _terms=Terms()) as runner:
+        with Runner(game, plugins, _terms=Terms(hash_seed=OTHER_HASH_SEED)) as runner:
             found = runner.run(_check, seed)
     except Unsendable:
         found = _check(game, plugins, seed)
     except Fault as fault:
         return Report((Problem("exception", f"The check had to stop: {fault}. Fix that."),), ())
     problems = [Problem(p["rule"], p["message"], tuple(p["moves"])) for p in found["problems"]]
-    notes = [*found["notes"], *remarks.order_of_moves(game, found["orders"])]
+    notes = list(found["notes"])
+    if not problems:
+        problems += remarks.names_that_differ(game, found["orders"])
+    if not problems:
+        notes += remarks.order_of_moves(game, found["orders"])
     return Report(tuple(problems), tuple(notes))
 
 
@@ -49,6 +57,10 @@ def _check(game: Game[Any, Any], plugins: Plugins, seed: int) -> dict[str, Any]:
     findings = Findings()
     sample: Sample = {}
     orders: list[remarks.Order] = []
+    for _, message in wrong_signatures(game):
+        findings.add("signature", message)
+        return attrs.asdict(findings.report()) | {"orders": []}
+    _check_purity(game, findings)
     for number in range(GAMES):
         if len(sample) < POSITIONS and not findings.hung:
             _walk(game, stream(seed, "check", number), sample, findings)
@@ -86,6 +98,17 @@ def _check(game: Game[Any, Any], plugins: Plugins, seed: int) -> dict[str, Any]:
     if not findings.problems:
         Shortcuts(game, plugins, sample, findings).check()
     return attrs.asdict(findings.report()) | {"orders": orders}
+
+
+def _check_purity(game: Game[Any, Any], findings: Findings) -> None:
+    """This comes before any other play, while the rules have had no chance to remember anything."""
+    with findings.watching(()):
+        try:
+            watch = RulesWatch(game)
+            watch.examine(game.start(), FEW_MOVES)  # A short interview gives a simple example.
+            watch.examine(game.start(), 2 * LEAST_MOVES)
+        except ImpureRules as fault:
+            findings.add(fault.rule, str(fault), fault.step.names(game) if fault.step else ())
 
 
 def _check_drawing(game: Any, plugins: Plugins, sample: Sample, findings: Findings) -> None:

@@ -94,11 +94,15 @@ def sample_match(game: HiddenGame[Any, Any], seed: int) -> list[str]:
     memories = Memories(game, steps[0].state)
     for before, step in itertools.pairwise(steps):
         memories.add(game.turn(before.state), step.move, step.state)
-    lines = [f"A sample match: {shorten(' '.join(last.names(game)), 300)}"]
+    names = last.names(game)
+    movers = [game.turn(step.state) for step in steps[:-1]]
+    lines = [f"A sample match: {shorten(' '.join(names), 300)}"]
     for seat in range(game.seats):
         memory = memories.of(seat)
         lines.append(f"As {seat_name(seat)} sees it:")
+        own_names = (name for name, mover in zip(names, movers, strict=True) if mover == seat)
         for kind, fact in memory[:SHOWN_ENTRIES]:
-            lines.append(f"  {'plays' if kind == DID else 'sees'} {shorten(in_words(fact), 200)}")
+            words = f"plays {next(own_names)}" if kind == DID else f"sees {in_words(fact)}"
+            lines.append(f"  {shorten(words, 200)}")
         lines += [f"  ... and {len(memory) - SHOWN_ENTRIES} more"] * (len(memory) > SHOWN_ENTRIES)
     return [*lines, "Look for anything there that a seat should not know, or should and doesn't."]

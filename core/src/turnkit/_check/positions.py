@@ -10,7 +10,15 @@ from reprlib import repr as show
 from typing import Any
 
 from turnkit._api.errors import TurnkitError
-from turnkit._api.game import CHANCE, Game, Prunable, implements, moves_to_search, possible_moves
+from turnkit._api.game import (
+    CHANCE,
+    CopiesStates,
+    Game,
+    Prunable,
+    implements,
+    moves_to_search,
+    possible_moves,
+)
 from turnkit._api.hidden import HiddenGame
 from turnkit._api.moves import checked_payoffs, checked_turn, stuck
 from turnkit._api.puzzle import Puzzle, Reversible
@@ -96,6 +104,13 @@ def check_moves(game: Game[Any, Any], state: Any, rng: random.Random) -> list[An
         check_hashable(move, "move")
         if steady(state, "apply", game.apply, move) is None and state is not None:
             raise Broken("immutable", "apply returned None. Build and return a new state.")
+        if isinstance(game, CopiesStates) and game.changes_state(state, move):
+            raise Broken(
+                "immutable",
+                f"The move {game.format_move(state, move)} changes the state that the rules are "
+                "given, in place. Turnkit gives them a copy, but any other search would go wrong. "
+                "Build and return a new state.",
+            )
     return tried
 
 

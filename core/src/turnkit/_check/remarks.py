@@ -10,6 +10,7 @@ from typing import Any
 from turnkit._api.game import CHANCE, Game, has_own, possible_moves
 from turnkit._api.moves import move_named
 from turnkit._api.walks import Step, random_play
+from turnkit._check.report import Problem
 
 PAIRS, GAMES, PLIES, MOVES = 100, 5, 100, 30
 
@@ -85,6 +86,24 @@ def _names(game: Game[Any, Any], state: Any) -> list[str]:
     ]
 
 
+def names_that_differ(game: Game[Any, Any], elsewhere: Sequence[Order]) -> list[Problem]:
+    """Follow the games that another process played. Each of its names must be known here."""
+    for order in elsewhere:
+        state, moves = game.start(), list[str]()
+        for _, played in order:
+            try:
+                state = game.apply(state, move_named(game, state, played))
+            except ValueError:
+                message = (
+                    f"Another process has a move named '{played}' here, and this one has none. "
+                    "A record or a bot could not use that name. Sort any set that format_move "
+                    "or the rules go through, and leave luck to CHANCE."
+                )
+                return [Problem("move-names", message, tuple(moves))]
+            moves.append(played)
+    return []
+
+
 def order_of_moves(game: Game[Any, Any], elsewhere: Sequence[Order]) -> list[str]:
     """Compare this process's order with another's, where strings have other hashes."""
     for order in elsewhere:
@@ -94,7 +113,8 @@ def order_of_moves(game: Game[Any, Any], elsewhere: Sequence[Order]) -> list[str
                 if _names(game, state) != list(names):
                     return [
                         "The order of the moves changes from run to run, as that of a set of "
-                        "strings does, so a seed won't repeat 'engine play'. Return them sorted."
+                        "strings does. A seed then repeats a match only where engine loads the "
+                        "game from its file. Return them sorted."
                     ]
                 state = game.apply(state, move_named(game, state, played))
     return []

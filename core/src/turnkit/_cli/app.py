@@ -14,6 +14,7 @@ from typer.core import TyperCommand, TyperGroup
 
 from turnkit._api.commands import AUDIENCES, audience_of
 from turnkit._api.errors import LimitReached, TurnkitError, describe, unknown
+from turnkit._api.rule_signatures import signature_advice
 from turnkit._api.text import printable, summary
 from turnkit._cli import streams
 from turnkit._cli.binding import Binding, Invocation
@@ -37,14 +38,17 @@ GIVING_WAY = {"perft": "authoring:perft"}
 def main(args: list[str] | None = None) -> int:
     """Run `engine` with these arguments, or the process's own, and return the exit status."""
     streams.prepare()
+    owns_process = args is None
     if args is None:
         args = _own_arguments()
         gc.freeze()  # What is loaded so far stays to the end, so collections may pass it by.
-    call = Invocation(Terminal(), BUILT_IN)
+    call = Invocation(Terminal(), BUILT_IN, owns_process)
     call.terminal._is_debugging = "--debug" in args
     try:
         try:
-            _application(call)(args, prog_name="engine", windows_expand_args=False)
+            _application(call)(
+                _help_as_a_flag(args, call), prog_name="engine", windows_expand_args=False
+            )
         except SystemExit as stop:
             sys.stdout.flush()
             return stop.code if isinstance(stop.code, int) else 2
@@ -55,10 +59,28 @@ def main(args: list[str] | None = None) -> int:
     except Exception as error:
         if call.terminal._is_debugging:
             raise
-        hint = ". Add --debug for the traceback; 'engine check' finds faults in rules and players."
-        call.terminal.error(describe(error) + ("" if isinstance(error, TurnkitError) else hint))
+        call.terminal.error(_explained(error, call))
         return 3 if isinstance(error, LimitReached | MemoryError) else 2
     return 0
+
+
+def _explained(error: Exception, call: Invocation) -> str:
+    for game in call.plugins._loader.latest_games() if call._plugins else ():
+        if advice := signature_advice(game, error):
+            return advice
+    if isinstance(error, TurnkitError):
+        return describe(error)
+    return (
+        f"{describe(error)}. Add --debug for the traceback; 'engine check' finds faults in rules "
+        "and players."
+    )
+
+
+def _help_as_a_flag(args: list[str], call: Invocation) -> list[str]:
+    """`engine help solve` means `engine solve --help`, unless a plugin has a command `help`."""
+    if args[:1] == ["help"] and not call.plugins._registry.find("command", "help"):
+        return [*(word for word in args[1:] if word != "help"), "--help"]
+    return args
 
 
 def _own_arguments() -> list[str]:

@@ -26,6 +26,7 @@ from turnkit._api.errors import TurnkitError
 from turnkit._api.hidden import needs_everything
 from turnkit._api.options import Option, options_of
 from turnkit._api.text import summary
+from turnkit._cli.set_order import restart_with_fixed_set_order
 from turnkit._cli.slips import check_seating
 from turnkit._cli.terminal import Terminal
 from turnkit._loading.loader import MAX_SEATS
@@ -46,6 +47,8 @@ class Invocation:
 
     terminal: Terminal
     built_in: Collection[str]
+    owns_process: bool = False
+    """Whether the process was started for this command, and not by a caller of `main`."""
     _plugins: Plugins | None = None
 
     @property
@@ -93,6 +96,9 @@ class Binding:
         if index is None or (completing and _FILE.search(self.args[index])):  # Tab runs no file.
             return self._build([self._game_argument(), *self.parameters])
         self.spec = self.args[index]
+        has_seed = any(param.name == "seed" for param in own)
+        if has_seed and self.call.owns_process and parse_spec(self.spec).file:
+            restart_with_fixed_set_order()
         cls = self.call.plugins._loader.game_class(self.spec)
         self.help = (
             f"{summary(self.function)}\n\n{self.spec}: {inspect.cleandoc(cls.__doc__ or '')}"
@@ -186,7 +192,7 @@ class Binding:
     def _game_argument(self) -> inspect.Parameter:
         argument = typer.Argument(
             metavar="GAME",
-            help="A name from 'engine list', or path/file.py:name. Its own flags follow it.",
+            help="A name from 'engine list', or path/file.py[:name]. Its own flags follow it.",
             autocompletion=self._names("game", "puzzle"),
             show_default=False,
         )

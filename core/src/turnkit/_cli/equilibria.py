@@ -1,17 +1,15 @@
 """`engine solve`, for a hidden game."""
 
-import json as jsonlib
-import math
 from pathlib import Path
 from typing import Any
 
 from turnkit._api.budget import Budget
-from turnkit._api.equilibria import Equilibrium
-from turnkit._api.errors import LimitReached, TurnkitError
+from turnkit._api.equilibria import Equilibrium, value_in_words
+from turnkit._api.errors import LimitReached
 from turnkit._api.game import seat_name
 from turnkit._api.hidden import HiddenGame, Seen
 from turnkit._api.text import in_words
-from turnkit._api.writing import write_whole
+from turnkit._cli.strategy_files import StrategyFile
 from turnkit._cli.terminal import Terminal
 from turnkit._loading.plugins import Plugins
 
@@ -32,8 +30,7 @@ def solve(
 ) -> int:
     solver = plugins.equilibrium_solver(game)
     terminal.writable(strategy, ".json")
-    if strategy and _holds_something_else(strategy):
-        raise TurnkitError(f"{strategy} exists, and is no strategy. Choose another name.")
+    file = StrategyFile(strategy, game, plugins) if strategy else None
     try:
         with terminal.progress("histories walked") as budget.progress:
             solver.information_sets(budget)
@@ -48,27 +45,19 @@ def solve(
         cause = "A limit was reached" if found.stopped == "limit" else "It was interrupted"
         terminal.warn(f"{cause}. This is the strategy so far.")
     if json:
-        terminal.json({k: v for k, v in found._asdict().items() if k != "strategy"})
+        facts = {key: fact for key, fact in found._asdict().items() if key != "strategy"}
+        terminal.json(facts | {"exact": found.exact})
     else:
         _show(found, terminal, brief=brief)
-    if strategy:
-        write_whole(strategy, jsonlib.dumps(found.strategy.to_json(), indent=1) + "\n")
+    if file:
+        file.write(found)
         terminal.say(f"Wrote {strategy}")
     return _STATUS[found.stopped]
 
 
-def _holds_something_else(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with open(path, "rb") as file:
-        start = file.read(100_000)
-    return bool(start.strip()) and b'"strategy":' not in start.replace(b"\0", b"")
-
-
 def _show(found: Equilibrium, terminal: Terminal, *, brief: bool) -> None:
-    digits = -math.floor(math.log10(max(found.exploitability, 1e-8))) + 1
-    value = round(found.value, digits) + 0.0
-    terminal.say(f"With best play, the expected payoff for p1 is {value:.6g}.", bold=True)
+    value = value_in_words(found)
+    terminal.say(f"With best play, the expected payoff for p1 is {value}.", bold=True)
     if not brief and sum(found.information_sets) <= SHOWN_SETS:
         rows = list(found.strategy.table())
         is_plain = len({(seen.seat, seen.view) for seen, _ in rows}) == len(rows)

@@ -4,7 +4,7 @@ import contextlib
 import os
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -90,13 +90,19 @@ def replay(
     """Show a saved match, checking each move against the rules."""
     record = records.read_record(file)
     game = records.game_of(record, plugins, rules)
-    viewers = [] if seat is None else [_seat_called(seat, game)]
+    record = records.with_people(record, game, plugins)
+    viewers = _viewers(record, None if seat is None else _seat_called(seat, game))
+    if len(viewers) > 1:
+        flags = " or ".join(f"--seat {seat_name(viewer)}" for viewer in viewers)
+        terminal.say(
+            f"Several people are in this unfinished match. For your own view, add {flags}."
+        )
     own = _seat_commentary(game, terminal, viewers, [])
     if own:
         own.is_quiet = json
     show = own or ((lambda event: None) if json else Commentary(terminal))
     for event in records.replay(record, game):
-        if isinstance(event, Moved) and not json:
+        if isinstance(event, Moved) and not json and (not own or own.would_show(event)):
             sys.stdout.flush()
             time.sleep(pace)
             if step and _wants_to_stop():
@@ -104,6 +110,20 @@ def replay(
         show(event)
         if json and isinstance(event, Ended):
             terminal.json(own.as_json(event.record) if own else event.record.to_json())
+
+
+def _viewers(record: Record, wanted: int | None) -> list[int]:
+    """The seats whose views a replay may show. With none, it shows everything."""
+    if not record.is_secret:
+        return [] if wanted is None else [wanted]
+    if wanted is None:
+        return list(record.people)
+    if wanted not in record.people:
+        raise TurnkitError(
+            f"This match is not over, so what {seat_name(wanted)} saw is still secret. "
+            "Finish it first, with engine resume."
+        )
+    return [wanted]
 
 
 def _wants_to_stop() -> bool:
@@ -154,9 +174,12 @@ def resume(
         saver._claim()
     record = records.read_record(file)
     game = records.game_of(record, plugins, rules)
+    record = records.with_people(record, game, plugins)
     for event in records.replay(record, game):
         record = event.record if isinstance(event, Ended) else record
-    if record.payoffs is not None and (record.forfeit is None or save is None):
+    # A forfeit in a hidden game has shown the people all the cards.
+    may_go_on = record.forfeit is not None and save is not None and not record.people
+    if record.payoffs is not None and not may_go_on:
         terminal.say(f"This match is already over. {record.reason}")
         if json:
             terminal.json(record.to_json())
@@ -172,7 +195,19 @@ def resume(
     specs = [players.get(seat, spec) for seat, spec in enumerate(record.players)]
     saver = saver or Saver(save or file, overwrite=overwrite)
     seed = record.seed if seed is None else seed
-    return _run(game, specs, plugins, terminal, saver, json, seed, record.moves, max_moves, verbose)
+    return _run(
+        game,
+        specs,
+        plugins,
+        terminal,
+        saver,
+        json,
+        seed,
+        record.moves,
+        max_moves,
+        verbose,
+        record.people,
+    )
 
 
 def _given(game: Game[Any, Any], seats: dict[str, str | None]) -> dict[int, str]:
@@ -193,7 +228,9 @@ def _run(
     moves: str | Iterable[str],
     max_moves: int,
     verbose: bool,
+    earlier_people: Sequence[int] = (),
 ) -> int:
+    """`earlier_people` are the seats that people have played, in a hidden match that is resumed."""
     waiting = contextlib.ExitStack()
 
     def watch(event: Event) -> None:
@@ -231,7 +268,13 @@ def _run(
         s for s, spec in enumerate(specs) if s not in people and not runs_files(spec, plugins)
     ]
     unwatched = json and not (people or verbose)
-    own = _seat_commentary(game, terminal, people, people)
+    if set(people) - set(earlier_people) and set(earlier_people) - set(people):
+        match.close()
+        raise TurnkitError(
+            "In a hidden match, a person who changed seats would know both hands. Keep your seat."
+        )
+    match._add_people(earlier_people)
+    own = _seat_commentary(game, terminal, people or list(earlier_people), people)
     show = own or Commentary(terminal, range(game.seats) if unwatched else people)
     with waiting, match, _keeping_secrets() if own else contextlib.nullcontext():
         hidden = any(runs_files(spec, plugins) for spec in specs)

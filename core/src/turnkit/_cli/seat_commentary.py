@@ -44,15 +44,25 @@ class SeatCommentary:
             case Ended(record=record):
                 return self._conclude(game, record)
         self._state = event.state
-        for seat in (seat for seat in self.seats if seat not in self.interactive):
+        if len(self.seats) == 1 and not self.interactive:  # Several seats would see each other's.
+            seat = self.seats[0]
             memory = self._memories.of(seat)
             self._draw(game, seat, [view for kind, view in memory[self._shown :] if kind == SAW])
             self._shown = len(memory)
         return None
 
+    def would_show(self, event: Moved) -> bool:
+        """Whether a lone seat notices this move. A pause for any other would tell of it."""
+        if len(self.seats) != 1:
+            return False
+        game: Any = event.game
+        seat = self.seats[0]
+        has_news = game.observe(event.state, seat) != game.observe(self._state, seat)
+        return bool(event.seat == seat or has_news)
+
     def as_json(self, record: Record) -> dict[str, Any]:
         """Without the seed, which is the deck, and with a lone seat's memory in place of moves."""
-        data = record.to_json() | {"seed": None, "moves": None, "reason": self.reason(record)}
+        data = record._open_json() | {"seed": None, "moves": None, "reason": self.reason(record)}
         if record.cause and record.forfeit not in self.seats:
             data["cause"] = {"kind": record.cause.kind, "message": ""}
         if len(self.seats) == 1 and hasattr(self, "_memories"):

@@ -20,8 +20,8 @@ from turnkit._api.puzzle import Puzzle
 from turnkit._api.text import count as counted
 from turnkit._api.text import jsonable
 from turnkit._cli.flags import Json, Moves
-from turnkit._cli.position_files import read_positions
 from turnkit._cli.terminal import Terminal
+from turnkit._loading.move_lists import read_move_lists
 from turnkit._loading.plugins import Plugins
 from turnkit._solve.games import GameSolver
 from turnkit._solve.methods import METHODS
@@ -30,6 +30,7 @@ from turnkit._solve.services import GameServices
 from turnkit._solve.solutions import MAX_LINE, PuzzleSolution, Solution, improving, puzzle_solution
 
 SHOWN_MOVES = 30
+POSITIONS_MEGABYTES = 100
 
 
 @command_for("students")
@@ -201,12 +202,12 @@ class _Job:
             self.terminal.position(self.game, state)
 
     def solve_file(self, solver: GameSolver | PuzzleSolver, path: Path) -> int:
-        lines = read_positions(self.game, path)
+        lines = read_move_lists(path, self.game, POSITIONS_MEGABYTES, scores=True)
         status = 0
         # Results that scroll by are progress enough, and a bar would be drawn across them.
         scrolling = sys.stdout.isatty() and not self.json
         with self.terminal.progress("positions solved", hidden=scrolling) as advance:
-            for text, state in lines:
+            for _, text, _, state in lines:
                 try:
                     data, words = self.solve_line(solver, state)
                 except LimitReached as limit:

@@ -1,20 +1,14 @@
-"""A tree as a Graphviz file, and as the picture that Graphviz makes of it."""
+"""A tree as a Graphviz file."""
 
-import shutil
-import subprocess
-from pathlib import Path
 from typing import Any
 
-from turnkit._api.errors import TurnkitError
 from turnkit._api.game import CHANCE, Game
 from turnkit._api.text import printable, shorten
-from turnkit._api.writing import write_whole
-from turnkit._cli.terminal import Terminal
 from turnkit._display import tree_labels as labels
 from turnkit._solve.tree_nodes import TreeNode
 
-PICTURES = (".svg", ".png", ".pdf")
 _LEGEND = "Values are p1's payoff; ~ is an estimate; the best line is bold."
+_COST_LEGEND = f"{labels.COST_LEGEND}\n~ is an estimate; the cheapest line is bold."
 _PRUNING_LEGEND = (
     "▲ p1 takes the highest   ▼ the others take the lowest   dashed: cut off   ~ an estimate"
 )
@@ -32,7 +26,8 @@ def graphviz(game: Game[Any, Any], root: TreeNode) -> str:
         look += ", pad=0.2, nodesep=0.1, ranksep=0.55, ordering=out"
         font = 'fontname="sans-serif", fontsize=16'
     else:
-        look, font = f"rankdir=LR, label={_quoted(_LEGEND)}", 'fontname="monospace"'
+        legend = _quoted(_LEGEND if root.to_goal is None else _COST_LEGEND)
+        look, font = f"rankdir=LR, label={legend}", 'fontname="monospace"'
     lines = [
         "digraph minimax {",
         f"graph [{look}];",
@@ -65,26 +60,3 @@ def _box(game: Game[Any, Any], node: TreeNode) -> str:
         more = f"({node.hidden:,} more moves)\n" if node.hidden else ""
         label = _quoted(f"{drawing}\n{labels.status(node)}: {labels.value(node)}\n{more}", r"\l")
     return f'label={label}, fillcolor="{fill}", penwidth={1 + 2 * node.best}'
-
-
-def write(source: str, out: Path, terminal: Terminal) -> None:
-    """The file that was asked for and, unless that name is taken, its companion."""
-    wants_picture = out.suffix.lower() in PICTURES
-    text, picture = (
-        (out.with_suffix(".dot"), out) if wants_picture else (out, out.with_suffix(".svg"))
-    )
-    dot = shutil.which("dot")
-    if not wants_picture or not (dot or text.exists()):
-        write_whole(text, source)
-        terminal.say(f"Wrote {text}")
-    if not dot:
-        terminal.warn("Graphviz is not installed, so there is no picture. See graphviz.org.")
-    elif wants_picture or not picture.exists():
-        command = [dot, f"-T{picture.suffix[1:].lower()}"]
-        done = subprocess.run(command, input=source.encode(), capture_output=True)
-        if done.returncode:
-            raise TurnkitError(f"Graphviz failed: {done.stderr.decode(errors='replace').strip()}")
-        write_whole(picture, done.stdout)
-        terminal.say(f"Wrote {picture}")
-    else:
-        terminal.warn(f"{picture} exists and was left as it is. To redraw it: --out {picture}")

@@ -8,12 +8,12 @@ from typing import Annotated, Any
 import typer
 
 from turnkit._api.commands import command_for
-from turnkit._api.errors import TurnkitError
 from turnkit._api.game import Game
 from turnkit._api.text import count, shorten
 from turnkit._cli import tree_pictures as pictures
 from turnkit._cli.flags import Moves
 from turnkit._cli.terminal import Terminal
+from turnkit._cli.tree_files import TreeFiles
 from turnkit._display import tree_labels as labels
 from turnkit._loading.plugins import Plugins
 from turnkit._solve import tree as trees
@@ -23,6 +23,7 @@ _LEGEND = (
     "Values are p1's payoff: p1 takes the highest, its opponents the lowest.",
     "* marks the best line, and ~ an estimate.",
 )
+_COST_LEGEND = (labels.COST_LEGEND, "* marks the cheapest line, and ~ an estimate.")
 _PRUNING_LEGEND = (
     f"{labels.ALPHA} is what p1 is sure of so far, and {labels.BETA} what it can be held to.",
     f"Once {labels.ALPHA} ≥ {labels.BETA}, a position's other moves are cut off.",
@@ -46,12 +47,10 @@ def tree(
     ] = False,
 ) -> None:
     """Show the minimax tree, or how alpha-beta prunes it."""
-    if out and out.suffix.lower() not in (".dot", ".gv", *pictures.PICTURES):
-        raise TurnkitError(f"Can't tell what {out} should be. End it in .dot, .svg, .png or .pdf.")
-    terminal.writable(out, ".dot", ".gv", *pictures.PICTURES)
+    files = TreeFiles(out, game, plugins, terminal) if out else None
     root = trees.tree(game, moves, depth=depth, plugins=plugins, pruning=pruning)
-    if out:
-        pictures.write(pictures.graphviz(game, root), out, terminal)
+    if files:
+        files.write(pictures.graphviz(game, root))
     else:
         _show(game, root, terminal)
     for line in labels.savings(root):
@@ -70,7 +69,8 @@ def tree(
 
 def _show(game: Game[Any, Any], root: TreeNode, terminal: Terminal) -> None:
     is_unicode = (sys.stdout.encoding or "").lower().startswith("utf")
-    lines: list[tuple[str, str | None]] = [(text, None) for text in _LEGEND]
+    legend = _LEGEND if root.to_goal is None else _COST_LEGEND
+    lines: list[tuple[str, str | None]] = [(text, None) for text in legend]
     lines += [(text, None) for text in _PRUNING_LEGEND if root.window]
     for text, color in [*lines, *_lines(game, root, "", "")]:
         terminal.say(text if is_unicode else labels.in_ascii(text), color)

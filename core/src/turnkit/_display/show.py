@@ -7,7 +7,7 @@ from typing import Any
 
 import attrs
 
-from turnkit._api.equilibria import Equilibrium
+from turnkit._api.equilibria import Equilibrium, value_in_words
 from turnkit._api.errors import TurnkitError
 from turnkit._api.events import Record
 from turnkit._api.game import CHANCE, Rules, seat_name
@@ -19,7 +19,7 @@ from turnkit._drawing.artist import Artist
 from turnkit._drawing.reels import MAX_FRAMES, frames_of, stepper
 from turnkit._loading.loader import GameLike
 from turnkit._loading.plugins import Plugins
-from turnkit._match.records import game_of
+from turnkit._match.records import game_of, with_people
 from turnkit._solve.solutions import PuzzleSolution, Solution
 from turnkit._solve.tree_nodes import TreeNode
 
@@ -81,6 +81,7 @@ def _record(record: Record, game: GameLike, plugins: Plugins) -> str:
             game = game_of(record, plugins)
         elif not isinstance(game, Rules):
             game = plugins._loader.game(game, record.options, stored=True)
+        record = with_people(record, game, plugins)
         film = stepper(frames_of(Artist(game, plugins), record))
         return f"<p>{escaped(record.game)}: {escaped(seats)}</p>{film}"
     except TurnkitError:
@@ -89,7 +90,7 @@ def _record(record: Record, game: GameLike, plugins: Plugins) -> str:
     caption = (
         f"{record.game}: {seats}. {record.reason} For pictures: turnkit.show(record, game=...)"
     )
-    return html_table(caption, ["", "Move"], enumerate(record.moves, 1))
+    return html_table(caption, ["", "Move"], enumerate(() if record.is_secret else record.moves, 1))
 
 
 def _solution(found: Solution) -> str:
@@ -103,8 +104,8 @@ def _solution(found: Solution) -> str:
 
 
 def _equilibrium(found: Equilibrium) -> str:
-    value = round(found.value, 9) + 0.0
-    caption = f"The value for p1 is {value:.6g}; exploitability {found.exploitability:.2g}."
+    value = value_in_words(found)
+    caption = f"The value for p1 is {value}; exploitability {found.exploitability:.2g}."
     rows = (
         [
             seat_name(seen.seat),

@@ -8,6 +8,7 @@ from turnkit._api.text import count
 from turnkit._solve.tree_nodes import TreeNode, Visits
 
 ALPHA, BETA = "\N{GREEK SMALL LETTER ALPHA}", "\N{GREEK SMALL LETTER BETA}"
+COST_LEGEND = "Each move has its cost, and each position the least cost from there to a goal."
 _ASCII = {ALPHA: "alpha", BETA: "beta", "∞": "inf", "→": "->", "≤": "<=", "≥": ">="}
 _ASCII |= {"├": "|", "└": "`", "─": "-", "│": "|"}
 
@@ -30,7 +31,13 @@ def _number(value: float) -> str:
     return f"{value:+.3g}" if value else "0"
 
 
+def amount(cost: float) -> str:
+    return "∞" if math.isinf(cost) else f"{float(cost):.10g}"
+
+
 def value(node: TreeNode) -> str:
+    if node.to_goal is not None:
+        return ("" if node.exact else "~") + amount(node.to_goal)
     relation = {"lower": "≥", "upper": "≤", None: ""}[node.bound]
     return relation + ("" if node.exact else "~") + _number(node.value)
 
@@ -50,12 +57,15 @@ def skipped(node: TreeNode) -> int:
 
 
 def status(node: TreeNode) -> str:
+    if node.to_goal is not None:
+        return "to go" if node.turn is not None else "solved" if node.value > 0 else "dead end"
     return "game over" if node.turn is None else f"{seat_name(node.turn)} to move"
 
 
 def edge(node: TreeNode) -> str:
     odds = "" if node.probability is None else f" (p={node.probability:.3g})"
-    return f"{node.move or 'start'}{odds}"
+    cost = "" if node.cost is None else f" (cost {amount(node.cost)})"
+    return f"{node.move or 'start'}{odds}{cost}"
 
 
 def savings(root: TreeNode) -> list[str]:

@@ -29,6 +29,9 @@ def picture(root: TreeNode) -> Picture:
             style = {"stroke_width": 3 if child.best else 1, "stroke_dasharray": 4 * child.is_cut}
             canvas.path("M{} {}L{} {}", x, y, end, y + DOWN, stroke=color, **style)
             canvas.text(child.move, (x + 2 * end) / 3 + 9, y + 0.58 * DOWN, 12)
+            if child.cost is not None:
+                cost = f"+{tree_labels.amount(child.cost)}"
+                canvas.text(cost, (x + end) / 2 + 9, y + 0.4 * DOWN, 11)
     for node, x, y in nodes:
         look = {"stroke": PALETTE["grey"], "opacity": 0.4 if node.is_cut else 1}
         if node.turn == CHANCE:
@@ -37,7 +40,8 @@ def picture(root: TreeNode) -> Picture:
             kind = None if node.turn is None else min(node.turn, 1)
             canvas.path(_SHAPES[kind], x, y, fill=_FILLS[kind], **look)
         canvas.text("cut" if node.is_cut else tree_labels.value(node), x, y, 12, INK)
-    text = f"A game tree, whose value for p1 is {tree_labels.value(root)}"
+    measure = "value for p1" if root.to_goal is None else "least cost"
+    text = f"A game tree, whose {measure} is {tree_labels.value(root)}"
     height = max(y for _, _, y in nodes) + 28
     return Picture(ACROSS * next(leaves) + 10, height, tuple(canvas.elements), text, True)
 

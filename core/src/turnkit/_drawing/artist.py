@@ -101,7 +101,7 @@ class Artist:
         except Exception as error:
             self._draw, name = None, type(self._game).__name__
             self._on_failure(f"{name} is shown as text: its drawing failed: {describe(error)}")
-        return _as_text(words)
+        return as_text(words)
 
 
 def _spots(canvas: Canvas, move: Any) -> tuple[Spot, ...]:
@@ -120,7 +120,7 @@ def _vet(canvas: Canvas, name: str, move: Any) -> None:
             )
 
 
-def _as_text(text: str) -> Picture:
+def as_text(text: str) -> Picture:
     canvas, lines = Canvas(), text.split("\n")
     for number, line in enumerate(lines):
         style = {"text_anchor": "start", "font_family": "ui-monospace, monospace"}

@@ -11,9 +11,10 @@ from typing import Any
 
 from turnkit._api.events import Record
 from turnkit._api.game import seat_name
+from turnkit._api.hidden import SAW, Memories, Seen
 from turnkit._api.moves import follow
 from turnkit._api.text import printable
-from turnkit._drawing.artist import Artist, Picture
+from turnkit._drawing.artist import Artist, Picture, as_text
 
 MAX_FRAMES = 1_000
 
@@ -56,6 +57,10 @@ class Reel:
 
 
 def frames_of(artist: Artist, record: Record) -> Iterator[tuple[Picture, str]]:
+    """A picture and a caption for each position. A secret record has only its person's views."""
+    if record.is_secret:
+        yield from _secret_frames(artist, record)
+        return
     game, total = artist._game, len(record.moves)
     ending = f" {record.reason}" if record.reason else ""
     yield artist.position(game.start()), "The start." + ending * (not total)
@@ -64,6 +69,25 @@ def frames_of(artist: Artist, record: Record) -> Iterator[tuple[Picture, str]]:
         who = f"{seat_name(seat)} ({record.players[seat]}) plays" if seat >= 0 else "chance gives"
         caption = f"{number} of {total}: {who} {name}." + ending * (number == total)
         yield artist.position(after, (before, move)), caption
+
+
+def _secret_frames(artist: Artist, record: Record) -> Iterator[tuple[Picture, str]]:
+    if len(record.people) > 1:
+        yield as_text("Not shown"), "Several people are in this match, and it is not over."
+        return
+    game, seat = artist._game, record.people[0]
+    memories, own_names = Memories(game, game.start()), []
+    for before, move, after in follow(game, record.moves):
+        memories.add(game.turn(before), move, after)
+        if game.turn(before) == seat:
+            own_names.append(game.format_move(before, move))
+    names, view = iter(own_names), None
+    for kind, fact in memories.of(seat):
+        if kind == SAW:
+            view, caption = fact, f"What {seat_name(seat)} sees. The match is not over."
+        else:
+            caption = f"{seat_name(seat)} ({record.players[seat]}) plays {next(names)}."
+        yield artist.view(Seen(seat, view, (), (), ())), caption
 
 
 def stepper(frames: Iterable[tuple[Picture, str]]) -> str:

@@ -82,6 +82,10 @@ class Loader:
             self._folders[spec.bare] = os.getcwd() if spec.file else os.curdir
         return self._classes[spec.bare]
 
+    def latest_games(self) -> list[Game[Any, Any]]:
+        """Of each class, the game that was last made from its name."""
+        return [game for game, _ in self._latest.values()]
+
     def name_of(self, game: Game[Any, Any]) -> str | None:
         registered = (e.name for e in self._registry.candidates("game") if e.thing is type(game))
         return self._names.get(type(game)) or next(registered, None)
@@ -121,12 +125,11 @@ class Loader:
         """As a plugin adapts it, and as it was."""
         if spec.file:
             thing = self.files.take(spec.file, spec.name)
-            adapted = self._calls.adapt(kind, thing)
-            if not (adapted or spec.name):
-                from turnkit._loading.files import missing
+            if not spec.name:
+                from turnkit._loading.candidates import only_candidate  # Most runs never need it.
 
-                raise missing(thing, spec.file, "")
-            return adapted or thing, thing
+                thing = only_candidate(kind, thing, spec.file, self._calls)
+            return self._calls.adapt(kind, thing) or thing, thing
         if entry := self._registry.find(kind, spec.name):
             return entry.thing, entry.thing
         entries = self._registry.candidates(kind)
@@ -148,7 +151,7 @@ class Loader:
         if self._registry.is_silent(name):
             advice = f"That plugin offers nothing: give it a @hookimpl function turnkit_{kind}s."
         elif os.path.isfile(f"{name}.py"):
-            advice = f"For the file, write {name}.py:NAME."
+            advice = f"For the file, write {name}.py or {name}.py:NAME."
         elif not choices:
             advice = f"None is installed. {HOW_TO_INSTALL}"
         else:

@@ -12,6 +12,8 @@ _MARKS = [
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 ]
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+"""How .xlsx and .ods files begin, which are zip files; and how .xls files do."""
 
 
 def read_text(path: str | os.PathLike[str], megabytes: int) -> str:
@@ -26,6 +28,11 @@ def read_text(path: str | os.PathLike[str], megabytes: int) -> str:
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise TurnkitError(f"Can't read {path}: {cause}. Check the path.") from error
+    if data.startswith(_WORKBOOKS):
+        raise TurnkitError(
+            f"{path} is a spreadsheet's workbook or another archive, and not text. "
+            "Save it as CSV or as plain text, and give that file."
+        )
     return re.sub(r"\r+\n|\r", "\n", _decode(data)).lstrip("\ufeff").removesuffix("\x1a")
 
 

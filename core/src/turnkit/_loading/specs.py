@@ -1,5 +1,6 @@
 """How games and players are named: `name`, `name:a=1,b=2` or `path/file.py:name:a=1`."""
 
+import os
 import re
 from pathlib import Path
 
@@ -28,6 +29,13 @@ def parse_spec(text: str) -> Spec:
     if not re.match(r"[^:/\\]+:[\w-]+=", text) and (found := _FILE.fullmatch(text)):
         return Spec(found[1], (found[2] or "").strip(), _parse_options(text, found[3] or ""))
     name, _, options = text.partition(":")
+    if options and "=" not in options.partition(":")[0]:  # It is a name, and no option.
+        for suffix in (".py", ".ipynb"):
+            if os.path.isfile(os.path.expanduser(name + suffix)):
+                raise TurnkitError(
+                    f"The file's name lacks its {suffix}. "
+                    f"Write {shorten(name)}{suffix}:{shorten(options)}."
+                )
     return Spec(None, name.strip(), _parse_options(text, options))
 
 
@@ -46,7 +54,8 @@ def _parse_options(spec: str, text: str) -> dict[str, str]:
         if not (name and equals):
             raise TurnkitError(
                 f"Can't read '{shorten(piece)}' in '{shorten(spec)}'. "
-                "Write options as name=value with commas between them, and a file as file.py:name."
+                "Write options as name=value with commas between them, and a file with its .py, "
+                "as file.py:name."
             )
         if name in options:
             raise TurnkitError(f"'{shorten(spec)}' gives {name} twice. Keep one.")

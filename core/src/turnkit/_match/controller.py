@@ -126,6 +126,12 @@ class Match:
         with contextlib.ExitStack() as cleanup:
             self._players = tuple(load_players(game, players, plugins, time_limit, cleanup))
             self._cleanup = cleanup.pop_all()
+        if self._secrets:
+            self._add_people(seat for seat, each in enumerate(self._players) if each.interactive)
+
+    def _add_people(self, seats: Iterable[int]) -> None:
+        people = sorted({*self._record.people, *seats})
+        self._record = attrs.evolve(self._record, people=tuple(people))
 
     @property
     def state(self) -> Any:

@@ -8,10 +8,23 @@ from typing import Any, get_args
 
 import attrs
 
-from turnkit._api.errors import TurnkitError
-from turnkit._api.events import FORMAT, Cause, Ended, Ending, Event, Moved, Record, Started
+from turnkit._api.errors import IllegalMove, TurnkitError
+from turnkit._api.events import (
+    FORMAT,
+    SEALED_FORMAT,
+    Cause,
+    Ended,
+    Ending,
+    Event,
+    Moved,
+    Record,
+    Started,
+)
 from turnkit._api.game import Game, seat_name
+from turnkit._api.hidden import HiddenGame
 from turnkit._api.moves import checked_payoffs, follow, position
+from turnkit._api.player import is_player_class
+from turnkit._api.sealing import unseal
 from turnkit._api.text import command_line, shorten
 from turnkit._loading.loader import GameLike
 from turnkit._loading.plugins import Plugins
@@ -63,9 +76,19 @@ def _from_json(data: Any) -> Record:
             raise TurnkitError(f"its '{key}' should be {noun}. Fix it, or use an unedited file.")
         return value
 
-    if (version := field("format", int, "a number")) != FORMAT:
+    if (version := field("format", int, "a number")) not in (FORMAT, SEALED_FORMAT):
         fix = "Upgrade Turnkit to open it." if version > FORMAT else "No such format exists."
-        raise TurnkitError(f"it has format {version}, and this Turnkit reads {FORMAT}. {fix}")
+        raise TurnkitError(
+            f"it has format {version}, and this Turnkit reads {FORMAT} and {SEALED_FORMAT}. {fix}"
+        )
+    if version == SEALED_FORMAT:
+        try:
+            data = data | unseal(field("sealed", str, "text"))
+        except (ValueError, TypeError):
+            raise TurnkitError(
+                "its sealed moves have been changed. Use an unedited file."
+            ) from None
+    people = field("people", list, "a list of seats", [])
     players = tuple(field("players", list, "a list of names", items=[str]))
     payoffs = field("payoffs", list, "a list of numbers", None, items=[int, float])
     if payoffs is not None and not (
@@ -86,6 +109,7 @@ def _from_json(data: Any) -> Record:
         ending=ending,
         reason=field("reason", str, "text", ""),
         forfeit=seats.index(data["forfeit"]) if data.get("forfeit") in seats else None,
+        people=tuple(number for number, seat in enumerate(seats) if seat in people),
     )
     return attrs.evolve(record, cause=_cause(record, data.get("cause")))
 
@@ -119,6 +143,32 @@ def game_of(record: Record, plugins: Plugins, spec: str | None = None) -> Game[A
     if game.seats != len(record.players):
         raise TurnkitError(f"The record has {len(record.players)} players for {game.seats} seats.")
     return game
+
+
+def with_people(record: Record, game: Any, plugins: Plugins) -> Record:
+    """The record with its `people`, and checked without giving a secret away.
+
+    A record that doesn't list them has its players' names, which say who was a person.
+    """
+    if not isinstance(game, HiddenGame):
+        return record
+    named = [seat for seat, name in enumerate(record.players) if _is_person(name, plugins)]
+    record = attrs.evolve(record, people=record.people or tuple(named))
+    if not record.is_secret:
+        return record
+    try:
+        *_, last = replay(record, game, plugins=plugins)
+    except IllegalMove:  # The message would name the move, which may be a card.
+        raise TurnkitError(
+            "This match's moves don't fit these rules, which may have changed."
+        ) from None
+    assert isinstance(last, Ended)
+    return last.record
+
+
+def _is_person(name: str, plugins: Plugins) -> bool:
+    entry = plugins._registry.find("player", name.partition(":")[0])
+    return bool(entry and is_player_class(entry.thing) and entry.thing.interactive)
 
 
 def _check_namesakes(record: Record, plugins: Plugins) -> None:

@@ -3,6 +3,7 @@
 While play goes on, the list of moves ends in spare blanks, and a move is written over some of
 them. That is one small write within one block of a file that doesn't grow, so neither a kill nor a
 full disk can tear it. When the blanks run low, a file with twice the room replaces the old one.
+A sealed record is instead written anew for each move, which only a match with people in it has.
 
 A `Saver` holds a lock on its file until the match ends. Not every system or drive has locks, so it
 also checks before each write that the file is still the one that it wrote.
@@ -104,7 +105,7 @@ class Saver:
 
     def _append(self, name: str) -> None:
         data = (("," if len(self._moves) > 1 else "") + json.dumps(name)).encode()
-        if len(data) > _BLOCK:
+        if len(data) > _BLOCK or (self._record and self._record.is_secret):
             return self._rewrite()
         if self._offset % _BLOCK + len(data) > _BLOCK:
             self._offset += -self._offset % _BLOCK
@@ -121,11 +122,14 @@ class Saver:
     def _rewrite(self, *, room: bool = True) -> None:
         assert self._record
         record = attrs.evolve(self._record, moves=tuple(self._moves))
-        head = json.dumps(record.to_json()).encode().removesuffix(b"]}")  # the moves come last
-        blanks = len(head) + 2 * _RESERVE if room else 0
+        head, tail = json.dumps(record.to_json()).encode(), b"\n"
+        blanks = 0
+        if room and not record.is_secret:
+            head, tail = head.removesuffix(b"]}"), b"]}\n"  # The moves come last.
+            blanks = len(head) + 2 * _RESERVE
         self._claim()
         with draft_of(self._path) as (draft, file):
-            write_through(file, head + b" " * blanks + b"]}\n")
+            write_through(file, head + b" " * blanks + tail)
             file.close()
             with contextlib.ExitStack() as undo:
                 if lock := _locked(draft):

@@ -49,6 +49,8 @@ class GameSolver:
         self.formulas = formulas
         self.searches = searches
         self.method = ""
+        if not formulas:  # First of all, since random play would spoil impure rules for good.
+            searches.watch.before(game.start())
         self.has_chance = (has_own(game, "chances") or not formulas) and _sample_play(game)
         self._prunes = not self.has_chance
         self._has_graph = self.has_searched = False
@@ -94,7 +96,9 @@ class GameSolver:
         if value is None and not self.has_chance and (quick := self._shallow_search(state, budget)):
             return quick
         try:
-            worth, steps, chance = self.searches.run(lambda s, b: s.tabulate(state, b), budget)
+            worth, steps, chance = self.searches.run_from(
+                state, lambda search, part: search.tabulate(state, part), budget
+            )
         except LimitReached:
             self._prunes = not self.has_chance  # Another position may be within its reach.
             if value is None:
@@ -107,7 +111,9 @@ class GameSolver:
         return _Finding(Answer(worth + 0.0, steps if known else None), score(worth, steps))
 
     def _bound(self, state: Any, goal: Score, budget: Budget) -> Score:
-        bound = self.searches.run(lambda search, part: search.bound(state, goal, part), budget)
+        bound = self.searches.run_from(
+            state, lambda search, part: search.bound(state, goal, part), budget
+        )
         if bound is None:
             raise _CannotPrune
         self.method = self.searches.label("alpha-beta")

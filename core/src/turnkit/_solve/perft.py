@@ -9,6 +9,7 @@ from turnkit._api.budget import Budget
 from turnkit._api.errors import LimitReached, TurnkitError, Unsupported
 from turnkit._api.game import Game, possible_moves
 from turnkit._api.moves import position, stuck
+from turnkit._api.purity import RulesWatch
 from turnkit._loading.loader import GameLike
 from turnkit._loading.plugins import Plugins
 from turnkit._solve.services import SMALL_MOVE, GameServices
@@ -34,12 +35,20 @@ def perft(
     game = plugins.game(game)
     state = position(game, moves)
     with legal_play(game, state):
+        watch = RulesWatch(game)
         with contextlib.suppress(LimitReached):
-            return _count(game, state, depth, Budget(SMALL_MOVE))
+            return _watched_count(game, watch, state, depth, Budget(SMALL_MOVE))
         with contextlib.suppress(Unsupported):
             if offer := GameServices(game, plugins).offer():
                 return list(offer.algorithm("perft")(state, depth, Budget(progress=progress)))
-        return _count(game, state, depth, Budget(progress=progress))
+        return _watched_count(game, watch, state, depth, Budget(progress=progress))
+
+
+def _watched_count(
+    game: Game[Any, Any], watch: RulesWatch, state: Any, depth: int, budget: Budget
+) -> list[int]:
+    with watch.searching(state, budget):
+        return _count(game, state, depth, budget)
 
 
 def _count(game: Game[Any, Any], start: Any, depth: int, budget: Budget) -> list[int]:

@@ -10,15 +10,19 @@ from typing import Any
 import attrs
 
 from turnkit._api.budget import Budget, OutOfMemory
-from turnkit._api.costs import cost_of
+from turnkit._api.costs import cost_of, estimate_of
 from turnkit._api.errors import LimitReached, TurnkitError
 from turnkit._api.puzzle import Plan, Puzzle
 from turnkit._api.search import Answer, Formula
+from turnkit._api.viewpoints import same_value
+from turnkit._solve.algorithms.astar import astar
 from turnkit._solve.methods import METHODS, Method, methods_for, replaces
 from turnkit._solve.searches import Searches
 
 SECOND_OPINION = 200_000
 """Positions spent on looking for a shorter solution than a puzzle's own unproven one."""
+UNGUIDED_POSITIONS = 5_000
+"""Positions that one solver spends in all on searching again without the heuristic."""
 _NONE = object()
 
 
@@ -38,6 +42,7 @@ class PuzzleSolver:
         self.method = ""
         self.positions = 0
         """How many the last search took. A plain start that was repeated compiled isn't counted."""
+        self._spare = Budget(UNGUIDED_POSITIONS)
         self._expected: Any = None  # where `best` goes on with the plan that it began
         self._rest: Plan[Any] | None = None
 
@@ -118,7 +123,7 @@ class PuzzleSolver:
         for method in self.methods:
             earlier = self.positions
             try:
-                path = self.searches.run(functools.partial(job, method), budget)
+                path = self.searches.run_from(state, functools.partial(job, method), budget)
                 break
             except OutOfMemory:
                 if method is self.methods[-1]:
@@ -126,10 +131,51 @@ class PuzzleSolver:
         self.method = self.searches.label(method.title)
         if method is not self.methods[0]:
             self.method += f", after {self.methods[0].title} ran short of memory"
+        plan = self._plan_along(path, optimal=not (self.has_costs and method is METHODS["bfs"]))
+        is_guided = method in (METHODS["astar"], METHODS["idastar"])
+        if is_guided and replaces(self.puzzle, "heuristic"):
+            return self._without_trusting_heuristic(state, plan)
+        return plan
+
+    def _plan_along(self, path: Sequence[Any] | None, *, optimal: bool) -> Plan[Any] | None:
         if path is None:
             return None
         moves = [self._move_between(*step) for step in itertools.pairwise(path)]
-        return Plan(moves, len(moves), optimal=not (self.has_costs and method is METHODS["bfs"]))
+        return Plan(moves, len(moves), optimal)
+
+    def _without_trusting_heuristic(self, state: Any, plan: Plan[Any] | None) -> Plan[Any] | None:
+        """A heuristic that overestimates hides the cheapest solution, so look for signs of that.
+
+        A small puzzle is solved again without it. In a large one it is compared with the plan.
+        """
+        try:
+            path = astar(self.puzzle, state, self._spare, is_informed=False)
+        except LimitReached:
+            if plan is None or not self._overestimates_along(state, plan):
+                return plan
+        else:
+            best = self._plan_along(path, optimal=True)
+            if best is None or (
+                plan and not self._exceeds(self.cost(state, plan), self.cost(state, best))
+            ):
+                return plan
+            if plan is None or not self.is_forced:
+                self.method = f"{METHODS['ucs'].title}, since the heuristic overestimates"
+                return best
+        self.method += ", with a heuristic that overestimates"
+        return attrs.evolve(plan, optimal=False)
+
+    def _overestimates_along(self, state: Any, plan: Plan[Any]) -> bool:
+        left = self.cost(state, plan)
+        for move in plan.moves:
+            if self._exceeds(estimate_of(self.puzzle, state), left):
+                return True
+            left -= cost_of(self.puzzle, state, move)
+            state = self.puzzle.apply(state, move)
+        return False
+
+    def _exceeds(self, one: float, other: float) -> bool:
+        return one > other and not same_value(self.puzzle, one, other)
 
     def _ask_formulas(self, state: Any) -> Answer | None:
         answers = (formula(state) for formula in self.formulas)

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from turnkit._api.budget import Budget, OutOfMemory
 from turnkit._api.errors import LimitReached, Unsupported
 from turnkit._api.game import Game
+from turnkit._api.purity import RulesWatch
 from turnkit._api.puzzle import Puzzle
 from turnkit._api.search import CompiledSearch, ExactSearch, Score
 from turnkit._solve.algorithms import paths
@@ -92,6 +93,19 @@ class Searches:
                 with contextlib.suppress(LimitReached):
                     job(Budget(1))
             self._compiled = compiled
+
+    @functools.cached_property
+    def watch(self) -> RulesWatch:
+        return RulesWatch(self.game)
+
+    def run_from(self, state: Any, job: Callable[[ExactSearch, Budget], T], budget: Budget) -> T:
+        """The result of a search from `state`, unless the rules turn out not to be pure."""
+        self.watch.before(state)
+        spent = budget.spent
+        result = self.run(job, budget)
+        if not self._compiled:  # Compiled rules change nothing that outlives a call.
+            self.watch.after(state, budget.spent - spent, budget)
+        return result
 
     def run(self, job: Callable[[ExactSearch, Budget], T], budget: Budget) -> T:
         if not self._compiled:

@@ -1,20 +1,27 @@
 """The top of a game's minimax tree, small enough to read."""
 
+import contextlib
 import math
 from typing import Any
 
 from turnkit._api.budget import Budget
+from turnkit._api.costs import cost_of
 from turnkit._api.errors import LimitReached, TurnkitError, Unsupported
 from turnkit._api.game import CHANCE, Game, possible_moves
 from turnkit._api.hidden import needs_everything
 from turnkit._api.moves import checked_payoffs, position
-from turnkit._api.search import Solver
+from turnkit._api.purity import LEAST_MOVES, RulesWatch
+from turnkit._api.puzzle import InformedPuzzle
+from turnkit._api.search import EVER, Solver
 from turnkit._api.viewpoints import value_for
 from turnkit._loading.loader import GameLike
 from turnkit._loading.plugins import Plugins
 from turnkit._solve.cutoffs import prune, visits_in, visits_to_the_end
 from turnkit._solve.games import score
+from turnkit._solve.methods import replaces
+from turnkit._solve.puzzles import PuzzleSolver
 from turnkit._solve.services import GameServices
+from turnkit._solve.tree_costs import add_costs
 from turnkit._solve.tree_nodes import TreeNode
 
 MAX_DEPTH = 50
@@ -35,6 +42,7 @@ def tree(
     """The tree below the position after `moves`, in whole levels of at most 400 positions in all.
 
     Leaves get their exact value if the solver finds them all quickly, and else `evaluate`.
+    An `InformedPuzzle`'s tree also has costs, and its best line is the cheapest.
     With `pruning`, the tree is then walked as alpha-beta would, with the moves in their order.
     """
     if depth is not None and not 0 <= depth <= MAX_DEPTH:
@@ -42,6 +50,9 @@ def tree(
     plugins = plugins or Plugins()
     game = plugins.game(game)
     needs_everything("A tree", game)
+    if pruning and isinstance(game, InformedPuzzle) and replaces(game, "cost"):
+        raise TurnkitError("Alpha-beta knows nothing of a puzzle's costs. Leave out --pruning.")
+    RulesWatch(game).examine(game.start(), LEAST_MOVES)
     root = _node(game, None, position(game, moves))
     nodes, level = [root], [root]
     most, readable = (MAX_NODES, SLIDE_NODES) if pruning else (MAX_BRANCHES, READABLE_NODES)
@@ -59,9 +70,35 @@ def tree(
             node.children, node.hidden = children, hidden
         nodes += level
 
+    solver = None
+    with contextlib.suppress(Unsupported):
+        solver = GameServices(game, plugins).solver(compiled=False)
+    if isinstance(game, InformedPuzzle) and not pruning:
+        assert isinstance(solver, PuzzleSolver)
+        _add_move_costs(game, nodes)
+        add_costs(solver, nodes, Budget(SOLVER_POSITIONS))
+        return root
+    _add_values(game, solver, nodes)
+    if pruning:
+        prune(root)
+        root.visits, root.visits_to_the_end = visits_in(root), visits_to_the_end(game, root.state)
+    _mark_best_line(root)
+    return root
+
+
+def _add_move_costs(puzzle: InformedPuzzle[Any, Any], nodes: list[TreeNode]) -> None:
+    for node in nodes:
+        moves = puzzle.moves(node.state) if node.children else ()
+        for move, child in zip(moves, node.children, strict=False):
+            child.cost = cost_of(puzzle, node.state, move)
+
+
+def _add_values(game: Game[Any, Any], solver: Solver | None, nodes: list[TreeNode]) -> None:
     frontier = [n for n in nodes if n.turn is not None and (n.hidden or not n.children)]
     try:
-        _solve(game, frontier, GameServices(game, plugins).solver(compiled=False))
+        if solver is None:
+            raise Unsupported
+        _solve(game, frontier, solver)
     except (LimitReached, Unsupported) as error:
         for node in nodes if isinstance(error, Unsupported) else ():
             node.exact = node.turn is None  # The other seats need not play against p1.
@@ -70,11 +107,6 @@ def tree(
     for node in reversed(nodes):
         if node.children and not (node.hidden and node.exact):
             _back_up(node)
-    if pruning:
-        prune(root)
-        root.visits, root.visits_to_the_end = visits_in(root), visits_to_the_end(game, root.state)
-    _mark_best_line(root)
-    return root
 
 
 def _node(game: Game[Any, Any], move: str | None, state: Any) -> TreeNode:
@@ -109,7 +141,8 @@ def _favourite(node: TreeNode) -> TreeNode:
 
     def rank(child: TreeNode) -> tuple[float, tuple[float, int]]:
         is_decided = child.exact and child.plies is not None and child.value and has_estimates
-        return math.copysign(1, child.value) if is_decided else 0, score(child.value, child.plies)
+        plies = EVER if child.plies is None else child.plies  # An unknown length is no quick win.
+        return math.copysign(1, child.value) if is_decided else 0, score(child.value, plies)
 
     has_estimates = not all(child.exact for child in node.children)
     return (max if node.turn == 0 else min)(node.children, key=rank)

@@ -46,3 +46,9 @@ class TreeNode(Displayed):
     """At the root: the counts for this tree."""
     visits_to_the_end: Visits | None = None
     """At the root: the counts for the whole game from there, unless they are out of reach."""
+
+    # These are filled in only for an `InformedPuzzle`, without `pruning`.
+    cost: float | None = None
+    """What the move that leads here costs."""
+    to_goal: float | None = None
+    """The least cost from here to a goal; infinite if there is no way."""

@@ -229,3 +229,12 @@ def test_the_command_prints_its_address_and_stops_cleanly():
         process.send_signal(signal.SIGTERM if IS_WINDOWS else signal.SIGINT)  # It has no other.
         assert (process.communicate(timeout=20)[1], process.returncode) == ("", int(IS_WINDOWS))
     assert not psutil.wait_procs(children, 10)[1]
+
+
+def test_an_unfinished_hidden_record_opens_with_the_bots_card_still_secret(client, engine):
+    engine("play leduc --p1 human --p2 random --save m.json --moves", "Qh Ks", typed="quit\n")
+    client.open({"record": json.loads(Path("m.json").read_text())})
+    shown = json.dumps([client.view(), client.view("seat=1"), client.view("whole=true")])
+    assert "Qh" in shown and "Ks" not in shown
+    assert [seat["isBot"] for seat in client.view()["seats"]] == [False, True]
+    assert "once the match is over" in client.act("record")["error"]

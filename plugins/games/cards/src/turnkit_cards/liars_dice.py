@@ -16,6 +16,9 @@ State = tuple[tuple[int, ...], int, int, bool]
 Bids are numbered from the lowest: one 1, one 2, and so on to two of the highest face.
 """
 
+Move = int | str
+"""A bid or `LIAR`; for chance, a die's face as text."""
+
 
 class View(NamedTuple):
     die: int | None
@@ -25,7 +28,7 @@ class View(NamedTuple):
 
 
 @attrs.frozen
-class LiarsDice(HiddenGame[State, int]):
+class LiarsDice(HiddenGame[State, Move]):
     """Bid on both dice, seeing only yours: 2x3 claims two threes. Bid higher, or call liar.
 
     The highest face is wild. After a challenge, the bidder wins if the bid holds.
@@ -41,17 +44,17 @@ class LiarsDice(HiddenGame[State, int]):
     def turn(self, state: State) -> int:
         return CHANCE if len(state[0]) < 2 else state[2]
 
-    def chances(self, state: State) -> list[tuple[int, float]]:
-        return [(face, 1 / self.sides) for face in range(1, self.sides + 1)]
+    def chances(self, state: State) -> list[tuple[Move, float]]:
+        return [(str(face), 1 / self.sides) for face in range(1, self.sides + 1)]
 
     def moves(self, state: State) -> list[int]:
         higher = range(state[1] + 1, 2 * self.sides)
         return [*higher] if state[1] == NO_BID else [*higher, LIAR]
 
-    def apply(self, state: State, move: int) -> State:
+    def apply(self, state: State, move: Move) -> State:
         dice, bid, seat, _ = state
-        if len(dice) < 2:
-            return dice + (move,), bid, seat, False
+        if isinstance(move, str):
+            return dice + (int(move),), bid, seat, False
         return (dice, bid, seat, True) if move == LIAR else (dice, move, 1 - seat, False)
 
     def outcome(self, state: State) -> tuple[float, float] | None:
@@ -67,9 +70,9 @@ class LiarsDice(HiddenGame[State, int]):
         mine = dice[seat] if len(dice) == 2 else None
         return View(mine, self._named(bid), dice[1 - seat] if is_challenged else None)
 
-    def format_move(self, state: State, move: int) -> str:
-        if len(state[0]) < 2:
-            return str(move)
+    def format_move(self, state: State, move: Move) -> str:
+        if isinstance(move, str):
+            return move
         return "liar" if move == LIAR else self._named(move)
 
     def render_view(self, view: View, seat: int) -> str:

@@ -17,6 +17,7 @@ class HiddenDialogue(Dialogue):
         super().__init__(seat)
         self.strategy: Any = None
         self.is_solvable = True
+        self.is_exact = False
 
     def ask(self, seen: Seen) -> Any:
         if not self.seat.shares_screen:
@@ -48,9 +49,11 @@ class HiddenDialogue(Dialogue):
             self.is_solvable = False
             with contextlib.suppress(LimitReached, Unsupported):
                 found = self.seat.equilibrium_solver().solve(Budget(HINT_HISTORIES, HINT_SECONDS))
-                self.strategy = found.strategy
+                self.strategy, self.is_exact = found.strategy, found.exact
         if self.strategy:
             odds = [f"{name} {p:.0%}" for name, p in self.strategy(seen).items() if p >= 0.005]
+            if not self.is_exact:
+                return f"There is no exact hint here. As an estimate, play {', '.join(odds)}."
             return f"Hint: an equilibrium plays {', '.join(odds)}."
         try:
             answer = self.seat.consult("mcts", seen)

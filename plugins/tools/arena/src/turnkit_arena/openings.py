@@ -2,21 +2,18 @@
 
 import os
 import random
-import re
 import statistics
 from typing import Any
 
 import turnkit
-from turnkit import Game, IllegalMove, TurnkitError
-from turnkit.toolkit import Step, random_play, read_text, split_moves
+from turnkit import Game, TurnkitError
+from turnkit.toolkit import Step, random_play, read_move_lists
 
 Opening = tuple[str, ...]
 
 USUAL_PLIES, MOST_PLIES = 4, 20
 TRIES = 30
 BOOK_MEGABYTES = 20
-_NOT_MOVES = re.compile(r'(^|\s)#(?![A-Z/0]+[!?]|N/A).*|^"?sep=.*')
-"""A comment, unless it is a spreadsheet's error such as #REF!; and Excel's `sep=` line."""
 
 
 def random_opening(game: Game[Any, Any], plies: int, rng: random.Random) -> Step:
@@ -60,30 +57,12 @@ def book_lines(
 
 
 def read_book(path: str | os.PathLike[str], game: Game[Any, Any]) -> tuple[Opening, ...]:
-    """One opening a line. Comments, move numbers, and a spreadsheet's marks are left out."""
-    openings = []
-    for number, line in enumerate(read_text(path, BOOK_MEGABYTES).split("\n"), 1):
-        line = _NOT_MOVES.sub("", line)
-        bare = re.sub(r'["\u201c\u201d;]|(?<!\S)\d+\.+(?!\d)|(?<=\d)\.0\b', " ", line)
-        if not bare.replace(",", "").strip():
-            continue
-        try:
-            if re.search(r"[^\s,;]\s*[,;]\s*[,;][\s,;]*[^\s,;]", line):
-                raise IllegalMove("A cell between two moves is empty.")
-            try:
-                openings.append(_checked(game, line))
-            except IllegalMove:
-                openings.append(_checked(game, bare))
-        except IllegalMove as error:
-            fix = "A book has one opening a line, as names of moves."
-            raise TurnkitError(f"{path}, line {number}: {error} {fix}") from error
-    if not openings:
-        raise TurnkitError(f"{path} has no openings. Write one a line, as names of moves.")
-    return tuple(openings)
-
-
-def _checked(game: Game[Any, Any], text: str) -> Opening:
-    names = split_moves(game, text)
-    if game.outcome(turnkit.position(game, names)) is not None:
-        raise IllegalMove("These moves end the game.")
-    return tuple(names)
+    """The openings in a file that has one list of moves a line."""
+    lines = read_move_lists(path, game, BOOK_MEGABYTES)
+    for each in lines:
+        if game.outcome(each.state) is not None:
+            raise TurnkitError(
+                f"{path}, line {each.line}: These moves end the game. An opening must leave "
+                "something to play."
+            )
+    return tuple(each.names for each in lines)

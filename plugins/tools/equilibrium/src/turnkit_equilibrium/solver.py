@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping
+from concurrent.futures import Future
 from typing import Any
 
 from turnkit import (
@@ -13,7 +14,7 @@ from turnkit import (
     Seen,
     Unsupported,
 )
-from turnkit.toolkit import legal_play
+from turnkit.toolkit import RulesWatch, legal_play
 from turnkit_equilibrium import cfr
 from turnkit_equilibrium.exploiting import cross_exploit, exploit
 from turnkit_equilibrium.sequence_form import Profile, SequenceForm
@@ -39,7 +40,9 @@ class Solver:
 
     def _walk(self, budget: Budget) -> tuple[Walk, SequenceForm]:
         if self._walked is None:
-            with legal_play(self.game, self.game.start()):  # type: ignore[arg-type]
+            game: Any = self.game
+            start = game.start()
+            with legal_play(game, start), RulesWatch(game).searching(start, budget):
                 walk = Walk(self.game, budget)
             self._walked = walk, SequenceForm(walk)
         return self._walked
@@ -56,7 +59,7 @@ class Solver:
         if fits and not exploitability and (is_small or budget.seconds is None):
             from turnkit_equilibrium import lp  # scipy is slow to import, and CFR doesn't need it.
 
-            plans, method = lp.solve(form) if is_small else _aside(lp.solve, form), lp.TITLE
+            plans, method = _aside(lp.solve, form), lp.TITLE
         if plans is None:
             target = USUAL_TARGET * form.spread if exploitability is None else exploitability
             (plans, count, stopped), method = _iterate(form, target, budget), cfr.TITLE
@@ -81,13 +84,24 @@ class Solver:
 
 
 def _aside(work: Callable[[SequenceForm], Profile | None], form: SequenceForm) -> Profile | None:
-    """In another thread, since Ctrl-C can't reach this one while it is inside the LP solver."""
-    results: list[Profile | None] = []
-    thread = threading.Thread(target=lambda: results.append(work(form)), daemon=True)
+    """The result of `work`, done in a new thread.
+
+    Ctrl-C can't reach a thread that is inside the LP solver. That solver also fixes its number of
+    threads at a thread's first call, so our calls and the caller's own would refuse each other.
+    """
+    result: Future[Profile | None] = Future()
+
+    def run() -> None:
+        try:
+            result.set_result(work(form))
+        except BaseException as error:
+            result.set_exception(error)
+
+    thread = threading.Thread(target=run, daemon=True)
     thread.start()
     while thread.is_alive():
         thread.join(0.1)
-    return results[0] if results else None
+    return result.result()
 
 
 def _iterate(form: SequenceForm, target: float, budget: Budget) -> tuple[Profile, int, str]:

@@ -5,17 +5,23 @@ A payoff depends only on each seat's last sequence and on chance (von Stengel 19
 """
 
 import array
+import dis
 import functools
+import inspect
 import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from turnkit import CHANCE, Budget, HiddenGame, LimitReached, RuleError, Seen, Unsupported
 from turnkit.toolkit import checked_chances, stuck
+from turnkit_equilibrium.size import cautious_estimate
 
 MAX_HISTORIES = 20_000_000
 MAX_PLIES = 2_000
 _BATCH = 1_000
+_ESTIMATE_AFTER = 10_000
+"""A game's size is estimated once the walk has found this many histories."""
+_ESTIMATE_MARGIN = 1.5
 _HISTORY_BYTES, _MEMORY_BYTES = 70, 500
 _NOTHING = object()
 
@@ -73,6 +79,16 @@ class Side:
         return Seen(self.seat, view, tuple(at.moves), tuple(reversed(entries)), names)
 
 
+def _names_may_depend_on_state(game: HiddenGame[Any, Any]) -> bool:
+    """False if `format_move` never mentions its parameter for the state, as is usual."""
+    function = type(game).format_move
+    if not inspect.isfunction(function) or function.__code__.co_argcount != 3:
+        return True
+    state = function.__code__.co_varnames[1]
+    operands = (instruction.argval for instruction in dis.get_instructions(function))
+    return any(state in (each if isinstance(each, tuple) else (each,)) for each in operands)
+
+
 class Walk:
     def __init__(self, game: HiddenGame[Any, Any], budget: Budget) -> None:
         self.game, self.sides = game, (Side(0), Side(1))
@@ -81,6 +97,9 @@ class Walk:
         self.histories = 0
         self.least, self.most = math.inf, -math.inf
         self._sum: float | None = None
+        self._is_estimated = False
+        self._names: dict[tuple[int, int], list[str]] = {}
+        self._compares_names = _names_may_depend_on_state(game)
         try:
             self._walk(budget)
         except TypeError as error:
@@ -135,8 +154,24 @@ class Walk:
                 f"{list(known.moves)} in one and {list(moves)} in the other. Make observe show "
                 "what they depend on; 'engine check' gives the positions."
             )
+        if self._compares_names and state is not known.state:
+            self._compare_names(side, known, state)
         last = known.first + len(moves) - 1
         return zip(reversed(known.moves), range(last, known.first - 1, -1), strict=True)
+
+    def _compare_names(self, side: Side, known: InformationSet, state: Any) -> None:
+        """A player is told the names, so they would show what the equilibrium takes for hidden."""
+        names = self._names.get((side.seat, known.memory))
+        if names is None:
+            names = [self.game.format_move(known.state, move) for move in known.moves]
+            self._names[side.seat, known.memory] = names
+        here = [self.game.format_move(state, move) for move in known.moves]
+        if here != names:
+            raise RuleError(
+                f"p{side.seat + 1} can't tell two positions apart, but its moves are named {names} "
+                f"in one and {here} in the other. Name a move by what the seat sees; "
+                "'engine check' gives the positions."
+            )
 
     def _end(self, payoffs: Sequence[float], odds: float, row: int, column: int) -> None:
         own, other = payoffs
@@ -166,9 +201,20 @@ class Walk:
         budget.hold(_HISTORY_BYTES * len(self.payoffs) + _MEMORY_BYTES * memories)
         if budget.positions is None and count > MAX_HISTORIES:
             raise LimitReached(f"The limit of {MAX_HISTORIES:,} histories was reached.")
+        if count >= _ESTIMATE_AFTER and not self._is_estimated:
+            self._refuse_if_far_too_large(budget.positions or MAX_HISTORIES)
         if ply > MAX_PLIES:
             raise Unsupported(
                 f"A match can last over {MAX_PLIES:,} plies, and perhaps for ever. To solve the "
                 "game, end it after some number of moves."
             )
         return budget.batch(_BATCH)
+
+    def _refuse_if_far_too_large(self, limit: int) -> None:
+        self._is_estimated = True
+        estimate = cautious_estimate(self.game)
+        if estimate > _ESTIMATE_MARGIN * limit:
+            raise LimitReached(
+                f"Random games show that it has about {estimate:.2g} histories, and the limit is "
+                f"{limit:,}."
+            )

@@ -119,15 +119,17 @@ class Analyst:
         if self.is_solvable:
             self.is_solvable = False
             with contextlib.suppress(LimitReached, Unsupported):
-                odds, self.is_solvable = self._strategy(seen), True
-                rows = [[name, f"{share:.0%}", share] for name, share in odds.items()]
+                found, self.is_solvable = self._equilibrium, True
+                about = "" if found.exact else "~"
+                odds = found.strategy(seen)
+                rows = [[name, f"{about}{share:.0%}", share] for name, share in odds.items()]
                 return ["How often an equilibrium plays each", rows]
         return self._estimates(names)
 
     @functools.cached_property
-    def _strategy(self) -> turnkit.Strategy:
+    def _equilibrium(self) -> turnkit.Equilibrium:
         budget = Budget(MAX_HISTORIES, 4 * EXACT_SECONDS)
-        return self.plugins.equilibrium_solver(self.game).solve(budget).strategy
+        return self.plugins.equilibrium_solver(self.game).solve(budget)
 
     def solution(self, names: list[str]) -> list[str] | None:
         budget = Budget(seconds=SOLUTION_SECONDS)

@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 
 import turnkit
-from turnkit import LimitReached, TurnkitError
+from turnkit import HiddenGame, IllegalMove, LimitReached, TurnkitError
 from turnkit_web.catalogue import Catalogue
 from turnkit_web.line import Line
 from turnkit_web.table import MAX_MOVES, Occupant, Table, new_token
@@ -51,7 +51,10 @@ class Lobby:
         )
 
     def open_record(self, data: Any) -> Table:
-        """Its game must be on offer, and its players are only names: people take their seats."""
+        """Its game must be on offer, and its players are only names: people take their seats.
+
+        But in an unfinished hidden match the bots play on, since their cards are still secret.
+        """
         record = turnkit.read_record(data if isinstance(data, dict) else {})
         game, owner = self.catalogue.game(record.game, record.options), new_token()
         if len(record.moves) > MAX_MOVES:
@@ -61,12 +64,38 @@ class Lobby:
                 f"The record has {len(record.players)} players for {game.seats} seats."
             )
         occupants = [Occupant(name[:200], token=owner) for name in record.players]
-        line = Line(game, record.moves)
+        people = record.people or [s for s, name in enumerate(record.players) if name == "human"]
+        has_secrets = isinstance(game, HiddenGame) and bool(people) and record.payoffs is None
+        try:
+            line = Line(game, record.moves)
+        except IllegalMove:
+            if has_secrets:  # The message would name the move, which may be a card.
+                raise TurnkitError("This match's moves don't fit the rules here.") from None
+            raise
+        if has_secrets and line.turn is not None:
+            for seat, name in enumerate(record.players):
+                if seat not in people:
+                    occupants[seat] = self._bot_named(name)
         table = Table(record.game, line, occupants, owner, self.catalogue.plugins, self.workers)
         table.seed = record.seed
         if record.forfeit is not None:
             table.result = attrs.evolve(record, reason=record.reason[:1000])
         return self._add(table)
+
+    def _bot_named(self, spec: str) -> Occupant:
+        """Only one that is on offer, with options that a browser could have chosen."""
+        name, options = spec, {}
+        if spec not in self.catalogue.players:
+            name, _, written = spec.partition(":")
+            options = {
+                key: value for key, _, value in (o.partition("=") for o in written.split(","))
+            }
+        if name not in self.catalogue.players:
+            raise TurnkitError(
+                f"This match is not over, and its player '{spec[:80]}' is not offered here. "
+                "Name that player after engine serve, or go on with engine resume."
+            )
+        return Occupant(*self.catalogue.player(name, options))
 
     def _add(self, table: Table) -> Table:
         if len(self._tables) >= MAX_TABLES:

@@ -14,8 +14,8 @@ from typing import Any
 import attrs
 
 from turnkit import CHANCE, Game, IllegalMove, InformedPuzzle, Unsupported, random_move
-from turnkit.toolkit import legal_move, options_class, possible_moves
-from turnkit_classroom.forms.boxes import Boxed, box, peek, picture, unbox
+from turnkit.toolkit import CopiesStates, legal_move, options_class, possible_moves
+from turnkit_classroom.forms.boxes import Boxed, Lent, box, peek, picture, unbox
 
 Shape = Sequence[tuple[str, ...]]
 """The methods of a form, each with all of its spellings."""
@@ -26,7 +26,7 @@ SAMPLE_GAMES, SAMPLE_PLIES = 10, 2000
 
 
 @attrs.frozen(slots=False)
-class Adapted(Game[Any, Any]):
+class Adapted(Game[Any, Any], CopiesStates):
     """The base of every adapted class. A subclass's fields are the constructor's arguments."""
 
     _source: Any = attrs.field(init=False, default=None, repr=False, eq=False)
@@ -43,6 +43,12 @@ class Adapted(Game[Any, Any]):
 
     def view(self, state: Any) -> Any:
         return unbox(state)
+
+    def changes_state(self, state: Any, move: Any) -> bool:
+        parts = state if type(state) is tuple else (state,)  # A form may keep more beside the box.
+        lent = [Lent(unbox(p), p.picture) if isinstance(p, Boxed) else p for p in parts]
+        self.apply(tuple(lent) if type(state) is tuple else lent[0], move)
+        return any(isinstance(p, Lent) and picture(p.value) != p.picture for p in lent)
 
     def format_move(self, state: Any, move: Any) -> str:
         return super().format_move(state, move.picture if isinstance(move, Boxed) else move)

@@ -46,6 +46,10 @@ def _shows_as_address(value: Any) -> bool:
     return shows is object.__repr__
 
 
+class Lent(Boxed):
+    """A box that hands out its value itself and no copy, to see whether the rules change it."""
+
+
 def picture(value: Any, within: tuple[int, ...] = ()) -> Any:
     """`within` has the ids of the objects that hold this one, since it may point back at them."""
     if type(value) in _ATOMS:
@@ -87,6 +91,8 @@ def peek(value: Any) -> Any:
 
 def unbox(value: Any) -> Any:
     """The original value; a copy if it could be changed in place."""
+    if isinstance(value, Lent):
+        return value.value
     return copy.deepcopy(_whole(value.value)) if isinstance(value, Boxed) else value
 
 

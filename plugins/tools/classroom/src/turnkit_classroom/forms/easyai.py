@@ -76,6 +76,9 @@ class InPlaceGame(Adapted):
     def moves(self, state: Boxed) -> list[Any]:
         return boxed_moves(state.value.possible_moves())
 
+    def changes_state(self, state: Any, move: Any) -> bool:
+        return False  # In this form, a move is meant to be made in place.
+
     def apply(self, state: Boxed, move: Any) -> Boxed:
         game = unbox(state)
         game.make_move(unbox(move))

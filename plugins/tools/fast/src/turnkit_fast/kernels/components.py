@@ -21,6 +21,8 @@ from turnkit_fast.positions import Array
 SETTLED, NOISE = 1e-12, 1e-15
 MAX_SWEEPS = 20_000
 """A component that needs more is left to plain search, which extrapolates."""
+NEAR, SETTLED_THROWS, SPARE_SWEEPS = 1e-6, 0.1, 200
+"""For telling whether values that have stopped moving can be trusted."""
 WORK = 2_000_000
 """Positions that are updated between two pauses."""
 
@@ -242,7 +244,28 @@ def _iterate(graph: Graph, parts: Components, places: range, most: int) -> int:
             values[index] = value
     for index, value in enumerate(values):
         graph.nodes[base + parts.order[places.start + index]].value = value
-    return -sweeps if is_moving else sweeps
+    if is_moving:
+        return -sweeps
+
+    # As core's `lingers` does, count the throws of the dice until best play leaves the component.
+    throws = [0.0] * len(values)
+    for _ in range(sweeps + SPARE_SWEEPS):
+        growth, edge = 0.0, 0
+        for index, (_way_out, end, is_chance) in enumerate(rows):
+            count = 1.0 if is_chance else 0.0
+            floor = values[index] - NEAR * max(1.0, abs(values[index]))
+            while edge < end:
+                weight, target = inner[edge]
+                if is_chance:
+                    count += abs(weight) * throws[target]
+                elif weight * values[target] >= floor:
+                    count = max(count, throws[target])
+                edge += 1
+            growth = max(growth, count - throws[index])
+            throws[index] = count
+        if growth < SETTLED_THROWS:
+            return sweeps
+    return -MAX_SWEEPS  # The values may be far off, so plain search must find them.
 
 
 def _counts(graph: Graph, number: int, edge: int, tie: float) -> bool:

@@ -1,0 +1,81 @@
+"""Finds the game or the player in a file that is named without `:NAME`."""
+
+import ast
+import inspect
+from pathlib import Path
+from typing import Any
+
+from turnkit._api.errors import TurnkitError, Unsupported
+from turnkit._api.game import Rules
+from turnkit._api.hookspecs import Kind
+from turnkit._api.player import Player, is_player_class
+from turnkit._api.text import listing
+from turnkit._loading import scripts
+from turnkit._plugins.calls import Calls
+
+
+def only_candidate(kind: Kind, module: Any, file: str, calls: Calls) -> Any:
+    """The one game or player that the file defines. With none or several, it raises an error."""
+    found = {
+        name: thing
+        for name, thing in _definitions(module).items()
+        if (_is_game if kind == "game" else _is_player)(thing, calls)
+    }
+    skipped = [cause for name, cause in module.__skipped__.items() if name]
+    if not found and calls.adapt(kind, module):  # In some courses, the file itself is the game.
+        return module
+    lost = _lost_definitions(module)  # One of these may be what is meant.
+    if len(found) == 1 and not lost:
+        return next(iter(found.values()))
+    if found:
+        choices = listing(f"{file}:{name}" for name in [*found, *lost])
+        raise TurnkitError(f"Say which {kind} to take from {file}. Choose from: {choices}.")
+    defined = listing(_definitions(module)) or "nothing"
+    cause = f" {skipped[0]}" if skipped else ""
+    raise TurnkitError(
+        f"No {kind} was found in {file}, which defines {defined}.{cause} "
+        f"Name what you mean, as {file}:NAME, to see what it lacks."
+    )
+
+
+def _definitions(module: Any) -> dict[str, Any]:
+    """The file's own public classes and functions, each once."""
+    found: dict[int, tuple[str, Any]] = {}
+    for name, thing in vars(module).items():
+        is_own = getattr(thing, "__module__", None) == module.__name__
+        if is_own and callable(thing) and not name.startswith("_"):
+            found.setdefault(id(thing), (name, thing))
+    return dict(found.values())
+
+
+def _lost_definitions(module: Any) -> list[str]:
+    """The classes and functions whose statements were skipped when the file was loaded."""
+    path = Path(module.__file__)
+    statements = scripts.parse(scripts.read_source(path), path).body
+    names = [each.name for each in statements if isinstance(each, ast.FunctionDef | ast.ClassDef)]
+    return [name for name in names if name in module.__skipped__ and not hasattr(module, name)]
+
+
+def _is_game(thing: Any, calls: Calls) -> bool:
+    if not isinstance(thing, type):
+        return False
+    if issubclass(thing, Rules):
+        return not inspect.isabstract(thing)
+    return _is_adapted("game", thing, calls)
+
+
+def _is_player(thing: Any, calls: Calls) -> bool:
+    if isinstance(thing, Player):
+        return True
+    if is_player_class(thing):
+        return not inspect.isabstract(thing)
+    if isinstance(thing, type):
+        return not _is_game(thing, calls) and _is_adapted("player", thing, calls)
+    return bool(inspect.signature(thing).parameters)  # `main()` plays nothing.
+
+
+def _is_adapted(kind: Kind, thing: Any, calls: Calls) -> bool:
+    try:
+        return bool(calls.adapt(kind, thing))
+    except Unsupported:
+        return False

@@ -1,0 +1,174 @@
+"""Rules that remember anything outside the state give no value. Honest caches do."""
+
+import pytest
+
+import turnkit
+from support import write
+
+ROW = """
+import functools
+import turnkit
+{top}
+
+class Row(turnkit.Game):
+    '''Two marks side by side win. With six cells, p1 wins in 3 plies.'''
+    {members}
+    def start(self): return ("......", 0)
+    def turn(self, state): return state[1]
+    def moves(self, state): return [i for i in range(6) if state[0][i] == "."]
+    def marked(self, state, move):
+        return state[0][:move] + "XO"[state[1]] + state[0][move + 1:], 1 - state[1]
+    def apply(self, state, move):
+        {apply}
+    def outcome(self, state):
+        if "XX" in state[0]: return (1, -1)
+        if "OO" in state[0]: return (-1, 1)
+        return None if "." in state[0] else (0, 0)
+"""
+ON_BOARD = "b = {}; b[move] = 'XO'[state[1]]; return ''.join(b), 1 - state[1]"
+IMPURE = {
+    "self.b": ("", "def __init__(self): self.b = ['.'] * 6", ON_BOARD.format("self.b")),
+    "Row.b": ("", "b = ['.'] * 6", ON_BOARD.format("self.b")),
+    "the global B": ("B = ['.'] * 6", "", ON_BOARD.format("B")),
+    "a default argument of board": (
+        "def board(b=['.'] * 6): return b",
+        "",
+        ON_BOARD.format("board()"),
+    ),
+    "self.seat": ("", "seat = 0", "self.seat ^= 1; return self.marked(state, move)[0], self.seat"),
+    "the global KNOWN": (
+        "KNOWN = {}",
+        "",
+        "return KNOWN.setdefault((state[0].count('.'), move), self.marked(state, move))",
+    ),
+}
+HONEST = [
+    ("KNOWN = {}", "", "return KNOWN.setdefault((state, move), self.marked(state, move))"),
+    ("", "calls = 0", "self.calls += 1; return self.marked(state, move)"),
+    ("", "log = []", "self.log.append(move); return self.marked(state, move)"),
+    (
+        "cached = functools.cache(lambda g, s, m: g.marked(s, m))",
+        "",
+        "return cached(self, state, move)",
+    ),
+    ("", "b = []", "self.b[:] = state[0]; " + ON_BOARD.format("self.b")),
+]
+
+
+def row(top, members, apply):
+    write("row.py", ROW.format(top=top, members=members, apply=apply))
+    return "row.py:Row"
+
+
+@pytest.mark.parametrize("name", IMPURE)
+def test_no_command_gives_a_value_and_the_variable_is_named(engine, name):
+    game = row(*IMPURE[name])
+    for command in ("solve", "tree", "perft"):
+        run = engine(f"{command} {game}")
+        assert run.status == 2 and f"change {name}, and" in run.err
+
+
+@pytest.mark.many_processes
+def test_check_names_the_variable_and_grade_gives_no_mark(engine):
+    game = row(*IMPURE["self.b"])
+    problem = engine(f"check {game} --json").json["problems"][0]
+    assert problem["rule"] == "immutable" and "self.b" in problem["message"]
+    run = engine(f"grade {game} random")
+    assert run.status == 2 and "self.b" in run.err
+
+
+@pytest.mark.parametrize("parts", HONEST)
+def test_caches_counters_and_scratch_space_are_fine(plain, parts):
+    found = turnkit.solve(row(*parts), plugins=plain)
+    assert (found.value, found.plies) == (1, 3)
+
+
+def test_a_change_that_only_a_long_search_meets(plain):
+    class Pile(turnkit.Game):
+        last_loses = False
+
+        def start(self):
+            return (600, 0)
+
+        def turn(self, state):
+            return state[1]
+
+        def moves(self, state):
+            return [1, 2][: state[0]]
+
+        def apply(self, state, move):
+            if state[0] == 2:
+                self.last_loses = True
+            return (state[0] - move, 1 - state[1])
+
+        def outcome(self, state):
+            if state[0] == 0:
+                return (1, -1) if state[1] != self.last_loses else (-1, 1)
+            return None
+
+    with pytest.raises(turnkit.RuleError, match=r"self\.last_loses"):
+        turnkit.solve(Pile(), plugins=plain)
+
+
+@pytest.mark.parametrize("has_hash", [True, False])
+def test_a_state_that_is_changed_in_place(plain, has_hash):
+    class Heap:
+        def __init__(self):
+            self.sticks, self.seat = 7, 0
+
+        if has_hash:
+            __hash__ = lambda self: hash((self.sticks, self.seat))  # noqa: E731
+            __eq__ = lambda self, other: vars(self) == vars(other)  # noqa: E731
+
+    class Take(turnkit.Game):
+        def start(self):
+            return Heap()
+
+        def turn(self, state):
+            return state.seat
+
+        def moves(self, state):
+            return [1, 2][: state.sticks]
+
+        def apply(self, state, move):
+            state.sticks, state.seat = state.sticks - move, 1 - state.seat
+            return state
+
+        def outcome(self, state):
+            return None if state.sticks > 0 else (1, -1) if state.seat else (-1, 1)
+
+    with pytest.raises(turnkit.RuleError, match=r"changes? (the|a) state"):
+        turnkit.solve(Take(), plugins=plain)
+
+
+def test_a_hidden_game_with_a_pot_outside_the_state(plugins):
+    class Pot(type(plugins.game("rps"))):
+        pot = [0]  # noqa: RUF012
+
+        def outcome(self, state):
+            self.pot[0] += 1
+            payoffs = super().outcome(state)
+            return payoffs and tuple(payoff * self.pot[0] for payoff in payoffs)
+
+    with pytest.raises(turnkit.RuleError, match=r"Pot\.pot"):
+        turnkit.solve(Pot(), plugins=plugins)
+
+
+@pytest.mark.many_processes
+def test_check_sees_through_an_adapters_copy(engine):
+    write(
+        "spoil.py",
+        """
+        class Spoil:
+            initial = ("MAX", [2])
+            def to_move(self, state): return state[0]
+            def actions(self, state): return list(range(1, state[1][0] + 1))
+            def result(self, state, move):
+                state[1][0] -= move
+                return ("MIN" if state[0] == "MAX" else "MAX", state[1])
+            def terminal_test(self, state): return state[1][0] == 0
+            def utility(self, state, player): return -1 if state[0] == player else 1
+        """,
+    )
+    assert engine("check spoil.py:Spoil --json").json["problems"][0]["rule"] == "immutable"
+    assert engine("solve spoil.py:Spoil --json").json["best_moves"] == ["2"]
