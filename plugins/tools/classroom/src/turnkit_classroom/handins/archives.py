@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import functools
+import io
 import os
 import re
 import unicodedata
@@ -22,6 +23,7 @@ MAX_LISTED, MAX_DEPTH = 500_000, 64
 CLUTTER = "hidden, or made by a tool"
 _TOOLS = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "Thumbs.db", "desktop.ini"}
 _UTF8_NAME = 0x800
+_MAX_PEEKED = 50_000_000
 _BAD_NAME = {
     errno.EEXIST,
     errno.EILSEQ,
@@ -144,6 +146,16 @@ def in_zip(path: Path) -> Iterator[list[Member]]:
     with archive:
         found = [_in_archive(archive, info) for info in archive.infolist()]
         yield sorted((member for member in found if member.parts), key=lambda member: member.parts)
+
+
+def peek_into(member: Member) -> list[Member]:
+    """The members of a small zip file, which need not lie on disk. Nothing if it can't be read."""
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(member.read(_MAX_PEEKED)))
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        return []
+    found = [_in_archive(archive, info) for info in archive.infolist()[:MAX_FILES]]
+    return [each for each in found if each.parts]
 
 
 def _in_archive(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Member:

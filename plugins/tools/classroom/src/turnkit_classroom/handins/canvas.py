@@ -150,6 +150,7 @@ def _student(
         for upload in earlier:
             # `part-1.py` and `part-2.py` are different files, unless both are answers.
             are_answers = all(wanted.is_answer(entries[u.entry][0]) for u in (upload, latest))
+            student.has_twin_answers |= are_answers and upload.file == latest.file
             if are_answers or upload.file in (first_name, latest.file):
                 student.notes.append(f"{upload.entry} is not used: {latest.entry} was sent later.")
             else:

@@ -6,6 +6,7 @@ from pathlib import Path
 from turnkit import MachineError, TurnkitError, Unsupported
 from turnkit_classroom.handins import finding
 from turnkit_classroom.handins.archives import NotOpened
+from turnkit_classroom.handins.layouts import TwoReadings
 from turnkit_classroom.handins.opening import NoCode
 
 
@@ -21,6 +22,9 @@ def entrants(spec: str, folder: Path) -> dict[str, str | TurnkitError] | None:
                     players[hand_in.name] = opened.answers[0].entrant.spec
                 except (NoCode, NotOpened) as error:
                     players[hand_in.name] = error
+        except TwoReadings as error:
+            advice = "Move the files that are no hand-ins away, or name the players by a pattern."
+            raise Unsupported(f"{error.problem} {advice}") from error
         except MachineError:
             raise
         except TurnkitError as error:

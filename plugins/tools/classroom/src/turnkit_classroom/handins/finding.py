@@ -20,12 +20,11 @@ from turnkit_classroom.handins.choosing import Wanted, is_code
 from turnkit_classroom.handins.layouts import Reader
 from turnkit_classroom.handins.opening import HandIn
 from turnkit_classroom.handins.students import Reading, Student, entries_of
-from turnkit_classroom.results import LAYOUTS, Author, Download, Unused
+from turnkit_classroom.results import LAYOUTS, NOT_MATCHED, Author, Download, Unused
 
 MAX_HAND_INS = 2_000
 _SPEC = re.compile(r"(?P<path>.+?)(?P<tail>:(?P<function>\w*)(?::.*)?)?", re.DOTALL)
 _WILD = re.compile(r"[*?[]")
-_NOT_CHOSEN = "not matched by the pattern"
 
 
 @attrs.define
@@ -121,11 +120,12 @@ def _add_download(
     elif is_flat and is_for_files and root.is_dir():
         reading = _picked(reader, archives.in_folder(root, moodle.is_named_so), name, pattern[0])
     elif is_flat:
-        reading = _picked(reader, _members(root, cleanup), name, pattern[0])
+        reading = _picked(reader, _members(root, wanted, cleanup), name, pattern[0])
     elif pattern and layout != "one":
-        reading = _in_folders(reader, _members(root, cleanup), name, pattern)
+        reading = _in_folders(reader, _members(root, wanted, cleanup), name, pattern)
     else:
-        reading = reader.read_whole(_members(root, cleanup), name, is_archive=not root.is_dir())
+        members = _members(root, wanted, cleanup)
+        reading = reader.read_whole(members, name, is_archive=not root.is_dir())
     if not reading.students:
         raise _nobody(spec["path"], reading, layout)
 
@@ -138,7 +138,7 @@ def _add_download(
 
 
 def _nobody(path: str, reading: Reading, layout: str) -> TurnkitError:
-    unused = [each for each in reading.unused if each.reason != _NOT_CHOSEN]
+    unused = [each for each in reading.unused if each.reason != NOT_MATCHED]
     if not unused or len(unused) < len(reading.unused):
         return TurnkitError(f"No file matches {path}. Check the path.")
     advice = "Check the path and --layout." if layout else "Check the path."
@@ -147,10 +147,11 @@ def _nobody(path: str, reading: Reading, layout: str) -> TurnkitError:
     )
 
 
-def _members(root: Path, cleanup: contextlib.ExitStack) -> list[Member]:
+def _members(root: Path, wanted: Wanted, cleanup: contextlib.ExitStack) -> list[Member]:
     """All that a download holds. `root` may be a folder inside a zip file."""
     if os.path.isdir(root):
-        return [each for m in archives.in_folder(root) for each in _opened_if_class(m, cleanup)]
+        members = archives.in_folder(root)
+        return [each for member in members for each in _opened_if_class(member, wanted, cleanup)]
     file = next(p for p in (root, *root.parents) if archives.is_zip(p.name) and not p.is_dir())
     inner = root.relative_to(file).parts
     members = cleanup.enter_context(archives.in_zip(file))
@@ -158,13 +159,13 @@ def _members(root: Path, cleanup: contextlib.ExitStack) -> list[Member]:
     return [m.below(depth) for m in members if m.parts[:depth] == inner and m.parts[depth:]]
 
 
-def _opened_if_class(member: Member, cleanup: contextlib.ExitStack) -> list[Member]:
+def _opened_if_class(member: Member, wanted: Wanted, cleanup: contextlib.ExitStack) -> list[Member]:
     """A zip file that is a download itself counts as a folder, and not as one student's work."""
     if not (member.is_loose and member.path and archives.is_zip(member.name)):
         return [member]
     with contextlib.suppress(archives.NotOpened), contextlib.ExitStack() as stack:
         inner = stack.enter_context(archives.in_zip(member.path))
-        if layouts.is_zipped_class(inner):
+        if layouts.is_a_class(inner, wanted):
             cleanup.enter_context(stack.pop_all())
             return [each.named(member.name, *each.parts) for each in inner]
     return [member]
@@ -193,11 +194,11 @@ def _picked(reader: Reader, members: list[Member], name: str, pattern: str) -> R
                 others = [m for m in student.members if not is_chosen(m.parts[0])]
                 student.members = [m for m in student.members if m not in others]
                 student.helpers += others
-                picked.unused += [Unused(member.name, _NOT_CHOSEN) for member in others]
+                picked.unused += [Unused(member.name, NOT_MATCHED) for member in others]
         else:
-            picked.unused += [Unused(entry, _NOT_CHOSEN) for entry in student.entries]
+            picked.unused += [Unused(entry, NOT_MATCHED) for entry in student.entries]
     for each in reading.unused:
-        picked.unused.append(each if is_chosen(each.file) else Unused(each.file, _NOT_CHOSEN))
+        picked.unused.append(each if is_chosen(each.file) else Unused(each.file, NOT_MATCHED))
     return picked
 
 
@@ -218,7 +219,7 @@ def _in_folders(reader: Reader, members: list[Member], name: str, pattern: list[
         elif member.open or not is_reached:
             passed_over["/".join(member.parts[:above])] = None
 
-    whole = Reading("folders", unused=[Unused(file, _NOT_CHOSEN) for file in passed_over])
+    whole = Reading("folders", unused=[Unused(file, NOT_MATCHED) for file in passed_over])
     for section, inner in sections.items():
         reading = _picked(reader, inner, section[-1] if section else name, levels[-1])
         if is_for_folders and reading.layout == "files":
@@ -236,5 +237,5 @@ def _leave_loose_code(reading: Reading) -> None:
     """A script that lies beside the folders that a pattern reaches is not matched by it."""
     loose = [student for student in reading.students if all(map(is_code, student.entries))]
     reading.students = [student for student in reading.students if student not in loose]
-    reading.unused += [Unused(entry, _NOT_CHOSEN) for each in loose for entry in each.entries]
+    reading.unused += [Unused(entry, NOT_MATCHED) for each in loose for entry in each.entries]
     reading.layout = "folders"

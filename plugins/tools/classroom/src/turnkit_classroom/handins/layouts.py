@@ -1,12 +1,11 @@
 """Whose is each file? Tries each layout on a download, and stops if two of them remain."""
 
-import collections
 import re
 
 import attrs
 
 from turnkit import TurnkitError
-from turnkit_classroom.handins import canvas, gradescope, moodle, plain
+from turnkit_classroom.handins import canvas, crowding, gradescope, moodle, plain
 from turnkit_classroom.handins.archives import CLUTTER, Member, is_zip
 from turnkit_classroom.handins.choosing import Wanted, is_code
 from turnkit_classroom.handins.students import Entries, Reading, Student, entries_of, inside
@@ -20,6 +19,14 @@ _SYSTEMS = {
 }
 """From the most telling names to the least: a later layout gets only what the others leave."""
 _NOBODYS = re.compile(r"(?i)readme.*|.*\.(csv|tsv|xlsx?|ods)")
+
+
+class TwoReadings(TurnkitError):
+    """A download fits two layouts, which give different students."""
+
+    def __init__(self, problem: str, advice: str) -> None:
+        super().__init__(f"{problem} {advice}")
+        self.problem = problem
 
 
 @attrs.frozen
@@ -84,26 +91,27 @@ class Reader:
             return None
         reading = max(readings, key=lambda each: len(each.students))
         for other in readings:
-            if other is not reading and any(map(self._answers, other.students)):
+            if other is not reading and self._has_answers(other):
                 raise _two_readings(folder, reading, other)
         if reading.layout == "canvas" and self._may_be_chance(reading, entries):
-            other = plain.read(entries, self.wanted)
-            if not any(map(self._answers, reading.students)):
+            if not self._has_answers(reading):
                 return None  # Only a stray, such as `notes_2026_12_final.pdf`, has such a name.
-            raise _two_readings(folder, reading, other)
+            raise _two_readings(folder, reading, plain.read(entries, self.wanted))
         return reading
 
     def _may_be_chance(self, reading: Reading, entries: Entries) -> bool:
         """Anyone may put two numbers into a file's name, so Canvas's layout needs more support."""
-        owned = reading.entries()
-        others = [members for entry, members in entries.items() if entry not in owned]
-        strays = sum(
-            any(is_zip(m.parts[0]) or self.wanted.is_answer(m) for m in members)
-            for members in others
-        )
-        found = len(reading.students)
+        strays, found = self._strays(reading, entries), len(reading.students)
         is_outnumbered = strays > found or (strays > 0 and found == 1)
-        return is_outnumbered or bool(self._crowded(reading.students))
+        return is_outnumbered or bool(crowding.crowded(reading.students, self.wanted))
+
+    def _strays(self, reading: Reading, entries: Entries) -> int:
+        """How many of the entries that are nobody's in this reading may hold an answer."""
+        others = entries.keys() - reading.entries()
+        return sum(_may_hold_answer(entries[entry], self.wanted) for entry in others)
+
+    def _has_answers(self, reading: Reading) -> bool:
+        return any(_may_hold_answer(each.members, self.wanted) for each in reading.students)
 
     def _in_sections(self, entries: Entries) -> Reading | None:
         """Several downloads, each in a folder of its own, as one class. None if there are none."""
@@ -112,7 +120,7 @@ class Reader:
         sections = {}
         for entry, members in entries.items():
             inner, wrappers, _ = _unwrapped(inside(members))
-            if is_a_class(inner):
+            if is_a_class(inner, self.wanted):
                 sections[entry] = self.read(inner, wrappers[-1] if wrappers else entry)
         if not sections:
             return None
@@ -122,7 +130,7 @@ class Reader:
                 name = f"{entry}/{student.name}" if len(sections) > 1 else student.name
                 reading.students.append(attrs.evolve(student, name=name, entries=[entry]))
             reading.unused += [attrs.evolve(u, file=f"{entry}/{u.file}") for u in section.unused]
-        return reading
+        return None if self._strays(reading, entries) > len(reading.students) else reading
 
     def _plain(self, entries: Entries, folder: str) -> Reading:
         layout = "folders" if self.layout == "github" else self.layout
@@ -132,42 +140,16 @@ class Reader:
             for each in reading.unused
         ]
         plain.name_repositories(reading, folder)
-        if (
-            reading.layout != "github"
-            and not self.layout
-            and (crowded := self._crowded(reading.students))
-        ):
-            student = crowded[0]
-            names = ", ".join(sorted(self._answers(student))[:3])
-            raise TurnkitError(
-                f"{folder} can be read in two ways. {student.name} holds several answers "
-                f"({names}), so it may be one student or a whole section of the class. For one "
-                f'student a folder, add --layout folders. For sections, name "{folder}/*/*" and '
-                "the function."
+        if self.layout or reading.layout == "github":
+            return reading
+        if crowded := crowding.crowded(reading.students, self.wanted):
+            name, answers = crowded[0]
+            raise TwoReadings(
+                f"{folder} can be read in two ways. {name} holds several answers "
+                f"({', '.join(sorted(answers)[:3])}), so it may be one student or a whole section.",
+                "For one student a folder, add --layout folders. For sections, name each of them.",
             )
         return reading
-
-    def _answers(self, student: Student) -> set[str]:
-        """The names of a student's files or folders that hold an answer, without their endings."""
-        answers = [m for m in student.members if self.wanted.is_answer(m)]
-        if self.wanted.file:
-            answers = [member for member in answers if self.wanted.fits(member)]
-        names = (member.parts[0].partition(".")[0] for member in answers)
-        return {re.sub(r"-[0-9]{1,2}$", "", name) for name in names}
-
-    def _crowded(self, students: list[Student]) -> list[Student]:
-        """The students who look like several people, if most of the class does.
-
-        Such a student has several answers under names that nobody else uses, as `ada` and `bob`.
-        """
-        answers = [self._answers(student) for student in students]
-        uses = collections.Counter(name for names in answers for name in names)
-        crowded = [
-            student
-            for student, names in zip(students, answers, strict=True)
-            if sum(uses[name] == 1 for name in names) > 1
-        ]
-        return crowded if 2 * len(crowded) > len(students) else []
 
 
 def system_readings(entries: Entries, wanted: Wanted) -> list[Reading]:
@@ -182,16 +164,16 @@ def system_readings(entries: Entries, wanted: Wanted) -> list[Reading]:
     return readings
 
 
-def is_a_class(members: list[Member]) -> bool:
-    """Has a submission system named these files as the work of several students?"""
-    for reading in system_readings(entries_of(members), Wanted()):
-        if sum(map(_has_code, reading.students)) > 1:
+def is_a_class(members: list[Member], wanted: Wanted) -> bool:
+    """Has a submission system named these files as the answers of several students?"""
+    for reading in system_readings(entries_of(_unwrapped(members)[0]), wanted):
+        if sum(_may_hold_answer(student.members, wanted) for student in reading.students) > 1:
             return True
     return False
 
 
-def is_zipped_class(members: list[Member]) -> bool:
-    return is_a_class(_unwrapped(members)[0])
+def _may_hold_answer(members: list[Member], wanted: Wanted) -> bool:
+    return any(is_zip(member.name) or wanted.is_answer(member) for member in members)
 
 
 def _has_code(student: Student) -> bool:
@@ -209,9 +191,9 @@ def _two_readings(folder: str, first: Reading, second: Reading) -> TurnkitError:
             f"({names}{', ...' if count > 2 else ''})"
         )
 
-    return TurnkitError(
-        f"{folder} can be read in two ways: as {described(first)}, or as {described(second)}. "
-        f"Say which, with --layout {first.layout} or --layout {second.layout}."
+    return TwoReadings(
+        f"{folder} can be read in two ways: as {described(first)}, or as {described(second)}.",
+        f"Say which, with --layout {first.layout} or --layout {second.layout}.",
     )
 
 

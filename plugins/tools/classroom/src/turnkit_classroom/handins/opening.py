@@ -96,7 +96,7 @@ class _Files:
             self._copy([member for member in self.members if member not in zips])
             for member in zips:
                 self._add_zip(member)
-        if layouts.is_zipped_class(self.members):
+        if layouts.is_a_class(self.members, self.wanted):
             raise NotOpened("It holds the work of several students. Name that download by itself.")
 
     def _zips(self) -> list[Member]:

@@ -29,8 +29,9 @@ def read(entries: Entries, wanted: Wanted, layout: str = "") -> Reading:
     answers = {entry for entry in loose if wanted.is_answer(entries[entry][0])}
     needs = {entry: _needs(entry, entries) for entry in sorted(loose) if is_code(entry)}
     users = {needed: user for user in reversed(needs) for needed in needs[user]}
-    if not layout and not answers and len(entries) - len(loose) > len(loose):
-        layout = "folders"
+    has_folder = any(not members[0].is_loose for members in entries.values())
+    if not layout and has_folder and not answers and not any(map(_is_code_or_zip, entries)):
+        layout = "folders"  # A document that lies beside nothing but folders is the teacher's.
 
     reasons = {}
     for entry, members in entries.items():
@@ -61,6 +62,10 @@ def read(entries: Entries, wanted: Wanted, layout: str = "") -> Reading:
     has_files = any(entry in loose for entry in entries if entry not in reasons)
     unused = [Unused(entry, reason) for entry, reason in reasons.items()]
     return Reading("files" if has_files else "folders", list(students.values()), unused)
+
+
+def _is_code_or_zip(entry: str) -> bool:
+    return is_code(entry) or is_zip(entry)
 
 
 def _is_work(entry: str) -> bool:

@@ -27,6 +27,8 @@ class Student:
     """The files beside theirs in a flat folder, which they may need."""
     notes: list[str] = attrs.Factory(list)
     """What was concluded about their files, to be shown with their result."""
+    has_twin_answers: bool = False
+    """Do two of their answers have the very same name? Canvas would have renamed one."""
 
 
 @attrs.define

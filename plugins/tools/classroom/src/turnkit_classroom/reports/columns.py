@@ -1,7 +1,9 @@
 """The column of a gradebook that gets the marks, its full marks, and how it writes numbers."""
 
 import difflib
+import math
 import re
+import unicodedata
 
 from turnkit import TurnkitError
 from turnkit_classroom.reports import headings
@@ -9,21 +11,23 @@ from turnkit_classroom.reports.roster import Roster
 from turnkit_classroom.reports.sheets import Sheet
 
 _DECIMAL = re.compile(r"-?\d+([.,])(?:\d{1,2}|\d{4,})(?: ?%)?")
+_CANVAS_ASSIGNMENT = re.compile(r".* \([0-9]+\)")
 _EITHER = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 """A number such as 1,000, whose mark may stand for decimals or for thousands."""
 _NUMBER = re.compile(
     r"(?P<whole>-?[0-9]+|-?[0-9]{1,3}(?P<gap>[.,' ])[0-9]{3}(?:(?P=gap)[0-9]{3})*)"
-    r"(?:[.,](?P<decimals>[0-9]+))?"
+    r"(?:[.,](?P<decimals>[0-9]+))?(?P<exponent>[eE][-+]?[0-9]+)?"
 )
 
 
 def number_in(cell: str) -> float | None:
     """The value of `12.50`, `12,5` or `1,000.00`. None for other text, and if it is in doubt."""
+    cell = unicodedata.normalize("NFKC", cell)  # Some keyboards type wide digits.
     found = _NUMBER.fullmatch(cell)
     if not found or _EITHER.fullmatch(cell):
         return None
     whole = re.sub("[^-0-9]", "", found["whole"])
-    return float(f"{whole}.{found['decimals'] or 0}")
+    return float(f"{whole}.{found['decimals'] or 0}{found['exponent'] or ''}")
 
 
 def are_alike(first: str, second: str) -> bool:
@@ -46,11 +50,11 @@ def decimal_mark(sheet: Sheet) -> str:
 def find_column(roster: Roster, name: str, path: object) -> int:
     """`Nim` also finds Canvas's `Nim (1234)` and Moodle's `Assignment: Nim (Real)`."""
     titles = {
-        place: title.casefold()
+        place: unicodedata.normalize("NFKC", title).casefold()
         for place, title in enumerate(roster.header)
         if title and place not in roster.kinds
     }
-    wanted = " ".join(name.split()).casefold()
+    wanted = " ".join(unicodedata.normalize("NFKC", name).split()).casefold()
     loosely = re.compile(rf"([\w ]+: )?{re.escape(wanted)}( \([\w ]+\))?")
     if wanted:
         found = [place for place, title in titles.items() if title == wanted]
@@ -82,20 +86,19 @@ def _holds_points(roster: Roster, column: int) -> bool:
 def full_marks(roster: Roster, column: int, path: object) -> float | None:
     """The points that the gradebook states for a column, or None if it has no place for them."""
     sheet, title = roster.sheet, roster.header[column]
-    beside = sheet.get(roster.top, column + 1)
-    if roster.system == "moodle" or headings.POINTS.fullmatch(beside):
-        # Moodle's worksheet has the maximum beside each grade, or else the steps of a scale.
-        cells = {sheet.get(row.index, column + 1) for row in roster.rows} - {""}
+    titles = [each.casefold() for each in roster.header]
+    # Moodle's worksheet has the maximum beside each grade, or else the steps of a scale.
+    place = next((i for i, each in enumerate(titles) if each in headings.MAXIMUM), column + 1)
+    if roster.system == "moodle" or headings.POINTS.fullmatch(sheet.get(roster.top, column + 1)):
+        cells = {sheet.get(row.index, place) for row in roster.rows} - {""}
     elif roster.points_row is not None:
         cells = {sheet.get(roster.points_row, column)} - {""}
-    else:
+    elif roster.system or _CANVAS_ASSIGNMENT.fullmatch(title):
         cells = set()
-    if not cells:
-        if roster.system:
-            raise TurnkitError(
-                f"{path} doesn't say how many points {title} is worth. Give --points."
-            )
+    else:
         return None
+    if not cells:
+        raise TurnkitError(f"{path} doesn't say how many points {title} is worth. Give --points.")
     cell = min(cells)
     if _EITHER.fullmatch(cell):
         raise TurnkitError(
@@ -103,8 +106,14 @@ def full_marks(roster: Roster, column: int, path: object) -> float | None:
             f"{float(cell.replace(',', '.')):g} or {re.sub('[.,]', '', cell)}. Write it plainly "
             "in the file, since an import could misread it too."
         )
+    for other in sorted(cells):
+        if not are_alike(cell, other):
+            raise TurnkitError(
+                f"{path} gives both '{cell}' and '{other}' as the points for {title}. "
+                "Give --points."
+            )
     points = number_in(cell)
-    if not points or points < 0 or any(not are_alike(cell, other) for other in cells):
+    if not points or not 0 < points < math.inf:
         raise TurnkitError(
             f"{path} gives '{cell}' as the points for {title}. Name the column of an assignment "
             "that is marked in points, and not on a scale, or give --points."

@@ -102,6 +102,8 @@ class Copy:
         rows = {row.key: row for row in self.roster.rows}
         if len(rows) < len(self.roster.rows):
             raise self._refusal("can't be compared with it, as two students have the same name")
+        if len(earlier.other_rows) > len(self.roster.other_rows):
+            raise self._refusal(f"has rows, such as a total, that {self.export} lacks")
         decimal = columns.decimal_mark(self.roster.sheet)
         for old_row in earlier.rows:
             for old_place, heading in _other_columns(earlier).items():

@@ -26,6 +26,8 @@ _KIND_OF = {title: kind for kind, titles in _COLUMNS.items() for title in titles
 
 GRADE = {"grade", "bewertung", "calificación", "note", "valutazione", "nota", "cijfer"}
 """The column to fill in Moodle's grading worksheet."""
+MAXIMUM = {"maximum grade", "bestwertung", "calificación máxima", "note maximale"}
+"""The column of the worksheet that holds the full marks."""
 POINTS = re.compile(r"(?i)points possible|max(imum|\.)?( points| marks?| grade| score)?|out of")
 """The label of a row, or of a column, that holds the full marks."""
 NOT_POINTS = re.compile(

@@ -90,15 +90,13 @@ class Roster:
         header = self.sheet.rows[top]
         if "ID" in map(str.upper, header[1:3]) and any(map(_CANVAS_COLUMN.fullmatch, header)):
             return "canvas"
-        if len(header) < 3 or not all(header[:3]) or _PARTICIPANT.fullmatch(header[0]):
+        place = _id_column(header)
+        if len(header) < 3 or not all(header[:3]) or _PARTICIPANT.fullmatch(header[place]):
             return ""
-        below = [row[0] for row in self.sheet.rows[top + 1 :] if any(row)]
-        first = _PARTICIPANT.fullmatch(below[0]) if below else None
-        if first and headings.kind_of(header[0]) in ("id", ""):
-            # A teacher's own ids, such as s1234, begin with a few small letters at most.
-            word = first["word"]
-            return "moodle" if len(word) > 4 or not word.isascii() else ""
-        return ""
+        rows = range(top + 1, min(top + 4, len(self.sheet.rows)))
+        below = [self.sheet.get(row, place) for row in rows if any(self.sheet.rows[row])]
+        is_id = headings.kind_of(header[place]) in ("id", "")
+        return "moodle" if is_id and _are_participants(below) else ""
 
     def _kinds(self, top: int) -> dict[int, str]:
         """What each column that tells of the student holds."""
@@ -112,8 +110,9 @@ class Roster:
                 if re.search(r"\bSIS\b(?!.*\([0-9]+\)$)", title):
                     kinds[place] = "login"
         elif system == "moodle":
-            kinds[0] = "id"
-            if not kinds[1] and header[1].casefold() != "status":  # Anonymous ones have no names.
+            kinds[_id_column(header)] = "id"
+            is_unknown = "name" not in kinds.values() and not kinds[1]
+            if is_unknown and header[1].casefold() != "status":  # An anonymous one has no names.
                 kinds[1] = "name"
         return {place: kind for place, kind in kinds.items() if kind}
 
@@ -152,6 +151,24 @@ class Roster:
         words = [label for label in labels if any(map(str.isalnum, label))]
         is_fence = bool(words) and words[0].startswith(("```", "#"))
         return bool(words) and not is_fence and not any(map(headings.SUMMARY.fullmatch, words))
+
+
+def _id_column(header: list[str]) -> int:
+    """The column that is headed as ids, or else the first."""
+    kinds = list(map(headings.kind_of, header))
+    return kinds.index("id") if "id" in kinds else 0
+
+
+def _are_participants(cells: list[str]) -> bool:
+    """Are these the first identifiers of Moodle's worksheet? A total may follow them."""
+    found = [each for each in map(_PARTICIPANT.fullmatch, cells) if each]
+    if not found or found[0].string != cells[0] or 2 * len(found) < len(cells):
+        return False
+    word = found[0]["word"]
+    numbers = {each["number"] for each in found if each["word"] == word}
+    # A teacher's own ids, such as s1234, begin with a few letters or with small ones.
+    is_word = (len(word) > 4 and word[0].isupper()) or not word.isascii()
+    return is_word and len(numbers) == len(found)
 
 
 def participant(row: Row) -> tuple[str, str]:

@@ -7,7 +7,7 @@ from turnkit import Terminal
 from turnkit.toolkit import printable
 from turnkit_classroom.reports.jobs import Job, beginning, refusal
 from turnkit_classroom.reports.sheets import Sheet
-from turnkit_classroom.results import LAYOUTS, Download, Grades, Result
+from turnkit_classroom.results import LAYOUTS, NOT_MATCHED, Download, Grades, Result
 
 FEW = 5
 """So many players get their mistakes listed. A class gets each one's first."""
@@ -26,7 +26,7 @@ def rows(grades: Grades, job: Job) -> Iterator[list[object]]:
             problem,
             " ".join(result.warnings),
             result.spec,
-            result.mark,
+            result.mark if result.opened else "",
             result.id,
             result.slow,
             result.exploitability,
@@ -63,14 +63,15 @@ def show_downloads(downloads: Iterable[Download], terminal: Terminal) -> None:
     """Say how each download was read, and which of its files are nobody's."""
     for download in downloads:
         count = f"{download.students:,} student{'' if download.students == 1 else 's'}"
-        groups = " or groups" if download.layout == "canvas-groups" else ""
         layout = f"{LAYOUTS[download.layout]} (--layout {download.layout})"
-        terminal.say(f"{download.path}: {count}{groups}, read as {layout}.")
+        terminal.say(f"{download.path}: {count}, read as {layout}.")
         by_reason: dict[str, list[str]] = {}
         for unused in download.unused:
             by_reason.setdefault(unused.reason, []).append(unused.file)
         for reason, files in by_reason.items():
-            terminal.say(f"  Not marked, as {reason}: {', '.join(files)}")
+            if reason == NOT_MATCHED and len(files) > FEW:
+                files[FEW:] = [f"and {len(files) - FEW:,} more"]
+            terminal.say(f"  Not marked ({reason}): {', '.join(files)}")
         if answers := [unused.file for unused in download.unused if unused.is_answer]:
             terminal.warn(
                 f"The function is also defined in {', '.join(answers)}, which got no mark. "
@@ -108,5 +109,5 @@ def show(grades: Grades, terminal: Terminal) -> None:
 def _cells(r: Result) -> list[object]:
     best = f"{r.correct}/{r.decisive}" if r.decisive else "-"
     best = best if r.exploitability is None else f"{r.exploitability:.4f}"
-    marks = [f"{r.score:g}%", f"{r.mark:g}", len(r.warnings) or ""]
+    marks = [f"{r.score:g}%", f"{r.mark:g}" if r.opened else "-", len(r.warnings) or ""]
     return [r.player, r.status, f"{r.legal}/{r.positions}", best, *marks]

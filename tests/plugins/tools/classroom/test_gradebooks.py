@@ -1,0 +1,207 @@
+"""A mark reaches a row only if the identifiers agree, and replaces only the same job's mark."""
+
+import csv
+import re
+from pathlib import Path
+
+import pytest
+
+from support import write
+from turnkit import TurnkitError
+from turnkit_classroom.reports.gradebook import Gradebook
+from turnkit_classroom.results import Author, Download, Grades, Result
+
+CANVAS = """Student,ID,SIS Login ID,Section,Nim (77),Quiz (78)
+    Points Possible,,,,20.00,10.00
+"Lovelace, Ada",1234,ada,A,,
+"Garcia, Jose",1235,jose,A,,
+"""
+
+
+def grades(system, *students, layout=""):
+    results = [
+        Result(f"{name}_{id}" if id else name, "", mark=mark, id=id, system=system)
+        for name, id, mark in students
+    ]
+    return Grades(tuple(results), False, 0, (Download("c", layout, len(results), ()),))
+
+
+def both(ada, jose):
+    return grades("canvas", ("lovelaceada", "1234", ada), ("garciajose", "1235", jose))
+
+
+def column(place, path="g-marked.csv", separator=","):
+    """The last two cells of a column."""
+    with open(path, encoding="utf-8", errors="replace", newline="") as file:
+        return [row[place] for row in csv.reader(file, delimiter=separator) if row[1:]][-2:]
+
+
+def edit(path, old, new):
+    text = Path(path).read_text(encoding="utf-8")
+    assert old in text
+    write(path, text.replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("sheet", "expected"),
+    [
+        ("ID,Name,Nim\n1234,Jose Garcia,\n1235,Ada Lovelace,", ["", ""]),
+        ("ID,Name,Nim\n1234,Alan Turing,\n1235,Jose Garcia,", ["", "50.00"]),
+        ("ID,Name,Nim\n1,Jose Garcia,\n2,Ada Lovelace,", ["50.00", "100.00"]),
+        ("ID,Name,Nim\n1234,Ada King Lovelace,\n1235,José García,", ["100.00", "50.00"]),
+        (
+            "Name,Intro to AI\nID,Name,Nim\n1234,Ada Lovelace,\n1235,Jose Garcia,",
+            ["100.00", "50.00"],
+        ),
+        (
+            'Estudiante,ID,Sección,Nim (7)\nPuntos posibles,,,10.00\n"Lovelace, Ada",1234,A,\n"Garcia, Jose",1235,A,',
+            ["10.00", "5.00"],
+        ),
+        (
+            'Opiskelija,ID,Osio,Nim (7)\nPisteitä,,,"1,000.00"\n"Lovelace, Ada",1234,A,\n"Garcia, Jose",1235,A,',
+            ["1000.00", "500.00"],
+        ),
+    ],
+)
+def test_the_id_and_the_name_must_agree(sheet, expected):
+    write("g.csv", sheet)
+    filled = Gradebook("g.csv", "Nim").fill(both(100, 50))
+    assert (column(-1), filled.is_complete) == (expected, all(expected))
+
+
+@pytest.mark.parametrize(
+    ("header", "word", "name"),
+    [
+        ("ID,Vollständiger Name,Status,Gruppe,Bewertung,Bestwertung", "Teilnehmer/in", ""),
+        ("Идентификатор,Полное имя,Статус,Группа,Оценка,Максимум", "Участник ", "Оценка"),
+    ],
+)
+def test_a_worksheet_of_groups_in_another_language(header, word, name):
+    write("g.csv", f'{header}\n{word}11,王 伟,x,B,,"10,00"\n{word}12,李 娜,x,A,,"10,00"\n')
+    Gradebook("g.csv", name).fill(grades("moodle", ("A", "11", 100), ("B", "12", 50)))
+    assert column(4) == ["5,00", "10,00"]
+
+
+@pytest.mark.parametrize(
+    ("name", "count"), [("红队", 0), ("रीमा", 0), ("राम", 1), ("Participant", 1)]
+)
+def test_a_name_in_any_script_is_compared(name, count):
+    write("g.csv", "Identifier,Full name,Grade,Maximum grade\nParticipant 11,राम,,10\n")
+    assert Gradebook("g.csv").fill(grades("moodle", (name, "11", 100))).count == count
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "cp1252"])
+def test_names_that_a_code_page_has_garbled(encoding):
+    text = CANVAS.replace("Lovelace, Ada", "Петров, Иван").replace("Garcia, Jose", "Ким, Ян")
+    write("g.csv", text.encode(encoding, errors="replace"))
+    Gradebook("g.csv", "Nim").fill(grades("canvas", ("петровиван", "1234", 5), ("wu", "1235", 5)))
+    assert column(4) == ["1.00", ""]
+
+
+@pytest.mark.parametrize(("layout", "expected"), [("canvas", ""), ("canvas-groups", "20.00")])
+def test_a_canvas_group_fills_the_row_of_its_id_if_that_is_stated(layout, expected):
+    write("g.csv", CANVAS)
+    marks = grades("canvas", ("mon_2", "1234", 100), layout=layout)
+    notes = Gradebook("g.csv", "Nim").fill(marks).notes
+    assert column(4) == [expected, ""]
+    assert ("--layout canvas-groups" in notes[0]) == (not expected)
+
+
+def test_gradescopes_identifiers_must_agree():
+    write("g.csv", "Name,SID,Email,Nim\nAda Lovelace,1,a@example.org,\nLi Wu,2,w@example.org,\n")
+    authors = [Author("Ada Lovelace", "2", "a@example.org"), Author("Wu Li", "", "w@example.org")]
+    result = Result("pair", "", mark=50, system="gradescope", authors=authors)
+    Gradebook("g.csv", "Nim").fill(Grades((result,), False, 0))
+    assert column(3) == ["", "50.00"]
+
+
+def test_a_login_inside_another_persons_name_is_no_match():
+    write("g.csv", CANVAS)
+    Gradebook("g.csv", "Nim").fill(grades("", ("maria-jose", "", 100), ("hw1-ada", "", 50)))
+    assert column(4) == ["10.00", ""]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "message"),
+    [
+        (CANVAS.replace("20.00", '"1,000"'), "may be 1 or 1000"),
+        ("First name,Last name,Assignment: Nim (Percentage)\nAda,L,-", "every number as points"),
+        ("Vorname,Nachname,Aufgabe: Nim (Prozent)\nAda,L,5.00 %", "every number as points"),
+        ('Identifier,Full name,Nim,Scale\nParticipant 1,Ada,,"Poor\nGood"', "not on a scale"),
+    ],
+)
+def test_points_that_are_in_doubt_are_refused(sheet, message):
+    write("g.csv", sheet)
+    with pytest.raises(TurnkitError, match=message):
+        Gradebook("g.csv", "Nim")
+
+
+def test_a_worksheets_columns_may_be_moved():
+    write("g.csv", "Maximum grade,Full name,Identifier,Grade\n1.0E+01,Li Wu,Participant 3,\n")
+    Gradebook("g.csv").fill(grades("moodle", ("Li Wu", "3", 50)))
+    assert column(3) == ["Grade", "5.00"]
+
+
+def test_totals_and_fences_are_no_students():
+    write("g.csv", "```csv\nName,Nim\n---,---\nAda Lovelace,\nJose Garcia,\nTotal,0\n```\n")
+    assert Gradebook("g.csv", "Nim", 10).fill(both(100, 50)).notes == [
+        "Rows that are no student's: 3, 6, 7"
+    ]
+
+
+def test_a_hand_in_that_could_not_be_opened_gets_no_zero():
+    write("g.csv", CANVAS)
+    marks = both(100, 0)
+    marks.results[1].opened = False
+    assert not Gradebook("g.csv", "Nim").fill(marks).is_complete
+    assert column(4) == ["20.00", ""]
+
+
+def test_a_second_column_keeps_the_first_and_a_regrade_updates_its_own():
+    write("g.csv", CANVAS)
+    Gradebook("g.csv", "Nim").fill(both(100, 50), "nim")
+    Gradebook("g.csv", "Quiz").fill(both(10, 20), "quiz")
+    Gradebook("g.csv", "Nim").fill(both(100, 75), "nim")
+    assert (column(4), column(5)) == (["20.00", "15.00"], ["1.00", "2.00"])
+    assert Gradebook("g.csv", "Nim").fill(both(0, 0), "another job").count == 0
+
+
+@pytest.mark.parametrize("file", ["g.csv", "g-marked.csv"])
+def test_a_mark_set_by_hand_is_kept_unless_asked(file):
+    write("g.csv", CANVAS)
+    Gradebook("g.csv", "Nim").fill(both(100, 50))
+    write(file, re.sub("jose,A,[^,]*", "jose,A,13", Path(file).read_text()))
+    for _ in range(2):
+        notes = Gradebook("g.csv", "Nim").fill(both(90, 60)).notes
+        assert column(4) == ["18.00", "13"]
+        assert "Kept 13, where this run gives 12.00: Garcia, Jose (1235)" in notes
+    Gradebook("g.csv", "Nim").fill(both(90, 60), replace_marks=True)
+    assert column(4) == ["18.00", "12.00"]
+
+
+def test_a_new_export_keeps_what_the_copy_had():
+    write("g.csv", CANVAS)
+    Gradebook("g.csv", "Nim").fill(both(100, 50))
+    edit("g-marked.csv", "10.00,\n", '10.00,"7, late"\n')
+    edit("g.csv", '"Lovelace', '"Hopper, Grace",9,grace,A,,\n"Lovelace')
+    Gradebook("g.csv", "Quiz").fill(both(10, 20))
+    assert (column(4), column(5)) == (["20.00", "10.00"], ["1.00", "7, late"])
+    assert "Hopper" in Path("g-marked.csv").read_text()
+    edit("g.csv", "jose,A,,", "jose,A,,8")
+    with pytest.raises(TurnkitError, match=r"has 7, late for Garcia.*has 8"):
+        Gradebook("g.csv", "Nim")
+
+
+def test_uploaded_marks_are_still_our_own_in_a_later_export():
+    write("g.csv", CANVAS)
+    Gradebook("g.csv", "Nim").fill(both(100, 50))
+    write("later.csv", Path("g-marked.csv").read_text().replace("ada,A,20.00", "ada,A,19.00"))
+    Gradebook("later.csv", "Nim").fill(both(100, 75))
+    assert column(4, "later-marked.csv") == ["19.00", "15.00"]
+
+
+def test_another_file_in_the_copys_place_is_not_replaced():
+    write("g.csv", CANVAS)
+    write("g-marked.csv", "Name,Essay\nLi Wu,5\n")
+    with pytest.raises(TurnkitError, match="other students"):
+        Gradebook("g.csv", "Nim")
