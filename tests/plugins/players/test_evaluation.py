@@ -113,3 +113,44 @@ def test_it_is_part_of_the_bot_and_no_record_runs_it(engine):
     assert "from the database" not in engine(line).out
     engine(f"play connect4 --p1 {player} --p2 random --max-moves 2 --save m.json")
     assert "never runs a file" in engine("resume m.json").err
+
+
+def test_values_are_in_the_evaluations_own_units_and_it_takes_options(engine):
+    write("e.py", "def f(game, state, seat, size=350, *, sign=1): return sign * size")
+    line = "play connect4 --p2 random --max-moves 1 --verbose --p1 minimax:evaluate=e.py:f"
+    for options, value in [("", "350"), (":size=7,sign=-1", "-7"), (",size=1234", "1234")]:
+        shown = engine(f"{line}{options},depth=2").out
+        assert f"(value {value}, " in shown and "0.99" not in shown
+    assert "Did you mean size" in engine(f"{line},sise=1").err
+
+
+@pytest.mark.parametrize("depth", [3, pytest.param(7, marks=pytest.mark.slow)])
+def test_the_value_is_that_of_a_naive_search(depth):
+    warnings = []
+    plugins = turnkit.Plugins(warn=warnings.append)
+    write("e.py", "def f(game, state, seat, weight=1): return weight * game.evaluate(state, seat)")
+    own = first_move(plugins, f"minimax:depth={depth}", "4 3").notes["value"]
+    player = plugins.player(f"minimax:depth={depth},evaluate=e.py:f,weight=50000")
+    assert first_move(plugins, player, "4 3").notes["value"] == pytest.approx(50000 * own)
+    assert warnings == []
+
+
+def test_chance_averages_the_evaluation_itself(plugins):
+    game = plugins.game("pig")
+
+    def points(game, state, seat):
+        return 10 * state[2] - 25
+
+    def expectimax(state, depth):
+        if depth == 0:
+            return points(game, state, 0)
+        if game.turn(state) == turnkit.CHANCE:
+            return sum(
+                p * expectimax(game.apply(state, m), depth - 1) for m, p in game.chances(state)
+            )
+        values = [expectimax(game.apply(state, move), depth - 1) for move in game.moves(state)]
+        return max(values) if game.turn(state) == 0 else min(values)
+
+    player, events = plugins.player("minimax:depth=4", evaluate=points), []
+    turnkit.play(game, [player, "random"], max_moves=1, plugins=plugins, watch=events.append)
+    assert events[1].notes["value"] == pytest.approx(expectimax(game.start(), 4))

@@ -31,6 +31,7 @@ class Option:
     kind: Any = Any
     default: Any = attrs.Factory(lambda: attrs.NOTHING)
     takes_others: bool = False
+    has_options: bool = False
 
     @property
     def required(self) -> bool:
@@ -82,19 +83,23 @@ def option(
     positional: bool = False,
     parser: Callable[[str], Any] | None = None,
     takes_others: bool = False,
+    has_options: bool = False,
 ) -> Any:
     """Declare a field of a game or a player as an option. Without a default it is required.
 
     The field's annotation says how text is read, unless `parser` does. `min` and `max` bound a
     number, or each number in a tuple. `flag` replaces the field's name on the command line, and a
     `positional` option is typed there without any. A player's field that `takes_others` gets the
-    options that no field declares, as pairs of a name and its text.
+    options that no field declares, as pairs of a name and its text. If a field `has_options` and
+    is given as `file.py:name`, those options are added to that text instead.
     """
     declared = Option(help, tuple(choices), flag.lstrip("-"), positional, parser, (min, max))
     return attrs.field(
         default=default,
         validator=lambda _, field, value: declared.check(field.name, value),
-        metadata={Option: attrs.evolve(declared, takes_others=takes_others)},
+        metadata={
+            Option: attrs.evolve(declared, takes_others=takes_others, has_options=has_options)
+        },
     )
 
 
@@ -199,7 +204,7 @@ def build(cls: type[T], name: str, given: Mapping[str, Any], *, stored: bool = F
     known = {name: o for o in options if not o.takes_others for name in (o.flag, o.argument)}
     others = next((o.argument for o in options if o.takes_others), None)
     arguments: dict[str, Any] = {}
-    for key, value in given.items():
+    for key, value in _handed_on(given, known).items():
         found = known.get(key) or known.get(key.replace("_", "-"))
         if found:
             arguments[found.argument] = found.read(value, stored=stored)
@@ -220,6 +225,20 @@ def build(cls: type[T], name: str, given: Mapping[str, Any], *, stored: bool = F
         raise
     except Exception as error:
         raise TurnkitError(f"{name} could not be set up: {describe(error)}") from error
+
+
+def _handed_on(given: Mapping[str, Any], known: Mapping[str, Option]) -> Mapping[str, Any]:
+    """Turn `evaluate=mine.py:f,weight=2` into `evaluate=mine.py:f:weight=2`."""
+    for key, text in given.items():
+        if key in known and known[key].has_options and isinstance(text, str) and ":" in text:
+            kept = {}
+            for name, value in given.items():
+                if name in known or name.replace("_", "-") in known:
+                    kept[name] = value
+                else:
+                    text += f"{',' if '=' in text else ':'}{name}={value}"
+            return kept | {key: text}
+    return given
 
 
 def _sentence(error: ValueError) -> str:

@@ -22,6 +22,8 @@ class Answer:
     """In a puzzle, that of a cheapest solution, if known. `plies` is then its length."""
     candidates: tuple[tuple[Any, float, int], ...] = attrs.field(default=(), eq=False, repr=False)
     """From a search that samples, if asked: each move tried, its mean value and its visits."""
+    estimate_range: tuple[float, float] | None = attrs.field(default=None, eq=False, repr=False)
+    """From a search that stops early: the sure loss and win that it kept its estimates between."""
 
 
 Formula = Callable[[Any], Answer | None]

@@ -1,8 +1,10 @@
 """A bot writer's own evaluation, in the place of the game's."""
 
 import copy
+import functools
 import inspect
 from collections.abc import Callable
+from types import FunctionType
 from typing import Any
 
 from turnkit._api.errors import TurnkitError, Unsupported
@@ -10,6 +12,7 @@ from turnkit._api.game import Game
 from turnkit._api.player import Fault
 from turnkit._api.text import shorten
 from turnkit._loading.files import Files, missing
+from turnkit._loading.functions import read_keywords
 from turnkit._loading.specs import parse_spec
 
 _SUFFIX = " with this evaluation"
@@ -41,12 +44,33 @@ def evaluated_by(game: Game[Any, Any], given: Any, files: Files) -> Game[Any, An
 
 def _load(text: str, files: Files) -> Any:
     spec = parse_spec(text)
-    if not spec.file or spec.options:
+    if not spec.file:
         raise TurnkitError(f"Write evaluate=file.py:function, not evaluate={shorten(text)}.")
     thing = files.take(spec.file, spec.name)
     if not spec.name:
         raise missing(thing, spec.file, "")
-    return thing
+    if not spec.options:
+        return thing
+    return _with_defaults(thing, read_keywords(thing, spec.name, spec.options))
+
+
+def _with_defaults(function: Any, keywords: dict[str, Any]) -> Any:
+    """A copy of the function with these defaults. That compiles just as the original does."""
+    if not isinstance(function, FunctionType) or hasattr(function, "__wrapped__"):
+        return functools.partial(function, **keywords)
+    positional, named = [], {}
+    for name, parameter in inspect.signature(function).parameters.items():
+        if parameter.default is parameter.empty:
+            continue
+        if parameter.kind is parameter.KEYWORD_ONLY:
+            named[name] = keywords.get(name, parameter.default)
+        else:
+            positional.append(keywords.get(name, parameter.default))
+    copied = FunctionType(
+        function.__code__, function.__globals__, None, tuple(positional), function.__closure__
+    )
+    copied.__kwdefaults__ = named or None
+    return copied
 
 
 def _vetted(function: Any) -> Callable[..., float]:

@@ -59,6 +59,11 @@ def function_player(
     function: Any, original: Any, name: str, options: Mapping[str, str]
 ) -> FunctionPlayer:
     count = arity(function, name)
+    return FunctionPlayer(function, count, read_keywords(function, name, options), original)
+
+
+def read_keywords(function: Any, name: str, options: Mapping[str, str]) -> dict[str, Any]:
+    """Values for the function's parameters that have defaults, each read as its default's type."""
     defaults, keywords = keyword_defaults(function), {}
     for key, text in options.items():
         parameter = key.replace("-", "_")
@@ -67,4 +72,4 @@ def function_player(
         kind = type(defaults[parameter])
         option = Option(flag=key, kind=kind if values.is_known(kind) else Any)
         keywords[parameter] = option.read(text)
-    return FunctionPlayer(function, count, keywords, original)
+    return keywords

@@ -23,7 +23,9 @@ class Mcts(HiddenPlayer, UsesFiles):
     seconds: float | None = option(None, min=0.001, help="How long to think a move.")
     exploration: float = option(1.0, min=0, max=1000, help="How much to try less promising moves.")
     threads: int = option(1, min=1, max=MAX_THREADS, help="How many cores compiled search uses.")
-    evaluate: Any = option(None, parser=str, help="Your file.py:f, in place of random games.")
+    evaluate: Any = option(
+        None, parser=str, has_options=True, help="Your file.py:f, in place of random games."
+    )
 
     def files(self) -> list[str]:
         return files_of(self.evaluate)
@@ -55,7 +57,7 @@ class Mcts(HiddenPlayer, UsesFiles):
 
         def search(state: Any) -> tuple[Answer, Budget]:
             nonlocal compiled
-            began = time.monotonic()
+            began = time.perf_counter()
             if compiled:
                 try:
                     used = budget(COMPILED_SIMULATIONS)
@@ -63,7 +65,7 @@ class Mcts(HiddenPlayer, UsesFiles):
                 except Unsupported:
                     compiled = None
             used = budget(PLAIN_SIMULATIONS)
-            used.seconds = used.seconds and used.seconds - (time.monotonic() - began)
+            used.seconds = used.seconds and used.seconds - (time.perf_counter() - began)
             return plain.best(state, used), used
 
         def choose(state: Any) -> Any:

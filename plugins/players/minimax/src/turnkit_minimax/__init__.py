@@ -19,6 +19,7 @@ from turnkit import (
     option,
 )
 from turnkit.toolkit import UsesFiles, files_of, legal_play, value_for
+from turnkit_minimax.scale import Scale
 from turnkit_minimax.search import AlphaBeta
 
 MAX_DEPTH = 100
@@ -36,7 +37,7 @@ class Minimax(Player, UsesFiles):
     nodes: int | None = option(None, min=1, help="How many positions to search a move.")
     seconds: float | None = option(None, min=0.001, help="How long to think a move.")
     evaluate: Any = option(
-        None, parser=str, help="Your file.py:f, in place of the game's estimate."
+        None, parser=str, has_options=True, help="Your file.py:f, in place of the game's estimate."
     )
 
     def files(self) -> list[str]:
@@ -52,8 +53,14 @@ class Searcher:
 
     def __init__(self, options: Minimax, seat: Seat) -> None:
         self.given, self.rules = seat, seat.game
+        self.unit = 1.0
         if options.evaluate is not None:
+            from turnkit_minimax.units import divided, unit_of
+
             seat = seat.with_evaluation(options.evaluate)
+            self.unit = unit_of(seat.game, seat.index)
+            if self.unit != 1:
+                seat = seat.with_evaluation(divided(seat.game, self.unit))
         self.options, self.seat = options, seat
         self.plain = AlphaBeta(seat.game, seat.index)
         self.compiled = None
@@ -84,11 +91,28 @@ class Searcher:
         budget = self.seat.budget(nodes, options.seconds)
         with legal_play(self.rules, state):
             answer, depth = self.solve(state, budget) or self.deepen(state, budget)
-        self.seat.note(value=answer.value, exact=answer.exact, depth=depth, positions=budget.spent)
+        self.seat.note(
+            value=self.shown(answer), exact=answer.exact, depth=depth, positions=budget.spent
+        )
         if self.seat.verbose:
             with legal_play(self.rules, state):
                 self.seat.note(candidates=self.candidates(state, answer.move, depth))
         return answer.move
+
+    def shown(self, answer: Answer) -> float:
+        """A result as its payoff, and a bot writer's estimate in that evaluation's own units."""
+        if self.options.evaluate is None or answer.exact or answer.estimate_range is None:
+            return answer.value
+        scale = Scale(*answer.estimate_range)
+        if not scale.floor < answer.value < scale.ceiling:
+            return answer.value
+        return self.unit * scale.unfit(answer.value)
+
+    def estimate(self, state: Any) -> Answer:
+        """The value of a position, with no search."""
+        scale = self.plain.next_scale
+        value = scale.fit(self.seat.game.evaluate(state, self.seat.index)) + 0.0
+        return Answer(value, exact=False, estimate_range=(scale.floor, scale.ceiling))
 
     def candidates(self, state: Any, chosen: Any, depth: int | None) -> list[dict[str, Any]]:
         """Alpha-beta proves only that the other moves are no better, so each is searched again.
@@ -101,11 +125,13 @@ class Searcher:
         budget, rows = self.seat.budget(EXPLAINING * self.usual_nodes(), self.options.seconds), []
         for move in moves:
             row: dict[str, Any] = {"move": game.format_move(state, move)}
+            worth = -math.inf
             with contextlib.suppress(LimitReached):
                 answer = other.after(game.apply(state, move), depth, budget)
-                row |= {"value": answer.value, "exact": answer.exact}
-            rows.append(row)
-        return sorted(rows, key=lambda row: -row.get("value", -math.inf))
+                row |= {"value": self.shown(answer), "exact": answer.exact}
+                worth = answer.value
+            rows.append((worth, row))
+        return [row for _, row in sorted(rows, key=lambda pair: -pair[0])]
 
     @functools.cached_property
     def explainer(self) -> "Searcher":
@@ -122,7 +148,7 @@ class Searcher:
             )
         if depth and depth > 1:
             return self.search(child, depth - 1, budget)
-        return Answer(self.plain.next_scale.fit(game.evaluate(child, me)) + 0.0, exact=False)
+        return self.estimate(child)
 
     def usual_nodes(self) -> int:
         return self.options.nodes or (COMPILED_NODES if self.compiled else 2 * PLAIN_NODES)
@@ -141,9 +167,7 @@ class Searcher:
 
     def deepen(self, state: Any, budget: Budget) -> tuple[Answer, int]:
         """Look one ply further each time, so that there is a move whenever the budget ends."""
-        game = self.seat.game
-        estimate = self.plain.next_scale.fit(game.evaluate(state, self.seat.index))
-        found = Answer(estimate, None, game.moves(state)[0], False), 0
+        found = attrs.evolve(self.estimate(state), move=self.seat.game.moves(state)[0]), 0
         with contextlib.suppress(LimitReached):
             for depth in range(1, (self.options.depth or MAX_DEPTH) + 1):
                 found = self.search(state, depth, budget), depth

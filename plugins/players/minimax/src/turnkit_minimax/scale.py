@@ -26,9 +26,27 @@ class Scale:
         width = self.ceiling - self.floor
         return -_below(-_below(estimate, self.ceiling, width), -self.floor, width)
 
+    def unfit(self, value: float) -> float:
+        """The estimate that `fit` turns into this value, which lies between floor and ceiling."""
+        width = self.ceiling - self.floor
+        estimate = _from_below(-_from_below(-value, -self.floor, width), self.ceiling, width)
+        return value if estimate == value else float(f"{estimate:.9g}")
+
+
+def _margin(limit: float, width: float) -> float:
+    return (width if width < math.inf else abs(limit) or 1.0) / 100
+
+
+def _from_below(value: float, limit: float, width: float) -> float:
+    """The inverse of `_below`."""
+    margin = _margin(limit, width)
+    if limit == math.inf or not margin or value <= limit - margin:
+        return value
+    return limit + margin * (math.exp(min(margin / (limit - value) - 1, 700)) - 2)
+
 
 def _below(value: float, limit: float, width: float) -> float:
-    margin = (width if width < math.inf else abs(limit) or 1.0) / 100
+    margin = _margin(limit, width)
     if limit == math.inf or not margin or value <= limit - margin:
         return min(value, limit, 1e300)
     return limit - margin / (1 + math.log(1 + min((value - limit) / margin + 1, 1e300)))

@@ -40,7 +40,8 @@ class AlphaBeta:
                 break
         is_proven = self.is_zero_sum and (not self.estimates or value <= self.least)
         exact = value >= self.most or is_proven
-        return Answer(float(f"{value:.15g}") + 0.0, move=self.best_moves.get(state), exact=exact)
+        move, ends = self.best_moves.get(state), (self.scale.floor, self.scale.ceiling)
+        return Answer(float(f"{value:.15g}") + 0.0, move=move, exact=exact, estimate_range=ends)
 
     def value(self, state: Any, depth: int, alpha: float, beta: float) -> float:
         """The state's value if that lies between `alpha` and `beta`; else a bound beyond them."""

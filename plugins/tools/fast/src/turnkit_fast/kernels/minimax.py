@@ -116,9 +116,8 @@ class AlphaBeta:
         move, child = None, tables.positions[1 + root.best_move]
         if tables.positions[0].turn != CHANCE:
             move = self.rules.move_to(state, child, root.best_move)
-        return Answer(
-            float(f"{root.best:.15g}") + 0.0, None, move, root.best >= self.most or is_proven
-        )
+        value, is_exact = float(f"{root.best:.15g}") + 0.0, root.best >= self.most or is_proven
+        return Answer(value, None, move, is_exact, estimate_range=(cursor.floor, cursor.ceiling))
 
 
 def _search(expand: Rule, estimate: Callable[..., float], tables: Tables, until: int) -> int:
