@@ -18,6 +18,7 @@ from turnkit._api.rule_signatures import signature_advice
 from turnkit._api.text import printable, summary
 from turnkit._cli import streams
 from turnkit._cli.binding import Binding, Invocation
+from turnkit._cli.signals import ending_in_order
 from turnkit._cli.terminal import Terminal
 
 BUILT_IN = {
@@ -37,6 +38,15 @@ GIVING_WAY = {"perft": "authoring:perft"}
 
 def main(args: list[str] | None = None) -> int:
     """Run `engine` with these arguments, or the process's own, and return the exit status."""
+    with ending_in_order() as signals:
+        try:
+            status = _run(args)
+        except KeyboardInterrupt:
+            status = 130
+    return 128 + signals[0] if signals else status
+
+
+def _run(args: list[str] | None) -> int:
     streams.prepare()
     owns_process = args is None
     if args is None:
@@ -54,8 +64,6 @@ def main(args: list[str] | None = None) -> int:
             return stop.code if isinstance(stop.code, int) else 2
     except BrokenPipeError:
         return _reader_left()
-    except KeyboardInterrupt:
-        return 130
     except Exception as error:
         if call.terminal._is_debugging:
             raise

@@ -223,8 +223,14 @@ class Binding:
             given[SUBJECT] = self.subject
         typed = {o.argument: given.pop(f"game_{o.argument}") for o in self.game_options}
         typed = {k: " ".join(v) if isinstance(v, list) else v for k, v in typed.items() if v != []}
+        # `engine ... | head` ends a command early only if it is sure to have no file to write.
+        is_ours = str(getattr(self.function, "__module__", "")).startswith("turnkit._cli.")
+        may_write = not is_ours or any(isinstance(value, Path) for value in given.values())
         # With --json, whatever anybody prints is not the result.
-        with contextlib.redirect_stdout(sys.stderr if given.get("json") else sys.stdout):
+        with (
+            call.terminal._outliving_the_reader() if may_write else contextlib.nullcontext(),
+            contextlib.redirect_stdout(sys.stderr if given.get("json") else sys.stdout),
+        ):
             spec = given.pop("game", None) or self.spec
             options = {name: value for name, value in typed.items() if value is not None}
             if spec and self.supplied.keys() & {"game", "build_game"}:

@@ -5,7 +5,9 @@ import errno
 import functools
 import io
 import os
+import stat
 import sys
+from collections.abc import Iterator
 from typing import Any, TextIO
 
 _ENABLE_VIRTUAL_TERMINAL_PROCESSING = 0x4
@@ -21,6 +23,49 @@ def prepare() -> None:
         if isinstance(stream, io.TextIOWrapper):
             with contextlib.suppress(OSError):
                 stream.reconfigure(errors="replace" if stream is sys.stdin else "backslashreplace")
+
+
+@contextlib.contextmanager
+def outliving_the_reader() -> Iterator[None]:
+    """Let the command go on if nobody reads its output any more, as in `engine ... | head`."""
+    before = sys.stdout, sys.stderr
+    sys.stdout, sys.stderr = map(_Unread, before)
+    try:
+        yield
+        sys.stdout.flush()
+    finally:
+        sys.stdout, sys.stderr = before
+
+
+class _Unread:
+    """A stream that throws its text away once its pipe, or its terminal, has been closed."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> int:
+        try:
+            self._stream.write(text)
+        except OSError as error:
+            self._give_up(error)
+        return len(text)
+
+    def flush(self) -> None:
+        try:
+            self._stream.flush()
+        except OSError as error:
+            self._give_up(error)
+
+    def _give_up(self, error: OSError) -> None:
+        descriptor = self._stream.fileno()
+        has_hung_up = error.errno == errno.EIO and stat.S_ISCHR(os.fstat(descriptor).st_mode)
+        if not (isinstance(error, BrokenPipeError) or has_hung_up):
+            raise error
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), descriptor)
 
 
 class _WindowsPipe(io.FileIO):

@@ -20,7 +20,7 @@ from turnkit._api.game import Colored, Game, implements
 from turnkit._api.hidden import HiddenGame
 from turnkit._api.text import jsonable, printable
 from turnkit._api.writing import check_writable, write_whole
-from turnkit._cli.streams import obeys_escapes
+from turnkit._cli.streams import obeys_escapes, outliving_the_reader
 
 PROGRESS_DELAY = 0.7
 
@@ -141,6 +141,16 @@ class Terminal:
             timer.cancel()
             timer.join()
             bar.hide()
+
+    @contextlib.contextmanager
+    def _outliving_the_reader(self) -> Iterator[None]:
+        before = self._results
+        with outliving_the_reader():
+            self._results = sys.stdout
+            try:
+                yield
+            finally:
+                self._results = before
 
     def _write(self, text: str) -> None:
         self._results.write(text)

@@ -11,9 +11,6 @@ from turnkit import Game, Plugins, Saver, Terminal, TurnkitError
 from turnkit.toolkit import command_for, command_line, files_of, write_whole
 from turnkit_arena import flags
 
-_COLUMNS = ["player", "rating", "low", "high", "wins", "draws", "losses", "forfeits", "note"]
-_COLUMNS += ["mean_payoff", "payoff_low", "payoff_high"]
-
 
 @command_for("teachers")
 def tournament(
@@ -43,18 +40,25 @@ def tournament(
     db: flags.Db = None,
     report: Annotated[Path | None, Option(metavar="FILE", help="Write an HTML page.")] = None,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Write the standings.")] = None,
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Replace another tournament's report or standings.")
+    ] = False,
     cluster: Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler.")] = None,
     json: flags.Json = False,
 ) -> None:
     """Play a round robin, and rate the players."""
-    from turnkit_arena import tables
+    from turnkit_arena import outputs, tables
     from turnkit_arena import tournament as library
 
-    outputs = [path.resolve() for path in (db, report, csv) if path]
-    if len(set(outputs)) < len(outputs):
-        raise TurnkitError("--db, --report and --csv need different files.")
+    paths = [path.resolve() for path in (db, report, csv, book) if path]
+    if len(set(paths)) < len(paths):
+        raise TurnkitError("--db, --report, --csv and --book need different files.")
     terminal.writable(report, ".html", ".htm")
     terminal.writable(csv, ".csv")
+    field = [*players, *([gauntlet] if gauntlet else [])]
+    job = outputs.Job(plugins.name_of(any_game), plugins.options_of(any_game), field)
+    for path in (csv, report):
+        outputs.check_replaceable(path, job, overwrite=overwrite)
     with flags.resumable(db, terminal), terminal.progress("matches") as advance:
         results = library.tournament(
             any_game,
@@ -74,6 +78,19 @@ def tournament(
             cluster=cluster,
             progress=advance,
         )
+    for path in (csv, report):  # Another run may have written there meanwhile.
+        outputs.check_replaceable(path, job, overwrite=overwrite)
+    if csv:
+        rows = [attrs.asdict(standing) for standing in results.standings]
+        rows += [{"player": p, "note": f"not loaded: {r}"} for p, r in results.not_loaded.items()]
+        rows[0]["tournament"] = job.label()
+        cells = ([row.get(name) for name in outputs.COLUMNS] for row in rows)
+        terminal.csv(csv, [outputs.COLUMNS, *cells])
+    if report:
+        from turnkit.drawing import Artist
+        from turnkit_arena.report import page
+
+        write_whole(report, page(results, Artist(any_game, plugins), job.label()))
     for warning in results.warnings:
         terminal.warn(warning)
     if json:
@@ -81,17 +98,8 @@ def tournament(
     else:
         tables.show(results, terminal)
     flags.show_tracebacks(results.matches, terminal)
-    if csv:
-        rows = [attrs.asdict(standing) for standing in results.standings]
-        rows += [{"player": p, "note": f"not loaded: {r}"} for p, r in results.not_loaded.items()]
-        terminal.csv(csv, [_COLUMNS, *([row.get(name) for name in _COLUMNS] for row in rows)])
-        terminal.say(f"Wrote {csv}")
-    if report:
-        from turnkit.drawing import Artist
-        from turnkit_arena.report import page
-
-        write_whole(report, page(results, Artist(any_game, plugins)))
-        terminal.say(f"Wrote {report}")
+    for path in filter(None, (csv, report)):
+        terminal.say(f"Wrote {path}")
 
 
 @command_for("teachers")
@@ -107,6 +115,8 @@ def matches(
     from turnkit_arena.results import ID_LENGTH
     from turnkit_arena.store import open_store
 
+    if save and save.exists() and db.exists() and save.samefile(db):
+        raise TurnkitError(f"{save} is the database itself. Choose another name for --save.")
     with open_store(db, create=False) as store:
         found = [(key[:ID_LENGTH], record) for key, record in store.find(id.lower())]
     if (id and not found) or (save and len(found) != 1):

@@ -120,7 +120,8 @@ def in_threads(
             ready = [_next_of(done), *(done.get() for _ in range(done.qsize()))]
             count -= len(ready)
             yield [result for result in ready if not isinstance(result, BaseException)]
-            for error in (result for result in ready if isinstance(result, BaseException)):
-                raise error
+            for result in ready:
+                if isinstance(result, BaseException):
+                    raise result
     finally:
         stopped.set()

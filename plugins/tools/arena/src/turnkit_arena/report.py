@@ -12,7 +12,7 @@ from turnkit_arena.replays import replays
 from turnkit_arena.results import Results, Standing
 
 
-def page(results: Results, artist: Artist) -> str:
+def page(results: Results, artist: Artist, label: str = "") -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("turnkit_arena", "."),
         autoescape=True,
@@ -38,6 +38,7 @@ def page(results: Results, artist: Artist) -> str:
         results=results,
         tables=tables,
         example=example,
+        label=label,
         ticks=ticks,
         along=along,
         span=span,

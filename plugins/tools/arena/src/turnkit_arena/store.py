@@ -103,6 +103,8 @@ def open_store(path: str | os.PathLike[str] | None, *, create: bool = True) -> I
     """The database at `path`, or one in memory. Any other file is refused and left as it is."""
     if path is not None and not create and not os.path.isfile(path):
         raise TurnkitError(f"There is no file {path}. Name one that --db wrote.")
+    if path is not None and _is_another_kind_of_file(path):
+        raise TurnkitError(f"{path} is not a tournament database. Name another file.")
     try:
         with contextlib.ExitStack() as cleanup:
             db, is_copy = _connect(":memory:" if path is None else os.path.abspath(path), cleanup)
@@ -128,6 +130,13 @@ def open_store(path: str | os.PathLike[str] | None, *, create: bool = True) -> I
             f"Can't use the database {path}: {error}. Check the path and the free space, or name "
             "a new file. Whatever it held is unchanged."
         ) from error
+
+
+def _is_another_kind_of_file(path: str | os.PathLike[str]) -> bool:
+    """SQLite itself would take over a file of one byte, and an empty module of a bot."""
+    if not os.path.isfile(path):
+        return False
+    return os.path.getsize(path) == 1 or os.fspath(path).lower().endswith(".py")
 
 
 def _connect(path: str, cleanup: contextlib.ExitStack) -> tuple[sqlite3.Connection, bool]:

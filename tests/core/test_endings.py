@@ -1,0 +1,85 @@
+"""However a command is ended or cut off from its reader, it leaves its files and nothing else."""
+
+import os
+import signal
+import subprocess
+import zipfile
+from pathlib import Path
+
+import psutil
+import pytest
+
+from support import ENGINE, POSIX, wait_for, write
+
+HANGS = "import os, time\ndef f(n):\n    open(os.environ['MARK'], 'w').close()\n    time.sleep(99)"
+
+
+@POSIX
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+@pytest.mark.parametrize("command", ["tournament", "grade"])
+def test_a_signal_leaves_no_folder_and_no_process(tmp_path, command, name):
+    with zipfile.ZipFile("class.zip", "w") as archive:
+        for student in ("ada", "bob"):
+            archive.writestr(f"{student}/bot.py", HANGS)
+    os.mkdir("scratch")
+    environment = os.environ | {"TMPDIR": str(tmp_path / "scratch"), "MARK": str(tmp_path / "mark")}
+    line = f"{command} nim class.zip:f --time-limit 99"
+    with subprocess.Popen([*ENGINE, *line.split()], env=environment, stderr=subprocess.PIPE) as run:
+        wait_for(Path("mark").exists)
+        family = psutil.Process(run.pid).children(recursive=True)
+        assert os.listdir("scratch")
+        for _ in range(2):
+            run.send_signal(getattr(signal, name))
+        assert b"Traceback" not in run.communicate(timeout=30)[1]
+    assert run.returncode == 128 + getattr(signal, name)
+    assert os.listdir("scratch") == []
+    assert not [p for p in psutil.wait_procs(family, 5)[1] if p.status() != "zombie"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("line", "ending"),
+    [
+        ("tournament nim random optimal --report out.html", "</html>"),
+        ("tournament nim random optimal --json --csv out.csv", ","),
+        ("grade nim optimal --csv out.csv", ""),
+        ("play nim --p1 optimal --p2 optimal --save out.json", "}"),
+        ("solve kuhn --strategy out.json", "}"),
+    ],
+)
+def test_a_closed_output_loses_no_file(line, ending):
+    reader, writer = os.pipe()
+    os.close(reader)
+    environment = os.environ | {"PYTHONUNBUFFERED": "1"}
+    run = subprocess.run([*ENGINE, *line.split()], stdout=writer, stderr=writer, env=environment)
+    os.close(writer)
+    text = Path(line.split()[-1]).read_text(encoding="utf-8").strip()
+    assert run.returncode == 0 and text and text.endswith(ending) and "unfinished" not in text
+
+
+@pytest.mark.many_processes
+@pytest.mark.parametrize("output", ["--csv out.csv", "--report out.html"])
+def test_a_tournament_replaces_only_its_own_earlier_output(engine, output):
+    file = Path(output.split()[1])
+    write(file.name, "1 2\n")
+    assert engine(f"tournament nim random optimal --overwrite {output}").status == 2
+    assert file.read_text() == "1 2\n"
+    file.unlink()
+    assert engine(f"tournament nim random optimal {output}").status == 0
+    before = file.read_bytes()
+    for other in ("tictactoe random optimal", "nim --sticks 5 random optimal", "nim random mcts"):
+        assert "another tournament" in engine(f"tournament {other} {output}").err
+    assert file.read_bytes() == before
+    assert engine(f"tournament nim random optimal minimax {output}").status == 0
+    assert engine(f"tournament nim --sticks 5 random optimal --overwrite {output}").status == 0
+
+
+@pytest.mark.many_processes
+def test_a_database_replaces_no_input_and_is_not_replaced(engine):
+    write("helper.py", "")
+    write("book", "1")
+    for name in ("helper.py", "book"):
+        assert "not a tournament database" in engine(f"versus nim random optimal --db {name}").err
+    match = engine("versus nim random optimal --games 2 --db t.db --json").json["matches"][0]
+    assert "database itself" in engine("matches t.db --overwrite --save t.db", match["id"]).err
