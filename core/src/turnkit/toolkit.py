@@ -8,7 +8,7 @@ from turnkit._api.hidden import Memories
 from turnkit._api.hookspecs import hookspec
 from turnkit._api.html import html_table
 from turnkit._api.moves import checked_chances, legal_move, split_moves, stuck
-from turnkit._api.observing import unobserved
+from turnkit._api.observing import observed_command, unobserved
 from turnkit._api.options import Option, options_class, options_of
 from turnkit._api.player import UsesFiles
 from turnkit._api.purity import RulesWatch
@@ -43,6 +43,7 @@ __all__ = [
     "jsonable",
     "legal_move",
     "legal_play",
+    "observed_command",
     "options_class",
     "options_of",
     "possible_moves",

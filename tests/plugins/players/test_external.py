@@ -12,6 +12,7 @@ import pytest
 
 import turnkit
 from support import ENGINE, ROOT, wait_for, write
+from turnkit._runner.tracing import strace
 from turnkit_external import pipes
 
 BOT = """
@@ -135,11 +136,53 @@ def test_no_shell_reads_the_command_and_no_record_starts_it(engine):
 
 
 @pytest.mark.slow
-def test_a_rebuilt_program_reuses_no_results(engine):
+@pytest.mark.skipif(not strace(), reason="needs strace")
+def test_results_are_reused_until_a_file_that_the_program_used_changes(engine):
+    line, go = "tournament nim random --db t.db", f"open('da' + 'ta/w').read(); {PERFECT}"
+    write("data/w", "1")
+    spec = bot(f"os.path.exists('data/book'); {go}")
+    engine(line, spec)
+    assert "2 from the database" in engine(line, spec).out
+    for name in ("data/w", "data/book"):
+        write(name, "2")
+        assert "database" not in engine(line, spec).out
+    assert "database" not in engine(line, bot(go + "  # rebuilt")).out
+
+
+@pytest.mark.slow
+def test_a_program_that_cannot_be_traced_always_plays_again(engine, monkeypatch):
+    monkeypatch.setenv("PATH", os.getcwd())
     line = "tournament nim random --db t.db"
-    engine(line, bot())
-    assert "2 from the database" in engine(line, bot()).out
-    assert "database" not in engine(line, bot(PERFECT + "  # rebuilt")).out
+    assert "again: it starts a program" in engine(line, bot()).err
+    assert "database" not in engine(line, bot()).out
+
+
+@pytest.mark.parametrize("pause", ["", "time.sleep(0.02); "])
+def test_a_second_bestmove_is_not_the_next_answer(plugins, pause):
+    twice = plugins.player(bot(f"{PERFECT}; {pause}{PERFECT}"))
+    assert turnkit.play("nim", [twice, "optimal"], plugins=plugins).winner == 0
+    wavering = plugins.player(bot(f"{PERFECT}; {pause}print('bestmove 3', flush=True)"))
+    record = turnkit.play("nim", [wavering, "optimal"], plugins=plugins)
+    assert record.forfeit == 0 and "a second 'bestmove'" in record.reason
+
+
+def test_of_several_lines_the_best_ones_score_is_shown(plugins):
+    lines = [
+        "info multipv 1 score cp 50",
+        "info multipv 2 score cp -9",
+        "info string my score cp 1",
+    ]
+    player, events = (
+        plugins.player(bot(f"print(*{lines}, 'bestmove 1', sep='\\n', flush=True)")),
+        [],
+    )
+    turnkit.play("nim", [player, "random"], max_moves=1, plugins=plugins, watch=events.append)
+    assert events[1].notes == {"score": "cp 50"}
+
+
+def test_a_program_that_overruns_is_told_to_stop(plugins):
+    player = plugins.player(bot(f"assert input() == 'stop'; {PERFECT}"), seconds=0.01)
+    assert turnkit.play("nim", [player, "random"], max_moves=3, plugins=plugins).forfeit is None
 
 
 def test_it_is_graded(engine):
@@ -173,7 +216,7 @@ stop
 quit
 """
     lines = engine("ugi nim noisy.py:f", typed=typed).out.splitlines()
-    assert [line for line in lines if not line.startswith(("id ", "info "))] == [
+    assert [line for line in lines if not line.startswith(("id ", "info ", "option "))] == [
         *("ugiok", "readyok", "response false", "bestmove 3", "bestmove 0000"),
         *("response true", "response p1win", "readyok", "bestmove 1"),
     ]

@@ -9,6 +9,10 @@ import attrs
 from turnkit._api.errors import LimitReached
 
 DEFAULT_MEGABYTES = 1500
+BATCHES = 16
+"""A timed search looks at the clock at least about this often."""
+FIRST_BATCH, GROWTH = 16, 16
+"""Until its speed is known, a timed search begins with small batches, which grow by this factor."""
 
 
 class OutOfMemory(LimitReached):
@@ -29,10 +33,22 @@ class Budget:
     progress: Callable[[int], object] | None = None
     """Is called with the size of each batch."""
     spent: int = attrs.field(default=0, init=False)
-    _began: float = attrs.field(factory=time.monotonic, init=False)
+    _began: float = attrs.field(factory=time.perf_counter, init=False)
+    _reported: int = attrs.field(default=0, init=False)
+    """The positions that have been reported since `_began`, which tell the search's speed."""
 
     def batch(self, most: int = sys.maxsize) -> int:
-        """How many positions, up to `most`, may be searched before `spend` must be called."""
+        """How many positions, up to `most`, may be searched before `spend` must be called.
+
+        Under a limit on time, a batch is only as large as takes a small part of that time.
+        """
+        if self.seconds is not None:
+            speed = self._reported / max(time.perf_counter() - self._began, 1e-6)
+            fitting = min(speed * self.seconds / BATCHES, GROWTH * self._reported)
+            most = min(most, max(FIRST_BATCH, int(fitting)))
+        return self._within_positions(most)
+
+    def _within_positions(self, most: int) -> int:
         left = most if self.positions is None else self.positions - self.spent + 1
         return max(1, min(most, left))
 
@@ -42,8 +58,10 @@ class Budget:
             self.progress(positions)
         if self.positions is not None and self.spent > self.positions:
             raise LimitReached(f"The limit of {self.positions:,} positions was reached.")
-        if self.seconds is not None and time.monotonic() - self._began > self.seconds:
-            raise LimitReached(f"The limit of {self.seconds:g} seconds was reached.")
+        if self.seconds is not None:
+            self._reported += positions
+            if time.perf_counter() - self._began > self.seconds:
+                raise LimitReached(f"The limit of {self.seconds:g} seconds was reached.")
 
     def hold(self, size: int) -> None:
         """Report that the search holds, or is about to hold, `size` bytes."""
@@ -52,4 +70,4 @@ class Budget:
 
     def part(self, positions: int) -> "Budget":
         """A tighter budget, whose spending counts against this one too."""
-        return Budget(self.batch(positions + 1) - 1, None, self.megabytes, self.spend)
+        return Budget(self._within_positions(positions + 1) - 1, None, self.megabytes, self.spend)

@@ -1,10 +1,14 @@
-"""Lets code in a bot's process say that some of what it reads is no input of the bot."""
+"""Lets code in a bot's process help to find out what a stored result depends on."""
 
 import contextlib
 import contextvars
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 is_observing = contextvars.ContextVar("is_observing", default=True)
+
+Tracer = Callable[[list[str]], contextlib.AbstractContextManager[list[str]]]
+tracers: list[Tracer] = []
+"""An observed host puts its own here. In any other process, this stays empty."""
 
 
 @contextlib.contextmanager
@@ -18,3 +22,12 @@ def unobserved() -> Iterator[None]:
         yield
     finally:
         is_observing.reset(token)
+
+
+def observed_command(command: list[str]) -> contextlib.AbstractContextManager[list[str]]:
+    """A context that gives the command to run in place of this one. End the program inside it.
+
+    If results are being stored, and the system allows it, the files that the program reads are
+    then seen. Without that, no result of a player that starts a program is ever used again.
+    """
+    return tracers[0](command) if tracers else contextlib.nullcontext(command)

@@ -20,6 +20,9 @@ from turnkit._api.search import Answer, CompiledSearch, Solver
 if TYPE_CHECKING:
     from turnkit._api.equilibria import EquilibriumSolver
 
+RESERVE_SECONDS = 0.01
+"""What a move may need apart from its search, to hear the position and to answer."""
+
 Chooser = Callable[[Any], Any]
 """Takes the state; returns a legal move or its name."""
 
@@ -89,6 +92,8 @@ class Seat:
     debug: Callable[[str], None] | None = None
     """Under --debug, a function that shows a line."""
     _last_words: Callable[[str], None] | None = None
+    _on_progress: Callable[[int], None] | None = None
+    """Every budget calls it. It raises `LimitReached` if somebody wants the move now."""
 
     @property
     def is_isolated(self) -> bool:
@@ -167,8 +172,10 @@ class Seat:
         if self.clock:
             seconds = min(self.clock.share(self.index), seconds or math.inf)
         elif self.time_limit is not None:
-            seconds = min(0.75 * self.time_limit, seconds or self.time_limit)
-        return Budget(positions, seconds, self._megabytes)
+            # A quarter is kept in hand. Of a very short limit, up to half is.
+            reserve = max(self.time_limit / 4, min(RESERVE_SECONDS, self.time_limit / 2))
+            seconds = min(self.time_limit - reserve, seconds or self.time_limit)
+        return Budget(positions, seconds, self._megabytes, self._on_progress)
 
 
 class Player(ABC):

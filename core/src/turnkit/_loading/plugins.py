@@ -94,9 +94,9 @@ class Plugins:
 
     def code_digest(self) -> str:
         """A text that changes with the code of Python, of Turnkit or of any of these plugins."""
-        from turnkit._runner.inputs import code_of_plugins  # Most runs never need it.
+        from turnkit._loading.plugin_code import code_of_plugins  # Most runs never need it.
 
-        return code_of_plugins(self)
+        return code_of_plugins(self.loaded, self._extra)
 
     def warn(self, text: str) -> None:
         """Tell the user of a problem that doesn't stop the work."""

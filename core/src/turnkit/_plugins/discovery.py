@@ -23,6 +23,10 @@ class Point(NamedTuple):
     target: str
     """`module`, or `module:object`."""
 
+    @property
+    def module(self) -> str:
+        return self.target.partition(":")[0].strip()
+
 
 @attrs.define(eq=False)
 class Plugin:

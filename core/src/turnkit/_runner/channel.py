@@ -38,6 +38,7 @@ class Channel:
         self.last_words = ""
         self.is_alive, self.is_muted = True, False
         self.history: Callable[[], Sequence[str]] = tuple
+        self.is_stopped: Callable[[], bool] = bool
         self.sightings: list[Any] = []
         """What the host has reported that it read, if it is observed."""
         self.folder = os.curdir
@@ -59,6 +60,9 @@ class Channel:
         except EOFError:
             self.is_alive = False
             code = self.link.exit_code()
+            if self.link.took_too_much_memory:
+                message = f"it needed more than {self.terms.megabytes:,} MB of memory"
+                raise Fault(message, kind="memory") from None
             if system.was_killed_for_memory(code):
                 raise machine_error("keep a player running", "it ran out of memory") from None
             raise Fault(_cause_of_death(code), kind="crash") from None
@@ -87,6 +91,8 @@ class Channel:
         match message:
             case {"ask": "history"}:
                 return list(self.history())
+            case {"ask": "is_stopped"}:
+                return self.is_stopped()
             case {"saw": [kind, subject, value, file]}:
                 self.sightings.append((str(kind), str(subject), str(value), str(file)))
             case {"debug": text} if self.debug:

@@ -3,7 +3,6 @@
 import collections
 import contextlib
 import functools
-import importlib
 import json
 import os
 import random
@@ -38,12 +37,14 @@ from turnkit._loading.plugins import Plugins
 from turnkit._loading.quarantine import Stop
 from turnkit._loading.shared_random import have_drawn, keep_shared, restore_shared, seed_shared
 from turnkit._loading.specs import parse_spec
-from turnkit._plugins.registry import Entry
 from turnkit._runner import calling
 from turnkit._runner.channel import PASSED_ON
+from turnkit._runner.machine import machine_error
 from turnkit._runner.memory_limit import MemoryLimit
-from turnkit._runner.observer import Observer, Sighting
+from turnkit._runner.observer import Observer
+from turnkit._runner.plugin_use import import_plugins, watch_plugins
 from turnkit._runner.protocol import Progress, Reply, Setup, Terms
+from turnkit._runner.stopping import StopListener
 from turnkit._runner.systems import system
 from turnkit._solve.services import GameServices
 
@@ -51,8 +52,6 @@ LOADED_FILES = "TURNKIT_LOADED_FILES"
 """The environment variable from which a bot's own child processes learn its modules."""
 THOROUGH_DIAGNOSES = 3
 FIRST_PLIES, OBSERVED_PLIES = 20, 500
-REGISTERING = ("turnkit_games", "turnkit_puzzles", "turnkit_players")
-"""Calling one of these hooks involves no plugin in a match, but using a name from it does."""
 
 
 class Guest:
@@ -84,6 +83,7 @@ class Guest:
         self.state: Any = None  # where the player is being asked
         self.failure: tuple[Any, BaseException] | None = None
         self.diagnoses = 0
+        self.on_progress: Callable[[int], None] | None = None
         self.observer: Observer | None = None
 
     def answer(self, request: str, arguments: list[Any]) -> Reply:
@@ -95,6 +95,9 @@ class Guest:
         except MachineError as error:
             return {"machine": str(error)}
         except MemoryError:
+            if self.memory_limit.is_short:
+                reason = "a lower limit is set, as by ulimit"
+                return {"machine": str(machine_error("give a player its memory", reason))}
             return {"fault": f"it {self.lack_of_memory()}", "kind": "memory", "is_fatal": True}
         except BaseException as error:
             self.failure = None if self.state is None else (self.state, error)
@@ -106,6 +109,9 @@ class Guest:
             if isinstance(error, Fault) and error.answer is not None:
                 details["answer"] = error.answer
             return {"fault": cause.message} | details
+        finally:
+            if self.observer:
+                self.observer.catch_up()
 
     def lack_of_memory(self) -> str:
         most = self.terms.megabytes
@@ -132,7 +138,9 @@ class Guest:
         sys.path += [entry for entry in setup.path if entry not in sys.path]
         os.environ["TURNKIT_DISABLE"] = ",".join(setup.disabled)
         if setup.is_observed:
-            self.observe(setup)
+            self.observer = Observer(lambda sighting: self.tell({"saw": sighting}))
+            self.observer.install()
+            import_plugins(self.observer, setup)
         extra = {name: sending.loads(data, self.files) for name, data in setup.extra.items()}
         has_installed = setup.points is not None
         with self.observer.registering() if self.observer else contextlib.nullcontext():
@@ -140,8 +148,8 @@ class Guest:
                 extra, installed=has_installed, warn=self.warn, _points=setup.points
             )
         self.plugins._loader.files = self.files
-        self.plugins._hooks.on_call = self.note_hook
-        self.plugins._registry.on_find = self.note_name
+        if self.observer:
+            watch_plugins(self.observer, self.plugins)
         self.plugins.entries("player")
         if recipe := setup.recipe:
             with contextlib.chdir(recipe.folder):
@@ -162,31 +170,7 @@ class Guest:
             collections.deque(random_play(self.game, random.Random(0), plies), 0)
         if system.can_fork():
             self.warm_up()
-        return {"can_copy": system.shared_things() == before}
-
-    def observe(self, setup: Setup) -> None:
-        """Begin to report what this process reads, and load each plugin on its own account."""
-        self.observer = Observer(lambda sighting: self.tell({"saw": sighting}))
-        self.observer.install()
-        self.observer.note(Sighting("core", ""))
-        for point in setup.points or ():
-            if point.name not in setup.disabled:
-                # A plugin that fails here fails again in `Plugins`, which reports that.
-                with contextlib.suppress(Exception, SystemExit), self.observer.loading(point.name):
-                    importlib.import_module(point.target.partition(":")[0].strip())
-
-    def note_hook(self, hook: str) -> None:
-        if self.observer and hook not in REGISTERING:
-            self.observer.note(Sighting("hook", hook))
-            for plugin in self.plugins.loaded:
-                if hook in plugin.hooks:
-                    self.observer.uses(plugin.name)
-
-    def note_name(self, kind: str, name: str, entry: Entry | None) -> None:
-        if self.observer:
-            self.observer.note(Sighting(kind, name))
-            if entry:
-                self.observer.uses(entry._plugin.name)
+        return {"can_copy": system.shared_things() == before, "bytes": system.peak_bytes()}
 
     def warm_up(self) -> None:
         """What adapters import and cache, all copies then share."""
@@ -277,10 +261,23 @@ class Guest:
         services, rng = GameServices(self.game, self.plugins), random.Random(seed)
         public = (self.game, index, rng, self.terms.time_limit)
         seat = Seat(*public, services, self.notes, seed, spare, self.history, self.cleanup, verbose)
-        return attrs.evolve(seat, clock=self.clock, debug=self.debug, last_words=self.last_words)
+        return attrs.evolve(
+            seat,
+            clock=self.clock,
+            debug=self.debug,
+            last_words=self.last_words,
+            on_progress=self.on_progress,
+        )
 
     def last_words(self, text: str) -> None:
+        if self.observer:  # This process may be ended before it replies.
+            self.observer.catch_up()
         self.tell({"last_words": text})
+
+    def prepare(self, index: int, seed: int, verbose: bool) -> Reply:
+        """Start a seat whose searches the referee may cut short."""
+        self.on_progress = StopListener(self.tell)
+        return self.start(index, seed, verbose)
 
     def set_clock(self, times: Sequence[float]) -> None:
         if self.clock:

@@ -8,15 +8,13 @@ share the same parts, so each part is written once and checked once.
 import importlib
 import json
 import os
-import sys
 from collections.abc import Iterable
-from typing import Any
 
-from turnkit._loading import sending
+from turnkit._loading import facts
+from turnkit._loading.facts import MISSING, UNKNOWN, Fact
+from turnkit._loading.plugin_code import code_of_core, identity_of
 from turnkit._loading.plugins import Plugins
 from turnkit._plugins.discovery import Plugin
-from turnkit._runner import facts
-from turnkit._runner.facts import MISSING, UNKNOWN, Fact
 
 Sighting = tuple[str, str, str, str]
 """The fields of `observer.Sighting`, as they arrive."""
@@ -107,7 +105,7 @@ class Checker:
             case "variable":
                 return facts.digest([os.environ[subject]]) if subject in os.environ else MISSING
             case "core":
-                return facts.digest([sys.version, facts.code_of("turnkit")])
+                return code_of_core()
             case "hook":
                 return self._identify(p for p in self._plugins.loaded if subject in p.hooks)
             case "game" | "player":
@@ -116,34 +114,5 @@ class Checker:
         return UNKNOWN
 
     def _identify(self, plugins: Iterable[Plugin]) -> str:
-        """A digest of which plugins these are. An installed plugin's code has facts of its own."""
-        try:
-            return facts.digest(_identity(plugin, self._plugins._extra) for plugin in plugins)
-        except sending.Unsendable:
-            return UNKNOWN
-
-
-def _identity(plugin: Plugin, extra: dict[str, Any]) -> str:
-    if plugin._point:
-        return plugin._point.target
-    return sending.fingerprint(extra[plugin.name]).hex()
-
-
-def code_of_plugins(plugins: Plugins) -> str:
-    """A digest of the code of Python, of Turnkit and of all these plugins.
-
-    It is for a result that the caller's own process helps to work out, such as a mark.
-    """
-    parts = [sys.version, facts.code_of("turnkit")]
-    for plugin in plugins.loaded:
-        if plugin.status != "loaded":
-            continue
-        if plugin._point:
-            module = plugin._point.target.partition(":")[0].strip()
-            parts.append(facts.code_of(module.partition(".")[0]))
-        else:
-            try:
-                parts.append(_identity(plugin, plugins._extra))
-            except sending.Unsendable:
-                parts.append(os.urandom(16).hex())  # What can't be checked never matches.
-    return facts.digest(parts)
+        """An installed plugin's code has facts of its own, so this only says which it is."""
+        return identity_of(plugins, self._plugins._extra)

@@ -41,6 +41,9 @@ class Link:
         self.pid = 0
         self.stopwatch: Stopwatch | None = None
         """That of the latest request."""
+        self.has_player = False
+        """Only then is it held to the limit on memory."""
+        self.took_too_much_memory = False
         self._unread = bytearray()
 
     def ask(

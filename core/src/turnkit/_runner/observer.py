@@ -15,8 +15,9 @@ from collections.abc import Callable, Iterator, Sequence
 from importlib.machinery import ModuleSpec
 from typing import Any, NamedTuple
 
-from turnkit._api.observing import is_observing, unobserved
-from turnkit._runner import facts
+from turnkit._api.observing import is_observing, tracers, unobserved
+from turnkit._loading import facts
+from turnkit._runner import tracing
 
 MAX_SIGHTINGS = 20_000
 
@@ -62,8 +63,11 @@ class Observer:
         """What each plugin read while it loaded. That counts only once the plugin is used."""
         self._importers: dict[str, set[str]] = {}
         """For each package, the plugins whose loading imported it."""
+        self._traces: list[tracing.Trace] = []
 
     def install(self) -> None:
+        self.note(Sighting("core", ""))
+        tracers.append(self._tracing)
         handlers: dict[str, Callable[..., None]] = {
             "open": self._on_open,
             "os.listdir": self._on_list,
@@ -229,6 +233,47 @@ class Observer:
 
         os.environ.__class__ = Environment
 
+    # Other programs
+
+    @contextlib.contextmanager
+    def _tracing(self, command: list[str]) -> Iterator[list[str]]:
+        with unobserved():
+            strace = tracing.strace()
+        if strace is None:
+            yield command
+            return
+        trace = tracing.Trace(strace, command)
+        self._traces.append(trace)
+        try:
+            yield trace.command
+        finally:
+            self.catch_up()
+            self._traces.remove(trace)
+            trace.close()
+
+    def catch_up(self) -> None:
+        """Note what the programs that are being traced have done lately."""
+        for trace in self._traces:
+            with unobserved():
+                for use in trace.news():
+                    self._note_use(use, trace)
+
+    def _note_use(self, use: tracing.Use, trace: tracing.Trace) -> None:
+        path = _absolute(use.path) or ""
+        if use.kind == "connected":
+            self._on_network()
+        elif _is_part_of_the_system(path) or self._has_made(path):
+            return
+        elif use.kind == "made":
+            self._made.add(path)
+        elif use.kind == "missed":
+            self.note(Sighting("type", path, facts.MISSING))
+        elif use.kind == "read" and trace.has_outdated(path):
+            self.note(Sighting("content", path, facts.UNKNOWN))
+        else:
+            kinds = {"read": "content", "listed": "listing", "looked": "type"}
+            self.note_path(kinds[use.kind], path)
+
     # Audit events
 
     def _on_open(self, given: Any, mode: str | None, flags: int) -> None:
@@ -265,8 +310,9 @@ class Observer:
     def _on_network(self, *_: object) -> None:
         self.note(Sighting("unseen", "it uses the network"))
 
-    def _on_program(self, *_: object) -> None:
-        self.note(Sighting("unseen", "it starts a program, whose reading of files can't be seen"))
+    def _on_program(self, *arguments: object) -> None:
+        if not any(trace.command in arguments for trace in self._traces):
+            self.note(Sighting("unseen", "it starts a program whose use of files can't be seen"))
 
     def _has_made(self, path: str) -> bool:
         while self._made and path not in self._made:

@@ -13,6 +13,8 @@ import attrs
 
 from turnkit._api.player import Fault
 from turnkit._runner.links import Link, PipeLink, SocketLink
+from turnkit._runner.machine import needing_the_machine
+from turnkit._runner.memory_limit import MemoryWatch
 from turnkit._runner.protocol import Reply, Terms
 from turnkit._runner.systems import system
 
@@ -33,7 +35,8 @@ class _Image:
 
 class Pool:
     def __init__(self, terms: Terms, set_up: Prepare) -> None:
-        self._terms, self._set_up = terms, set_up
+        self._terms, self._set_up_host = terms, set_up
+        self._watch: MemoryWatch | None = None
         self._lock = threading.RLock()
         self._images: dict[Hashable, _Image] = {}  # the most recently used last
         self._open: set[Link] = set()
@@ -43,6 +46,8 @@ class Pool:
     def close(self) -> None:
         with self._lock:
             self._closed = True
+            if self._watch:
+                self._watch.close()
             images = [image.link for image in self._images.values()]
             for link in filter(None, [*self._open.copy(), *images, self._first]):
                 link.close()
@@ -121,6 +126,26 @@ class Pool:
         link = self._tracked(PipeLink(self._terms), cleanup)
         self._set_up(link)
         return link
+
+    def _set_up(self, link: Link) -> Reply:
+        """Once it is known how much memory a host needs for itself, watching can begin."""
+        reply = self._set_up_host(link)
+        with self._lock:
+            is_wanted = self._terms.megabytes and system.shows_processes and not self._closed
+            if is_wanted and not self._watch:
+                most = int(reply["bytes"]) + (self._terms.megabytes or 0) * 1_000_000
+                with needing_the_machine("start a thread"):
+                    self._watch = MemoryWatch(self._players, self._end_for_memory, most)
+        return reply
+
+    def _players(self) -> list[int]:
+        return [link.pid for link in self._open.copy() if link.has_player]
+
+    def _end_for_memory(self, pid: int) -> None:
+        for link in self._open.copy():
+            if link.pid == pid:
+                link.took_too_much_memory = True
+                system.kill_group(pid)
 
     def _new_first(self) -> SocketLink | None:
         with contextlib.ExitStack() as undo:

@@ -35,6 +35,8 @@ class Process(HiddenPlayer):
         self.__name__ = _name
         self.warnings = [str(warning) for warning in _loaded.get("warnings", ())]
         """What was skipped while its file was loaded."""
+        self.notes: dict[str, Any] = {}
+        """What the player noted in the latest call of `move`."""
         self.grace = 0.0
         """Set this to wait so many seconds beyond the time limit, and then see `was_late`."""
         self.clock = _channel.terms.clock and attrs.evolve(_channel.terms.clock)
@@ -102,6 +104,24 @@ class Process(HiddenPlayer):
 
         return choose
 
+    def prepare(
+        self,
+        seat: int,
+        seed: int = 0,
+        *,
+        verbose: bool = False,
+        is_stopped: Callable[[], bool] = bool,
+    ) -> None:
+        """Start the player for `seat` now, so that its first `move` doesn't have to.
+
+        While `is_stopped()` is true, a search that keeps to `seat.budget` ends with its best move.
+        """
+        self._channel.is_stopped = is_stopped
+        if not self._is_function:
+            request = ("prepare", seat, seed, verbose)
+            self._ask(request, self._terms.start_seconds, self._game.start())
+            self._started.add(seat)
+
     def odds(self, seen: Seen, seed: int = 0) -> dict[str, float]:
         """In a hidden game, each move's probability by name. `seed` is as for `move`."""
         return dict(self._decide(seen, seed)["odds"])
@@ -114,7 +134,9 @@ class Process(HiddenPlayer):
         `history` gives the names of the moves so far, and is called only if the player asks.
         """
         self._channel.history = history
-        return str(self._move(self._pack(state), state, seat, seed).get("move"))
+        reply = self._move(self._pack(state), state, seat, seed)
+        self.notes = dict(reply.get("notes", {}))
+        return str(reply.get("move"))
 
     def call(
         self,

@@ -136,6 +136,7 @@ class Runner:
         folder = _folder_of(spec if isinstance(spec, str) else "", self._folder)
 
         def load(link: Link) -> Reply:
+            link.has_player = True
             channel = self._channel(link, folder)
             try:
                 request = ("load", source, as_player, self._folder)
@@ -153,6 +154,7 @@ class Runner:
             with self._pool.process(None if reload else key, load) as (link, loaded):
                 if self._recorded is not None:  # Another match may have done the loading.
                     self._recorded.update(loaded["inputs"])
+                link.has_player = True
                 channel, title = self._channel(link, folder), name or name_of(spec)
                 process = Process(channel, self._game, title, loaded, self._pack)
                 try:

@@ -1,20 +1,28 @@
 """Linux shows every process in /proc, so hosts can be copied safely and timed fairly."""
 
 import contextlib
+import math
 import os
+import resource
 import signal
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from turnkit._runner.systems.portable import Activity, System
 
+assert sys.platform == "linux"
+
 _PR_SET_CHILD_SUBREAPER = 36
-_STATE, _PARENT, _TIMES = 0, 1, slice(11, 15)
+_CPUCLOCK_SCHED = 2
+_STATE, _PARENT, _ENDED_CHILDRENS_TIMES = 0, 1, slice(13, 15)
 """Places in `_fields`."""
 
 
 class Linux(System):
+    shows_processes = True
+
     def __init__(self) -> None:
         self._kills = _kills_for_memory()
 
@@ -25,12 +33,16 @@ class Linux(System):
         return self._kills > before
 
     def activity(self, pid: int) -> Activity:
-        ticks, is_runnable = 0, False
+        seconds, ticks, is_runnable = 0.0, 0, False
         for process, threads in _family(pid):
             with contextlib.suppress(OSError, IndexError):
-                ticks += sum(map(int, _fields(f"{process}/stat")[_TIMES]))
+                seconds += _processor_seconds(int(os.path.basename(process)))
+                ticks += sum(map(int, _fields(f"{process}/stat")[_ENDED_CHILDRENS_TIMES]))
                 is_runnable |= any(_fields(f"{thread}/stat")[_STATE] == b"R" for thread in threads)
-        return Activity(ticks / os.sysconf("SC_CLK_TCK"), is_runnable)
+        return Activity(seconds + ticks / os.sysconf("SC_CLK_TCK"), is_runnable)
+
+    def largest_process(self, pid: int) -> int:
+        return max((_peak(process) for process, _ in _family(pid)), default=0)
 
     def can_fork(self) -> bool:
         return not os.environ.get("TURNKIT_NO_FORK")
@@ -66,14 +78,26 @@ class Linux(System):
             getattr(sys.modules.get("tempfile"), "tempdir", None),  # It is set by the first use.
         )
 
-    def limit_memory(self, megabytes: int) -> bool:
-        import resource
-
-        most = _status("VmData") + megabytes * 1_000_000
-        with contextlib.suppress(OSError, ValueError):  # There may be a lower limit already.
+    def limit_memory(self, megabytes: int) -> None:
+        """Linux can limit only addresses, so the referee watches. A crash writes no core file."""
+        with contextlib.suppress(OSError, ValueError):
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-            resource.setrlimit(resource.RLIMIT_DATA, (most, most))
-        return True
+
+    def room_bytes(self) -> float:
+        room = math.inf
+        for limit, field in ((resource.RLIMIT_AS, "VmSize"), (resource.RLIMIT_DATA, "VmData")):
+            most = resource.getrlimit(limit)[0]
+            if most != resource.RLIM_INFINITY:
+                room = min(room, most - _status(field))
+        return room
+
+    def peak_bytes(self) -> int:
+        return _peak("/proc/self")
+
+    def has_exceeded(self, most: float) -> bool:
+        # The first figure is far quicker to get, and is never the smaller one.
+        upper_bound = 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        return upper_bound > most and self.peak_bytes() > most
 
     def resident_bytes(self) -> int:
         return _status("VmRSS")
@@ -92,11 +116,23 @@ def _kills_for_memory() -> int:
     return 0
 
 
-def _status(field: str) -> int:
+def _status(field: str, process: str = "/proc/self") -> int:
     with contextlib.suppress(OSError, IndexError):
-        text = Path("/proc/self/status").read_bytes()
+        text = Path(process, "status").read_bytes()
         return 1024 * int(text.partition(f"{field}:".encode())[2].split()[0])
     return 0
+
+
+def _peak(process: str) -> int:
+    """The most that it has touched at once, without the libraries and files that it maps."""
+    peak = _status("VmHWM", process)
+    mapped = _status("RssFile", process)
+    return peak - mapped if mapped else 0  # It has ended between the two looks.
+
+
+def _processor_seconds(pid: int) -> float:
+    """The exact processor time. /proc counts in steps of 10 ms, too coarse for a short limit."""
+    return time.clock_gettime(~pid << 3 | _CPUCLOCK_SCHED)  # as clock_getcpuclockid(3) makes it
 
 
 def _family(pid: int) -> Iterator[tuple[str, list[str]]]:

@@ -1,6 +1,7 @@
 """What any POSIX system can do. macOS gets just this, and Linux and Windows replace parts of it."""
 
 import contextlib
+import math
 import os
 import signal
 import subprocess
@@ -18,7 +19,14 @@ class Activity(NamedTuple):
 
 
 class System:
+    shows_processes = False
+    """Can the referee see how much memory another process has?"""
+
     # In the referee:
+
+    def largest_process(self, pid: int) -> int:
+        """The most memory that the process, or any one of its descendants, has had at once."""
+        return 0
 
     def start(self, command: list[str], **options: Any) -> "subprocess.Popen[bytes]":
         """Start a process that leads a group of its own, which Ctrl-C doesn't reach."""
@@ -59,9 +67,16 @@ class System:
         """All that copies of this process would share, or lack. Compare it before and after."""
         return None
 
-    def limit_memory(self, megabytes: int) -> bool:
-        """Ask to be refused more than that on top of what it has. Is it sure to be?"""
-        return False  # macOS ignores the resource limits on memory.
+    def limit_memory(self, megabytes: int) -> None:
+        """Do whatever the system offers to keep this process to that much more memory."""
+
+    def room_bytes(self) -> float:
+        """How much more memory the limits that this process has inherited allow it."""
+        return math.inf
+
+    def has_exceeded(self, most: float) -> bool:
+        """Has this process ever had more than that many bytes?"""
+        return self.peak_bytes() > most
 
     def peak_bytes(self) -> int:
         """The most memory that this process has had at once."""

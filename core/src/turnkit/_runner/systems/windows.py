@@ -25,6 +25,8 @@ JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION = 0x400  # A crash then opens no dia
 JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE = 0x2000
 PROCESS_TERMINATE, PROCESS_SET_QUOTA = 0x1, 0x100
 STATUS_SEVERITY_ERROR = 0xC000_0000
+RESERVING = 4
+"""A process may ask for this many times its limit, so long as it leaves the rest untouched."""
 
 
 class JobLimits(ctypes.Structure):
@@ -107,11 +109,11 @@ class Windows(System):
         self._own = Job()
         self._own.add(_THIS_PROCESS)
 
-    def limit_memory(self, megabytes: int) -> bool:
-        """The job's limit leaves out shared memory, such as an anonymous `mmap`."""
-        self._own.limits.process_memory_limit = _memory().committed + megabytes * 1_000_000
+    def limit_memory(self, megabytes: int) -> None:
+        """The job counts untouched memory too, so its limit is only a generous last resort."""
+        room = RESERVING * megabytes * 1_000_000
+        self._own.limits.process_memory_limit = _memory().committed + room
         self._own.set(JOB_OBJECT_LIMIT_PROCESS_MEMORY)
-        return False
 
     def peak_bytes(self) -> int:
         return int(_memory().peak_working_set)

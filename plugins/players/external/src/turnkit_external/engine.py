@@ -1,166 +1,211 @@
-"""The engine's side of UGI. The player is in another process, so what it prints does no harm."""
+"""The engine's side of UGI: reads commands, and answers them.
+
+A generic tournament manager, such as cutegames, knows no rules. It takes any word after `bestmove`
+for a move, and asks the engines whether the game is over. So a player that fails resigns by
+sending a move that is not legal, and a position with such a move is lost for the seat that made it.
+"""
 
 import contextlib
 import itertools
+import random
 import sys
 import threading
 from typing import Any
 
-import turnkit
-from turnkit import CHANCE, Clock, Game, Plugins, Process, Runner, TurnkitError
-from turnkit.toolkit import options_of, printable
+import attrs
 
-A_DAY = 86_400.0
+from turnkit import (
+    CHANCE,
+    Clock,
+    Game,
+    IllegalMove,
+    MachineError,
+    Plugins,
+    Runner,
+    TurnkitError,
+    Unsupported,
+)
+from turnkit.toolkit import has_own, legal_move, printable, random_play
+from turnkit_external.thinker import A_DAY, Thinker
+
 QUIT_SECONDS = 5.0
 NO_MOVE = "0000"
+TRIALS, TRIAL_PLIES = 20, 200
 
 
 def serve(game: Game[Any, Any], player: str, plugins: Plugins, seed: int | None) -> None:
-    with Runner(game, plugins, clock=Clock(A_DAY)) as runner, contextlib.ExitStack() as processes:
-        engine = Engine(game, player, plugins, runner, processes, seed)
+    """Obey the commands on standard input, until `quit` or the end of the input."""
+    if _has_chance(game):
+        raise Unsupported(
+            f"{plugins.name_of(game)} has chance, and UGI has no way to roll dice. "
+            "Use engine versus or engine tournament for this game."
+        )
+    with (
+        Runner(game, plugins, clock=Clock(A_DAY)) as runner,
+        contextlib.closing(Thinker(game, player, plugins, runner, seed)) as thinker,
+    ):
+        engine = Engine(game, thinker)
         for line in sys.stdin:
             command, *words = line.lstrip("\ufeff").split() or [""]
             if command == "quit":
-                engine.finish(QUIT_SECONDS)
+                thinker.stopped.set()
+                engine.wait_for_search(QUIT_SECONDS)
                 return
-            try:
-                engine.obey(command, words)
-            except TurnkitError as error:
-                engine.say(f"info string {error}")
-        engine.finish()
+            engine.obey(command, words)
+        engine.wait_for_search()
+        if not thinker.has_loaded:  # A player that won't load is an error even then.
+            thinker.get_ready()
+
+
+def _has_chance(game: Game[Any, Any]) -> bool:
+    """An adapter defines `chances` for all its games, so some are played to see if it is used."""
+    if not has_own(game, "chances"):
+        return False
+    rng = random.Random(0)
+    states = (step.state for _ in range(TRIALS) for step in random_play(game, rng, TRIAL_PLIES))
+    return any(game.outcome(state) is None and game.turn(state) == CHANCE for state in states)
+
+
+@attrs.frozen
+class Position:
+    """What the last `position` command gave."""
+
+    state: Any
+    names: list[str]
+    result: str | None = None
+    """`p1win`, `p2win` or `draw` if the game is over, and `none` if it can't go on."""
+    problem: str = ""
+
+
+def read_position(game: Game[Any, Any], words: list[str]) -> Position:
+    """The position for the words after `position`."""
+    split = words.index("moves") if "moves" in words else len(words)
+    state, names = game.start(), words[split + 1 :]
+    if words[:split] not in (["startpos"], ["fen", "startpos"]):
+        return Position(state, [], "none", "A position must be given as: startpos moves ...")
+    for name in names:
+        if game.outcome(state) is not None:
+            break
+        try:
+            state = game.apply(state, legal_move(game, state, name))
+        except IllegalMove as error:
+            loser = game.turn(state)
+            result = f"p{2 - loser}win" if game.seats == 2 else "none"
+            cause = "It resigned." if name == NO_MOVE else str(error)
+            return Position(state, names, result, f"p{loser + 1} forfeits. {cause}")
+    if (payoffs := game.outcome(state)) is None:
+        if game.turn(state) == CHANCE:
+            return Position(state, names, "none", "Chance is to move, and UGI can't roll dice.")
+        return Position(state, names)
+    best = [seat for seat, payoff in enumerate(payoffs) if payoff == max(payoffs)]
+    return Position(state, names, f"p{best[0] + 1}win" if len(best) == 1 else "draw")
 
 
 class Engine:
-    def __init__(
-        self,
-        game: Game[Any, Any],
-        player: str,
-        plugins: Plugins,
-        runner: Runner,
-        processes: contextlib.ExitStack,
-        seed: int | None,
-    ) -> None:
-        self.game, self.player, self.runner, self.processes = game, player, runner, processes
-        self.rng = turnkit.stream(turnkit.new_seed() if seed is None else seed, "ugi")
-        (entrant, *_) = turnkit.entrants([player])
-        kind = object if entrant.file else type(plugins.player(player))
-        self.options = {option.flag for option in options_of(kind)}
-        self.loaded: dict[str, Process] = {}
-        self.process(player)  # A player that won't load is an error at once.
-        self.names: list[str] | None = []
-        """None after a position that was refused."""
-        self.state = game.start()
+    def __init__(self, game: Game[Any, Any], thinker: Thinker) -> None:
+        self.game, self.thinker = game, thinker
+        self.now = read_position(game, ["startpos"])
         self.search: threading.Thread | None = None
-        self.stopped, self.speaking = threading.Event(), threading.Lock()
+        self.is_infinite = False
+        self.failure: MachineError | None = None
+        self.speaking = threading.Lock()
 
     def say(self, line: str) -> None:
         with self.speaking:
             print(printable(line), flush=True)
 
     def obey(self, command: str, words: list[str]) -> None:
+        if self.failure:
+            raise self.failure
         if command == "isready":  # It is answered during a search too.
+            if self.search is None:
+                self.thinker.get_ready()
             self.say("readyok")
         elif command == "stop":
-            self.stopped.set()
-        elif command in ("ugi", "uginewgame", "position", "query", "go"):
-            self.finish()
+            self.thinker.stopped.set()
+        elif command in ("ugi", "setoption", "uginewgame", "position", "query", "go"):
+            self.wait_for_search()
             getattr(self, command)(words)
         elif command:
             self.say(f"info string '{command[:80]}' is ignored.")
 
-    def finish(self, seconds: float | None = None) -> None:
-        self.stopped.set()
+    def wait_for_search(self, seconds: float | None = None) -> None:
+        """Let the search give its answer. One that would never end is stopped."""
         if self.search:
+            if self.is_infinite:
+                self.thinker.stopped.set()
             self.search.join(seconds)
+            self.search = None
+        if self.failure:
+            raise self.failure
 
     def ugi(self, words: list[str]) -> None:
-        for line in (f"id name Turnkit {self.player}", "id author Turnkit", "ugiok"):
+        self.say(f"id name Turnkit {self.thinker.player}")
+        self.say("id author Turnkit")
+        for line in self.thinker.declarations():
             self.say(line)
+        self.say("ugiok")
+
+    def setoption(self, words: list[str]) -> None:
+        split = words.index("value") if "value" in words else len(words)
+        name, value = " ".join(words[1:split]), " ".join(words[split + 1 :])
+        try:
+            self.thinker.set_option(name, value)
+        except MachineError:
+            raise
+        except TurnkitError as error:
+            self.say(f"info string {name[:80]} was not set. {error}")
 
     def uginewgame(self, words: list[str]) -> None:
-        self.unload()
         self.position(["startpos"])
-        self.process(self.player)
+        self.thinker.forget()
+        self.thinker.get_ready()
 
     def position(self, words: list[str]) -> None:
-        self.names = None
-        split = words.index("moves") if "moves" in words else len(words)
-        if words[:split] not in (["startpos"], ["fen", "startpos"]):
-            raise TurnkitError("A position must be given as: startpos moves ...")
-        self.state = turnkit.position(self.game, words[split + 1 :])
-        self.names = words[split + 1 :]
+        self.now = read_position(self.game, words)
+        if self.now.problem:
+            self.say(f"info string {self.now.problem}")
 
     def query(self, words: list[str]) -> None:
-        payoffs = self.game.outcome(self.state)
-        result = "none"
-        if payoffs is not None:
-            best = [seat for seat, payoff in enumerate(payoffs) if payoff == max(payoffs)]
-            result = f"p{best[0] + 1}win" if len(best) == 1 else "draw"
         answers = {
-            "gameover": payoffs is not None,
+            "gameover": self.now.result is not None,
             "p1turn": self.is_first_to_move(),
-            "result": result,
+            "result": self.now.result or "none",
         }
         self.say(f"response {str(answers.get(''.join(words[:1]), 'unknown')).lower()}")
 
     def is_first_to_move(self) -> bool:
         with contextlib.suppress(Exception):  # Rules needn't know a turn once the game is over.
-            return self.game.turn(self.state) == 0
+            return self.game.turn(self.now.state) == 0
         return False
 
     def go(self, words: list[str]) -> None:
-        pairs = itertools.pairwise(words)
         limits = {
-            word: int(n) for word, n in pairs if n.removeprefix("-").isdecimal() and len(n) < 16
+            word: int(number)
+            for word, number in itertools.pairwise(words)
+            if number.removeprefix("-").isdecimal() and len(number) < 16
         }
-        self.stopped.clear()
-
-        def search() -> None:
-            move = NO_MOVE
-            try:
-                move = self.choose(limits)
-            except TurnkitError as error:
-                self.say(f"info string {error}")
-                self.unload()
-            finally:
-                if "infinite" in words:
-                    self.stopped.wait()
-                self.say(f"bestmove {move}")
-
-        self.search = threading.Thread(target=search, daemon=True)
+        self.thinker.stopped.clear()
+        self.is_infinite = "infinite" in words
+        self.search = threading.Thread(target=self.answer, args=[limits], daemon=True)
         self.search.start()
 
-    def choose(self, limits: dict[str, int]) -> str:
-        game, state, names = self.game, self.state, self.names
-        if names is None:
-            raise TurnkitError("The last position was refused. Send another.")
-        if game.outcome(state) is not None or game.turn(state) == CHANCE:
-            raise TurnkitError("No seat is to move in this position.")
-        seat, process = game.turn(state), self.process(self.spec_for(limits))
-        left = limits.get("movetime", limits.get(f"p{seat + 1}time", 1000 * A_DAY))
-        increment = limits.get("movetime", limits.get(f"p{seat + 1}inc", 0))
-        process.clock = Clock(_seconds(left), _seconds(increment))
-        process.grace = A_DAY  # Whether it was too late is for the other tool to say.
-        return process.move(state, seat, self.rng.getrandbits(62), lambda: names)
-
-    def spec_for(self, limits: dict[str, int]) -> str:
-        """`depth` and `nodes` go to a player that has such an option, unless that is given."""
-        spec = self.player
-        for word, option in (("depth", "depth"), ("nodes", "nodes"), ("nodes", "simulations")):
-            if word in limits and option in self.options and f"{option}=" not in self.player:
-                spec += f"{',' if ':' in spec else ':'}{option}={limits[word]}"
-        return spec
-
-    def process(self, spec: str) -> Process:
-        if spec not in self.loaded:
-            self.unload()
-            self.loaded[spec] = self.processes.enter_context(self.runner.process(spec))
-        return self.loaded[spec]
-
-    def unload(self) -> None:
-        self.loaded.clear()
-        self.processes.close()
-
-
-def _seconds(milliseconds: float) -> float:
-    return min(max(milliseconds, 1) / 1000, A_DAY)
+    def answer(self, limits: dict[str, int]) -> None:
+        """Runs in a thread of its own, so that `stop` and `isready` are heard meanwhile."""
+        move = NO_MOVE
+        try:
+            if self.now.result is not None:
+                self.say("info string No seat is to move in this position.")
+            else:
+                move, reports = self.thinker.choose(self.now.state, self.now.names, limits)
+                for report in reports:
+                    self.say(report)
+        except MachineError as error:
+            self.failure = error
+        except TurnkitError as error:
+            self.say(f"info string It resigns: {error}")
+            self.thinker.forget()
+        finally:
+            if self.is_infinite:
+                self.thinker.stopped.wait()
+            self.say(f"bestmove {move}")

@@ -2,6 +2,8 @@
 
 import collections
 import contextlib
+import errno
+import math
 import os
 import shutil
 import signal
@@ -10,14 +12,15 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from turnkit import Fault, Seat, Unsupported
-from turnkit.toolkit import process_group
+from turnkit import Fault, MachineError, Seat, Unsupported
+from turnkit.toolkit import observed_command, process_group
 from turnkit_external import pipes
 
 MAX_OUTPUT = 1_000_000
 """Bytes, in answer to one command."""
 QUIT_SECONDS, EXIT_SECONDS = 0.5, 1.0
 LAST_LINES, LAST_WIDTH = 3, 200
+_SHORTAGES = (errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE)
 
 
 class Program:
@@ -29,40 +32,60 @@ class Program:
         streams: dict[str, Any] = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
         try:
             if seat.is_isolated:  # It ends with the seat's own group.
+                command = self.group.enter_context(observed_command(command))
                 self.process = subprocess.Popen(command, bufsize=0, **streams)
             else:
                 self.process = self.group.enter_context(
                     process_group(command, bufsize=0, **streams)
                 )
         except (OSError, ValueError) as error:
+            self.group.close()
+            if isinstance(error, OSError) and error.errno in _SHORTAGES:
+                raise MachineError(
+                    f"This computer could not start {words[0]} ({error.strerror}). "
+                    "Free some memory, or lower --jobs, and try again."
+                ) from error
             fix = "For a script, name its interpreter too, as in command=python bot.py."
             raise Unsupported(f"Can't start {words[0]}: {error}. {fix}") from error
         self.name = f"p{seat.index + 1} {os.path.basename(words[0])}[{self.process.pid}]"
         self.pipes = pipes.Pipes(self.process)
         self.unended = {True: b"", False: b""}
         self.recent: collections.deque[tuple[bool, bytes]] = collections.deque(maxlen=LAST_LINES)
+        self.unread: collections.deque[str] = collections.deque()
+        """Whole lines of output that nobody has asked for yet."""
         self.has_failed = False
 
     def send(self, *lines: str) -> None:
         self.recent.clear()
+        self._write(*lines)
+
+    def _write(self, *lines: str) -> None:
         if debug := self.seat.debug:
             for line in lines:
                 debug(f"{self.name} < {line}")
         self.pipes.write(("\n".join(lines) + "\n").encode(errors="replace"))
 
-    def answers(self, wanted: str, seconds: float, *, of_silence: bool = False) -> Iterator[str]:
-        """Its lines of output, up to the one that begins with the word `wanted`."""
+    def answers(
+        self, wanted: str, seconds: float, *, of_silence: bool = False, stop_after: float = math.inf
+    ) -> Iterator[str]:
+        """Its lines of output, up to the one that begins with the word `wanted`.
+
+        If that line hasn't come after `stop_after` seconds, the program is sent `stop`.
+        """
         began = last_heard = time.monotonic()
         pause, size, told = min(seconds, self.seat.time_limit or seconds, 1) / 4, 0, began
+        has_ended = False
         while True:
-            for is_output, data in self.pipes.read(pause):
-                size, last_heard = size + len(data), time.monotonic()
-                for line in self._lines(is_output, data):
-                    yield line
-                    if line.split(None, 1)[:1] == [wanted]:
-                        return
-                if is_output and not data:
-                    raise self.fault(f"{self._end()} before it sent '{wanted}'", "crash")
+            while self.unread:
+                yield (line := self.unread.popleft())
+                if line.split(None, 1)[:1] == [wanted]:
+                    return
+            if has_ended:
+                raise self.fault(f"{self._end()} before it sent '{wanted}'", "crash")
+            until_stop = began + stop_after - time.monotonic()
+            if until_stop <= 0:
+                self._write("stop")
+                until_stop = stop_after = math.inf
             if size > MAX_OUTPUT:
                 raise self.fault(
                     f"it printed more than {MAX_OUTPUT:,} bytes for one answer", "output"
@@ -72,6 +95,10 @@ class Program:
             if now - told >= pause:
                 told = now
                 self.seat.last_words(f"it had sent no '{wanted}'. {self._last_output()}")
+            for is_output, data in self.pipes.read(min(pause, until_stop)):
+                size, last_heard = size + len(data), time.monotonic()
+                self.unread += self._lines(is_output, data)
+                has_ended = has_ended or (is_output and not data)
 
     def _lines(self, is_output: bool, data: bytes) -> list[str]:
         """The lines of standard output that are now whole."""

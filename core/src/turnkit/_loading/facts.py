@@ -1,7 +1,7 @@
 """Facts about the world outside a process, which a stored result may depend on.
 
-A host notes each fact when its bot first relies on it (see `observer.py`). In a later run, the
-referee finds out whether the fact still holds (see `inputs.py`). Both use the functions here.
+A host notes each fact when its bot first relies on it (see `_runner/observer.py`). In a later
+run, the referee finds out whether the fact still holds (see `_runner/inputs.py`).
 """
 
 import hashlib
@@ -82,9 +82,10 @@ def content_of(path: str) -> str:
 
 
 def listing_of(path: str) -> str:
-    """A digest of the names in a folder, without the one that Python adds by itself."""
+    """A digest of the names in a folder, without those that Python and SQLite add for a while."""
     try:
-        return digest(sorted(name for name in os.listdir(path) if name != "__pycache__"))
+        names = os.listdir(path)
+        return digest(sorted(n for n in names if not n.endswith(("__pycache__", "-journal"))))
     except (OSError, ValueError):
         return type_of(path)
 

@@ -1,0 +1,34 @@
+"""Digests that tell whether plugins are still the ones that a stored result was made with."""
+
+import os
+import sys
+from collections.abc import Iterable, Mapping
+
+from turnkit._loading import facts, sending
+from turnkit._plugins.discovery import Plugin
+
+
+def identity_of(plugins: Iterable[Plugin], extra: Mapping[str, object]) -> str:
+    """A digest of which plugins these are. Of those in `extra`, it covers the code too."""
+    try:
+        return facts.digest(
+            plugin._point.target if plugin._point else sending.fingerprint(extra[plugin.name]).hex()
+            for plugin in plugins
+        )
+    except sending.Unsendable:
+        return facts.UNKNOWN
+
+
+def code_of_core() -> str:
+    """A digest of Python's version and of Turnkit's own code."""
+    return facts.digest([sys.version, facts.code_of("turnkit")])
+
+
+def code_of_plugins(plugins: Iterable[Plugin], extra: Mapping[str, object]) -> str:
+    """A digest of the code of core and of all these plugins."""
+    loaded = [plugin for plugin in plugins if plugin.status == "loaded"]
+    identity = identity_of(loaded, extra)
+    if identity == facts.UNKNOWN:
+        return os.urandom(16).hex()  # What can't be checked never matches.
+    packages = [plugin._point.module.partition(".")[0] for plugin in loaded if plugin._point]
+    return facts.digest([identity, code_of_core(), *map(facts.code_of, packages)])
