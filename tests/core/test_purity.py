@@ -63,7 +63,13 @@ def row(top, members, apply):
 @pytest.mark.parametrize("name", IMPURE)
 def test_no_command_gives_a_value_and_the_variable_is_named(engine, name):
     game = row(*IMPURE[name])
-    for command in ("solve", "tree", "perft"):
+    for command in (
+        "solve",
+        "tree",
+        "perft",
+        "play --p1 mcts --p2 random",
+        "play --p1 textbook.minimax --p2 random",
+    ):
         run = engine(f"{command} {game}")
         assert run.status == 2 and f"change {name}, and" in run.err
 

@@ -14,7 +14,7 @@ from support import (
     write,
 )
 from turnkit import CHANCE, Budget, LimitReached, Unsupported
-from turnkit._solve.algorithms import iteration
+from turnkit._solve.algorithms import iteration, strategies
 from turnkit._solve.services import GameServices
 
 NONE = turnkit.Plugins(installed=False)
@@ -253,7 +253,7 @@ def test_asking_for_compiled_search_in_vain_costs_nothing(plugins):
 @given(graph_games(chance=True))
 def test_strategy_iteration_by_itself(monkeypatch, game):
     def by_strategy_iteration(group, values, steps, budget):
-        iteration.iterate_strategies(group, values, budget)
+        strategies.iterate_strategies(group, values, budget)
         iteration.count_steps(group, values, steps)
 
     monkeypatch.setattr("turnkit._solve.algorithms.graph.iterate_values", by_strategy_iteration)

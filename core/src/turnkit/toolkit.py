@@ -1,5 +1,8 @@
 """Helpers for people who write plugins."""
 
+import importlib
+from typing import TYPE_CHECKING
+
 from turnkit._api.blame import legal_play
 from turnkit._api.commands import command_for
 from turnkit._api.costs import cost_of, costs_to_goal
@@ -11,15 +14,20 @@ from turnkit._api.moves import checked_chances, legal_move, split_moves, stuck
 from turnkit._api.observing import observed_command, unobserved
 from turnkit._api.options import Option, options_class, options_of
 from turnkit._api.player import UsesFiles
-from turnkit._api.purity import RulesWatch
 from turnkit._api.text import command_line, in_words, jsonable, printable
 from turnkit._api.viewpoints import bounds, same_value, tie, value_for, win_rate
 from turnkit._api.walks import Step, random_play, reachable
 from turnkit._api.writing import write_whole
-from turnkit._loading.move_lists import read_move_lists
 from turnkit._loading.reading import read_text
 from turnkit._loading.specs import files_of
 from turnkit._runner.groups import process_group
+
+if TYPE_CHECKING:
+    from turnkit._api.purity import RulesWatch
+    from turnkit._loading.move_lists import read_move_lists
+
+# These load on first use, since every plugin imports this module at start-up.
+_LAZY = {"RulesWatch": "_api.purity", "read_move_lists": "_loading.move_lists"}
 
 __all__ = [
     "CopiesStates",
@@ -62,3 +70,10 @@ __all__ = [
     "win_rate",
     "write_whole",
 ]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _LAZY:
+            raise AttributeError(f"module 'turnkit.toolkit' has no attribute '{name}'")
+        return getattr(importlib.import_module(f"turnkit.{_LAZY[name]}"), name)

@@ -7,7 +7,6 @@ import attrs
 
 from turnkit._api.displayed import Displayed
 from turnkit._api.game import Game, seat_name
-from turnkit._api.sealing import seal
 
 FORMAT, SEALED_FORMAT = 1, 2
 """A record has the second format while its seed and its moves are sealed."""
@@ -69,6 +68,8 @@ class Record(Displayed):
         data = self._open_json()
         if not self.is_secret:
             return data
+        from turnkit._api.sealing import seal  # Most runs never need it.
+
         people = [seat_name(seat) for seat in self.people]
         sealed = seal({"seed": self.seed, "moves": list(self.moves), "people": people})
         return data | {"format": SEALED_FORMAT, "seed": None, "moves": None, "sealed": sealed}

@@ -18,9 +18,10 @@ from turnkit._api.budget import Budget
 from turnkit._api.errors import RuleError, describe
 from turnkit._api.game import CHANCE, Rules
 from turnkit._api.hidden import HiddenGame
+from turnkit._api.objects import can_change
 from turnkit._api.puzzle import InformedPuzzle
 from turnkit._api.text import listing
-from turnkit._api.variables import Snapshot, can_change
+from turnkit._api.variables import Snapshot
 from turnkit._api.walks import Step
 
 FEW_MOVES = 120

@@ -7,7 +7,6 @@ closures and default arguments, and whatever those hold.
 import array
 import collections
 import contextlib
-import enum
 import functools
 import operator
 import sys
@@ -15,10 +14,11 @@ import types
 from collections.abc import Iterator
 from typing import Any, Protocol
 
+from turnkit._api.objects import ATOMS, dict_of, slots_of
+
 MAX_OBJECTS = 50_000
 """How many objects are looked into. The nearest to the game come first."""
 
-ATOMS = frozenset({int, str, float, bool, bytes, complex, range, type(None)})
 _CONTAINERS = (list, set, collections.deque, bytearray, array.array)
 _ABSENT = object()
 
@@ -181,51 +181,6 @@ def _changed_keys(attributes: _Attributes, content: list[Any]) -> list[str]:
     return [k for k in keys if not _is_same([now.get(k, _ABSENT)], [before.get(k, _ABSENT)])]
 
 
-def can_change(value: Any, depth: int = 20) -> bool:
-    """Is there anything but numbers, strings, tuples and frozen objects in this value?"""
-    if type(value) in ATOMS or isinstance(value, enum.Enum):
-        return False
-    if isinstance(value, tuple | frozenset):
-        parts = list(value)
-    elif overrides(value, "__setattr__"):  # That is how a class is frozen.
-        parts = list(fields_of(value).values())
-    else:
-        return True
-    return depth == 0 or any(can_change(part, depth - 1) for part in parts)
-
-
-def overrides(thing: object, method: str) -> bool:
-    """Whether its class replaces this method of `object`."""
-    return getattr(type(thing), method) is not getattr(object, method)
-
-
-def fields_of(thing: object) -> dict[str, Any]:
-    """An object's attributes, from its `__dict__` and its slots."""
-    found = dict(_dict_of(thing) or {})
-    for slot in _slots_of(type(thing)):
-        with contextlib.suppress(AttributeError):
-            found[slot] = object.__getattribute__(thing, slot)
-    return found
-
-
-def _dict_of(thing: object) -> dict[str, Any] | None:
-    try:
-        attributes: dict[str, Any] = object.__getattribute__(thing, "__dict__")
-    except AttributeError:
-        return None
-    return attributes
-
-
-def _slots_of(cls: type) -> list[str]:
-    return [
-        name
-        for base in cls.__mro__
-        if "__slots__" in vars(base)
-        for name, member in vars(base).items()
-        if type(member) is types.MemberDescriptorType
-    ]
-
-
 class _Finder:
     """Follows references breadth first, through the author's code but not through libraries."""
 
@@ -297,12 +252,12 @@ class _Finder:
             self._add(_Array(name, thing))
 
     def _look_into_object(self, name: str, thing: Any) -> None:
-        cls, attributes = type(thing), _dict_of(thing)
+        cls, attributes = type(thing), dict_of(thing)
         if not (self._is_authors(cls.__module__) or cls is types.SimpleNamespace):
             self._follow(name, (attributes or {}).get("__wrapped__"))  # as @cache leaves it
             return
         self._follow(name, cls)
-        for slot in _slots_of(cls):
+        for slot in slots_of(cls):
             self._add(_Attribute(f"{name}.{slot}", thing, slot))
         if attributes is not None:
             self.variables.append(_Attributes(name, attributes))

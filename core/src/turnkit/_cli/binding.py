@@ -26,7 +26,6 @@ from turnkit._api.errors import TurnkitError
 from turnkit._api.hidden import needs_everything
 from turnkit._api.options import Option, options_of
 from turnkit._api.text import summary
-from turnkit._cli.set_order import restart_with_fixed_set_order
 from turnkit._cli.slips import check_seating
 from turnkit._cli.terminal import Terminal
 from turnkit._loading.loader import MAX_SEATS
@@ -98,6 +97,8 @@ class Binding:
         self.spec = self.args[index]
         has_seed = any(param.name == "seed" for param in own)
         if has_seed and self.call.owns_process and parse_spec(self.spec).file:
+            from turnkit._cli.set_order import restart_with_fixed_set_order
+
             restart_with_fixed_set_order()
         cls = self.call.plugins._loader.game_class(self.spec)
         self.help = (

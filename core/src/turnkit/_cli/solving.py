@@ -21,7 +21,6 @@ from turnkit._api.text import count as counted
 from turnkit._api.text import jsonable
 from turnkit._cli.flags import Json, Moves
 from turnkit._cli.terminal import Terminal
-from turnkit._loading.move_lists import read_move_lists
 from turnkit._loading.plugins import Plugins
 from turnkit._solve.games import GameSolver
 from turnkit._solve.methods import METHODS
@@ -202,6 +201,8 @@ class _Job:
             self.terminal.position(self.game, state)
 
     def solve_file(self, solver: GameSolver | PuzzleSolver, path: Path) -> int:
+        from turnkit._loading.move_lists import read_move_lists  # Most runs never need it.
+
         lines = read_move_lists(path, self.game, POSITIONS_MEGABYTES, scores=True)
         status = 0
         # Results that scroll by are progress enough, and a bar would be drawn across them.

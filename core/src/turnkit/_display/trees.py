@@ -10,6 +10,8 @@ from turnkit._drawing.canvas import INK, PALETTE, Canvas
 from turnkit._solve.tree_nodes import TreeNode
 
 ACROSS, DOWN = 52.0, 78.0
+LETTER = 11.0
+"""The room between two leaves for each letter of a move's name, so that names don't overlap."""
 _SHAPES = {
     0: "M{} {}m0 -22l24 36h-48z",
     1: "M{} {}m0 22l24 -36h-48z",
@@ -20,7 +22,9 @@ _FILLS = {0: "#cfe4f7", 1: "#f9dcc2", CHANCE: "#e3e6ea", None: "#f3efe6"}
 
 def picture(root: TreeNode) -> Picture:
     canvas, columns, leaves = Canvas(), dict[int, float](), itertools.count()
-    _place(root, columns, leaves)
+    longest = max(len(node.move or "") for _, node in tree_labels.walk(root))
+    across = max(ACROSS, LETTER * min(longest, 20))
+    _place(root, columns, leaves, across)
     nodes = [(node, columns[id(node)], 26 + DOWN * level) for level, node in tree_labels.walk(root)]
     for node, x, y in nodes:
         for child in () if node.is_cut else node.children:
@@ -43,11 +47,13 @@ def picture(root: TreeNode) -> Picture:
     measure = "value for p1" if root.to_goal is None else "least cost"
     text = f"A game tree, whose {measure} is {tree_labels.value(root)}"
     height = max(y for _, _, y in nodes) + 28
-    return Picture(ACROSS * next(leaves) + 10, height, tuple(canvas.elements), text, True)
+    return Picture(across * next(leaves) + 10, height, tuple(canvas.elements), text, True)
 
 
-def _place(node: TreeNode, columns: dict[int, float], leaves: Iterator[int]) -> float:
+def _place(
+    node: TreeNode, columns: dict[int, float], leaves: Iterator[int], across: float
+) -> float:
     """A parent stands above the middle of its children. A tree is at most 50 deep."""
-    below = [_place(child, columns, leaves) for child in node.children if not node.is_cut]
-    columns[id(node)] = (below[0] + below[-1]) / 2 if below else ACROSS * (next(leaves) + 0.5)
+    below = [_place(child, columns, leaves, across) for child in node.children if not node.is_cut]
+    columns[id(node)] = (below[0] + below[-1]) / 2 if below else across * (next(leaves) + 0.5)
     return columns[id(node)]

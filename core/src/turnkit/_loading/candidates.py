@@ -16,20 +16,21 @@ from turnkit._plugins.calls import Calls
 
 def only_candidate(kind: Kind, module: Any, file: str, calls: Calls) -> Any:
     """The one game or player that the file defines. With none or several, it raises an error."""
+    if _is_adapted(kind, module, calls):  # In some courses, the file itself is the game.
+        return module
     found = {
         name: thing
         for name, thing in _definitions(module).items()
         if (_is_game if kind == "game" else _is_player)(thing, calls)
     }
     skipped = [cause for name, cause in module.__skipped__.items() if name]
-    if not found and calls.adapt(kind, module):  # In some courses, the file itself is the game.
-        return module
     lost = _lost_definitions(module)  # One of these may be what is meant.
     if len(found) == 1 and not lost:
         return next(iter(found.values()))
     if found:
         choices = listing(f"{file}:{name}" for name in [*found, *lost])
         raise TurnkitError(f"Say which {kind} to take from {file}. Choose from: {choices}.")
+    calls.adapt(kind, module)  # A plugin may raise an error that says what the file lacks.
     defined = listing(_definitions(module)) or "nothing"
     cause = f" {skipped[0]}" if skipped else ""
     raise TurnkitError(

@@ -24,7 +24,6 @@ from turnkit._api.game import Game, seat_name
 from turnkit._api.hidden import HiddenGame
 from turnkit._api.moves import checked_payoffs, follow, position
 from turnkit._api.player import is_player_class
-from turnkit._api.sealing import unseal
 from turnkit._api.text import command_line, shorten
 from turnkit._loading.loader import GameLike
 from turnkit._loading.plugins import Plugins
@@ -82,6 +81,8 @@ def _from_json(data: Any) -> Record:
             f"it has format {version}, and this Turnkit reads {FORMAT} and {SEALED_FORMAT}. {fix}"
         )
     if version == SEALED_FORMAT:
+        from turnkit._api.sealing import unseal  # Most runs never need it.
+
         try:
             data = data | unseal(field("sealed", str, "text"))
         except (ValueError, TypeError):

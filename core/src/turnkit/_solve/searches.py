@@ -3,12 +3,11 @@
 import contextlib
 import functools
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from turnkit._api.budget import Budget, OutOfMemory
 from turnkit._api.errors import LimitReached, Unsupported
 from turnkit._api.game import Game
-from turnkit._api.purity import RulesWatch
 from turnkit._api.puzzle import Puzzle
 from turnkit._api.search import CompiledSearch, ExactSearch, Score
 from turnkit._solve.algorithms import paths
@@ -18,6 +17,9 @@ from turnkit._solve.algorithms.graph import Graph
 from turnkit._solve.algorithms.idastar import idastar
 from turnkit._solve.algorithms.pruning import Pruner
 from turnkit._solve.methods import methods_for
+
+if TYPE_CHECKING:
+    from turnkit._api.purity import RulesWatch
 
 T = TypeVar("T")
 
@@ -95,7 +97,9 @@ class Searches:
             self._compiled = compiled
 
     @functools.cached_property
-    def watch(self) -> RulesWatch:
+    def watch(self) -> "RulesWatch":
+        from turnkit._api.purity import RulesWatch  # A run without a search never needs it.
+
         return RulesWatch(self.game)
 
     def run_from(self, state: Any, job: Callable[[ExactSearch, Budget], T], budget: Budget) -> T:

@@ -4,6 +4,7 @@ import contextlib
 import functools
 from typing import Any
 
+from turnkit._api.blame import legal_play
 from turnkit._api.errors import TurnkitError, Unsupported
 from turnkit._api.game import Game, possible_moves
 from turnkit._api.hidden import HiddenGame, needs_everything
@@ -29,6 +30,7 @@ class GameServices:
         self.game, self.plugins, self.is_timed = game, plugins, is_timed
         self._other: GameServices | None = None
         self._is_compiled = False
+        self._is_pure = False
 
     def serving(self, seat: Seat) -> "GameServices":
         """A player may hand on a seat with other rules, or another time limit."""
@@ -79,9 +81,20 @@ class GameServices:
             searches.prepare(None if has_shortcut else self.compiled())
         return solver
 
+    def _refuse_impure_rules(self) -> None:
+        from turnkit._api.purity import RulesWatch  # A run without a search never needs it.
+
+        if not self._is_pure:
+            start = self.game.start()
+            with legal_play(self.game, start):
+                RulesWatch(self.game).before(start)
+            self._is_pure = True
+
     def compiled(self, work: int | None = None) -> CompiledSearch | None:
-        is_hidden = isinstance(self.game, HiddenGame)
-        if is_hidden or (work is not None and work <= SMALL_MOVE) or self._is_small:
+        if isinstance(self.game, HiddenGame):
+            return None
+        self._refuse_impure_rules()  # Whoever asks is about to search, compiled or not.
+        if (work is not None and work <= SMALL_MOVE) or self._is_small:
             return None
         self._is_compiled = True
         return self._offer

@@ -84,7 +84,7 @@ def test_search_problems(engine):
     write("t.py", TRAM)
     assert engine("solve t.py:Tram --N 10 --json").json["cost"] == 6
     assert engine("solve --json", COURSES / "book.py:Romania").json["cost"] == 418
-    assert engine("solve --json", COURSES / "book.py:Romania", "--use-h").json["cost"] == 450
+    assert engine("solve --json", COURSES / "book.py:Romania", "--use-h").json["cost"] == 418
 
 
 def easyai_game(name):

@@ -5,10 +5,8 @@ from operator import mul, sub
 
 from turnkit._api.budget import Budget
 from turnkit._api.viewpoints import TIE
-from turnkit._solve.algorithms.lingering import lingers
 from turnkit._solve.algorithms.nodes import Node, Steps
 from turnkit._solve.algorithms.steps import count_steps
-from turnkit._solve.algorithms.strategies import MAX_DIGITS, digits_needed, iterate_strategies
 
 SETTLED, NOISE = 1e-12, 1e-15
 """Iteration stops when no value moves by more than this, relative to its size, or by rounding."""
@@ -19,12 +17,14 @@ MAX_ROUNDS = 10_000
 
 def iterate_values(group: list[Node], values: list[float], steps: Steps, budget: Budget) -> None:
     """Plain value iteration nearly always finds the values, and whether it did can be checked."""
+    from turnkit._solve.algorithms import lingering, strategies  # Most runs never need them.
+
     is_settled = _iterate(group, values, budget, 10 * STRIDE)
     is_found = is_settled and count_steps(group, values, steps)
-    if not is_found and (is_settled or digits_needed(group) > MAX_DIGITS):
+    if not is_found and (is_settled or strategies.digits_needed(group) > strategies.MAX_DIGITS):
         is_found = interval_iteration(group, values, steps, budget)
-    if not is_found or lingers(group, values, budget):
-        iterate_strategies(group, values, budget)
+    if not is_found or lingering.lingers(group, values, budget):
+        strategies.iterate_strategies(group, values, budget)
         count_steps(group, values, steps)
 
 

@@ -53,6 +53,7 @@ class _Recursive(Player):
 
     def start(self, seat: Seat) -> Chooser:
         game, search = seat.game, type(self).search
+        _refuse_impure_rules(seat)
         allows_chance = search is expectimax
         if not allows_chance and has_own(game, "chances"):
             for step in random_play(game, random.Random(0), MAX_DEPTH):
@@ -112,6 +113,7 @@ class Uct(Player):
     simulations: int = option(1000, min=1, help="How many games to try a move.")
 
     def start(self, seat: Seat) -> Chooser:
+        _refuse_impure_rules(seat)
         advice = "Lower its simulations, choose a shorter game, or use the player mcts."
 
         def choose(state: Any) -> Any:
@@ -128,6 +130,14 @@ class Uct(Player):
             return move
 
         return choose
+
+
+def _refuse_impure_rules(seat: Seat) -> None:
+    from turnkit.toolkit import RulesWatch  # It loads on first use, to keep start-up quick.
+
+    start = seat.game.start()
+    with legal_play(seat.game, start):
+        RulesWatch(seat.game).before(start)
 
 
 def _counts(seat: Seat, state: Any, move: Any, node: Node) -> dict[str, Any]:
