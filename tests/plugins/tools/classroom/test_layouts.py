@@ -114,6 +114,7 @@ def opened(spec):
             [".NET_3", "Default group"],
             [],
         ),
+        (["ali.py", "ali.md.py"], "files", ["ali", "ali.md"], []),
         (["j.smith.py", "j.doe.py.txt"], "files", ["j.doe", "j.smith"], []),
         (["ada/a.py", "bob/a.py", "task.pdf", "to do.txt"], "folders", ["ada", "bob"], None),
     ],
@@ -206,6 +207,15 @@ def test_code_under_another_name_is_read(name):
     found = opened("c")
     assert [answer.own_spec for answer in found.answers] == ["search.py:best"]
     assert found.notes == [f"{name} was read as search.py."]
+
+
+def test_the_later_of_two_zips_sent_to_canvas_counts():
+    first, second = zipped({"old.py": BEST}), zipped({"new.py": BEST})
+    download({"wu_7_10_hw-1.zip": first, "wu_7_11_hw-2.zip": second, CANVAS[0]: BEST})
+    with contextlib.ExitStack() as cleanup:
+        found = finding.find(["c:best"], set(), cleanup).hand_ins[1].open(Path("scratch"))
+    assert [answer.own_spec for answer in found.answers] == ["new.py:best"]
+    assert found.notes == ["wu_7_10_hw-1.zip is not used: wu_7_11_hw-2.zip was sent later."]
 
 
 def test_two_zips_keep_their_files_apart():

@@ -8,6 +8,7 @@ import re
 
 import attrs
 
+from turnkit_classroom.handins.archives import is_zip
 from turnkit_classroom.handins.choosing import Wanted
 from turnkit_classroom.handins.students import Entries, Reading, Student
 from turnkit_classroom.results import Author
@@ -149,7 +150,7 @@ def _student(
         kept = [latest]
         for upload in earlier:
             # `part-1.py` and `part-2.py` are different files, unless both are answers.
-            are_answers = all(wanted.is_answer(entries[u.entry][0]) for u in (upload, latest))
+            are_answers = all(wanted.may_be_in(entries[u.entry]) for u in (upload, latest))
             student.has_twin_answers |= are_answers and upload.file == latest.file
             if are_answers or upload.file in (first_name, latest.file):
                 student.notes.append(f"{upload.entry} is not used: {latest.entry} was sent later.")
@@ -157,7 +158,8 @@ def _student(
                 kept.append(upload)
         for upload in kept:
             # Other files may import it by either name.
-            names = [first_name, upload.file] if upload is latest else [upload.file]
+            has_two_names = upload is latest and not is_zip(first_name)
+            names = [first_name, upload.file] if has_two_names else [upload.file]
             for name in dict.fromkeys(names):
                 student.members += [
                     member.named(*folder, name, *member.parts[1:])

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import attrs
 
-from turnkit_classroom.handins.archives import Member
+from turnkit_classroom.handins.archives import Member, is_zip
 
 MAX_SOURCE = 10_000_000
 _WHOLE_FILES = ("minimax", "initial_state")
@@ -52,6 +52,10 @@ class Wanted:
         """Is this code that defines the function, under a name for code or for text?"""
         name = member.parts[-1]
         return bool(is_code(name) or code_name(name)) and self.is_defined_in(member)
+
+    def may_be_in(self, members: Iterable[Member]) -> bool:
+        """Is one of these files an answer, or a zip file that could hold one?"""
+        return any(is_zip(member.name) or self.is_answer(member) for member in members)
 
     def fits(self, member: Member) -> bool:
         return fnmatch.fnmatchcase(member.parts[-1].lower(), self.file.lower() or "*")

@@ -111,7 +111,7 @@ def _add_download(
     is_flat = len(pattern) == 1 and layout != "one"
     wanted = Wanted(spec["function"] or "", pattern[-1] if is_for_files and not is_flat else "")
     reader = Reader(wanted, layout)
-    name = root.absolute().name if root.is_dir() else root.name.partition(".zip")[0]
+    name = root.stem if root.is_file() else root.absolute().name
     if os.path.isfile(root) and not archives.is_zip(root.name):
         beside = archives.in_folder(root.parent, lambda folder: False)
         own = [member for member in beside if member.parts == (root.name,)]

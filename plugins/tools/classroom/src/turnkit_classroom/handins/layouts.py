@@ -108,10 +108,10 @@ class Reader:
     def _strays(self, reading: Reading, entries: Entries) -> int:
         """How many of the entries that are nobody's in this reading may hold an answer."""
         others = entries.keys() - reading.entries()
-        return sum(_may_hold_answer(entries[entry], self.wanted) for entry in others)
+        return sum(self.wanted.may_be_in(entries[entry]) for entry in others)
 
     def _has_answers(self, reading: Reading) -> bool:
-        return any(_may_hold_answer(each.members, self.wanted) for each in reading.students)
+        return any(self.wanted.may_be_in(each.members) for each in reading.students)
 
     def _in_sections(self, entries: Entries) -> Reading | None:
         """Several downloads, each in a folder of its own, as one class. None if there are none."""
@@ -167,13 +167,9 @@ def system_readings(entries: Entries, wanted: Wanted) -> list[Reading]:
 def is_a_class(members: list[Member], wanted: Wanted) -> bool:
     """Has a submission system named these files as the answers of several students?"""
     for reading in system_readings(entries_of(_unwrapped(members)[0]), wanted):
-        if sum(_may_hold_answer(student.members, wanted) for student in reading.students) > 1:
+        if sum(wanted.may_be_in(student.members) for student in reading.students) > 1:
             return True
     return False
-
-
-def _may_hold_answer(members: list[Member], wanted: Wanted) -> bool:
-    return any(is_zip(member.name) or wanted.is_answer(member) for member in members)
 
 
 def _has_code(student: Student) -> bool:

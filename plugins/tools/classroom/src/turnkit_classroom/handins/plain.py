@@ -12,7 +12,7 @@ from turnkit_classroom.results import Unused
 _PAPERS = "pdf|docx?|odt|rtf|pages|png|jpe?g|heic|rar|7z|tar|gz|tgz|java|cpp|js"
 """The endings of what students hand in by mistake, in place of Python."""
 _WORK = re.compile(rf"(?i).+\.(pyw?|ipynb|zip|{_PAPERS})|.+\.(py|ipynb)\W.*")
-_ENDINGS = re.compile(rf"(?i)(?<=.)(\.(pyw?|ipynb|zip|txt|md|html?|json|{_PAPERS}))+$")
+_ENDINGS = re.compile(rf"(?i)(?<=.)(\.(py|ipynb|tar))?\.(pyw?|ipynb|zip|txt|json|{_PAPERS})$")
 
 
 def owner_of(entry: str, members: list[Member]) -> str:

@@ -147,7 +147,7 @@ class _Matcher:
             return row in named or names.is_ascii_form(name, row.name)
         has_groups = system == "moodle" and bool(row.group)
         if system == self.roster.system and not has_groups:
-            is_anonymous = names.letters(name) in ("", "anon", names.letters(participant(row)[0]))
+            is_anonymous = names.letters(name) in ("", names.letters(participant(row)[0]))
             if is_anonymous or not row.name:
                 return True
         if not row.name:  # A teacher's own sheet of ids has nothing to compare.

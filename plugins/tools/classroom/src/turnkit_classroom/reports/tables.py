@@ -75,7 +75,7 @@ def show_downloads(downloads: Iterable[Download], terminal: Terminal) -> None:
         if answers := [unused.file for unused in download.unused if unused.is_answer]:
             terminal.warn(
                 f"The function is also defined in {', '.join(answers)}, which got no mark. "
-                "If that is a student's work, name it as a further player."
+                "If that is a student's work, copy it out and mark it by itself."
             )
 
 
