@@ -115,6 +115,7 @@ def opened(spec):
             [],
         ),
         (["ali.py", "ali.md.py"], "files", ["ali", "ali.md"], []),
+        (["ada/a.py", "bob.py"], "mixed", ["ada", "bob"], []),
         (["j.smith.py", "j.doe.py.txt"], "files", ["j.doe", "j.smith"], []),
         (["ada/a.py", "bob/a.py", "task.pdf", "to do.txt"], "folders", ["ada", "bob"], None),
     ],
@@ -155,6 +156,11 @@ def test_a_zip_of_a_whole_section_is_not_one_student():
 def test_a_students_own_numbered_files_are_no_class():
     download({"ada/a.py": BEST, "ada/test_1_2_x.py": "", "ada/case_3_4_y.py": "", "bob/a.py": BEST})
     assert read("c") == ("folders", ["ada", "bob"], [])
+
+
+def test_a_class_of_one():
+    download(["ada/a.py"])
+    assert (read("c"), read("c", "folders")) == (("one", ["ada"], []), ("folders", ["ada"], []))
 
 
 def test_sections_are_named_by_a_pattern():

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from support import POSIX, write
+from support import POSIX, mostly_slow, write
 from turnkit import MachineError
 from turnkit_classroom.grading import grade
 
@@ -27,7 +27,10 @@ def class_zip(source):
             archive.writestr(f"{name}/nim.py", source)
 
 
-@pytest.mark.parametrize("output", ["--csv m.csv", "--feedback pages", "--gradescope r.json"])
+@pytest.mark.parametrize(
+    "output",
+    mostly_slow(["--csv m.csv", "--feedback pages", "--gradescope r.json"], ["--csv m.csv"]),
+)
 def test_only_the_same_job_replaces_an_output(engine, output):
     write("c/ada.py", f"{BEST}other = best")
 
@@ -92,6 +95,7 @@ def test_the_journal_notices_what_an_answer_really_read(plugins):
     assert statuses() == {"ok"}
 
 
+@pytest.mark.slow
 def test_the_journal_serves_a_zip_until_a_plugin_changes(plugins, monkeypatch):
     class_zip(BEST)
 

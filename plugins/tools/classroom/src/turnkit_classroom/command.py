@@ -36,7 +36,7 @@ def grade(
         typer.Option(
             metavar="NAME",
             help="How the download says whose each file is: canvas, canvas-groups, canvas-quiz, "
-            "moodle, gradescope, github, folders, files or one.",
+            "moodle, gradescope, github, folders, files, mixed or one.",
         ),
     ] = "",
     form: Annotated[

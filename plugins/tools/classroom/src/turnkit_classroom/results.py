@@ -15,6 +15,7 @@ LAYOUTS = {
     "github": "GitHub Classroom's repositories",
     "folders": "a folder or a zip for each student",
     "files": "a file for each student",
+    "mixed": "a folder, a zip or a file for each student",
     "one": "one student's hand-in",
 }
 """The ways in which a download says whose each file is, by their names for `--layout`."""

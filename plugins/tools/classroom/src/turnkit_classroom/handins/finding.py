@@ -14,7 +14,7 @@ import attrs
 
 import turnkit
 from turnkit import Entrant, LimitReached, TurnkitError
-from turnkit_classroom.handins import archives, layouts, moodle
+from turnkit_classroom.handins import archives, layouts, moodle, plain
 from turnkit_classroom.handins.archives import Member
 from turnkit_classroom.handins.choosing import Wanted, is_code
 from turnkit_classroom.handins.layouts import Reader
@@ -178,7 +178,7 @@ def _picked(reader: Reader, members: list[Member], name: str, pattern: str) -> R
     if is_code(pattern) and not has_system:
         reader = attrs.evolve(reader, layout=reader.layout or "files")
     reading = reader.read(members, name)
-    if reading.layout not in ("files", "folders", "github"):
+    if reading.layout not in plain.LAYOUTS:
         # Whoever sent a PDF or a zip in place of Python still needs a row.
         pattern = re.sub(r"(?i)(?<=\*)\.(pyw?|ipynb)$", "", pattern)
 
@@ -222,7 +222,7 @@ def _in_folders(reader: Reader, members: list[Member], name: str, pattern: list[
     whole = Reading("folders", unused=[Unused(file, NOT_MATCHED) for file in passed_over])
     for section, inner in sections.items():
         reading = _picked(reader, inner, section[-1] if section else name, levels[-1])
-        if is_for_folders and reading.layout == "files":
+        if is_for_folders and reading.layout in ("files", "mixed"):
             _leave_loose_code(reading)
         if reading.students:
             whole.layout = reading.layout

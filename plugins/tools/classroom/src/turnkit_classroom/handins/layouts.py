@@ -40,7 +40,7 @@ class Reader:
         """The students in a download that is called `folder`, and the files that are nobody's."""
         entries, unused = _without_clutter(members)
         reading = self._by_system(entries, folder) or self._in_sections(entries)
-        if reading is None and self.layout not in ("", "folders", "files", "github"):
+        if reading is None and self.layout not in ("", *plain.LAYOUTS):
             reading = Reading(self.layout)
         reading = reading or self._plain(entries, folder)
         accounted = reading.entries() | {each.file.partition("/")[0] for each in reading.unused}
@@ -58,9 +58,9 @@ class Reader:
             return Reading("one", [Student(folder, members=members)])
         inner, wrappers, unused = _unwrapped(members)
         reading = self.read(inner, wrappers[-1] if wrappers else folder)
-        if (is_archive or wrappers) and self._is_one_students(reading):
-            if self.layout:
-                return self.read(members, folder)
+        if self.layout == "folders" and wrappers and len(reading.students) < 2:
+            return self.read(members, folder)  # The lone folder is the only student's own.
+        if not self.layout and (is_archive or wrappers) and self._is_one_students(reading):
             name = folder if is_archive else wrappers[0]
             author = Author(name, other_readings=tuple((each, "") for each in wrappers))
             own = members if is_archive else inside(entries_of(members)[name])
@@ -71,13 +71,8 @@ class Reader:
 
     def _is_one_students(self, reading: Reading) -> bool:
         """Is there only one piece of code, with its helpers and at most a report?"""
-        if reading.layout not in ("files", "folders") or len(reading.students) > 2:
-            return False
-        if reading.layout == "folders" and len(reading.students) == 2:
-            return False
-        owners = [student for student in reading.students if _has_code(student)]
-        has_folder = any(len(m.parts) > 1 for student in reading.students for m in student.members)
-        return len(owners) == 1 and not (has_folder and len(reading.students) == 2)
+        most = {"files": 2, "folders": 1}.get(reading.layout, 0)
+        return len(reading.students) <= most and sum(map(_has_code, reading.students)) == 1
 
     def _by_system(self, entries: Entries, folder: str) -> Reading | None:
         if self.layout:
@@ -115,7 +110,7 @@ class Reader:
 
     def _in_sections(self, entries: Entries) -> Reading | None:
         """Several downloads, each in a folder of its own, as one class. None if there are none."""
-        if self.layout in ("folders", "files", "github"):
+        if self.layout in plain.LAYOUTS:
             return None
         sections = {}
         for entry, members in entries.items():

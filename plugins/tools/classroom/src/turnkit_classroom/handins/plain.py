@@ -9,6 +9,7 @@ from turnkit_classroom.handins.choosing import Wanted, is_code, text_of
 from turnkit_classroom.handins.students import Entries, Reading, Student, inside
 from turnkit_classroom.results import Unused
 
+LAYOUTS = ("folders", "files", "mixed", "github")
 _PAPERS = "pdf|docx?|odt|rtf|pages|png|jpe?g|heic|rar|7z|tar|gz|tgz|java|cpp|js"
 """The endings of what students hand in by mistake, in place of Python."""
 _WORK = re.compile(rf"(?i).+\.(pyw?|ipynb|zip|{_PAPERS})|.+\.(py|ipynb)\W.*")
@@ -59,9 +60,15 @@ def read(entries: Entries, wanted: Wanted, layout: str = "") -> Reading:
             if entry not in reasons:
                 student.notes.append(f"It uses {entry}, which is another hand-in.")
 
-    has_files = any(entry in loose for entry in entries if entry not in reasons)
+    kept = [entry for entry in entries if entry not in reasons and not is_zip(entry)]
+    if loose.isdisjoint(kept):
+        layout = "folders"
+    elif loose.issuperset(kept):
+        layout = "files"
+    else:
+        layout = "mixed"
     unused = [Unused(entry, reason) for entry, reason in reasons.items()]
-    return Reading("files" if has_files else "folders", list(students.values()), unused)
+    return Reading(layout, list(students.values()), unused)
 
 
 def _is_code_or_zip(entry: str) -> bool:
