@@ -94,6 +94,8 @@ def _why_undefined(error: BaseException) -> str:
     if not (isinstance(error, NameError) and error.__traceback__):
         return ""
     frame, _ = list(traceback.walk_tb(error.__traceback__))[-1]
+    if frame.f_code.co_name == "<module>":  # The line before has had its own warning.
+        return ""
     cause = frame.f_globals.get("__skipped__", {}).get(error.name)
     return f", because {cause.removesuffix('.')}" if cause else ""
 

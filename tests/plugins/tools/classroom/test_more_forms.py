@@ -157,3 +157,25 @@ def test_messages_show_a_courses_own_objects(engine):
     source = (COURSES / "shapes.py").read_text().replace("return not self.left", "return False")
     write("g.py", source)
     assert "position InPlace(left=" in engine("solve g.py:InPlace").err
+
+
+def test_a_search_over_chance_nodes_plays_a_game_without_chance(engine):
+    write("p.py", EXPECTATION)
+    assert engine("play nim --sticks 6 --p1 p.py:f --p2 optimal --json").json["winner"] == "p1"
+
+
+@pytest.mark.many_processes
+def test_a_path_is_read_whole_where_moves_and_positions_are_both_numbers(engine):
+    write(
+        "s.py",
+        """
+        class Stairs:
+            def getStartState(self): return 0
+            def isGoalState(self, state): return state == 4
+            def getSuccessors(self, state): return [(state + n, n, 2 * n - 1) for n in (1, 2) if state + n <= 4]
+        def positions(problem): return list(range(problem.getStartState(), 5))
+        def moves(problem): return [1] * (4 - problem.getStartState())
+        """,
+    )
+    results = engine("grade s.py:Stairs s.py:positions s.py:moves --json").json["results"]
+    assert [result["mark"] for result in results] == [100, 100]

@@ -6,11 +6,11 @@ from typing import Any
 
 import attrs
 
-from turnkit import Fault, IllegalMove, TurnkitError
+from turnkit import Fault, IllegalMove, RuleError, TurnkitError
 
 __tracebackhide__ = True
 
-_MISFITS = (TypeError, AttributeError, LookupError, StopIteration)
+_MISFITS = (TypeError, AttributeError, LookupError, StopIteration, RuleError)
 """What a function raises when it is given something other than it was written for."""
 
 
@@ -74,9 +74,9 @@ def attempt(function: Callable[..., Any], form: Form, state: Any, **options: Any
     arguments = form.arguments(state)
     try:
         answer = function(*arguments, **options)
-    except TurnkitError:
-        raise
     except Exception as error:
+        if isinstance(error, TurnkitError) and not isinstance(error, _MISFITS):
+            raise
         return Attempt(form, error=error)
     try:
         return Attempt(form, form.read(state, answer), answers=(answer,))

@@ -2,7 +2,7 @@
 
 import itertools
 import reprlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from turnkit import IllegalMove, Puzzle
@@ -18,12 +18,10 @@ def moves_of(puzzle: Puzzle[Any, Any], state: Any, answer: Any) -> list[Any]:
     furthest, problem = -1, f"{reprlib.repr(answer)} is not a path. Return a list of moves."
     if answer is None:
         problem = "it returned None, but there is a solution."
-    for steps in _readings(answer):
+    for steps, read_step in _ways_to_read(puzzle, state, answer):
         moves, at = [], state
-        if steps and _is_position(puzzle, state, steps[0]):
-            steps = steps[1:]
         for step in steps:
-            if (move := _move(puzzle, at, step)) is None:
+            if (move := read_step(puzzle, at, step)) is None:
                 break
             moves.append(move[0])
             at = puzzle.apply(at, move[0])
@@ -36,6 +34,25 @@ def moves_of(puzzle: Puzzle[Any, Any], state: Any, answer: Any) -> list[Any]:
                 wrong = reprlib.repr(steps[len(moves)])
                 problem = f"step {len(moves) + 1} of the path, {wrong}, is not a legal move."
     raise IllegalMove(problem)
+
+
+def _ways_to_read(
+    puzzle: Puzzle[Any, Any], state: Any, answer: Any
+) -> Iterator[tuple[list[Any], Callable[..., tuple[Any] | None]]]:
+    """Each list of steps, with a function that gives a step's move.
+
+    Moves and positions may both be numbers, so a path is read as all positions or as all moves
+    before it is read step by step.
+    """
+    for steps in _readings(answer):
+        has_start = steps and _is_position(puzzle, state, steps[0])
+        rest = steps[1:] if has_start else steps
+        if has_start:
+            yield rest, _move_to
+        yield steps, _legal
+        if not has_start:
+            yield rest, _move_to
+        yield rest, _move
 
 
 def _readings(answer: Any) -> Iterator[list[Any]]:
@@ -73,8 +90,8 @@ def _move(puzzle: Puzzle[Any, Any], state: Any, step: Any) -> tuple[Any] | None:
     for answer in (step, *(getattr(step, n) for n in ("action", "state") if hasattr(step, n))):
         if moves and (move := _legal(puzzle, state, answer)):
             return move
-        if ways := [m for m in moves if _is_position(puzzle, puzzle.apply(state, m), answer)]:
-            return (min(ways, key=lambda move: cost_of(puzzle, state, move)),)
+        if move := _move_to(puzzle, state, answer):
+            return move
     if first and moves and not isinstance(first[0], int):  # A number would begin a position.
         return _legal(puzzle, state, first[0])
     if isinstance(step, str) and len(step) == 1 and step.isalpha():
@@ -83,7 +100,16 @@ def _move(puzzle: Puzzle[Any, Any], state: Any, step: Any) -> tuple[Any] | None:
     return None
 
 
+def _move_to(puzzle: Puzzle[Any, Any], state: Any, position: Any) -> tuple[Any] | None:
+    """The cheapest move that leads to the position."""
+    moves = () if puzzle.is_solved(state) else puzzle.moves(state)
+    ways = [move for move in moves if _is_position(puzzle, puzzle.apply(state, move), position)]
+    return (min(ways, key=lambda move: cost_of(puzzle, state, move)),) if ways else None
+
+
 def _legal(puzzle: Puzzle[Any, Any], state: Any, answer: Any) -> tuple[Any] | None:
+    if puzzle.is_solved(state):
+        return None
     try:
         return (move_for(puzzle, state, answer),)
     except IllegalMove:

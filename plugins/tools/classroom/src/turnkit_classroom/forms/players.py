@@ -134,9 +134,10 @@ class Policy:
             yield self._agent(game)
         if nim.is_nim(game):
             yield nim.with_limit(game)
-        yield from _either_way("aima", with_names(game, aima_players.GameNames), _same, read)
-        stochastic = aima_players.StochasticGame(game)
-        yield from _either_way("aima-stochastic", stochastic, stochastic.state_of, read)
+        plain = _either_way("aima", with_names(game, aima_players.GameNames), _same, read)
+        with_dice = aima_players.StochasticGame(game)
+        stochastic = _either_way("aima-stochastic", with_dice, with_dice.state_of, read)
+        yield from (plain[0], stochastic[0], plain[1], stochastic[1])
         alias = with_names(game, cs221.SuccessorsNames)
         yield Form(
             "cs221",

@@ -67,7 +67,7 @@ def tree_of(information_sets: Iterable[Seen]) -> dict[Any, Decision]:
     return decisions
 
 
-@attrs.frozen
+@attrs.frozen(eq=False)
 class Match:
     seed: int
     replies: list[tuple[Decision, Reply]] = attrs.Factory(list)
@@ -101,10 +101,13 @@ class Interview:
         self._roots = [decision for decision in decisions if not decision.parent]
         self._rng: random.Random = turnkit.stream(sitting.paper.settings.seed, "matches")
 
-    def run(self, most_answers: int) -> None:
-        """Ask wherever its own play can lead; and if it draws its moves, ask many times."""
+    def explore(self) -> None:
+        """Ask wherever its own play can lead, and at some decisions again."""
         self._cover()
-        self._sample(TRIAL_MATCHES, most_answers)
+        self._sample(TRIAL_MATCHES, math.inf)
+
+    def finish(self, most_answers: int) -> None:
+        """If it draws its moves, play until it has given so many answers in all."""
         if self.has_drawn or self.has_varied:
             self._sample(most_answers, most_answers)
         self._cover()
@@ -128,7 +131,7 @@ class Interview:
                 seed = self._seeds_of_moves[decision.parent, decision.move]
                 self._play(decision.line(), seed, watch=True)
 
-    def _sample(self, most_matches: int, most_answers: int) -> None:
+    def _sample(self, most_matches: int, most_answers: float) -> None:
         for _ in range(most_matches):
             is_enough = self._answer_count >= most_answers or self._late_count >= MAX_LATE_ANSWERS
             first = self._least_asked(self._roots)

@@ -23,7 +23,7 @@ TOLERANCE = 1e-3
 """Of random play's exploitability. Below this, a player counts as an equilibrium."""
 FOLDS = 20
 """Into how many parts the answers of a player that draws its moves are divided."""
-STANDARD_ERRORS = 4
+STANDARD_ERRORS = 3
 """An estimate must be so far above 0 to show that the player is exploitable."""
 
 
@@ -48,7 +48,7 @@ def mark(sitting: Sitting) -> None:
         return sitting.conclude()
     exploitability, error = found.exploitability, 0.0
     if asked.has_varied:
-        exploitability, error = _estimate(subject, asked)
+        exploitability, error = _estimate(subject, asked, found.exploitability)
     share = 1 - exploitability / subject.baseline
     if sitting.right < sitting.judged:  # With moves missing, it has no exploitability to report.
         return sitting.conclude(percentage(share * sitting.right, sitting.judged))
@@ -108,11 +108,14 @@ def _tally(sitting: Sitting, subject: Subject, asked: Interview) -> Exploitation
     return found
 
 
-def _estimate(subject: Subject, asked: Interview) -> tuple[float, float]:
+def _estimate(subject: Subject, asked: Interview, of_sample: float) -> tuple[float, float]:
     """The exploitability of a player that draws its moves, and the standard error of that.
 
-    A best response to a sample also exploits the sample's luck. So it is chosen on most of the
-    answers and scored on the others, with each part held out in turn: that is cross-validation.
+    `of_sample`, the exploitability of all its answers, is too high: a best response to a sample
+    also exploits the sample's luck. So the response is chosen on most of the answers and scored on
+    the others, with each part held out in turn. That is cross-validation. It is right for an
+    equilibrium, but otherwise too low, since the response is not quite the best. The estimate is
+    therefore halfway between the two, and at most twice what was scored.
     """
 
     def policy(part: Callable[[list[Odds]], list[Odds]]) -> Callable[[Seen], Odds]:
@@ -127,7 +130,9 @@ def _estimate(subject: Subject, asked: Interview) -> tuple[float, float]:
         chosen_on = policy(functools.partial(_outside, fold))
         scored_on = policy(functools.partial(_inside, fold))
         scores.append(subject.solver.cross_exploit(chosen_on, scored_on, Budget()))
-    return max(statistics.fmean(scores), 0.0), statistics.stdev(scores) / math.sqrt(FOLDS)
+    scored = max(statistics.fmean(scores), 0.0)
+    estimate = min((scored + of_sample) / 2, 2 * scored)
+    return estimate, statistics.stdev(scores) / math.sqrt(FOLDS)
 
 
 def _inside(fold: int, answers: list[Odds]) -> list[Odds]:

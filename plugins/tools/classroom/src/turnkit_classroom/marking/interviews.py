@@ -7,6 +7,7 @@ answer differs, the player remembers earlier matches, and only fresh processes c
 
 import collections
 import contextlib
+import itertools
 import math
 import time
 from collections.abc import Sequence
@@ -27,21 +28,33 @@ SIGNIFICANT = 4.0
 
 def interview(sitting: Sitting, decisions: Sequence[Decision]) -> Interview:
     sample = sitting.paper.settings.sample
+    most_answers = sample * min(ANSWERS_PER_SAMPLE, 2 * len(decisions))
     quick = Interview(sitting, decisions)
-    quick.run(ANSWERS_PER_SAMPLE * sample)
+    quick.explore()
     if not sitting.is_hand_in:
+        quick.finish(most_answers)
         return quick
     with contextlib.closing(sitting.apart()) as check:
-        differing = _first_that_differs(quick, Interview(check, decisions, afresh=True))
+        fresh = Interview(check, decisions, afresh=True)
+        reloaded = Interview(check, decisions, afresh=True, reload=True)
+        explored = len(quick.matches)
+        differing = _first_that_differs(quick.matches, fresh, CHECK_SECONDS)
+        if differing is None:
+            quick.finish(most_answers)
+            differing = _first_that_differs(quick.matches[explored:], fresh, seconds=0)
         if differing is None:
             return quick
-        reloaded = Interview(check, decisions, afresh=True, reload=True)
         has_own_generator = _varies(reloaded, differing)
-        if has_own_generator and _has_same_frequencies(quick, reloaded):
-            return quick
+        if has_own_generator:
+            quick.has_drawn = True
+            quick.finish(most_answers)
+            if _has_same_frequencies(quick, reloaded):
+                return quick
     sitting.forget_failures()
     faithful = Interview(sitting, decisions, afresh=True, reload=has_own_generator)
-    faithful.run(sample)
+    faithful.has_drawn = has_own_generator
+    faithful.explore()
+    faithful.finish(sample)
     return faithful
 
 
@@ -49,15 +62,17 @@ def _values(replies: Sequence[Reply]) -> list[object]:
     return [None if reply.fault else reply.value for reply in replies]
 
 
-def _first_that_differs(quick: Interview, fresh: Interview) -> Match | None:
-    """A match that goes otherwise in a fresh process. Each line of decisions is tried once."""
-    in_time = [m for m in quick.matches if not any(reply.is_late for _, reply in m.replies)]
-    latest_by_line = {match.replies[-1][0]: match for match in in_time}
-    matches = [*in_time[:2], *spread(in_time, FEWEST_CHECKS), *latest_by_line.values()]
-    deadline = time.monotonic() + CHECK_SECONDS
-    for count, match in enumerate(matches):
-        if count > FEWEST_CHECKS and time.monotonic() > deadline:
-            break
+def _first_that_differs(matches: list[Match], fresh: Interview, seconds: float) -> Match | None:
+    """A match that goes otherwise in a fresh process.
+
+    The fewest are tried at even intervals, and then all the others, for so many seconds.
+    """
+    in_time = [match for match in matches if not any(r.is_late for _, r in match.replies)]
+    fewest = spread(in_time, FEWEST_CHECKS)
+    others = [match for match in in_time if match not in fewest]
+    deadline = time.monotonic() + seconds
+    while_there_is_time = itertools.takewhile(lambda _: time.monotonic() < deadline, others)
+    for match in itertools.chain(fewest, while_there_is_time):
         if _values(fresh.repeat(match)) != _values([reply for _, reply in match.replies]):
             return match
     return None

@@ -1,10 +1,13 @@
 """Finds the one cause behind a player's many illegal answers."""
 
+import inspect
 import re
 from collections.abc import Sequence
 from typing import Any
 
 from turnkit import Game, Puzzle
+from turnkit_classroom.forms import searches
+from turnkit_classroom.forms.aima_players import StochasticGame
 from turnkit_classroom.forms.calls import best_attempt
 from turnkit_classroom.forms.players import Policy, function_of
 from turnkit_classroom.marking.questions import Question
@@ -63,8 +66,16 @@ def _look(function: Any, game: Game[Any, Any], state: Any, form: str) -> str:
     """Runs in the student's process: how the function is called."""
     policy = Policy(function_of(function))
     tried = best_attempt(policy.function, policy.forms(game, form, {}), state)
-    shown = [
-        "game" if isinstance(given, Game) or is_opaque(given) else one_line(brief([given])[1:-1])
-        for given in tried.form.arguments(state)
-    ]
+    shown = [_shown(given) for given in tried.form.arguments(state)]
     return f"{getattr(function, '__name__', 'f')}({', '.join(shown)})"
+
+
+def _shown(argument: Any) -> str:
+    """An argument as its reader knows it: a position in full, and anything else by its kind."""
+    if isinstance(argument, searches.Problem):
+        return "problem"
+    if inspect.isfunction(argument):
+        return "heuristic"
+    if isinstance(argument, Game | StochasticGame) or is_opaque(argument):
+        return "game"
+    return one_line(brief([argument])[1:-1])
