@@ -217,6 +217,11 @@ class _Interview:
         except Exception as error:
             raise self._fault(question, f"raised {describe(error)}", changes) from error
         if _differ(question.rule, question.answer, again):
+            if not changes:  # A variable may be back where it began, so watch a single call.
+                snapshot = Snapshot(self.game)
+                with contextlib.suppress(Exception):
+                    rule(question.step.state, *question.arguments)
+                changes = snapshot.changes()
             raise self._fault(question, f"returned {show(again)}", changes)
 
     def _fault(self, question: _Question, second: str, changes: list[str]) -> ImpureRules:
