@@ -21,7 +21,8 @@ from turnkit_fast.positions import Array
 SETTLED, NOISE = 1e-12, 1e-15
 MAX_SWEEPS = 20_000
 """A component that needs more is left to plain search, which extrapolates."""
-NEAR, SETTLED_THROWS, SPARE_SWEEPS = 1e-6, 0.1, 200
+NEAR, FAIR_CHANCE, SETTLED_THROWS = 1e-6, 1e-3, 0.1
+QUICK_SWEEPS, SPARE_SWEEPS = 8, 200
 """For telling whether values that have stopped moving can be trusted."""
 WORK = 2_000_000
 """Positions that are updated between two pauses."""
@@ -247,23 +248,26 @@ def _iterate(graph: Graph, parts: Components, places: range, most: int) -> int:
     if is_moving:
         return -sweeps
 
-    # As core's `lingers` does, count the throws of the dice until best play leaves the component.
-    throws = [0.0] * len(values)
-    for _ in range(sweeps + SPARE_SWEEPS):
-        growth, edge = 0.0, 0
+    # The values can be trusted if best play doesn't linger in the component. The first sweeps
+    # look for a quick proof: that it has a fair chance to leave, from every position. The others
+    # count the throws of the dice until it leaves, as core's `lingers` does.
+    figures = [1.0] * len(values)
+    for sweep in range(sweeps + SPARE_SWEEPS):
+        is_counting = sweep >= QUICK_SWEEPS
+        growth, highest, edge = 0.0, 0.0, 0
         for index, (_way_out, end, is_chance) in enumerate(rows):
-            count = 1.0 if is_chance else 0.0
+            figure = 1.0 if is_chance and is_counting else 0.0
             floor = values[index] - NEAR * max(1.0, abs(values[index]))
             while edge < end:
                 weight, target = inner[edge]
                 if is_chance:
-                    count += abs(weight) * throws[target]
+                    figure += abs(weight) * figures[target]
                 elif weight * values[target] >= floor:
-                    count = max(count, throws[target])
+                    figure = max(figure, figures[target])
                 edge += 1
-            growth = max(growth, count - throws[index])
-            throws[index] = count
-        if growth < SETTLED_THROWS:
+            growth, highest = max(growth, figure - figures[index]), max(highest, figure)
+            figures[index] = figure
+        if growth < SETTLED_THROWS if is_counting else highest < 1 - FAIR_CHANCE:
             return sweeps
     return -MAX_SWEEPS  # The values may be far off, so plain search must find them.
 
