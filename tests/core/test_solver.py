@@ -342,3 +342,11 @@ def test_a_key_that_merges_mirror_images(game):
     for state in [(node, side) for node in range(6) for side in (0, 1)]:
         assert keyed.solve(state).value == pytest.approx(bare.solve(state).value, abs=1e-7)
         assert CHANCE in game.turns or keyed.solve(state).plies == bare.solve(state).plies
+
+
+def test_a_payoff_outside_the_declared_range_is_refused():
+    class Narrow(Heads):
+        payoff_range = (0, 0.25)
+
+    with pytest.raises(turnkit.RuleError, match="payoff_range"):
+        turnkit.solve(Narrow(), plugins=NONE)

@@ -91,7 +91,10 @@ class RulesWatch:
             return
         self._unwatched = 0
         changes = self._latest.changes()
-        wanted = min(max(3 * self._searched, LEAST_MOVES), MOST_MOVES)
+        least = LEAST_MOVES if budget.seconds is None else FEW_MOVES  # Spare a player's clock.
+        wanted = min(max(3 * self._searched, least), MOST_MOVES)
+        if not changes:  # States that merely could change are common, and are slow to copy.
+            wanted //= 3
         has_grown = wanted >= 2 * self._tried and bool(changes or self._has_loose_states)
         if has_grown or not self._harmless.issuperset(changes):
             self.examine(state, wanted, budget)

@@ -75,12 +75,15 @@ def _from_json(data: Any) -> Record:
             raise TurnkitError(f"its '{key}' should be {noun}. Fix it, or use an unedited file.")
         return value
 
-    if (version := field("format", int, "a number")) not in (FORMAT, SEALED_FORMAT):
+    version = field("format", int, "a number")
+    is_sealed = version == SEALED_FORMAT and "sealed" in data
+    if version != FORMAT and not is_sealed:
         fix = "Upgrade Turnkit to open it." if version > FORMAT else "No such format exists."
         raise TurnkitError(
-            f"it has format {version}, and this Turnkit reads {FORMAT} and {SEALED_FORMAT}. {fix}"
+            f"it has format {version}, and this Turnkit reads {FORMAT}, or {SEALED_FORMAT} with "
+            f"sealed moves. {fix}"
         )
-    if version == SEALED_FORMAT:
+    if is_sealed:
         from turnkit._api.sealing import unseal  # Most runs never need it.
 
         try:

@@ -50,7 +50,7 @@ class GameSolver:
         self.searches = searches
         self.method = ""
         if not formulas:  # First of all, since random play would spoil impure rules for good.
-            searches.watch.before(game.start())
+            searches.watch().before(game.start())
         self.has_chance = (has_own(game, "chances") or not formulas) and _sample_play(game)
         self._prunes = not self.has_chance
         self._has_graph = self.has_searched = False

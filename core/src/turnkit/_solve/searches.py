@@ -59,13 +59,29 @@ class PlainSearch:
         return functools.partial(_FOR_PUZZLES[name], self.game)
 
 
+def lazy_watch(game: Game[Any, Any]) -> Callable[[], "RulesWatch"]:
+    """A function that returns the game's one watch. A run without a search never makes it."""
+
+    @functools.cache
+    def watch() -> "RulesWatch":
+        from turnkit._api.purity import RulesWatch
+
+        return RulesWatch(game)
+
+    return watch
+
+
 class Searches:
     """Starts in plain Python, and moves to compiled search once the job has proved large."""
 
     def __init__(
-        self, game: Game[Any, Any], compile: Callable[[], CompiledSearch | None] | None
+        self,
+        game: Game[Any, Any],
+        compile: Callable[[], CompiledSearch | None] | None,
+        watch: Callable[[], "RulesWatch"] | None = None,
     ) -> None:
         self.game = game
+        self.watch = watch or lazy_watch(game)
         self._plain = PlainSearch(game)
         self._compile = compile
         self._compiled: ExactSearch | None = None
@@ -96,19 +112,13 @@ class Searches:
                     job(Budget(1))
             self._compiled = compiled
 
-    @functools.cached_property
-    def watch(self) -> "RulesWatch":
-        from turnkit._api.purity import RulesWatch  # A run without a search never needs it.
-
-        return RulesWatch(self.game)
-
     def run_from(self, state: Any, job: Callable[[ExactSearch, Budget], T], budget: Budget) -> T:
         """The result of a search from `state`, unless the rules turn out not to be pure."""
-        self.watch.before(state)
+        self.watch().before(state)
         spent = budget.spent
         result = self.run(job, budget)
         if not self._compiled:  # Compiled rules change nothing that outlives a call.
-            self.watch.after(state, budget.spent - spent, budget)
+            self.watch().after(state, budget.spent - spent, budget)
         return result
 
     def run(self, job: Callable[[ExactSearch, Budget], T], budget: Budget) -> T:

@@ -17,7 +17,7 @@ from turnkit._loading.plugins import Plugins
 from turnkit._solve.compiled import Compiled
 from turnkit._solve.games import GameSolver
 from turnkit._solve.puzzles import PuzzleSolver
-from turnkit._solve.searches import Searches
+from turnkit._solve.searches import Searches, lazy_watch
 
 SMALL_MOVE = 30_000
 """Players never compile for moves that visit at most this many positions."""
@@ -30,7 +30,7 @@ class GameServices:
         self.game, self.plugins, self.is_timed = game, plugins, is_timed
         self._other: GameServices | None = None
         self._is_compiled = False
-        self._is_pure = False
+        self._watch = lazy_watch(game)
 
     def serving(self, seat: Seat) -> "GameServices":
         """A player may hand on a seat with other rules, or another time limit."""
@@ -65,7 +65,7 @@ class GameServices:
     ) -> GameSolver | PuzzleSolver:
         game = self.game
         needs_everything("Exact search", game)
-        searches = Searches(game, (lambda: self._offer) if compiled else None)
+        searches = Searches(game, (lambda: self._offer) if compiled else None, self._watch)
         solver: GameSolver | PuzzleSolver
         formulas = [] if search else self.plugins._calls.formulas(game)
         has_shortcut = bool(formulas)
@@ -82,13 +82,9 @@ class GameServices:
         return solver
 
     def _refuse_impure_rules(self) -> None:
-        from turnkit._api.purity import RulesWatch  # A run without a search never needs it.
-
-        if not self._is_pure:
-            start = self.game.start()
-            with legal_play(self.game, start):
-                RulesWatch(self.game).before(start)
-            self._is_pure = True
+        start = self.game.start()
+        with legal_play(self.game, start):
+            self._watch().before(start)
 
     def compiled(self, work: int | None = None) -> CompiledSearch | None:
         if isinstance(self.game, HiddenGame):

@@ -5,7 +5,7 @@ import gc
 from collections.abc import Iterator
 from typing import Any
 
-from turnkit._api.errors import Unsupported
+from turnkit._api.errors import RuleError, Unsupported
 from turnkit._api.game import Game
 from turnkit._api.moves import checked_payoffs
 
@@ -20,6 +20,12 @@ def zero_sum_payoffs(game: Game[Any, Any], outcome: Any) -> tuple[float, ...]:
             f"This game can end with the payoffs {payoffs}, which don't sum to 0, so it has no "
             "single exact value. The solver takes one-seat games and two-seat zero-sum games; "
             "players that estimate can still play it."
+        )
+    # Search stops at the greatest payoff that is declared, so it would miss a greater one.
+    if game.payoff_range and max(map(abs, payoffs)) > max(map(abs, game.payoff_range)):
+        raise RuleError(
+            f"{type(game).__name__} can end with the payoffs {payoffs}, which are outside its "
+            f"payoff_range {game.payoff_range}. Widen that."
         )
     return payoffs
 

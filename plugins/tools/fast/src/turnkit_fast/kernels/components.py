@@ -16,14 +16,12 @@ from turnkit_fast.compiler.context import Context, array
 from turnkit_fast.compiler.errors import NO_MEMORY, Stopped
 from turnkit_fast.compiler.library.registry import noinline
 from turnkit_fast.kernels import DONE, PAUSED, UNSUITED
+from turnkit_fast.kernels.lingering import lingers
 from turnkit_fast.positions import Array
 
 SETTLED, NOISE = 1e-12, 1e-15
 MAX_SWEEPS = 20_000
 """A component that needs more is left to plain search, which extrapolates."""
-NEAR, FAIR_CHANCE, SETTLED_THROWS = 1e-6, 1e-3, 0.1
-QUICK_SWEEPS, SPARE_SWEEPS = 8, 200
-"""For telling whether values that have stopped moving can be trusted."""
 WORK = 2_000_000
 """Positions that are updated between two pauses."""
 
@@ -218,11 +216,11 @@ def _iterate(graph: Graph, parts: Components, places: range, most: int) -> int:
     position's ways out folded into one number.
     """
     base = parts.cursor.base
-    values, rows, inner = [], [], []
+    values, rows, inner, stays = [], [], [], []
     for place in places:
         number = base + parts.order[place]
         node = graph.nodes[number]
-        way_out = 0.0 if node.is_chance else -math.inf
+        way_out, may_stay = 0.0 if node.is_chance else -math.inf, True
         for edge in graph.edges(number):
             if parts.holds(places.stop, graph.targets[edge]):
                 target = parts.members[graph.targets[edge] - base].place - places.start
@@ -230,7 +228,9 @@ def _iterate(graph: Graph, parts: Components, places: range, most: int) -> int:
             else:
                 worth = graph.worth(edge)
                 way_out = way_out + worth if node.is_chance else max(way_out, worth)
+                may_stay = not node.is_chance
         values.append(node.value)
+        stays.append(may_stay)
         rows.append((way_out, len(inner), node.is_chance))
 
     sweeps, is_moving = 0, True
@@ -247,29 +247,9 @@ def _iterate(graph: Graph, parts: Components, places: range, most: int) -> int:
         graph.nodes[base + parts.order[places.start + index]].value = value
     if is_moving:
         return -sweeps
-
-    # The values can be trusted if best play doesn't linger in the component. The first sweeps
-    # look for a quick proof: that it has a fair chance to leave, from every position. The others
-    # count the throws of the dice until it leaves, as core's `lingers` does.
-    figures = [1.0] * len(values)
-    for sweep in range(sweeps + SPARE_SWEEPS):
-        is_counting = sweep >= QUICK_SWEEPS
-        growth, highest, edge = 0.0, 0.0, 0
-        for index, (_way_out, end, is_chance) in enumerate(rows):
-            figure = 1.0 if is_chance and is_counting else 0.0
-            floor = values[index] - NEAR * max(1.0, abs(values[index]))
-            while edge < end:
-                weight, target = inner[edge]
-                if is_chance:
-                    figure += abs(weight) * figures[target]
-                elif weight * values[target] >= floor:
-                    figure = max(figure, figures[target])
-                edge += 1
-            growth, highest = max(growth, figure - figures[index]), max(highest, figure)
-            figures[index] = figure
-        if growth < SETTLED_THROWS if is_counting else highest < 1 - FAIR_CHANCE:
-            return sweeps
-    return -MAX_SWEEPS  # The values may be far off, so plain search must find them.
+    if lingers(values, rows, inner, stays, sweeps):
+        return -MAX_SWEEPS  # The values may be far off, so plain search must find them.
+    return sweeps
 
 
 def _counts(graph: Graph, number: int, edge: int, tie: float) -> bool:
