@@ -11,7 +11,7 @@ from turnkit._api.errors import LimitReached
 DEFAULT_MEGABYTES = 1500
 BATCHES = 16
 """A timed search looks at the clock at least about this often."""
-FIRST_BATCH, GROWTH = 16, 16
+FIRST_BATCH, GROWTH = 2, 4
 """Until its speed is known, a timed search begins with small batches, which grow by this factor."""
 
 

@@ -146,7 +146,8 @@ class TreeSearch:
             tree, context = self.trees[index], self.contexts[index]
             try:
                 while tree.cursor.simulations < shares[index] and not tree.nodes[0].proven:
-                    until = min(shares[index], tree.cursor.simulations + BATCH)
+                    batch = BATCH if budget.seconds is None else budget.batch(BATCH) // self.threads
+                    until = min(shares[index], tree.cursor.simulations + max(1, batch))
                     if self.simulate(context, *self.entries, tree, until) == UNFINISHED:
                         raise Stopped(Stop(self.rules.refusals["estimate"]))
                     if stop.is_set():

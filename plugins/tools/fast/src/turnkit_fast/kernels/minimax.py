@@ -74,6 +74,8 @@ class AlphaBeta:
         self.latest: tuple[Any, int] | None = None
         entry = extended(Entry, state=type(rules.Position().state))
         table = array(entry, min(TABLE_SLOTS, TABLE_BYTES // sizeof(entry)))
+        # Any search touches all of its pages at once, which a short first move has no time for.
+        ctypes.memset(table, 0, sizeof(table))
         cursor = Cursor(me=seat, floor=self.least, ceiling=self.most, is_zero_sum=True)
         cursor.next_floor, cursor.next_ceiling = self.least, self.most
         self.tables = Tables(array(rules.Position, 256), array(Frame, 1), table, cursor)

@@ -23,6 +23,7 @@ MAX_DEPTH = 2**22
 TABLE_SHARE = 0.5
 """Of the memory limit. While the table grows, the old one takes a quarter as much again."""
 SMALL_TABLE = 2**17
+SLOTS_A_SECOND = 4_000_000
 
 
 class Bounds(ctypes.Structure):
@@ -133,6 +134,8 @@ class Pruner:
         is_small = len(self.table) < SMALL_TABLE
         if self.cursor.stored > len(self.table) // 2 and (is_small or recent > len(self.table)):
             most = min(TABLE_SHARE * budget.megabytes * 1e6 // sizeof(self.table._type_), 2**31)
+            if budget.seconds is not None:  # Growing can't be paused, so it must fit the time.
+                most = min(most, SLOTS_A_SECOND * budget.seconds)
             slots = int(min(max(4 * len(self.table), 2 * recent), most)) & ~1
             if slots >= 1.5 * len(self.table):
                 old, self.table = self.table, array(self.table._type_, slots)
