@@ -232,3 +232,4 @@ def test_a_worker_is_sent_the_files_that_it_looked_for(plugins):
         (played,) = batch.play()
         endings.append((played.record.ending, _lacked_files(batch, fixture, played, parcels)))
     assert endings == [("forfeit", True), ("forfeit", True), ("finished", False)]
+    assert sorted(path.name for path in parcels[bot].files) == ["bot.py", "helper.py", "take.txt"]

@@ -67,7 +67,8 @@ class Parcel:
         for kind, path in wanted:
             is_listed = kind == "listing" and path.is_dir()
             for each in [path, *path.iterdir()] if is_listed else [path]:
-                if each in files or _is_installed(each):
+                # The folders on the way to its own file are made anyway.
+                if each in files or self.folder.is_relative_to(each) or _is_installed(each):
                     continue
                 if each.is_dir():
                     files[each] = None
