@@ -150,12 +150,12 @@ def draws(seen):
 """
 
 
-@pytest.mark.parametrize("noise", [0, 0.3])
+@pytest.mark.parametrize(("noise", "tolerance"), [(0, 3), (0.3, 5)])
 @pytest.mark.slow
-def test_drawing_moves_gets_the_mark_of_stating_their_probabilities(engine, noise):
+def test_drawing_moves_gets_the_mark_of_stating_their_probabilities(engine, noise, tolerance):
     write("b.py", f"NOISE = {noise}{DRAWS}")
     exact, drawn = engine("grade leduc b.py:odds b.py:draws --json").json["results"]
-    assert drawn["mark"] == pytest.approx(exact["mark"], abs=3)
+    assert drawn["mark"] == pytest.approx(exact["mark"], abs=tolerance)
     assert drawn["status"] == exact["status"]
 
 

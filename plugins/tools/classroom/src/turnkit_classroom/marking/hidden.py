@@ -23,6 +23,8 @@ TOLERANCE = 1e-3
 """Of random play's exploitability. Below this, a player counts as an equilibrium."""
 FOLDS = 20
 """Into how many parts the answers of a player that draws its moves are divided."""
+LUCK = 1.5
+"""So many standard errors of a score may well be luck."""
 STANDARD_ERRORS = 3
 """An estimate must be so far above 0 to show that the player is exploitable."""
 
@@ -115,7 +117,8 @@ def _estimate(subject: Subject, asked: Interview, of_sample: float) -> tuple[flo
     also exploits the sample's luck. So the response is chosen on most of the answers and scored on
     the others, with each part held out in turn. That is cross-validation. It is right for an
     equilibrium, but otherwise too low, since the response is not quite the best. The estimate is
-    therefore halfway between the two, and at most twice what was scored.
+    therefore halfway between the two, and at most twice what was scored beyond luck, so that it
+    falls smoothly to 0 near an equilibrium.
     """
 
     def policy(part: Callable[[list[Odds]], list[Odds]]) -> Callable[[Seen], Odds]:
@@ -130,9 +133,9 @@ def _estimate(subject: Subject, asked: Interview, of_sample: float) -> tuple[flo
         chosen_on = policy(functools.partial(_outside, fold))
         scored_on = policy(functools.partial(_inside, fold))
         scores.append(subject.solver.cross_exploit(chosen_on, scored_on, Budget()))
-    scored = max(statistics.fmean(scores), 0.0)
-    estimate = min((scored + of_sample) / 2, 2 * scored)
-    return estimate, statistics.stdev(scores) / math.sqrt(FOLDS)
+    scored, error = statistics.fmean(scores), statistics.stdev(scores) / math.sqrt(FOLDS)
+    beyond_luck = scored - LUCK * error
+    return max(min((scored + of_sample) / 2, 2 * beyond_luck), 0.0), error
 
 
 def _inside(fold: int, answers: list[Odds]) -> list[Odds]:
