@@ -27,6 +27,12 @@ READERS = {
     "raw": ("GOOD = int(os.read(os.open('w', os.O_RDONLY), 9))", "raw/w"),
     "path": ("sys.path.insert(0, '../lib')\nfrom common import GOOD", "lib/common.py"),
     "dynamic": ("GOOD = importlib.import_module('helper').GOOD", "dynamic/helper.py"),
+    "loader": (
+        "spec = importlib.util.spec_from_file_location('m', HERE / 'm.py')\n"
+        "spec.loader.exec_module(m := importlib.util.module_from_spec(spec))\nGOOD = m.GOOD",
+        "loader/m.py",
+    ),
+    "resource": ("GOOD = int(__import__('pkgutil').get_data('library', 'w'))", "site/library/w"),
     "package": ("from pack.inner import GOOD", "package/pack/inner.py"),
     "installed": ("from library.deep import GOOD", "site/library/deep.py"),
 }

@@ -22,6 +22,7 @@ from turnkit._runner import tracing
 MAX_SIGHTINGS = 20_000
 
 _STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
+_CORE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _KERNEL_FOLDERS = ("/proc/", "/sys/", "/dev/")
 _IMPORT_SYSTEM = ("<frozen importlib._bootstrap_external>", "<frozen importlib._bootstrap>")
 _STARTS_A_PROGRAM = (
@@ -58,6 +59,7 @@ class Observer:
         self._usual_path = set(sys.path)
         self._installed: set[str] = set()
         """The packages that were found on the usual path."""
+        self._module_files: set[str] = set()
         self._loading: str | None = None
         self._held: dict[str, list[Sighting]] = {}
         """What each plugin read while it loaded. That counts only once the plugin is used."""
@@ -70,6 +72,7 @@ class Observer:
         tracers.append(self._tracing)
         handlers: dict[str, Callable[..., None]] = {
             "open": self._on_open,
+            "exec": lambda code: None,  # It matters only inside the import system.
             "os.listdir": self._on_list,
             "os.scandir": self._on_list,
             "tempfile.mkdtemp": self._on_new_folder,
@@ -83,8 +86,13 @@ class Observer:
         def audit(event: str, arguments: tuple[Any, ...]) -> None:
             if event in handlers and is_observing.get():
                 with unobserved():
-                    if sys._getframe(1).f_code.co_filename not in _IMPORT_SYSTEM:
+                    caller = sys._getframe().f_back
+                    if not (caller and caller.f_code.co_filename in _IMPORT_SYSTEM):
                         handlers[event](*arguments)
+                    elif event == "open":
+                        self._on_loader(arguments[0])
+                    elif event == "exec":  # With bytecode at hand, the source is never opened.
+                        self._on_loader(arguments[0].co_filename)
 
         sys.addaudithook(audit)
         sys.meta_path.insert(0, self)
@@ -187,6 +195,7 @@ class Observer:
             self.note_path("content", file)
         elif not is_own and (path is None or package in self._installed):
             self._installed.add(package)
+            self._module_files.add(file)
             is_standard = package in sys.stdlib_module_names
             if not (is_standard and (_is_part_of_the_system(file) or not os.path.isabs(file))):
                 self.note(Sighting("module", name, facts.stamp_of(file), file))
@@ -286,6 +295,11 @@ class Observer:
             self._made.add(path)
         elif not flags & os.O_WRONLY:
             self.note_path("content", path)
+
+    def _on_loader(self, file: Any) -> None:
+        """A loader may be used without a finder, as by `spec_from_file_location` and `pkgutil`."""
+        if file not in self._module_files and not str(file).startswith((_CORE, "<")):
+            self.note_path("content", file)
 
     def _on_list(self, given: Any) -> None:
         self.note_path("listing", os.curdir if given is None else given)
