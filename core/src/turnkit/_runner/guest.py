@@ -10,6 +10,7 @@ import reprlib
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from time import perf_counter
 from typing import Any
 
 import attrs
@@ -51,6 +52,8 @@ from turnkit._solve.services import GameServices
 LOADED_FILES = "TURNKIT_LOADED_FILES"
 """The environment variable from which a bot's own child processes learn its modules."""
 THOROUGH_DIAGNOSES = 3
+TOO_QUICK_TO_GROW = 0.002
+"""Seconds. A request this quick can touch only a few megabytes, so it skips the check on memory."""
 FIRST_PLIES, OBSERVED_PLIES = 20, 500
 
 
@@ -88,8 +91,9 @@ class Guest:
 
     def answer(self, request: str, arguments: list[Any]) -> Reply:
         try:
+            began = perf_counter()
             reply: Reply = getattr(self, request)(*arguments)
-            if self.memory_limit.is_exceeded:
+            if perf_counter() - began > TOO_QUICK_TO_GROW and self.memory_limit.is_exceeded:
                 raise MemoryError
             return reply
         except MachineError as error:
