@@ -5,17 +5,28 @@ import warnings
 
 from turnkit_fast.building import build
 from turnkit_fast.compiler.context import Context
-from turnkit_fast.compiler.errors import LARGE_MEMBER, MISFIT, OVERFLOW, Refusal, Stopped
+from turnkit_fast.compiler.effort import Effort
+from turnkit_fast.compiler.errors import (
+    LARGE_MEMBER,
+    MISFIT,
+    OVERFLOW,
+    NeedsStoredOrder,
+    Refusal,
+    Stopped,
+)
 from turnkit_fast.compiler.interface import Entry, Widths
 from turnkit_fast.compiler.layout import Layout
 from turnkit_fast.compiler.learning import ShapeLearner
 from turnkit_fast.compiler.library.primitives import read_row, write_row
-from turnkit_fast.compiler.packing import Packer
+from turnkit_fast.compiler.packing import Misfit, Packer
 from turnkit_fast.compiler.types import WORD, Const, Struct
+
+ORDER_CODES = 5000
 
 
 def entry(function, arguments, results, rows):
-    write_row(results, rows.result, (function(*read_row(arguments, rows.arguments)),))
+    given = read_row(arguments, rows.arguments, rows.orders)
+    write_row(results, rows.result, (function(*given),))
     return 0
 
 
@@ -34,46 +45,91 @@ def exactly(value):
     return frozenset(map(exactly, value)) if isinstance(value, frozenset) else repr(value)
 
 
-def compare(function, cases, most_bits=512):
-    """Asserts that compiled code gives CPython's result or stops, and never gives one for an error.
+class Comparer:
+    """One function, compiled for arguments like these cases, and again if later ones don't fit."""
 
-    Returns the reasons for the stops where CPython has a result. Raises `Refusal` if refused.
-    """
-    expected = [in_python(function, arguments) for arguments in cases]
-    results = [(value,) for value in expected if not isinstance(value, Exception)] or [(None,)]
-    shapes = (ShapeLearner(0).of(cases), ShapeLearner(0).of(results))
-    layout = Layout(shapes)
-    packers = [Packer(layout, shape) for shape in shapes]
+    def __init__(self, function, cases, most_bits=512):
+        self.function, self.most_bits = function, most_bits
+        self.cases, self.results = [], []
+        self.widths, self.context = Widths(), Context()
+        self.stops, self.answers = [], 0
+        """The reason for each stop where CPython has a result, and how many results agreed."""
+        self.learn(cases)
 
-    class Rows(ctypes.Structure):
-        _fields_ = [
-            (n, ctypes.c_int64 * p.words)
-            for n, p in zip(["arguments", "result"], packers, strict=True)
-        ]
+    def learn(self, cases):
+        values = [in_python(self.function, arguments) for arguments in cases]
+        self.cases += cases
+        self.results += [(value,) for value in values if not isinstance(value, Exception)]
+        self.compile()
 
-    entries = {"run": Entry(entry, (Const(function), *map(Const, packers), Struct(Rows)), WORD)}
-    widths, rows, context = Widths().holding(shapes[:1]), Rows(), Context()
-    todo, stops = list(zip(cases, expected, strict=True)), []
-    while todo:
-        routines, refusals = build(None, entries, shapes, widths)
+    def compile(self):
+        shapes = (ShapeLearner(0).of(self.cases), ShapeLearner(0).of(self.results or [(None,)]))
+        layout = Layout(shapes)
+        self.packers = packers = [Packer(layout, shape) for shape in shapes]
+
+        class Rows(ctypes.Structure):
+            _fields_ = (
+                ("arguments", ctypes.c_int64 * packers[0].words),
+                ("result", ctypes.c_int64 * packers[1].words),
+                ("orders", ctypes.c_uint16 * (ORDER_CODES * self.widths.order_room)),
+            )
+
+        parameters = (Const(self.function), *map(Const, packers), Struct(Rows))
+        self.rows, self.widths = Rows(), self.widths.holding(shapes[:1])
+        try:
+            entries = {"run": Entry(entry, parameters, WORD)}
+            routines, refusals = build(None, entries, shapes, self.widths, Effort())
+        except NeedsStoredOrder:
+            self.widths = self.widths._replace(order_room=1)
+            return self.compile()
         if refusals:
             raise Refusal(refusals["run"])
-        again, wider = [], None
-        for arguments, value in todo:
-            ctypes.memmove(rows.arguments, packers[0].pack(arguments), 8 * packers[0].words)
+        self.routine = routines["run"]
+        return None
+
+    def check(self, arguments):
+        """Asserts that compiled code gives CPython's result or stops, and gives none for an error."""
+        value = in_python(self.function, arguments)
+        try:
+            self.packers[0].pack(arguments)
+            if not isinstance(value, Exception):
+                self.packers[1].pack((value,))
+        except Misfit:
+            self.learn([arguments])
+        while True:
             try:
-                routines["run"](context, rows)
+                found = self.run(arguments)
             except Stopped as stopped:
                 if isinstance(value, Exception):
-                    continue
+                    return
                 assert stopped.stop != MISFIT, f"{arguments} gives something else than {value!r}"
-                widened = stopped.stop in (OVERFLOW, LARGE_MEMBER) and widths.wider(stopped.stop)
-                if widened and widened.bits <= most_bits:
-                    again, wider = [*again, (arguments, value)], widened
-                else:
-                    stops.append(f"{arguments}: {stopped}")
+                wider = stopped.stop in (OVERFLOW, LARGE_MEMBER) and self.widths.wider(stopped.stop)
+                if not wider or wider.bits > self.most_bits:
+                    self.stops.append(f"{arguments}: {stopped}")
+                    return
+                self.widths = wider
+                self.compile()
             else:
-                (found,) = packers[1].unpack(bytes(rows.result))
                 assert exactly(found) == exactly(value), f"{arguments}: {found!r} != {value!r}"
-        todo, widths = again, wider
-    return stops
+                self.answers += 1
+                return
+
+    def run(self, arguments):
+        row = self.packers[0].pack(arguments)
+        ctypes.memmove(self.rows.arguments, row, len(row))
+        if self.widths.order_room:
+            orders = self.packers[0].orders(arguments)
+            self.rows.orders[: len(orders)] = orders
+        self.routine(self.context, self.rows)
+        return self.packers[1].unpack(bytes(self.rows.result))[0]
+
+
+def compare(function, cases, most_bits=512):
+    """Checks each case. Returns the reasons for the stops where CPython has a result.
+
+    Raises `Refusal` if the function is refused.
+    """
+    comparer = Comparer(function, cases, most_bits)
+    for arguments in cases:
+        comparer.check(arguments)
+    return comparer.stops

@@ -4,6 +4,7 @@ import copy
 import dataclasses
 import functools
 from collections import Counter, deque
+from fractions import Fraction
 from typing import NamedTuple
 
 import attrs
@@ -119,6 +120,195 @@ def everyday_methods(x):
     return round(25 * x, -1) + queue[1] + (Counter(a=1) < Counter(a=x))
 
 
+def a_deque_extended_by_a_generator_that_reads_it(x):
+    queue = deque()
+    queue.extend(n for n in (x, x, 1) if n not in queue)
+    return len(queue)
+
+
+def a_tie_among_a_sets_members(x):
+    return max({x, 7, 9, 32, 43, 44, 45}, key=lambda cell: cell > 0)
+
+
+def the_last_member_of_a_set(x):
+    for member in {x, 7, 9, 32, 43, 44, 45}:  # noqa: B007
+        pass
+    return member
+
+
+def a_flood_fill_that_pops_from_a_set(x):
+    todo, seen, total = {(x, 0)}, set(), 0
+    while todo:
+        row, column = todo.pop()
+        seen.add((row, column))
+        total = (3 * total + row) % 1009
+        near = [(row + 1, column), (row - 1, column), (row, column + 1)]
+        todo |= {cell for cell in near if 0 <= cell[0] < 5 and cell[1] < 5} - seen
+    return total
+
+
+def catching_everything(operation):
+    def score(x):
+        try:
+            return operation(x)
+        except Exception:
+            return -1
+
+    score.__name__ = f"catching_what_line_{operation.__code__.co_firstlineno}_raises"
+    return score
+
+
+LACKING = [
+    catching_everything(lambda x: len({x: 1}.keys() ^ {1})),
+    catching_everything(lambda x: len(deque([x]) + deque([1]))),
+    catching_everything(lambda x: len(Counter([x]) | {1: 2})),
+    catching_everything(lambda x: abs(complex(x, 0))),
+    catching_everything(lambda x: deque([x]) < deque([3])),
+    catching_everything(lambda x: functools.partial(round, ndigits=1)(x / 3, ndigits=2)),
+    catching_everything(lambda x: int(Fraction(x, 3) // 1)),
+]
+"""Each of these works in Python, and the compiler may have no code for it."""
+
+
+def a_true_type_error(x):
+    try:
+        row, _ = None if x == 2 else (x, x)
+    except TypeError:
+        return 7
+    return row
+
+
+@functools.cache
+def width(value, other):
+    return len(str(value))
+
+
+def a_cache_that_takes_true_for_one(x):
+    return width(x - 1, 0) - width(x == 2, 0)
+
+
+@functools.cache
+def kind_of(value, other):
+    return isinstance(value, float)
+
+
+kind_of(2.0, 0)
+
+
+def a_cache_that_was_filled_beforehand(x):
+    return kind_of(x, 0)
+
+
+@attrs.frozen
+class Base:
+    value: int
+
+    def __add__(self, other):
+        return 1
+
+    def __lt__(self, other):
+        return True
+
+
+@attrs.frozen
+class Derived(Base):
+    def __radd__(self, other):
+        return -1
+
+    def __gt__(self, other):
+        return False
+
+
+def a_subclass_goes_first(x):
+    return 10 * (Base(x) + Derived(x)) + (Base(x) < Derived(x)) + 100 * (Derived(x) + Derived(x))
+
+
+class Unequal(NamedTuple):
+    value: int
+
+    def __eq__(self, other):
+        return False
+
+    def __hash__(self):
+        return 1
+
+
+def a_member_unequal_to_itself(x):
+    member = Unequal(x)
+    return (member in [member]) + 2 * ([member] == [member]) + 4 * len({member, member})
+
+
+@dataclasses.dataclass(unsafe_hash=True)
+class Counted:
+    count: int
+
+
+class Tag:
+    def __init__(self, number):
+        self.number = number
+
+    def __hash__(self):
+        return self.number
+
+
+def a_member_whose_hash_changes(x):
+    one, other = Counted(x), Tag(x)
+    members = {one, other}
+    one.count += 1
+    other.number += 1
+    return (one in members) + 2 * (other in members)
+
+
+class Card:
+    def __init__(self, rank, suit):
+        self.rank, self.suit = rank, suit
+
+    def __eq__(self, other):
+        return self.rank == other.rank
+
+    def __hash__(self):
+        return hash((self.rank, self.suit))
+
+
+def equal_members_with_different_hashes(x):
+    return len({Card(x, 0), Card(x, 1), Card(x, 1)})
+
+
+class Sign(NamedTuple):
+    sign: int
+
+    def __lt__(self, other):
+        return (other.sign - self.sign) % 3 == 1
+
+
+def sorting_by_rock_paper_scissors(x):
+    return sum(3**n * each.sign for n, each in enumerate(sorted(map(Sign, (x, 1, 0, 2, 0, 1)))))
+
+
+def a_key_that_raises_in_a_sort(x):
+    dice = [3, x, 1]
+    try:
+        dice.sort(key=lambda die: 1 // (die - 2))
+    except ZeroDivisionError:
+        return len(dice)
+    return 0
+
+
+MUST_COMPILE = [
+    everyday_methods,
+    a_middle_member_first,
+    a_set_behind_a_cache,
+    a_deque_extended_by_a_generator_that_reads_it,
+    a_tie_among_a_sets_members,
+    the_last_member_of_a_set,
+    a_flood_fill_that_pops_from_a_set,
+    catching_everything(lambda x: len(+Counter([x]))),
+    a_true_type_error,
+    a_subclass_goes_first,
+    equal_members_with_different_hashes,
+]
+
+
 def scored_by(score):
     """The score is asked for only where random play never gets, so no comparison can catch it."""
 
@@ -146,12 +336,17 @@ def scored_by(score):
         a_cached_generator,
         a_tuples_own_equality,
         a_message_that_raises,
-        a_middle_member_first,
-        a_set_behind_a_cache,
         a_key_that_reads_the_list,
         keys_that_change_in_a_loop,
         a_new_lambda_at_each_level,
-        everyday_methods,
+        a_cache_that_takes_true_for_one,
+        a_cache_that_was_filled_beforehand,
+        a_member_unequal_to_itself,
+        a_member_whose_hash_changes,
+        sorting_by_rock_paper_scissors,
+        a_key_that_raises_in_a_sort,
+        *(pytest.param(score, marks=pytest.mark.slow) for score in LACKING),
+        *MUST_COMPILE,
     ],
 )
 def test_the_answer_is_pythons_or_there_is_none(score):
@@ -159,8 +354,9 @@ def test_the_answer_is_pythons_or_there_is_none(score):
     try:
         value = turnkit_fast.turnkit_compile(game).tabulate(game.start(), Budget())[0]
     except Unsupported as refusal:
-        assert score is not everyday_methods
-        assert "Compiling failed" not in str(refusal)
+        assert score not in MUST_COMPILE
+        assert "test_traps.py, line" in str(refusal) or "can't catch" in str(refusal)
+        assert "doesn't know this use" not in str(refusal)
     else:
         assert value == score(2)
 

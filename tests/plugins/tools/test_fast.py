@@ -220,11 +220,11 @@ def test_a_small_job_says_nothing_of_compiling(engine):
     )
 
 
-def test_a_result_that_hangs_on_a_sets_order_runs_plain(engine):
+def test_a_result_that_hangs_on_a_sets_order_compiles(engine):
     game = odd_game(
         "def apply(self, s, m): return (s[0] - min(m, next(iter({1, s[0] + 1}))), 1 - s[1])"
     )
-    assert "line 20: a result depends on the order of this set" in engine(f"compile {game}").out
+    assert "agrees" in engine(f"compile {game}").out
 
 
 @pytest.mark.parametrize(

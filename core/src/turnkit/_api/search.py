@@ -82,7 +82,8 @@ class CompiledSearch(ExactSearch, Protocol):
     """Search over one game's compiled rules, for one thread.
 
     Any method may raise `Unsupported` with the reason, and the caller then uses plain Python.
-    A budget has `seconds` only under a strict time limit, which leaves no time for compiling.
+    A budget that has `seconds` leaves no time for compiling. Under any other budget, a search
+    that compiles calls `budget.spend(0)` meanwhile, so that the caller can stop it.
     """
 
     def algorithm(self, name: str, /, **options: Any) -> Callable[..., Any]:

@@ -12,10 +12,8 @@ from turnkit._api.search import Answer, CompiledSearch, Score
 
 
 class Compiled:
-    """`is_timed` says that a move has a strict time limit."""
-
-    def __init__(self, offer: Any, tell: Callable[[Unsupported], None], *, is_timed: bool) -> None:
-        self._offer, self._tell, self._is_timed = offer, tell, is_timed
+    def __init__(self, offer: Any, tell: Callable[[Unsupported], None]) -> None:
+        self._offer, self._tell = offer, tell
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._offer, name)  # A plugin's players may know more of its own search.
@@ -26,7 +24,7 @@ class Compiled:
 
         def run(*arguments: Any) -> Any:
             with self._telling():
-                return function(*arguments[:-1], self._passed_on(arguments[-1]))
+                return function(*arguments)
 
         return run
 
@@ -37,14 +35,6 @@ class Compiled:
         except Unsupported as reason:
             self._tell(reason)
             raise
-
-    def _passed_on(self, budget: Budget) -> Budget:
-        """A player's own wish to stop is still obeyed, but needn't keep a compiler from running."""
-        if self._is_timed or budget.seconds is None:
-            return budget
-        untimed = Budget(budget.positions, None, budget.megabytes, budget.spend)
-        untimed.spent = budget.spent
-        return untimed
 
     def bound(self, state: Any, goal: Score, budget: Budget) -> Score | None:
         found: Score | None = self.algorithm("bound")(state, goal, budget)

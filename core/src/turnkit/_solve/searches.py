@@ -79,8 +79,11 @@ class Searches:
         game: Game[Any, Any],
         compile: Callable[[], CompiledSearch | None] | None,
         watch: Callable[[], "RulesWatch"] | None = None,
+        *,
+        is_timed: bool = False,
     ) -> None:
-        self.game = game
+        """`is_timed` says that a move has a strict time limit."""
+        self.game, self._is_timed = game, is_timed
         self.watch = watch or lazy_watch(game)
         self._plain = PlainSearch(game)
         self._compile = compile
@@ -126,8 +129,11 @@ class Searches:
             with contextlib.suppress(_HandOver):
                 return self._run_plain(job, budget)
         assert self._compiled
+        capped = _capped(budget, COMPILED_POSITIONS)
+        if not self._is_timed:
+            capped.seconds = None  # It may then compile. `budget` still ends the job in time.
         try:
-            return job(self._compiled, _capped(budget, COMPILED_POSITIONS))
+            return job(self._compiled, capped)
         except Unsupported:
             self._compiled = None
         return self._run_plain(job, budget)

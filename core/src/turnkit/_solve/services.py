@@ -65,7 +65,8 @@ class GameServices:
     ) -> GameSolver | PuzzleSolver:
         game = self.game
         needs_everything("Exact search", game)
-        searches = Searches(game, (lambda: self._offer) if compiled else None, self._watch)
+        compile = (lambda: self._offer) if compiled else None
+        searches = Searches(game, compile, self._watch, is_timed=self.is_timed)
         solver: GameSolver | PuzzleSolver
         formulas = [] if search else self.plugins._calls.formulas(game)
         has_shortcut = bool(formulas)
@@ -103,7 +104,7 @@ class GameServices:
         except Unsupported as reason:
             tell(reason)
             return None
-        return offer and Compiled(offer, tell, is_timed=self.is_timed)
+        return offer and Compiled(offer, tell)
 
     @functools.cached_property
     def _is_small(self) -> bool:

@@ -9,7 +9,6 @@ from typing import Any
 
 from turnkit import CHANCE
 from turnkit_fast.compiler.library import primitives
-from turnkit_fast.compiler.library.hashing import hash_of
 from turnkit_fast.compiler.library.registry import noinline
 from turnkit_fast.compiler.packing import Packer
 from turnkit_fast.positions import OVER, Array, Dice, Position
@@ -25,47 +24,18 @@ class Setup:
 @noinline
 def _read(setup: Setup, position: Position) -> Any:
     primitives.note_row(position.state)
-    return primitives.read_row(setup.states, position.state)
+    return primitives.read_row(setup.states, position.state, position.orders)
 
 
 @noinline
 def _write(setup: Setup, position: Position, state: Any) -> None:
-    primitives.write_row(setup.states, position.state, state)
+    primitives.write_row(setup.states, position.state, state, position.orders)
 
 
 @noinline
 def _ask(rule: Callable[..., Any], *arguments: Any) -> Any:
-    """So that each rule is compiled once."""
+    """Call a rule without inlining it, so that it is compiled only once."""
     return rule(*arguments)
-
-
-def _steady(is_same: Callable[[Any, Any], bool], rule: Callable[..., Any], *arguments: Any) -> Any:
-    """A rule's result. If the rule went through a set, it must give the same in other orders."""
-    if not primitives.may_see_sets():
-        return _ask(rule, *arguments)
-    primitives.use_set_order(0)
-    result = _ask(rule, *arguments)
-    for order in range(1, primitives.use_set_order(0)):
-        primitives.use_set_order(order)
-        if not is_same(result, _ask(rule, *arguments)):
-            primitives.depends_on_order()
-    primitives.use_set_order(0)
-    return result
-
-
-@noinline
-def _equal(one: Any, other: Any) -> bool:
-    return bool(one == other)
-
-
-def _same_moves(one: Any, other: Any) -> bool:
-    """No value depends on the order of the moves."""
-    return _checksum(one) == _checksum(other)
-
-
-@noinline
-def _checksum(moves: Any) -> int:
-    return sum(hash_of(moves[index]) for index in primitives.rolled(len(moves)))
 
 
 @noinline
@@ -83,22 +53,22 @@ def _finish(setup: Setup, position: Position, payoffs: Any) -> None:
 def _judge(setup: Setup, position: Position, keys: Packer | None) -> None:
     """Fill in all else from the state."""
     game, state = setup.game, _read(setup, position)
-    payoffs = _steady(_equal, game.outcome, state)
+    payoffs = _ask(game.outcome, state)
     if payoffs is not None:
         _finish(setup, position, payoffs)
         return
-    turn = _steady(_equal, game.turn, state)
+    turn = _ask(game.turn, state)
     if not (isinstance(turn, int) and (CHANCE if setup.has_chance else 0) <= turn < game.seats):
         raise ValueError
     position.turn = turn
     if keys is not None and turn != CHANCE:
-        primitives.write_row(keys, position.key, _steady(_equal, game.key, state))
+        primitives.write_row(keys, position.key, _ask(game.key, state))
 
 
 @noinline
 def _move(setup: Setup, source: Position, state: Any, move: Any, target: Position) -> None:
     primitives.note_row(source.state)
-    _write(setup, target, _steady(_equal, setup.game.apply, state, move))
+    _write(setup, target, _ask(setup.game.apply, state, move))
 
 
 def expand(
@@ -107,7 +77,7 @@ def expand(
     """Write the children from `targets[first]` on, if they fit. Returns how many there are."""
     state, count = _read(setup, source), 0
     if setup.has_chance and source.turn == CHANCE:
-        chances = _steady(_same_moves, setup.game.chances, state)
+        chances = _ask(setup.game.chances, state)
         if first + len(chances) > len(targets):
             return len(chances)
         for index in primitives.rolled(len(chances)):
@@ -117,9 +87,7 @@ def expand(
                 targets[first + count].probability = probability
                 count += 1
     else:
-        moves = _steady(
-            _same_moves, setup.game.promising_moves if prunes else setup.game.moves, state
-        )
+        moves = _ask(setup.game.promising_moves if prunes else setup.game.moves, state)
         if first + len(moves) > len(targets):
             return len(moves)
         count = len(moves)
@@ -136,11 +104,11 @@ def child(setup: Setup, source: Position, index: int, target: Position) -> int:
     """Write one child. Returns how many there are."""
     state = _read(setup, source)
     if setup.has_chance and source.turn == CHANCE:
-        chances = _steady(_same_moves, setup.game.chances, state)
+        chances = _ask(setup.game.chances, state)
         _move(setup, source, state, chances[index][0], target)
         count = len(chances)
     else:
-        moves = _steady(_same_moves, setup.game.moves, state)
+        moves = _ask(setup.game.moves, state)
         _move(setup, source, state, moves[index], target)
         count = len(moves)
     _judge(setup, target, None)
@@ -187,7 +155,6 @@ def play_out(setup: Setup, pair: Array, dice: Dice) -> int:
 
 @noinline
 def _random_move(setup: Setup, source: Position, target: Position, dice: Dice) -> bool:
-    """A random game proves nothing, so here the order of sets isn't checked."""
     game, state = setup.game, _read(setup, source)
     payoffs = _ask(game.outcome, state)
     if payoffs is not None:
@@ -204,42 +171,42 @@ def _random_move(setup: Setup, source: Position, target: Position, dice: Dice) -
 
 def estimate(setup: Setup, position: Position, seat: int) -> float:
     seat = primitives.within(seat, 0, setup.game.seats - 1)
-    return float(_steady(_equal, setup.game.evaluate, _read(setup, position), seat))
+    return float(_ask(setup.game.evaluate, _read(setup, position), seat))
 
 
 def following(setup: Setup, source: Position, targets: Array, first: int) -> int:
     """A puzzle's children, as in `expand`. Their turn says only whether they are solved."""
     state = _read(setup, source)
-    moves = _steady(_same_moves, setup.game.moves, state)
+    moves = _ask(setup.game.moves, state)
     if first + len(moves) <= len(targets):
         for index in primitives.rolled(len(moves)):
             target = targets[first + index]
             _move(setup, source, state, moves[index], target)
-            target.turn = OVER if _steady(_equal, setup.game.is_solved, _read(setup, target)) else 0
+            target.turn = OVER if _ask(setup.game.is_solved, _read(setup, target)) else 0
     return len(moves)
 
 
 def priced(setup: Setup, is_informed: bool, source: Position, targets: Array, first: int) -> int:
     """An informed puzzle's children, each with the move's cost and, if wanted, the heuristic."""
     game, state = setup.game, _read(setup, source)
-    moves = _steady(_same_moves, game.moves, state)
+    moves = _ask(game.moves, state)
     if first + len(moves) <= len(targets):
         for index in primitives.rolled(len(moves)):
             target = targets[first + index]
             _move(setup, source, state, moves[index], target)
-            target.probability = _steady(_equal, game.cost, state, moves[index])
+            target.probability = _ask(game.cost, state, moves[index])
             if not 0 <= target.probability < math.inf:
                 raise ValueError
             after = _read(setup, target)
-            target.turn = OVER if _steady(_equal, game.is_solved, after) else 0
+            target.turn = OVER if _ask(game.is_solved, after) else 0
             target.payoffs[0] = 0.0
             if is_informed and target.turn != OVER:
-                target.payoffs[0] = max(0.0, float(_steady(_equal, game.heuristic, after)))
+                target.payoffs[0] = max(0.0, float(_ask(game.heuristic, after)))
     return len(moves)
 
 
 def previous(setup: Setup, source: Position, targets: Array, first: int) -> int:
-    parents = _steady(_same_moves, setup.game.previous_states, _read(setup, source))
+    parents = _ask(setup.game.previous_states, _read(setup, source))
     if first + len(parents) <= len(targets):
         for index in primitives.rolled(len(parents)):
             _write(setup, targets[first + index], parents[index])

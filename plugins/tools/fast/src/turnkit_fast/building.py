@@ -3,38 +3,87 @@
 import ctypes
 import functools
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from turnkit_fast import cache
 from turnkit_fast.compiler import native
+from turnkit_fast.compiler.effort import Effort, TooMuchWork
+from turnkit_fast.compiler.errors import NeedsStoredOrder
 from turnkit_fast.compiler.interface import Entry, Widths
 from turnkit_fast.compiler.native import Routine
 from turnkit_fast.compiler.types import WORD, Array, Const, Record, Signature, Struct, Type
 
 
+class Identity(NamedTuple):
+    """What the code depends on. The cache is searched by it."""
+
+    general: str
+    of_this_process: str = ""
+    """What differs between processes, such as the order of a constant set of strings."""
+
+
 def build(
-    identity: str | None,
+    identity: Identity | None,
     entries: Mapping[str, Entry],
     shapes: tuple[Type, ...],
     widths: Widths,
+    effort: Effort,
     *,
     is_guarded: bool = True,
 ) -> tuple[dict[str, Routine], dict[str, str]]:
-    """The entries that compile, and the reason for each that doesn't."""
+    """The entries that compile, and the reason for each that doesn't.
 
+    Raises `TooMuchWork` or `NeedsStoredOrder`. The effort is spent even if the cache has the code,
+    so that the cache never decides whether a game compiles.
+    """
+
+    @functools.cache
     def make() -> cache.Item:
-        from turnkit_fast.compiler.program import translate  # Only a cold cache needs it.
+        return _compile(entries, shapes, widths, effort.left, is_guarded)
 
-        text, refusals = translate(entries, shapes, widths, is_guarded=is_guarded)
-        return refusals, native.machine_code(text) if len(refusals) < len(entries) else b""
+    def make_for_all_processes() -> cache.Item:
+        notes, code = make()
+        return notes, b"" if notes["is_for_one_process"] else code
 
-    refusals, code = cache.cached(identity, make)
+    if identity is None:
+        notes, code = make()
+    else:
+        key = f"{identity.general} {effort.left}"
+        notes, code = cache.cached(key, make_for_all_processes)
+        if notes["is_for_one_process"]:
+            notes, code = cache.cached(f"{key} {identity.of_this_process}", make)
+    effort.spend(notes["work"])
+    if notes["needs_stored_order"]:
+        raise NeedsStoredOrder
     signatures = tuple(
         (name, Signature(tuple(p for p in e.parameters if not isinstance(p, Const)), e.result))
         for name, e in entries.items()
-        if name not in refusals
+        if name not in notes["refusals"]
     )
-    return _load(code, signatures) if signatures else {}, dict(refusals)
+    return _load(code, signatures) if signatures else {}, dict(notes["refusals"])
+
+
+def _compile(
+    entries: Mapping[str, Entry],
+    shapes: tuple[Type, ...],
+    widths: Widths,
+    work: int,
+    is_guarded: bool,
+) -> cache.Item:
+    from turnkit_fast.compiler import generating, program  # Only a cold cache needs them.
+
+    effort, code = Effort(work), b""
+    notes = {"refusals": {}, "is_for_one_process": False, "needs_stored_order": False}
+    try:
+        module = program.translate(entries, shapes, widths, effort, is_guarded=is_guarded)
+        notes |= {"refusals": module.refusals, "is_for_one_process": module.is_for_one_process}
+        if len(module.refusals) < len(entries):
+            code = generating.machine_code(module.text, effort)
+    except NeedsStoredOrder:
+        notes["needs_stored_order"] = True
+    except TooMuchWork:
+        pass  # The work in the notes is then more than there was, which raises it again.
+    return notes | {"work": work - effort.left}, code
 
 
 @functools.lru_cache(maxsize=cache.MAX_KEPT)
@@ -51,7 +100,9 @@ def kernel(function: Callable[..., int], *examples: Any) -> Routine:
 def _kernel(function: Callable[..., int], parameters: tuple[Type, ...]) -> Routine:
     identity = f"{function.__module__}.{function.__name__} {_described(parameters)}"
     entries = {"kernel": Entry(function, parameters, WORD)}
-    routines, refusals = build(identity, entries, (), Widths(), is_guarded=False)
+    routines, refusals = build(
+        Identity(identity), entries, (), Widths(), Effort(), is_guarded=False
+    )
     if refusals:
         raise RuntimeError(f"{identity}: {refusals['kernel']}")
     return routines["kernel"]

@@ -1,11 +1,11 @@
 """Compares compiled rules with the plain ones, before any search may use them."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from turnkit import CHANCE, Prunable, Unsupported
 from turnkit.toolkit import Step, implements
 from turnkit_fast.compiler.context import array
+from turnkit_fast.compiler.effort import check_limits
 from turnkit_fast.compiler.errors import RETRYABLE, Stopped
 from turnkit_fast.positions import OVER, Dice, Position
 from turnkit_fast.rules import Rules
@@ -41,6 +41,7 @@ def compare(rules: Rules, sample: list[Step]) -> dict[str, Stopped]:
                 continue
             compared.add(routine.address)
             for case in cases:
+                check_limits()
                 if fault := case.fault(name):
                     where = f"{fault} in the position {case.step.state!r:.300}"
                     raise Disagreement(where, case.step.names(game))
@@ -54,6 +55,7 @@ def compare(rules: Rules, sample: list[Step]) -> dict[str, Stopped]:
 def _play_games(rules: Rules) -> None:
     start, pair, dice = rules.position(rules.game.start()), array(rules.Position, 2), Dice(1)
     for _ in range(BATCHES):
+        check_limits()
         rules.routines["play_many"](rules.context, start, pair, dice)
 
 
@@ -99,21 +101,24 @@ class _Case:
         if name == "child":
             if self.source.turn == CHANCE:
                 return None
-            count, shown = routine(rules.context, self.source, 0, found[0]), found[:1]
+            count, places = routine(rules.context, self.source, 0, found[0]), range(1)
         else:
             count = routine(rules.context, self.source, found, 0)
-            shown = found[: count : count // CHILDREN + 1] if count <= len(found) else []
+            places = range(0, count, count // CHILDREN + 1)
         if count != len(expected):
             return f"there are {count} moves, not {len(expected)},"
-        return next(filter(None, (self._child_fault(name, each, expected) for each in shown)), None)
+        faults = (self._child_fault(name, found[place], *expected[place]) for place in places)
+        return next(filter(None, faults), None)
 
     def _child_fault(
-        self, name: str, found: Position, expected: Sequence[tuple[Any, float | None]]
+        self, name: str, found: Position, child: Any, probability: float | None
     ) -> str | None:
         game: Any = self.game
-        child = self.rules.state(found.state)
-        if (child, None if expected[0][1] is None else found.probability) not in expected:
-            return f"a move leads to {child!r:.300}"
+        reached = self.rules.state(found.state)
+        if reached != child or (
+            probability is not None and found.probability != float(probability)
+        ):
+            return f"a move leads to {reached!r:.300}"
         if name in ("following", "costed", "informed"):
             is_same = (found.turn == OVER) == bool(game.is_solved(child))
             if name == "informed" and found.turn != OVER:

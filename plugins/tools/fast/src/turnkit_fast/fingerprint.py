@@ -24,7 +24,8 @@ from typing import Any
 
 import attrs
 
-from turnkit_fast.compiler import records, types
+from turnkit_fast.building import Identity
+from turnkit_fast.compiler import cache_keys, records, set_slots, types
 from turnkit_fast.compiler.layout import Layout
 from turnkit_fast.compiler.source import names_in
 
@@ -42,7 +43,7 @@ class _Unknown(Exception):
     """Something that can't be described."""
 
 
-def fingerprint(game: Any, shapes: tuple[types.Type, ...], layout: Layout) -> str | None:
+def fingerprint(game: Any, shapes: tuple[types.Type, ...], layout: Layout) -> Identity | None:
     """None if there is no telling, so that the code must not be cached."""
     walk = _Walk(game)
     try:
@@ -51,6 +52,10 @@ def fingerprint(game: Any, shapes: tuple[types.Type, ...], layout: Layout) -> st
         parts += walk.rest()
     except (_Unknown, RecursionError):
         return None
+    return Identity(_digest(parts), _digest(walk.salted()))
+
+
+def _digest(parts: list[Any]) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
@@ -62,6 +67,7 @@ class _Walk:
         self.objects: list[Any] = []
         """All that has an identity. Each is described once, and else only by its number."""
         self.asked: list[set[str]] = []
+        self.salted_sets: list[set_slots.AnySet] = []
 
     def shape(self, shape: types.Type) -> str:
         def one(kind: Any) -> object:
@@ -82,7 +88,7 @@ class _Walk:
         if cls is int or cls in _SIMPLE:
             return hex(value) if cls is int else ascii(value)
         if cls in (set, frozenset):
-            return f"{cls.__name__}{sorted(map(self.describe, value))}"
+            return self.of_set(value)
         if cls in (tuple, list):
             return f"{cls.__name__}({self.all(value)})"
         if cls in (dict, MappingProxyType, collections.Counter, collections.defaultdict):
@@ -99,6 +105,18 @@ class _Walk:
             if len(self.objects) > MAX_OBJECTS:
                 raise _Unknown
         return f"#{self.numbers[id(value)]}"
+
+    def of_set(self, members: set_slots.AnySet) -> str:
+        if set_slots.has_fixed_order(members):
+            return f"{type(members).__name__}({self.all(members)} {_occupied(members)})"
+        self.salted_sets.append(members)
+        return f"{type(members).__name__}{sorted(map(self.describe, members))}"
+
+    def salted(self) -> list[Any]:
+        """The hashes and orders that are not the same in every process."""
+        orders = [([hash(member) for member in s], _occupied(s)) for s in self.salted_sets]
+        addresses = [id(thing) for thing in self.objects if thing is not self.game]
+        return [hash("salt"), hash(None), orders, addresses]
 
     def all(self, values: Iterable[Any]) -> str:
         return ",".join(map(self.describe, values))
@@ -148,6 +166,10 @@ class _Walk:
         ):
             owner = getattr(thing, "__self__", None)
             return f"{getattr(thing, '__module__', '')}.{thing.__qualname__} {self.describe(owner)}"
+        if isinstance(thing, cache_keys.CACHED):
+            used = {part.cls.__qualname__ for part in cache_keys.parts_in_cache(thing)}
+            unusual = sorted(used - {"int", "str", "tuple"})
+            return self.all([type(thing), thing.__wrapped__, thing.cache_parameters(), unusual])
         if wrapped := getattr(thing, "__dict__", {}).get(
             "__wrapped__", getattr(thing, "__func__", None)
         ):
@@ -215,6 +237,13 @@ class _Walk:
             own = {*lazy, *getattr(thing, "__dict__", ())}
         own = {name for name in own if not name.startswith(("__", "_abc_"))}
         return own if self.names & _BY_ANY_NAME else own & self.names
+
+
+def _occupied(members: set_slots.AnySet) -> str:
+    """One letter for each slot of the set's table, which says whether a member is there."""
+    letters = {id(set_slots.EMPTY): ".", id(set_slots.DELETED): "x"}
+    slots = set_slots.slots_of(members) if set_slots.IS_KNOWN else []
+    return "".join(letters.get(id(content), "o") for content in slots)
 
 
 def _beyond_fields(record: Any) -> dict[str, Any]:

@@ -5,7 +5,16 @@ from typing import Any, cast
 from turnkit import CHANCE, Game, Reversible, Unsupported
 from turnkit.toolkit import has_own, implements, possible_moves
 from turnkit_fast import cache, comparison
-from turnkit_fast.compiler.errors import ERROR, LARGE_MEMBER, MISFIT, OVERFLOW, Stopped
+from turnkit_fast.compiler.effort import Effort
+from turnkit_fast.compiler.errors import (
+    ERROR,
+    LARGE_MEMBER,
+    LONG_ORDER,
+    MISFIT,
+    OVERFLOW,
+    NeedsStoredOrder,
+    Stopped,
+)
 from turnkit_fast.compiler.interface import Widths
 from turnkit_fast.rules import Outgrown, Rules
 from turnkit_fast.sampling import sample
@@ -36,8 +45,13 @@ class Fitter:
 
     def fit(self) -> Rules:
         """Rules that have agreed with the plain ones."""
+        effort = Effort()
         while True:
-            rules = Rules(self.game, self.states, self.keys, self.misses, self.widths)
+            try:
+                rules = Rules(self.game, self.states, self.keys, self.misses, self.widths, effort)
+            except NeedsStoredOrder:
+                self.widths = self.widths._replace(order_room=1)
+                continue
             try:
                 self._check(rules)
                 return rules
@@ -55,7 +69,7 @@ class Fitter:
 
     def widen(self, rules: Rules, failure: Stopped | Outgrown) -> None:
         """Learn from a failure, so that the next `fit` gets further. Else raise `Unsupported`."""
-        if isinstance(failure, Stopped) and failure.stop in (OVERFLOW, LARGE_MEMBER):
+        if isinstance(failure, Stopped) and failure.stop in (OVERFLOW, LARGE_MEMBER, LONG_ORDER):
             if wider := rules.widths.wider(failure.stop):
                 self.widths = wider
                 return
@@ -80,6 +94,7 @@ class Fitter:
                 self._around(rules.state(stopped.row))
             except Exception as error:
                 return f"The rules raise {type(error).__name__} in some position"
+            return "The rules raise an exception at a place where compiled code can't catch it"
         return as_sentence(stopped.stop.reason)
 
 

@@ -21,17 +21,22 @@ class Position(ctypes.Structure):
     """Of the chance move that led here. In an informed puzzle, the move's cost."""
     payoffs: Array
     state: Row
+    orders: Array
+    """The order of the state's sets. It is empty unless the rules can see that order."""
     key: Row
 
 
 @functools.lru_cache(maxsize=100)
-def position_class(seats: int, state_words: int, key_words: int) -> type[Position]:
+def position_class(
+    seats: int, state_words: int, order_codes: int, key_words: int
+) -> type[Position]:
     """With no words for a key, the state is the key."""
     fields = [
         ("turn", ctypes.c_int64),
         ("probability", ctypes.c_double),
         ("payoffs", ctypes.c_double * seats),
         ("state", ctypes.c_int64 * state_words),
+        ("orders", ctypes.c_uint16 * order_codes),
     ]
     if key_words:
         return type(

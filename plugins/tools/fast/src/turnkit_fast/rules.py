@@ -1,7 +1,8 @@
 """One game's compiled rules, for positions of one shape and ints of some width."""
 
 import ctypes
-import itertools
+import os
+from collections.abc import Callable
 from typing import Any
 
 from turnkit import CHANCE, Game, InformedPuzzle, Prunable, Puzzle, Reversible, Unsupported
@@ -9,13 +10,15 @@ from turnkit.toolkit import has_own, implements
 from turnkit_fast import bridge, building
 from turnkit_fast.compiler import types
 from turnkit_fast.compiler.context import Context
+from turnkit_fast.compiler.effort import Effort
 from turnkit_fast.compiler.errors import Refusal
 from turnkit_fast.compiler.interface import Entry, Widths
 from turnkit_fast.compiler.layout import Layout
 from turnkit_fast.compiler.learning import ShapeLearner
+from turnkit_fast.compiler.library.set_tables import MAX_CODE
 from turnkit_fast.compiler.native import Routine
 from turnkit_fast.compiler.packing import Misfit, Packer
-from turnkit_fast.compiler.types import FLOAT, WORD, Const, Struct
+from turnkit_fast.compiler.types import FLOAT, WORD, Const, Struct, Type
 from turnkit_fast.fingerprint import fingerprint
 from turnkit_fast.positions import OVER, Dice, Position, position_class
 
@@ -31,24 +34,39 @@ class Outgrown(Exception):
 
 class Rules:
     def __init__(
-        self, game: Game[Any, Any], states: list[Any], keys: list[Any], misses: int, widths: Widths
+        self,
+        game: Game[Any, Any],
+        states: list[Any],
+        keys: list[Any],
+        misses: int,
+        widths: Widths,
+        effort: Effort,
     ) -> None:
         """The shapes are learned from `states` and `keys`, with more room for more `misses`."""
         self.game = game
-        shapes = tuple(ShapeLearner(misses).of(values) for values in (states, keys) if values)
+        shapes: tuple[Type, ...] = (_shape_of(states, misses, "a position", game.start),)
+        if keys:
+            shapes += (_shape_of(keys, misses, "a key", game.key),)
         layout = Layout(shapes)
         self.states = Packer(layout, shapes[0])
         self.keys = Packer(layout, shapes[1]) if keys else None
         if max(map(layout.row_size, shapes)) > MAX_ROW_BYTES:
             raise Refusal(f"a position of more than {MAX_ROW_BYTES:,} bytes can't be compiled")
+        order_codes = 0
+        if widths.order_room:
+            order_codes = widths.order_room * max(1, *(len(self.states.orders(s)) for s in states))
         self.Position = position_class(
-            game.seats, self.states.words, self.keys.words if self.keys else 0
+            game.seats, self.states.words, order_codes, self.keys.words if self.keys else 0
         )
         self.widths = widths.holding(shapes)
-        digest = fingerprint(game, shapes, layout)
-        entries = self._entries()
-        self.identity = digest and f"{digest} {self.widths} {sorted(entries)}"
-        self.routines, self.refusals = building.build(self.identity, entries, shapes, self.widths)
+        identity, entries = fingerprint(game, shapes, layout), self._entries()
+        if identity:
+            details = f"{self.widths} {order_codes} {sorted(entries)}"
+            identity = identity._replace(general=f"{identity.general} {details}")
+        self.identity = identity and identity.general
+        self.routines, self.refusals = building.build(
+            identity, entries, shapes, self.widths, effort
+        )
         self.context = Context()
         self._check_equality(states, keys)
 
@@ -121,19 +139,33 @@ class Rules:
                 _fill(position.key, self.keys.pack(game.key(state)))
         except Misfit:
             raise Outgrown(state) from None
+        if self.widths.order_room:
+            orders = self.states.orders(state)
+            if len(orders) > len(position.orders) or max(orders, default=0) > MAX_CODE:
+                raise Outgrown(state)
+            position.orders[: len(orders)] = orders
         return position
 
     def state(self, row: Any) -> Any:
         return self.states.unpack(bytes(row))
 
     def move_to(self, state: Any, child: Position, index: int) -> Any:
-        """The move that leads to this child. It is at `index`, unless the moves come from a set."""
-        game, after = self.game, self.state(child.state)
-        moves = game.moves(state)
-        for move in itertools.chain(itertools.islice(moves, index, None), moves):
-            if game.apply(state, move) == after:
-                return move
+        """The move at `index`, which must lead to this child."""
+        move = self.game.moves(state)[index]
+        if self.game.apply(state, move) == self.state(child.state):
+            return move
         raise Unsupported("The compiled rules found a move that the plain ones don't have.")
+
+
+def _shape_of(values: list[Any], misses: int, what: str, rule: Callable[..., Any]) -> Type:
+    """The type of all these values. A refusal names the line of the rule that first made them."""
+    try:
+        return ShapeLearner(misses).of(values)
+    except Refusal as refusal:
+        code = getattr(rule, "__code__", None)
+        place = f"{os.path.basename(code.co_filename)}, line {code.co_firstlineno}" if code else ""
+        advice = f"make {what} of numbers, strings, tuples, frozensets and frozen classes"
+        raise Refusal(f"{refusal.what}; {advice}", place) from None
 
 
 def _fill(row: Any, data: bytes) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from turnkit import Game
 from turnkit.toolkit import Step, random_play
+from turnkit_fast.compiler.effort import check_limits
 
 STATES = 300
 """Games are played until there are this many."""
@@ -15,5 +16,7 @@ def sample(game: Game[Any, Any]) -> list[Step]:
     rng = random.Random(0)
     steps: list[Step] = []
     while len(steps) < STATES:
-        steps += random_play(game, rng, PLIES)
+        for step in random_play(game, rng, PLIES):
+            check_limits()
+            steps.append(step)
     return steps

@@ -2,13 +2,16 @@
 
 import contextlib
 import functools
+import os
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from turnkit import Answer, Budget, Game, LimitReached, TurnkitError, Unsupported
 from turnkit_fast import timing
 from turnkit_fast.comparison import Disagreement
-from turnkit_fast.compiler.errors import NoSource, Refusal, Stopped
+from turnkit_fast.compiler.effort import TooMuchWork, interruptible_by
+from turnkit_fast.compiler.errors import BackendFailed, NoSource, Refusal, Stopped
 from turnkit_fast.fitting import Fitter, as_sentence
 from turnkit_fast.kernels.graph import Graph
 from turnkit_fast.kernels.informed import AStar, IdaStar
@@ -48,9 +51,27 @@ def declining() -> Iterator[None]:
         raise LimitReached("The process could get no more memory.") from error
     except (Refusal, NoSource) as refusal:
         raise Unsupported(f"{as_sentence(str(refusal))}.") from refusal
+    except TooMuchWork as error:
+        raise Unsupported(
+            "The rules are too large to compile in about ten seconds. It helps most to keep "
+            "values of one type in each list, dict and variable."
+        ) from error
+    except BackendFailed as error:
+        raise Unsupported(f"LLVM could not make machine code for the rules: {error}.") from error
+    except TurnkitError as error:
+        raise Unsupported(str(error)) from error
     except Exception as error:
-        cause = "" if isinstance(error, TurnkitError) else f"{type(error).__name__}: "
-        raise Unsupported(f"Compiling failed: {cause}{error}") from error
+        last_file = traceback.extract_tb(error.__traceback__)[-1].filename
+        if last_file.startswith(os.path.dirname(__file__)):
+            reason = "The compiler doesn't know how to handle these rules, or these positions."
+        else:
+            reason = f"Trying the rules for the compiler raised {type(error).__name__}: {error}"
+        raise Unsupported(reason) from error
+
+
+def _refuse_if_timed(budget: Budget) -> None:
+    if budget.seconds is not None:
+        raise Unsupported("The rules must be compiled again, and a timed move can't wait.")
 
 
 class Search:
@@ -58,16 +79,28 @@ class Search:
         self.game = game
         self._kernels: dict[Maker, Any] = {}
         """Each search that has been asked for, with its tables."""
-        with declining(), contextlib.suppress(Disagreement):  # Each method raises that again.
-            self.rules  # noqa: B018
+        self._waiting: list[Maker] = []
+        """Those that must be made again for wider rules, before a timed move asks for them."""
+        self._rules: Rules | None = None
+        self._refusal: Unsupported | None = None
 
     @functools.cached_property
     def _fitter(self) -> Fitter:
         return Fitter(self.game)
 
-    @functools.cached_property
+    @property
     def rules(self) -> Rules:
-        return self._fitter.fit()
+        """The compiled rules. They are made at their first use, where a budget can interrupt."""
+        if self._refusal:
+            raise self._refusal
+        if self._rules is None:
+            try:
+                with declining():
+                    self._rules = self._fitter.fit()
+            except Unsupported as refusal:
+                self._refusal = refusal
+                raise
+        return self._rules
 
     def _kernel(self, make: Maker) -> Any:
         if self._kernels.get(make) is None:
@@ -77,15 +110,20 @@ class Search:
     def _run(self, make: Maker, job: Callable[..., T], *arguments: Any, budget: Budget) -> T:
         """If a guard fails, compile the rules wider and start the job again."""
         while True:
+            if self._rules is None and self._refusal is None:
+                _refuse_if_timed(budget)
+            with interruptible_by(lambda: budget.spend(0)):
+                for maker in self._waiting:
+                    self._kernel(maker)
+                self._waiting = []
+                kernel = self._kernel(make)
             try:
-                return job(self._kernel(make), *arguments, budget)
+                return job(kernel, *arguments, budget)
             except (Stopped, Outgrown) as failure:
                 self._kernels[make] = None
                 self._fitter.widen(self.rules, failure)
-            if budget.seconds is not None:
-                raise Unsupported("The rules must be compiled again, and a timed move can't wait.")
-            del self.rules
-            self._kernels = {maker: maker(self.rules) for maker in self._kernels}
+            _refuse_if_timed(budget)
+            self._rules, self._waiting, self._kernels = None, list(self._kernels), {}
 
     def algorithm(self, name: str, /, **options: Any) -> Callable[..., Any]:
         if name in ("bound", "tabulate", "shortest"):

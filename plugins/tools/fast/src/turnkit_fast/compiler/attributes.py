@@ -8,6 +8,7 @@ from turnkit_fast.compiler import (
     calls,
     conversion,
     folding,
+    memo,
     memory,
     objects,
     records,
@@ -15,6 +16,7 @@ from turnkit_fast.compiler import (
     symbols,
 )
 from turnkit_fast.compiler.builder import Builder, Value, const
+from turnkit_fast.compiler.cache_keys import CACHED
 from turnkit_fast.compiler.errors import SIDE_EFFECT
 from turnkit_fast.compiler.library import registry, stand_ins
 from turnkit_fast.compiler.records import ABSENT
@@ -132,12 +134,12 @@ def _from_class(b: Builder, value: Value, name: str, found: Any) -> Value:
     if isinstance(found, property) and found.fget:
         return calls.call(b, const(found.fget), [value])
     if isinstance(found, functools.cached_property):
-        return calls.call(b, const(functools.cache(found.func)), [value])
+        return memo.call_property(b, found.func, value)
     if isinstance(found, staticmethod):
         return const(found.__func__)
     if isinstance(found, classmethod):
         return bound(found.__func__, value if issubclass(cls, type) else const(cls))
-    if records.is_written(found) or isinstance(found, calls.CACHED):
+    if records.is_written(found) or isinstance(found, CACHED):
         return bound(found, value)
     if name == "__class__":
         return const(cls)

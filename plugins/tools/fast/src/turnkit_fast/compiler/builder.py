@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 import attrs
 
 from turnkit_fast.compiler.context import offset_of
-from turnkit_fast.compiler.errors import ERROR, Refusal, Stop
+from turnkit_fast.compiler.errors import ERROR, UNFORESEEN, Refusal, Stop
 from turnkit_fast.compiler.source import Code
 from turnkit_fast.compiler.types import BOOL, NEVER, Const, Facts, Type
 
@@ -19,9 +19,31 @@ if TYPE_CHECKING:
     from turnkit_fast.compiler.program import Program
     from turnkit_fast.compiler.units import Unit
 
-Failure = Stop | type[BaseException]
+
+class Observed(NamedTuple):
+    """An exception that Python was seen to raise, or that the author's own code raises."""
+
+    cls: type[BaseException]
+
+
+Failure = Stop | Observed | type[BaseException]
 """What happens when a check fails: the code stops, or Python would raise this exception."""
+_DOUBTFUL = (TypeError, AttributeError, NameError, RuntimeError)
+"""The compiler also comes to these when it merely lacks a method or a way of calling one.
+
+So unless one is `Observed`, no `except` gets it. The code stops, and plain Python shows the truth.
+"""
 LIKELY = '!prof !{!"branch_weights", i32 2000, i32 1}'
+_SLIPS = (
+    ArithmeticError,
+    AssertionError,
+    AttributeError,
+    LookupError,
+    RecursionError,
+    TypeError,
+    ValueError,
+)
+"""What the compiler itself raises when it meets a use of Python that it doesn't provide for."""
 
 
 class Dead(Exception):
@@ -139,6 +161,7 @@ class Activation:
 class Builder:
     def __init__(self, program: Program, unit: Unit, activation: Activation) -> None:
         self.program, self.types, self.layout = program, program.types, program.layout
+        self.spend = program.effort.spend
         self.activation = activation
         self.variables: dict[Variable, Value] = {}
         self.loop: Site | None = None
@@ -154,6 +177,7 @@ class Builder:
 
     def name(self) -> str:
         self.count += 1
+        self.spend(1)
         return f"%v{self.count}"
 
     def emit(self, instruction: str) -> str:
@@ -166,6 +190,7 @@ class Builder:
         self.block.lines.append(instruction)
 
     def new_block(self) -> Block:
+        self.spend(1 + len(self.variables) // 8)  # An edge to it has a copy of the variables.
         self.blocks.append(Block(f"b{len(self.blocks)}"))
         return self.blocks[-1]
 
@@ -205,18 +230,22 @@ class Builder:
             self.block = passed
 
     def fail(self, failure: Failure) -> NoReturn:
-        certain = None if isinstance(failure, Stop) else self.stop(f"it raises {failure.__name__}")
-        self.do(f"br label %{self._exit(failure, certain)}")
+        self.do(f"br label %{self._exit(failure, is_certain=True)}")
         raise Dead
 
-    def _exit(self, failure: Failure, uncaught: Stop | None = None) -> str:
+    def _exit(self, failure: Failure, *, is_certain: bool = False) -> str:
+        """The label to jump to: an `except` of the author's, or code that stops."""
         if not isinstance(failure, Stop):
+            cls = failure.cls if isinstance(failure, Observed) else failure
             handlers = reversed(self.activation.handlers)
-            label = next((to for caught, to in handlers if issubclass(failure, caught)), None)
-            if label is not None:
+            label = next((to for caught, to in handlers if issubclass(cls, caught)), None)
+            if cls is failure and issubclass(cls, _DOUBTFUL):
+                failure = self.stop(f"it raises {cls.__name__}, or uses what the compiler lacks")
+            elif label is not None:
                 label.append(Edge(self.new_block(), dict(self.variables), NONE))
                 return label[-1].block.name
-            failure = uncaught or ERROR
+            else:
+                failure = self.stop(f"it raises {cls.__name__}") if is_certain else ERROR
         return self.stops.setdefault(failure, f"stop{len(self.stops)}")
 
     def refusal(self, what: str) -> Refusal:
@@ -267,6 +296,8 @@ class Builder:
         except Refusal as refusal:
             refusal.place = refusal.place or self.place()
             raise
+        except _SLIPS as slip:
+            raise self.refusal(UNFORESEEN) from slip
         finally:
             self.activation = before
 
@@ -278,7 +309,6 @@ class Builder:
         block, variables = self.block, dict(self.variables)
         lines, blocks = len(block.lines), len(self.blocks)
         assumed, callees = len(self.assumed), len(self.callees)
-        self.program.count_work()
 
         def discard() -> None:
             for later in self.blocks[blocks:]:

@@ -22,13 +22,13 @@ from turnkit_fast.compiler import (
     symbols,
 )
 from turnkit_fast.compiler.builder import Builder, Value, const
+from turnkit_fast.compiler.cache_keys import CACHED
 from turnkit_fast.compiler.closures import Closure
 from turnkit_fast.compiler.errors import SIDE_EFFECT
 from turnkit_fast.compiler.library import registry
 from turnkit_fast.compiler.types import Method, Record, Signature, Symbol
 
 Keywords = dict[str, Value]
-CACHED = type(functools.cache(len))
 _MAX_SPREAD = 12
 
 
@@ -113,7 +113,7 @@ def _call_intrinsic(
     if function not in _INTRINSICS:
         return None
     emit, by_class = _INTRINSICS[function]
-    if not _takes(emit, 1 + len(arguments), *keywords):
+    if not takes(emit, 1 + len(arguments), *keywords):
         return None
     if by_class and any(map(symbols.is_mixed, arguments)):
         again = const(function)
@@ -122,7 +122,7 @@ def _call_intrinsic(
 
 
 @functools.cache
-def _takes(function: Callable[..., Any], count: int, *keywords: str) -> bool:
+def takes(function: Callable[..., Any], count: int, *keywords: str) -> bool:
     try:
         inspect.signature(function).bind(*range(count), **dict.fromkeys(keywords))
     except TypeError:
@@ -203,7 +203,7 @@ def call_spread(b: Builder, callee: Value, items: Value, keywords: Keywords) -> 
         if rest and len(names) == len(first) and keywords.keys() <= defaults.keys():
             bound = defaults | keywords | dict(zip(names, first, strict=True)) | {rest.arg: items}
             if len(bound) == len(code.parameters):
-                return functions.invoke(b, (code, None), bound)
+                return functions.enter(b, (code, None), bound)
     numbers = range(count.type.low, max(count.type.low, min(count.type.high, _MAX_SPREAD)) + 1)
     arms = [
         (lambda n=number: integers.compare(b, "eq", count, const(n)), spread(number))

@@ -11,6 +11,7 @@ from turnkit_fast.compiler import (
     folding,
     integers,
     memory,
+    objects,
     operators,
     records,
     sequences,
@@ -93,6 +94,10 @@ def _compare(b: Builder, name: str, left: Value, right: Value) -> Value:
         test = floats.compare if float in classes else integers.compare
         return known or boolean(test(b, name, left, right))
     methods = [(left, f"__{name}__", right), (right, f"__{_MIRRORED[name]}__", left)]
+    if classes[0] is not classes[1] and issubclass(classes[1], classes[0]):
+        methods.reverse()  # A subclass is asked first.
+    if _is_answered_by_builtin(*methods[0]):
+        methods = methods[:1]
     if name == "ne" and not any(records.written(cls, "__ne__") for cls in classes):
         if any(issubclass(cls, tuple) and records.written(cls, "__eq__") for cls in classes):
             raise b.refusal("'!=' ignores a tuple's own __eq__, and can't be compiled")
@@ -104,6 +109,14 @@ def _compare(b: Builder, name: str, left: Value, right: Value) -> Value:
             if known := folding.tabulated(b, getattr(operator, name), [left, right]):
                 return known
     return operators.by_methods(b, methods, lambda: _on_builtins(b, name, left, right))
+
+
+def _is_answered_by_builtin(receiver: Value, method: str, argument: Value) -> bool:
+    """Does a method that the receiver has from Python answer, so that no other is asked?"""
+    mine, theirs = symbols.class_of(receiver), symbols.class_of(argument)
+    base = operators.base_class(receiver)
+    is_accepted = operators.takes_as_number(mine, theirs) or (base and issubclass(theirs, base))
+    return bool(is_accepted) and not records.written(mine, method)
 
 
 def _on_builtins(b: Builder, name: str, left: Value, right: Value) -> Value:
@@ -121,7 +134,7 @@ def _on_builtins(b: Builder, name: str, left: Value, right: Value) -> Value:
         if each.__module__ != "builtins" and records.has_equality(each) and not _is_known(each):
             raise b.refusal(f"comparing a {each.__name__} can't be compiled")
     if name != "eq":
-        b.fail(TypeError)
+        folding.fail_for_class(b, getattr(operator, name), cls, symbols.class_of(right))
     return identical(b, left, right) if cls is symbols.class_of(right) else const(False)
 
 
@@ -172,6 +185,8 @@ def _without_branches(b: Builder, name: str, pairs: list[tuple[Value, Value]]) -
         return None
     if not all(is_flat(v.type) and not (v.is_const and operators.base_class(v)) for v in values):
         return None
+    if any(symbols.may_have_own(b, value, "__eq__") for value in values):
+        return None
     test = "true" if name in ("eq", "le", "ge") else "false"
     for x, y in reversed(pairs):
         test = integers.both(b, truth(b, compare(b, "eq", x, y)), test)
@@ -221,6 +236,12 @@ def _identical(b: Builder, left: Value, right: Value) -> Value:
         return boolean(b.emit(f"icmp eq ptr {left.register}, {right.register}"))
     if len(held) == 1 and not records.has_equality(cls):
         return const(False)
+    if len(held) == 2 and not records.has_equality(cls):  # A cache may have given one object twice.
+        is_same = b.emit(f"icmp eq ptr {left.register}, {right.register}")
+        are_shared = integers.both(b, objects.is_frozen(b, left), objects.is_frozen(b, right))
+        is_known = b.emit(f"or i1 {is_same}, {integers.negated(b, are_shared)}")
+        b.guard(is_known, b.stop(f"comparing two shared {cls.__name__}s can't be compiled"))
+        return boolean(is_same)
     unknown = b.stop(f"'is' between equal values of the class {cls.__name__} can't be compiled")
     b.guard(truth(b, compare(b, "ne", left, right)), unknown)
     return const(False)

@@ -4,16 +4,17 @@ import struct
 from collections.abc import Sequence
 from typing import Any
 
-from turnkit_fast.compiler import lists, objects, records
+from turnkit_fast.compiler import lists, objects, records, set_slots
 from turnkit_fast.compiler.builder import Builder, Value
 from turnkit_fast.compiler.errors import MISFIT
 from turnkit_fast.compiler.layout import Slot
 from turnkit_fast.compiler.learning import packing_of
-from turnkit_fast.compiler.library import stand_ins
+from turnkit_fast.compiler.library import set_tables, stand_ins
 from turnkit_fast.compiler.packing import Misfit, variant_of
 from turnkit_fast.compiler.types import (
     FIELDS,
     ITEM,
+    ORDERED,
     Const,
     Object,
     Record,
@@ -74,6 +75,7 @@ def table(b: Builder, values: Sequence[Any], kind: Type) -> str:
 
 def _cells(b: Builder, values: Sequence[Any], kind: Type) -> list[bytes | str]:
     slots = b.layout.slots(kind)
+    b.spend(len(values) * len(slots) // 2)
     return [cell for value in values for cell in map(_cell, slots, _operands(b, value, kind))]
 
 
@@ -92,9 +94,15 @@ def _object(b: Builder, value: Any, kind: Object) -> str:
         if lists.is_resized(b, kind):
             return _define(b, [_define(b, items), header])
         return _define(b, [bytes(8), header, *items])
-    stand_in = stand_ins.of(value, packing_of(b.fact(kind.facts, ITEM), b.layout))
+    stand_in = value
+    if not isinstance(value, set_tables.Table):
+        stand_in = stand_ins.of(value, packing_of(b.fact(kind.facts, ITEM), b.layout))
     if isinstance(value, set | frozenset):  # Its members may no longer be held as bits.
         b.types.learn(kind.facts, "_table", Const(stand_in._table))
+        if b.flag(kind.facts, ORDERED):
+            stand_ins.give_order(stand_in, value)
+            b.types.learn(kind.facts, "_others", Const(stand_in._others))
+            b.program.is_for_one_process |= not set_slots.has_fixed_order(value)
     layout = b.fact(kind.facts, FIELDS)
     cells: list[bytes | str] = [b"\1" * objects.header_size(layout)]
     for name, field in zip(layout.names, layout.items, strict=True):

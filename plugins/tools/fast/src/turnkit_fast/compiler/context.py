@@ -29,10 +29,8 @@ class Context(ctypes.Structure):
         ("stop", ctypes.c_char_p),  # The reason for stopping.
         ("row", ctypes.c_void_p),  # The position that the rules were last asked about.
         ("row_size", ctypes.c_int64),
-        ("set_order", ctypes.c_int64),  # Which of a few orders sets give their members in.
-        ("set_place", ctypes.c_char_p),  # The line on which a set was last iterated.
-        ("set_size", ctypes.c_int64),  # The largest of those sets.
-        ("set_unfinished", ctypes.c_int64),  # How many of those loops were left early.
+        ("hash_of_none", ctypes.c_int64),  # Like the hash of a string, it differs by process.
+        ("hash_function", ctypes.c_void_p),  # The C function by which this process hashes bytes.
         ("padding", ctypes.c_char * 128),  # So that two threads never write to one cache line.
     )
 
@@ -41,11 +39,21 @@ class Context(ctypes.Structure):
         self.slots = array(ctypes.c_char, 2 * MEMO_HALF * MEMO_SLOTS, huge=False)
         self.memo = ctypes.addressof(self.slots)
         self.end = ctypes.addressof(self.arena) + size
+        self.hash_of_none, self.hash_function = hash(None), _hash_function()
 
     def reset(self) -> None:
         self.top, self.fuel = self.end - self.size, FUEL + BATCH_FUEL
-        self.depth = self.stack_floor = self.set_order = self.set_size = self.set_unfinished = 0
-        self.row = self.set_place = None
+        self.depth = self.stack_floor = 0
+        self.row = None
+
+
+def _hash_function() -> int | None:
+    """The first field of what `PyHash_GetFuncDef` returns (PEP 456). It needs no lock."""
+    if not hasattr(ctypes.pythonapi, "PyHash_GetFuncDef"):
+        return None
+    prototype = ctypes.PYFUNCTYPE(ctypes.POINTER(ctypes.c_void_p))
+    address: int = prototype(("PyHash_GetFuncDef", ctypes.pythonapi))()[0]
+    return address
 
 
 def offset_of(field: str) -> int:

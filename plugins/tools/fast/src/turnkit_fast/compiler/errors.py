@@ -16,15 +16,31 @@ class Refusal(Exception):
         return Stop(str(self))
 
 
-SIDE_EFFECT = "it changes something that outlives the call, and rules with side effects run plain"
+SIDE_EFFECT = (
+    "it changes something that must stay as it is, such as the game, a position, a global, a "
+    "cached result or a key of a dict; change a copy instead"
+)
+UNFORESEEN = "the compiler doesn't know this use of Python; write the line in a simpler way"
 
 
 class NoSource(Exception):
     """A function's source is missing. That says nothing about its code, so it isn't cached."""
 
 
+class BackendFailed(Exception):
+    """LLVM's process gave no code. The computer may be to blame, so this isn't cached."""
+
+
 class Entangled(Exception):
     """Sets or dicts that share one type might hold each other, so they can't share it."""
+
+
+class NeedsSeparateSets(Exception):
+    """Some sets must keep their order. If all sets shared one type, all would pay for that."""
+
+
+class NeedsStoredOrder(Exception):
+    """The rules can see the order of a set that is part of a position, so rows must store it."""
 
 
 class Stop(NamedTuple):
@@ -40,10 +56,10 @@ MISFIT = Stop("positions keep changing their shape")
 NO_MEMORY = Stop("one call of the rules takes too much memory")
 NO_FUEL = Stop("one call of the rules takes too long")
 TOO_DEEP = Stop("the rules recurse too deeply")
-SET_ORDER = Stop("a result depends on the order of this set, so sort it first")
+LONG_ORDER = Stop("the order of a position's sets takes too much room; loop over sorted() sets")
 
 
-RETRYABLE = (OVERFLOW, LARGE_MEMBER, MISFIT)
+RETRYABLE = (OVERFLOW, LARGE_MEMBER, LONG_ORDER, MISFIT)
 """After these, compiling again with more room can help."""
 
 

@@ -66,6 +66,7 @@ def _evaluates(*classes: type) -> Callable[[Any], Any]:
 def evaluate(b: Builder, node: ast.expr) -> Value:
     activation = b.activation
     outer, activation.node = activation.node, node
+    b.spend(1)
     if type(node) not in _EVALUATORS:
         raise b.refusal(f"'{ast.unparse(node)[:40]}' can't be compiled")
     value = _EVALUATORS[type(node)](b, node)
@@ -237,7 +238,18 @@ def _list(b: Builder, node: ast.List) -> Value:
 
 @_evaluates(ast.Set)
 def _set(b: Builder, node: ast.Set) -> Value:
-    return calls.library(b, sets.set_, _display(b, tuple, node.elts))
+    if literal := b.activation.frame.code.set_literal(node):
+        members = const(literal.members)
+        return calls.library(b, sets.set_, members) if literal.is_copied else members
+    if not any(isinstance(each, ast.Starred) for each in node.elts):
+        return calls.library(b, sets.set_, _display(b, tuple, node.elts))
+    result = calls.library(b, sets.set_)
+    for each in node.elts:
+        if isinstance(each, ast.Starred):
+            calls.library(b, sets.Set.update, result, evaluate(b, each.value))
+        else:
+            calls.library(b, sets.Set.add, result, evaluate(b, each))
+    return result
 
 
 @_evaluates(ast.Dict)
@@ -245,7 +257,7 @@ def _dict(b: Builder, node: ast.Dict) -> Value:
     result = calls.library(b, dicts.dict_)
     for key, value in zip(node.keys, node.values, strict=True):
         if key is None:
-            calls.library(b, dicts.Dict.update, result, evaluate(b, value))
+            calls.library(b, dicts.spread, result, evaluate(b, value))
         else:
             operators.set_item(b, result, evaluate(b, key), evaluate(b, value))
     return result
@@ -272,6 +284,8 @@ def _comprehension(b: Builder, node: Any) -> Value:
     frame = b.activation.frame
     callee = (frame.code.inner(node), frame)
     arguments = {FIRST_ITERABLE: evaluate(b, node.generators[0].iter)}
+    if isinstance(node, ast.GeneratorExp):
+        arguments[FIRST_ITERABLE] = iteration.started(b, arguments[FIRST_ITERABLE])
     if isinstance(node, ast.ListComp):
         result = arguments[RESULT] = lists.empty(b, lists.FIRST_ROOM)
         functions.inline(b, callee, arguments)

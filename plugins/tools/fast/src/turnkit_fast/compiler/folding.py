@@ -4,17 +4,20 @@ import itertools
 import math
 import operator
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 from turnkit_fast.compiler import constants, conversion, integers, memory, records
-from turnkit_fast.compiler.builder import Builder, Value, const
+from turnkit_fast.compiler.builder import Builder, Observed, Value, const
 from turnkit_fast.compiler.errors import ERROR, NO_MEMORY, Refusal
 from turnkit_fast.compiler.learning import Transient
+from turnkit_fast.compiler.set_slots import has_fixed_order, sets_in
 from turnkit_fast.compiler.types import BOOL, Const, Int, Record, Symbol, Type
 
 MAX_TABLE = 600
 MAX_CONSTANT = 1_000_000
 """The most bits or items that an operator may give while compiling."""
+MAX_FACTORIAL = 1000
+_EXAMPLES = {type(each): each for each in (None, True, 1, 1.0, "a", (1, 1), [1, 1])}
 
 
 def folded(
@@ -34,13 +37,17 @@ def tabulated(
     A list that Python makes anew on each call can't come from a table. `picks` says that the
     function only picks out what is already there.
     """
-    if math.prod(_count(value.type) for value in values) > MAX_TABLE:
+    count = math.prod(_count(value.type) for value in values)
+    if count > MAX_TABLE:
         return None
+    b.spend(int(count) // 2)
     results: list[Any] = []
     errors: list[type[Exception] | None] = []
     for arguments in itertools.product(*(_domain(b, value.type) for value in values)):
         if _is_huge(function, arguments):
             b.fail(NO_MEMORY)
+        if _is_slow(function, arguments):
+            return None
         try:
             results.append(function(*arguments))
             errors.append(None)
@@ -48,8 +55,10 @@ def tabulated(
             errors.append(type(error))
     if not (picks or all(map(_is_immutable, results))):
         return None
+    if function is not getattr and _shows_salted_order(values, results):
+        b.program.is_for_one_process = True
     raised = set(filter(None, errors))
-    failure = raised.pop() if len(raised) == 1 else ERROR
+    failure = Observed(raised.pop()) if len(raised) == 1 else ERROR
     if not results:
         b.fail(failure)
     if len(errors) == 1:
@@ -67,6 +76,30 @@ def tabulated(
         given = iter(results)
         results = [results[0] if error else next(given) for error in errors]
     return Value(kind) if isinstance(kind, Const) else look_up(b, index, results, kind)
+
+
+def fail_for_class(b: Builder, function: Callable[..., Any], *classes: type) -> NoReturn:
+    """The compiler has no way to apply `function` to values of these classes.
+
+    That is a `TypeError` which the author may catch only if Python raises one for examples.
+    """
+    if all(cls in _EXAMPLES for cls in classes) and not b.activation.frame.code.is_ours:
+        try:
+            function(*(_EXAMPLES[cls] for cls in classes))
+        except TypeError:
+            b.fail(Observed(TypeError))
+    b.fail(TypeError)
+
+
+def _shows_salted_order(values: Sequence[Value], results: list[Any]) -> bool:
+    """May the results show the order of a set of strings, which differs between processes?"""
+    given = [each for value in values for each in memory.constants_in(value.type)]
+    salted = (not has_fixed_order(members) for each in given for members in sets_in(each))
+    may_show = any(
+        isinstance(result, str) or any(len(s) > 1 and has_fixed_order(s) for s in sets_in(result))
+        for result in results
+    )
+    return may_show and any(salted)
 
 
 def look_up(b: Builder, index: str, values: list[Any], kind: Type) -> Value:
@@ -88,6 +121,9 @@ def _count(kind: Type) -> float:
         and records.is_record(kind.cls)
         and kind.cls is not range
         and not records.is_number(kind.cls)
+        and not records.is_ours(
+            kind.cls
+        )  # Python would answer for our stand-in, not its own class.
     ):
         return math.prod(map(_count, kind.items))
     return 2 if kind is BOOL else math.inf
@@ -148,8 +184,29 @@ def _is_immutable(value: Any) -> bool:
 
 def _is_huge(function: Callable[..., Any], arguments: tuple[Any, ...]) -> bool:
     """As `9 ** 9 ** 9` is, which must not hang the compiler if the rules never get to it."""
-    sizes = [each for each in arguments if isinstance(each, int) and each > MAX_CONSTANT]
-    if function is operator.mul:
-        return bool(sizes) and any(isinstance(each, Sequence) for each in arguments)
-    grows = function in (operator.pow, operator.lshift, pow)
-    return grows and len(arguments) == 2 and bool(sizes) and sizes[-1] is arguments[1]
+    if len(arguments) != 2:
+        return False
+    numbers = [each for each in arguments if isinstance(each, int)]
+    if function is operator.mul and len(numbers) == 1:
+        items = arguments[0] if isinstance(arguments[1], int) else arguments[1]
+        return numbers[0] * _size(items) > MAX_CONSTANT
+    if function is operator.lshift and len(numbers) == 2:
+        return numbers[1] > MAX_CONSTANT
+    if function in (operator.pow, pow) and len(numbers) == 2:
+        return (_size(numbers[0]) - 1) * numbers[1] > MAX_CONSTANT
+    return False
+
+
+def _size(value: Any) -> int:
+    """How many bits or items it has."""
+    if isinstance(value, int):
+        return value.bit_length()
+    return len(value) if isinstance(value, tuple | list | str) else 0
+
+
+def _is_slow(function: Callable[..., Any], arguments: tuple[Any, ...]) -> bool:
+    """As `sum(range(10**12))` is. Compiled code can stop in the middle, and Python's can't."""
+    if function in (math.factorial, math.comb, math.perm):
+        return any(isinstance(each, int) and each > MAX_FACTORIAL for each in arguments)
+    is_long = any(isinstance(each, range) and each[MAX_CONSTANT:] for each in arguments)
+    return is_long and function is not len and function is not getattr

@@ -6,8 +6,17 @@ import contextlib
 from collections.abc import Callable
 from types import FunctionType
 
-from turnkit_fast.compiler import flow, memory, statements, units, variables
-from turnkit_fast.compiler.builder import NONE, Activation, Builder, Dead, Frame, Value, const
+from turnkit_fast.compiler import flow, memory, parameters, statements, units, variables
+from turnkit_fast.compiler.builder import (
+    NONE,
+    Activation,
+    Builder,
+    Dead,
+    Frame,
+    Handler,
+    Value,
+    const,
+)
 from turnkit_fast.compiler.closures import OUTLIVED, RESUMABLE, Callee, Closure, Generator
 from turnkit_fast.compiler.learning import Transient
 from turnkit_fast.compiler.library import registry
@@ -24,7 +33,15 @@ def call(
     b: Builder, function: FunctionType | Closure, arguments: list[Value], keywords: dict[str, Value]
 ) -> Value:
     code, outer, defaults = describe(b, function)
-    return invoke(b, (code, outer), _bind(b, code, arguments, keywords, defaults))
+    return enter(b, (code, outer), _bind(b, code, arguments, keywords, defaults))
+
+
+def enter(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
+    """Call a function whose parameters each have their argument."""
+    code, outer = callee
+    if outer is None and registry.is_public(code.function):
+        arguments = parameters.prepared(b, code, arguments)
+    return invoke(b, callee, arguments)
 
 
 def describe(
@@ -92,7 +109,7 @@ def invoke(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
     is_large = is_noinline if code.is_ours else code.is_large
     if code.is_ours and not is_large:
         return inline(b, callee, arguments)
-    needs_caller = b.activation.handlers or b.flag(facts, INLINED)
+    needs_caller = _handlers_for(b, callee) or b.flag(facts, INLINED)
     if not is_recursive and (needs_caller or not units.can_take(b, callee, arguments)):
         return inline(b, callee, arguments)
     if not (is_recursive or is_large or _LONG in facts.known):
@@ -105,6 +122,11 @@ def invoke(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
     return units.call(b, callee, arguments)
 
 
+def _handlers_for(b: Builder, callee: Callee) -> list[Handler]:
+    """The `except` clauses that an exception in the callee can reach."""
+    return [] if callee[0].function in registry.UNCATCHABLE else list(b.activation.handlers)
+
+
 def inline(
     b: Builder,
     callee: Callee,
@@ -113,7 +135,7 @@ def inline(
 ) -> Value:
     code, outer = callee
     frame = Frame(b.new_site(code), code, outer, repeats=b.loop is not None)
-    handlers = list(b.activation.handlers)
+    handlers = _handlers_for(b, callee)
     if on_yield and handlers:  # Out of a generator, Python turns this into another exception.
         handlers.append(((StopIteration,), None))
     with b.running(Activation(frame, b.activation, handlers, on_yield)), b.inside(frame.site):

@@ -2,12 +2,13 @@
 
 from typing import Any, NamedTuple
 
-from turnkit_fast.compiler.errors import LARGE_MEMBER, Refusal, Stop
+from turnkit_fast.compiler.errors import LARGE_MEMBER, LONG_ORDER, Refusal, Stop
 from turnkit_fast.compiler.types import Int, Type, walk
 
 MAX_BITS = 4096
 MAX_GUESSED_BITS = 1024
 """Where no stored int is that wide. LLVM takes long over products of wider ones."""
+MAX_ORDER_ROOM = 64
 
 
 class Widths(NamedTuple):
@@ -21,6 +22,11 @@ class Widths(NamedTuple):
     """May the sum or product of two words outgrow a word?"""
     large_members: bool = False
     """May a set of ints, or of pairs of ints, have a member for which it has no bit?"""
+    order_room: int = 0
+    """How many times the room that the sample needs is given to the order of a position's sets.
+
+    It is 0 as long as the rules are not known to see that order.
+    """
 
     def holding(self, shapes: tuple[Type, ...]) -> "Widths":
         """Wide enough to work with the ints in these positions."""
@@ -34,6 +40,9 @@ class Widths(NamedTuple):
     def wider(self, stop: Stop) -> "Widths | None":
         if stop == LARGE_MEMBER:
             return self._replace(large_members=True)
+        if stop == LONG_ORDER:
+            is_allowed = self.order_room < MAX_ORDER_ROOM
+            return self._replace(order_room=max(1, 2 * self.order_room)) if is_allowed else None
         if not (self.wide_shifts and self.wide_sums):
             return self._replace(wide_shifts=True, wide_sums=self.wide_shifts)
         return self._replace(bits=2 * self.bits) if 2 * self.bits <= MAX_GUESSED_BITS else None

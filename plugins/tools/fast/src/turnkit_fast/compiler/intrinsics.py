@@ -1,5 +1,6 @@
 """The functions that the compiler itself knows. All others are written in Python, in `library`."""
 
+import collections.abc
 import dataclasses
 import functools
 import operator
@@ -42,8 +43,21 @@ intrinsic(primitives.format_method)(formatting.format_method)
 intrinsic(abs, operator.abs)(lambda b, value, /: operators.unary(b, "abs", value))
 intrinsic(bool)(lambda b, value=NONE, /: boolean(comparisons.truth(b, value)))
 intrinsic(typing.cast)(lambda b, cls, value: value)
-intrinsic(type, by_class=True)(lambda b, value, /: const(symbols.class_of(value)))
 intrinsic(object.__init__)(lambda b, instance, /: NONE)
+
+
+def _is_stand_in(b: Builder, value: Value) -> bool:
+    """Is the author's code asking about an iterator or a dict's view, whose class is ours?"""
+    cls = symbols.class_of(value)
+    is_ours = cls is collections.abc.Iterator or records.is_ours(cls)
+    return is_ours and not b.activation.frame.code.is_ours
+
+
+@intrinsic(type, by_class=True)
+def _type(b: Builder, value: Value, /) -> Value:
+    if _is_stand_in(b, value):
+        raise b.refusal("type() of an iterator or of a dict's view can't be compiled")
+    return const(symbols.class_of(value))
 
 
 @intrinsic(len, by_class=True)
@@ -59,7 +73,7 @@ def _len(b: Builder, value: Value, /) -> Value | None:
     if method := attributes.special(b, value, "__len__"):
         return calls.call(b, method, [])
     if not operators.base_class(value):
-        b.fail(TypeError)
+        folding.fail_for_class(b, len, symbols.class_of(value))
     return sequences.length(b, symbols.demoted(b, value))
 
 
@@ -72,7 +86,20 @@ def _isinstance(b: Builder, value: Value, classes: Value, /) -> Value:
             raise b.refusal("isinstance() with a class that varies can't be compiled")
         return each.constant
 
-    return const(issubclass(symbols.class_of(value), accepted(classes)))
+    wanted = accepted(classes)
+    is_instance = issubclass(symbols.class_of(value), wanted)
+    if not is_instance and _is_stand_in(b, value) and not _are_everyday(wanted):
+        raise b.refusal("this isinstance() of an iterator or of a dict's view can't be compiled")
+    return const(is_instance)
+
+
+def _are_everyday(classes: Any) -> bool:
+    """Are these all classes that no iterator and no view of a dict belongs to?"""
+    parts = classes if isinstance(classes, tuple) else typing.get_args(classes)
+    if parts:
+        return all(map(_are_everyday, parts))
+    everyday = (int, float, str, tuple, list, dict, set, frozenset, range, type(None))
+    return issubclass(classes, everyday) or not records.is_standard(classes.__module__)
 
 
 @intrinsic(getattr)
@@ -98,7 +125,13 @@ def _hasattr(b: Builder, value: Value, name: Value, /) -> Value | None:
 
 def _has(b: Builder, value: Value, name: str) -> bool:
     cls = symbols.class_of(value)
-    if records.find(cls, name) is not records.ABSENT and not isinstance(value.type, Object):
+    found = records.find(cls, name)
+    is_computed = found is records.ABSENT and records.written(cls, "__getattr__")
+    if is_computed or (_is_stand_in(b, value) and name not in ("__iter__", "__len__")):
+        raise b.refusal(f"asking whether a {cls.__name__} has an attribute can't be compiled")
+    if isinstance(found, property) and records.is_written(found.fget):
+        attributes.get(b, value, name)  # If it raises an AttributeError, the code stops.
+    if found is not records.ABSENT and not isinstance(value.type, Object):
         return True
     if value.is_const:
         return hasattr(value.constant, name)

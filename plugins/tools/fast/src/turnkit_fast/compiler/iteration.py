@@ -11,6 +11,7 @@ from turnkit_fast.compiler import (
     calls,
     coroutines,
     flow,
+    folding,
     functions,
     integers,
     lists,
@@ -35,6 +36,23 @@ _ROLLED = "<rolled>"
 
 def for_each(b: Builder, iterable: Value, body: Body) -> None:
     symbols.by_class(b, iterable, lambda one: _for_each(b, symbols.demoted(b, one), body))
+
+
+def started(b: Builder, iterable: Value) -> Value:
+    """What to loop over later, so that it is as if `iter` were called on the iterable now.
+
+    That matters for a set, a dict or a deque, which notice a change from that moment on.
+    """
+
+    def start(one: Value) -> Value:
+        cls = symbols.class_of(one)
+        if not (hasattr(cls, "__iter__") or hasattr(cls, "__getitem__")):
+            folding.fail_for_class(b, iter, cls)
+        is_fixed = cls is frozenset or (one.is_const and not records.written(cls, "__iter__"))
+        method = None if is_fixed else attributes.special(b, one, "__iter__")
+        return calls.call(b, method, []) if method else one
+
+    return symbols.by_class(b, iterable, start)
 
 
 def collected(b: Builder, iterable: Value) -> Value:
@@ -76,7 +94,7 @@ def _for_each(b: Builder, value: Value, body: Body) -> None:
     elif not issubclass(cls, tuple | str | list | range):
         if hasattr(cls, "__iter__") or hasattr(cls, "__getitem__"):
             raise b.refusal(f"a loop over a {cls.__name__} can't be compiled")
-        b.fail(TypeError)
+        folding.fail_for_class(b, iter, cls)
     elif not _unrolled(b, value, body):
         (_over_range if cls is range else _over_sequence)(b, value, body)
 

@@ -6,6 +6,7 @@ from typing import Any
 import attrs
 
 from turnkit_fast.compiler import records
+from turnkit_fast.compiler.effort import Effort
 from turnkit_fast.compiler.errors import Refusal
 from turnkit_fast.compiler.layout import Layout
 from turnkit_fast.compiler.learning import ConstantTypes
@@ -35,7 +36,8 @@ _THRESHOLDS = (2**7 - 1, 2**15 - 1, 2**32 - 1)
 
 
 class Lattice:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, effort: Effort) -> None:
+        self.spend = effort.spend
         self.constants = ConstantTypes(self, layout)
 
     def lift(self, kind: Type) -> Type:
@@ -57,6 +59,7 @@ class Lattice:
     def join(self, one: Type, other: Type) -> Type:
         if one is NEVER or other is NEVER or one == other:
             return other if one is NEVER else one
+        self.spend(1)
         found: dict[object, Type] = {}
         for kind in (*self._variants(one), *self._variants(other)):
             key = family(kind)
@@ -80,6 +83,7 @@ class Lattice:
         if isinstance(one, Int):
             return _span(one, other)
         if isinstance(one, Symbol):
+            self.spend(len(other.choices) // 4)
             return Symbol(one.choices | other.choices)
         if isinstance(one, Object):
             self.merge(one.facts, other.facts)

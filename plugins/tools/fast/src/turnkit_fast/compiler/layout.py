@@ -49,8 +49,9 @@ class Layout:
 
     def __init__(self, shapes: tuple[Type, ...] = ()) -> None:
         self.numbers: dict[Const, int] = {}
+        self._last_numbers: dict[Symbol, int] = {}
         self._tags: dict[object, int] = {}
-        self._slots: dict[Type, tuple[Slot, ...]] = {}
+        self._slots: dict[int, tuple[Type, tuple[Slot, ...]]] = {}
         for kind in (part for shape in shapes for part in walk(shape)):
             self.slots(kind)
             self.tag(kind)
@@ -70,9 +71,9 @@ class Layout:
     def slots(self, kind: Type) -> tuple[Slot, ...]:
         if isinstance(kind, Const):
             return ()
-        if kind not in self._slots:
-            self._slots[kind] = self._find_slots(kind)
-        return self._slots[kind]
+        if id(kind) not in self._slots:  # By identity, since comparing large types is slow.
+            self._slots[id(kind)] = (kind, self._find_slots(kind))
+        return self._slots[id(kind)][1]
 
     def _find_slots(self, kind: Type) -> tuple[Slot, ...]:
         if kind is NEVER:
@@ -82,7 +83,7 @@ class Layout:
         if isinstance(kind, Int):
             return (int_slot(kind),)
         if isinstance(kind, Symbol):
-            last = self.number(self.choices(kind)[-1])
+            last = self._last_number(kind)
             return (int_slot(Int(0, last)),) if len(kind.choices) > 1 else ()
         if isinstance(kind, Record):
             return tuple(slot for item in kind.items for slot in self.slots(item))
@@ -90,6 +91,11 @@ class Layout:
             tag = int_slot(Int(0, max(map(self.tag, kind.variants))))
             return (tag, *(slot for variant in kind.variants for slot in self.slots(variant)))
         return (ADDRESS, COUNTER) if isinstance(kind, Seq | Array) else (ADDRESS,)
+
+    def _last_number(self, kind: Symbol) -> int:
+        if kind not in self._last_numbers:
+            self._last_numbers[kind] = self.number(self.choices(kind)[-1])
+        return self._last_numbers[kind]
 
     def size(self, kind: Type) -> int:
         return sum(slot.size for slot in self.slots(kind))

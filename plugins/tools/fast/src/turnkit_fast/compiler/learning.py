@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeGuard
 from turnkit_fast.compiler import records
 from turnkit_fast.compiler.errors import Refusal
 from turnkit_fast.compiler.layout import Layout
-from turnkit_fast.compiler.library import bitsets, stand_ins
+from turnkit_fast.compiler.library import bitsets, set_tables, stand_ins
 from turnkit_fast.compiler.types import (
     BOOL,
     COUNT,
@@ -22,6 +22,7 @@ from turnkit_fast.compiler.types import (
     MAX_WORD,
     RESIZED,
     SHARED,
+    WORD,
     Collection,
     Const,
     Facts,
@@ -47,6 +48,8 @@ _LARGE_BOUNDS = ((2**28, 2**31 - 1), (2**54, 2**56 - 1))
 _ITEM_BOUNDS = ((15, 2**5 - 1), (63, 2**7 - 1), (2**13, 2**15 - 1), *_LARGE_BOUNDS)
 _LONE_BOUNDS = ((3, 2**5 - 1), (63, 2**8 - 1), *_LARGE_BOUNDS)
 """For the largest int in the sample, the bound that is allowed for."""
+CODE = Int(0, set_tables.MAX_CODE)
+TABLE_SIZE = Int(set_tables.SMALLEST_SIZE, set_tables.LARGEST_SIZE)
 
 
 class Transient:
@@ -159,8 +162,19 @@ class ConstantTypes(Learner):
             COUNT: Int(bitsets.WORDS, bitsets.WORDS),
         }
         self.counts.known = {ESCAPES: BOOL, ITEM: Int(0, bitsets.FULL), RESIZED: BOOL}
+        self.tables, self.codes, self.hashes = Facts(), Facts(), Facts()
+        """For the tables that keep the order of sets, and for the two lists inside each."""
+        self.codes.known = {ESCAPES: BOOL, ITEM: CODE, COUNT: TABLE_SIZE}
+        self.hashes.known = {ESCAPES: BOOL, ITEM: WORD, RESIZED: BOOL}
+        self.tables.known = {
+            ESCAPES: BOOL,
+            "codes": Object(list, self.codes),
+            "hashes": Object(list, self.hashes),
+            **dict.fromkeys(("used", "fill", "finger"), WORD),
+        }
 
     def of(self, values: list[Any], depth: int = 0) -> Type:
+        self.lattice.spend(1 + len(values) // 16)
         return self.lattice.join_all(variants(super().of(values, depth)))
 
     def containers(self, cls: type, values: list[Any], depth: int) -> Type:
@@ -292,4 +306,5 @@ def _is_square(kind: Type) -> TypeGuard[Record]:
     """Is it a pair of ints, which equals another just if they do?"""
     if not (isinstance(kind, Record) and [type(item) for item in kind.items] == [Int, Int]):
         return False
-    return records.compares_all(kind.cls) and not records.is_number(kind.cls)
+    is_special = records.is_number(kind.cls) or records.written(kind.cls, "__hash__")
+    return records.compares_all(kind.cls) and not is_special

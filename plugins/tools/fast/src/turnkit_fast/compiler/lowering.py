@@ -10,6 +10,7 @@ from turnkit_fast.compiler import (
     floats,
     folding,
     integers,
+    iteration,
     lists,
     memory,
     objects,
@@ -24,10 +25,12 @@ from turnkit_fast.compiler.calls import intrinsic
 from turnkit_fast.compiler.context import FUEL
 from turnkit_fast.compiler.errors import MISFIT, Entangled
 from turnkit_fast.compiler.library import hashing, primitives, sets
+from turnkit_fast.compiler.stored_orders import StoredOrders
 from turnkit_fast.compiler.types import (
     ITEM,
     LENGTH,
     NEVER,
+    ORDERED,
     WORD,
     Int,
     Object,
@@ -75,7 +78,8 @@ def _is_short(b: Builder, value: Value) -> Value:
 
 @intrinsic(primitives.is_indexable)
 def _is_indexable(b: Builder, value: Value) -> Value:
-    if symbols.is_mixed(value) or records.written(symbols.class_of(value), "__iter__"):
+    methods = ("__iter__", "__getitem__", "__len__")
+    if symbols.is_mixed(value) or any(records.written(symbols.class_of(value), m) for m in methods):
         return const(False)
     if isinstance(value.type, Object):
         return const(value.type.cls is list and not lists.is_resized(b, value.type))
@@ -138,9 +142,11 @@ def _share_by_content(b: Builder, container: Value, *contents: Value) -> Value:
     holds_both = facts.get(_HOLDS_OBJECTS) is not NEVER and facts.get(_HOLDS_VALUES) is not NEVER
     if b.program.shares and holds_both:
         raise Entangled
-    if b.program.shares and not holds_objects:
+    cls = symbols.class_of(container)
+    # A set that keeps its order shares only with others that do.
+    is_apart = cls in sets.SETS and not b.program.shares_sets and not b.flag(facts, ORDERED)
+    if b.program.shares and not (holds_objects or is_apart):
         classes = {type(each) for kind in kinds for each in memory.constants_in(kind)}
-        cls = symbols.class_of(container)
         outline = (set if cls in sets.SETS else cls, frozenset(classes), *map(family, kinds))
         b.types.merge(b.program.functions[outline], facts)
     return NONE
@@ -218,6 +224,36 @@ def _freeze(b: Builder, value: Value) -> Value:
     return memory.record([objects.get_field(b, value, n) for n in objects.field_names(b, value)])
 
 
+@intrinsic(primitives.is_frozen)
+def _is_frozen(b: Builder, value: Value) -> Value:
+    return boolean(objects.is_frozen(b, conversion.lifted(b, value)))
+
+
+@intrinsic(primitives.has_own, by_class=True)
+def _has_own(b: Builder, value: Value, method: Value) -> Value:
+    cls = symbols.class_of(value)
+    return const(bool(records.written(cls, method.constant)) and not records.is_ours(cls))
+
+
+@intrinsic(primitives.may_have_own)
+def _may_have_own(b: Builder, value: Value, *methods: Value) -> Value:
+    return const(symbols.may_have_own(b, value, *(method.constant for method in methods)))
+
+
+@intrinsic(primitives.hash_may_change)
+def _hash_may_change(b: Builder, key: Value) -> Value:
+    held = [part.cls for part in walk(key.type) if isinstance(part, Object)]
+    if not any(cls is not sets.FrozenSet for cls in held):
+        return const(False)
+    has_generated = any(records.has_equality(cls) and not records.is_ours(cls) for cls in held)
+    return const(has_generated or symbols.may_have_own(b, key, "__hash__"))
+
+
+@intrinsic(primitives.started)
+def _started(b: Builder, iterable: Value) -> Value:
+    return iteration.started(b, iterable)
+
+
 @intrinsic(primitives.is_mutable)
 def _is_mutable(b: Builder, value: Value) -> Value:
     kinds = [part for part in walk(value.type) if isinstance(part, Object)]
@@ -261,15 +297,19 @@ def _rolled(b: Builder, count: Value) -> Value:
     return memory.record([const(0), stop, const(1)], range, ("start", "stop", "step"))
 
 
+def _stored_orders(b: Builder, orders: Value) -> StoredOrders | None:
+    return None if orders.holds(None) or not orders.type.length else StoredOrders(b, orders)
+
+
 @intrinsic(primitives.read_row)
-def _read_row(b: Builder, shape: Value, row: Value) -> Value:
-    return rows.read(b, shape.constant.shape, row.register)
+def _read_row(b: Builder, shape: Value, row: Value, orders: Value = NONE) -> Value:
+    return rows.read(b, shape.constant.shape, row.register, _stored_orders(b, orders))
 
 
 @intrinsic(primitives.write_row)
-def _write_row(b: Builder, shape: Value, row: Value, value: Value) -> Value:
+def _write_row(b: Builder, shape: Value, row: Value, value: Value, orders: Value = NONE) -> Value:
     memory.clear(b, row.register, row.type.length * ctypes.sizeof(row.type.item))
-    rows.write(b, shape.constant.shape, row.register, value)
+    rows.write(b, shape.constant.shape, row.register, value, _stored_orders(b, orders))
     return NONE
 
 
@@ -292,8 +332,14 @@ def _should_pause(b: Builder, work: Value) -> Value:
 
 @intrinsic(primitives.wrapping_product)
 def _wrapping_product(b: Builder, one: Value, other: Value) -> Value:
-    x, y = (integers.as_int(b, value).register for value in (one, other))
+    x, y = (integers.resized(b, integers.as_int(b, value), WORD) for value in (one, other))
     return Value(WORD, b.emit(f"mul i64 {x}, {y}"))
+
+
+@intrinsic(primitives.wrapping_sum)
+def _wrapping_sum(b: Builder, one: Value, other: Value) -> Value:
+    x, y = (integers.resized(b, integers.as_int(b, value), WORD) for value in (one, other))
+    return Value(WORD, b.emit(f"add i64 {x}, {y}"))
 
 
 @intrinsic(primitives.prefetch)

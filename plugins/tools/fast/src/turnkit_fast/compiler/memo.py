@@ -5,19 +5,53 @@ A recursive helper needs its cache to be quick, so its results are kept in a tab
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Iterator
 from typing import Any
 
-from turnkit_fast.compiler import calls, flow, folding, functions, memory, records
-from turnkit_fast.compiler.builder import Builder, Value, const
+from turnkit_fast.compiler import (
+    cache_keys,
+    calls,
+    flow,
+    folding,
+    functions,
+    memory,
+    records,
+    symbols,
+)
+from turnkit_fast.compiler.builder import NONE, Builder, Value, const
+from turnkit_fast.compiler.cache_keys import Part
 from turnkit_fast.compiler.context import MEMO_HALF, MEMO_SLOTS
 from turnkit_fast.compiler.library import builtins, sets
 from turnkit_fast.compiler.source import code_of
-from turnkit_fast.compiler.types import ITEM, NEVER, Object, is_flat, walk
+from turnkit_fast.compiler.types import (
+    FLOAT,
+    ITEM,
+    NEVER,
+    Const,
+    Object,
+    Record,
+    Seq,
+    Symbol,
+    Type,
+    Union,
+    is_flat,
+    walk,
+)
 
 
 def call(b: Builder, cached: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
-    helper, values = cached.__wrapped__, [*arguments, *keywords.values()]
+    _refuse_confusable_keys(b, cached, arguments, keywords)
+    return _call(b, cached, arguments, keywords)
 
+
+def call_property(b: Builder, getter: Any, instance: Value) -> Value:
+    """A `cached_property`. Each instance has its own result, so no keys can be confused."""
+    return _call(b, functools.cache(getter), [instance], {})
+
+
+def _call(b: Builder, cached: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+    helper, values = cached.__wrapped__, [*arguments, *keywords.values()]
     held = (part for value in values for part in walk(value.type) if isinstance(part, Object))
     if any(part.cls is not sets.FrozenSet for part in held):
         raise b.refusal("a cache on something that can change can't be compiled")
@@ -37,6 +71,7 @@ def call(b: Builder, cached: Any, arguments: list[Value], keywords: dict[str, Va
         compute()  # That it compiles shows that it is pure, so Python's own cache may be asked.
         discard()
         if result := folding.folded(b, ask, values, picks=True):
+            b.program.has_cached_results = True
             return result
     is_recursive = records.is_written(helper) and b.flag(
         b.program.functions[code_of(helper)], functions.RECURSIVE
@@ -44,6 +79,59 @@ def call(b: Builder, cached: Any, arguments: list[Value], keywords: dict[str, Va
     result = _memoized(b, (cached, *keywords), values, compute) if is_recursive else compute()
     calls.library(b, builtins.freeze, result)  # In Python, all callers get the very same object.
     return result
+
+
+def _refuse_confusable_keys(
+    b: Builder, cached: Any, arguments: list[Value], keywords: dict[str, Value]
+) -> None:
+    """Make sure that Python's cache can't answer this call with the result of a different one."""
+    values = list(arguments)
+    if keywords:  # Python's key has a mark at this place, and then each name and its value.
+        values.append(NONE)
+    for name, value in keywords.items():
+        values += [const(name), value]
+    parts = set(_parts_of(b, Record(tuple, tuple(value.type for value in values))))
+    if cached.cache_parameters()["typed"]:
+        parts = {part for part in parts if len(part.path) > 1}
+    if cached not in b.program.cache_keys:
+        b.program.cache_keys[cached] = cache_keys.parts_in_cache(cached)
+    known = b.program.cache_keys[cached]
+    b.spend(len(parts) * len(known) // 20)
+    if classes := cache_keys.confusable(known | parts, parts):
+        one, other = sorted(cls.__name__ for cls in classes)
+        raise b.refusal(
+            f"the cached {cached.__name__}() is given values of the classes {one} and {other}, "
+            "and its cache takes equal ones for each other; pass values of one class"
+        )
+    known |= parts
+    for value in values:
+        if any(kind is FLOAT for kind in walk(value.type)):
+            calls.library(b, builtins.stop_at_negative_zero, value)
+
+
+def _parts_of(b: Builder, kind: Type, path: tuple[int, ...] = ()) -> Iterator[Part]:
+    """Like `cache_keys.parts_of`, for all the values of a type."""
+    if isinstance(kind, Const | Symbol):
+        for constant in memory.constants_in(kind):
+            yield from cache_keys.parts_of(constant, path)
+    elif isinstance(kind, Union):
+        for variant in kind.variants:
+            yield from _parts_of(b, variant, path)
+    elif isinstance(kind, Record):
+        if not records.compares_all(kind.cls):
+            raise b.refusal(
+                f"a cache takes equal {kind.cls.__name__}s for each other, though they may differ "
+                "in a field; pass the fields that the function needs"
+            )
+        yield Part(path, kind.cls)
+        for index, item in enumerate(kind.items):
+            yield from _parts_of(b, item, (*path, index))
+    elif isinstance(kind, Seq | Object):
+        yield Part(path, kind.cls)
+        item = kind.item if isinstance(kind, Seq) else b.fact(kind.facts, ITEM)
+        yield from _parts_of(b, item, (*path, cache_keys.ANY_PLACE))
+    elif kind is not NEVER:
+        yield Part(path, symbols.class_of(Value(kind)))
 
 
 def _memoized(b: Builder, name: object, values: list[Value], compute: flow.Arm) -> Value:
@@ -75,18 +163,9 @@ def _memoized(b: Builder, name: object, values: list[Value], compute: flow.Arm) 
     keys = [b.emit(f"load i{bits}, ptr {address}, align 1") for address in (wanted, slot)]
 
     def miss() -> Value:
-        # A result that went through a set isn't kept, or it would not be tried in other orders.
-        earlier = b.emit(f"load i64, ptr {b.context('set_place')}")
-        b.do(f"store i64 0, ptr {b.context('set_place')}")
         value = compute_and_learn()
-        place = b.emit(f"load i64, ptr {b.context('set_place')}")
-
-        def keep() -> None:
-            b.do(f"store i64 {earlier}, ptr {b.context('set_place')}")
-            memory.store(b, result, b.offset(slot, MEMO_HALF), value)
-            memory.copy(b, slot, wanted, MEMO_HALF)
-
-        flow.choose(b, b.emit(f"icmp eq i64 {place}, 0"), keep)
+        memory.store(b, result, b.offset(slot, MEMO_HALF), value)
+        memory.copy(b, slot, wanted, MEMO_HALF)
         return value
 
     is_hit = b.emit(f"icmp eq i{bits} {keys[0]}, {keys[1]}")

@@ -1,4 +1,4 @@
-"""Has LLVM turn a module into machine code, loads that code, and calls it."""
+"""Loads machine code, and calls it."""
 
 import ctypes
 import functools
@@ -9,8 +9,9 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
+from turnkit_fast.compiler import backend
 from turnkit_fast.compiler.context import Context
-from turnkit_fast.compiler.errors import SET_ORDER, Stop, Stopped
+from turnkit_fast.compiler.errors import Stop, Stopped
 from turnkit_fast.compiler.types import FLOAT, WORD, Array, Record, Signature, Struct, Type
 
 _PROTOTYPE = ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.POINTER(Context), ctypes.c_char_p)
@@ -19,35 +20,10 @@ _NUMBERS = itertools.count()
 
 
 @functools.cache
-def processor() -> tuple[str, str, str]:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    features = llvm.get_host_cpu_features().flatten()
-    return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
-
-
-def _machine() -> Any:
-    triple, name, features = processor()
-    target = llvm.Target.from_triple(triple)
-    return target.create_target_machine(
-        name, features, opt=2, reloc="pic", codemodel="small", jit=True
-    )
-
-
-def machine_code(text: str) -> bytes:
-    with _LOCK:
-        machine = _machine()
-        module = llvm.parse_assembly(text, llvm.create_context())
-        module.triple, module.data_layout = machine.triple, str(machine.target_data)
-        module.verify()
-        passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(2))
-        passes.getModulePassManager().run(module, passes)
-        return bytes(machine.emit_object(module))
-
-
-@functools.cache
 def _linker() -> Any:
-    return llvm.create_lljit_compiler(_machine())
+    return llvm.create_lljit_compiler(
+        backend.target_machine(), use_jit_link=backend.LINKS_IN_ONE_PIECE
+    )
 
 
 class Routine:
@@ -62,12 +38,8 @@ class Routine:
         words = ctypes.create_string_buffer(b"".join(map(_words, arguments)) + bytes(8))
         context.reset()
         if not self._function(context, words):
-            stop = Stop(context.stop.decode())
-            if stop == SET_ORDER and context.set_place:
-                stop = Stop(f"{context.set_place.decode()}: {stop.reason}")
-            raise Stopped(
-                stop, ctypes.string_at(context.row, context.row_size) if context.row else b""
-            )
+            row = ctypes.string_at(context.row, context.row_size) if context.row else b""
+            raise Stopped(Stop(context.stop.decode()), row)
         return struct.unpack_from("d" if self.signature.result is FLOAT else "q", words)[0]
 
 

@@ -7,7 +7,7 @@ whether it has been assigned.
 from turnkit_fast.compiler import flow, memory, records
 from turnkit_fast.compiler.builder import Builder, Value
 from turnkit_fast.compiler.errors import MISFIT, SIDE_EFFECT
-from turnkit_fast.compiler.types import FIELDS, SHARED, Object, Record
+from turnkit_fast.compiler.types import FIELDS, SHARED, Facts, Object, Record
 
 
 def header_size(layout: Record) -> int:
@@ -19,8 +19,8 @@ def _is_checked(kind: Object) -> bool:
     return not kind.cls.__module__.startswith("turnkit_fast.compiler.library")
 
 
-def new(b: Builder, cls: type) -> Value:
-    kind = Object(cls, b.new_site(cls))
+def new(b: Builder, cls: type, facts: Facts | None = None) -> Value:
+    kind = Object(cls, facts or b.new_site(cls))
     layout = b.fact(kind.facts, FIELDS)
     address = memory.allocate_object(b, kind, header_size(layout) + b.layout.size(layout))
     memory.clear(b, address, header_size(layout))
@@ -66,6 +66,10 @@ def freeze(b: Builder, value: Value) -> None:
     flow.choose(
         b, _byte(b, value, 0), lambda: None, lambda: b.do(f"store i8 1, ptr {value.register}")
     )
+
+
+def is_frozen(b: Builder, value: Value) -> str:
+    return _byte(b, value, 0)
 
 
 def field_names(b: Builder, value: Value) -> tuple[str, ...]:

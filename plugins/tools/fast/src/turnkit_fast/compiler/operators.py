@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -52,15 +53,39 @@ def _binary(b: Builder, name: str, left: Value, right: Value, in_place: bool) ->
     if is_number(left) and is_number(right):
         known = folding.folded(b, python_operator(name), [left, right])
         return known if known and is_number(known) else _arithmetic(b, name, left, right)
-    methods = [(left, f"__{name}__", right), (right, f"__r{name}__", left)]
+    methods = _methods_for(name, left, right)
     if in_place and attributes.special(b, left, f"__i{name}__"):
-        methods.insert(0, (left, f"__i{name}__", right))
+        # A list's `+=` is tried only after the other operand's `__radd__`.
+        is_last = symbols.class_of(left) in (list, collections.deque)
+        methods.insert(len(methods) if is_last else 0, (left, f"__i{name}__", right))
     elif not any(records.written(symbols.class_of(v), method) for v, method, _ in methods):
         is_finite = all(v.is_const or isinstance(v.type, Symbol) for v in (left, right))
         if is_finite or (name == "mod" and left.is_const):
             if known := folding.tabulated(b, python_operator(name), [left, right]):
                 return known
     return by_methods(b, methods, lambda: _on_builtins(b, name, left, right))
+
+
+def _methods_for(name: str, left: Value, right: Value) -> list[tuple[Value, str, Value]]:
+    """The methods behind a binary operator, in the order in which Python tries them."""
+    forward, reflected = (left, f"__{name}__", right), (right, f"__r{name}__", left)
+    mine, theirs = symbols.class_of(left), symbols.class_of(right)
+    if mine is theirs:
+        return [forward]
+    is_overridden = records.find(theirs, reflected[1]) is not records.find(mine, reflected[1])
+    if issubclass(theirs, mine) and is_overridden:
+        return [reflected, forward]
+    is_answered = takes_as_number(mine, theirs) or (name == "mod" and issubclass(mine, str))
+    if is_answered and not records.written(mine, forward[1]) and hasattr(mine, forward[1]):
+        return [forward]  # Python's own method answers, so the other's is never asked.
+    return [forward, reflected]
+
+
+def takes_as_number(cls: type, other: type) -> bool:
+    """Do the builtin methods of an int or float of this class accept the other as an operand?"""
+    if issubclass(cls, float):
+        return issubclass(other, int | float)
+    return issubclass(cls, int) and issubclass(other, int)
 
 
 def by_methods(b: Builder, methods: list[tuple[Value, str, Value]], otherwise: flow.Arm) -> Value:
@@ -96,7 +121,7 @@ def _on_builtins(b: Builder, name: str, left: Value, right: Value) -> Value:
         cls = symbols.class_of(value)
         if cls.__module__ != "builtins" and hasattr(cls, method) and not base_class(value):
             raise b.refusal(f"this operator on a {cls.__name__} can't be compiled")
-    b.fail(TypeError)
+    folding.fail_for_class(b, python_operator(name), *map(symbols.class_of, (left, right)))
 
 
 def _arithmetic(b: Builder, name: str, left: Value, right: Value) -> Value:
@@ -133,7 +158,9 @@ def unary(b: Builder, name: str, operand: Value) -> Value:
             if known := folding.tabulated(b, python_operator(name), [value]):
                 return known
         if not is_number(value) or (floats.is_float(value) and name == "invert"):
-            b.fail(TypeError)
+            if (bare := symbols.demoted(b, value)) is not value:
+                return unary(b, name, bare)
+            folding.fail_for_class(b, python_operator(name), symbols.class_of(value))
         if name == "pos":
             return value if floats.is_float(value) else integers.as_int(b, value)
         if floats.is_float(value):
@@ -183,10 +210,17 @@ def _get_item(b: Builder, container: Value, index: Value) -> Value:
         return structs.get_item(b, container, index)
     if base_class(container):
         items = symbols.demoted(b, container)
-        return symbols.by_class(b, index, lambda i: sequences.get_item(b, items, as_index(b, i)))
+
+        def item_at(place: Value) -> Value:
+            if symbols.class_of(place) in (type(None), float, str, tuple):
+                classes = map(symbols.class_of, (items, place))
+                folding.fail_for_class(b, operator.getitem, *classes)
+            return sequences.get_item(b, items, as_index(b, place))
+
+        return symbols.by_class(b, index, item_at)
     if hasattr(cls, "__getitem__"):
         raise b.refusal(f"indexing a {cls.__name__} can't be compiled")
-    b.fail(TypeError)
+    folding.fail_for_class(b, operator.itemgetter(0), cls)
 
 
 def get_slice(b: Builder, container: Value, start: Value, stop: Value, step: Value) -> Value:

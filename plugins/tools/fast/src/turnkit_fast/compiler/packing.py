@@ -2,15 +2,21 @@
 
 A row holds no address, and equal positions give equal rows, so searches can copy, hash and compare
 rows without knowing the game.
+
+Equal sets can differ in their order. If the rules can see that order, it is stored apart from the
+row, as a list of numbers: for each set, the size of its table, how many of the slots are not empty,
+and the code in each slot (see `library/set_tables.py`).
 """
 
+import functools
 import struct
+from collections.abc import Iterator
 from typing import Any
 
 from turnkit_fast.compiler import records
 from turnkit_fast.compiler.layout import Layout, length_size
 from turnkit_fast.compiler.learning import packing_of
-from turnkit_fast.compiler.library import bitsets, hashing, stand_ins
+from turnkit_fast.compiler.library import bitsets, hashing, set_tables, stand_ins
 from turnkit_fast.compiler.types import (
     BOOL,
     FLOAT,
@@ -23,6 +29,7 @@ from turnkit_fast.compiler.types import (
     Symbol,
     Type,
     Union,
+    family,
     variants,
     walk,
 )
@@ -75,8 +82,44 @@ class Packer:
         """Raises `Misfit` if the value has another shape."""
         return _pack(self.layout, self.shape, value).ljust(8 * self.words, b"\0")
 
+    def orders(self, value: Any) -> list[int]:
+        """The order of each set in a value of this shape."""
+        return list(_orders(self.layout, self.shape, value))
+
     def unpack(self, row: bytes) -> Any:
         return _unpack(self.layout, self.shape, row)
+
+
+def has_fixed_codes(shape: Collection) -> bool:
+    """Is it a set whose members are all small ints, or all plain pairs of them?"""
+    item = shape.members.item
+    return shape.is_packed and (isinstance(item, Int) or family(item) is tuple)
+
+
+def _orders(layout: Layout, shape: Type, value: Any) -> Iterator[int]:
+    shape = variant_of(value, shape)
+    if isinstance(shape, Record):
+        for item, part in zip(shape.items, records.parts(value), strict=True):
+            yield from _orders(layout, item, part)
+    elif isinstance(shape, Seq):
+        for part in value:
+            yield from _orders(layout, shape.item, part)
+    elif isinstance(shape, Collection):
+        members = _members(layout, shape, value)
+        yield from _orders(layout, shape.members, members)
+        if shape.cls in (set, frozenset):
+            codes = stand_ins.codes_of(value, list(members))
+            yield from (len(codes), len(codes) - codes.count(set_tables.EMPTY), *codes)
+
+
+def _members(layout: Layout, shape: Collection, value: Any) -> tuple[Any, ...]:
+    """What a list, dict or set holds, in the order in which a row has it."""
+    if shape.cls in (list, dict):
+        return tuple(value.items() if shape.cls is dict else value)
+    if shape.is_packed:
+        packing = packing_of(shape.members.item, layout)
+        return tuple(sorted(value, key=functools.partial(bitsets.bit_of, packing)))
+    return tuple(sorted(value, key=hashing.hash_of))
 
 
 def _is_canonical(kind: Type) -> bool:
@@ -100,12 +143,8 @@ def _pack(layout: Layout, shape: Type, value: Any) -> bytes:
         pairs = zip(shape.items, records.parts(value), strict=True)
         return b"".join(_pack(layout, item, part) for item, part in pairs)
     if isinstance(shape, Collection):
-        if shape.cls in (list, dict):
-            return _pack(
-                layout, shape.members, tuple(value.items() if shape.cls is dict else value)
-            )
         if not shape.is_packed:
-            return _pack(layout, shape.members, tuple(sorted(value, key=hashing.hash_of)))
+            return _pack(layout, shape.members, _members(layout, shape, value))
         for member in value:
             _pack(layout, shape.members.item, member)
         packing = packing_of(shape.members.item, layout)

@@ -10,13 +10,21 @@ import sys
 import threading
 import warnings
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
-from turnkit_fast.compiler import intrinsics, lowering, set_lowering, units  # noqa: F401 (they register)
+from turnkit_fast.compiler import (  # noqa: F401 (all but `units` only register intrinsics)
+    intrinsics,
+    lowering,
+    order_lowering,
+    set_lowering,
+    units,
+)
 from turnkit_fast.compiler.builder import Value, const
+from turnkit_fast.compiler.cache_keys import Part
 from turnkit_fast.compiler.closures import Callee, Closure
 from turnkit_fast.compiler.context import STACK_BYTES, offset_of
-from turnkit_fast.compiler.errors import Entangled, Refusal
+from turnkit_fast.compiler.effort import Effort
+from turnkit_fast.compiler.errors import Entangled, NeedsSeparateSets, Refusal
 from turnkit_fast.compiler.interface import Entry, Widths
 from turnkit_fast.compiler.lattice import Lattice
 from turnkit_fast.compiler.layout import Layout
@@ -24,8 +32,6 @@ from turnkit_fast.compiler.library import registry
 from turnkit_fast.compiler.source import code_of
 from turnkit_fast.compiler.types import Facts, Type
 
-MAX_WORK = 300_000
-"""Loops and branches on a class that may be written, with all rewriting. It's some seconds."""
 _RECURSION = 20_000
 _COMPILING = threading.RLock()
 
@@ -45,34 +51,61 @@ def _room_to_work() -> Iterator[None]:
                 gc.enable()
 
 
-def translate(
-    entries: Mapping[str, Entry], shapes: tuple[Type, ...], widths: Widths, *, is_guarded: bool
-) -> tuple[str, dict[str, str]]:
-    """The module's text, and the reason for each entry that was refused.
+class Module(NamedTuple):
+    text: str
+    refusals: dict[str, str]
+    """The reason for each entry that was refused."""
+    is_for_one_process: bool
+    """Does the code hold hashes, or an order of a set, that another process would not have?"""
 
-    `is_guarded` is false only for the searches, whose numbers are known to fit in a word.
-    """
+
+def translate(
+    entries: Mapping[str, Entry],
+    shapes: tuple[Type, ...],
+    widths: Widths,
+    effort: Effort,
+    *,
+    is_guarded: bool,
+) -> Module:
+    """`is_guarded` is false only for the searches, whose numbers are known to fit in a word."""
     registry.load_all()
-    with contextlib.suppress(Entangled):
-        return Program(shapes, widths, is_guarded, shares=True).compile(entries)
-    return Program(shapes, widths, is_guarded, shares=False).compile(entries)
+    shares, shares_sets = True, not widths.order_room
+    while True:
+        try:
+            return Program(shapes, widths, effort, is_guarded, shares, shares_sets).compile(entries)
+        except Entangled:
+            shares = False
+        except NeedsSeparateSets:
+            shares_sets = False
 
 
 class Program:
     def __init__(
-        self, shapes: tuple[Type, ...], widths: Widths, is_guarded: bool, *, shares: bool
+        self,
+        shapes: tuple[Type, ...],
+        widths: Widths,
+        effort: Effort,
+        is_guarded: bool,
+        shares: bool,
+        shares_sets: bool,
     ) -> None:
-        """If it `shares`, sets or dicts with like contents have one type, and one copy of code."""
-        self.widths, self.is_guarded, self.shares = widths, is_guarded, shares
-        self.layout, self.facts = Layout(shapes), Facts()
-        self.types = Lattice(self.layout)
+        """If it `shares`, containers with like contents have one type, and one copy of code.
+
+        Sets do so only if it also `shares_sets`.
+        """
+        self.widths, self.effort, self.is_guarded = widths, effort, is_guarded
+        self.shares, self.shares_sets = shares, shares_sets
+        self.is_for_one_process = self.hashes_with_salt = self.has_cached_results = False
+        self.layout = Layout(shapes)
+        self.types = Lattice(self.layout, effort)
         self.units: dict[Callee, list[units.Unit]] = collections.defaultdict(list)
         self.functions: dict[object, Facts] = collections.defaultdict(Facts)
         self.closures: dict[object, Closure] = {}
+        self.cache_keys: dict[object, set[Part]] = {}
         self.tables: dict[str, str] = {}
         self.support: dict[str, str] = {}
         self._kept: dict[object, Any] = {}
-        self._names = self._work = 0
+        self._names = 0
 
     def new_name(self, hint: str) -> str:
         self._names += 1
@@ -82,12 +115,7 @@ class Program:
         """A constant of the compiler's own making, which is the same object on every pass."""
         return const(self._kept.setdefault(key or frozenset(table), table))
 
-    def count_work(self) -> None:
-        self._work += 1
-        if self._work > MAX_WORK:
-            raise Refusal("the rules are too large to compile")
-
-    def compile(self, entries: Mapping[str, Entry]) -> tuple[str, dict[str, str]]:
+    def compile(self, entries: Mapping[str, Entry]) -> Module:
         with _room_to_work():
             compiled, refusals = self._settle(entries)
         reached = list(dict.fromkeys(compiled.values()))
@@ -102,7 +130,10 @@ class Program:
         ]
         wrappers = [self._wrapper(name, unit) for name, unit in compiled.items()]
         self.support["llvm.stacksave.p0"] = "declare ptr @llvm.stacksave.p0()"
-        return "\n".join([*tables, *self.support.values(), code, *wrappers]), refusals
+        text = "\n".join([*tables, *self.support.values(), code, *wrappers])
+        # A result that Python's own cache gave may have come from a loop over a set of strings.
+        may_show_salt = self.hashes_with_salt and self.has_cached_results
+        return Module(text, refusals, self.is_for_one_process or may_show_salt)
 
     def _settle(self, entries: Mapping[str, Entry]) -> tuple[dict[str, units.Unit], dict[str, str]]:
         found, refusals = {}, {}

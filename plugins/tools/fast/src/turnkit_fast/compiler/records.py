@@ -121,6 +121,11 @@ def is_standard(module: object) -> bool:
     return top in sys.stdlib_module_names or top in ("attr", "attrs")
 
 
+def is_ours(cls: type) -> bool:
+    """Is it one of the compiler's own classes, which stands in for one of Python's?"""
+    return cls.__module__.startswith("turnkit_fast.compiler.")
+
+
 def is_written(function: Any) -> bool:
     """Did an author write this function, rather than Python or attrs?"""
     if not isinstance(function, FunctionType):

@@ -11,12 +11,16 @@ from turnkit_fast.compiler import (
     symbols,
 )
 from turnkit_fast.compiler.builder import Builder, Value, const
-from turnkit_fast.compiler.errors import MISFIT
+from turnkit_fast.compiler.errors import MISFIT, NeedsStoredOrder
 from turnkit_fast.compiler.layout import int_slot, length_size
 from turnkit_fast.compiler.learning import packed_variant, packing_of
 from turnkit_fast.compiler.library import bitsets, builtins, dicts, sets
+from turnkit_fast.compiler.packing import has_fixed_codes
+from turnkit_fast.compiler.stored_orders import StoredOrders
 from turnkit_fast.compiler.types import (
     ITEM,
+    ORDERED,
+    STORED,
     Collection,
     Int,
     Record,
@@ -32,13 +36,15 @@ from turnkit_fast.compiler.types import (
 _WORDS = Seq(tuple, Int(0, bitsets.FULL), Int(bitsets.WORDS, bitsets.WORDS))
 
 
-def read(b: Builder, shape: Type, address: str) -> Value:
+def read(b: Builder, shape: Type, address: str, orders: StoredOrders | None = None) -> Value:
     """A sequence in the result may point into the row."""
     if is_flat(shape):
         return memory.load(b, shape, address)
     if isinstance(shape, Record):
         places = _places(b, shape.items, address, 0)
-        parts = [read(b, item, place) for item, place in zip(shape.items, places, strict=True)]
+        parts = [
+            read(b, item, place, orders) for item, place in zip(shape.items, places, strict=True)
+        ]
         return memory.record(parts, shape.cls, shape.names)
     if isinstance(shape, Union):
         slot = b.layout.slots(shape)[0]
@@ -47,13 +53,13 @@ def read(b: Builder, shape: Type, address: str) -> Value:
         arms = [
             (
                 lambda v=variant: b.emit(f"icmp eq i64 {tag}, {b.layout.tag(v)}"),
-                lambda v=variant, place=place: read(b, v, place),
+                lambda v=variant, place=place: read(b, v, place, orders),
             )
             for variant, place in zip(shape.variants, places, strict=True)
         ]
         return flow.cases(b, list(arms[:-1]), arms[-1][1], speculative=False)
     if isinstance(shape, Collection):
-        return _read_collection(b, shape, address)
+        return _read_collection(b, shape, address, orders)
     assert isinstance(shape, Seq)
     count = str(shape.length.low)
     if length_size(shape):
@@ -64,7 +70,8 @@ def read(b: Builder, shape: Type, address: str) -> Value:
     site = b.new_site("items")
 
     def read_item(index: Value) -> None:
-        item = read(b, shape.item, b.offset(address, index.register, b.layout.row_size(shape.item)))
+        place = b.offset(address, index.register, b.layout.row_size(shape.item))
+        item = read(b, shape.item, place, orders)
         b.types.learn(site, ITEM, item.type)
         memory.store(b, kind, b.offset(items, index.register, b.layout.size(kind)), item)
 
@@ -74,16 +81,40 @@ def read(b: Builder, shape: Type, address: str) -> Value:
     return Value(Seq(shape.cls, kind, shape.length), items, count)
 
 
-def _read_collection(b: Builder, shape: Collection, address: str) -> Value:
+def _read_collection(
+    b: Builder, shape: Collection, address: str, orders: StoredOrders | None
+) -> Value:
     if shape.is_packed:
         result = _read_bits(b, shape, address)
         if not _is_packed_as(b, result, shape.members.item):  # It meets sets of other members.
             members = calls.library(b, sets.members, _read_bits(b, shape, address))
-            result = calls.call(b, const(shape.cls), [members])
+            result = calls.library(b, sets.from_members, const(shape.cls), members)
+        if orders:
+            orders.read(b, result, _members_without_codes(b, shape, address))
     else:
-        result = calls.call(b, const(shape.cls), [read(b, shape.members, address)])
-    calls.library(b, builtins.freeze, result)  # It is part of a position.
+        members = read(b, shape.members, address, orders)
+        if shape.cls in sets.SETS:
+            result = calls.library(b, sets.from_members, const(shape.cls), members)
+            if orders:
+                orders.read(b, result, members)
+        else:
+            result = calls.call(b, const(shape.cls), [members])
+    b.set_flag(result.type.facts, STORED)
+    if not orders and b.flag(result.type.facts, ORDERED):
+        raise NeedsStoredOrder
+    # It is part of a position. Nothing can change the inside of a frozenset anyway.
+    if shape.cls is not frozenset:
+        calls.library(b, builtins.freeze, result)
+    elif orders:
+        objects.freeze(b, result)
     return result
+
+
+def _members_without_codes(b: Builder, shape: Collection, address: str) -> Value:
+    """The members that the order of a packed set refers to by their place."""
+    if has_fixed_codes(shape):
+        return const(())
+    return calls.library(b, sets.members, _read_bits(b, shape, address))
 
 
 def _read_bits(b: Builder, shape: Collection, address: str) -> Value:
@@ -106,21 +137,23 @@ def _places(b: Builder, shapes: tuple[Type, ...], address: str, start: int) -> l
     return places
 
 
-def write(b: Builder, shape: Type, address: str, value: Value) -> None:
+def write(b: Builder, shape: Type, address: str, value: Value, orders: StoredOrders | None) -> None:
     """The row must be all zeros before. The code stops if the value isn't of this shape."""
     if is_flat(shape):
         memory.store(b, shape, address, value)
     else:
-        symbols.by_class(b, value, lambda each: _write_variant(b, shape, address, each))
+        symbols.by_class(b, value, lambda each: _write_variant(b, shape, address, each, orders))
 
 
-def _write_variant(b: Builder, shape: Type, address: str, value: Value) -> None:
+def _write_variant(
+    b: Builder, shape: Type, address: str, value: Value, orders: StoredOrders | None
+) -> None:
     variant = _variant_for(b, value, shape)
     if isinstance(shape, Union):
         slot = b.layout.slots(shape)[0]
         memory.store_slot(b, slot, address, str(b.layout.tag(variant)))
         place = _places(b, shape.variants, address, slot.size)[shape.variants.index(variant)]
-        write(b, variant, place, value)
+        write(b, variant, place, value, orders)
     elif isinstance(shape, Record):
         if shape.cls is tuple:
             parts = sequences.unpack(b, value, len(shape.items), MISFIT)
@@ -128,14 +161,14 @@ def _write_variant(b: Builder, shape: Type, address: str, value: Value) -> None:
             parts = objects.as_fields(b, value, shape.names)
         places = _places(b, shape.items, address, 0)
         for item, place, part in zip(shape.items, places, parts, strict=True):
-            write(b, item, place, part)
+            write(b, item, place, part, orders)
     elif isinstance(shape, Collection) and shape.cls in (list, dict):
         items = value if shape.cls is list else calls.library(b, dicts.pairs_of, value)
-        _write_items(b, shape.members, address, items)
+        _write_items(b, shape.members, address, items, orders)
     elif isinstance(shape, Collection):
-        _write_set(b, shape, address, conversion.lifted(b, value))
+        _write_set(b, shape, address, conversion.lifted(b, value), orders)
     elif isinstance(shape, Seq):
-        _write_items(b, shape, address, value)
+        _write_items(b, shape, address, value, orders)
 
 
 def _variant_for(b: Builder, value: Value, shape: Type) -> Type:
@@ -149,7 +182,9 @@ def _variant_for(b: Builder, value: Value, shape: Type) -> Type:
     return conversion.variant_for(b, kind, shape)
 
 
-def _write_items(b: Builder, shape: Seq, address: str, value: Value) -> None:
+def _write_items(
+    b: Builder, shape: Seq, address: str, value: Value, orders: StoredOrders | None
+) -> None:
     count = integers.confined(b, sequences.length(b, value), shape.length, MISFIT)
     if length_size(shape):
         memory.store_slot(b, int_slot(shape.length), address, count)
@@ -164,14 +199,19 @@ def _write_items(b: Builder, shape: Seq, address: str, value: Value) -> None:
 
     def write_item(index: Value) -> None:
         item = sequences.item_at(b, items, index.register)
-        write(b, shape.item, b.offset(address, index.register, size), item)
+        write(b, shape.item, b.offset(address, index.register, size), item, orders)
 
     flow.count_up(b, lambda: count, shape.length.high, write_item)
 
 
-def _write_set(b: Builder, shape: Collection, address: str, value: Value) -> None:
+def _write_set(
+    b: Builder, shape: Collection, address: str, value: Value, orders: StoredOrders | None
+) -> None:
     if not shape.is_packed:
-        _write_items(b, shape.members, address, calls.library(b, sets.in_hash_order, value))
+        members = calls.library(b, sets.in_hash_order, value)
+        _write_items(b, shape.members, address, members, orders)
+        if orders:
+            orders.write(b, value, members)
         return
     item = shape.members.item
     packing = packing_of(item, b.layout)
@@ -187,4 +227,6 @@ def _write_set(b: Builder, shape: Collection, address: str, value: Value) -> Non
         members = conversion.convert(b, members, Seq(list, item, members.type.length))
         bits = b.program.keep(packing, item) if isinstance(item, Symbol) else const(packing)
         words = calls.library(b, bitsets.as_words, members, bits)
-    _write_items(b, _WORDS, address, words)
+    _write_items(b, _WORDS, address, words, None)
+    if orders:
+        orders.write(b, value, _members_without_codes(b, shape, address))

@@ -4,42 +4,79 @@ from typing import Any
 
 from turnkit_fast.compiler import (
     calls,
-    constants,
     conversion,
-    flow,
     integers,
     lists,
     memory,
+    records,
     sequences,
     symbols,
 )
 from turnkit_fast.compiler.builder import NONE, Builder, Value, const
 from turnkit_fast.compiler.calls import intrinsic
-from turnkit_fast.compiler.errors import LARGE_MEMBER, SET_ORDER
+from turnkit_fast.compiler.errors import LARGE_MEMBER
 from turnkit_fast.compiler.learning import packed_variant, packing_of
 from turnkit_fast.compiler.library import bitsets, primitives, sets
+from turnkit_fast.compiler.set_slots import sets_in
 from turnkit_fast.compiler.types import (
+    BOOL,
+    FLOAT,
     ITEM,
-    LENGTH,
+    NEVER,
+    ORDERED,
     Int,
     Object,
     Record,
+    Seq,
     Symbol,
+    Type,
     walk,
 )
 
-_SETS_SEEN = "<sets are iterated>"
 
-intrinsic(primitives.depends_on_order)(lambda b: b.fail(SET_ORDER))
-intrinsic(primitives.in_any_order, by_class=True)(
-    lambda b, items: calls.library(b, sets.in_any_order, items)
-)
+@intrinsic(primitives.members_of)
+def _members_of(b: Builder, members: Value) -> Value:
+    return calls.library(b, sets.members, members)
+
+
+def _member_type(b: Builder, items: Value) -> Type | None:
+    """The type of the members, if this surely is a set."""
+    if symbols.class_of(items) not in sets.SETS:
+        return None
+    kind: Type = b.fact(conversion.lifted(b, items).type.facts, ITEM)
+    return kind
+
+
+@intrinsic(primitives.has_plain_members)
+def _has_plain_members(b: Builder, items: Value) -> Value:
+    kind = _member_type(b, items)
+    return const(kind is not None and all(map(_is_plain, walk(kind))))
+
+
+def _is_plain(kind: Type) -> bool:
+    if isinstance(kind, Symbol):
+        return len(kind.classes) == 1 and all(map(_compares_plainly, kind.classes))
+    if isinstance(kind, Record | Seq):
+        return _compares_plainly(kind.cls)
+    return isinstance(kind, Int) or kind in (BOOL, FLOAT, NEVER)
+
+
+def _compares_plainly(cls: type) -> bool:
+    methods = ("__eq__", "__lt__", "__gt__", "__bool__", "__len__")
+    return issubclass(cls, int | str | tuple) and not any(records.written(cls, m) for m in methods)
+
+
+@intrinsic(primitives.has_int_members)
+def _has_int_members(b: Builder, items: Value) -> Value:
+    kind = _member_type(b, items)
+    return const(isinstance(kind, Int) or kind is NEVER)
 
 
 @intrinsic(primitives.holds_sets)
 def _holds_sets(b: Builder, value: Value) -> Value:
     kinds = [part for part in walk(value.type) if isinstance(part, Object)]
-    return const(any(issubclass(kind.cls, sets.FrozenSet) for kind in kinds))
+    is_constant_set = any(any(True for _ in sets_in(c)) for c in memory.constants_in(value.type))
+    return const(is_constant_set or any(issubclass(kind.cls, sets.FrozenSet) for kind in kinds))
 
 
 @intrinsic(primitives.packing)
@@ -57,7 +94,12 @@ def _admit(b: Builder, members: Value, member: Value) -> Value:
 
 @intrinsic(primitives.share_type)
 def _share_type(b: Builder, members: Value, other: Value) -> Value:
-    b.types.merge(*(conversion.lifted(b, each).type.facts for each in (members, other)))
+    mine, theirs = (conversion.lifted(b, each).type.facts for each in (members, other))
+    if b.program.shares_sets or (b.flag(mine, ORDERED) and b.flag(theirs, ORDERED)):
+        b.types.merge(mine, theirs)
+    else:  # Each stays a type of its own, since only one of them may have to keep its order.
+        b.types.learn(mine, ITEM, b.fact(theirs, ITEM))
+        b.types.learn(theirs, ITEM, b.fact(mine, ITEM))
     return NONE
 
 
@@ -103,46 +145,3 @@ def _member_at(b: Builder, members: Value, bit: Value) -> Value:
     parts = [integers.divide(b, name, bit, const(bitsets.SIDE)) for name in ("floordiv", "mod")]
     parts = [integers.assumed(b, part, item) for part, item in zip(parts, kind.items, strict=True)]
     return memory.record(parts, kind.cls, kind.names)
-
-
-@intrinsic(primitives.set_order)
-def _set_order(b: Builder, count: Value) -> Value:
-    b.set_flag(b.program.facts, _SETS_SEEN)
-    size = integers.as_int(b, count).register
-
-    def note() -> None:
-        b.do(f"store ptr {constants.text(b, b.place())}, ptr {b.context('set_place')}")
-        known = b.emit(f"load i64, ptr {b.context('set_size')}")
-        larger = b.emit(
-            f"select i1 {b.emit(f'icmp sgt i64 {size}, {known}')}, i64 {size}, i64 {known}"
-        )
-        b.do(f"store i64 {larger}, ptr {b.context('set_size')}")
-
-    flow.choose(b, b.emit(f"icmp sgt i64 {size}, 1"), note)
-    _count_unfinished(b, 1)
-    return Value(LENGTH, b.emit(f"load i64, ptr {b.context('set_order')}"))
-
-
-def _count_unfinished(b: Builder, change: int) -> Value:
-    address = b.context("set_unfinished")
-    count = b.emit(f"load i64, ptr {address}")
-    b.do(f"store i64 {b.emit(f'add i64 {count}, {change}')}, ptr {address}")
-    return NONE
-
-
-intrinsic(primitives.set_finished)(lambda b: _count_unfinished(b, -1))
-intrinsic(primitives.may_see_sets)(lambda b: const(b.flag(b.program.facts, _SETS_SEEN)))
-
-
-@intrinsic(primitives.use_set_order)
-def _use_set_order(b: Builder, order: Value) -> Value:
-    place, size, unfinished = (b.context(f"set_{name}") for name in ("place", "size", "unfinished"))
-    is_seen, is_left = (
-        b.emit(f"icmp ne i64 {b.emit(f'load i64, ptr {at}')}, 0") for at in (place, unfinished)
-    )
-    every = b.emit(f"add i64 {b.emit(f'load i64, ptr {size}')}, 1")
-    wanted = b.emit(f"select i1 {is_left}, i64 {every}, i64 3")
-    for address in (place, size, unfinished):
-        b.do(f"store i64 0, ptr {address}")
-    b.do(f"store i64 {integers.as_int(b, order).register}, ptr {b.context('set_order')}")
-    return Value(LENGTH, b.emit(f"select i1 {is_seen}, i64 {wanted}, i64 0"))

@@ -6,13 +6,15 @@ import __future__
 import ast
 import collections
 import copy
+import dis
 import functools
+import itertools
 import linecache
 import os
 import warnings
 from collections.abc import Iterator
 from types import CodeType, FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 from turnkit_fast.compiler.errors import NoSource
 
@@ -58,9 +60,35 @@ class Code:
             self._inner[node] = Code(function, self.function)
         return self._inner[node]
 
+    def set_literal(self, node: ast.Set) -> SetLiteral | None:
+        """The frozenset that CPython made of a display such as `{1, 2, 3}`, if it made one."""
+        span = (node.lineno, node.end_lineno, node.col_offset, node.end_col_offset)
+        return _set_literals(self.function).get(span)
+
     def place(self, node: ast.AST) -> str:
         file = os.path.basename(self.function.__code__.co_filename)
         return f"{file}, line {getattr(node, 'lineno', self.node.lineno)}"
+
+
+class SetLiteral(NamedTuple):
+    members: frozenset[Any]
+    is_copied: bool
+    """Is a new set made from it? A `for` loop or an `in` uses the frozenset itself."""
+
+
+@functools.lru_cache(maxsize=100)
+def _set_literals(function: FunctionType) -> dict[tuple[int | None, ...], SetLiteral]:
+    """Each constant frozenset in the function's bytecode, by the place in the source it is from."""
+    found = {}
+    for code in _nested_code(function.__code__):
+        steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+        for step, following in itertools.pairwise(steps):
+            if isinstance(step.argval, frozenset):
+                if step.positions is None or step.positions.col_offset is None:
+                    raise NoSource(f"the bytecode of {function.__qualname__} has no columns")
+                is_copied = following.opname == "SET_UPDATE"
+                found[tuple(step.positions)] = SetLiteral(step.argval, is_copied)
+    return found
 
 
 def _in_scope(node: ast.AST) -> Iterator[ast.AST]:

@@ -22,7 +22,7 @@ from turnkit_fast.compiler import (
     source,
     variables,
 )
-from turnkit_fast.compiler.builder import NONE, Builder, Dead, Label, Value, const
+from turnkit_fast.compiler.builder import NONE, Builder, Dead, Label, Observed, Value, const
 from turnkit_fast.compiler.errors import ERROR
 from turnkit_fast.compiler.library import sequences as sequence_library
 
@@ -245,15 +245,32 @@ def _raise(b: Builder, node: ast.Raise) -> None:
     """The exception's message is never made: Python will, if nothing here catches it."""
     named = node.exc.func if isinstance(node.exc, ast.Call) else node.exc
     raised = expressions.evaluate(b, named) if named else NONE
-    is_class = raised.is_const and isinstance(raised.constant, type)
-    is_class &= all(map(_is_harmless, node.exc.args if isinstance(node.exc, ast.Call) else ()))
-    b.fail(raised.constant if is_class and issubclass(raised.constant, Exception) else ERROR)
+    cls = raised.constant if raised.is_const else None
+    if not (isinstance(cls, type) and issubclass(cls, Exception) and _is_simple(node, cls)):
+        b.fail(ERROR)
+    # Python itself catches an AttributeError in places, as in `getattr` with a default.
+    is_authors = not b.activation.frame.code.is_ours and not issubclass(cls, AttributeError)
+    b.fail(Observed(cls) if is_authors else cls)
+
+
+def _is_simple(node: ast.Raise, cls: type) -> bool:
+    """Is it sure that making the exception doesn't raise another one?"""
+    call = node.exc if isinstance(node.exc, ast.Call) else ast.Call(ast.Name(""), [], [])
+    if not all(map(_is_harmless, [*call.args, *(k.value for k in call.keywords), node.cause])):
+        return False
+    if constructor := records.written(cls, "__init__"):
+        names = [keyword.arg or "" for keyword in call.keywords]
+        return calls.takes(constructor, 1 + len(call.args), *names)
+    return not call.keywords
 
 
 def _is_harmless(message: ast.expr | None) -> bool:
     """Can it be left unevaluated? Otherwise it might itself raise, so Python must take over."""
     simple = (ast.Constant, ast.Name, ast.Load, ast.JoinedStr, ast.FormattedValue, ast.Tuple)
-    return message is None or all(isinstance(part, simple) for part in ast.walk(message))
+    return message is None or all(
+        isinstance(part, simple) and not getattr(part, "format_spec", None)
+        for part in ast.walk(message)
+    )
 
 
 @_executes(ast.Try)

@@ -8,20 +8,26 @@ from collections.abc import Callable, Iterable
 from types import FunctionType, MethodType
 from typing import Any
 
-from turnkit_fast.compiler import flow, folding, memory
+from turnkit_fast.compiler import cache_keys, flow, folding, memory, records
 from turnkit_fast.compiler.builder import NONE, Builder, Value
 from turnkit_fast.compiler.closures import Closure, Generator
 from turnkit_fast.compiler.library import stand_ins
 from turnkit_fast.compiler.types import (
     BOOL,
+    FIELDS,
     FLOAT,
+    ITEM,
     Const,
     Int,
     Keywords,
     Method,
+    Object,
+    Record,
     Symbol,
+    Type,
     Union,
     text_of,
+    walk,
 )
 
 Then = Callable[[Value], Value | None]
@@ -51,8 +57,28 @@ def class_of(value: Value) -> type:
 def is_mixed(value: Value) -> bool:
     kind = value.type
     if isinstance(kind, Symbol):
-        return len({type(choice.value) for choice in kind.choices}) > 1
+        return len(kind.classes) > 1
     return isinstance(kind, Union)
+
+
+def classes_in(b: Builder, kind: Type, depth: int = 4) -> set[type]:
+    """The class of everything that a value of this type may be or hold, to some depth."""
+    found: set[type] = set()
+    for part in walk(kind):
+        if isinstance(part, Record | Object):
+            found.add(part.cls)
+        if isinstance(part, Object) and depth:
+            for inner in (b.fact(part.facts, ITEM), b.fact(part.facts, FIELDS)):
+                found |= classes_in(b, inner, depth - 1)
+    for constant in memory.constants_in(kind):
+        found.update(part.cls for part in cache_keys.parts_of(constant))
+    return {cls for cls in found if not records.is_ours(cls)}
+
+
+def may_have_own(b: Builder, value: Value, *methods: str) -> bool:
+    """May the value be or hold something for which an author wrote one of these methods?"""
+    classes = classes_in(b, value.type)
+    return any(records.written(cls, method) for cls in classes for method in methods)
 
 
 def by_class(b: Builder, value: Value, then: Then) -> Value:

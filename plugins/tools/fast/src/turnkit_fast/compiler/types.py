@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import enum
+import functools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import attrs
 
-from turnkit_fast.compiler import records
+from turnkit_fast.compiler import records, set_slots
 
 MAX_WORD = 2**63 - 1
 MAX_LENGTH = 2**31 - 1
@@ -60,7 +61,7 @@ def _alike(one: Any, other: Any) -> bool:
     if isinstance(one, float | range):
         return repr(one) == repr(other)
     if isinstance(one, frozenset):
-        return one == other and set(map(Const, one)) == set(map(Const, other))
+        return _alike(tuple(one), tuple(other)) and set_slots.have_same_slots(one, other)
     if records.is_record(type(one)):
         mine, theirs = records.parts(one), records.parts(other)
         return len(mine) == len(theirs) and all(map(_alike, mine, theirs))
@@ -87,6 +88,10 @@ class Symbol(Type):
     """One of a few constants, held as a number: None, strings, enum members, functions."""
 
     choices: frozenset[Const]
+
+    @functools.cached_property
+    def classes(self) -> frozenset[type]:
+        return frozenset(type(choice.value) for choice in self.choices)
 
 
 @attrs.frozen(cache_hash=True)
@@ -146,6 +151,10 @@ ESCAPES = "<escapes>"
 """It may outlive the function call, or the turn of a loop, that made it."""
 SHARED = "<shared>"
 """It may be a constant, so changing it could be a side effect."""
+ORDERED = "<ordered>"
+"""The rules can see the order of this set, so it keeps the order that CPython would give it."""
+STORED = "<stored>"
+"""This set may have been read from a stored position."""
 
 
 @attrs.frozen(eq=False)

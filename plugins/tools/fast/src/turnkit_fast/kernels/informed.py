@@ -21,6 +21,7 @@ LINE_HASHES = 4096
 class Reached(ctypes.Structure):
     _fields_ = (("cost", c_double), ("parent", c_int32), ("is_solved", c_int32))
     state: Row
+    orders: Array
 
 
 class Waiting(ctypes.Structure):
@@ -57,8 +58,9 @@ class AStar:
         self.reindex = kernel(_reindex, self._tables())
 
     def _tables(self) -> Tables:
-        reached = array(extended(Reached, state=type(self.rules.Position().state)), 1024)
         children, source = array(self.rules.Position, 64), self.rules.Position()
+        item = extended(Reached, state=type(source.state), orders=type(source.orders))
+        reached = array(item, 1024)
         return Tables(
             reached, array(c_int32, 2048), array(Waiting, 1024), children, source, Cursor()
         )
@@ -66,7 +68,8 @@ class AStar:
     def solve(self, state: Any, budget: Budget) -> list[Any] | None:
         tables, context = self._tables(), self.rules.context
         cursor = tables.cursor
-        tables.reached[0].state, tables.reached[0].parent = self.rules.position(state).state, -1
+        start, first = self.rules.position(state), tables.reached[0]
+        first.state, first.orders, first.parent = start.state, start.orders, -1
         cursor.reached = cursor.waiting = 1
         self.reindex(context, tables)
         status = PAUSED
@@ -141,7 +144,7 @@ def _astar(expand: Rule, tables: Tables, until: int) -> int:
             if reached[parent].is_solved:
                 cursor.goal = parent
                 return DONE
-            source.state = reached[parent].state
+            source.state, source.orders = reached[parent].state, reached[parent].orders
             count = cursor.wanted = expand(source, children, 0)
             has_room = cursor.reached + count <= len(reached) and cursor.waiting + count < len(
                 frontier
@@ -158,7 +161,8 @@ def _astar(expand: Rule, tables: Tables, until: int) -> int:
             elif reached[index[slot] - 1].cost <= cost:
                 continue
             item, entry = reached[index[slot] - 1], frontier[0]
-            item.state, item.cost, item.parent = child.state, cost, parent
+            item.state, item.orders = child.state, child.orders
+            item.cost, item.parent = cost, parent
             item.is_solved = child.turn == OVER
             cursor.count += 1
             if child.payoffs[0] < math.inf:

@@ -240,7 +240,7 @@ def _simulate(
             leaf = child
         end = nodes[leaf].position
         if not nodes[leaf].proven:
-            pair[0].state, pair[0].turn = end.state, end.turn
+            pair[0].state, pair[0].orders, pair[0].turn = end.state, end.orders, end.turn
             end = pair[entries.play_out(pair, dice) if cursor.plays_out else 0]
             if end.turn != OVER:
                 if estimate is None:

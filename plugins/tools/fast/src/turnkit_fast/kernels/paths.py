@@ -26,6 +26,8 @@ class Item(ctypes.Structure):
 
     _fields_ = (("link", c_int64),)
     state: Row
+    orders: Array
+    """Only in the list."""
 
 
 class Cursor(ctypes.Structure):
@@ -52,10 +54,12 @@ class Paths:
         self.rules, self.sides = rules, {FORWARD: rules.routine("following")}
         if implements(rules.game, Reversible):
             self.sides[BACKWARD] = rules.routine("previous")
-        item, source = extended(Item, state=type(rules.Position().state)), rules.Position()
+        source = rules.Position()
+        slot = extended(Item, state=type(source.state))
+        item = extended(Item, state=type(source.state), orders=type(source.orders))
         children, parents = array(rules.Position, 256), array(c_int64, 256)
         self.tables = Tables(
-            array(item, 1024), array(item, 2048), children, parents, source, Cursor()
+            array(item, 1024), array(slot, 2048), children, parents, source, Cursor()
         )
         self.expand_layer = kernel(_expand_layer, self.sides[FORWARD], self.tables, 0, 0, 0)
         self.add_root = kernel(_add_root, self.tables, source, 0)
@@ -122,16 +126,17 @@ def _slot(table: Array, state: Row) -> Any:
     return table[slot]
 
 
-def _add(tables: Tables, slot: Item, state: Row, parent: int, side: int) -> int:
+def _add(tables: Tables, slot: Item, position: Position, parent: int, side: int) -> int:
     number: int = tables.cursor.found
-    tables.found[number].link, tables.found[number].state = parent, state
-    slot.link, slot.state = side * (number + 1), state
+    item = tables.found[number]
+    item.link, item.state, item.orders = parent, position.state, position.orders
+    slot.link, slot.state = side * (number + 1), position.state
     tables.cursor.found += 1
     return number
 
 
 def _add_root(tables: Tables, position: Position, side: int) -> int:
-    return _add(tables, _slot(tables.table, position.state), position.state, -1, side)
+    return _add(tables, _slot(tables.table, position.state), position, -1, side)
 
 
 def _rehash(old: Array, table: Array) -> int:
@@ -149,7 +154,7 @@ def _expand_layer(neighbours: Rule, tables: Tables, side: int, stop: int, until:
             return FULL
         count, last = 0, min(stop, cursor.next + AHEAD)
         while cursor.next < last:
-            source.state = found[cursor.next].state
+            source.state, source.orders = found[cursor.next].state, found[cursor.next].orders
             end = count + neighbours(source, children, count)
             if end > len(children):
                 cursor.wanted = end
@@ -164,7 +169,7 @@ def _expand_layer(neighbours: Rule, tables: Tables, side: int, stop: int, until:
                 cursor.here, cursor.there = parents[child], abs(slot.link) - 1
                 return DONE
             if not slot.link:
-                number = _add(tables, slot, children[child].state, parents[child], side)
+                number = _add(tables, slot, children[child], parents[child], side)
                 if side == FORWARD and children[child].turn == OVER:
                     cursor.here, cursor.there = number, -1
                     return DONE

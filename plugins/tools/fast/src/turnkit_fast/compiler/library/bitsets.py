@@ -4,6 +4,7 @@ import numbers
 from typing import Any
 
 from turnkit_fast.compiler.library import primitives
+from turnkit_fast.compiler.library.hashing import hash_of
 from turnkit_fast.compiler.library.primitives import rolled
 
 SIDE, BITS, WORDS, FULL = 16, 256, 8, 2**32 - 1
@@ -18,6 +19,8 @@ def bit_of(packing: Any, member: Any) -> int:
         return -1 if packing is None else packing.get(as_key(member), -1)
     if (bit := primitives.bit_of_ints(packing, member)) is not None:
         return bit
+    if primitives.may_have_own(member, "__eq__", "__hash__"):
+        primitives.stop("looking among ints for a value with its own == or hash can't be compiled")
     if packing is int:
         return primitives.for_each_class(_small, member, BITS)  # type: ignore[no-any-return]
     return primitives.for_each_class(_square, packing, member)  # type: ignore[no-any-return]
@@ -46,9 +49,11 @@ def as_key(member: Any) -> Any:
 
 
 def _hashable(member: Any) -> Any:
-    if isinstance(member, list | dict):
-        raise TypeError
-    return frozenset(member) if isinstance(member, set) else member
+    if isinstance(member, set):
+        return frozenset(member)
+    if primitives.is_mutable(member):
+        hash_of(member)  # It raises a TypeError if the member is or holds a list, for one.
+    return member
 
 
 def only_words(self: Any, allowed: tuple[int, ...]) -> Any:

@@ -5,12 +5,20 @@ import enum
 import math
 import operator
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from turnkit_fast.compiler.library import primitives
-from turnkit_fast.compiler.library.primitives import NOTHING, is_indexable, is_short
+from turnkit_fast.compiler.library.equality import same_item
+from turnkit_fast.compiler.library.primitives import (
+    NOTHING,
+    is_indexable,
+    is_sequence,
+    is_short,
+    started,
+)
 from turnkit_fast.compiler.library.registry import implements
+from turnkit_fast.compiler.library.sorting import sorted_by_keys
 
 _END = type(NOTHING)()
 COMPENSATES_FLOATS = sys.version_info >= (3, 12)
@@ -23,7 +31,7 @@ def getitem(items: Any, index: Any, /) -> Any:
 
 
 def contains(items: Any, item: Any, /) -> bool:
-    return any(each == item for each in items)
+    return any(same_item(each, item) for each in _in_any_order(items))
 
 
 def member(members: dict[Any, Any], value: Any) -> Any:
@@ -34,13 +42,28 @@ def member(members: dict[Any, Any], value: Any) -> Any:
 
 
 def freeze(value: Any) -> None:
-    if primitives.is_mutable(value) and not primitives.is_constant(value):
+    is_needed = primitives.is_mutable(value) or primitives.holds_ordered_sets(value)
+    if is_needed and not primitives.is_constant(value):
         primitives.for_each_class(_freeze, value)
 
 
 def _freeze(value: Any) -> None:
     for part in value if isinstance(value, tuple) else primitives.freeze(value):
         freeze(part)
+
+
+def stop_at_negative_zero(key: Any) -> None:
+    """A cache takes -0.0 for 0.0, though a function can tell them apart."""
+    primitives.for_each_class(_stop_at_negative_zero, key)
+
+
+def _stop_at_negative_zero(key: Any) -> None:
+    if isinstance(key, float):
+        if key == 0 and math.copysign(1, key) < 0:
+            primitives.stop("giving -0.0 to a cached function can't be compiled")
+    elif key is not None and not isinstance(key, int | str | frozenset):
+        for part in primitives.compared(key):
+            stop_at_negative_zero(part)
 
 
 def until_stop(iterator: Any) -> Iterator[Any]:
@@ -63,7 +86,7 @@ def empty_tuple() -> Any:
 
 
 @implements(iter)
-def iter_(items: Any, /) -> Any:
+def iter_(items: Iterable[Any], /) -> Any:
     return items if isinstance(items, collections.abc.Iterator) else (item for item in items)
 
 
@@ -78,9 +101,17 @@ def next_(iterator: Any, default: Any = NOTHING, /) -> Any:
     return default
 
 
+def _in_any_order(items: Any) -> Any:
+    """The items, for a use that only compares them or asks their truth.
+
+    A set of plain members then gives one result in every order, so it needn't keep its order.
+    """
+    return primitives.members_of(items) if primitives.has_plain_members(items) else items
+
+
 @implements(any)
 def any_(items: Any, /) -> bool:
-    for item in primitives.in_any_order(items):  # noqa: SIM110
+    for item in _in_any_order(items):  # noqa: SIM110
         if item:
             return True
     return False
@@ -88,7 +119,7 @@ def any_(items: Any, /) -> bool:
 
 @implements(all)
 def all_(items: Any, /) -> bool:
-    for item in primitives.in_any_order(items):  # noqa: SIM110
+    for item in _in_any_order(items):  # noqa: SIM110
         if not item:
             return False
     return True
@@ -96,31 +127,49 @@ def all_(items: Any, /) -> bool:
 
 @implements(sum)
 def sum_(items: Any, /, start: Any = 0) -> Any:
-    """From Python 3.12 on, a run of floats is summed with Neumaier's compensation."""
     if isinstance(start, str):
         raise TypeError
-    total, error = start, 0.0
+    if type(start) is int and primitives.has_int_members(items):
+        return _plain_sum(primitives.members_of(items), start)  # The same in every order.
+    if COMPENSATES_FLOATS and type(start) in (int, float):
+        return _compensated_sum(items, start)
+    return _plain_sum(items, start)
+
+
+def _plain_sum(items: Any, total: Any) -> Any:
     for item in items:
-        if COMPENSATES_FLOATS and type(total) is float and _is_compensated(item):
-            added = total + item
-            if math.isfinite(added):
-                large, small = (total, item) if abs(total) >= abs(item) else (item, total)
-                error += (large - added) + small
-            total = added
-        else:
-            total = total + item
-    return total + error if error and type(total) is float and math.isfinite(total) else total
+        total = total + item
+    return total
 
 
-def _is_compensated(item: Any) -> bool:
-    return type(item) is float or (COMPENSATES_INTS and isinstance(item, int))
+def _compensated_sum(items: Any, total: Any) -> Any:
+    """From Python 3.12 on, the first run of floats is summed with Neumaier's compensation."""
+    error, is_first_run = 0.0, True
+    for item in items:
+        if not isinstance(item, int | float):
+            if COMPENSATES_INTS and isinstance(item, complex) and item != _rounded(item):
+                primitives.stop("a sum of complex numbers with fractions can't be compiled")
+            total, error, is_first_run = _corrected(total, error), 0.0, False
+        added = total + item
+        is_compensated = type(item) is float or COMPENSATES_INTS
+        if type(total) is float and is_first_run and is_compensated and math.isfinite(added):
+            large, small = (total, item) if abs(total) >= abs(item) else (item, total)
+            error += (large - added) + small
+        total = added
+    return _corrected(total, error)
+
+
+def _corrected(total: Any, error: float) -> Any:
+    return total + error if type(total) is float and error and math.isfinite(total) else total
+
+
+def _rounded(number: complex) -> complex:
+    return complex(round(number.real), round(number.imag))
 
 
 def _extreme(is_better: Any, arguments: Any, key: Any, default: Any) -> Any:
     if len(arguments) == 1:
-        if is_short(arguments):
-            return _best(is_better, arguments[0], key, default)
-        return _best(is_better, list(arguments[0]), key, default)
+        return _best(is_better, arguments[0], key, default)
     if not arguments or default is not NOTHING:
         raise TypeError
     return _best(is_better, arguments, key, NOTHING)
@@ -128,7 +177,7 @@ def _extreme(is_better: Any, arguments: Any, key: Any, default: Any) -> Any:
 
 def _best(is_better: Any, items: Any, key: Any, default: Any) -> Any:
     best = best_rank = NOTHING
-    for item in items:
+    for item in _in_any_order(items) if key is None else items:
         rank = item if key is None else key(item)
         if best_rank is NOTHING or is_better(rank, best_rank):
             best, best_rank = item, rank
@@ -151,23 +200,27 @@ def max_(*arguments: Any, key: Any = None, default: Any = NOTHING) -> Any:
 
 @implements(sorted)
 def sorted_(items: Any, /, *, key: Any = None, reverse: bool = False) -> Any:
-    result = list(primitives.in_any_order(items) if key is None else items)
-    result.sort(key=key, reverse=reverse)
-    return result
+    result = list(_in_any_order(items) if key is None else items)
+    if key is None:
+        result.sort(reverse=reverse)
+        return result
+    return sorted_by_keys([(key(item), item) for item in result], reverse)
 
 
 @implements(reversed)
 def reversed_(items: Any, /) -> Any:
+    return primitives.for_each_class(_reversed, items)
+
+
+def _reversed(items: Any) -> Any:
     if isinstance(items, range):
         return iter(items[::-1])
-    if isinstance(items, (tuple, list, str)):
+    if isinstance(items, enum.EnumType):
+        return iter(list(items)[::-1])
+    has_items = isinstance(items, (tuple, list, str)) or primitives.has_own(items, "__getitem__")
+    if has_items and not primitives.has_own(items, "__reversed__"):
         return _backward(items, len(items))
-    if isinstance(items, (set, frozenset, collections.abc.Iterator)):
-        raise TypeError
-    is_standard = isinstance(items, (dict, collections.deque, enum.EnumType))
-    if not is_standard and isinstance(items, collections.abc.Reversible):
-        return items.__reversed__()
-    return iter(list(items)[::-1])
+    return items.__reversed__()
 
 
 def _backward(items: Any, count: int) -> Iterator[Any]:
@@ -178,7 +231,11 @@ def _backward(items: Any, count: int) -> Iterator[Any]:
 
 
 @implements(enumerate)
-def enumerate_(iterable: Any, start: int = 0) -> Iterator[Any]:
+def enumerate_(iterable: Iterable[Any], start: int = 0) -> Any:
+    return _numbered(iterable, start)
+
+
+def _numbered(iterable: Any, start: int) -> Iterator[Any]:
     number = operator.index(start)
     if is_indexable(iterable):  # So the number has bounds.
         for index in range(len(iterable)):
@@ -194,10 +251,12 @@ def zip_(*iterables: Any, strict: bool = False) -> Any:
     if is_short(iterables) and len(iterables) == 1:
         return ((item,) for item in iterables[0])
     if is_short(iterables) and len(iterables) == 2:
-        return _pairs(iterables[0], iterables[1], strict)
+        return _pairs(started(iterables[0]), started(iterables[1]), strict)
     if is_short(iterables) and len(iterables) > 2:
-        rest = zip(*iterables[1:], strict=strict)
-        return ((first, *others) for first, others in _pairs(iterables[0], rest, strict))
+        firsts, rest = started(iterables[0]), zip(*iterables[1:], strict=strict)
+        return ((first, *others) for first, others in _pairs(firsts, rest, strict))
+    if not all(isinstance(row, (tuple, list, str, range)) for row in iterables):
+        primitives.stop("zip(*...) of anything but sequences can't be compiled")
     return _transposed(iterables, strict)
 
 
@@ -208,9 +267,9 @@ def _pairs(one: Any, other: Any, strict: bool) -> Iterator[Any]:
         if strict and len(one) != len(other):
             raise ValueError
         return
-    count, rest = 0, other if _is_sequence(other) else iter(other)
+    count, rest = 0, other if is_sequence(other) else iter(other)
     for first in one:
-        if _is_sequence(other):
+        if is_sequence(other):
             second = other[count] if count < len(other) else _END
         else:
             second = next(rest, _END)
@@ -220,17 +279,11 @@ def _pairs(one: Any, other: Any, strict: bool) -> Iterator[Any]:
             return
         yield first, second
         count += 1
-    if strict and (count < len(other) if _is_sequence(other) else next(rest, _END) is not _END):
+    if strict and (count < len(other) if is_sequence(other) else next(rest, _END) is not _END):
         raise ValueError
 
 
-def _is_sequence(items: Any) -> bool:
-    return is_indexable(items) or (primitives.is_unmixed(items) and isinstance(items, list))
-
-
 def _transposed(rows: Any, strict: bool) -> Iterator[Any]:
-    if not all(isinstance(row, (tuple, list, str, range)) for row in rows):
-        primitives.stop("zip(*...) of anything but sequences can't be compiled")
     index = 0
     while rows and all(index < len(row) for row in rows):
         yield tuple([row[index] for row in rows])

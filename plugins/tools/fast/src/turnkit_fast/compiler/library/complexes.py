@@ -54,6 +54,9 @@ class ComplexMethods:
 
     __radd__, __rmul__ = __add__, __mul__
 
+    def __pos__(self: Any) -> Any:
+        return self
+
     def __neg__(self: Any) -> Any:
         return complex(-self.real, -self.imag)
 

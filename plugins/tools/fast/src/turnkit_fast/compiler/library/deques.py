@@ -18,12 +18,19 @@ class Deque:
     def __len__(self) -> int:
         return len(self._items) - self._head
 
-    def __iter__(self) -> Iterator[Any]:
-        changes = self._changes
-        for place in range(len(self)):
-            yield self[place]
+    def __iter__(self) -> Any:
+        return self._walk(range(len(self)), self._changes)
+
+    def __reversed__(self) -> Any:
+        return self._walk(range(len(self) - 1, -1, -1), self._changes)
+
+    def _walk(self, places: range, changes: int) -> Iterator[Any]:
+        for place in places:
             if self._changes != changes:
                 raise RuntimeError
+            yield self[place]
+        if self._changes != changes:
+            raise RuntimeError
 
     def _place(self, index: int) -> int:
         if not -len(self) <= index < len(self):
@@ -36,16 +43,21 @@ class Deque:
     def __setitem__(self, index: int, item: Any) -> None:
         self._items[self._place(index)] = item
 
+    def __delitem__(self, index: int) -> None:
+        items = list(self)
+        del items[index]
+        self._become(items)
+
     def __eq__(self, other: Any) -> Any:
         return list(self) == list(other) if isinstance(other, collections.deque) else NotImplemented
 
-    def append(self, item: Any) -> None:
+    def append(self, item: Any, /) -> None:
         self._changes += 1
         self._items.append(item)
         if self._limit is not None and len(self) > self._limit:
             self._head += 1
 
-    def appendleft(self, item: Any) -> None:
+    def appendleft(self, item: Any, /) -> None:
         self._changes += 1
         if not self._head:  # Make room for as many again.
             self._head = len(self._items) + 1
@@ -65,13 +77,17 @@ class Deque:
         self._head += 1
         return item
 
-    def extend(self, items: Any) -> None:
-        for item in list(items):
+    def extend(self, items: Any, /) -> None:
+        for item in self._snapshot_if_itself(items):
             self.append(item)
 
-    def extendleft(self, items: Any) -> None:
-        for item in list(items):
+    def extendleft(self, items: Any, /) -> None:
+        for item in self._snapshot_if_itself(items):
             self.appendleft(item)
+
+    def _snapshot_if_itself(self, items: Any) -> Any:
+        """Any other iterable is read an item at a time, and so sees the deque grow."""
+        return list(items) if isinstance(items, collections.deque) else items
 
     def _become(self, items: list[Any]) -> None:
         self._items, self._head = items, 0
@@ -81,7 +97,7 @@ class Deque:
         self.extend(items)
         return self
 
-    def insert(self, place: int, item: Any) -> None:
+    def insert(self, place: int, item: Any, /) -> None:
         if len(self) == self._limit:
             raise IndexError
         items = [*self]
@@ -92,7 +108,7 @@ class Deque:
     def clear(self) -> None:
         self._become([])
 
-    def rotate(self, steps: int = 1) -> None:
+    def rotate(self, steps: int = 1, /) -> None:
         if len(self) > 1:
             items, cut = list(self), -steps % len(self)
             self._become(items[cut:] + items[:cut])
@@ -100,15 +116,15 @@ class Deque:
     def reverse(self) -> None:
         self._become(list(self)[::-1])
 
-    def remove(self, item: Any) -> None:
+    def remove(self, item: Any, /) -> None:
         items = list(self)
         items.remove(item)
         self._become(items)
 
-    def count(self, item: Any) -> int:
+    def count(self, item: Any, /) -> int:
         return list(self).count(item)
 
-    def index(self, item: Any) -> int:
+    def index(self, item: Any, /) -> int:
         return list(self).index(item)
 
     def copy(self) -> Any:

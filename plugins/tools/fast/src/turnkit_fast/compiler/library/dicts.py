@@ -7,6 +7,8 @@ from typing import Any
 import attrs
 
 from turnkit_fast.compiler.library import primitives
+from turnkit_fast.compiler.library.builtins import freeze
+from turnkit_fast.compiler.library.equality import same_item
 from turnkit_fast.compiler.library.hashing import MASK, hash_of
 from turnkit_fast.compiler.library.primitives import NOTHING
 from turnkit_fast.compiler.library.registry import (
@@ -71,16 +73,24 @@ class Dict:
         self._values: list[Any] = []
         self._hashes = primitives.new_counts()
         self._slots = primitives.new_counts()  # A key's place plus 1, or 0. Open addressing.
+        self._changes = 0  # How often a key was removed. A loop over the dict watches this.
 
     def _find(self, key: Any) -> int:
         return self._place(key, hash_of(key))
 
     @noinline
     def _place(self, key: General, hashed: General) -> int:
+        if primitives.may_have_own(key, "__eq__") or primitives.may_have_own(self._keys, "__eq__"):
+            # Such a key may equal one of another class, so our own hash is of no use.
+            wanted = hash(key)
+            for place, each in enumerate(self._keys):
+                if hash(each) == wanted and same_item(each, key):
+                    return place
+            return -1
         place = -1
         while True:
             place = _next_with_hash(self._hashes, self._slots, hashed, place)
-            if place < 0 or self._keys[place] == key:
+            if place < 0 or _is_same_key(self._keys[place], key):
                 return place
 
     def __setitem__(self, key: Any, value: Any) -> None:
@@ -94,12 +104,18 @@ class Dict:
         if place >= 0:
             self._values[place] = value
         else:
-            self._keys.append(key)
-            self._values.append(value)
-            _add_hash(self._hashes, self._slots, hashed)
+            self._append(key, value, hashed)
+
+    def _append(self, key: Any, value: Any, hashed: int) -> None:
+        if primitives.hash_may_change(key):
+            freeze(key)  # If it changed, whether CPython found it again would be a matter of luck.
+        self._keys.append(key)
+        self._values.append(value)
+        _add_hash(self._hashes, self._slots, hashed)
 
     @noinline
     def _remove(self, place: General) -> Any:
+        self._changes += 1
         del self._keys[place]
         _remove_hash(self._hashes, self._slots, place)
         return self._values.pop(place)
@@ -122,6 +138,9 @@ class Dict:
 
     def __iter__(self) -> Any:
         return iter(_Keys(self))
+
+    def __reversed__(self) -> Any:
+        return reversed(_Keys(self))
 
     def get(self, key: Any, default: Any = None, /) -> Any:
         place = self._find(key)
@@ -152,6 +171,7 @@ class Dict:
             self[key] = value
 
     def clear(self) -> None:
+        self._changes += 1
         for each in (self._keys, self._values, self._hashes, self._slots):
             each.clear()
 
@@ -182,7 +202,23 @@ class Dict:
         return self
 
 
+def _is_same_key(one: Any, other: Any) -> bool:
+    if not one == other:  # noqa: SIM201 (Python asks `==`, never `!=`)
+        return False
+    is_own = primitives.may_have_own(one, "__hash__") or primitives.may_have_own(other, "__hash__")
+    return not is_own or hash(one) == hash(other)
+
+
+def spread(result: Any, mapping: Any) -> None:
+    """`**mapping`, in a dict's display."""
+    if not isinstance(mapping, dict):
+        primitives.stop("** on anything but a dict can't be compiled")
+    result.update(mapping)
+
+
 def _pairs(items: Any) -> Any:
+    if primitives.has_own(items, "keys"):
+        return ((key, items[key]) for key in list(items.keys()))
     return items.items() if isinstance(items, dict) else items
 
 
@@ -198,17 +234,22 @@ class _View:
     def __iter__(self) -> Any:
         if primitives.is_constant(self.mapping):
             return primitives.precomputed(self.listed, self.mapping)
-        return self._walk()
+        return self._walk(range(len(self.mapping)), self.mapping._changes)
 
-    def _walk(self) -> Iterator[Any]:
-        count = len(self.mapping)
-        for place in range(count):
-            last = self.mapping._hashes[-1]
+    def __reversed__(self) -> Any:
+        if primitives.is_constant(self.mapping):
+            return iter(primitives.precomputed(self.listed, self.mapping)[::-1])
+        return self._walk(range(len(self.mapping) - 1, -1, -1), self.mapping._changes)
+
+    def _walk(self, places: range, changes: int) -> Iterator[Any]:
+        self._check(len(places), changes)
+        for place in places:
             yield self._at(place)
-            if len(self.mapping) != count:
-                raise RuntimeError
-            if self.mapping._hashes[-1] != last:
-                primitives.stop("changing a dict's keys while going through it can't be compiled")
+            self._check(len(places), changes)
+
+    def _check(self, count: int, changes: int) -> None:
+        if len(self.mapping) != count or self.mapping._changes != changes:
+            primitives.stop("changing a dict's keys while going through it can't be compiled")
 
     def __eq__(self, other: Any) -> Any:
         primitives.refuse("comparing a dict's view")
@@ -232,19 +273,37 @@ class _Keys(_View):
     def __contains__(self, key: Any) -> bool:
         return key in self.mapping
 
+    def _as_set(self) -> Any:
+        return set(self.mapping) if type(self.mapping) is dict else set(self)
+
     def __and__(self, other: Any) -> Any:
-        return set(self).intersection(other)
+        if type(other) is set and len(self) <= len(other):
+            return other.intersection(self)
+        if isinstance(other, _Keys) and len(other) > len(self):
+            return {key for key in self if key in other}
+        return {key for key in other if key in self}
+
+    __rand__ = __and__
 
     def __or__(self, other: Any) -> Any:
-        return set(self).union(other)
+        result = self._as_set()
+        result.update(other)
+        return result
+
+    def __ror__(self, other: Any) -> Any:
+        result = set(other)
+        result.update(self)
+        return result
 
     def __sub__(self, other: Any) -> Any:
-        return set(self).difference(other)
+        result = self._as_set()
+        result.difference_update(other)
+        return result
 
     def __rsub__(self, other: Any) -> Any:
-        return set(other).difference(self)
-
-    __rand__, __ror__ = __and__, __or__
+        result = set(other)
+        result.difference_update(self)
+        return result
 
 
 class _Values(_View):
@@ -266,7 +325,7 @@ class _Items(_View):
 
     def __contains__(self, pair: Any) -> bool:
         is_pair = isinstance(pair, tuple) and len(pair) == 2
-        return is_pair and pair[0] in self.mapping and self.mapping[pair[0]] == pair[1]
+        return is_pair and pair[0] in self.mapping and same_item(self.mapping[pair[0]], pair[1])
 
 
 @methods_for(collections.defaultdict)
@@ -282,6 +341,11 @@ class DefaultDict(Dict):
     def copy(self) -> Any:
         return collections.defaultdict(self._factory, self)
 
+    def __ror__(self, other: Any) -> Any:
+        if not isinstance(other, dict):
+            return NotImplemented
+        return collections.defaultdict(self._factory, other).__ior__(self)
+
 
 @implements(dict)
 def dict_(items: Any = (), /, **named: Any) -> Any:
@@ -292,6 +356,8 @@ def dict_(items: Any = (), /, **named: Any) -> Any:
 
 @implements(collections.defaultdict)
 def defaultdict_(factory: Any = None, items: Any = (), /) -> Any:
+    if isinstance(factory, int | float | str | tuple | list | dict | set | frozenset):
+        raise TypeError
     result = DefaultDict()
     result._factory = factory
     result.update(items)
@@ -300,7 +366,9 @@ def defaultdict_(factory: Any = None, items: Any = (), /) -> Any:
 
 @class_method
 def fromkeys(cls: Any, keys: Any, value: Any = None, /) -> Any:
-    return cls((key, value) for key in keys)
+    if cls is not dict:
+        primitives.refuse("fromkeys() of any class but dict")
+    return dict((key, value) for key in keys)  # noqa: C402
 
 
 def pairs_of(mapping: Any) -> Any:

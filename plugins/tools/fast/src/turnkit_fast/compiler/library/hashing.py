@@ -21,7 +21,7 @@ def hash_of(value: Any) -> int:
         for letter in value:
             hashed = _mix(hashed, ord(letter))
     elif isinstance(value, frozenset):
-        for member in primitives.in_any_order(value):
+        for member in primitives.members_of(value):
             hashed = hashed + _mix(7, hash_of(member)) & MASK
     elif isinstance(value, complex):
         hashed = hash_of(value.real) + 0x3779B1 * hash_of(value.imag) - 0x3779B1 * hash_of(0) & MASK

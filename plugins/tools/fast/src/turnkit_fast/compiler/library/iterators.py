@@ -2,28 +2,33 @@
 
 import itertools
 import operator
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+from turnkit_fast.compiler.library import primitives
+from turnkit_fast.compiler.library.equality import same_item
 from turnkit_fast.compiler.library.primitives import NOTHING, is_constant, is_short
 from turnkit_fast.compiler.library.registry import class_method, implements
 
+_END = type(NOTHING)()
+
 
 @implements(itertools.count)
-def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
+def count(start: float = 0, step: float = 1) -> Iterator[Any]:
+    start = primitives.bare(start) if isinstance(step, int) and step == 1 else start
     while True:
         yield start
         start = start + step
 
 
 @implements(itertools.repeat)
-def repeat(object: Any, times: Any = NOTHING) -> Iterator[Any]:
+def repeat(object: Any, times: int = NOTHING) -> Iterator[Any]:
     for _ in itertools.count() if times is NOTHING else range(times):
         yield object
 
 
 @implements(itertools.cycle)
-def cycle(items: Any, /) -> Iterator[Any]:
+def cycle(items: Iterable[Any], /) -> Iterator[Any]:
     saved = []
     for item in items:
         yield item
@@ -38,13 +43,13 @@ def chain(*iterables: Any) -> Any:
 
 
 @class_method
-def from_iterable(cls: Any, iterables: Any, /) -> Iterator[Any]:
+def from_iterable(cls: Any, iterables: Iterable[Any], /) -> Iterator[Any]:
     for items in iterables:
         yield from items
 
 
 @implements(itertools.takewhile)
-def takewhile(test: Any, items: Any, /) -> Iterator[Any]:
+def takewhile(test: Any, items: Iterable[Any], /) -> Iterator[Any]:
     for item in items:
         if not test(item):
             return
@@ -52,7 +57,7 @@ def takewhile(test: Any, items: Any, /) -> Iterator[Any]:
 
 
 @implements(itertools.dropwhile)
-def dropwhile(test: Any, items: Any, /) -> Iterator[Any]:
+def dropwhile(test: Any, items: Iterable[Any], /) -> Iterator[Any]:
     is_dropping = True
     for item in items:
         is_dropping = is_dropping and bool(test(item))
@@ -76,7 +81,9 @@ def starmap(function: Any, items: Any, /) -> Any:
 
 
 @implements(itertools.islice)
-def islice(items: Any, first: Any, end: Any = NOTHING, step: Any = None, /) -> Any:
+def islice(
+    items: Iterable[Any], first: int | None, end: int | None = NOTHING, step: int | None = None, /
+) -> Any:
     start, end = (0, first) if end is NOTHING else (first or 0, end)
     if start < 0 or (end is not None and end < 0) or (step is not None and step < 1):
         raise ValueError
@@ -93,7 +100,7 @@ def _islice(items: Any, start: int, end: Any, step: int) -> Iterator[Any]:
 
 
 @implements(itertools.pairwise)
-def pairwise(items: Any, /) -> Iterator[Any]:
+def pairwise(items: Iterable[Any], /) -> Iterator[Any]:
     before = NOTHING
     for item in items:
         if before is not NOTHING:
@@ -102,46 +109,103 @@ def pairwise(items: Any, /) -> Iterator[Any]:
 
 
 @implements(itertools.accumulate)
-def accumulate(iterable: Any, func: Any = None, *, initial: Any = None) -> Iterator[Any]:
-    total = NOTHING
+def accumulate(iterable: Iterable[Any], func: Any = None, *, initial: Any = None) -> Iterator[Any]:
+    total, combine = NOTHING, operator.add if func is None else func
     for item in iterable if initial is None else itertools.chain((initial,), iterable):
-        total = item if total is NOTHING else (func or operator.add)(total, item)
+        total = item if total is NOTHING else combine(total, item)
         yield total
 
 
 @implements(itertools.zip_longest)
-def zip_longest(*iterables: Any, fillvalue: Any = None) -> Iterator[Any]:
-    rows = [tuple(items) for items in iterables]
+def zip_longest(*iterables: Any, fillvalue: Any = None) -> Any:
+    if all(isinstance(items, tuple | str | range) for items in iterables):
+        return _longest_rows([tuple(items) for items in iterables], fillvalue)
+    return _longest([iter(items) for items in iterables], fillvalue)
+
+
+def _longest_rows(rows: Any, fillvalue: Any) -> Iterator[Any]:
     for index in range(max([len(row) for row in rows], default=0)):
         yield tuple([row[index] if index < len(row) else fillvalue for row in rows])
 
 
+def _longest(iterators: Any, fillvalue: Any) -> Iterator[Any]:
+    is_done = [False] * len(iterators)
+    while iterators:
+        row = []
+        for place, iterator in enumerate(iterators):
+            item = next(iterator, _END)
+            is_done[place] = item is _END
+            if all(is_done):
+                return
+            row.append(fillvalue if item is _END else item)
+        yield tuple(row)
+
+
+class _Groups:
+    """What `groupby` and its groups share: one item that was read ahead, and its key."""
+
+    def __init__(self, iterable: Any) -> None:
+        self.source = iterable if primitives.is_sequence(iterable) else iter(iterable)
+        self.read = self.number = 0
+        self.has_item = self.is_done = False
+        self.item: Any
+        self.key: Any
+
+    def read_ahead(self, key: Any) -> bool:
+        """Make sure that there is an item. Returns False at the end."""
+        if self.has_item or self.is_done:
+            return self.has_item
+        if primitives.is_sequence(self.source):
+            item = self.source[self.read] if self.read < len(self.source) else _END
+        else:
+            item = next(self.source, _END)
+        if item is _END:
+            self.is_done = True
+            return False
+        self.read += 1
+        self.key = item if key is None else key(item)
+        self.item, self.has_item = item, True
+        return True
+
+
 @implements(itertools.groupby)
-def groupby(iterable: Any, key: Any = None) -> Iterator[Any]:
-    """It reads each group to its end at once. A group is empty once the next is asked for."""
-    group: list[Any] = []
+def groupby(iterable: Iterable[Any], key: Any = None) -> Iterator[Any]:
+    groups = _Groups(iterable)
     label = NOTHING
-    for item in iterable:
-        rank = item if key is None else key(item)
-        if label is not NOTHING and not label == rank:  # noqa: SIM201
-            yield label, iter(group)
-            group.clear()
-            group, label = [], NOTHING
-        label = rank if label is NOTHING else label
-        group.append(item)
-    if label is not NOTHING:
-        yield label, iter(group)
-        group.clear()
+    while groups.read_ahead(key):
+        if label is not NOTHING and same_item(label, groups.key):
+            groups.has_item = False  # Skip what is left of the last group.
+        else:
+            label = groups.key
+            yield label, _group(groups, groups.number, label, key)
+            groups.number += 1
+
+
+def _group(groups: _Groups, number: int, label: Any, key: Any) -> Iterator[Any]:
+    """A group is empty once the next one has been asked for."""
+    while groups.number == number and groups.read_ahead(key) and same_item(label, groups.key):
+        groups.has_item = False
+        yield groups.item
 
 
 if hasattr(itertools, "batched"):
 
     @implements(itertools.batched)
-    def batched(iterable: Any, n: int) -> Any:
+    def batched(iterable: Iterable[Any], n: int) -> Any:
         if n < 1:
             raise ValueError
-        items = tuple(iterable)
-        return (items[start : start + n] for start in range(0, len(items), n))
+        return _batches(iterable, n)
+
+
+def _batches(items: Any, size: int) -> Iterator[Any]:
+    batch = []
+    for item in items:
+        batch.append(item)
+        if len(batch) == size:
+            yield tuple(batch)
+            batch.clear()
+    if batch:
+        yield tuple(batch)
 
 
 def _pool(items: Any) -> Any:
@@ -153,8 +217,8 @@ def product(*iterables: Any, repeat: int = 1) -> Any:
     if repeat < 0:
         raise ValueError
     if is_short(iterables) and is_constant(repeat) and len(iterables) * repeat <= 5:
-        return _nested(_pools(iterables) * repeat)
-    return _odometer([tuple(items) for items in iterables] * repeat)
+        return _nested(_pools(iterables) * repeat if repeat else ())
+    return _odometer([tuple(items) for items in iterables if repeat] * repeat)
 
 
 def _pools(iterables: Any) -> Any:
@@ -230,7 +294,7 @@ def _many_choices(pool: Any, size: int, gap: int) -> Iterator[Any]:
 
 
 @implements(itertools.permutations)
-def permutations(iterable: Any, r: Any = None) -> Any:
+def permutations(iterable: Any, r: int | None = None) -> Any:
     pool = tuple(iterable)
     size = len(pool) if r is None else r
     if size < 0:

@@ -87,10 +87,14 @@ def float_power(base: float, exponent: float) -> float:
     return c_function("pow", base, exponent)
 
 
-@noinline
 def _float_divmod(x: float, y: float) -> tuple[float, float]:
     if y == 0:
         raise ZeroDivisionError
+    return _divide_floats(x, y)
+
+
+@noinline
+def _divide_floats(x: float, y: float) -> tuple[float, float]:
     remainder = c_function("fmod", x, y)
     quotient = (x - remainder) / y
     if remainder == 0:
@@ -118,11 +122,13 @@ def divmod_(x: Any, y: Any, /) -> Any:
 
 
 @implements(pow)
-def pow_(base: Any, exp: Any, mod: Any = None) -> Any:
+def pow_(base: Any, exp: Any, mod: int | None = None) -> Any:
     if mod is None:
         return base**exp
-    if exp < 0 or not mod or not all(isinstance(each, int) for each in (base, exp, mod)):
+    if not (isinstance(base, int) and isinstance(exp, int)) or exp < 0:
         stop("this use of pow() can't be compiled")
+    if mod == 0:
+        raise ValueError
     result = 1 % mod
     while exp:
         result = result * base % mod if exp & 1 else result
@@ -131,10 +137,10 @@ def pow_(base: Any, exp: Any, mod: Any = None) -> Any:
 
 
 @implements(round)
-def round_(number: Any, ndigits: Any = None) -> Any:
+def round_(number: Any, ndigits: int | None = None) -> Any:
     if isinstance(number, int) and (ndigits is None or ndigits >= 0):
         return bare(number)
-    if isinstance(number, int) and ndigits > -18:
+    if isinstance(number, int) and ndigits is not None and ndigits > -18:
         unit = 10**-ndigits
         whole, rest = divmod(number, unit)
         return (whole + (2 * rest > unit or (2 * rest == unit and whole % 2 == 1))) * unit
@@ -153,15 +159,18 @@ def round_(number: Any, ndigits: Any = None) -> Any:
     return math.copysign(nearest / scale, number)
 
 
-def _from_c(name: str) -> Any:
-    return lambda *numbers: c_function(name, *numbers)
+def _of_one(name: str) -> Any:
+    return lambda x, /: c_function(name, x)
 
 
-for _name in (
-    *("sqrt", "exp", "pow", "log2", "log10", "log1p", "fabs", "copysign", "fmod"),
-    *("sin", "cos", "tan", "tanh", "atan", "atan2"),
-):
-    implements(getattr(math, _name))(_from_c(_name))
+def _of_two(name: str) -> Any:
+    return lambda x, y, /: c_function(name, x, y)
+
+
+for _name in ("sqrt", "exp", "log2", "log10", "log1p", "fabs", "sin", "cos", "tan", "tanh", "atan"):
+    implements(getattr(math, _name))(_of_one(_name))
+for _name in ("pow", "copysign", "fmod", "atan2"):
+    implements(getattr(math, _name))(_of_two(_name))
 
 
 def _rounding(name: str) -> Any:
@@ -195,6 +204,8 @@ def isnan(x: float, /) -> bool:
 
 @implements(math.isclose)
 def isclose(a: float, b: float, *, rel_tol: float = 1e-9, abs_tol: float = 0.0) -> bool:
+    if rel_tol < 0 or abs_tol < 0:
+        raise ValueError
     a, b = float(a), float(b)
     if a == b or math.isinf(a) or math.isinf(b):
         return a == b
@@ -210,6 +221,11 @@ def hypot(*numbers: Any) -> float:
 
 @implements(math.dist)
 def dist(p: Any, q: Any, /) -> float:
+    p, q = tuple(p), tuple(q)
+    if len(p) != len(q):
+        raise ValueError
+    if not all(isinstance(each, int) and abs(each) < 2**20 for each in p + q):
+        stop("math.dist() of anything but small ints can't be compiled")
     return math.hypot(*[x - y for x, y in zip(p, q, strict=True)])
 
 
@@ -234,7 +250,8 @@ def gcd(*numbers: int) -> int:
 def lcm(*numbers: int) -> int:
     result = 1
     for number in numbers:
-        result = abs(result // math.gcd(result, number) * number) if result and number else 0
+        common = math.gcd(result, number)
+        result = abs(result // common * number) if common else 0
     return result
 
 
@@ -254,7 +271,7 @@ def factorial(number: int, /) -> int:
 
 
 @implements(math.perm)
-def perm(n: int, k: Any = None, /) -> int:
+def perm(n: int, k: int | None = None, /) -> int:
     k = n if k is None else k
     if n < 0 or k < 0:
         raise ValueError

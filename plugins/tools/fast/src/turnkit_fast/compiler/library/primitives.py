@@ -5,7 +5,6 @@ Those with a body also work without the compiler.
 
 # mypy: disable-error-code="empty-body"
 
-import ctypes
 from collections.abc import Callable
 from typing import Any, NoReturn
 
@@ -56,6 +55,11 @@ def is_indexable(value: Any) -> bool:
     """Is it surely a sequence whose length never changes?"""
 
 
+def is_sequence(value: Any) -> bool:
+    """Is it surely a sequence whose items can be reached by their index?"""
+    return is_indexable(value) or (is_unmixed(value) and type(value) is list)
+
+
 def is_unmixed(value: Any) -> bool:
     """Is its class known while compiling?"""
 
@@ -66,6 +70,22 @@ def is_mutable(value: Any) -> bool:
 
 def holds_sets(value: Any) -> bool:
     """May it be, or hold, a set?"""
+
+
+def holds_ordered_sets(value: Any) -> bool:
+    """May it be, or hold, a set whose order the rules can see?"""
+
+
+def has_own(value: Any, method: str) -> bool:
+    """Did an author write this method for the value's class?"""
+
+
+def may_have_own(value: Any, *methods: str) -> bool:
+    """May it be, or hold, something for which an author wrote one of these methods?"""
+
+
+def hash_may_change(key: Any) -> bool:
+    """Does its hash come from the contents of an object that can change?"""
 
 
 # Numbers.
@@ -104,6 +124,11 @@ def shorten(items: Any, count: int) -> None:
     """Keep the first `count` of a list's items."""
 
 
+def started(iterable: Any) -> Any:
+    """`iter(iterable)`, except that a sequence stays as it is, which makes a quicker loop."""
+    return iterable
+
+
 def as_item(items: list[Any], item: Any) -> Any:
     """The item, as the list would hold it. Calls that take it can then share their code."""
     return item
@@ -123,6 +148,10 @@ def as_text(letters: list[str]) -> str:
 
 def freeze(value: Any) -> Any:
     """Forbid changes to one list or object. Returns what it holds."""
+
+
+def is_frozen(value: Any) -> bool:
+    """Is this object a constant, or was `freeze` called on it?"""
 
 
 def replace(instance: Any, /, **changes: Any) -> Any:
@@ -205,46 +234,74 @@ def member_at(members: Any, bit: int) -> Any:
     """The member that a bit stands for."""
 
 
-def in_any_order(items: Any) -> Any:
-    """The items, for a use in which a set's order can't matter."""
-    return items
+def members_of(members: Any) -> Any:
+    """A set's members, for a use in which their order can't matter."""
+    return members
 
 
-def set_order(count: int) -> Any:
-    """Notes that a loop over a set of this size begins. Returns the order that it is to take."""
+def has_plain_members(members: Any) -> bool:
+    """Are the set's members all of one type, made of numbers, strings and tuples alone?
 
-
-def set_finished() -> None:
-    """Notes that the loop has reached its end."""
-
-
-def may_see_sets() -> bool:
-    """Does any of the code iterate over a set?"""
-
-
-def depends_on_order() -> NoReturn:
-    """Stop, because a result changed with the order of a set."""
-
-
-def use_set_order(order: int) -> Any:
-    """Change that order. Returns how many orders the loops since the last change call for.
-
-    That is none without a set; three if each loop reached its end; and else enough for every member
-    to come first.
+    Any two of them are then in a strict order, and comparing them runs none of the author's code.
     """
+
+
+def has_int_members(members: Any) -> bool:
+    """Are the set's members all ints?"""
+
+
+# The order of sets.
+
+
+def keep_order(members: Any) -> None:
+    """Declare that the rules can see the order of this set, so that it keeps CPython's table."""
+
+
+def keeps_order(members: Any) -> bool:
+    """Was `keep_order` declared for this set, anywhere in the program?"""
+
+
+def as_member(members: Any, value: Any) -> Any:
+    """The value, which is known to be a member of the set, with the type of those members."""
+
+
+def new_table() -> Any:
+    """A `set_tables.Table` whose fields are still to be assigned. All tables have one type."""
+
+
+def new_codes(size_or_codes: Any) -> list[int]:
+    """The slots of a table: so many empty ones, or a copy of these."""
+
+
+def codes_above(codes: list[int], limit: int) -> tuple[int, ...]:
+    """`tuple(code for code in codes if code > limit)`, without a branch for each code."""
+
+
+def new_hashes() -> list[int]:
+    """An empty list for hashes. All such lists have one type."""
+
+
+def hash_of_none() -> int:
+    """`hash(None)` in the running process."""
+
+
+def hash_of_bytes(data: list[int]) -> int:
+    """The running process's hash of these bytes, which is salted with a secret of that process."""
+
+
+def generated_hash(value: Any) -> int:
+    """The hash of an instance whose class has no `__hash__` that an author wrote."""
 
 
 # For the searches.
 
 
-def read_row(packer: Any, row: Any) -> Any:
-    """The value in a row of words."""
-    return packer.unpack(bytes(row))
+def read_row(packer: Any, row: Any, orders: Any = None) -> Any:
+    """The value in a row of words. `orders` holds the order of its sets, if that is stored."""
 
 
-def write_row(packer: Any, row: Any, value: Any) -> None:
+def write_row(packer: Any, row: Any, value: Any, orders: Any = None) -> None:
     """Store a value in a row. Stops if it isn't of the packer's shape."""
-    ctypes.memmove(row, packer.pack(value), ctypes.sizeof(row))
 
 
 def note_row(row: Any) -> None:
@@ -259,6 +316,10 @@ def should_pause(work: int) -> bool:
 def wrapping_product(one: int, other: int) -> int:
     """The low 64 bits of the product, with a sign."""
     return (one * other + 2**63) % 2**64 - 2**63
+
+
+def wrapping_sum(one: int, other: int) -> int:
+    """The low 64 bits of the sum, with a sign."""
 
 
 def prefetch(array: Any, index: int) -> None:

@@ -3,7 +3,7 @@
 import numbers
 from typing import Any
 
-from turnkit_fast.compiler.library.primitives import bare, within
+from turnkit_fast.compiler.library.primitives import bare, has_own, within
 from turnkit_fast.compiler.library.registry import methods_for
 
 
@@ -19,13 +19,19 @@ def length(self: Any) -> int:
 
 def span(count: int, start: Any, stop: Any, step: Any) -> tuple[int, int, int]:
     """The first place, the number of places and the step, in a sequence of `count` items."""
+    first, last, step = _bounds(count, start, stop, step)
+    return first, _count(first, last, step), step
+
+
+def _bounds(count: int, start: Any, stop: Any, step: Any) -> tuple[int, int, int]:
+    """What `slice.indices` gives."""
     step = 1 if step is None else bare(step)
     if step == 0:
         raise ValueError
     low, high = (0, count) if step > 0 else (-1, count - 1)
     first = (low if step > 0 else high) if start is None else _clipped(start, count, low, high)
     last = (high if step > 0 else low) if stop is None else _clipped(stop, count, low, high)
-    return first, _count(first, last, step), step
+    return first, last, step
 
 
 def _clipped(index: int, count: int, low: int, high: int) -> int:
@@ -33,9 +39,8 @@ def _clipped(index: int, count: int, low: int, high: int) -> int:
 
 
 def sliced(self: Any, start: Any, stop: Any, step: Any) -> range:
-    first, count, stride = span(len(self), start, stop, step)
-    begin = self.start + first * self.step
-    return range(begin, begin + count * stride * self.step, stride * self.step)
+    first, last, stride = _bounds(len(self), start, stop, step)
+    return range(self.start + first * self.step, self.start + last * self.step, stride * self.step)
 
 
 @methods_for(range)
@@ -44,8 +49,6 @@ class RangeMethods:
 
     def __getitem__(self: Any, index: int) -> int:
         count = len(self)
-        if not isinstance(index, int):
-            raise TypeError
         if not -count <= index < count:
             raise IndexError
         item = self.start + self.step * (index + count if index < 0 else index)
@@ -53,7 +56,8 @@ class RangeMethods:
 
     def __contains__(self: Any, item: Any) -> bool:
         if not isinstance(item, int | float):
-            return isinstance(item, numbers.Number) and any(each == item for each in self)
+            may_equal = isinstance(item, numbers.Number) or has_own(item, "__eq__")
+            return may_equal and any(each == item for each in self)
         is_between = (
             self.start <= item < self.stop if self.step > 0 else self.stop < item <= self.start
         )
@@ -62,7 +66,7 @@ class RangeMethods:
     def __eq__(self: Any, other: Any) -> Any:
         return tuple(self) == tuple(other) if isinstance(other, range) else NotImplemented
 
-    def index(self: Any, item: int) -> int:
+    def index(self: Any, item: float, /) -> int:
         if item not in self:
             raise ValueError
         return int((item - self.start) // self.step)

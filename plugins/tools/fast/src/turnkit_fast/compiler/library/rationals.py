@@ -40,6 +40,8 @@ def _comparison(holds: Any) -> Any:
             if float(x) == y:  # Only then can the rounding matter.
                 stop("comparing a Fraction with a float this near can't be compiled")
             return holds(float(x), y)
+        if isinstance(y, complex):
+            stop("comparing a Fraction with a complex number can't be compiled")
         if not isinstance(y, int | Fraction):
             return NotImplemented
         return holds(x.numerator * y.denominator, y.numerator * x.denominator)
@@ -62,6 +64,9 @@ class FractionMethods:
         if not isinstance(exponent, int) or exponent < 0:
             stop("this power of a Fraction can't be compiled")
         return Fraction(int(self.numerator**exponent), int(self.denominator**exponent))
+
+    def __pos__(self: Any) -> Any:
+        return self
 
     def __neg__(self: Any) -> Any:
         return record(Fraction, -self.numerator, self.denominator)

@@ -16,7 +16,10 @@ General = Annotated[Any, "its ints have no bounds"]
 FUNCTIONS: dict[Any, Any] = {}
 CLASS_METHODS: dict[str, Any] = {}
 NOINLINE: set[Any] = set()
-_METHODS: dict[type, type] = {}
+UNCATCHABLE: set[Any] = set()
+_PUBLIC: set[Any] = set()
+CLASSES: dict[type, type] = {}
+"""For each of Python's classes, the class that holds the library's methods for it."""
 
 TABULATED = {chr, str, repr, format, bin, math.comb, math.factorial, math.perm}
 """Worth a table of all answers whenever the arguments have few values."""
@@ -38,6 +41,7 @@ MUTATORS = {
 def implements(*originals: Any) -> Callable[[T], T]:
     def register(function: T) -> T:
         FUNCTIONS.update(dict.fromkeys(originals, function))
+        _PUBLIC.add(function)
         return function
 
     return register
@@ -45,25 +49,43 @@ def implements(*originals: Any) -> Callable[[T], T]:
 
 def class_method(function: T) -> T:
     CLASS_METHODS[function.__name__] = function  # type: ignore[attr-defined]
+    _PUBLIC.add(function)
     return function
 
 
 def methods_for(*classes: type) -> Callable[[type[T]], type[T]]:
     def register(methods: type[T]) -> type[T]:
-        _METHODS.update(dict.fromkeys(classes, methods))
+        CLASSES.update(dict.fromkeys(classes, methods))
+        for name, function in vars(methods).items():
+            if callable(function) and any(hasattr(cls, name) for cls in classes):
+                _PUBLIC.add(function)
         return methods
 
     return register
 
 
 def noinline(function: T) -> T:
-    """Marks a long function that is better called than inlined."""
+    """Marks a long function that is better called than inlined. It is `uncatchable` too."""
     NOINLINE.add(function)
+    return uncatchable(function)
+
+
+def uncatchable(function: T) -> T:
+    """Marks a function whose steps are not CPython's, so an exception in it stops the code.
+
+    An `except` could otherwise see another exception, or other half-done work, than in Python.
+    """
+    UNCATCHABLE.add(function)
     return function
 
 
+def is_public(function: Any) -> bool:
+    """Does this function of the library stand for one of Python's?"""
+    return function in _PUBLIC
+
+
 def methods_of(cls: type) -> type | None:
-    return next((_METHODS[base] for base in cls.__mro__ if base in _METHODS), None)
+    return next((CLASSES[base] for base in cls.__mro__ if base in CLASSES), None)
 
 
 @functools.lru_cache(maxsize=5000)

@@ -1,27 +1,27 @@
-"""The methods of tuples and lists, and sorting."""
+"""The methods of tuples and lists."""
 
 from typing import Any
 
 from turnkit_fast.compiler.library import primitives
+from turnkit_fast.compiler.library.equality import same_item
+from turnkit_fast.compiler.library.primitives import NOTHING
 from turnkit_fast.compiler.library.ranges import span
-from turnkit_fast.compiler.library.registry import class_method, methods_for, noinline
-
-RUN = 16
-"""So many items are sorted by insertion. Longer runs are merged."""
+from turnkit_fast.compiler.library.registry import class_method, methods_for, uncatchable
+from turnkit_fast.compiler.library.sorting import sorted_by_keys, sorted_copy
 
 
 def equal(one: Any, other: Any) -> bool:
     if len(one) != len(other):
         return False
     for index in range(min(len(one), len(other))):  # noqa: SIM110
-        if not one[index] == other[index]:  # noqa: SIM201 (Python asks `==`, never `!=`)
+        if not same_item(one[index], other[index]):
             return False
     return True
 
 
 def ordered(one: Any, other: Any, holds: Any) -> Any:
     for index in range(min(len(one), len(other))):
-        if not one[index] == other[index]:  # noqa: SIM201
+        if not same_item(one[index], other[index]):
             return holds(one[index], other[index])
     return holds(len(one), len(other))
 
@@ -30,7 +30,9 @@ def set_slice(self: Any, start: Any, stop: Any, step: Any, items: Any) -> None:
     if not isinstance(self, list):
         primitives.refuse("assigning to a slice of anything but a list")
     first, count, stride = span(len(self), start, stop, step)
-    new = list(items)
+    length, new = len(self), list(items)
+    if len(self) != length:
+        primitives.stop("changing a list while a slice of it is assigned can't be compiled")
     if len(new) == count:
         for index, item in enumerate(new):
             self[first + index * stride] = item
@@ -53,13 +55,13 @@ class TupleMethods:
     def count(self: Any, item: Any, /) -> int:
         count = 0
         for each in self:
-            count = primitives.within(count + bool(each == item), 0, len(self))
+            count = primitives.within(count + same_item(each, item), 0, len(self))
         return count
 
-    def index(self: Any, item: Any, start: Any = None, stop: Any = None, /) -> int:
-        first, count, _ = span(len(self), start, stop, None)
+    def index(self: Any, item: Any, start: int = 0, stop: int = NOTHING, /) -> int:
+        first, count, _ = span(len(self), start, None if stop is NOTHING else stop, None)
         for place in range(first, first + count):
-            if self[place] == item:
+            if same_item(self[place], item):
                 return primitives.within(place, 0, len(self) - 1)
         raise ValueError
 
@@ -71,7 +73,10 @@ class TupleMethods:
 
 @class_method
 def _make(cls: Any, items: Any) -> Any:
-    return cls(*items)
+    fields = tuple(items)
+    if len(fields) != len(cls._fields):
+        raise TypeError
+    return cls(*fields)
 
 
 @methods_for(list)
@@ -127,11 +132,14 @@ class ListMethods(TupleMethods):
         for place in range(len(self) // 2):
             self[place], self[last - place] = self[last - place], self[place]
 
+    @uncatchable
     def sort(self: Any, *, key: Any = None, reverse: bool = False) -> None:
-        items = primitives.scratch(self if key is None else _with_keys(self, key))
-        _sort(items, _itself if key is None else _first, reverse)
+        if key is None:
+            items = sorted_copy(self, reverse)
+        else:
+            items = sorted_by_keys(_with_keys(self, key), reverse)
         for place in range(len(items)):
-            self[place] = items[place] if key is None else items[place][1]
+            self[place] = items[place]
 
 
 def _with_keys(self: Any, key: Any) -> Any:
@@ -143,43 +151,3 @@ def _with_keys(self: Any, key: Any) -> Any:
         primitives.stop("changing a list while it is sorted can't be compiled")
     self.extend(items)
     return pairs
-
-
-def _itself(item: Any) -> Any:
-    return item
-
-
-def _first(pair: Any) -> Any:
-    return pair[0]
-
-
-def _precedes(one: Any, other: Any, reverse: bool) -> Any:
-    if primitives.holds_sets(one):  # They are only partly ordered, so the method would show.
-        primitives.refuse("sorting sets")
-    return other < one if reverse else one < other
-
-
-@noinline
-def _sort(items: Any, key: Any, reverse: bool) -> None:
-    """Stable, as Python's is."""
-    count = len(items)
-    for end in range(1, count):
-        item, place = items[end], end
-        while place % RUN and _precedes(key(item), key(items[place - 1]), reverse):
-            items[place] = items[place - 1]
-            place -= 1
-        items[place] = item
-    width = RUN
-    while width < count:
-        runs = list(items)
-        for start in range(0, count, 2 * width):
-            left, middle, end = start, min(start + width, count), min(start + 2 * width, count)
-            right = middle
-            for place in range(start, end):
-                if left == middle or (
-                    right < end and _precedes(key(runs[right]), key(runs[left]), reverse)
-                ):
-                    items[place], right = runs[right], right + 1
-                else:
-                    items[place], left = runs[left], left + 1
-        width *= 2

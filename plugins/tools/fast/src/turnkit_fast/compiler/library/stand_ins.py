@@ -3,7 +3,16 @@
 import collections
 from typing import Any
 
-from turnkit_fast.compiler.library import bitsets, counters, deques, dicts, sets
+from turnkit_fast.compiler import set_slots
+from turnkit_fast.compiler.library import (
+    bitsets,
+    counters,
+    deques,
+    dicts,
+    hashing,
+    set_tables,
+    sets,
+)
 
 CLASSES: dict[type, type] = {
     dict: dicts.Dict,
@@ -21,7 +30,7 @@ def of(value: Any, packing: Any) -> Any:
     if isinstance(value, dict):
         dicts.Dict.__init__(stand_in)
         for key, item in value.items():
-            stand_in[key] = item
+            stand_in._append(key, item, hashing.hash_of(key))
         if isinstance(value, collections.defaultdict):
             stand_in._factory = value.default_factory
     elif isinstance(value, collections.deque):
@@ -33,3 +42,22 @@ def of(value: Any, packing: Any) -> Any:
         stand_in._words = [packed >> 32 * word & bitsets.FULL for word in range(bitsets.WORDS)]
         stand_in._table = {member: None for member, bit in bits.items() if bit < 0} or None
     return stand_in
+
+
+def codes_of(members: set_slots.AnySet, others: list[Any]) -> list[int]:
+    """The code in each slot of a real set. A member with no fixed code must be among `others`."""
+    codes = {id(set_slots.EMPTY): set_tables.EMPTY, id(set_slots.DELETED): set_tables.DELETED}
+    for place, member in enumerate(others):
+        codes[id(member)] = set_tables.OTHERS + place
+    slots = set_slots.slots_of(members)
+    return [set_tables.fixed_code(content) or codes[id(content)] for content in slots]
+
+
+def give_order(stand_in: Any, members: set_slots.AnySet) -> None:
+    """Give a set's stand-in the fields of `set_order`."""
+    stand_in._others = [member for member in members if not set_tables.fixed_code(member)]
+    table = stand_in._order = set_tables.Table()
+    table.codes = codes_of(members, stand_in._others)
+    table.hashes = [hash(member) for member in stand_in._others]
+    table.used, table.finger = len(members), 0
+    table.fill = len(table.codes) - table.codes.count(set_tables.EMPTY)

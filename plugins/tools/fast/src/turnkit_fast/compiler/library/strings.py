@@ -152,7 +152,7 @@ class StringMethods:
             letters.extend(primitives.for_each_class(_text_argument, item))
         return as_text(letters)
 
-    def find(self: Any, part: Any, start: Any = None, end: Any = None, /) -> int:
+    def find(self: Any, part: Any, start: int | None = None, end: int | None = None, /) -> int:
         part = primitives.for_each_class(_text_argument, part)
         first, count, _ = span(len(self), start, end, None)
         if not part and start is not None:
@@ -169,7 +169,7 @@ class StringMethods:
                 return primitives.within(place, 0, len(self))
         return -1
 
-    def index(self: Any, part: Any, start: Any = None, end: Any = None, /) -> int:
+    def index(self: Any, part: Any, start: int | None = None, end: int | None = None, /) -> int:
         if (place := self.find(part, start, end)) < 0:
             raise ValueError
         return primitives.within(place, 0, len(self))
@@ -187,13 +187,13 @@ class StringMethods:
 
     def startswith(self: Any, prefix: Any, /) -> bool:
         if isinstance(prefix, tuple):
-            return any(self.startswith(each) for each in prefix)
+            return any(self.startswith(_text_argument(each)) for each in prefix)
         prefix = primitives.for_each_class(_text_argument, prefix)
         return len(prefix) <= len(self) and _has_at(self, prefix, 0)
 
     def endswith(self: Any, suffix: Any, /) -> bool:
         if isinstance(suffix, tuple):
-            return any(self.endswith(each) for each in suffix)
+            return any(self.endswith(_text_argument(each)) for each in suffix)
         suffix = primitives.for_each_class(_text_argument, suffix)
         return len(suffix) <= len(self) and _has_at(self, suffix, len(self) - len(suffix))
 
@@ -203,7 +203,7 @@ class StringMethods:
     def removesuffix(self: Any, suffix: str, /) -> Any:
         return self[: len(self) - len(suffix)] if self.endswith(suffix) else self
 
-    def split(self: Any, sep: Any = None, maxsplit: int = -1) -> Any:
+    def split(self: Any, sep: str | None = None, maxsplit: int = -1) -> Any:
         parts: list[str] = []
         rest = self[0:] if sep is not None else self.lstrip()
         if sep is not None and not sep:
@@ -230,19 +230,19 @@ class StringMethods:
             stop("replacing an empty string can't be compiled")
         return new.join(self.split(old, count))
 
-    def lstrip(self: Any, letters: Any = None, /) -> Any:
+    def lstrip(self: Any, letters: str | None = None, /) -> Any:
         start = 0
         while start < len(self) and _is_stripped(self[start], letters):
             start += 1
         return self[start:]
 
-    def rstrip(self: Any, letters: Any = None, /) -> Any:
+    def rstrip(self: Any, letters: str | None = None, /) -> Any:
         end = len(self)
         while end > 0 and _is_stripped(self[end - 1], letters):
             end -= 1
         return self[:end]
 
-    def strip(self: Any, letters: Any = None, /) -> Any:
+    def strip(self: Any, letters: str | None = None, /) -> Any:
         return self.lstrip(letters).rstrip(letters)
 
     def ljust(self: Any, width: int, fill: str = " ", /) -> Any:

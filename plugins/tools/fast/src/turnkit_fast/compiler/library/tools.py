@@ -12,7 +12,8 @@ from typing import Any
 
 from turnkit_fast.compiler.library import primitives
 from turnkit_fast.compiler.library.primitives import NOTHING
-from turnkit_fast.compiler.library.registry import General, implements, noinline
+from turnkit_fast.compiler.library.registry import General, implements, noinline, uncatchable
+from turnkit_fast.compiler.library.sorting import may_be_no_order, sorted_by_keys
 
 ATOMS = (numbers.Number, str, frozenset, range, enum.Enum, type(None))
 """What a copy may share with its original."""
@@ -37,6 +38,7 @@ implements(operator.gt)(lambda x, y: x > y)
 implements(operator.ge)(lambda x, y: x >= y)
 implements(operator.is_)(lambda x, y: x is y)
 implements(operator.is_not)(lambda x, y: x is not y)
+implements(operator.pos)(lambda x: +x)
 implements(operator.neg)(lambda x: -x)
 implements(operator.invert)(lambda x: ~x)
 implements(operator.not_)(lambda x: not x)
@@ -46,6 +48,8 @@ implements(operator.contains)(lambda items, item: item in items)
 
 @implements(operator.itemgetter)
 def itemgetter(*keys: Any) -> Any:
+    if not keys:
+        raise TypeError
     if len(keys) == 1:
         return lambda items: items[keys[0]]
     return lambda items: tuple([items[key] for key in keys])
@@ -92,7 +96,10 @@ def _deep(value: Any, seen: dict[int, None]) -> Any:
     def inner(part: Any) -> Any:
         return primitives.for_each_class(_deep, part, seen)
 
-    if isinstance(value, ATOMS) or (isinstance(value, tuple) and not primitives.is_mutable(value)):
+    if type(value) is frozenset:  # A new one, which may have another order.
+        return frozenset([inner(member) for member in value])
+    has_parts = primitives.is_mutable(value) or primitives.holds_sets(value)
+    if isinstance(value, ATOMS) or (isinstance(value, tuple) and not has_parts):
         return value
     if (address := primitives.address(value)) is not None:
         if address in seen:
@@ -101,14 +108,15 @@ def _deep(value: Any, seen: dict[int, None]) -> Any:
             )
         seen[address] = None
     if type(value) is set:
-        return value.copy()
+        return {inner(member) for member in value}
     if type(value) is dict:
-        return {key: inner(item) for key, item in value.items()}
+        return {inner(key): inner(item) for key, item in value.items()}
     if type(value) is not list and type(value) is not tuple:
         return primitives.copied(value, inner)
     return type(value)([inner(item) for item in value])
 
 
+@uncatchable
 def _rise(heap: Any, place: int, item: Any, top: int) -> None:
     while place > top and item < heap[(place - 1) >> 1]:
         heap[place] = heap[(place - 1) >> 1]
@@ -128,13 +136,13 @@ def _sink(heap: Any, top: General, item: Any) -> None:
 
 
 @implements(heapq.heappush)
-def heappush(heap: Any, item: Any, /) -> None:
+def heappush(heap: list[Any], item: Any, /) -> None:
     heap.append(item)
     _rise(heap, len(heap) - 1, item, 0)
 
 
 @implements(heapq.heappop)
-def heappop(heap: Any, /) -> Any:
+def heappop(heap: list[Any], /) -> Any:
     last = heap.pop()
     if not heap:
         return last
@@ -144,22 +152,35 @@ def heappop(heap: Any, /) -> Any:
 
 
 @implements(heapq.heapify)
-def heapify(heap: Any, /) -> None:
+def heapify(heap: list[Any], /) -> None:
     for top in reversed(range(len(heap) // 2)):
         _sink(heap, top, heap[top])
 
 
 @implements(heapq.nsmallest)
 def nsmallest(n: int, iterable: Any, key: Any = None) -> Any:
-    return sorted(iterable, key=key)[: max(n, 0)]
+    return _first_few(n, iterable, key, False)
 
 
 @implements(heapq.nlargest)
 def nlargest(n: int, iterable: Any, key: Any = None) -> Any:
-    return sorted(iterable, key=key, reverse=True)[: max(n, 0)]
+    return _first_few(n, iterable, key, True)
+
+
+@uncatchable
+def _first_few(count: int, iterable: Any, key: Any, reverse: bool) -> Any:
+    items = primitives.started(iterable)
+    if count <= 0:
+        return []
+    pairs = [(item if key is None else key(item), item) for item in items]
+    if pairs and may_be_no_order(pairs[0][0]):  # CPython's heap also asks `==`.
+        primitives.stop("nsmallest() and nlargest() by such keys can't be compiled; use sorted()")
+    return sorted_by_keys(pairs, reverse)[:count]
 
 
 def _halve(items: Any, goes_left: Any) -> int:
+    if isinstance(items, dict | set | frozenset):
+        raise TypeError
     low, high = 0, len(items)
     while low < high:
         middle = (low + high) // 2
