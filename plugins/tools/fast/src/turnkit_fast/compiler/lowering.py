@@ -24,7 +24,7 @@ from turnkit_fast.compiler.builder import NONE, Builder, Value, boolean, const
 from turnkit_fast.compiler.calls import intrinsic
 from turnkit_fast.compiler.context import FUEL
 from turnkit_fast.compiler.errors import MISFIT, Entangled
-from turnkit_fast.compiler.library import hashing, primitives, sets
+from turnkit_fast.compiler.library import hashing, primitives, set_members, sets
 from turnkit_fast.compiler.stored_orders import StoredOrders
 from turnkit_fast.compiler.types import (
     ITEM,
@@ -144,10 +144,10 @@ def _share_by_content(b: Builder, container: Value, *contents: Value) -> Value:
         raise Entangled
     cls = symbols.class_of(container)
     # A set that keeps its order shares only with others that do.
-    is_apart = cls in sets.SETS and not b.program.shares_sets and not b.flag(facts, ORDERED)
+    is_apart = cls in set_members.SETS and not b.program.shares_sets and not b.flag(facts, ORDERED)
     if b.program.shares and not (holds_objects or is_apart):
         classes = {type(each) for kind in kinds for each in memory.constants_in(kind)}
-        outline = (set if cls in sets.SETS else cls, frozenset(classes), *map(family, kinds))
+        outline = (set if cls in set_members.SETS else cls, frozenset(classes), *map(family, kinds))
         b.types.merge(b.program.functions[outline], facts)
     return NONE
 

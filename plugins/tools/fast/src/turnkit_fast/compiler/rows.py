@@ -14,7 +14,7 @@ from turnkit_fast.compiler.builder import Builder, Value, const
 from turnkit_fast.compiler.errors import MISFIT, NeedsStoredOrder
 from turnkit_fast.compiler.layout import int_slot, length_size
 from turnkit_fast.compiler.learning import packed_variant, packing_of
-from turnkit_fast.compiler.library import bitsets, builtins, dicts, sets
+from turnkit_fast.compiler.library import bitsets, builtins, dicts, set_members, sets
 from turnkit_fast.compiler.packing import has_fixed_codes
 from turnkit_fast.compiler.stored_orders import StoredOrders
 from turnkit_fast.compiler.types import (
@@ -87,13 +87,13 @@ def _read_collection(
     if shape.is_packed:
         result = _read_bits(b, shape, address)
         if not _is_packed_as(b, result, shape.members.item):  # It meets sets of other members.
-            members = calls.library(b, sets.members, _read_bits(b, shape, address))
+            members = calls.library(b, set_members.members, _read_bits(b, shape, address))
             result = calls.library(b, sets.from_members, const(shape.cls), members)
         if orders:
             orders.read(b, result, _members_without_codes(b, shape, address))
     else:
         members = read(b, shape.members, address, orders)
-        if shape.cls in sets.SETS:
+        if shape.cls in set_members.SETS:
             result = calls.library(b, sets.from_members, const(shape.cls), members)
             if orders:
                 orders.read(b, result, members)
@@ -114,7 +114,7 @@ def _members_without_codes(b: Builder, shape: Collection, address: str) -> Value
     """The members that the order of a packed set refers to by their place."""
     if has_fixed_codes(shape):
         return const(())
-    return calls.library(b, sets.members, _read_bits(b, shape, address))
+    return calls.library(b, set_members.members, _read_bits(b, shape, address))
 
 
 def _read_bits(b: Builder, shape: Collection, address: str) -> Value:
@@ -223,7 +223,7 @@ def _write_set(
                 allowed[bit // 32] |= 1 << bit % 32
         words = calls.library(b, bitsets.only_words, value, const(tuple(allowed)))
     else:
-        members = sequences.view(b, calls.library(b, sets.members, value))
+        members = sequences.view(b, calls.library(b, set_members.members, value))
         members = conversion.convert(b, members, Seq(list, item, members.type.length))
         bits = b.program.keep(packing, item) if isinstance(item, Symbol) else const(packing)
         words = calls.library(b, bitsets.as_words, members, bits)

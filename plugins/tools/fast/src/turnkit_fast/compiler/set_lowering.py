@@ -16,7 +16,7 @@ from turnkit_fast.compiler.builder import NONE, Builder, Value, const
 from turnkit_fast.compiler.calls import intrinsic
 from turnkit_fast.compiler.errors import LARGE_MEMBER
 from turnkit_fast.compiler.learning import packed_variant, packing_of
-from turnkit_fast.compiler.library import bitsets, primitives, sets
+from turnkit_fast.compiler.library import bitsets, primitives, set_members, sets
 from turnkit_fast.compiler.set_slots import sets_in
 from turnkit_fast.compiler.types import (
     BOOL,
@@ -36,12 +36,12 @@ from turnkit_fast.compiler.types import (
 
 @intrinsic(primitives.members_of)
 def _members_of(b: Builder, members: Value) -> Value:
-    return calls.library(b, sets.members, members)
+    return calls.library(b, set_members.members, members)
 
 
 def _member_type(b: Builder, items: Value) -> Type | None:
     """The type of the members, if this surely is a set."""
-    if symbols.class_of(items) not in sets.SETS:
+    if symbols.class_of(items) not in set_members.SETS:
         return None
     kind: Type = b.fact(conversion.lifted(b, items).type.facts, ITEM)
     return kind

@@ -24,7 +24,7 @@ from turnkit_fast.compiler.closures import Callee, Closure, Generator
 from turnkit_fast.compiler.context import MAX_DEPTH, offset_of
 from turnkit_fast.compiler.errors import ERROR, TOO_DEEP, Refusal, Stop
 from turnkit_fast.compiler.layout import Layout
-from turnkit_fast.compiler.library import set_order, sets
+from turnkit_fast.compiler.library import set_members, set_order, sets
 from turnkit_fast.compiler.library.registry import General
 from turnkit_fast.compiler.types import (
     ITEM,
@@ -236,7 +236,8 @@ def _return(b: Builder, unit: Unit, value: Value, top: str) -> None:
     kind = b.fact(unit.site, RESULT)
     memory.escape(b, kind)
     value, returns = conversion.convert(b, value, kind), return_type(b.layout, kind)
-    may_build_set = unit.callee[0].function.__module__ in (sets.__name__, set_order.__name__)
+    set_modules = (sets.__name__, set_members.__name__, set_order.__name__)
+    may_build_set = unit.callee[0].function.__module__ in set_modules
     is_pure = all(_is_immutable(b, each) for each in unit.parameters.values())
     if is_flat(kind) and is_pure and not may_build_set:
         b.do(f"store ptr {top}, ptr {b.context('top')}")  # Nothing that it made can be reached.

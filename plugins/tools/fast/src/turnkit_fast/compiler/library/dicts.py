@@ -1,13 +1,11 @@
 """`dict` and `defaultdict`: keys and values in order, and a hash table if many."""
 
 import collections
-from collections.abc import Iterator
 from typing import Any
-
-import attrs
 
 from turnkit_fast.compiler.library import primitives
 from turnkit_fast.compiler.library.builtins import freeze
+from turnkit_fast.compiler.library.dict_views import Items, Keys, Values
 from turnkit_fast.compiler.library.equality import same_item
 from turnkit_fast.compiler.library.hashing import MASK, hash_of
 from turnkit_fast.compiler.library.primitives import NOTHING
@@ -137,10 +135,10 @@ class Dict:
         return len(self._keys)
 
     def __iter__(self) -> Any:
-        return iter(_Keys(self))
+        return iter(Keys(self))
 
     def __reversed__(self) -> Any:
-        return reversed(_Keys(self))
+        return reversed(Keys(self))
 
     def get(self, key: Any, default: Any = None, /) -> Any:
         place = self._find(key)
@@ -179,13 +177,13 @@ class Dict:
         return dict(self)
 
     def keys(self) -> Any:
-        return _Keys(self)
+        return Keys(self)
 
     def values(self) -> Any:
-        return _Values(self)
+        return Values(self)
 
     def items(self) -> Any:
-        return _Items(self)
+        return Items(self)
 
     def __eq__(self, other: Any) -> Any:
         if not isinstance(other, dict):
@@ -220,112 +218,6 @@ def _pairs(items: Any) -> Any:
     if primitives.has_own(items, "keys"):
         return ((key, items[key]) for key in list(items.keys()))
     return items.items() if isinstance(items, dict) else items
-
-
-@attrs.frozen(eq=False)
-class _View:
-    """It is frozen and has an `==`, so it compiles to a record and a constant dict stays one."""
-
-    mapping: Any
-
-    def __len__(self) -> int:
-        return len(self.mapping)
-
-    def __iter__(self) -> Any:
-        if primitives.is_constant(self.mapping):
-            return primitives.precomputed(self.listed, self.mapping)
-        return self._walk(range(len(self.mapping)), self.mapping._changes)
-
-    def __reversed__(self) -> Any:
-        if primitives.is_constant(self.mapping):
-            return iter(primitives.precomputed(self.listed, self.mapping)[::-1])
-        return self._walk(range(len(self.mapping) - 1, -1, -1), self.mapping._changes)
-
-    def _walk(self, places: range, changes: int) -> Iterator[Any]:
-        self._check(len(places), changes)
-        for place in places:
-            yield self._at(place)
-            self._check(len(places), changes)
-
-    def _check(self, count: int, changes: int) -> None:
-        if len(self.mapping) != count or self.mapping._changes != changes:
-            primitives.stop("changing a dict's keys while going through it can't be compiled")
-
-    def __eq__(self, other: Any) -> Any:
-        primitives.refuse("comparing a dict's view")
-
-    @staticmethod
-    def listed(mapping: Any) -> Any:
-        raise NotImplementedError
-
-    def _at(self, place: int) -> Any:
-        raise NotImplementedError
-
-
-class _Keys(_View):
-    @staticmethod
-    def listed(mapping: Any) -> Any:
-        return tuple(mapping)
-
-    def _at(self, place: int) -> Any:
-        return self.mapping._keys[place]
-
-    def __contains__(self, key: Any) -> bool:
-        return key in self.mapping
-
-    def _as_set(self) -> Any:
-        return set(self.mapping) if type(self.mapping) is dict else set(self)
-
-    def __and__(self, other: Any) -> Any:
-        if type(other) is set and len(self) <= len(other):
-            return other.intersection(self)
-        if isinstance(other, _Keys) and len(other) > len(self):
-            return {key for key in self if key in other}
-        return {key for key in other if key in self}
-
-    __rand__ = __and__
-
-    def __or__(self, other: Any) -> Any:
-        result = self._as_set()
-        result.update(other)
-        return result
-
-    def __ror__(self, other: Any) -> Any:
-        result = set(other)
-        result.update(self)
-        return result
-
-    def __sub__(self, other: Any) -> Any:
-        result = self._as_set()
-        result.difference_update(other)
-        return result
-
-    def __rsub__(self, other: Any) -> Any:
-        result = set(other)
-        result.difference_update(self)
-        return result
-
-
-class _Values(_View):
-    @staticmethod
-    def listed(mapping: Any) -> Any:
-        return tuple(mapping.values())
-
-    def _at(self, place: int) -> Any:
-        return self.mapping._values[place]
-
-
-class _Items(_View):
-    @staticmethod
-    def listed(mapping: Any) -> Any:
-        return tuple(mapping.items())
-
-    def _at(self, place: int) -> Any:
-        return self.mapping._keys[place], self.mapping._values[place]
-
-    def __contains__(self, pair: Any) -> bool:
-        is_pair = isinstance(pair, tuple) and len(pair) == 2
-        return is_pair and pair[0] in self.mapping and same_item(self.mapping[pair[0]], pair[1])
 
 
 @methods_for(collections.defaultdict)
