@@ -199,6 +199,36 @@ def a_cache_that_was_filled_beforehand(x):
     return kind_of(x, 0)
 
 
+@functools.cache
+def first_of(members):
+    return next(iter(members))
+
+
+def a_cache_that_takes_equal_sets_for_each_other(x):
+    return 100 * first_of(frozenset([x, x + 8])) + first_of(frozenset([x + 8, x]))
+
+
+class Stones(NamedTuple):
+    cells: frozenset
+    seat: int
+
+
+@functools.cache
+def largest_group(stones, step=1):
+    todo, groups = set(stones.cells), []
+    while todo:
+        group = [todo.pop()]
+        for cell in group:
+            group += [near for near in (cell - step, cell + step) if near in todo]
+            todo -= set(group)
+        groups.append(len(group))
+    return max(groups), frozenset(groups)
+
+
+def a_cached_flood_fill(x):
+    return largest_group(Stones(frozenset([x + 8, x, 1, 3, 11]), 0), step=1)[0]
+
+
 @attrs.frozen
 class Base:
     value: int
@@ -304,6 +334,7 @@ MUST_COMPILE = [
     a_flood_fill_that_pops_from_a_set,
     catching_everything(lambda x: len(+Counter([x]))),
     a_true_type_error,
+    a_cached_flood_fill,
     a_subclass_goes_first,
     equal_members_with_different_hashes,
 ]
@@ -341,6 +372,7 @@ def scored_by(score):
         a_new_lambda_at_each_level,
         a_cache_that_takes_true_for_one,
         a_cache_that_was_filled_beforehand,
+        a_cache_that_takes_equal_sets_for_each_other,
         a_member_unequal_to_itself,
         a_member_whose_hash_changes,
         sorting_by_rock_paper_scissors,

@@ -22,7 +22,7 @@ from turnkit_fast.compiler import (
 from turnkit_fast.compiler.builder import NONE, Builder, Value, const
 from turnkit_fast.compiler.cache_keys import Part
 from turnkit_fast.compiler.context import MEMO_HALF, MEMO_SLOTS
-from turnkit_fast.compiler.library import builtins, sets
+from turnkit_fast.compiler.library import builtins, caches, primitives, sets
 from turnkit_fast.compiler.source import code_of
 from turnkit_fast.compiler.types import (
     FLOAT,
@@ -42,7 +42,14 @@ from turnkit_fast.compiler.types import (
 
 def call(b: Builder, cached: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
     _refuse_confusable_keys(b, cached, arguments, keywords)
-    return _call(b, cached, arguments, keywords)
+    result = _call(b, cached, arguments, keywords)
+    values = [*arguments, *keywords.values()]
+    if calls.call(b, const(primitives.holds_ordered_sets), [memory.record(values)]).constant:
+        standard = [calls.library(b, caches.in_standard_order, value) for value in values]
+        named = dict(zip(keywords, standard[len(arguments) :], strict=True))
+        again = calls.call(b, const(cached.__wrapped__), standard[: len(arguments)], named)
+        calls.library(b, caches.stop_unless_alike, result, again)
+    return result
 
 
 def call_property(b: Builder, getter: Any, instance: Value) -> Value:
@@ -106,7 +113,7 @@ def _refuse_confusable_keys(
     known |= parts
     for value in values:
         if any(kind is FLOAT for kind in walk(value.type)):
-            calls.library(b, builtins.stop_at_negative_zero, value)
+            calls.library(b, caches.stop_at_negative_zero, value)
 
 
 def _parts_of(b: Builder, kind: Type, path: tuple[int, ...] = ()) -> Iterator[Part]:

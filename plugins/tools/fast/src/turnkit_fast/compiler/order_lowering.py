@@ -31,6 +31,7 @@ from turnkit_fast.compiler.types import (
     ORDERED,
     STORED,
     WORD,
+    Facts,
     Int,
     Object,
     Seq,
@@ -45,17 +46,23 @@ def keep_order(b: Builder, members: Value) -> Value:
         raise NeedsSeparateSets
     if not set_slots.IS_KNOWN:
         raise b.refusal(set_slots.UNKNOWN_ORDER)
-    kind: Any = members.type if isinstance(members.type, Object) else b.types.lift(members.type)
-    if kind.facts.get(STORED) is not NEVER and not b.program.widths.order_room:
+    facts = _facts_of(b, members)
+    if facts.get(STORED) is not NEVER and not b.program.widths.order_room:
         raise NeedsStoredOrder
-    b.set_flag(kind.facts, ORDERED)
-    b.types.learn(kind.facts, "_order", Object(set_tables.Table, b.types.constants.tables))
+    b.set_flag(facts, ORDERED)
+    b.types.learn(facts, "_order", Object(set_tables.Table, b.types.constants.tables))
     return NONE
+
+
+def _facts_of(b: Builder, members: Value) -> Facts:
+    kind: Any = b.types.lift(members.type)
+    facts: Facts = kind.facts
+    return facts
 
 
 @intrinsic(primitives.keeps_order)
 def _keeps_order(b: Builder, members: Value) -> Value:
-    return const(b.flag(members.type.facts, ORDERED))
+    return const(b.flag(_facts_of(b, members), ORDERED))
 
 
 @intrinsic(primitives.holds_ordered_sets)

@@ -52,20 +52,6 @@ def _freeze(value: Any) -> None:
         freeze(part)
 
 
-def stop_at_negative_zero(key: Any) -> None:
-    """A cache takes -0.0 for 0.0, though a function can tell them apart."""
-    primitives.for_each_class(_stop_at_negative_zero, key)
-
-
-def _stop_at_negative_zero(key: Any) -> None:
-    if isinstance(key, float):
-        if key == 0 and math.copysign(1, key) < 0:
-            primitives.stop("giving -0.0 to a cached function can't be compiled")
-    elif key is not None and not isinstance(key, int | str | frozenset):
-        for part in primitives.compared(key):
-            stop_at_negative_zero(part)
-
-
 def until_stop(iterator: Any) -> Iterator[Any]:
     while True:
         try:

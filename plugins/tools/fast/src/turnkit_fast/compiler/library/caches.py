@@ -1,0 +1,84 @@
+"""Checks on the arguments of a cached function.
+
+Python's cache answers a call with the result of the first call that had equal arguments. Compiled
+code calls the function itself. The two agree as long as equal arguments give the same result.
+"""
+
+import math
+from typing import Any
+
+from turnkit_fast.compiler.library import primitives
+from turnkit_fast.compiler.library.hashing import hash_of
+
+
+def stop_at_negative_zero(argument: Any) -> None:
+    """-0.0 equals 0.0, though a function can tell them apart."""
+    primitives.for_each_class(_stop_at_negative_zero, argument)
+
+
+def _stop_at_negative_zero(argument: Any) -> None:
+    if isinstance(argument, float):
+        if argument == 0 and math.copysign(1, argument) < 0:
+            primitives.stop("giving -0.0 to a cached function can't be compiled")
+    elif argument is not None and not isinstance(argument, int | str | frozenset):
+        for part in primitives.compared(argument):
+            stop_at_negative_zero(part)
+
+
+def in_standard_order(argument: Any) -> Any:
+    """An equal value, whose sets have an order that follows from their members alone.
+
+    If every call gives the result that these values give, then all equal arguments give one result.
+    """
+    if not primitives.holds_ordered_sets(argument):
+        return argument
+    return primitives.for_each_class(_in_standard_order, argument)
+
+
+def _in_standard_order(argument: Any) -> Any:
+    if not primitives.holds_ordered_sets(argument):
+        return argument
+    if isinstance(argument, frozenset):
+        members = [in_standard_order(member) for member in primitives.members_of(argument)]
+        return frozenset(sorted(members, key=hash_of))
+    if type(argument) is not tuple:
+        return primitives.copied(argument, in_standard_order)
+    if primitives.is_short(argument):
+        return _each_in_standard_order(argument)
+    return tuple([in_standard_order(item) for item in argument])
+
+
+def _each_in_standard_order(items: Any) -> Any:
+    """For a short tuple. Unlike a loop, this lets each item keep a type of its own."""
+    return (in_standard_order(items[0]), *_each_in_standard_order(items[1:])) if items else ()
+
+
+def stop_unless_alike(result: Any, standard: Any) -> None:
+    if not (result == standard and _have_one_order(result, standard)):
+        primitives.stop(
+            "the result of this cached function depends on the order of a set that it is given, "
+            "and the cache takes equal sets for each other; loop over sorted() sets in it"
+        )
+
+
+def _have_one_order(one: Any, other: Any) -> bool:
+    """Do the sets and dicts in these equal values give their members in the same order?"""
+    return primitives.for_each_class(_compare_orders, one, other)  # type: ignore[no-any-return]
+
+
+def _compare_orders(one: Any, other: Any) -> bool:
+    if type(one) is not type(other):
+        return False
+    if isinstance(one, set | frozenset) and not primitives.keeps_order(one):
+        return True
+    if not (primitives.is_mutable(one) or primitives.holds_sets(one)):
+        return bool(one == other)
+    pairs = zip(_parts(one), _parts(other), strict=True)
+    return all(x == y and _have_one_order(x, y) for x, y in pairs)
+
+
+def _parts(value: Any) -> Any:
+    if isinstance(value, dict):
+        return list(value.items())
+    is_container = isinstance(value, tuple | list | set | frozenset)
+    return list(value) if is_container else primitives.compared(value)
