@@ -40,7 +40,7 @@ STRAYS = {
     "notes.txt": "Mark these by Friday.",
     "__MACOSX/._nim.py": "",
 }
-OLD = "def best(n): return 0  # mark 0"
+STARTER = {"starter.py": "def best(n):\n    pass"}
 
 
 @attrs.frozen
@@ -65,6 +65,7 @@ class Work:
     is_late: bool
     is_sent_again: bool
     has_report: bool
+    has_starter: bool
 
     @property
     def code(self):
@@ -72,7 +73,8 @@ class Work:
 
     @property
     def files(self):
-        return {self.file: self.code} | ({"report.pdf": "%PDF"} if self.has_report else {})
+        report = {"report.pdf": "%PDF"} if self.has_report else {}
+        return {self.file: self.code} | report | (STARTER if self.has_starter else {})
 
 
 @st.composite
@@ -101,7 +103,7 @@ def classes(draw, in_groups, has_namesakes):
     works = []
     for start in range(0, len(people), size):
         group = f"{draw(stems)}{start + 1}" if in_groups else ""
-        flags = draw(st.tuples(st.booleans(), st.booleans(), st.booleans()))
+        flags = draw(st.tuples(*[st.booleans()] * 4))
         file = draw(st.sampled_from(FILES))
         works.append(Work(tuple(people[start : start + size]), group, start + 10, file, *flags))
     return works
@@ -113,7 +115,7 @@ def uploads_to_canvas(works):
     for work in works:
         files = work.files
         if work.is_sent_again and work.file.endswith(".py"):
-            files = files | {work.file: OLD, work.file.replace(".py", "-1.py"): work.code}
+            files = {name.replace(".py", "-1.py"): text for name, text in files.items()}
         for name, content in files.items():
             number += 1
             yield work, number, name, content
@@ -151,6 +153,17 @@ def moodle(works, between="/"):
 
 def moodle_without_folders(works):
     return moodle(works, "_")
+
+
+def blackboard(works):
+    files = {}
+    for work in works:
+        prefix = f"Home_work 1_u{work.people[0].id}_attempt_2026-10-02-10-00-00"
+        files[f"{prefix}.txt"] = f"Name: {work.people[0].name}"
+        files |= {f"{prefix}_{name}": text for name, text in work.files.items()}
+        if work.is_sent_again:
+            files[f"{prefix.replace('10-02', '10-01')}_nim.py"] = "def best(n): return 0  # mark 0"
+    return files
 
 
 def gradescope(works):
@@ -227,6 +240,7 @@ CASES = [
     (moodle, "moodle", worksheet, True),
     (moodle_without_folders, "moodle", worksheet, False),
     (moodle_without_folders, "moodle", worksheet, True),
+    (blackboard, "blackboard", canvas_gradebook, False),
     (gradescope, "gradescope", canvas_gradebook, False),
     (gradescope, "gradescope", worksheet, True),
     (folders, "folders", worksheet, False),
@@ -263,7 +277,7 @@ def test_every_student_gets_their_own_mark(pack, layout, sheet, in_groups, examp
         with open(place / "g.csv", "w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows(sheet(rows))
         filled = Gradebook(place / "g.csv", "Nim").fill(grades)
-        assert filled.notes == []
+        assert [note for note in filled.notes if not note.startswith("Not an exact")] == []
         with open(filled.path, encoding="utf-8", newline="") as file:
             marked = list(csv.DictReader(file))[-len(rows) :]
         marks = [row.get("Nim") or row["Nim (7)"] for row in marked]

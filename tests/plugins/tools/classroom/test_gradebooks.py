@@ -144,9 +144,10 @@ def test_a_worksheets_columns_may_be_moved():
 
 def test_totals_and_fences_are_no_students():
     write("g.csv", "```csv\nName,Nim\n---,---\nAda Lovelace,\nJose Garcia,\nTotal,0\n```\n")
-    assert Gradebook("g.csv", "Nim", 10).fill(both(100, 50)).notes == [
-        "Rows that are no student's: 3, 6, 7"
-    ]
+    assert (
+        Gradebook("g.csv", "Nim", 10).fill(both(100, 50)).notes[-1]
+        == "Rows that are no student's: 3, 6, 7"
+    )
 
 
 def test_a_hand_in_that_could_not_be_opened_gets_no_zero():
@@ -205,3 +206,84 @@ def test_another_file_in_the_copys_place_is_not_replaced():
     write("g-marked.csv", "Name,Essay\nLi Wu,5\n")
     with pytest.raises(TurnkitError, match="other students"):
         Gradebook("g.csv", "Nim")
+
+
+@pytest.mark.parametrize(
+    ("system", "label", "rows", "expected"),
+    [
+        ("", "Lina Chen", ["Li Nachen", "X"], ["", ""]),
+        ("", "Lê Thị Hà", ["Lê Thị Hạ", "X"], ["", ""]),
+        ("", "Müller", ["Muller", "Müller"], ["", "5.00"]),
+        ("", "Thomas Martin", ["Thomas Martin", "Martin Thomas"], ["5.00", ""]),
+        ("moodle", "Jo Ann Lee", ["Joann Lee", "X"], ["", ""]),
+        ("moodle", "Pat OBrien", ["Pat O'Brien", "X"], ["5.00", ""]),
+        ("canvas", "liwei", ["Wei Li", "Li Wei"], ["", ""]),
+    ],
+)
+def test_a_name_is_loosened_only_as_its_source_changes_it(system, label, rows, expected):
+    write("g.csv", "Name,Nim\n" + "".join(f"{name},\n" for name in rows))
+    notes = Gradebook("g.csv", "Nim", 10).fill(grades(system, (label, "", 50))).notes
+    assert column(1) == expected
+    assert any(expected) or f"No hand-in: {rows[0]}" not in notes
+
+
+def test_a_match_that_is_not_exact_is_listed():
+    write("g.csv", "Name,Group,Nim\nJosé Núñez,,\nDi,Team 1-2,\n")
+    marks = grades("", ("nunez_jose", "", 50), ("Team 12", "", 50))
+    assert Gradebook("g.csv", "Nim", 10).fill(marks).notes == [
+        "Not filled in: Team 12 (the group Team 1-2 is written differently)",
+        "Not an exact match: nunez_jose has the row of José Núñez",
+    ]
+
+
+def test_our_marks_follow_a_change_of_the_full_marks():
+    write("g.csv", CANVAS)
+    Gradebook("g.csv", "Nim").fill(both(100, 50))
+    edit("g.csv", "20.00", "40.00")
+    Gradebook("g.csv", "Quiz").fill(both(10, 20))
+    assert column(4) == ["40.00", "20.00"]
+
+
+def test_the_points_are_remembered():
+    write("g.csv", "Name,ID,Nim\nAda Lovelace,1234,\nJose Garcia,1235,\n")
+    Gradebook("g.csv", "Nim", 10).fill(both(100, 50))
+    notes = Gradebook("g.csv", "Nim").fill(grades("canvas", ("garciajose", "1235", 70))).notes
+    assert column(2) == ["10.00", "7.00"]
+    assert notes == ["No hand-in: Ada Lovelace (1234), who keeps 10.00 from an earlier run"]
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    ["Name,Nim (out of 20)\nAda,", "Name,Nim (20 pts)\nAda,", "Name,Nim\nAda,\nMax points,20"],
+)
+def test_full_marks_are_read_from_a_heading_or_a_last_row(sheet):
+    write("g.csv", sheet)
+    assert Gradebook("g.csv", "Nim").fill(grades("", ("Ada", "", 50))).points == 20
+
+
+def test_100_is_not_assumed_beside_marks_on_another_scale():
+    write("g.csv", "Name,Nim\nAda,\nBob,8\n")
+    with pytest.raises(TurnkitError, match="highest mark is 8"):
+        Gradebook("g.csv", "Nim")
+
+
+def test_our_mark_goes_when_the_new_hand_in_has_none():
+    write("g.csv", CANVAS)
+    Gradebook("g.csv", "Nim").fill(marks := both(100, 50))
+    marks.results[0].opened = False
+    Gradebook("g.csv", "Nim").fill(marks)
+    assert column(4) == ["", "10.00"]
+
+
+def test_a_worksheets_maximum_and_its_locked_grades_stay():
+    header = "Identifier,Full name,Grade,Maximum grade,Grade can be changed"
+    write("g.csv", f"{header}\nParticipant 1,Ada,,10,No\n")
+    assert Gradebook("g.csv").fill(grades("moodle", ("Ada", "1", 50))).count == 0
+    with pytest.raises(TurnkitError, match="holds the full marks"):
+        Gradebook("g.csv", "Maximum grade")
+
+
+def test_a_code_page_is_named_if_names_do_not_match():
+    write("g.csv", "Name,Nim\nЮлия,\n".encode("cp1251"))
+    notes = Gradebook("g.csv", "Nim").fill(grades("", ("Юлия", "", 50))).notes
+    assert any("CSV UTF-8" in note for note in notes)

@@ -131,14 +131,12 @@ def test_one_students_zip_is_one_hand_in(engine):
     assert [(r["player"], r["mark"]) for r in rows(engine, "ada.zip:best")] == [("ada", 100)]
 
 
-def test_of_two_answers_the_better_counts_and_the_other_is_named(engine):
+def test_a_stub_gives_way_to_the_work_and_is_named(engine):
     unpacked({"a/nim.py": "def best(n): pass", "a/mine/nim.py": BEST, "b/nim.py": BEST}, "c")
     first, _ = rows(engine, "c/*/*.py:best")
     assert (first["status"], first["warnings"]) == (
         "ok",
-        [
-            "Of several answers the best counts: mine/nim.py:best (mark 100), and not nim.py:best (mark 0)."
-        ],
+        ["nim.py is not marked: its function is empty."],
     )
 
 

@@ -12,7 +12,7 @@ from support import POSIX, write
 from turnkit import TurnkitError
 from turnkit_classroom.handins import finding
 from turnkit_classroom.handins.archives import NotOpened
-from turnkit_classroom.handins.opening import NoCode
+from turnkit_classroom.handins.files import NoCode
 
 BEST = "def best(n):\n    return n % 4 or 1\n"
 CANVAS = ["lovelaceada_1234_5678_nim.py", "garciajose_1235_5679_nim.py"]
@@ -114,6 +114,13 @@ def opened(spec):
             [".NET_3", "Default group"],
             [],
         ),
+        (
+            [*CANVAS, "garciajose_1235_5679_nim copy.py", "garciajose_1235_5679_nim/nim.py"],
+            "canvas",
+            ["garciajose_1235", "lovelaceada_1234"],
+            [],
+        ),
+        (["ada.py", "ed.py", "ed (1).py", "solution.py"], "files", ["ada", "ed"], ["solution.py"]),
         (["ali.py", "ali.md.py"], "files", ["ali", "ali.md"], []),
         (["ada/a.py", "bob.py"], "mixed", ["ada", "bob"], []),
         (["j.smith.py", "j.doe.py.txt"], "files", ["j.doe", "j.smith"], []),
@@ -136,6 +143,7 @@ def test_two_people_are_never_one(files, layout, names, unused, spec):
         (["ada.py", "bob.py", "cy_2026_12_nim.py"], {"canvas": 1, "files": 3}),
         ([*CANVAS, "Li Wu_9_assignsubmission_file/a.py"], {"canvas": 2, "moodle": 1}),
         (["mon/ada/a.py", "mon/bob/a.py", "tue/cy/a.py", "tue/dan/a.py"], {"folders": 2}),
+        (["ada/nim.py", "bob/nim.py", "late/di.py", "late/ed.py"], {"folders": 3}),
     ],
 )
 def test_two_readings_are_both_named(files, choices):
@@ -156,6 +164,12 @@ def test_a_zip_of_a_whole_section_is_not_one_student():
 def test_a_students_own_numbered_files_are_no_class():
     download({"ada/a.py": BEST, "ada/test_1_2_x.py": "", "ada/case_3_4_y.py": "", "bob/a.py": BEST})
     assert read("c") == ("folders", ["ada", "bob"], [])
+
+
+def test_a_download_beside_its_unpacked_folders_is_no_student():
+    download(["ada/a.py", "bob/a.py"])
+    write("c/all.zip", zipped(dict.fromkeys(["ada/a.py", "bob/a.py", "di/a.py"], BEST)))
+    assert read("c") == ("folders", ["ada", "bob", "di"], ["all.zip"])
 
 
 def test_a_class_of_one():
@@ -197,7 +211,7 @@ def test_a_layout_that_does_not_fit_is_refused():
     with pytest.raises(TurnkitError, match="not named as in a Moodle assignment"):
         read("c", "moodle")
     with pytest.raises(TurnkitError, match="Choose from: canvas, "):
-        read("c", "blackboard")
+        read("c", "sakai")
 
 
 def test_gradescopes_list_is_no_student():
@@ -215,13 +229,12 @@ def test_code_under_another_name_is_read(name):
     assert found.notes == [f"{name} was read as search.py."]
 
 
-def test_the_later_of_two_zips_sent_to_canvas_counts():
-    first, second = zipped({"old.py": BEST}), zipped({"new.py": BEST})
+def test_of_two_zips_sent_to_canvas_neither_is_dropped():
+    first, second = zipped({"nim.py": BEST}), zipped({"report.pdf": "%PDF"})
     download({"wu_7_10_hw-1.zip": first, "wu_7_11_hw-2.zip": second, CANVAS[0]: BEST})
     with contextlib.ExitStack() as cleanup:
         found = finding.find(["c:best"], set(), cleanup).hand_ins[1].open(Path("scratch"))
-    assert [answer.own_spec for answer in found.answers] == ["new.py:best"]
-    assert found.notes == ["wu_7_10_hw-1.zip is not used: wu_7_11_hw-2.zip was sent later."]
+    assert [answer.own_spec for answer in found.answers] == ["nim.py:best"]
 
 
 def test_two_zips_keep_their_files_apart():
@@ -235,7 +248,7 @@ def test_two_zips_keep_their_files_apart():
     [
         ({"d/" * 65 + "a.py": BEST}, NotOpened, "over 64 folders deep"),
         ({"work.rar": "Rar!"}, NotOpened, "work.rar is an archive, but no zip file"),
-        ({"answer.html": f"<pre>{BEST}</pre>"}, NoCode, "answer.html mentions best"),
+        ({"answer.html": f"<pre>{BEST}</pre>"}, NotOpened, "answer.html mentions best"),
         ({".nim.py": BEST}, NoCode, r"\.nim.py \(hidden"),
         ({f"{n}.py": f"{BEST}# {n}" for n in range(21)}, NotOpened, "the limit is 20"),
     ],

@@ -72,6 +72,28 @@ def test_one_students_table_does_not_replace_the_classs(engine):
     assert engine(line, "c:best").status == 0
 
 
+@pytest.mark.parametrize(
+    ("flags", "file"), [("--csv m.csv", "m.csv"), ("--feedback p", "p/ada.html")]
+)
+def test_an_edited_output_or_another_columns_is_not_replaced(engine, flags, file):
+    write("c/ada.py", BEST)
+    write("g.csv", "Name,Nim,Quiz\nada,,\n")
+    line = f"grade nim --sticks 2 c:best {flags} --gradebook g.csv --column"
+    assert engine(line, "Nim").status == 0
+    assert "in column Nim" in engine(line, "Quiz").err
+    write(file, Path(file).read_bytes().replace(b"100", b"90"))
+    assert "has been edited" in engine(line, "Nim").err
+
+
+def test_a_namesakes_page_is_not_replaced(engine):
+    for number in (1, 2):
+        person = f"  - :name: Wei Li\n    :sid: {number}\n"
+        write(f"c{number}/submission_metadata.yml", f"submission_1:\n  :submitters:\n{person}")
+        write(f"c{number}/submission_1/nim.py", BEST)
+        engine(f"grade nim --sticks 2 c{number}:best --feedback p")
+    assert sorted(os.listdir("p")) == ["Wei Li-2.html", "Wei Li.html"]
+
+
 def test_the_journal_notices_what_an_answer_really_read(plugins):
     """Neither name can be found by reading the source."""
     sources = {

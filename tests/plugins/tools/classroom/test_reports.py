@@ -152,7 +152,7 @@ def test_pages_of_like_names_stay_apart(engine):
 @pytest.mark.parametrize(
     ("files", "score"),
     [
-        ({"nim.py": BEST, "notes/old.py": "def best(n): return 1"}, 10),
+        ({"nim.py": BEST, "notes/old.py": "def best(n): pass"}, 10),
         ({"other.py": BEST.replace("return", "return 1 if n == 10 else")}, 8.98),
         ({"report.pdf": ""}, 0),
     ],

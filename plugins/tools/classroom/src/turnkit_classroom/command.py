@@ -36,7 +36,7 @@ def grade(
         typer.Option(
             metavar="NAME",
             help="How the download says whose each file is: canvas, canvas-groups, canvas-quiz, "
-            "moodle, gradescope, github, folders, files, mixed or one.",
+            "moodle, blackboard, gradescope, github, folders, files, mixed or one.",
         ),
     ] = "",
     form: Annotated[
@@ -84,7 +84,7 @@ def grade(
     game = any_game
     if gradescope and len(players) > 1:
         raise TurnkitError("--gradescope is for one hand-in. Name only that one.")
-    job = Job.of(plugins.name_of(game), players)
+    job = Job.of(plugins.name_of(game), players, column)
     outputs = Outputs(
         terminal, job, csv, feedback, gradebook, column, points, replace_marks, gradescope
     )

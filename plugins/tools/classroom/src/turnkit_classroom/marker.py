@@ -1,4 +1,4 @@
-"""Marks one hand-in: opens it, marks each of its answers, and takes the best."""
+"""Marks one hand-in: opens it, marks each of its answers, and gives a mark if they agree."""
 
 import copy
 import os
@@ -11,8 +11,9 @@ import attrs
 from turnkit import Runner
 from turnkit_classroom import machine
 from turnkit_classroom.handins.archives import NotOpened
+from turnkit_classroom.handins.files import NoCode
 from turnkit_classroom.handins.journal import Entry, Journal, key
-from turnkit_classroom.handins.opening import Answer, HandIn, NoCode
+from turnkit_classroom.handins.opening import Answer, HandIn, Opened
 from turnkit_classroom.marking import tasks
 from turnkit_classroom.marking.paper import Paper
 from turnkit_classroom.results import Result
@@ -34,7 +35,7 @@ class Marker:
         try:
             opened = hand_in.open(scratch)
             results = [self._mark(a, opened.folder, blank, entries) for a in opened.answers]
-            result = _best_of(results, opened.notes)
+            result = _settled(results, opened, blank, hand_in.pattern)
         except (NoCode, NotOpened) as error:
             was_opened = isinstance(error, NoCode)
             result = attrs.evolve(blank, status="not loaded", error=str(error), opened=was_opened)
@@ -67,19 +68,32 @@ class Marker:
         return result
 
 
-def _best_of(results: list[Result], notes: list[str]) -> Result:
-    """The best result, with every choice shown. One answer may be the course's empty starter."""
-    best = max(results, key=lambda result: (result.mark, result.status != "not loaded"))
-    if len(results) > 1:
-        others = ", ".join(_outcome(result) for result in results if result is not best)
-        choice = f"Of several answers the best counts: {_outcome(best)}, and not {others}."
-        notes = [choice, *notes]
-    return attrs.evolve(best, warnings=[*notes, *best.warnings])
-
-
-def _outcome(result: Result) -> str:
-    mark = "not loaded" if result.status == "not loaded" else f"mark {result.mark:g}"
-    return f"{result.own_spec} ({mark})"
+def _settled(results: list[Result], opened: Opened, blank: Result, pattern: str) -> Result:
+    """The hand-in's result. It has no mark if another reading of its files could give another."""
+    loaded = [result for result in results if result.status != "not loaded"]
+    best = max(loaded or results, key=lambda result: result.mark)
+    is_only_a_test = all(
+        answer.is_test
+        for answer, result in zip(opened.answers, results, strict=True)
+        if result.status != "not loaded"
+    )
+    doubts = list(opened.doubts)
+    if len(results) > 1 or opened.has_set_aside:
+        doubts += [f"{r.own_spec} can't be loaded: {r.error}" for r in results if r not in loaded]
+    outcomes = ", ".join(f"{result.own_spec} (mark {result.mark:g})" for result in loaded)
+    if len({result.mark for result in loaded}) > 1:
+        cause = f"Its answers differ: {outcomes}. Remove the files that don't count."
+        if pattern:
+            example = f'"{pattern}{loaded[0].own_spec.rpartition("/")[2]}"'
+            cause += f" Or name the one that does, as in {example}."
+    elif doubts and (best.mark < 100 or is_only_a_test):
+        cause = " ".join([*doubts, f"What could be marked: {outcomes}."] if loaded else doubts)
+    else:
+        agreeing = [f"Its answers agree: {outcomes}."] if len(loaded) > 1 else []
+        return attrs.evolve(best, warnings=[*agreeing, *doubts, *opened.notes, *best.warnings])
+    return attrs.evolve(
+        blank, status="not loaded", error=f"No mark. {cause}", opened=False, warnings=opened.notes
+    )
 
 
 def _without_folder(result: Result, folder: Path) -> None:

@@ -11,6 +11,7 @@ LAYOUTS = {
     "canvas-groups": "a Canvas assignment in groups",
     "canvas-quiz": "a Canvas quiz",
     "moodle": "a Moodle assignment",
+    "blackboard": "a Blackboard assignment",
     "gradescope": "a Gradescope export",
     "github": "GitHub Classroom's repositories",
     "folders": "a folder or a zip for each student",
@@ -133,11 +134,11 @@ class Result:
     task: str = "moves"
     """What it was marked as: `moves`, `exercise`, `search`, `heuristic` or `strategy`."""
     id: str = ""
-    """The student's, in the submission `system`: `canvas`, `moodle`, `gradescope` or `github`."""
+    """The student's, in the submission `system`: such as `canvas` or `moodle`."""
     system: str = ""
     authors: list[Author] = attrs.Factory(list)
     opened: bool = True
-    """False if the hand-in could not be looked into. Then its 0 is no mark for a gradebook."""
+    """False if the work could not be opened, or not be told from other files. Its 0 is no mark."""
     own_spec: str = ""
     """`spec` as its author would type it, in their own folder."""
     exploitability: float | None = None

@@ -21,6 +21,7 @@ MAX_MEGABYTES, MAX_FILES = 200, 10_000
 """For one hand-in, unpacked."""
 MAX_LISTED, MAX_DEPTH = 500_000, 64
 CLUTTER = "hidden, or made by a tool"
+UNPACKED = "unpacked beside itself; whatever was missing there is read from it"
 _TOOLS = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "Thumbs.db", "desktop.ini"}
 _UTF8_NAME = 0x800
 _MAX_PEEKED = 50_000_000

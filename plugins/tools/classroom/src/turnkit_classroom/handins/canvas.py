@@ -9,7 +9,7 @@ import re
 import attrs
 
 from turnkit_classroom.handins.archives import is_zip
-from turnkit_classroom.handins.choosing import Wanted
+from turnkit_classroom.handins.choosing import Wanted, without_copy_suffix
 from turnkit_classroom.handins.students import Entries, Reading, Student
 from turnkit_classroom.results import Author
 
@@ -38,6 +38,11 @@ class Upload:
     def first_name(self) -> str:
         """The file's name without the `-1` that Canvas adds when it is sent a second time."""
         return _SENT_AGAIN.sub("", self.file)
+
+    @property
+    def stem(self) -> str:
+        """What the name shares with a copy of the file, and with the folder that it unpacks to."""
+        return without_copy_suffix(self.file.partition(".")[0])
 
 
 def read_assignment(entries: Entries, wanted: Wanted) -> Reading:
@@ -113,7 +118,7 @@ def _contradicted(uploads: list[Upload]) -> set[Upload]:
     files = collections.defaultdict(set)
     for upload in uploads:
         names[upload.id].add(upload.name)
-        files[upload.id, upload.number].add(upload.file)
+        files[upload.id, upload.number].add(upload.stem)
     return {
         upload
         for upload in uploads
@@ -126,7 +131,10 @@ def _without_contradictions(uploads: list[Upload]) -> list[Upload]:
     contradicted = _contradicted(uploads)
     if 2 * len(contradicted) >= len(uploads):
         return []
-    return [upload for upload in uploads if upload not in contradicted]
+    names = collections.defaultdict(set)
+    for upload in uploads:
+        names[upload.id].add(upload.name)
+    return [upload for upload in uploads if len(names[upload.id]) == 1]
 
 
 def _by_owner(uploads: list[Upload]) -> dict[tuple[str, str], list[Upload]]:
@@ -145,24 +153,19 @@ def _student(
     for upload in uploads:
         versions.setdefault((upload.question, upload.first_name), []).append(upload)
     is_by_question = len({name for _, name in versions}) < len(versions)
-    for (question, first_name), (*earlier, latest) in versions.items():
+    for (question, first_name), sent in versions.items():
+        # A download holds one attempt, so these were sent together and none replaces another.
         folder = [f"question_{question}"] if is_by_question else []
-        kept = [latest]
-        for upload in earlier:
-            # `part-1.py` and `part-2.py` are different files, unless both are answers.
-            are_answers = all(wanted.may_be_in(entries[u.entry]) for u in (upload, latest))
-            student.has_twin_answers |= are_answers and upload.file == latest.file
-            if are_answers or upload.file in (first_name, latest.file):
-                student.notes.append(f"{upload.entry} is not used: {latest.entry} was sent later.")
-            else:
-                kept.append(upload)
-        for upload in kept:
-            # Other files may import it by either name.
-            has_two_names = upload is latest and not is_zip(first_name)
-            names = [first_name, upload.file] if has_two_names else [upload.file]
-            for name in dict.fromkeys(names):
-                student.members += [
-                    member.named(*folder, name, *member.parts[1:])
-                    for member in entries[upload.entry]
-                ]
+        by_name = {upload.file: upload for upload in sent}
+        for upload in sent:
+            paths = [[*folder, upload.file]]
+            twin = by_name[upload.file]
+            if twin is not upload:
+                paths = [[*folder, f"upload_{upload.number}", upload.file]]
+                are_answers = all(wanted.may_be_in(entries[u.entry]) for u in (upload, twin))
+                student.has_twin_answers |= are_answers
+            elif upload is sent[-1] and first_name not in by_name and not is_zip(first_name):
+                paths.append([*folder, first_name])  # Other files may import it by either name.
+            for path in paths:
+                student.members += [m.named(*path, *m.parts[1:]) for m in entries[upload.entry]]
     return student

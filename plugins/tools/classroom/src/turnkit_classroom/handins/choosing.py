@@ -1,7 +1,10 @@
 """Which of a student's files may hold the answer? Loading them tells which really do."""
 
+import ast
 import fnmatch
 import re
+import threading
+import warnings
 from collections.abc import Iterable
 
 import attrs
@@ -15,6 +18,43 @@ _TEXT_ENDING = re.compile(
     r"(?i)(?P<stem>.+?)(?:(?P<kind>\.py|\.ipynb)(?:\W.*|_?txt)|\.(?:txt|text|python|py3))"
     r"|(?P<bare>[^.]+)"
 )
+_PARSING = threading.Lock()
+"""The filters for warnings are shared by all threads."""
+_COPY = re.compile(r"(?i)(?<=.)(?: ?\([0-9]+\)|(?: -)? copy(?: [0-9]+)?)$")
+_TEST = re.compile(r"(?i)(^|/)(tests?/|tests?[_.]|reference)|_tests?\.")
+
+
+def without_copy_suffix(stem: str) -> str:
+    """`nim` for `nim (1)` and `nim copy`, which a browser and a file manager make of it."""
+    return _COPY.sub("", stem)
+
+
+def base_name(member: Member) -> str:
+    """What a file's versions have in common: `nim` for `Nim.py`, `nim-1.py` and `nim (1).ipynb`."""
+    stem = without_copy_suffix(member.parts[-1].partition(".")[0])
+    return re.sub(r"-[0-9]{1,2}$", "", stem).casefold()
+
+
+def is_test(member: Member) -> bool:
+    """Is it named like a test? A test may define the function only to compare with it."""
+    return bool(_TEST.search(member.name))
+
+
+def parsed(source: str) -> ast.Module | None:
+    """The syntax tree of some code, or None if it is no Python."""
+    try:
+        with _PARSING, warnings.catch_warnings(action="ignore"):
+            return ast.parse(source.lstrip("\ufeff\ufffd"))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def _does_nothing(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.Expr):
+        return isinstance(statement.value, ast.Constant)  # A docstring, or three dots.
+    if isinstance(statement, ast.Return):
+        return statement.value is None or ast.unparse(statement.value) == "None"
+    return isinstance(statement, ast.Pass | ast.Raise)
 
 
 def is_code(name: str) -> bool:
@@ -44,9 +84,19 @@ class Wanted:
     def is_defined_in(self, member: Member) -> bool:
         """A notebook is searched as it is: JSON begins each line with a quote or with `\\n`."""
         names = "|".join(map(re.escape, [self.function] if self.function else _WHOLE_FILES))
-        defined = rf"(?:\b|\\n)(?:def|class)\s+(?:{names})\b"
+        defined = rf"(?:\b|\\n)(?:def|class)(?:\s|&nbsp;)+(?:{names})\b"
         assigned = rf"""(?:^|"|\\n)(?:{names})\s*=[^=]"""
         return bool(re.search(f"{defined}|{assigned}", text_of(member), re.MULTILINE))
+
+    def is_stub(self, member: Member) -> bool:
+        """Is the function's body empty, as in a starter file?"""
+        tree = parsed(text_of(member))
+        bodies = [
+            node.body
+            for node in (tree.body if tree else [])
+            if isinstance(node, ast.FunctionDef) and node.name == (self.function or "minimax")
+        ]
+        return bool(bodies) and all(map(_does_nothing, bodies[-1]))
 
     def is_answer(self, member: Member) -> bool:
         """Is this code that defines the function, under a name for code or for text?"""

@@ -6,8 +6,8 @@ from pathlib import Path
 from turnkit import MachineError, TurnkitError, Unsupported
 from turnkit_classroom.handins import finding
 from turnkit_classroom.handins.archives import NotOpened
+from turnkit_classroom.handins.files import NoCode
 from turnkit_classroom.handins.layouts import TwoReadings
-from turnkit_classroom.handins.opening import NoCode
 
 
 def entrants(spec: str, folder: Path) -> dict[str, str | TurnkitError] | None:

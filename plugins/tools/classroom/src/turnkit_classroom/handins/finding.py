@@ -16,10 +16,11 @@ import turnkit
 from turnkit import Entrant, LimitReached, TurnkitError
 from turnkit_classroom.handins import archives, layouts, moodle, plain
 from turnkit_classroom.handins.archives import Member
+from turnkit_classroom.handins.census import Census
 from turnkit_classroom.handins.choosing import Wanted, is_code
 from turnkit_classroom.handins.layouts import Reader
 from turnkit_classroom.handins.opening import HandIn
-from turnkit_classroom.handins.students import Reading, Student, entries_of
+from turnkit_classroom.handins.students import Entries, Reading, Student, entries_of
 from turnkit_classroom.results import LAYOUTS, NOT_MATCHED, Author, Download, Unused
 
 MAX_HAND_INS = 2_000
@@ -129,10 +130,15 @@ def _add_download(
     if not reading.students:
         raise _nobody(spec["path"], reading, layout)
 
+    patterns = {"one": f"{root}/", "files": "", "mixed": ""}
+    way_to_name = patterns.get(reading.layout, f"{root}/*/")
+    census = Census(reading.students, wanted)
     for student in reading.students:
         student.authors = student.authors or [Author(student.name.rpartition("/")[2], student.id)]
         label = f"{root / student.name}{tail}"
-        found.hand_ins.append(HandIn(student.name, label, None, student, wanted, tail))
+        found.hand_ins.append(
+            HandIn(student.name, label, None, student, wanted, tail, census, way_to_name)
+        )
     count = len(reading.students)
     found.downloads.append(Download(spec["path"], reading.layout, count, tuple(reading.unused)))
 
@@ -151,7 +157,10 @@ def _members(root: Path, wanted: Wanted, cleanup: contextlib.ExitStack) -> list[
     """All that a download holds. `root` may be a folder inside a zip file."""
     if os.path.isdir(root):
         members = archives.in_folder(root)
-        return [each for member in members for each in _opened_if_class(member, wanted, cleanup)]
+        beside = entries_of(members)
+        return [
+            each for member in members for each in _opened_if_class(member, beside, wanted, cleanup)
+        ]
     file = next(p for p in (root, *root.parents) if archives.is_zip(p.name) and not p.is_dir())
     inner = root.relative_to(file).parts
     members = cleanup.enter_context(archives.in_zip(file))
@@ -159,12 +168,19 @@ def _members(root: Path, wanted: Wanted, cleanup: contextlib.ExitStack) -> list[
     return [m.below(depth) for m in members if m.parts[:depth] == inner and m.parts[depth:]]
 
 
-def _opened_if_class(member: Member, wanted: Wanted, cleanup: contextlib.ExitStack) -> list[Member]:
+def _opened_if_class(
+    member: Member, beside: Entries, wanted: Wanted, cleanup: contextlib.ExitStack
+) -> list[Member]:
     """A zip file that is a download itself counts as a folder, and not as one student's work."""
     if not (member.is_loose and member.path and archives.is_zip(member.name)):
         return [member]
     with contextlib.suppress(archives.NotOpened), contextlib.ExitStack() as stack:
         inner = stack.enter_context(archives.in_zip(member.path))
+        unpacked = [own for entry, own in entries_of(inner).items() if entry in beside]
+        if sum(map(wanted.may_be_in, unpacked)) > 1:
+            cleanup.enter_context(stack.pop_all())
+            missing = [each for each in inner if each.parts[0] not in beside]
+            return [Member(member.parts, None, skipped=archives.UNPACKED), *missing]
         if layouts.is_a_class(inner, wanted):
             cleanup.enter_context(stack.pop_all())
             return [each.named(member.name, *each.parts) for each in inner]

@@ -25,6 +25,8 @@ def read(entries: Entries, wanted: Wanted) -> Reading:
         student.system, student.authors, student.entries = "gradescope", authors, [entry]
         student.id = ", ".join(author.id for author in authors if author.id)
         student.members = [member for member in members if member.is_loose] or inside(members)
+        if entry not in entries:
+            student.members = [Member((entry,), None, skipped="missing from the export")]
         if not authors:
             student.notes.append(f"{METADATA} doesn't say who sent {entry}.")
         students.append(student)

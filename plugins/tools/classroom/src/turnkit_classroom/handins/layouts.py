@@ -5,8 +5,8 @@ import re
 import attrs
 
 from turnkit import TurnkitError
-from turnkit_classroom.handins import canvas, crowding, gradescope, moodle, plain
-from turnkit_classroom.handins.archives import CLUTTER, Member, is_zip
+from turnkit_classroom.handins import blackboard, canvas, crowding, gradescope, moodle, plain
+from turnkit_classroom.handins.archives import CLUTTER, UNPACKED, Member, is_zip
 from turnkit_classroom.handins.choosing import Wanted, is_code
 from turnkit_classroom.handins.students import Entries, Reading, Student, entries_of, inside
 from turnkit_classroom.results import LAYOUTS, Author, Unused
@@ -14,6 +14,7 @@ from turnkit_classroom.results import LAYOUTS, Author, Unused
 _SYSTEMS = {
     "gradescope": gradescope.read,
     "moodle": moodle.read,
+    "blackboard": blackboard.read,
     "canvas-quiz": canvas.read_quiz,
     "canvas": canvas.read_assignment,
 }
@@ -142,7 +143,8 @@ class Reader:
             raise TwoReadings(
                 f"{folder} can be read in two ways. {name} holds several answers "
                 f"({', '.join(sorted(answers)[:3])}), so it may be one student or a whole section.",
-                "For one student a folder, add --layout folders. For sections, name each of them.",
+                f"If it is one student, add --layout {reading.layout}. If not, move the hand-ins "
+                "out of it, or name each section.",
             )
         return reading
 
@@ -192,8 +194,8 @@ def _without_clutter(members: list[Member]) -> tuple[Entries, list[Unused]]:
     """The entries that may be somebody's, and those that can't be."""
     entries, unused = {}, []
     for entry, own in entries_of(members).items():
-        if len(own[0].parts) == 1 and own[0].skipped == CLUTTER:
-            unused.append(Unused(entry, CLUTTER))
+        if len(own[0].parts) == 1 and own[0].skipped in (CLUTTER, UNPACKED):
+            unused.append(Unused(entry, own[0].skipped))
         elif _is_feedback(own) and not moodle.is_named_so(entry):
             unused.append(Unused(entry, "feedback from an earlier run"))
         else:

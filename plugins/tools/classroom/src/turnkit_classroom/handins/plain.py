@@ -2,10 +2,11 @@
 
 import ast
 import re
+import sys
 from collections.abc import Iterable
 
 from turnkit_classroom.handins.archives import Member, is_zip
-from turnkit_classroom.handins.choosing import Wanted, is_code, text_of
+from turnkit_classroom.handins.choosing import Wanted, is_code, parsed, text_of, without_copy_suffix
 from turnkit_classroom.handins.students import Entries, Reading, Student, inside
 from turnkit_classroom.results import Unused
 
@@ -14,6 +15,11 @@ _PAPERS = "pdf|docx?|odt|rtf|pages|png|jpe?g|heic|rar|7z|tar|gz|tgz|java|cpp|js"
 """The endings of what students hand in by mistake, in place of Python."""
 _WORK = re.compile(rf"(?i).+\.(pyw?|ipynb|zip|{_PAPERS})|.+\.(py|ipynb)\W.*")
 _ENDINGS = re.compile(rf"(?i)(?<=.)(\.(py|ipynb|tar))?\.(pyw?|ipynb|zip|txt|json|{_PAPERS})$")
+_MATERIAL = re.compile(
+    r"(?i)instructions?|assignment|handout|rubric"
+    r"|(model[ _-]?)?solutions?|reference|starter|template"
+)
+_HELPER = re.compile(r"(?i)(.*[ _-])?(helpers?|utils?)")
 
 
 def owner_of(entry: str, members: list[Member]) -> str:
@@ -34,6 +40,7 @@ def read(entries: Entries, wanted: Wanted, layout: str = "") -> Reading:
     if not layout and has_folder and not answers and not any(map(_is_code_or_zip, entries)):
         layout = "folders"  # A document that lies beside nothing but folders is the teacher's.
 
+    is_class = sum(map(wanted.may_be_in, entries.values())) > 2
     reasons = {}
     for entry, members in entries.items():
         if entry in users and not any(map(wanted.is_answer, members)):
@@ -44,11 +51,20 @@ def read(entries: Entries, wanted: Wanted, layout: str = "") -> Reading:
             reasons[entry] = "a folder among the students' files"
         elif entry in loose and entry not in answers and not _is_work(entry):
             reasons[entry] = "neither code nor a student's document"
+        elif entry in loose and is_class and _MATERIAL.fullmatch(owner_of(entry, members)):
+            reasons[entry] = "named like the course's material, and not after a student"
+        elif (
+            entry in loose and entry not in answers and _HELPER.fullmatch(owner_of(entry, members))
+        ):
+            reasons[entry] = "named like a helper, though no hand-in imports it"
 
+    owners = {owner_of(entry, members) for entry, members in entries.items()}
     students: dict[str, Student] = {}
     for entry, members in entries.items():
         if entry not in reasons:
             name = owner_of(entry, members)
+            if without_copy_suffix(name) in owners and members[0].is_loose:
+                name = without_copy_suffix(name)
             student = students.setdefault(name, Student(name))
             student.entries.append(entry)
     for student in students.values():
@@ -56,6 +72,12 @@ def read(entries: Entries, wanted: Wanted, layout: str = "") -> Reading:
         if len(student.entries) == 1 and not student.members[0].is_loose:
             student.members = inside(student.members)
         for entry in _all_needed(student.entries, needs):
+            if entry.removesuffix(".py") in sys.stdlib_module_names and entry in answers:
+                continue  # They mean Python's own module.
+            if any(wanted.is_answer(m) and not wanted.is_stub(m) for m in entries[entry]):
+                student.borrowed.append(entry)
+                student.notes.append(f"It is marked without {entry}, which is another's answer.")
+                continue
             student.helpers += entries[entry]
             if entry not in reasons:
                 student.notes.append(f"It uses {entry}, which is another hand-in.")
@@ -89,7 +111,7 @@ def _all_needed(own: list[str], needs: dict[str, list[str]]) -> list[str]:
 
 def _needs(entry: str, entries: Entries) -> list[str]:
     """The entries beside a file that it imports, or that a string in it names as data."""
-    modules, strings = _mentions(text_of(entries[entry][0]))
+    modules, strings = mentions(text_of(entries[entry][0]))
     names = {*modules, *(f"{module}.py" for module in modules)}
     for text in strings:
         top, slash, _ = text.removeprefix("./").replace("\\", "/").partition("/")
@@ -98,12 +120,10 @@ def _needs(entry: str, entries: Entries) -> list[str]:
     return sorted(name for name in names - {entry} if name in entries)
 
 
-def _mentions(source: str) -> tuple[Iterable[str], Iterable[str]]:
+def mentions(source: str) -> tuple[Iterable[str], Iterable[str]]:
     """The modules that some code imports, and its strings. Comments count for nothing."""
-    try:
-        nodes = list(ast.walk(ast.parse(source.lstrip("\ufeff\ufffd"))))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        nodes = []
+    tree = parsed(source)
+    nodes = list(ast.walk(tree)) if tree else []
     strings = [n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
     modules = []
     for node in nodes:

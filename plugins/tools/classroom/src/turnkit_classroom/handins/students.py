@@ -25,6 +25,8 @@ class Student:
     """Their files, with the names that the student gave them."""
     helpers: list[Member] = attrs.Factory(list)
     """The files beside theirs in a flat folder, which they may need."""
+    borrowed: list[str] = attrs.Factory(list)
+    """The answers beside theirs that they import. They must do without these."""
     notes: list[str] = attrs.Factory(list)
     """What was concluded about their files, to be shown with their result."""
     has_twin_answers: bool = False

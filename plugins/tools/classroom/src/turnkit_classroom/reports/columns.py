@@ -10,6 +10,9 @@ from turnkit_classroom.reports import headings
 from turnkit_classroom.reports.roster import Roster
 from turnkit_classroom.reports.sheets import Sheet
 
+NOT_UNICODE = (
+    'The gradebook is saved in a code page, so its letters may be misread. Save it as "CSV UTF-8".'
+)
 _DECIMAL = re.compile(r"-?\d+([.,])(?:\d{1,2}|\d{4,})(?: ?%)?")
 _CANVAS_ASSIGNMENT = re.compile(r".* \([0-9]+\)")
 _EITHER = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
@@ -55,7 +58,7 @@ def find_column(roster: Roster, name: str, path: object) -> int:
         if title and place not in roster.kinds
     }
     wanted = " ".join(unicodedata.normalize("NFKC", name).split()).casefold()
-    loosely = re.compile(rf"([\w ]+: )?{re.escape(wanted)}( \([\w ]+\))?")
+    loosely = re.compile(rf"([\w ]+: )?{re.escape(wanted)}( \([\w ./]+\)| \[.*\].*)?")
     if wanted:
         found = [place for place, title in titles.items() if title == wanted]
         found = found or [place for place, title in titles.items() if loosely.fullmatch(title)]
@@ -67,7 +70,17 @@ def find_column(roster: Roster, name: str, path: object) -> int:
         near = others if found else difflib.get_close_matches(name, others, 12, 0)
         problem = f"has {'several columns' if found else 'no column'} called '{name or 'Grade'}'"
         advice = f"Give --column one of: {'; '.join(near)}." if near else "Add one."
+        if not roster.sheet.is_unicode:
+            advice = f"{advice} {NOT_UNICODE}"
         raise TurnkitError(f"{path} {problem}. {advice}")
+    before = roster.header[found[0] - 1].casefold()
+    if titles[found[0]] in headings.MAXIMUM or (
+        roster.system == "moodle" and before in headings.GRADE
+    ):
+        raise TurnkitError(
+            f"In {path}, {roster.header[found[0]]} holds the full marks. "
+            "Give --column the heading of the grades."
+        )
     if not _holds_points(roster, found[0]):
         raise TurnkitError(
             f"{path} does not show points in {roster.header[found[0]]}, but Moodle imports every "
@@ -83,14 +96,33 @@ def _holds_points(roster: Roster, column: int) -> bool:
     return not (headings.NOT_POINTS.fullmatch(title) or (is_moodles and has_percentages))
 
 
+def check_may_be_out_of_100(roster: Roster, column: int, path: object) -> None:
+    """Refuse a column that states no full marks, if its heading or its marks speak against 100."""
+    title = roster.header[column]
+    marks = [number_in(roster.sheet.get(row.index, column)) or 0 for row in roster.rows]
+    highest = max(marks, default=0)
+    if highest and not 50 < highest <= 100:
+        evidence = f"its highest mark is {highest:g}"
+    elif re.search(r"[(\[][^)\]]*[0-9]", title):
+        evidence = "its heading has a number in brackets"
+    else:
+        return
+    raise TurnkitError(
+        f"{path} doesn't say how many points {title} is worth, and {evidence}. Give --points."
+    )
+
+
 def full_marks(roster: Roster, column: int, path: object) -> float | None:
     """The points that the gradebook states for a column, or None if it has no place for them."""
     sheet, title = roster.sheet, roster.header[column]
     titles = [each.casefold() for each in roster.header]
+    in_title = headings.POINTS_IN_TITLE.search(title)
     # Moodle's worksheet has the maximum beside each grade, or else the steps of a scale.
     place = next((i for i, each in enumerate(titles) if each in headings.MAXIMUM), column + 1)
     if roster.system == "moodle" or headings.POINTS.fullmatch(sheet.get(roster.top, column + 1)):
         cells = {sheet.get(row.index, place) for row in roster.rows} - {""}
+    elif in_title and not (roster.points_row and sheet.get(roster.points_row, column)):
+        cells = {in_title[1] or in_title[2]}
     elif roster.points_row is not None:
         cells = {sheet.get(roster.points_row, column)} - {""}
     elif roster.system or _CANVAS_ASSIGNMENT.fullmatch(title):

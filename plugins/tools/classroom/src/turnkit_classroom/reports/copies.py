@@ -29,6 +29,10 @@ class Record:
     """The export's cells when the copy was made."""
     marks: dict[str, Cells] = attrs.Factory(dict)
     """For each job, the marks that it last wrote."""
+    points: dict[str, float] = attrs.Factory(dict)
+    """For each column, what those marks are out of."""
+    stated: dict[str, float | None] = attrs.Factory(dict)
+    """For each column, the full marks that the gradebook itself stated at that time."""
 
     @classmethod
     def read(cls, path: Path) -> "Record":
@@ -54,6 +58,7 @@ class Copy:
         earlier = Record.read(self._record_path)
         digest = hashlib.sha256(self.roster.sheet.to_bytes()).hexdigest()
         self._record = Record(digest, _cells(self.roster), earlier.marks)
+        self._record.points, self._record.stated = earlier.points, earlier.stated
         # A later export holds the marks that were uploaded from the other copies in this folder.
         others = sorted(export.parent.glob(f".*{_ENDING}"), key=lambda path: -path.stat().st_mtime)
         self._records = [earlier, *map(Record.read, others)]
@@ -69,6 +74,59 @@ class Copy:
             if mark is not None:
                 return columns.are_alike(mark, self.roster.sheet.get(row.index, column))
         return False
+
+    def _own_marks(self, record: Record, column: int) -> list[tuple[str, Row]]:
+        """The rows whose cell still holds a mark of that record, each with the mark's job."""
+        heading, sheet = self.roster.header[column], self.roster.sheet
+        return [
+            (job, row)
+            for job in record.marks
+            for row in self.roster.rows
+            if (mark := record.mark(job, heading, row))
+            and columns.are_alike(mark, sheet.get(row.index, column))
+        ]
+
+    def _record_of(self, column: int) -> Record | None:
+        """The record of the run that last filled this column, here or in an uploaded copy."""
+        heading = self.roster.header[column]
+        if heading in self._record.points:
+            return self._record
+        records = [record for record in self._records if heading in record.points]
+        return next((record for record in records if self._own_marks(record, column)), None)
+
+    def _stated_points(self, column: int) -> float | None:
+        with contextlib.suppress(TurnkitError):
+            return columns.full_marks(self.roster, column, self.export)
+        return None
+
+    def earlier_points(self, column: int) -> float | None:
+        """The full marks of the last run on a column, unless the gradebook now states others."""
+        record, heading = self._record_of(column), self.roster.header[column]
+        if record and self._stated_points(column) in (None, record.stated.get(heading)):
+            return record.points[heading]
+        return None
+
+    def set_points(self, column: int, points: float) -> None:
+        """Give a column these full marks, and the other columns those that the gradebook states."""
+        for place, heading in _other_columns(self.roster).items():
+            if place != column and heading in self._record.points:
+                own = self.earlier_points(place) or self._stated_points(place)
+                self._rescale(place, own or self._record.points[heading])
+        self._rescale(column, points)
+
+    def _rescale(self, column: int, points: float) -> None:
+        record, heading = self._record_of(column), self.roster.header[column]
+        if record and record.points[heading] != points:
+            old, decimal = record.points[heading], columns.decimal_mark(self.roster.sheet)
+            for job, row in self._own_marks(record, column):
+                value = columns.number_in(self.roster.sheet.get(row.index, column)) or 0
+                self.set(job, column, row, f"{value * points / old:.2f}".replace(".", decimal))
+            self.notes.append(
+                f"{heading} was out of {old:g}, and is now out of {points:g}. Turnkit's earlier "
+                "marks are rescaled, and those that were set by hand are not."
+            )
+        self._record.points[heading] = points
+        self._record.stated[heading] = self._stated_points(column)
 
     def set(self, job: str, column: int, row: Row, mark: str) -> None:
         heading = self.roster.header[column]

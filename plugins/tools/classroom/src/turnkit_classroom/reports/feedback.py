@@ -5,16 +5,20 @@ import os
 import re
 from pathlib import Path
 
+import attrs
 import jinja2
 
 from turnkit import TurnkitError
 from turnkit.toolkit import printable, write_whole
 from turnkit_classroom.reports.commands import Commands
-from turnkit_classroom.reports.jobs import Job, beginning, refusal
-from turnkit_classroom.results import Grades, Mistake, brief
+from turnkit_classroom.reports.jobs import Job, beginning, checksum, refusal
+from turnkit_classroom.results import Grades, Mistake, Result, brief
 
 SHOWN = 5
-_HEAD = re.compile(r'name="job" content="(.*)">\s*<title>Feedback for (.*)</title>')
+_HEAD = re.compile(
+    r'name="owner" content="(.*)">\s*<meta name="job" content="(.*)">\s*'
+    r"<title>Feedback for (.*)</title>"
+)
 _RESERVED = re.compile(r"(?i)con|prn|aux|nul|com\d|lpt\d")  # on Windows
 
 
@@ -27,36 +31,83 @@ def _make(folder: str | os.PathLike[str]) -> None:
         ) from error
 
 
+@attrs.frozen
+class _Page:
+    """What a page of an earlier run says of itself."""
+
+    owner: str
+    job: str
+    student: str
+    is_edited: bool
+
+    @classmethod
+    def read(cls, path: Path) -> "_Page | None":
+        text = beginning(path, 10_000_000)
+        found = _HEAD.search(text[:10_000])
+        if not found:
+            return None
+        owner, job, student = map(html.unescape, found.groups())
+        return cls(owner, job, student, text != _with_checksum(text.rpartition("\n<!-- ")[0]))
+
+
+def _with_checksum(page: str) -> str:
+    return f"{page}\n<!-- {checksum(page)} -->\n"
+
+
+def _owner(result: Result) -> str:
+    """What tells a student from a namesake. Empty if the download gives only names."""
+    identifiers = [f"{a.id} {a.email}" for a in result.authors if a.id or a.email]
+    return checksum(repr([result.system, identifiers])) if identifiers else ""
+
+
 def check(players: list[str], job: Job, folder: Path) -> None:
-    """Refuse to replace any file but an earlier page of this job, for one of these students."""
+    """Refuse to replace any file but an unedited page of this job, for one of these students."""
     taken: set[str] = set()
     names = set(map(printable, players))
     for player in players:
         path = folder / _file_name(player, taken)
-        if page := beginning(path, 10_000):
-            found = _HEAD.search(page)
-            if not found:
+        if beginning(path, 1):
+            page = _Page.read(path)
+            if not page:
                 raise refusal("--feedback", path, "which is no page of this job")
-            earlier, student = map(html.unescape, found.groups())
-            if not job.continues(earlier) or student not in names:
-                raise refusal("--feedback", path, f"which is {student}'s page for {earlier}")
+            if not job.continues(page.job) or not (page.owner or page.student in names):
+                raise refusal("--feedback", path, f"which is {page.student}'s page for {page.job}")
+            if page.is_edited:
+                raise refusal("--feedback", path, "which has been edited")
 
 
-def write(grades: Grades, commands: Commands, job: Job, folder: str | os.PathLike[str]) -> None:
+def _file_names(results: tuple[Result, ...], job: Job, pages: dict[str, _Page | None]) -> list[str]:
+    """A file for each result: the student's earlier page if there is one, and never another's."""
+    ours = {name: p for name, p in pages.items() if p and job.continues(p.job) and not p.is_edited}
+    by_owner = {page.owner: name for name, page in ours.items() if page.owner}
+    kept = [name for name in pages if name not in ours or ours[name].owner]
+    taken = {name.casefold().removesuffix(".html") for name in kept}
+    return [by_owner.pop(_owner(r), "") or _file_name(r.player, taken) for r in results]
+
+
+def write(grades: Grades, commands: Commands, job: Job, folder: Path) -> list[str]:
+    """Write the pages. Returns the names of the earlier pages that stay as they were."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("turnkit_classroom", "reports"),
         autoescape=True,
         trim_blocks=True,
         finalize=lambda value: printable(value, lines=True) if type(value) is str else value,
     )
-    template, taken = environment.get_template("feedback.html"), set[str]()
+    template = environment.get_template("feedback.html")
     _make(folder)
-    for result in grades.results:
-        shown = _simplest(result.mistakes)
-        page = template.render(
-            result=result, commands=commands, job=job.name_for(result), shown=shown, brief=brief
+    pages = {path.name: _Page.read(path) for path in folder.glob("*.html") if beginning(path, 1)}
+    names = _file_names(grades.results, job, pages)
+    for result, name in zip(grades.results, names, strict=True):
+        text = template.render(
+            result=result,
+            commands=commands,
+            job=job.name_for(result),
+            owner=_owner(result),
+            shown=_simplest(result.mistakes),
+            brief=brief,
         )
-        write_whole(Path(folder, _file_name(result.player, taken)), page)
+        write_whole(folder / name, _with_checksum(text))
+    return sorted(name for name in pages.keys() - names if pages[name])
 
 
 def _simplest(mistakes: list[Mistake]) -> list[Mistake]:

@@ -27,7 +27,8 @@ def write(
     result: Result, commands: Commands, job: Job, points: float, path: str | os.PathLike[str]
 ) -> None:
     score = round(result.mark * points / 100, 2)
-    lines = [f"Mark: {result.mark:g} of 100.", *remarks(result, FEW)]
+    mark = f"Mark: {result.mark:g} of 100." if result.opened else "Not marked. Submit it again."
+    lines = [mark, *remarks(result, FEW)]
     if first := next(iter(result.mistakes), None):
         lines += ["", f"At {first.place}:", first.drawing, first.traceback]
     if command := commands.grade(result):

@@ -30,6 +30,13 @@ MAXIMUM = {"maximum grade", "bestwertung", "calificación máxima", "note maxima
 """The column of the worksheet that holds the full marks."""
 POINTS = re.compile(r"(?i)points possible|max(imum|\.)?( points| marks?| grade| score)?|out of")
 """The label of a row, or of a column, that holds the full marks."""
+POINTS_IN_TITLE = re.compile(
+    r"(?i)(?:\bout of|\bmax(?:imum|\.)?|\bpts:|(?<![0-9])/) ?([0-9]+(?:[.,][0-9]+)?)"
+    r"|([0-9]+(?:[.,][0-9]+)?) ?(?:points|pts|marks|punkte|puntos)\b"
+)
+"""The full marks in a column's own heading, as in `Nim (out of 20)`."""
+NO = {"no", "nein", "non", "nee", "não"}
+"""What Moodle's worksheet says under `Grade can be changed` if a grade is locked."""
 NOT_POINTS = re.compile(
     r"(?i).*\((percentage|letter|prozentwert|note|porcentaje|letra|pourcentage|lettre)\)"
 )

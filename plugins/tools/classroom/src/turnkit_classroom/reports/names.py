@@ -26,6 +26,47 @@ def _rotations(parts: list[str]) -> set[str]:
     return {"".join(parts[start:] + parts[:start]) for start in range(len(parts))}
 
 
+EXACT, SAME_WORDS, REORDERED, SHORTENED = range(4)
+"""How closely a file's name gives a name, from the closest."""
+
+
+def in_file_name(name: str) -> str:
+    """A name without the signs that Moodle, like most systems, keeps out of a file's name."""
+    name = re.sub(r"""[&<>"`|':/\\]""", "", unicodedata.normalize("NFC", name))
+    return " ".join(name.replace("_", " ").split())
+
+
+def _whole_words(name: str) -> list[str]:
+    return re.findall(r"[^\s,.-]+", in_file_name(name).casefold())
+
+
+def closeness(label: str, name: str, system: str) -> int | None:
+    """How closely `label` gives `name`, or None if its source would not have changed it so.
+
+    Moodle keeps a name's words and accents. Canvas runs the words together. A person may do that
+    too, or type no accents, but a label that has spaces or accents is taken at its word.
+    """
+    last, _, first = name.partition(",")
+    forms = [name, f"{first} {last}"]
+    if in_file_name(label).casefold() in [in_file_name(form).casefold() for form in forms]:
+        return EXACT
+    given, own = _whole_words(label), _whole_words(name)
+    if given in map(_whole_words, forms):
+        return SAME_WORDS
+    if sorted(given) == sorted(own):
+        return REORDERED
+    if system == "moodle":
+        return None
+    if system == "canvas":
+        own = ["".join(c for c in word if unicodedata.category(c)[0] in "LMN") for word in own]
+    if label.isascii():
+        own = [_ACCENTS.sub("", unicodedata.normalize("NFKD", word)) for word in own]
+    is_joined = system == "canvas" or len(given) == 1
+    if sorted(given) == sorted(own) or (is_joined and "".join(given) in _rotations(own)):
+        return SHORTENED
+    return None
+
+
 def is_part_of(short: str, name: str) -> bool:
     """Is `short` made of some of the name's words, in any order? A middle name may be left out."""
     rests = {letters(short)} - {""}

@@ -90,8 +90,10 @@ class Outputs:
         if self.feedback:
             from turnkit_classroom.reports import feedback
 
-            feedback.write(grades, commands, self.job, self.feedback)
+            earlier = feedback.write(grades, commands, self.job, self.feedback)
             say(f"Wrote a page for each hand-in in {self.feedback}")
+            if earlier:
+                say(f"  Left from an earlier run: {', '.join(earlier)}")
         if self.gradescope:
             points = self.points or 100.0
             gradescope.write(grades.results[0], commands, self.job, points, self.gradescope)

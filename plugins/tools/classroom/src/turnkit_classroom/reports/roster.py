@@ -138,10 +138,12 @@ class Roster:
             is_above_students = not self.rows and self.points_row is None
             if is_above_students and row.name and not (row.id or row.logins):
                 return True
-        is_first = self.points_row is None and not self.rows
         is_named = any(label.casefold() == "points possible" for label in labels)
         is_likely = len(labels) == 1 and bool(headings.POINTS.fullmatch(labels[0]))
-        return is_named or (is_first and is_likely and labels[0].casefold() != "max")
+        # Max may be a student, and below the students a maximum may be the best of their marks.
+        unclear = ("max", "max.", "maximum") if self.rows else ("max",)
+        is_clear = is_likely and labels[0].casefold() not in unclear
+        return is_named or (self.points_row is None and is_clear)
 
     def _is_student(self, row: Row, labels: list[str]) -> bool:
         if self.system == "canvas":

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from turnkit import Terminal
 from turnkit.toolkit import printable
-from turnkit_classroom.reports.jobs import Job, beginning, refusal
+from turnkit_classroom.reports.columns import number_in
+from turnkit_classroom.reports.jobs import Job, beginning, checksum, refusal
 from turnkit_classroom.reports.sheets import Sheet
 from turnkit_classroom.results import LAYOUTS, NOT_MATCHED, Download, Grades, Result
 
@@ -13,14 +14,14 @@ FEW = 5
 """So many players get their mistakes listed. A class gets each one's first."""
 _COUNTS = ("player", "status", "positions", "legal", "decisive", "correct", "score")
 _MORE = ("mistakes", "first_problem", "warnings", "spec", "mark", "id", "slow", "exploitability")
-_HEADER = [*_COUNTS, *_MORE, "job", "source"]
+_HEADER = [*_COUNTS, *_MORE, "job", "source", "checksum"]
 
 
 def rows(grades: Grades, job: Job) -> Iterator[list[object]]:
     yield list(_HEADER)
     for result in grades.results:
         problem = result.error or "".join(map(str, result.mistakes[:1])) or result.slowness
-        yield [
+        cells = [
             *(getattr(result, name) for name in _COUNTS),
             result.mistake_count,
             problem,
@@ -33,6 +34,21 @@ def rows(grades: Grades, job: Job) -> Iterator[list[object]]:
             job.name_for(result),
             job.source,
         ]
+        yield [*cells, _checksum(cells)]
+
+
+def _checksum(cells: Iterable[object]) -> str:
+    """A row's checksum, which stays the same if a spreadsheet only saves the row again."""
+    texts = ["" if cell is None else str(cell) for cell in cells]
+    values = [number_in(text.lstrip("'")) if len(text) < 100 else None for text in texts]
+    return checksum(
+        repr(
+            [
+                "".join(_as_cell(text).split()) if value is None else f"{value:.6g}"
+                for text, value in zip(texts, values, strict=True)
+            ]
+        )
+    )
 
 
 def check(players: list[str], job: Job, path: Path) -> None:
@@ -45,6 +61,9 @@ def check(players: list[str], job: Job, path: Path) -> None:
     earlier = [dict(zip(header, map(_as_cell, line), strict=False)) for line in lines if any(line)]
     names = set(map(_as_cell, players))
     has_common_player = any(row["player"] in names for row in earlier)
+    for line in filter(any, lines):
+        if line[-1] != _checksum(line[:-1]):
+            raise refusal("--csv", path, f"in which the row of {line[0]} has been edited")
     for row in earlier:
         if not job.continues(row.get("job", "")):
             raise refusal("--csv", path, f"which holds marks for {row.get('job', 'another job')}")
