@@ -84,6 +84,9 @@ class CompiledSearch(ExactSearch, Protocol):
     Any method may raise `Unsupported` with the reason, and the caller then uses plain Python.
     A budget that has `seconds` leaves no time for compiling. Under any other budget, a search
     that compiles calls `budget.spend(0)` meanwhile, so that the caller can stop it.
+
+    A plugin that compiles at the first use may also have `get_ready(budget)`. The solver calls it
+    before it gives up its plain search, so that a refusal loses no work.
     """
 
     def algorithm(self, name: str, /, **options: Any) -> Callable[..., Any]:

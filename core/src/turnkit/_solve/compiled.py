@@ -36,6 +36,16 @@ class Compiled:
             self._tell(reason)
             raise
 
+    def get_ready(self, budget: Budget) -> bool:
+        """Have the rules compiled now, if the plugin left that for later. Says if they compile."""
+        try:
+            with self._telling():
+                if hasattr(self._offer, "get_ready"):
+                    self._offer.get_ready(budget)
+        except Unsupported:
+            return False
+        return True
+
     def bound(self, state: Any, goal: Score, budget: Budget) -> Score | None:
         found: Score | None = self.algorithm("bound")(state, goal, budget)
         return found

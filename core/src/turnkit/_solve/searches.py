@@ -16,6 +16,7 @@ from turnkit._solve.algorithms.common import without_gc
 from turnkit._solve.algorithms.graph import Graph
 from turnkit._solve.algorithms.idastar import idastar
 from turnkit._solve.algorithms.pruning import Pruner
+from turnkit._solve.compiled import Compiled
 from turnkit._solve.methods import methods_for
 
 if TYPE_CHECKING:
@@ -77,7 +78,7 @@ class Searches:
     def __init__(
         self,
         game: Game[Any, Any],
-        compile: Callable[[], CompiledSearch | None] | None,
+        compile: Callable[[], Compiled | None] | None,
         watch: Callable[[], "RulesWatch"] | None = None,
         *,
         is_timed: bool = False,
@@ -143,8 +144,11 @@ class Searches:
             budget.spend(positions)
             self.trial -= positions
             if self.trial < 0 and self._compile:
-                self._compiled, self._compile = self._compile(), None
-                if self._compiled:
+                offer = self._compile()
+                is_ready = offer and offer.get_ready(Budget(progress=budget.spend))
+                self._compile = None  # Only now, so that a later job asks again after a time-out.
+                if is_ready:
+                    self._compiled = offer
                     self._plain = PlainSearch(self.game)  # The memory limit is for both together.
                     raise _HandOver
 

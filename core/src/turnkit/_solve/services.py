@@ -97,7 +97,7 @@ class GameServices:
         return self._offer
 
     @functools.cached_property
-    def _offer(self) -> CompiledSearch | None:
+    def _offer(self) -> Compiled | None:
         tell = functools.partial(self.plugins._calls.say_plain, self.game)
         try:
             offer = self.plugins._calls.compile(self.game)

@@ -110,7 +110,7 @@ class Search:
     def _run(self, make: Maker, job: Callable[..., T], *arguments: Any, budget: Budget) -> T:
         """If a guard fails, compile the rules wider and start the job again."""
         while True:
-            if self._rules is None and self._refusal is None:
+            if self._waiting:
                 _refuse_if_timed(budget)
             with interruptible_by(lambda: budget.spend(0)):
                 for maker in self._waiting:
@@ -186,6 +186,10 @@ class Search:
         except Disagreement as found:
             return str(found), found.moves
         return None
+
+    def get_ready(self, budget: Budget) -> None:
+        with interruptible_by(lambda: budget.spend(0)):
+            self.rules  # noqa: B018
 
     @declining()
     def prepare(self) -> None:
