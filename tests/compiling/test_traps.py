@@ -324,7 +324,79 @@ def a_key_that_raises_in_a_sort(x):
     return 0
 
 
+def a_pattern_that_fails_binds_nothing(x):
+    size = 7
+    match (x, "pass"):
+        case (size, "take") | (0, size):
+            return -1
+        case (first, *rest) if first > 5:
+            return -2
+    return size + 10 * first + 100 * len(rest)
+
+
+def unpacking_reads_one_item_too_many(x):
+    numbers = iter(range(9 * x))
+    try:
+        _, _ = numbers
+    except ValueError:
+        return next(numbers, -1)
+    return 0
+
+
+def the_name_after_as_is_the_exception(x):
+    error = None
+    try:
+        return [1][x]
+    except IndexError as error:  # noqa: F811
+        return int(error is None)
+
+
+class Picky(Exception):
+    def __init__(self, number):
+        self.name = ["a"][number]
+
+
+def an_exception_that_raises_another(x):
+    try:
+        raise Picky(x)
+    except Picky:
+        return 1
+    except IndexError:
+        return 2
+
+
+class Plain(Exception):
+    def __init__(self, number):
+        super().__init__(f"{number} is no move")
+        self.number = number
+
+
+def an_everyday_exception(x):
+    try:
+        raise Plain(x)
+    except Plain as error:  # noqa: F841
+        return 1
+
+
+class Noting:
+    def __init__(self, value, notes):
+        self.value, self.notes = value, notes
+
+    def __lt__(self, other):
+        self.notes.append(self.value)
+        return self.value < other.value
+
+
+def a_comparison_with_a_side_effect(x):
+    notes = []
+    sorted(Noting(value, notes) for value in (5, x, 9))
+    return len(notes)
+
+
 MUST_COMPILE = [
+    a_pattern_that_fails_binds_nothing,
+    unpacking_reads_one_item_too_many,
+    an_everyday_exception,
     everyday_methods,
     a_middle_member_first,
     a_set_behind_a_cache,
@@ -373,6 +445,9 @@ def scored_by(score):
         a_cache_that_takes_true_for_one,
         a_cache_that_was_filled_beforehand,
         a_cache_that_takes_equal_sets_for_each_other,
+        the_name_after_as_is_the_exception,
+        an_exception_that_raises_another,
+        a_comparison_with_a_side_effect,
         a_member_unequal_to_itself,
         a_member_whose_hash_changes,
         sorting_by_rock_paper_scissors,

@@ -172,6 +172,8 @@ class Builder:
         self.callees: list[Unit] = []
         self.assumed: dict[tuple[Facts, str], Type] = {}
         """The facts that the code relies on. If one of them grows, the code is written again."""
+        self.changed: set[Facts] = set()
+        """The lists and objects that the code may change, with all that it calls."""
         self.count = 0
         self._site, self._visits = unit.site, dict[object, int]()
 
@@ -240,7 +242,8 @@ class Builder:
             handlers = reversed(self.activation.handlers)
             label = next((to for caught, to in handlers if issubclass(cls, caught)), None)
             if cls is failure and issubclass(cls, _DOUBTFUL):
-                failure = self.stop(f"it raises {cls.__name__}, or uses what the compiler lacks")
+                lack = "or uses an operator or an argument that the compiler lacks"
+                failure = self.stop(f"it raises {cls.__name__}, {lack}")
             elif label is not None:
                 label.append(Edge(self.new_block(), dict(self.variables), NONE))
                 return label[-1].block.name

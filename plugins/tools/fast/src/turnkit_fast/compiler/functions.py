@@ -6,7 +6,7 @@ import contextlib
 from collections.abc import Callable
 from types import FunctionType
 
-from turnkit_fast.compiler import flow, memory, parameters, statements, units, variables
+from turnkit_fast.compiler import flow, memory, parameters, statements, symbols, units, variables
 from turnkit_fast.compiler.builder import (
     NONE,
     Activation,
@@ -25,6 +25,7 @@ from turnkit_fast.compiler.types import Keywords
 
 RECURSIVE, INLINED = "<recursive>", "<inlined>"
 _LONG = "<long>"
+_COMPARISONS = ("__eq__", "__lt__", "__gt__", "__hash__")
 MAX_CALL_DEPTH = 120
 MAX_INLINED_LINES = 250
 
@@ -41,7 +42,25 @@ def enter(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
     code, outer = callee
     if outer is None and registry.is_public(code.function):
         arguments = parameters.prepared(b, code, arguments)
+    if outer is None and code.function in registry.NOINLINE:
+        arguments = parameters.generalized(b, code, arguments)
+    if code.name in _COMPARISONS and not code.is_ours and b.activation.frame.code.is_ours:
+        return _invoke_comparison(b, callee, arguments)
     return invoke(b, callee, arguments)
+
+
+def _invoke_comparison(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
+    """Call a method that the library asks more or less often than CPython's sort or dict would."""
+    outer_changes, b.changed = b.changed, set()
+    try:
+        result = invoke(b, callee, arguments)
+        changed = {facts.root for facts in b.changed}
+    finally:
+        b.changed |= outer_changes
+    for value in arguments.values():
+        if any(held.facts.root in changed for held in symbols.objects_in(b, value.type)):
+            raise b.refusal(f"a {callee[0].name} that changes its arguments can't be compiled")
+    return result
 
 
 def describe(

@@ -82,6 +82,7 @@ def view(b: Builder, value: Value) -> Value:
 def _will_change(b: Builder, value: Value) -> None:
     if value.is_const:
         raise b.refusal(SIDE_EFFECT)
+    b.changed.add(value.type.facts)
     if b.flag(value.type.facts, SHARED):
         room = b.emit(f"load i64, ptr {b.offset(value.register, _ROOM)}")
         b.guard(b.emit(f"icmp ne i64 {room}, {FROZEN}"), b.stop(SIDE_EFFECT))

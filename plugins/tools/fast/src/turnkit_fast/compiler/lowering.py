@@ -194,7 +194,7 @@ def _own_text(b: Builder, value: Value, show: Value) -> Value:
         cls, "__repr__"
     )
     if not method:
-        raise b.refusal(f"turning a {cls.__name__} into text can't be compiled")
+        raise b.refusal(f"{show.constant.__name__}() of this {cls.__name__} can't be compiled")
     return calls.call(b, const(method), [value])
 
 

@@ -8,10 +8,13 @@ import typing
 from collections.abc import Iterable
 from typing import Any
 
-from turnkit_fast.compiler import iteration, symbols
+from turnkit_fast.compiler import conversion, iteration, symbols
 from turnkit_fast.compiler.builder import Builder, Value
 from turnkit_fast.compiler.library.primitives import NOTHING
+from turnkit_fast.compiler.library.registry import AnySet
+from turnkit_fast.compiler.library.sets import FrozenSet
 from turnkit_fast.compiler.source import Code
+from turnkit_fast.compiler.types import Object
 
 _ACCEPTED: dict[Any, Any] = {
     int: int,
@@ -48,3 +51,14 @@ def _checked(b: Builder, value: Value, classes: Any) -> Value:
         return symbols.demoted(b, one)
 
     return symbols.by_class(b, value, check)
+
+
+def generalized(b: Builder, code: Code, arguments: dict[str, Value]) -> dict[str, Value]:
+    """The arguments for a call of one of the library's functions that are not inlined."""
+    result = dict(arguments)
+    for name, value in arguments.items():
+        is_set = symbols.class_of(value) in (set, frozenset)
+        if is_set and code.function.__annotations__.get(name) is AnySet:
+            held = conversion.lifted(b, value)
+            result[name] = Value(Object(FrozenSet, held.type.facts), held.register)
+    return result

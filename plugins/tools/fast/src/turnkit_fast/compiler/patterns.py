@@ -11,6 +11,7 @@ from turnkit_fast.compiler import (
     comparisons,
     expressions,
     flow,
+    folding,
     integers,
     memory,
     operators,
@@ -19,14 +20,20 @@ from turnkit_fast.compiler import (
     symbols,
     variables,
 )
-from turnkit_fast.compiler.builder import NONE, Builder, Dead, Label, Value, const
+from turnkit_fast.compiler.builder import NONE, Builder, Dead, Label, Value, Variable, const
+from turnkit_fast.compiler.library import builtins
 
 
 def unpack(b: Builder, value: Value, count: int, star: int | None) -> list[Value]:
     """`count` values, of which the one at `star` is a list of what the others leave."""
 
     def from_sequence(items: Value) -> Value:
-        if not operators.base_class(items) or records.written(symbols.class_of(items), "__iter__"):
+        cls = symbols.class_of(items)
+        if not (hasattr(cls, "__iter__") or hasattr(cls, "__getitem__")):
+            folding.fail_for_class(b, iter, cls)
+        if not operators.base_class(items) or records.written(cls, "__iter__"):
+            if star is None:  # Python reads one item too many, and no more.
+                items = calls.library(b, builtins.at_most, items, const(count + 1))
             items = calls.call(b, const(tuple), [items])
         items = symbols.demoted(b, items)
         if star is None:
@@ -43,6 +50,18 @@ def unpack(b: Builder, value: Value, count: int, star: int | None) -> list[Value
 
 def match(b: Builder, pattern: ast.pattern, value: Value, no: Label) -> None:
     """Go on if the value matches, with the pattern's names assigned. Else jump to `no`."""
+    _match(b, pattern, value, no)
+    captures = (each for each in ast.walk(pattern) if isinstance(each, ast.MatchAs | ast.MatchStar))
+    for name in dict.fromkeys(each.name for each in captures if each.name):
+        variables.assign(b, name, b.variables.pop(_captured(b, name)))
+
+
+def _captured(b: Builder, name: str) -> Variable:
+    """Where a name's value waits, since a pattern that fails further on assigns nothing."""
+    return b.activation.frame.site, f"<captured {name}>"
+
+
+def _match(b: Builder, pattern: ast.pattern, value: Value, no: Label) -> None:
     match pattern:
         case ast.MatchValue(node):
             _require(b, comparisons.compare(b, "eq", value, expressions.evaluate(b, node)), no)
@@ -50,12 +69,12 @@ def match(b: Builder, pattern: ast.pattern, value: Value, no: Label) -> None:
             _require(b, comparisons.identical(b, value, const(constant)), no)
         case ast.MatchAs(inner, name):
             if inner:
-                match(b, inner, value, no)
+                _match(b, inner, value, no)
             if name:
-                variables.assign(b, name, value)
+                b.variables[_captured(b, name)] = value
         case ast.MatchStar(name):
             if name:
-                variables.assign(b, name, value)
+                b.variables[_captured(b, name)] = value
         case ast.MatchOr(alternatives):
             _match_any(b, alternatives, value, no)
         case ast.MatchSequence(parts):
@@ -69,7 +88,7 @@ def match(b: Builder, pattern: ast.pattern, value: Value, no: Label) -> None:
             for node, part in zip(keys, parts, strict=True):
                 key = expressions.evaluate(b, node)
                 _require(b, comparisons.contains(b, value, key), no)
-                match(b, part, operators.get_item(b, value, key), no)
+                _match(b, part, operators.get_item(b, value, key), no)
         case _:
             raise b.refusal("this pattern can't be compiled")
 
@@ -86,7 +105,7 @@ def _match_any(b: Builder, alternatives: list[ast.pattern], value: Value, no: La
         for alternative in alternatives:
             other: Label = []
             with contextlib.suppress(Dead):
-                match(b, alternative, value, other)
+                _match(b, alternative, value, other)
                 flow.jump(b, yes)
             flow.land(b, other)
         flow.jump(b, no)
@@ -101,17 +120,17 @@ def _match_sequence(b: Builder, parts: list[ast.pattern], value: Value, no: Labe
     name, count = ("eq", len(parts)) if star is None else ("ge", len(parts) - 1)
     _require(b, comparisons.compare(b, name, length, const(count)), no)
     for part, item in zip(parts, unpack(b, value, len(parts), star), strict=True):
-        match(b, part, item, no)
+        _match(b, part, item, no)
 
 
 def _match_class(b: Builder, pattern: ast.MatchClass, cls: Any, value: Value, no: Label) -> None:
     _require(b, const(issubclass(symbols.class_of(value), cls)), no)
     if pattern.patterns and not hasattr(cls, "__match_args__"):  # as in int(n)
-        match(b, pattern.patterns[0], value, no)
+        _match(b, pattern.patterns[0], value, no)
         return
     names = [*getattr(cls, "__match_args__", ())[: len(pattern.patterns)], *pattern.kwd_attrs]
     parts = [*pattern.patterns, *pattern.kwd_patterns]
     if len(names) != len(parts):
         b.fail(TypeError)
     for name, part in zip(names, parts, strict=True):
-        match(b, part, attributes.get(b, value, name), no)
+        _match(b, part, attributes.get(b, value, name), no)

@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import functools
 import importlib
 from collections.abc import Callable
 from typing import Any
@@ -247,7 +248,8 @@ def _raise(b: Builder, node: ast.Raise) -> None:
     raised = expressions.evaluate(b, named) if named else NONE
     cls = raised.constant if raised.is_const else None
     if not (isinstance(cls, type) and issubclass(cls, Exception) and _is_simple(node, cls)):
-        b.fail(ERROR)
+        reason = "catching an exception that takes work to make can't be compiled"
+        b.fail(b.stop(reason) if b.activation.handlers else ERROR)
     # Python itself catches an AttributeError in places, as in `getattr` with a default.
     is_authors = not b.activation.frame.code.is_ours and not issubclass(cls, AttributeError)
     b.fail(Observed(cls) if is_authors else cls)
@@ -260,8 +262,23 @@ def _is_simple(node: ast.Raise, cls: type) -> bool:
         return False
     if constructor := records.written(cls, "__init__"):
         names = [keyword.arg or "" for keyword in call.keywords]
-        return calls.takes(constructor, 1 + len(call.args), *names)
-    return not call.keywords
+        is_callable = calls.takes(constructor, 1 + len(call.args), *names)
+        constructors = filter(None, (records.written(base, "__init__") for base in cls.__mro__))
+        lines = (line for each in constructors for line in source.code_of(each).body)
+        return is_callable and all(map(_only_keeps, lines))
+    return not call.keywords and not records.written(cls, "__new__")
+
+
+def _only_keeps(line: ast.stmt) -> bool:
+    """Is this line of an exception's `__init__` like `self.a = a` or `super().__init__(a)`?"""
+    match line:
+        case ast.Assign([ast.Attribute(ast.Name("self"))], value):
+            return _is_harmless(value)
+        case ast.Expr(ast.Call(ast.Attribute(ast.Call(ast.Name("super")), "__init__"), values, [])):
+            return all(map(_is_harmless, values))
+        case ast.Pass() | ast.Expr(ast.Constant()):
+            return True
+    return False
 
 
 def _is_harmless(message: ast.expr | None) -> bool:
@@ -291,8 +308,18 @@ def _try(b: Builder, node: ast.Try) -> None:
         activation.handlers = outer
     flow.follow(b, passed, lambda: execute_all(b, node.orelse), after)
     for handler, label in zip(node.handlers, labels, strict=True):
-        flow.follow(b, label, lambda body=handler.body: execute_all(b, body), after)  # type: ignore[misc]
+        flow.follow(b, label, functools.partial(_handle, b, handler), after)
     flow.land(b, after)
+
+
+def _handle(b: Builder, handler: ast.ExceptHandler) -> None:
+    """The exception itself is never made. So the code stops if it reads the name after `as`."""
+    if handler.name:
+        names = (each for each in ast.walk(handler) if isinstance(each, ast.Name))
+        if any(each.id == handler.name and not isinstance(each.ctx, ast.Load) for each in names):
+            raise b.refusal(f"assigning to {handler.name} in this 'except' can't be compiled")
+        variables.unbind(b, handler.name)
+    execute_all(b, handler.body)
 
 
 def _caught(b: Builder, handler: ast.ExceptHandler) -> tuple[type, ...]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import collections.abc
 import enum
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from types import FunctionType, MethodType
 from typing import Any
 
@@ -73,6 +73,15 @@ def classes_in(b: Builder, kind: Type, depth: int = 4) -> set[type]:
     for constant in memory.constants_in(kind):
         found.update(part.cls for part in cache_keys.parts_of(constant))
     return {cls for cls in found if not records.is_ours(cls)}
+
+
+def objects_in(b: Builder, kind: Type, depth: int = 4) -> Iterator[Object]:
+    """The lists and the author's objects that a value of this type may be or hold."""
+    for part in walk(kind):
+        if isinstance(part, Object) and depth and not records.is_ours(part.cls):
+            yield part
+            for inner in (b.fact(part.facts, ITEM), b.fact(part.facts, FIELDS)):
+                yield from objects_in(b, inner, depth - 1)
 
 
 def may_have_own(b: Builder, value: Value, *methods: str) -> bool:

@@ -61,6 +61,7 @@ class Unit:
         self.is_busy = self.is_entry = False
         self.text = ""
         self.callees: list[Unit] = []
+        self.changed: set[Facts] = set()
         self.assumed: dict[tuple[Facts, str], Type] = {}
 
     def is_stale(self) -> bool:
@@ -120,6 +121,7 @@ def call(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
         for assumption, kind in unit.assumed.items():
             b.assumed.setdefault(assumption, kind)
     b.callees.append(unit)
+    b.changed |= unit.changed
     operands = [operand for value in values.values() for operand in typed(b, value)]
     if callee[0].is_generator:
         return coroutines.start(b, unit, list(values.values()), operands)
@@ -220,6 +222,7 @@ def _write(program: Program, unit: Unit, caller: Activation | None) -> None:
         top = b.emit(f"load ptr, ptr {b.context('top')}")
         with contextlib.suppress(Dead):
             _return(b, unit, functions.run(b, arguments), top)
+    unit.changed = b.changed
     returns = return_type(b.layout, b.fact(unit.site, RESULT))
     head = f"fastcc {returns} @{unit.name}({', '.join(['ptr NOALIAS %context', *declared])})"
     unit.text = text(b, f"{head} nounwind", [], [f"ret {returns} zeroinitializer"])

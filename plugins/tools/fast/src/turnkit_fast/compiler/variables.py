@@ -54,6 +54,15 @@ def assign(b: Builder, name: str, value: Value) -> None:
         b.variables[variable] = value
 
 
+def unbind(b: Builder, name: str) -> None:
+    """From here on, the code stops if it reads this local before assigning to it."""
+    frame = b.activation.frame.owner(name)
+    if frame is None or is_box(b.variables.get((frame.site, name))):
+        raise b.refusal(f"this use of the name {name} can't be compiled; choose another")
+    b.types.learn(frame.site, MAYBE_UNBOUND, Const(name))
+    b.variables[frame.site, name] = const(_UNBOUND)
+
+
 def read(b: Builder, name: str) -> Value:
     frame = b.activation.frame.owner(name)
     if frame is None:

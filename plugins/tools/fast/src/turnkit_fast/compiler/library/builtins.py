@@ -52,6 +52,13 @@ def _freeze(value: Any) -> None:
         freeze(part)
 
 
+def at_most(items: Any, count: int) -> Iterator[Any]:
+    for number, item in enumerate(items, 1):
+        yield item
+        if number == count:
+            return
+
+
 def until_stop(iterator: Any) -> Iterator[Any]:
     while True:
         try:

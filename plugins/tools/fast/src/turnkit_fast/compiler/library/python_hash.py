@@ -11,7 +11,7 @@ from typing import Any
 
 from turnkit_fast.compiler.library import primitives
 from turnkit_fast.compiler.library.primitives import bare, wrapping_product, wrapping_sum
-from turnkit_fast.compiler.library.registry import implements, noinline
+from turnkit_fast.compiler.library.registry import General, implements, noinline
 
 MODULUS, MODULUS_BITS = sys.hash_info.modulus, sys.hash_info.modulus.bit_length()
 INFINITY, IMAGINARY = sys.hash_info.inf, sys.hash_info.imag
@@ -94,7 +94,8 @@ def _of_float(number: float) -> int:
     return _allowed(hashed if number > 0 else -hashed)
 
 
-def _of_tuple(items: Any) -> int:
+@noinline
+def _of_tuple(items: General) -> int:
     hashed = PRIME_5
     for item in items:
         hashed = wrapping_sum(hashed, wrapping_product(hash(item), PRIME_2))

@@ -12,6 +12,8 @@ from typing import Annotated, Any, TypeVar
 T = TypeVar("T")
 General = Annotated[Any, "its ints have no bounds"]
 """For a parameter of a function that is `noinline`, so that all callers share one copy."""
+AnySet = Annotated[Any, "a set is taken for a frozenset"]
+"""Likewise, so that sets, frozensets and constant ones share one copy."""
 
 FUNCTIONS: dict[Any, Any] = {}
 CLASS_METHODS: dict[str, Any] = {}

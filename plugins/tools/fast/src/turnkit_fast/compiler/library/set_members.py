@@ -16,7 +16,7 @@ from turnkit_fast.compiler.library.primitives import (
     rolled,
     share_type,
 )
-from turnkit_fast.compiler.library.registry import General, noinline
+from turnkit_fast.compiler.library.registry import AnySet, General, noinline
 
 SETS: Any = (set, frozenset)
 
@@ -31,7 +31,7 @@ def add(self: Any, member: Any) -> None:
 
 
 @noinline
-def _add_in_order(self: Any, member: Any) -> None:
+def _add_in_order(self: AnySet, member: Any) -> None:
     if member not in self:
         hold(self, member)
         set_order.insert(self, member)
@@ -65,7 +65,7 @@ def discard(self: Any, member: Any) -> None:
 
 
 @noinline
-def _discard_in_order(self: Any, member: General) -> None:
+def _discard_in_order(self: AnySet, member: General) -> None:
     if member in self:
         set_order.remove(self, member)
         _release(self, member)
@@ -88,7 +88,7 @@ def _lowest(self: Any, place: int, word: int) -> Any:
 
 
 @noinline
-def members(self: Any) -> Any:
+def members(self: AnySet) -> Any:
     found = []
     if packing(self):
         for index in rolled(WORDS):
@@ -125,7 +125,7 @@ def _hold_all(self: Any, other: Any) -> None:
 
 
 @noinline
-def _merge_in_order(self: Any, other: Any) -> None:
+def _merge_in_order(self: AnySet, other: AnySet) -> None:
     if not _is_itself(self, other):
         set_order.merge(self, other)
         _hold_all(self, other)
@@ -137,7 +137,7 @@ def _is_itself(changing: Any, other: Any) -> bool:
 
 
 @noinline
-def _update_table(self: Any, other: Any) -> None:
+def _update_table(self: AnySet, other: AnySet) -> None:
     for member in other._table:
         _add_to_table(self, member)
 
@@ -159,7 +159,7 @@ def subtract(self: Any, items: Any) -> None:
 
 
 @noinline
-def _subtract_in_order(self: Any, other: Any) -> None:
+def _subtract_in_order(self: AnySet, other: AnySet) -> None:
     if _is_itself(self, other):
         clear(self)
     for member in members(other):
@@ -174,7 +174,7 @@ def hashable(member: Any) -> Any:
 
 
 @noinline
-def add_those(result: Any, source: Any, other: Any, is_in_other: bool) -> None:
+def add_those(result: AnySet, source: AnySet, other: AnySet, is_in_other: bool) -> None:
     """Add those of the source's members that the other has, or those that it lacks."""
     for member in source:
         if (member in other) == is_in_other:
@@ -194,7 +194,7 @@ def add_common(result: Any, self: Any, other: Any) -> None:
 
 
 @noinline
-def _filter_table(result: Any, source: Any, other: Any, is_kept: bool) -> None:
+def _filter_table(result: AnySet, source: AnySet, other: AnySet, is_kept: bool) -> None:
     """Keep those of the source's members that the other has, or those that it lacks."""
     kept = [member for member in source._table if (member in other._table) == is_kept]
     result._table = None
@@ -219,7 +219,7 @@ def toggle(self: Any, items: Any) -> None:
 
 
 @noinline
-def _toggle_each(self: Any, items: Any) -> None:
+def _toggle_each(self: AnySet, items: AnySet) -> None:
     for member in items:
         if member in self:
             discard(self, member)

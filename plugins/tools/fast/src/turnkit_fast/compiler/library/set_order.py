@@ -10,7 +10,7 @@ from typing import Any
 from turnkit_fast.compiler.library import primitives
 from turnkit_fast.compiler.library.bitsets import BITS, SIDE
 from turnkit_fast.compiler.library.primitives import as_member, keep_order, within
-from turnkit_fast.compiler.library.registry import noinline
+from turnkit_fast.compiler.library.registry import AnySet, noinline
 from turnkit_fast.compiler.library.set_tables import (
     DELETED,
     EMPTY,
@@ -23,7 +23,7 @@ from turnkit_fast.compiler.library.set_tables import (
 
 
 @noinline
-def start(self: Any) -> None:
+def start(self: AnySet) -> None:
     self._order = primitives.new_table()
     self._order.finger = 0
     clear(self)
@@ -43,7 +43,7 @@ def member_for(self: Any, code: int) -> Any:
 
 
 @noinline
-def insert(self: Any, member: Any) -> None:
+def insert(self: AnySet, member: Any) -> None:
     """Give a place in the order to a member that the set doesn't have yet."""
     code = fixed_code(member)
     if code == EMPTY:
@@ -56,7 +56,9 @@ def remove(self: Any, member: Any) -> None:
     """Take a member that the set has out of the order."""
     table = self._order
     code = fixed_code(member)
-    for slot in table.probes(hash(member) if code == EMPTY else table.hash_of(code)):
+    if code != EMPTY and table.remove(code):
+        return
+    for slot in table.probes(hash(member)):  # It has no fixed code, or equals one that has none.
         if table.codes[slot] > DELETED and member_for(self, table.codes[slot]) == member:
             table.erase(slot)
             return
@@ -110,7 +112,6 @@ def changing_members(self: Any, count: int) -> Iterator[Any]:
         yield member_for(self, codes[slot - 1])
 
 
-@noinline
 def is_same_object(self: Any, other: Any) -> bool:
     """`self is other`. CPython takes short cuts in that case, which change the result's order."""
     keep_order(self)
@@ -118,24 +119,16 @@ def is_same_object(self: Any, other: Any) -> bool:
     if not (primitives.is_frozen(self) and primitives.is_frozen(other)):
         return primitives.address(self) == primitives.address(other)
     # Constants, cached results and the parts of positions are copies of Python's objects.
-    if len(self) > 1 and self == other and _have_same_slots(self, other):
+    if self._order.used > 1 and self._order.is_like(other._order):
         primitives.stop("the order of a set depends on whether two equal sets are one object")
     return False
-
-
-@noinline
-def _have_same_slots(self: Any, other: Any) -> bool:
-    mine, theirs = self._order.codes, other._order.codes
-    return len(mine) == len(theirs) and all(
-        min(mine[slot], OTHERS) == min(theirs[slot], OTHERS) for slot in range(len(mine))
-    )
 
 
 # In a stored position, a member without a fixed code is known by its place in the row's `members`.
 
 
 @noinline
-def restore(self: Any, codes: Any, fill: int, members: Any) -> None:
+def restore(self: AnySet, codes: Any, fill: int, members: Any) -> None:
     """Give a set that was just read from a position the order that was stored with it."""
     table = self._order
     table.codes = primitives.new_codes(codes)
@@ -152,7 +145,7 @@ def stored_codes(self: Any, members: Any) -> Any:
 
 
 @noinline
-def _renumbered(self: Any, members: Any) -> Any:
+def _renumbered(self: AnySet, members: Any) -> Any:
     codes = primitives.new_codes(self._order.codes)
     for slot in range(len(codes)):
         if codes[slot] >= OTHERS:

@@ -90,6 +90,28 @@ class Table:
         if self.fill > fill and self._is_crowded(0):
             self._resize_generously()
 
+    @noinline
+    def remove(self, code: General) -> bool:
+        """Remove the member that has this code. Returns False if there is none."""
+        for slot in self.probes(self.hash_of(code)):
+            if self.codes[slot] == EMPTY:
+                break
+            if self.codes[slot] == code:
+                self.erase(slot)
+                return True
+        return False
+
+    @noinline
+    def is_like(self, other: "Table") -> bool:
+        """Do both tables have members of the same hashes in the same slots?"""
+        if len(self.codes) != len(other.codes):
+            return False
+        for mine, theirs in zip(self.codes, other.codes, strict=True):
+            is_alike = min(mine, INTS) == min(theirs, INTS)
+            if not is_alike or self.hash_of(mine) != other.hash_of(theirs):
+                return False
+        return True
+
     def erase(self, slot: int) -> None:
         self.codes[slot] = DELETED
         self.used -= 1
