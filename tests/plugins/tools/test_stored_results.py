@@ -22,7 +22,7 @@ OPTIONAL = "try:\n    import {}\n    GOOD = 1\nexcept ImportError:\n    GOOD = 0
 # For each bot: how it learns its strength, and the file that then changes or appears.
 READERS = {
     "built": ("GOOD = int(open(f'w{1 + 1}.txt').read())", "built/w2.txt"),
-    "parent": ("GOOD = int(open('../shared.txt').read())", "shared.txt"),
+    "parent": ("GOOD = int(open('../weights.txt').read())", "weights.txt"),
     "absolute": ("GOOD = int((HERE.parent / 'far.txt').read_text())", "far.txt"),
     "raw": ("GOOD = int(os.read(os.open('w', os.O_RDONLY), 9))", "raw/w"),
     "path": ("sys.path.insert(0, '../lib')\nfrom common import GOOD", "lib/common.py"),

@@ -1,7 +1,7 @@
 """The files that travel to a cluster's worker with a game or a bot.
 
 They are those that its process was seen to read. The worker lays them out under a folder of its
-own, each at its whole path, so that a name such as `../shared.txt` works there too.
+own, each at its whole path, so that a name such as `../weights.txt` works there too.
 """
 
 import json
