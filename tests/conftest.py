@@ -26,12 +26,27 @@ for variable in ("TURNKIT_DISABLE", "TURNKIT_NO_FORK", "NO_COLOR"):
     os.environ.pop(variable, None)
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--part",
+        metavar="K/N",
+        help="Run only the Kth of N equal parts of the tests, and those marked each_python.",
+    )
+
+
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """Without fork, each bot in each match costs a new interpreter."""
+def pytest_collection_modifyitems(config, items):
     for item in items:
+        # Without fork, each bot in each match costs a new interpreter.
         if item.get_closest_marker("many_processes") and not system.can_fork():
             item.add_marker(pytest.mark.slow)
+    if part := config.getoption("part"):
+        number, count = map(int, part.split("/"))
+        items[:] = [
+            item
+            for place, item in enumerate(items)
+            if place % count == number - 1 or item.get_closest_marker("each_python")
+        ]
 
 
 @pytest.fixture(autouse=True)

@@ -56,11 +56,16 @@ def with_each_iterable(case):
     return [case.replace("<items>", form.format(target=target and target[1])) for form in forms]
 
 
+def marks_for(case):
+    """Most cases are slow tests. A few are quick ones, above all those that vary by version."""
+    if any(word in case for word in ("hash(", "1e16", "{9, 1,", "batched(rest", "issubset(rest")):
+        return [pytest.mark.each_python]
+    return [pytest.mark.slow] if zlib.crc32(case.encode()) % 64 else []
+
+
 def parameters(text):
-    """All the cases. A few of them are among the quick tests, and so run on every Python."""
     cases = [each for case in text.split("\n") if case for each in with_each_iterable(case)]
-    slow = [pytest.mark.slow]
-    return [pytest.param(c, marks=slow if zlib.crc32(c.encode()) % 16 else []) for c in cases]
+    return [pytest.param(case, marks=marks_for(case)) for case in cases]
 
 
 def compared_on_many_arguments(case, folder):

@@ -85,7 +85,11 @@ def history_of(member):
 
 
 @pytest.mark.parametrize(
-    "kind", ["pairs", *(pytest.param(k, marks=pytest.mark.slow) for k in MEMBERS if k != "pairs")]
+    "kind",
+    [
+        pytest.param(kind, marks=pytest.mark.each_python if kind == "pairs" else pytest.mark.slow)
+        for kind in MEMBERS
+    ],
 )
 def test_a_set_with_any_history_has_cpythons_order(kind):
     rng = random.Random(0)
@@ -139,7 +143,7 @@ class Collect(Game):
 @pytest.mark.parametrize(
     "kind",
     [
-        "small ints",
+        pytest.param("small ints", marks=pytest.mark.each_python),
         *(
             pytest.param(kind, marks=pytest.mark.slow)
             for kind in ("pairs", "any ints", "strings", "named tuples", "enums", "frozensets")

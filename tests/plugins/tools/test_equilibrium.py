@@ -174,6 +174,7 @@ def test_a_strategy_is_only_for_its_game(engine):
     assert "not a whole strategy" in engine(line, 3).err
 
 
+@pytest.mark.slow
 def test_grading_gives_exploitability_and_the_worst_leak(engine):
     write(
         "b.py",
