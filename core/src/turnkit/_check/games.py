@@ -2,6 +2,7 @@
 
 import difflib
 import itertools
+import os
 import random
 from typing import Any
 
@@ -27,8 +28,6 @@ from turnkit._runner.protocol import Terms
 from turnkit._runner.runner import Runner
 
 GAMES, POSITIONS, PLIES, DRAWINGS = 200, 1500, 300, 50
-OTHER_HASH_SEED = 1
-"""The check's process orders sets differently from this one, so the two can be compared."""
 _OPT_INS = ("promising_moves", "solved_states", "previous_states", "colors", "drawing")
 
 
@@ -37,7 +36,9 @@ def check_game(game: GameLike, *, plugins: Plugins | None = None, seed: int = 0)
     plugins = plugins or Plugins()
     game = plugins.game(game)
     try:
-        with Runner(game, plugins, _terms=Terms(hash_seed=OTHER_HASH_SEED)) as runner:
+        # The other process must order its sets of strings in another way than this one does.
+        hash_seed = 2 if os.environ.get("PYTHONHASHSEED") == "1" else 1
+        with Runner(game, plugins, _terms=Terms(hash_seed=hash_seed)) as runner:
             found = runner.run(_check, seed)
     except Unsendable:
         found = _check(game, plugins, seed)
