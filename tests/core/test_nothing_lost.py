@@ -29,10 +29,11 @@ from turnkit.toolkit import write_whole
 )
 @pytest.mark.slow
 def test_a_full_disk_leaves_the_old_file(line):
-    path = write(line.split()[-1], "precious")
+    spawn(line)  # A command replaces only its own earlier output.
+    earlier = {path: path.read_bytes() for path in Path().iterdir()}
     run = spawn(line, **on_a_disk_of(20))
-    assert (run.status, "Can't write" in run.err) == (2, True)
-    assert (path.read_text(), os.listdir()) == ("precious", [path.name])
+    assert run.status == 2 and "Can't write" in run.err
+    assert {path: path.read_bytes() for path in Path().iterdir()} == earlier != {}
 
 
 @POSIX
