@@ -14,6 +14,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+from turnkit._api.observing import is_observing
 from turnkit._loading.files import FileFinder
 from turnkit._loading.quarantine import closed_streams
 from turnkit._runner.guest import LOADED_FILES, Guest
@@ -119,6 +120,7 @@ class Host:
         os._exit(1)
 
     def leave(self) -> NoReturn:
+        is_observing.set(False)  # A report to a referee that has gone would raise an error here.
         is_first = self.pid == self.first_pid
         for pid in list(self.children):
             system.kill_group(pid)

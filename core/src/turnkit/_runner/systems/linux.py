@@ -55,10 +55,10 @@ class Linux(System):
     def children(self) -> list[int]:
         """With the orphans that it adopted, whatever session they moved to."""
         found = []
-        for stat in Path("/proc").glob("[0-9]*/stat"):
-            with contextlib.suppress(OSError, IndexError):
-                if int(_fields(str(stat))[_PARENT]) == os.getpid():
-                    found.append(int(stat.parent.name))
+        for pid in filter(str.isdigit, os.listdir("/proc")):
+            with contextlib.suppress(OSError, IndexError):  # It may have ended meanwhile.
+                if int(_fields(f"/proc/{pid}/stat")[_PARENT]) == os.getpid():
+                    found.append(int(pid))
         return found
 
     def shared_things(self) -> object:
