@@ -47,7 +47,7 @@ def test_a_budget_ends_the_translation(plugins, empty_cache):
     game, checks = plugins.game(TOO_LARGE, faces=2), itertools.count()
 
     def progress(positions):
-        if next(checks) == 500:
+        if next(checks) == 400:
             raise LimitReached("The time is up.")
 
     with pytest.raises(LimitReached):

@@ -44,7 +44,7 @@ def runner(request, plugins, monkeypatch):
         yield runner
 
 
-def test_each_kind_of_failure_has_its_reason(runner):
+def test_each_kind_of_failure_has_its_reason(runner, plugins):
     reasons = {
         "loops": "time limit",
         "sleeps": "time limit",
@@ -59,10 +59,13 @@ def test_each_kind_of_failure_has_its_reason(runner):
         "undoes": "undo",
         "absent": "Unknown name",
     }
-    for name, reason in reasons.items():
-        with pytest.raises(Fault) as fault, runner.process(f"bots.py:{name}") as process:
-            process.move((5, 0), 0)
-        assert reason in str(fault.value)
+    # On a slow machine, filling the memory can take longer than the usual runner's second.
+    with Runner(plugins.game("nim"), plugins, time_limit=20, megabytes=100) as patient:
+        for name, reason in reasons.items():
+            chosen = runner if reason == "time limit" else patient
+            with pytest.raises(Fault) as fault, chosen.process(f"bots.py:{name}") as process:
+                process.move((5, 0), 0)
+            assert reason in str(fault.value)
 
 
 def test_nothing_carries_over_and_output_is_harmless(runner):

@@ -104,7 +104,7 @@ class GameServices:
         except Unsupported as reason:
             tell(reason)
             return None
-        return offer and Compiled(offer, tell)
+        return Compiled(offer, tell) if offer else None
 
     @functools.cached_property
     def _is_small(self) -> bool:
