@@ -287,3 +287,39 @@ def test_a_code_page_is_named_if_names_do_not_match():
     write("g.csv", "Name,Nim\nЮлия,\n".encode("cp1251"))
     notes = Gradebook("g.csv", "Nim").fill(grades("", ("Юлия", "", 50))).notes
     assert any("CSV UTF-8" in note for note in notes)
+
+
+@pytest.mark.parametrize(
+    ("sheet", "evidence"),
+    [
+        ("Name,HW1 (/10),Nim\nAda,,", "HW1 (/10)"),
+        ("Name,Essay (20),Notes,Nim\nAda,,,", "Essay (20)"),
+        ("Name,HW1,Nim\nAda,9,", "under HW1 is 9"),
+        ("Name,Nim\n,/20\nAda,", "/20"),
+        ("Name,Nim\n,20\nAda,", "'20' in row 2"),
+        ("All out of 20,\nName,Nim\nAda,", "All out of 20"),
+        ("Name,Nim\nAda,\nBob,B+", "B+"),
+        ("Name,Nim\nAda,\nBob,17/20", "17/20"),
+        ("Name,Possible,Notes,Nim\nAda,60,,", "under Possible is 60"),
+    ],
+)
+def test_100_is_not_assumed_if_the_sheet_shows_another_scale(sheet, evidence):
+    write("g.csv", sheet)
+    with pytest.raises(TurnkitError, match=f"{re.escape(evidence)}.*--points"):
+        Gradebook("g.csv", "Nim")
+    assert Gradebook("g.csv", "Nim", 20).fill(grades("", ("Ada", "", 50))).points == 20
+
+
+@pytest.mark.parametrize(
+    ("sheet", "points"),
+    [
+        ("Name,Nim\nAda,", 100),
+        ("Intro to AI (2026),\nName,Section,Nim,Quiz (/100)\nAda,2,,85\nAverage,,70,85", 100),
+        ("Name,Nim,Nim - Max Points\nAda,,25.0", 25),
+        ("Name,Nim [Total Pts: 15 Score] |123\nAda,Needs Grading", 15),
+    ],
+)
+def test_a_sheet_with_one_scale_needs_no_flag(sheet, points):
+    write("g.csv", sheet)
+    filled = Gradebook("g.csv", "Nim").fill(grades("", ("Ada", "", 50)))
+    assert (filled.count, filled.points) == (1, points)

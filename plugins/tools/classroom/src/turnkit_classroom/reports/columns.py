@@ -15,6 +15,9 @@ NOT_UNICODE = (
 )
 _DECIMAL = re.compile(r"-?\d+([.,])(?:\d{1,2}|\d{4,})(?: ?%)?")
 _CANVAS_ASSIGNMENT = re.compile(r".* \([0-9]+\)")
+_NUMBER_IN_BRACKETS = re.compile(r"[(\[][^)\]]*[0-9]")
+_POINTS_IN_BRACKETS = re.compile(r"[(\[] ?([0-9]{1,3}(?:[.,][0-9]+)?) ?[^\W\d]{0,6}\.? ?[)\]]")
+_LETTER_OR_FRACTION = re.compile(r"[A-F][-+*]?|[0-9.,]+ ?/ ?(?!100$)[0-9]+")
 _EITHER = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 """A number such as 1,000, whose mark may stand for decimals or for thousands."""
 _NUMBER = re.compile(
@@ -40,7 +43,8 @@ def are_alike(first: str, second: str) -> bool:
 
 
 def is_blank(cell: str) -> bool:
-    return cell in ("", "-")  # Moodle shows a dash where there is no mark.
+    """Where there is no mark yet, Moodle shows a dash, and Blackboard asks for one."""
+    return cell in ("", "-", "Needs Grading", "Needs Marking")
 
 
 def decimal_mark(sheet: Sheet) -> str:
@@ -97,19 +101,67 @@ def _holds_points(roster: Roster, column: int) -> bool:
 
 
 def check_may_be_out_of_100(roster: Roster, column: int, path: object) -> None:
-    """Refuse a column that states no full marks, if its heading or its marks speak against 100."""
-    title = roster.header[column]
+    """Refuse a column that states no full marks, if anything in the sheet shows another scale."""
+    evidence = _scale_in_column(roster, column) or _scale_elsewhere(roster, column)
+    if evidence:
+        raise TurnkitError(
+            f"{path} doesn't say how many points {roster.header[column]} is worth. It may be 100, "
+            f"but {evidence}. Give --points."
+        )
+
+
+def _highest_mark(roster: Roster, column: int) -> float:
     marks = [number_in(roster.sheet.get(row.index, column)) or 0 for row in roster.rows]
-    highest = max(marks, default=0)
+    return max(marks, default=0)
+
+
+def _scale_in_column(roster: Roster, column: int) -> str:
+    """What the column itself shows of a scale other than 100, in words."""
+    highest = _highest_mark(roster, column)
     if highest and not 50 < highest <= 100:
-        evidence = f"its highest mark is {highest:g}"
-    elif re.search(r"[(\[][^)\]]*[0-9]", title):
-        evidence = "its heading has a number in brackets"
-    else:
-        return
-    raise TurnkitError(
-        f"{path} doesn't say how many points {title} is worth, and {evidence}. Give --points."
-    )
+        return f"its highest mark is {highest:g}"
+    if _NUMBER_IN_BRACKETS.search(roster.header[column]):
+        return "its heading has a number in brackets"
+    students = {row.index for row in roster.rows}
+    for index in range(len(roster.sheet.rows)):
+        cell = roster.sheet.get(index, column)
+        if index in students:
+            is_evidence = bool(_LETTER_OR_FRACTION.fullmatch(cell))
+        else:
+            number = number_in(cell.removeprefix("/").strip("() "))
+            is_evidence = index != roster.top and bool(number) and number != 100
+            is_evidence &= not any(map(headings.SUMMARY.fullmatch, roster.sheet.rows[index]))
+        if is_evidence:
+            return f"it has '{cell}' in row {index + 1}"
+    return ""
+
+
+def _scale_elsewhere(roster: Roster, column: int) -> str:
+    """What the titles, the notes and the other columns show of another scale, in words."""
+    students = {row.index for row in roster.rows}
+    for index, cells in enumerate(roster.sheet.rows):
+        if index in students:
+            continue
+        for cell in cells:
+            found = headings.POINTS_IN_TITLE.search(cell) or _POINTS_IN_BRACKETS.search(cell)
+            if found and number_in(found[found.lastindex or 0]) != 100:
+                return f"row {index + 1} has '{cell}'"
+    for place, title in enumerate(roster.header):
+        if place == column or place in roster.kinds:
+            continue
+        highest = _highest_mark(roster, place)
+        holds_full_marks = bool(headings.MENTIONS_POINTS.search(title)) and highest not in (0, 100)
+        # The smallest numbers may be those of sections or years, and large ones may be ids.
+        holds_low_marks = abs(place - column) == 1 and 5 <= highest <= 50
+        if holds_full_marks or holds_low_marks:
+            return f"the highest number under {title or 'the next heading'} is {highest:g}"
+    return ""
+
+
+def _has_points_beside(roster: Roster, column: int) -> bool:
+    """Does the next column hold the full marks? Gradescope heads it `Nim - Max Points`."""
+    beside = roster.sheet.get(roster.top, column + 1)
+    return bool(headings.POINTS.fullmatch(beside.removeprefix(roster.header[column]).strip(" -:")))
 
 
 def full_marks(roster: Roster, column: int, path: object) -> float | None:
@@ -119,7 +171,7 @@ def full_marks(roster: Roster, column: int, path: object) -> float | None:
     in_title = headings.POINTS_IN_TITLE.search(title)
     # Moodle's worksheet has the maximum beside each grade, or else the steps of a scale.
     place = next((i for i, each in enumerate(titles) if each in headings.MAXIMUM), column + 1)
-    if roster.system == "moodle" or headings.POINTS.fullmatch(sheet.get(roster.top, column + 1)):
+    if roster.system == "moodle" or _has_points_beside(roster, column):
         cells = {sheet.get(row.index, place) for row in roster.rows} - {""}
     elif in_title and not (roster.points_row and sheet.get(roster.points_row, column)):
         cells = {in_title[1] or in_title[2]}

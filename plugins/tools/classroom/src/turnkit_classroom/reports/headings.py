@@ -30,6 +30,8 @@ MAXIMUM = {"maximum grade", "bestwertung", "calificación máxima", "note maxima
 """The column of the worksheet that holds the full marks."""
 POINTS = re.compile(r"(?i)points possible|max(imum|\.)?( points| marks?| grade| score)?|out of")
 """The label of a row, or of a column, that holds the full marks."""
+MENTIONS_POINTS = re.compile(r"(?i)\b(?:possible|max|maximum|out of)\b")
+"""Part of the heading of a column that may hold full marks, though it doesn't say whose."""
 POINTS_IN_TITLE = re.compile(
     r"(?i)(?:\bout of|\bmax(?:imum|\.)?|\bpts:|(?<![0-9])/) ?([0-9]+(?:[.,][0-9]+)?)"
     r"|([0-9]+(?:[.,][0-9]+)?) ?(?:points|pts|marks|punkte|puntos)\b"
