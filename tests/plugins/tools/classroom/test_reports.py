@@ -176,3 +176,13 @@ def test_a_misspelled_function_fills_no_gradebook(engine):
     assert "No hand-in could be loaded" in engine(line, "c:bets").err
     assert not os.path.exists("g-marked.csv")
     assert "with 2 filled in" in engine(line, "c:best").out
+
+
+def test_gradescope_gets_no_score_for_a_hand_in_without_a_mark(engine):
+    line = "grade nim --sticks 3 s:best --gradescope results.json"
+    write("s/nim.py", BEST)
+    assert engine(line).status == 0
+    write("s/other.py", "def best(n): return 1")
+    run = engine(line)
+    assert (run.status, "Its answers differ" in run.err) == (2, True)
+    assert not os.path.exists("results.json")

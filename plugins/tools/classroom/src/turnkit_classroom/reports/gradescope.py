@@ -4,6 +4,7 @@ import json
 import os
 from pathlib import Path
 
+from turnkit import TurnkitError
 from turnkit.toolkit import printable, write_whole
 from turnkit_classroom.reports.commands import Commands
 from turnkit_classroom.reports.jobs import Job, beginning, refusal
@@ -26,9 +27,19 @@ def check(job: Job, path: Path) -> None:
 def write(
     result: Result, commands: Commands, job: Job, points: float, path: str | os.PathLike[str]
 ) -> None:
+    """Write a hand-in's score and feedback. If it has no mark, leave no file and raise an error.
+
+    The format demands a score. Without a file, Gradescope reports that the autograder failed,
+    which is its only way to say that something was not marked.
+    """
+    if not result.opened:
+        Path(path).unlink(missing_ok=True)  # `check` has found it to be this job's earlier score.
+        raise TurnkitError(
+            f"{path} was not written, since it must hold a score and the hand-in has no mark. "
+            f"{result.error.removeprefix('No mark. ')}"
+        )
     score = round(result.mark * points / 100, 2)
-    mark = f"Mark: {result.mark:g} of 100." if result.opened else "Not marked. Submit it again."
-    lines = [mark, *remarks(result, FEW)]
+    lines = [f"Mark: {result.mark:g} of 100.", *remarks(result, FEW)]
     if first := next(iter(result.mistakes), None):
         lines += ["", f"At {first.place}:", first.drawing, first.traceback]
     if command := commands.grade(result):

@@ -94,16 +94,19 @@ class Outputs:
             say(f"Wrote a page for each hand-in in {self.feedback}")
             if earlier:
                 say(f"  Left from an earlier run: {', '.join(earlier)}")
+        is_complete = self._fill(self._book, grades, is_mistyped) if self._book else True
         if self.gradescope:
             points = self.points or 100.0
             gradescope.write(grades.results[0], commands, self.job, points, self.gradescope)
             say(f"Wrote {self.gradescope}")
-        if self._book is None:
-            return True
+        return is_complete
+
+    def _fill(self, book: Gradebook, grades: Grades, is_mistyped: bool) -> bool:
+        say = self.terminal.say
         if is_mistyped:
             self.terminal.warn("The gradebook was not filled in.")
             return False
-        filled = self._book.fill(grades, self.job.name, replace_marks=self.replace_marks)
+        filled = book.fill(grades, self.job.name, replace_marks=self.replace_marks)
         say(f"Wrote {filled.path}, with {filled.count:,} filled in, out of {filled.points:g}")
         for note in filled.notes:
             say(f"  {note}")
