@@ -75,3 +75,50 @@ def test_anothers_answer_earns_nothing(plugins):
     write("c/ada.py", BEST)
     write("c/bob.py", "from ada import best")
     assert marks(plugins) == {"ada": 100, "bob": 0}
+
+
+USES_HELPER = "from helper import pick\ndef best(n):\n    return pick(n)\n"
+GOOD_HELPER, BAD_HELPER = BEST.replace("best", "pick"), WRONG.replace("best", "pick")
+
+
+def test_a_helper_is_found_under_the_name_that_a_download_gave_it(plugins):
+    helpers = {
+        "browser": ({"helper (1).py": GOOD_HELPER}, 100),
+        "twice": ({"helper(1)-2.py": BAD_HELPER}, 0),
+        "alike": ({"helper-1.py": GOOD_HELPER, "helper-2.py": GOOD_HELPER}, 100),
+        "unlike": ({"helper-1.py": GOOD_HELPER, "helper-2.py": BAD_HELPER}, None),
+        "stale": ({"helper.py": BAD_HELPER, "helper-1.py": GOOD_HELPER}, None),
+        "data": ({"helper.py": "pick = int(open('k.txt').read()).__rmod__", "k (1).txt": "4"}, 100),
+        "absent": ({}, None),
+    }
+    for student, (files, _) in helpers.items():
+        hand_in(student, files | {"nim.py": USES_HELPER})
+    assert marks(plugins) == {student: mark for student, (_, mark) in helpers.items()}
+
+
+@pytest.mark.parametrize("file", ["c/ada.py", "c/ada/nim.py"])
+def test_a_helper_beside_the_hand_ins_is_used_and_is_no_student(plugins, file):
+    write(file, USES_HELPER.replace("helper", "board"))
+    write(file.replace("ada", "bob"), WRONG)
+    write("c/board (1).py" if file == "c/ada.py" else "c/board.py", GOOD_HELPER)
+    assert marks(plugins) == {"ada": 100, "bob": 0}
+
+
+def test_a_missing_module_that_is_not_needed_costs_no_mark(plugins):
+    hand_in("ada", {"nim.py": f"import not_installed\n{WRONG}"})
+    hand_in("bob", {"nim.py": "def best(n):\n    import not_installed"})
+    assert marks(plugins) == {"ada": 0, "bob": None}
+
+
+def test_the_usual_name_does_not_hide_better_work(plugins):
+    hand_in("ada", {"nim.py": WRONG, "final.py": BEST})
+    hand_in("bob", {"nim.py": f"{BEST}# bob", "first.py": WRONG})
+    hand_in("cy", {"nim.py": f"{BEST}# cy"})
+    assert marks(plugins) == {"ada": None, "bob": 100, "cy": 100}
+
+
+def test_a_later_attempt_with_only_a_report_is_no_zero(plugins):
+    write("c/Nim_ada_attempt_2026-10-01-10-00-00_nim.py", BEST)
+    write("c/Nim_ada_attempt_2026-10-02-10-00-00_report.pdf", "%PDF")
+    write("c/Nim_bob_attempt_2026-10-01-10-00-00_nim.py", BEST)
+    assert marks(plugins) == {"ada": None, "bob": 100}

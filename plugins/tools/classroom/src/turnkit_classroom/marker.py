@@ -2,6 +2,7 @@
 
 import copy
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -14,9 +15,12 @@ from turnkit_classroom.handins.archives import NotOpened
 from turnkit_classroom.handins.files import NoCode
 from turnkit_classroom.handins.journal import Entry, Journal, key
 from turnkit_classroom.handins.opening import Answer, HandIn, Opened
+from turnkit_classroom.handins.students import Student
 from turnkit_classroom.marking import tasks
 from turnkit_classroom.marking.paper import Paper
 from turnkit_classroom.results import Result
+
+_NO_MODULE = re.compile(r"ModuleNotFoundError: No module named '(\w+)'")
 
 
 @attrs.define
@@ -35,6 +39,8 @@ class Marker:
         try:
             opened = hand_in.open(scratch)
             results = [self._mark(a, opened.folder, blank, entries) for a in opened.answers]
+            results, opened = _without_worse_spares(results, opened)
+            opened = attrs.evolve(opened, doubts=[*opened.doubts, *_missing(results, student)])
             result = _settled(results, opened, blank, hand_in.pattern)
         except (NoCode, NotOpened) as error:
             was_opened = isinstance(error, NoCode)
@@ -66,6 +72,28 @@ class Marker:
         if self.journal:
             entries.append(Entry(identity, result, self.paper.is_sampled, runner.inputs()))
         return result
+
+
+def _without_worse_spares(results: list[Result], opened: Opened) -> tuple[list[Result], Opened]:
+    """Leave out each spare answer, unless it beats the chosen ones and so may be the real work."""
+    pairs = list(zip(opened.answers, results, strict=True))
+    highest = max(result.mark for answer, result in pairs if not answer.is_spare)
+    kept = [(a, result) for a, result in pairs if not a.is_spare or result.mark > highest]
+    answers = [answer for answer, _ in kept]
+    return [result for _, result in kept], attrs.evolve(opened, answers=answers)
+
+
+def _missing(results: list[Result], student: Student) -> list[str]:
+    """A doubt for each module whose absence made an answer fail. The lack may be this machine's."""
+    failures = [result.error for result in results]
+    failures += [mistake.reason for result in results for mistake in result.mistakes]
+    modules = {module for failure in failures for module in _NO_MODULE.findall(failure)}
+    modules -= {entry.removesuffix(".py") for entry in student.borrowed}
+    return [
+        f"It needs the module {module}, which is neither in the hand-in nor installed here. "
+        "Add the file or install the package, unless the student is at fault."
+        for module in sorted(modules)
+    ]
 
 
 def _settled(results: list[Result], opened: Opened, blank: Result, pattern: str) -> Result:

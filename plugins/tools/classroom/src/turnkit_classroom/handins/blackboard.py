@@ -29,6 +29,11 @@ def read(entries: Entries, wanted: Wanted) -> Reading:
                 continue
             name = (found["file"] or "attempt.txt").lstrip(".") or "file"
             student.members += [m.named(name, *m.parts[1:]) for m in entries[found.string]]
+        has_ever_answered = any(wanted.may_be_in(entries[entry]) for entry in student.entries)
+        if has_ever_answered and not wanted.may_be_in(student.members):
+            student.doubts.append(
+                "Only an earlier attempt holds an answer. If that counts, remove the later files."
+            )
         students.append(student)
     return Reading("blackboard", students)
 

@@ -62,6 +62,10 @@ class Census:
         others = self._uses[base_name(member)] - int(is_counted)
         return others > 0 and 2 * others >= self.size - 1
 
+    def may_be_the_work(self, member: Member) -> bool:
+        """Could the student have written this answer, whatever the file is called?"""
+        return not (self.wanted.is_stub(member) or self.is_template(member) or is_test(member))
+
     def choose(self, answers: list[Member]) -> dict[Member, str]:
         """The answers that are not the student's work, each with the reason."""
         stubs = [member for member in answers if self.wanted.is_stub(member)]

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from turnkit import TurnkitError
-from turnkit_classroom.handins import archives, choosing, layouts, plain
+from turnkit_classroom.handins import archives, choosing, layouts, plain, renamed
 from turnkit_classroom.handins.archives import Member, NotOpened
 from turnkit_classroom.handins.census import Census
 from turnkit_classroom.handins.choosing import Wanted
@@ -29,9 +29,11 @@ class Files:
         self.members, self.helpers, self.wanted = student.members, student.helpers, wanted
         self.scratch, self.unpacker, self.steps = scratch, archives.Unpacker(), 0
         self.notes: list[str] = []
-        self.doubts: list[str] = []
+        self.doubts = list(student.doubts)
+        self.spares: list[Member] = []
+        """Answers that give way only because the class used another name for its files."""
         self.has_set_aside = False
-        self.folder = None if student.borrowed else _own_folder(self.members)
+        self.folder = None if student.borrowed else _own_folder([*self.members, *self.helpers])
         if self.folder is None:
             self._copy(self.members)
 
@@ -84,7 +86,7 @@ class Files:
     def rename_text(self) -> None:
         """Give a name for code to each file such as `nim.py.txt`."""
         taken = {member.parts for member in self.members}
-        renamed = []
+        as_code = []
         for member in self.members:
             name = choosing.code_name(member.parts[-1]) if member.open else None
             if name is None or not _is_text(member):
@@ -94,11 +96,37 @@ class Files:
             if is_python or re.search(r"(?i)\.(py|ipynb)\W", member.parts[-1]):
                 if (*member.parts[:-1], name) in taken:
                     name = f"{member.parts[-1].replace('.', '_')}{Path(name).suffix}"
-                renamed.append((member, member.named(*member.parts[:-1], name)))
+                as_code.append((member, member.named(*member.parts[:-1], name)))
                 self.notes.append(f"{member.name} was read as {name}.")
-        if renamed:
-            new = dict(renamed)
+        if as_code:
+            new = dict(as_code)
             self._copy([new.get(member, member) for member in self.members])
+
+    def restore_names(self) -> None:
+        """Let the code find `helper.py`, if the download has renamed it to `helper (1).py`."""
+        files = [*self.members, *self.helpers]
+        if all(renamed.first_name(file.parts[-1]) == file.parts[-1] for file in files):
+            return
+        mentions = [plain.mentions(choosing.text_of(file)) for file in self.wanted.code(files)]
+        modules = [module for modules, _ in mentions for module in modules]
+        strings = [text for _, strings in mentions for text in strings]
+        copies = []
+        for versions in renamed.versions(files, modules, strings):
+            name, first = "/".join(versions.parts), versions.files[0]
+            if len(versions.files) > 1:
+                if all(map(self.wanted.is_answer, versions.files)):
+                    continue  # Choosing among answers is a later step.
+                names = " or ".join(file.name for file in versions.files)
+                cause = f"It needs {name}, which may be {names}. Remove those that don't count."
+                if not versions.has_that_name or first in self.helpers:
+                    raise NotOpened(cause)
+                self.doubts.append(cause)
+            elif not versions.has_that_name:
+                copies.append(first.named(*versions.parts))
+                self.notes.append(f"{first.name} was read as {name}.")
+        if copies:
+            self.helpers = [*self.helpers, *copies]
+            self._copy(self.members)
 
     def answers(self, census: Census) -> list[Member]:
         """The files to load. If none defines the function, loading will tell what is wrong."""
@@ -134,6 +162,7 @@ class Files:
         is_stated = len(named) == 1 and named[0].parts[-1].lower() == file.lower()
         if not is_stated:
             aside |= census.choose(named)
+            self.spares = [m for m in named if m in aside and census.may_be_the_work(m)]
         self.notes += [f"{member.name} is not marked: {why}." for member, why in aside.items()]
         self.has_set_aside = bool(aside)
         return [member for member in answers if member not in aside]
@@ -172,7 +201,7 @@ class Files:
         A script finds the modules beside it, so those that it needs are copied there.
         """
         nested = [answer for answer in answers if len(answer.parts) > 1]
-        code = self.wanted.code(self.members) if nested else []
+        code = self.wanted.code([*self.members, *self.helpers]) if nested else []
         imported = {name for m in code for name in plain.mentions(choosing.text_of(m))[0]}
         copies = []
         for folder in {answer.parts[:-1] for answer in nested}:

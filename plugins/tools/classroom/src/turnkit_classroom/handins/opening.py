@@ -8,7 +8,7 @@ from turnkit import Entrant
 from turnkit_classroom.handins import choosing
 from turnkit_classroom.handins.census import Census
 from turnkit_classroom.handins.choosing import Wanted
-from turnkit_classroom.handins.files import Files
+from turnkit_classroom.handins.files import MAX_ANSWERS, Files
 from turnkit_classroom.handins.students import Student
 
 
@@ -22,6 +22,8 @@ class Answer:
     own_spec: str
     """As the student would type it."""
     is_test: bool = False
+    is_spare: bool = False
+    """Is it marked only to see that the student loses nothing when it is left aside?"""
 
 
 @attrs.frozen
@@ -60,11 +62,14 @@ class HandIn:
         files = Files(self.student, self.wanted, scratch)
         files.unzip()
         files.rename_text()
+        files.restore_names()
         chosen = files.answers(self.census or Census([], self.wanted))
         answers = []
-        for member in files.with_root_importable(chosen):
+        members = files.with_root_importable([*chosen, *files.spares[:MAX_ANSWERS]])
+        for place, member in enumerate(members):
             spec, own = f"{member.path}{self.tail}", member.name + self.tail
             shown = f"{self.label.removesuffix(self.tail)}/{own}" if files.steps else spec
-            answers.append(Answer(Entrant(self.name, spec), shown, own, choosing.is_test(member)))
+            is_test, is_spare = choosing.is_test(member), place >= len(chosen)
+            answers.append(Answer(Entrant(self.name, spec), shown, own, is_test, is_spare))
         notes = [*self.student.notes, *files.notes]
         return Opened(answers, files.folder, notes, files.doubts, files.has_set_aside)

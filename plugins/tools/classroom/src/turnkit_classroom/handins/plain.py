@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterable
 
+from turnkit_classroom.handins import renamed
 from turnkit_classroom.handins.archives import Member, is_zip
 from turnkit_classroom.handins.choosing import Wanted, is_code, parsed, text_of, without_copy_suffix
 from turnkit_classroom.handins.students import Entries, Reading, Student, inside
@@ -34,7 +35,14 @@ def read(entries: Entries, wanted: Wanted, layout: str = "") -> Reading:
     """
     loose = {e for e, members in entries.items() if members[0].is_loose and not is_zip(e)}
     answers = {entry for entry in loose if wanted.is_answer(entries[entry][0])}
-    needs = {entry: _needs(entry, entries) for entry in sorted(loose) if is_code(entry)}
+    first_names = {entry: renamed.first_name(entry) for entry in loose - answers}
+    needs = {
+        entry: _needs(entry, entries, first_names) for entry in sorted(loose) if is_code(entry)
+    }
+    shared = {e for e in loose - answers if e.endswith(".py")}
+    if shared:
+        for entry in sorted(entries.keys() - loose):
+            needs[entry] = _needs_of_folder(entries[entry], shared, wanted)
     users = {needed: user for user in reversed(needs) for needed in needs[user]}
     has_folder = any(not members[0].is_loose for members in entries.values())
     if not layout and has_folder and not answers and not any(map(_is_code_or_zip, entries)):
@@ -109,7 +117,7 @@ def _all_needed(own: list[str], needs: dict[str, list[str]]) -> list[str]:
     return found[len(own) :]
 
 
-def _needs(entry: str, entries: Entries) -> list[str]:
+def _needs(entry: str, entries: Entries, first_names: dict[str, str]) -> list[str]:
     """The entries beside a file that it imports, or that a string in it names as data."""
     modules, strings = mentions(text_of(entries[entry][0]))
     names = {*modules, *(f"{module}.py" for module in modules)}
@@ -117,7 +125,17 @@ def _needs(entry: str, entries: Entries) -> list[str]:
         top, slash, _ = text.removeprefix("./").replace("\\", "/").partition("/")
         if slash or ("." in top and not _WORK.fullmatch(top)):
             names.add(top)
-    return sorted(name for name in names - {entry} if name in entries)
+    found = {name for name in names if name in entries}
+    found |= {helper for helper, first_name in first_names.items() if first_name in names}
+    return sorted(found - {entry})
+
+
+def _needs_of_folder(members: list[Member], shared: set[str], wanted: Wanted) -> list[str]:
+    """The `shared` modules beside a student's folder that it imports and doesn't hold itself."""
+    code = wanted.code(members)
+    imported = {f"{module}.py" for member in code for module in mentions(text_of(member))[0]}
+    own = {renamed.first_name(member.parts[-1]) for member in code}
+    return sorted((shared & imported) - own)
 
 
 def mentions(source: str) -> tuple[Iterable[str], Iterable[str]]:

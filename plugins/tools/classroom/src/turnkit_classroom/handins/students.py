@@ -29,6 +29,8 @@ class Student:
     """The answers beside theirs that they import. They must do without these."""
     notes: list[str] = attrs.Factory(list)
     """What was concluded about their files, to be shown with their result."""
+    doubts: list[str] = attrs.Factory(list)
+    """Why their work may lie in files that are not among their `members`."""
     has_twin_answers: bool = False
     """Do two of their answers have the very same name? Canvas would have renamed one."""
 

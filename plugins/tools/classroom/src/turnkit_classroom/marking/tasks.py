@@ -53,6 +53,7 @@ def mark(paper: Paper, runner: Runner, entrant: Entrant, result: Result) -> None
             _mark(sitting)
         except TwoReadings as error:
             result.status, result.error = "not loaded", str(error)
+            result.opened = False
         except NotLoaded as failure:
             cause = failure.__cause__
             if isinstance(cause, Unsupported) and not is_hand_in(entrant):
