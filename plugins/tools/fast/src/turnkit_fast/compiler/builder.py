@@ -277,6 +277,16 @@ class Builder:
     def set_flag(self, facts: Facts, name: str) -> None:
         facts.root.known[name] = BOOL
 
+    @contextlib.contextmanager
+    def noting_changes(self) -> Iterator[set[Facts]]:
+        """Gives the set of the lists and objects that the code written in this block may change."""
+        earlier, self.changed = self.changed, set()
+        try:
+            yield self.changed
+        finally:
+            earlier |= self.changed
+            self.changed = earlier
+
     def new_site(self, purpose: object) -> Site:
         place = (self.activation.node, purpose)
         self._visits[place] = visit = self._visits.get(place, 0) + 1

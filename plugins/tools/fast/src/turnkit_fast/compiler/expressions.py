@@ -18,6 +18,7 @@ from turnkit_fast.compiler import (
     lists,
     memory,
     operators,
+    order_proofs,
     sequences,
     symbols,
     variables,
@@ -282,15 +283,21 @@ def _only_read(b: Builder, node: ast.expr) -> Value:
 @_evaluates(ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 def _comprehension(b: Builder, node: Any) -> Value:
     frame = b.activation.frame
-    callee = (frame.code.inner(node), frame)
-    arguments = {FIRST_ITERABLE: evaluate(b, node.generators[0].iter)}
-    if isinstance(node, ast.GeneratorExp):
-        arguments[FIRST_ITERABLE] = iteration.started(b, arguments[FIRST_ITERABLE])
-    if isinstance(node, ast.ListComp):
-        result = arguments[RESULT] = lists.empty(b, lists.FIRST_ROOM)
-        functions.inline(b, callee, arguments)
+    iterable = evaluate(b, node.generators[0].iter)
+
+    def listed(items: Value) -> Value:
+        result = lists.empty(b, lists.FIRST_ROOM)
+        code = frame.code.inner(node, as_list=True)
+        functions.inline(b, (code, frame), {FIRST_ITERABLE: items, RESULT: result})
         return lists.moved(b, result)
-    generator = functions.invoke(b, callee, arguments)
+
+    if result := order_proofs.in_any_order(b, node, iterable, listed):
+        return result
+    if isinstance(node, ast.ListComp):
+        return listed(iterable)
+    if isinstance(node, ast.GeneratorExp):
+        iterable = iteration.started(b, iterable)
+    generator = functions.invoke(b, (frame.code.inner(node), frame), {FIRST_ITERABLE: iterable})
     if isinstance(node, ast.GeneratorExp):
         return generator
     return calls.library(b, sets.set_ if isinstance(node, ast.SetComp) else dicts.dict_, generator)

@@ -51,12 +51,9 @@ def enter(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
 
 def _invoke_comparison(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
     """Call a method that the library asks more or less often than CPython's sort or dict would."""
-    outer_changes, b.changed = b.changed, set()
-    try:
+    with b.noting_changes() as changes:
         result = invoke(b, callee, arguments)
-        changed = {facts.root for facts in b.changed}
-    finally:
-        b.changed |= outer_changes
+    changed = {facts.root for facts in changes}
     for value in arguments.values():
         if any(held.facts.root in changed for held in symbols.objects_in(b, value.type)):
             raise b.refusal(f"a {callee[0].name} that changes its arguments can't be compiled")

@@ -54,7 +54,8 @@ def set_field(b: Builder, value: Value, name: str, content: Value) -> None:
         raise b.refusal(SIDE_EFFECT)
     if b.flag(value.type.facts, SHARED):
         b.guard(b.emit(f"xor i1 {_byte(b, value, 0)}, true"), b.stop(SIDE_EFFECT))
-    if not b.activation.frame.code.name.endswith("init__"):
+    code = b.activation.frame.code
+    if not (code.is_ours and code.name == "__init__"):  # Those of the library fill a new object.
         b.changed.add(value.type.facts)
     b.types.learn(value.type.facts, name, content.type)
     index, layout, address = _field(b, value, name)

@@ -8,7 +8,6 @@ from turnkit_fast.compiler import (
     integers,
     lists,
     memory,
-    records,
     sequences,
     symbols,
 )
@@ -19,17 +18,15 @@ from turnkit_fast.compiler.learning import packed_variant, packing_of
 from turnkit_fast.compiler.library import bitsets, primitives, set_members, sets
 from turnkit_fast.compiler.set_slots import sets_in
 from turnkit_fast.compiler.types import (
-    BOOL,
-    FLOAT,
     ITEM,
     NEVER,
     ORDERED,
     Int,
     Object,
     Record,
-    Seq,
     Symbol,
     Type,
+    has_one_form,
     walk,
 )
 
@@ -50,20 +47,7 @@ def _member_type(b: Builder, items: Value) -> Type | None:
 @intrinsic(primitives.has_plain_members)
 def _has_plain_members(b: Builder, items: Value) -> Value:
     kind = _member_type(b, items)
-    return const(kind is not None and all(map(_is_plain, walk(kind))))
-
-
-def _is_plain(kind: Type) -> bool:
-    if isinstance(kind, Symbol):
-        return len(kind.classes) == 1 and all(map(_compares_plainly, kind.classes))
-    if isinstance(kind, Record | Seq):
-        return _compares_plainly(kind.cls)
-    return isinstance(kind, Int) or kind in (BOOL, FLOAT, NEVER)
-
-
-def _compares_plainly(cls: type) -> bool:
-    methods = ("__eq__", "__lt__", "__gt__", "__bool__", "__len__")
-    return issubclass(cls, int | str | tuple) and not any(records.written(cls, m) for m in methods)
+    return const(kind is not None and has_one_form(kind))
 
 
 @intrinsic(primitives.has_int_members)

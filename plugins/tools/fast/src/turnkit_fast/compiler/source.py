@@ -52,13 +52,14 @@ class Code:
         self.free |= self.outer_writes - self.locals
         looped = _bound([e for loop in own if isinstance(loop, loops) for e in _in_scope(loop)])
         self.rebound = {name for name, count in bindings.items() if count > 1} | set(looped)
-        self._inner: dict[ast.AST, Code] = {}
+        self._inner: dict[tuple[ast.AST, bool], Code] = {}
 
-    def inner(self, node: Any) -> Code:
-        if node not in self._inner:
-            function = _as_function(node) if isinstance(node, COMPREHENSIONS) else node
-            self._inner[node] = Code(function, self.function)
-        return self._inner[node]
+    def inner(self, node: Any, *, as_list: bool = False) -> Code:
+        """The code of a nested function. A comprehension's is a generator, unless `as_list`."""
+        if (node, as_list) not in self._inner:
+            function = _as_function(node, as_list) if isinstance(node, COMPREHENSIONS) else node
+            self._inner[node, as_list] = Code(function, self.function)
+        return self._inner[node, as_list]
 
     def set_literal(self, node: ast.Set) -> SetLiteral | None:
         """The frozenset that CPython made of a display such as `{1, 2, 3}`, if it made one."""
@@ -124,13 +125,13 @@ class Append(ast.stmt):
         self.item, self.test = item, test
 
 
-def _as_function(node: Any) -> ast.FunctionDef:
+def _as_function(node: Any, as_list: bool) -> ast.FunctionDef:
     """A comprehension as the function that it stands for: loops around a `yield` or an `Append`."""
     item = ast.Tuple([node.key, node.value], ast.Load()) if hasattr(node, "key") else node.elt
     assigned = [each.target.id for each in ast.walk(node) if isinstance(each, ast.NamedExpr)]
     clauses = [(clause.target, clause.iter, list(clause.ifs)) for clause in node.generators]
     body: ast.stmt = ast.Expr(ast.Yield(item))
-    if isinstance(node, ast.ListComp):
+    if as_list:
         harmless = (ast.Name, ast.Constant, ast.Tuple, ast.Load)
         tests = clauses[-1][2]
         is_cheap = not assigned and all(isinstance(each, harmless) for each in ast.walk(item))
@@ -141,7 +142,7 @@ def _as_function(node: Any) -> ast.FunctionDef:
         body = ast.For(
             target, iterable if number else ast.Name(FIRST_ITERABLE, ast.Load()), [body], []
         )
-    names = [FIRST_ITERABLE, RESULT] if isinstance(node, ast.ListComp) else [FIRST_ITERABLE]
+    names = [FIRST_ITERABLE, RESULT] if as_list else [FIRST_ITERABLE]
     arguments = ast.arguments([], [ast.arg(name) for name in names], None, [], [], None, [])
     function = ast.FunctionDef(COMPREHENSION, arguments, [ast.Nonlocal(assigned), body], [])  # type: ignore[call-overload, unused-ignore]
     return ast.fix_missing_locations(ast.copy_location(function, node))

@@ -266,6 +266,26 @@ def is_flat(kind: Type) -> bool:
     return not any(isinstance(part, Seq | Object | Collection) for part in walk(kind))
 
 
+def has_one_form(kind: Type) -> bool:
+    """Are equal values of this type alike in every way, and compared by Python's own methods?"""
+    for part in walk(kind):
+        if isinstance(part, Symbol):
+            is_plain = len(part.classes) == 1 and all(map(_is_plain_class, part.classes))
+        elif isinstance(part, Record | Seq):
+            is_plain = _is_plain_class(part.cls)
+        else:
+            is_plain = isinstance(part, Int) or part in (BOOL, NEVER)
+        if not is_plain:
+            return False
+    return True
+
+
+def _is_plain_class(cls: type) -> bool:
+    methods = ("eq", "lt", "gt", "hash", "bool", "len", "add", "radd")
+    has_own_method = any(records.written(cls, f"__{method}__") for method in methods)
+    return issubclass(cls, int | str | tuple) and not has_own_method
+
+
 def symbol_of(values: Any) -> Type:
     choices = frozenset(map(Const, values))
     return Symbol(choices) if choices else NEVER

@@ -207,6 +207,7 @@ def _write(program: Program, unit: Unit, caller: Activation | None) -> None:
     activation = Activation(Frame(unit.site, code, outer, repeats=False), caller, [])
     b = Builder(program, unit, activation)
     unit.assumed, unit.callees, unit.text = b.assumed, b.callees, ""
+    unit.changed = b.changed
     arguments, declared = {}, []
     for key, kind in unit.parameters.items():
         value = Value(kind, *(b.name() for _ in b.layout.slots(kind)))
@@ -222,7 +223,6 @@ def _write(program: Program, unit: Unit, caller: Activation | None) -> None:
         top = b.emit(f"load ptr, ptr {b.context('top')}")
         with contextlib.suppress(Dead):
             _return(b, unit, functions.run(b, arguments), top)
-    unit.changed = b.changed
     returns = return_type(b.layout, b.fact(unit.site, RESULT))
     head = f"fastcc {returns} @{unit.name}({', '.join(['ptr NOALIAS %context', *declared])})"
     unit.text = text(b, f"{head} nounwind", [], [f"ret {returns} zeroinitializer"])

@@ -121,7 +121,7 @@ def _hold_all(self: Any, other: Any) -> None:
     for index in rolled(WORDS if packing(self) else 0):
         self._words[index] |= other._words[index]
     if other._table is not None:
-        _update_table(self, other)
+        _add_all_to_table(self, other._table)
 
 
 @noinline
@@ -136,10 +136,17 @@ def _is_itself(changing: Any, other: Any) -> bool:
     return primitives.address(changing) == primitives.address(other)
 
 
+def _add_all_to_table(self: Any, table: Any) -> None:
+    if self._table is None:
+        self._table = {}
+    _update_table(self._table, table)
+
+
 @noinline
-def _update_table(self: AnySet, other: AnySet) -> None:
-    for member in other._table:
-        _add_to_table(self, member)
+def _update_table(table: Any, other: Any) -> None:
+    """Sets of many types have tables of one type. So this, which takes tables, is compiled once."""
+    for member in other:
+        table[member] = None
 
 
 def subtract(self: Any, items: Any) -> None:
@@ -153,7 +160,7 @@ def subtract(self: Any, items: Any) -> None:
         for index in rolled(WORDS if packing(self) else 0):
             self._words[index] &= ~items._words[index]
         if self._table is not None and items._table is not None:
-            _filter_table(self, self, items, False)
+            self._table = _filtered(self._table, items._table, False)
     if keeps_order(self):
         self._order.sweep()
 
@@ -188,18 +195,15 @@ def add_common(result: Any, self: Any, other: Any) -> None:
         result._words[index] = self._words[index] & other._words[index]
     if self._table is not None and other._table is not None:
         if len(other) > len(self):  # CPython takes from the smaller, which shows if 1 meets 1.0.
-            _filter_table(result, self, other, True)
+            result._table = _filtered(self._table, other._table, True)
         else:
-            _filter_table(result, other, self, True)
+            result._table = _filtered(other._table, self._table, True)
 
 
 @noinline
-def _filter_table(result: AnySet, source: AnySet, other: AnySet, is_kept: bool) -> None:
-    """Keep those of the source's members that the other has, or those that it lacks."""
-    kept = [member for member in source._table if (member in other._table) == is_kept]
-    result._table = None
-    for member in kept:
-        _add_to_table(result, member)
+def _filtered(table: Any, other: Any, is_kept: bool) -> Any:
+    """A new table of the members that the other table has, or of those that it lacks."""
+    return {member: None for member in table if (member in other) == is_kept}
 
 
 def toggle(self: Any, items: Any) -> None:
