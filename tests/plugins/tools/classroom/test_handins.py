@@ -243,3 +243,17 @@ def test_a_tournament_takes_the_download_that_grading_does(engine, download):
     assert "no Python file" in reasons["knuth_103"] and reasons["turing_104"].startswith("nim")
     assert "(2 from the database)" in engine(line).out
     assert "Can't open absent.zip" in engine("tournament nim absent.zip:best random").err
+
+
+@pytest.mark.many_processes
+def test_a_tournament_is_told_the_layout_as_grading_is(engine):
+    for name in ("mon_2_5001_nim.py", "tue_2_5002_nim.py"):
+        write(f"class/{name}", "def best(n): return 1")
+    line = "nim class:best --layout files --json"
+    marked = {result["player"] for result in engine("grade", *line.split()).json["results"]}
+    assert {
+        row["player"] for row in engine("tournament", *line.split()).json["standings"]
+    } == marked
+    assert len(marked) == 2
+    assert "no layout 'nonsense'" in engine("tournament nim class:best --layout nonsense").err
+    assert "leave out --layout" in engine("tournament nim random optimal --layout files").err

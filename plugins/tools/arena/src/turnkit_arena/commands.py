@@ -45,6 +45,9 @@ def tournament(
     ] = False,
     cluster: Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler.")] = None,
     json: flags.Json = False,
+    layout: Annotated[
+        str, Option(metavar="NAME", help="How a download says whose each file is, as for grade.")
+    ] = "",
 ) -> None:
     """Play a round robin, and rate the players."""
     from turnkit_arena import outputs, tables
@@ -74,6 +77,7 @@ def tournament(
             openings=openings,
             book=book,
             gauntlet=gauntlet,
+            layout=layout,
             db=db,
             cluster=cluster,
             progress=advance,

@@ -19,17 +19,25 @@ class Field:
     """The reason for each player that has nothing to load."""
 
 
-def gather(players: Iterable[Any], gauntlet: Any, plugins: Plugins, folder: Path) -> Field:
+def gather(
+    players: Iterable[Any], gauntlet: Any, plugins: Plugins, folder: Path, layout: str
+) -> Field:
     """Whoever runs the gauntlet may be among the players, or not."""
     named, offered = [], dict[str, Any]()
     for number, player in enumerate(players):
         found = None
         if isinstance(player, str):
-            found = plugins.call("turnkit_entrants", spec=player, folder=folder / str(number))
+            unpacked = folder / str(number)
+            found = plugins.call("turnkit_entrants", spec=player, folder=unpacked, layout=layout)
         if found is None:
             named.append(player)
         for name, spec in (found or {}).items():
             offered[f"{name} #{number + 1}" if name in offered else name] = spec
+    if layout and not offered:
+        raise TurnkitError(
+            "--layout is for a class's download, such as class.zip:best, and no player is one. "
+            "Name the download itself, or leave out --layout."
+        )
     left_out = {name: str(why) for name, why in offered.items() if isinstance(why, TurnkitError)}
 
     def together(named: list[Any]) -> list[Entrant]:

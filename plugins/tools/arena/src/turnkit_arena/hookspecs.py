@@ -10,10 +10,13 @@ from turnkit.toolkit import hookspec
 
 
 @hookspec(firstresult=True)
-def turnkit_entrants(spec: str, folder: Path) -> Mapping[str, str | TurnkitError] | None:
+def turnkit_entrants(
+    spec: str, folder: Path, layout: str
+) -> Mapping[str, str | TurnkitError] | None:
     """Offer the players that `spec` stands for in a tournament, such as a class's download.
 
     Map each one's name to its `file.py:function`, or to the error that keeps it out. Files may be
     unpacked into `folder`, which lasts as long as the tournament. Return None for a `spec` that
-    isn't yours, and raise `Unsupported` for one that is but can't be read.
+    isn't yours, and raise `Unsupported` for one that is but can't be read. `layout` is what the
+    user gave as `--layout`, or "".
     """

@@ -37,6 +37,7 @@ def tournament(
     gauntlet: Any = None,
     clock: str | Clock | None = None,
     book: str | os.PathLike[str] | None = None,
+    layout: str = "",
 ) -> Results:
     """Play `games` matches between every two players, or each and the `gauntlet`, and rate them.
 
@@ -44,6 +45,7 @@ def tournament(
     since each deal is played twice.
 
     The game and the players are given as to `turnkit.play`, by patterns, or as a download.
+    `layout` states how a download says whose each file is, as it does for marking.
     Matches that `db` already holds are not played again. After each of the others, `progress`
     is called with 1 and their number.
     """
@@ -59,7 +61,7 @@ def tournament(
         raise TurnkitError("The number of games must be at least 1.")
     with contextlib.ExitStack() as cleanup:
         scratch = tempfile.TemporaryDirectory(prefix="turnkit-", ignore_cleanup_errors=True)
-        field = gather(players, gauntlet, plugins, Path(cleanup.enter_context(scratch)))
+        field = gather(players, gauntlet, plugins, Path(cleanup.enter_context(scratch)), layout)
         runners, others = field.gauntlet, len(field.entrants) - len(field.gauntlet)
         count = games * (len(runners) * others if runners else others * (others - 1) // 2)
         if count > schedule.MAX_MATCHES:

@@ -19,7 +19,9 @@ def turnkit_adapt(kind: str, thing: Any) -> Callable[..., Any] | None:
 
 
 @hookimpl(optionalhook=True, trylast=True)
-def turnkit_entrants(spec: str, folder: Path) -> Mapping[str, str | TurnkitError] | None:
+def turnkit_entrants(
+    spec: str, folder: Path, layout: str
+) -> Mapping[str, str | TurnkitError] | None:
     """A folder or a zip file, as in class.zip:best. Patterns of Python files are left to core."""
     found = re.fullmatch(r"(.+):\w+(:.*)?", spec.strip())
     if not found or re.search(r"(?i)\.(pyw?|ipynb)(:|$)", found[1]):
@@ -28,7 +30,7 @@ def turnkit_entrants(spec: str, folder: Path) -> Mapping[str, str | TurnkitError
         return None
     from turnkit_classroom.handins import entering
 
-    return entering.entrants(spec, folder)
+    return entering.entrants(spec, folder, layout)
 
 
 @hookimpl

@@ -7,24 +7,20 @@ from turnkit import MachineError, TurnkitError, Unsupported
 from turnkit_classroom.handins import finding
 from turnkit_classroom.handins.archives import NotOpened
 from turnkit_classroom.handins.files import NoCode
-from turnkit_classroom.handins.layouts import TwoReadings
 
 
-def entrants(spec: str, folder: Path) -> dict[str, str | TurnkitError] | None:
+def entrants(spec: str, folder: Path, layout: str) -> dict[str, str | TurnkitError] | None:
     """Each student's player. Of several files that may be their answer, the likeliest plays."""
     players: dict[str, str | TurnkitError] = {}
     with contextlib.ExitStack() as cleanup:
         try:
-            found = finding.find([spec], set(), cleanup)
+            found = finding.find([spec], set(), cleanup, layout)
             for number, hand_in in enumerate(found.hand_ins):
                 try:
                     opened = hand_in.open(folder / str(number))
                     players[hand_in.name] = opened.answers[0].entrant.spec
                 except (NoCode, NotOpened) as error:
                     players[hand_in.name] = error
-        except TwoReadings as error:
-            advice = "Move the files that are no hand-ins away, or name the players by a pattern."
-            raise Unsupported(f"{error.problem} {advice}") from error
         except MachineError:
             raise
         except TurnkitError as error:

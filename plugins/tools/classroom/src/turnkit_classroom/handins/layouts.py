@@ -27,7 +27,6 @@ class TwoReadings(TurnkitError):
 
     def __init__(self, problem: str, advice: str) -> None:
         super().__init__(f"{problem} {advice}")
-        self.problem = problem
 
 
 @attrs.frozen
