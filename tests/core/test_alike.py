@@ -315,6 +315,7 @@ def test_a_game_with_data_of_its_own_is_sent_whole(plugins):
     assert grade(Plain(5), ["optimal"], plugins=plugins).results[0].status == "ok"
 
 
+@pytest.mark.filterwarnings("ignore:policy is called as")
 def test_classroom_objects_are_adapted_everywhere(plugins):
     class Halving:
         def __init__(self, n):

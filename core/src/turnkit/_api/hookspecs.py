@@ -133,3 +133,21 @@ def turnkit_adapt(kind: Kind, thing: object) -> Callable[..., Any] | None:
     For a player, return a `Player`, its class or a function. If the function has the attribute
     `wants_time_limit`, it gets one more argument: the seconds allowed for the move, or None.
     """
+
+
+@hookspec(firstresult=True)
+def turnkit_trials(adapter: str) -> Callable[..., tuple[str, str]] | None:
+    """Offer the trial calls that show how to call a function that your `turnkit_adapt` returned.
+
+    Give that function the attribute `reader`. In the player's process, core calls
+    `reader.needs_trials(game, options)`. If that is true, this hook is called in the referee's,
+    once for all matches, with the name `reader.adapter`. Return None for a name that isn't yours.
+
+    Return `f(game, start)`. Each `with start() as process` is a `Process` that is then thrown away,
+    and whose `call` is given the adapted function with its options, as a `functools.partial`.
+    `f` returns a conclusion, which each match passes to `reader.settle(conclusion)`, and a remark
+    for the user, or "". It raises `Unsupported` if more than one conclusion remains.
+
+    The adapted function may also return its `reader` in place of a move. The trials are then made,
+    and `reader.kept_move()` gives the move. `reader.warn` is set to the seat's `warn`.
+    """

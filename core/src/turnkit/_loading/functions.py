@@ -26,6 +26,8 @@ class FunctionPlayer(HiddenPlayer):
     def start(self, seat: Seat) -> Chooser:
         game = seat.game
         is_told_limit = getattr(self.function, "wants_time_limit", False)
+        if reader := getattr(self.function, "reader", None):
+            reader.warn = seat.warn
 
         def choose(state: Any) -> Any:
             arguments = (game.view(state),) if self.arity == 1 else (game, state)

@@ -32,6 +32,13 @@ class Calls:
             return None
         return self._hooks.call("turnkit_adapt", Callable, kind=kind, thing=thing)
 
+    def trials(self, adapter: str) -> Callable[..., tuple[str, str]]:
+        found: Callable[..., tuple[str, str]] | None
+        found = self._hooks.call("turnkit_trials", Callable, adapter=adapter)
+        if found is None:
+            raise Unsupported(f"No plugin can find out how to call a function for {adapter}.")
+        return found
+
     def exercise(self, game: Game[Any, Any]) -> Exercise | None:
         if isinstance(game, HiddenGame):
             return None

@@ -25,7 +25,7 @@ from turnkit._api.errors import (
     their_traceback,
 )
 from turnkit._api.game import Game
-from turnkit._api.hidden import Memory, odds_of
+from turnkit._api.hidden import HiddenGame, Memory, odds_of
 from turnkit._api.moves import legal_move, move_named
 from turnkit._api.player import Chooser, Fault, Player, Seat, UsesFiles, seated
 from turnkit._api.text import jsonable
@@ -40,6 +40,7 @@ from turnkit._loading.shared_random import have_drawn, keep_shared, restore_shar
 from turnkit._loading.specs import parse_spec
 from turnkit._runner import calling
 from turnkit._runner.channel import PASSED_ON
+from turnkit._runner.generators import Generators
 from turnkit._runner.machine import machine_error
 from turnkit._runner.memory_limit import MemoryLimit
 from turnkit._runner.observer import Observer
@@ -88,6 +89,8 @@ class Guest:
         self.diagnoses = 0
         self.on_progress: Callable[[int], None] | None = None
         self.observer: Observer | None = None
+        self.generators = Generators()
+        self.reader: Any = None  # of a function that a plugin has adapted
 
     def answer(self, request: str, arguments: list[Any]) -> Reply:
         try:
@@ -180,7 +183,9 @@ class Guest:
         """What adapters import and cache, all copies then share."""
         with contextlib.suppress(Exception):
             move = self.game.moves(self.own_start)[0]
-            seated(self.plugins.player(lambda view: move), self.seat(0, 0, False))(self.own_start)
+            player = self.plugins.player(lambda view: move)
+            self.prepare_reader(player)
+            seated(player, self.seat(0, 0, False))(self.own_start)
 
     def load(self, source: str | bytes, as_player: bool, folder: str) -> Reply:
         before, size = system.shared_things(), system.resident_bytes()
@@ -228,11 +233,35 @@ class Guest:
             self.ready_chooser = seated(self.player, self.ready)
         elif is_installed:  # Slow imports are then done once for all matches.
             self.try_start()
-        return {
+        if not self.terms.is_attended:  # Then it is loaded for one match only.
+            written = self.player.original if isinstance(self.player, FunctionPlayer) else None
+            self.generators = Generators(written or self.player)
+        return self.prepare_reader(self.player) | {
+            "generators": self.generators.describe(),
             "is_function": is_function,
             "interactive": self.player.interactive,
             "needs_trial": not (is_installed or is_function or self.terms.is_attended),
         }
+
+    def prepare_reader(self, player: Player) -> Reply:
+        """Say whether trial calls must show how the player's function is to be called."""
+        self.reader = None
+        if not isinstance(player, FunctionPlayer) or isinstance(self.game, HiddenGame):
+            return {}
+        self.function = functools.partial(player.function, **player.keywords)
+        self.reader = getattr(player.function, "reader", None)
+        if self.reader is None:
+            return {}
+        is_unsettled = self.reader.needs_trials(self.game, player.keywords)
+        return {"adapter": self.reader.adapter, "is_unsettled": is_unsettled}
+
+    def settle(self, conclusion: str) -> Reply:
+        self.reader.settle(conclusion)
+        return {}
+
+    def follow_seeds(self, fixed_generators: list[int]) -> Reply:
+        self.generators.follow_seeds(fixed_generators)
+        return {}
 
     def load_function(self, given: Any) -> Reply:
         spec = parse_spec(given) if isinstance(given, str) else None
@@ -250,6 +279,7 @@ class Guest:
 
     def start(self, index: int, seed: int, verbose: bool = False, shared: bool = False) -> Reply:
         self.state = self.line[0]
+        self.generators.seed(seed, index)
         if self.ready and not self.choosers:
             self.ready.rng.seed(seed)
             self.choosers[index] = self.ready_chooser
@@ -328,9 +358,18 @@ class Guest:
             return lost
         else:
             self.state = self.line[-1]
-        game, state = self.game, self.state
         self.notes.clear()
-        answer = self.choosers[index](state)
+        answer = self.choosers[index](self.state)
+        if self.reader is not None and answer is self.reader:
+            return {"is_unsettled": True}
+        return self.checked(answer)
+
+    def kept_move(self) -> Reply:
+        """The answer that could not be read before `settle`."""
+        return self.checked(self.reader.kept_move())
+
+    def checked(self, answer: Any) -> Reply:
+        game, state = self.game, self.state
         try:
             reply = {"move": str(game.format_move(state, legal_move(game, state, answer)))}
         except IllegalMove as error:
@@ -358,7 +397,7 @@ class Guest:
     def has_drawn(self) -> Reply:
         seats = [] if self.ready else self.seats.values()  # A function's only seeds the others.
         own = any(seat.rng.getstate() != random.Random(seat._seed).getstate() for seat in seats)
-        return {"result": own or have_drawn()}
+        return {"result": own or have_drawn() or self.generators.have_drawn()}
 
     def diagnose(self) -> Reply:
         if self.failure is None:

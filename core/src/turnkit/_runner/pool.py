@@ -62,6 +62,12 @@ class Pool:
             else:
                 yield self._from_image(cleanup.enter_context(self._image(key)), load, cleanup)
 
+    @contextlib.contextmanager
+    def new_host(self) -> Iterator[Link]:
+        """A process with the game that is no copy of another."""
+        with contextlib.ExitStack() as cleanup:
+            yield self._new_host(cleanup)
+
     def _from_image(
         self, image: _Image, load: Prepare, cleanup: contextlib.ExitStack
     ) -> tuple[Link, Reply]:
@@ -123,6 +129,9 @@ class Pool:
                     self._first = self._new_first()
                     if self._first:
                         return self._tracked(SocketLink(self._first), cleanup)
+        return self._new_host(cleanup)
+
+    def _new_host(self, cleanup: contextlib.ExitStack) -> Link:
         link = self._tracked(PipeLink(self._terms), cleanup)
         self._set_up(link)
         return link

@@ -50,6 +50,7 @@ class Process(HiddenPlayer):
         self._followed: list[Moved] = []
         self._can_follow = True
         self._memory: Memory = ()
+        self._find_conclusion: Callable[[], str] = str
 
     @property
     def alive(self) -> bool:
@@ -67,7 +68,7 @@ class Process(HiddenPlayer):
         self._channel.link.close()
 
     def has_drawn(self) -> bool:
-        """Has it used `random`, `numpy.random` or `seat.rng`? For a function, in its last move."""
+        """Has it used `random`, `numpy.random`, `seat.rng` or an unseeded generator of its own?"""
         return bool(self._channel.ask(("has_drawn",), START_SECONDS).get("result"))
 
     def restart(self) -> None:
@@ -190,6 +191,16 @@ class Process(HiddenPlayer):
             self._start(seat, seed)
         request = (kind, place, seat, None if seat in self._started else seed)
         self._started.add(seat)  # A function starts at once, so it needs no request of its own.
+        reply = self._timed(request, state, seat)
+        if "is_unsettled" in reply:  # It has answered, but only trials can show what that means.
+            try:
+                self._settle()
+            except Unsupported as refusal:
+                raise Fault(str(refusal), kind="illegal-move") from None
+            return self._ask(("kept_move",), self._terms.start_seconds, state)
+        return reply
+
+    def _timed(self, request: tuple[Any, ...], state: Any, seat: int) -> Reply:
         if not (clock := self.clock):
             return self._ask(request, self._patience(), state)
         times = [clock.increment, *map(clock.left, range(self._game.seats))]
@@ -207,6 +218,12 @@ class Process(HiddenPlayer):
     def _start(self, seat: int, seed: int, *flags: bool) -> None:
         self._ask(("start", seat, seed, *flags), self._terms.start_seconds, self._game.start())
         self._started.add(seat)
+
+    def _settle(self) -> None:
+        self._channel.ask(("settle", self._find_conclusion()), self._terms.start_seconds)
+
+    def _follow_seeds(self, fixed_generators: list[int]) -> None:
+        self._channel.ask(("follow_seeds", fixed_generators), self._terms.start_seconds)
 
     def _try_start(self) -> None:
         self._ask(("try_start",), self._terms.start_seconds, self._game.start())

@@ -11,7 +11,9 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
+
+import attrs
 
 from turnkit._api.borrowing import LOADING
 from turnkit._api.clock import Clock
@@ -24,6 +26,7 @@ from turnkit._loading.loader import GameLike, PlayerLike, name_of
 from turnkit._loading.plugins import Plugins
 from turnkit._loading.specs import parse_spec
 from turnkit._runner.channel import Channel, check_rules
+from turnkit._runner.findings import Findings
 from turnkit._runner.inputs import Checker, Sighting
 from turnkit._runner.links import Link
 from turnkit._runner.machine import machine_error
@@ -32,6 +35,17 @@ from turnkit._runner.process import Process
 from turnkit._runner.protocol import Reply, Setup, Terms
 
 MAX_TIME_LIMIT = 86_400
+TRIAL_SECONDS, TRIAL_PATIENCE = 2.0, 5
+"""A trial call is awaited for five times the time limit, which is taken as 2 s if there is none."""
+
+
+class _Job(NamedTuple):
+    """What a process is to load."""
+
+    source: str | bytes
+    """Its name, or the object as it is sent."""
+    name: str
+    as_player: bool
 
 
 class Runner:
@@ -78,6 +92,7 @@ class Runner:
         self._pack = functools.partial(sending.dumps, by_value=by_value)
         self._sent: dict[int, tuple[object, bytes]] = {}
         self._tried: set[object] = set()
+        self._findings: dict[object, Findings] = {}
         self._pool = Pool(self._terms, functools.partial(self._set_up, setup))
 
     def _setup(self) -> Setup:
@@ -132,46 +147,91 @@ class Runner:
         if not isinstance(spec, str) and id(spec) not in self._sent:
             self._sent[id(spec)] = spec, sending.dumps(spec)
         source = spec if isinstance(spec, str) else self._sent[id(spec)][1]
-        key = None if self._terms.is_attended else (source, as_player)
-        folder = _folder_of(spec if isinstance(spec, str) else "", self._folder)
-
-        def load(link: Link) -> Reply:
-            link.has_player = True
-            channel = self._channel(link, folder)
-            try:
-                request = ("load", source, as_player, self._folder)
-                loaded = channel.ask(request, self._terms.start_seconds)
-            except Fault:
-                if channel.is_alive:
-                    check_rules(channel, self._game, self._game.start())
-                raise
-            finally:
-                parts = self._record(folder, channel.sightings)
-            return loaded | {"inputs": parts}
-
-        @contextlib.contextmanager
-        def fresh() -> Iterator[tuple[Process, Reply]]:
-            with self._pool.process(None if reload else key, load) as (link, loaded):
-                if self._recorded is not None:  # Another match may have done the loading.
-                    self._recorded.update(loaded["inputs"])
-                link.has_player = True
-                channel, title = self._channel(link, folder), name or name_of(spec)
-                process = Process(channel, self._game, title, loaded, self._pack)
-                try:
-                    yield process, loaded
-                    if self._terms.is_attended or not loaded.get("can_copy"):
-                        process._leave()
-                finally:
-                    self._record(folder, channel.sightings)
-
-        with fresh() as (process, loaded):
-            if not loaded.get("needs_trial") or key in self._tried:
+        job = _Job(source, name or name_of(spec), as_player)
+        with self._prepared(job, reload) as (process, loaded):
+            if not loaded.get("needs_trial") or source in self._tried:
                 yield process
                 return
             process._try_start()  # It shows a refusal now, and no match sees what it left behind.
-            self._tried.add(key)
-        with fresh() as (process, _):
+            self._tried.add(source)
+        with self._prepared(job, reload) as (process, _):
             yield process
+
+    @contextlib.contextmanager
+    def _prepared(self, job: _Job, reload: bool) -> Iterator[tuple[Process, Reply]]:
+        """A fresh process that has been told what was found out about its player."""
+        findings = self._findings.setdefault((job.source, job.as_player), Findings())
+        with self._fresh(job, reload or findings.must_reload) as (process, loaded):
+            if loaded.get("generators"):
+                load_again = functools.partial(self._load_in_new_host, job)
+                process._follow_seeds(findings.compare_generators(loaded, load_again))
+            if adapter := loaded.get("adapter"):
+                run_trials = functools.partial(self._run_trials, job, str(adapter))
+                process._find_conclusion = functools.partial(findings.settle, run_trials)
+                if loaded.get("is_unsettled") or findings.conclusion is not None:
+                    process._settle()
+            yield process, loaded
+
+    @contextlib.contextmanager
+    def _fresh(self, job: _Job, reload: bool) -> Iterator[tuple[Process, Reply]]:
+        is_copied = not (reload or self._terms.is_attended)
+        key = (job.source, job.as_player) if is_copied else None
+        folder = self._folder_of(job)
+        with self._pool.process(key, functools.partial(self._load, job)) as (link, loaded):
+            if self._recorded is not None:  # Another match may have done the loading.
+                self._recorded.update(loaded["inputs"])
+            link.has_player = True
+            channel = self._channel(link, folder)
+            process = Process(channel, self._game, job.name, loaded, self._pack)
+            try:
+                yield process, loaded
+                if self._terms.is_attended or not loaded.get("can_copy"):
+                    process._leave()
+            finally:
+                self._record(folder, channel.sightings)
+
+    def _load(self, job: _Job, link: Link) -> Reply:
+        link.has_player = True
+        folder = self._folder_of(job)
+        channel = self._channel(link, folder)
+        try:
+            request = ("load", job.source, job.as_player, self._folder)
+            loaded = channel.ask(request, self._terms.start_seconds)
+        except Fault:
+            if channel.is_alive:
+                check_rules(channel, self._game, self._game.start())
+            raise
+        finally:
+            parts = self._record(folder, channel.sightings)
+        return loaded | {"inputs": parts}
+
+    def _folder_of(self, job: _Job) -> str:
+        return _folder_of(job.source if isinstance(job.source, str) else "", self._folder)
+
+    def _load_in_new_host(self, job: _Job) -> Reply:
+        """What loading replies in a process that shares nothing with the others."""
+        if not isinstance(job.source, str):
+            return {}  # An object's generators are sent as they stand, so none shows a fixed seed.
+        with self._pool.new_host() as link:
+            return self._load(job, link)
+
+    def _run_trials(self, job: _Job, adapter: str) -> str:
+        """Let the plugin that adapted a function call it in processes that are thrown away."""
+        seconds = self._terms.patience or self._terms.time_limit or TRIAL_SECONDS
+        spare = copy.copy(self)
+        spare._recorded = None
+        spare._terms = attrs.evolve(self._terms, is_attended=False, patience=seconds, clock=None)
+
+        @contextlib.contextmanager
+        def start_trial() -> Iterator[Process]:
+            with spare._fresh(job, reload=False) as (process, _):
+                process.grace = (TRIAL_PATIENCE - 1) * seconds
+                yield process
+
+        conclusion, remark = self._plugins._calls.trials(adapter)(self._game, start_trial)
+        if remark:
+            self._plugins.warn(f"{job.name} {remark}")
+        return conclusion
 
     def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """What `function(game, plugins, *arguments)` returns in a fresh process, as JSON data.

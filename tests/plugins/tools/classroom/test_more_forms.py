@@ -28,7 +28,9 @@ def test_a_move_may_come_with_its_value(engine, function):
 def test_a_pair_that_can_be_read_both_ways_is_not_guessed_at(engine):
     write("p.py", "def f(n): return 1, 2")
     line = "play nim --p2 random --max-moves 1 --json --p1"
-    assert "(value, move) or (move, value)" in engine(line, "p.py:f").json["cause"]["message"]
+    message = engine(line, "p.py:f").json["cause"]["message"]
+    assert "form=turnkit+value-move" in message
+    assert "form=turnkit+move-value" in message
     assert engine(line, "p.py:f:form=value-move").json["moves"] == ["2"]
 
 

@@ -13,9 +13,18 @@ from turnkit import Game, TurnkitError, hookimpl
 def turnkit_adapt(kind: str, thing: Any) -> Callable[..., Any] | None:
     if kind == "game" and isinstance(thing, type) and issubclass(thing, Game):
         return None
-    from turnkit_classroom.forms import games, players
+    from turnkit_classroom.forms import games, readers
 
-    return games.adapt(thing) if kind == "game" else players.adapt(thing)
+    return games.adapt(thing) if kind == "game" else readers.adapt(thing)
+
+
+@hookimpl
+def turnkit_trials(adapter: str) -> Callable[..., tuple[str, str]] | None:
+    if adapter != "classroom":
+        return None
+    from turnkit_classroom.forms import recognition
+
+    return recognition.for_matches
 
 
 @hookimpl(optionalhook=True, trylast=True)

@@ -122,6 +122,16 @@ def _named(game: Game[Any, Any], state: Any) -> dict[str, Any]:
     return {name: moves[name] for name in order}
 
 
+def may_be_in(module: dict[str, Any]) -> bool:
+    """Has the module any class or object in the form of a course's game?"""
+    for thing in list(module.values()):
+        if not (inspect.isroutine(thing) or inspect.ismodule(thing)):
+            with contextlib.suppress(Exception):
+                if games.adapt(thing):
+                    return True
+    return False
+
+
 def find(module: dict[str, Any], ours: Game[Any, Any]) -> Pairing | None:
     """A game among the module's classes and objects that is the same as ours."""
     for thing in list(module.values()):

@@ -1,15 +1,12 @@
-"""Lets a function of any course's form play.
-
-In a match, the forms that could fit the game are tried in order on the first position, and the
-first in which the function gives a legal move is kept. The option `form=` names one instead.
-"""
+"""The forms in which a player's function may be written, on each kind of game."""
 
 import functools
 import inspect
+import itertools
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from turnkit import Game, Player, Puzzle
+from turnkit import Game, Puzzle
 from turnkit_classroom.forms import (
     aima_players,
     connectx,
@@ -22,7 +19,7 @@ from turnkit_classroom.forms import (
 )
 from turnkit_classroom.forms.adapted import Adapted, lacking, move_for
 from turnkit_classroom.forms.aliases import with_names
-from turnkit_classroom.forms.calls import Attempt, Form, OutOfReach, attempt, best_attempt, only
+from turnkit_classroom.forms.calls import Form, only
 
 __tracebackhide__ = True
 
@@ -46,54 +43,42 @@ class Policy:
             self.form_option = "course_form"
         self.time_limit: float | None = None
         """For the present move."""
-        self._plan: dict[Any, Any] = {}
-        self._game: Game[Any, Any] | None = None
-        self._form: Form | None = None
-        self._needs_no_reading = False
+        self.plan: dict[Any, Any] = {}
+        """The rest of the path that it gave for a puzzle: the move for each position."""
 
-    def move(self, game: Game[Any, Any], state: Any, name: str, options: dict[str, Any]) -> Any:
-        if self._form and self._game is game:
-            if self._plan and state in self._plan:
-                return self._plan.pop(state)
-            if self._needs_no_reading:  # The referee checks the move.
-                return self.function(*self._form.arguments(state), **options)
-            try:
-                return attempt(self.function, self._form, state, **options).result()
-            except OutOfReach:
-                pass
-        tried = best_attempt(self.function, self.forms(game, name, options), state, **options)
-        if tried.error and tried.answers and not isinstance(game, Puzzle):
-            tried = self._as_pair(tried, game, state, options)
-        self._game, self._form = game, None if tried.error else tried.form
-        is_native = tried.form.family == "turnkit" and "+" not in tried.form.name
-        self._needs_no_reading = is_native and not isinstance(game, Adapted | Puzzle)
-        return tried.result()
+    def forms(
+        self, game: Game[Any, Any], name: str, options: dict[str, Any], *, with_own: bool = True
+    ) -> Iterator[Form]:
+        """Those that could fit, the likeliest first. Each is made only when it is needed.
 
-    def _as_pair(
-        self, tried: Attempt, game: Game[Any, Any], state: Any, options: dict[str, Any]
-    ) -> Attempt:
-        """The attempt, read again if its answer is a move with its value."""
-        ask = functools.partial(attempt, self.function, tried.form, **options)
-        order = pairs.order_of(tried, game, state, ask)
-        if order is None:
-            return tried
-        form = pairs.in_order(tried.form, order)
-        return Attempt(form, form.read(state, tried.answers[0]), answers=tried.answers)
-
-    def forms(self, game: Game[Any, Any], name: str, options: dict[str, Any]) -> Iterator[Form]:
-        """Those that could fit, the likeliest first. Each is made only when it is needed."""
+        Looking for the file's own copy of the game runs the file's code. `with_own` allows that.
+        """
+        name, order = split_name(name)
+        with_own = with_own and name.partition("-")[0] in ("", "own")
         if isinstance(game, Puzzle):
-            read = functools.partial(searches.read_move, game, self._plan)
+            read = functools.partial(searches.read_move, game, self.plan)
             goals = functools.cache(lambda: searches.nearest_goal(game))
             found = searches.forms(game, self.arity, read, goals)
+        elif self.arity == 1:
+            found = self._for_view(game, options, with_own)
         else:
-            found = self._for_view(game, options) if self.arity == 1 else self._for_state(game)
-        name, order = split_name(name)
+            found = self._for_state(game, with_own)
         if name:
             found = only(name, found)
         return (pairs.in_order(form, order) for form in found) if order else found
 
-    def _for_view(self, game: Game[Any, Any], options: dict[str, Any]) -> Iterator[Form]:
+    def has_several_forms(self, game: Game[Any, Any], name: str, options: dict[str, Any]) -> bool:
+        """Could more than one form fit? This runs none of the file's code."""
+        form = split_name(name)[0]
+        if form.partition("-")[0] == "own":
+            return form == "own" and self.arity == 2
+        if len(list(itertools.islice(self.forms(game, name, options, with_own=False), 2))) > 1:
+            return True
+        return not (form or isinstance(game, Adapted)) and own_game.may_be_in(self.module)
+
+    def _for_view(
+        self, game: Game[Any, Any], options: dict[str, Any], with_own: bool
+    ) -> Iterator[Form]:
         """For a function that needs one argument."""
         may_take_limit = len(self.names) > 1 and self.names[1] not in options and nim.is_nim(game)
         takes_limit = may_take_limit and self.names[1] == nim.LIMIT
@@ -113,12 +98,12 @@ class Policy:
             yield cs50.grid(game, self.module)
         if is_connectx and not is_agent:
             yield self._agent(game)
-        if not isinstance(game, Adapted) and (own := own_game.find(self.module, game)):
+        if with_own and not isinstance(game, Adapted) and (own := own_game.find(self.module, game)):
             yield Form("own", "f(state)", lambda state: (own.view(state),), own.our_move)
         if may_take_limit and not takes_limit:
             yield nim.with_limit(game)
 
-    def _for_state(self, game: Game[Any, Any]) -> Iterator[Form]:
+    def _for_state(self, game: Game[Any, Any], with_own: bool) -> Iterator[Form]:
         """For a function that needs two arguments."""
         read, is_connectx = functools.partial(move_for, game), connectx.is_connect_four(game)
         is_agent = is_connectx and connectx.has_its_parameters(self.names)
@@ -126,7 +111,7 @@ class Policy:
             yield self._agent(game)
         if isinstance(game, Adapted):
             yield from _either_way("own", game.original, game.view, read)
-        elif own := own_game.find(self.module, game):
+        elif with_own and (own := own_game.find(self.module, game)):
             yield from _either_way("own", own.theirs.original, own.view, own.our_move)
         first, swapped = _either_way("turnkit", with_names(game, cs221.SixMethodNames), _same, read)
         yield first
@@ -185,30 +170,3 @@ def function_of(thing: Any) -> Any:
     ]
     names = Policy(own[-1]).names if own else []
     return own[-1] if names and connectx.has_its_parameters(names) else None
-
-
-def adapt(thing: Any, form: str = "") -> Callable[..., Any] | None:
-    function = function_of(thing)
-    if isinstance(function, type | Player) or not callable(function):
-        return None
-    try:
-        policy = Policy(function)
-    except ValueError:  # a built-in
-        return None
-    if policy.arity not in (1, 2):
-        return None
-    kind = inspect.Parameter
-    settings = {p.name: p.default for p in policy.parameters[1:] if p.default is not p.empty}
-
-    def player(game: Game[Any, Any], state: Any, time_limit: Any = None, /, **options: Any) -> Any:
-        policy.time_limit = time_limit
-        return policy.move(game, state, options.pop(policy.form_option, form), options)
-
-    settings = {policy.form_option: ""} | settings
-    vars(player)["wants_time_limit"] = True
-    vars(player)["__signature__"] = inspect.Signature(
-        [kind(name, kind.POSITIONAL_ONLY) for name in ("game_", "state_")]
-        + [kind(name, kind.KEYWORD_ONLY, default=value) for name, value in settings.items()]
-    )
-    player.__name__ = getattr(function, "__name__", type(function).__name__)
-    return player

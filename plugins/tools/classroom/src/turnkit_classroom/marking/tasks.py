@@ -1,16 +1,29 @@
 """Decides what a hand-in is to be marked as, and marks it."""
 
 import contextlib
+import itertools
 import re
+from collections.abc import Iterator
+from typing import Any
 
 import attrs
 
-from turnkit import Entrant, HiddenGame, Player, Puzzle, Runner, TurnkitError, Unsupported
-from turnkit_classroom.forms import players
+from turnkit import (
+    Entrant,
+    Fault,
+    HiddenGame,
+    Player,
+    Process,
+    Puzzle,
+    Runner,
+    TurnkitError,
+    Unsupported,
+)
+from turnkit_classroom.forms import players, readers, trials
+from turnkit_classroom.forms.recognition import Reading, TwoReadings, recognise
 from turnkit_classroom.marking import exercises, heuristics, hidden, moves, searches
 from turnkit_classroom.marking.paper import Paper
-from turnkit_classroom.marking.recognition import Reading, TwoReadings, recognise
-from turnkit_classroom.marking.sitting import NotLoaded, Sitting
+from turnkit_classroom.marking.sitting import PATIENCE, NotLoaded, Sitting
 from turnkit_classroom.results import Result
 
 MARKERS = {
@@ -52,13 +65,15 @@ def mark(paper: Paper, runner: Runner, entrant: Entrant, result: Result) -> None
         try:
             _mark(sitting)
         except TwoReadings as error:
-            result.status, result.error = "not loaded", str(error)
+            result.status, result.error = "not loaded", error.advice("--form {}")
             result.opened = False
         except NotLoaded as failure:
             cause = failure.__cause__
             if isinstance(cause, Unsupported) and not is_hand_in(entrant):
                 raise Unsupported(f"{entrant.name} can't be graded. {cause}") from cause
             result.status, result.error = "not loaded", str(cause)
+            if isinstance(cause, TwoReadings):  # A whole file's form is found as it loads.
+                result.error, result.opened = cause.advice("--form {}"), False
 
 
 def _mark(sitting: Sitting) -> None:
@@ -72,7 +87,7 @@ def _mark(sitting: Sitting) -> None:
     else:
         reading = _settle_form(sitting)
     MARKERS[result.task](sitting)
-    if reading and reading.form not in ("turnkit", "turnkit-game-first"):
+    if reading and reading.is_worth_naming:
         conclusion = f"It was marked as {reading} (the form {reading.name})"
         result.remark = ". ".join(filter(None, [result.remark, conclusion]))
 
@@ -83,7 +98,7 @@ def _settle_form(sitting: Sitting) -> Reading | None:
     own = re.search(r":.*[:,](?:course_)?form=([\w+-]+)", entrant.spec) if entrant.file else None
     if own:
         sitting.form = own[1]
-    reading = recognise(sitting)
+    reading = _recognise(sitting)
     if reading:
         result.task, sitting.form = reading.task, reading.name
     else:
@@ -98,8 +113,41 @@ def _settle_form(sitting: Sitting) -> Reading | None:
     return reading
 
 
+def _recognise(sitting: Sitting) -> Reading | None:
+    paper = sitting.paper
+
+    @contextlib.contextmanager
+    def start() -> Iterator[Process]:
+        with sitting.runner.process(sitting.entrant.source, as_player=False) as process:
+            process.grace = (PATIENCE - 1) * paper.settings.time_limit
+            yield process
+
+    task = sitting.form if sitting.form in searches.TASKS else ""
+    positions, goals = paper.once("probes", lambda: _puzzle_probes(paper))
+    setting = trials.Setting("" if task else sitting.form, positions=positions, goals=goals)
+    try:
+        return recognise(paper.game, start, setting, task)
+    except TwoReadings:
+        raise
+    except (Fault, Unsupported):  # It may still load as a player, as a whole file does.
+        return None
+
+
+def _puzzle_probes(paper: Paper) -> tuple[list[Any] | None, list[Any] | None]:
+    """A puzzle's positions nearest to a goal, and a goal, since marking has to find them anyway."""
+    game = paper.game
+    if not isinstance(game, Puzzle):
+        return None, None
+    if paper.is_small_puzzle or not paper.settings.legal_only:
+        unsolved = [q for q in paper.costs() if game.outcome(q.step.state) is None]
+        levels = [next(level) for _, level in itertools.groupby(unsolved, lambda q: q.distance)]
+        if levels:
+            return [q.step.state for q in levels[: trials.PUZZLE_PROBES]], paper.goals()
+    return [game.start()], []
+
+
 def _in_form(entrant: Entrant, form: str, option: str) -> Entrant:
     if entrant.thing is not None:
-        return attrs.evolve(entrant, thing=players.adapt(entrant.thing, form) or entrant.thing)
+        return attrs.evolve(entrant, thing=readers.adapt(entrant.thing, form) or entrant.thing)
     colons = entrant.moved("").spec.count(":")
     return attrs.evolve(entrant, spec=f"{entrant.spec}{':' * (2 - colons) or ','}{option}={form}")
