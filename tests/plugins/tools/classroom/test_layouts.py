@@ -120,7 +120,7 @@ def opened(spec):
             ["garciajose_1235", "lovelaceada_1234"],
             [],
         ),
-        (["ada.py", "ed.py", "ed (1).py", "solution.py"], "files", ["ada", "ed"], ["solution.py"]),
+        (["ada.py", "ed.py", "ed (1).py"], "files", ["ada", "ed"], []),
         (["ali.py", "ali.md.py"], "files", ["ali", "ali.md"], []),
         (["ada/a.py", "bob.py"], "mixed", ["ada", "bob"], []),
         (["j.smith.py", "j.doe.py.txt"], "files", ["j.doe", "j.smith"], []),

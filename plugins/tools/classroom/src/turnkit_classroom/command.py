@@ -39,6 +39,10 @@ def grade(
             "moodle, blackboard, gradescope, github, folders, files, mixed or one.",
         ),
     ] = "",
+    ignore: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A file or folder of the download that is no student's."),
+    ] = None,
     form: Annotated[
         str, typer.Option(metavar="NAME", help="The functions' form, if it isn't recognised.")
     ] = "",
@@ -107,6 +111,8 @@ def grade(
             progress=advance,
             jobs=jobs,
             layout=layout or ("one" if gradescope else ""),
+            ignore=ignore or (),
+            is_enrolled=outputs.book.may_have if outputs.book else None,
             on_found=on_found,
             journal=journal,
             **settings,

@@ -14,10 +14,11 @@ from turnkit import Entrant, HiddenGame, Plugins, Puzzle, Runner, TurnkitError
 from turnkit_classroom import machine
 from turnkit_classroom.handins import finding
 from turnkit_classroom.handins.journal import Journal, key
+from turnkit_classroom.handins.strays import Course
 from turnkit_classroom.marker import Marker
 from turnkit_classroom.marking import tasks
 from turnkit_classroom.marking.paper import Paper, Settings
-from turnkit_classroom.results import Download, Grades, Mistake, Result
+from turnkit_classroom.results import Author, Download, Grades, Mistake, Result
 
 __all__ = ["Grades", "Mistake", "Result", "grade"]
 
@@ -36,13 +37,17 @@ def grade(
     jobs: int | None = None,
     form: str = "",
     layout: str = "",
+    ignore: Iterable[str] = (),
+    is_enrolled: Callable[[Author, str], bool] | None = None,
     on_found: Callable[[list[str], list[Download]], object] = lambda names, downloads: None,
     journal: str | os.PathLike[str] | None = None,
 ) -> Grades:
     """Ask each player, in a process of its own, at every position or a sample of them.
 
     The game and the players are given as to `turnkit.play`, or as patterns, folders and zip files.
-    `layout` states how those are laid out. Before any marking, `on_found` is called with the
+    `layout` states how those are laid out, and `ignore` names the files and folders beside the
+    hand-ins that are nobody's. If a file may be the course's own, `is_enrolled(author, system)`
+    says whether the class has such a person. Before any marking, `on_found` is called with the
     players' names and an account of each download. A function that no plugin registered is set the
     game's exercise instead, if a plugin offers one. Results are added to the file `journal` as they
     come. Those that it holds are reused, unless something that they depend on has changed.
@@ -55,7 +60,8 @@ def grade(
     paper = Paper(game, plugins, Settings(legal_only, time_limit, megabytes, sample, seed, form))
     with contextlib.ExitStack() as cleanup:
         installed = {entry.name for entry in plugins.entries("player")}
-        found = finding.find(players, installed, cleanup, layout)
+        course = Course(plugins.name_of(game), tuple(ignore), is_enrolled)
+        found = finding.find(players, installed, cleanup, layout, course)
         hand_ins = found.hand_ins
         for entrant in filter(None, (hand_in.entrant for hand_in in hand_ins)):
             if not tasks.is_hand_in(entrant):

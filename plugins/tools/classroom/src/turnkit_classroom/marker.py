@@ -80,7 +80,9 @@ def _without_worse_spares(results: list[Result], opened: Opened) -> tuple[list[R
     highest = max(result.mark for answer, result in pairs if not answer.is_spare)
     kept = [(a, result) for a, result in pairs if not a.is_spare or result.mark > highest]
     answers = [answer for answer, _ in kept]
-    return [result for _, result in kept], attrs.evolve(opened, answers=answers)
+    marked = tuple(f"{answer.own_spec.partition(':')[0]} is not marked" for answer in answers)
+    notes = [note for note in opened.notes if not note.startswith(marked)]
+    return [result for _, result in kept], attrs.evolve(opened, answers=answers, notes=notes)
 
 
 def _missing(results: list[Result], student: Student) -> list[str]:

@@ -22,6 +22,7 @@ LAYOUTS = {
 """The ways in which a download says whose each file is, by their names for `--layout`."""
 NOT_MATCHED = "not matched by the pattern"
 """The reason for leaving out a file that the teacher did not ask for."""
+IGNORED = "left out by --ignore"
 
 _BRIEF = reprlib.Repr()
 _BRIEF.maxtuple = _BRIEF.maxlist = 16

@@ -14,14 +14,15 @@ import attrs
 
 import turnkit
 from turnkit import Entrant, LimitReached, TurnkitError
-from turnkit_classroom.handins import archives, layouts, moodle, plain
+from turnkit_classroom.handins import archives, layouts, moodle, plain, strays
 from turnkit_classroom.handins.archives import Member
 from turnkit_classroom.handins.census import Census
 from turnkit_classroom.handins.choosing import Wanted, is_code
 from turnkit_classroom.handins.layouts import Reader
 from turnkit_classroom.handins.opening import HandIn
+from turnkit_classroom.handins.strays import Course
 from turnkit_classroom.handins.students import Entries, Reading, Student, entries_of
-from turnkit_classroom.results import LAYOUTS, NOT_MATCHED, Author, Download, Unused
+from turnkit_classroom.results import IGNORED, LAYOUTS, NOT_MATCHED, Author, Download, Unused
 
 MAX_HAND_INS = 2_000
 _SPEC = re.compile(r"(?P<path>.+?)(?P<tail>:(?P<function>\w*)(?::.*)?)?", re.DOTALL)
@@ -37,24 +38,40 @@ class Found:
 
 
 def find(
-    given: Iterable[Any], installed: set[str], cleanup: contextlib.ExitStack, layout: str = ""
+    given: Iterable[Any],
+    installed: set[str],
+    cleanup: contextlib.ExitStack,
+    layout: str = "",
+    course: Course | None = None,
 ) -> Found:
     """Find whose each file is. Nothing is unpacked yet; zip files stay open until `cleanup`."""
     if layout and layout not in LAYOUTS:
         raise TurnkitError(f"There is no layout '{layout}'. Choose from: {', '.join(LAYOUTS)}.")
-    found = Found()
+    found, course = Found(), course or Course()
     for each in given:
         spec = _SPEC.fullmatch(each.strip()) if isinstance(each, str) else None
         place = _place(spec, layout) if spec and spec["path"] not in installed else None
         if spec and place:
-            _add_download(found, spec, *place, layout, cleanup)
+            _add_download(found, spec, *place, layout, course, cleanup)
         else:
             found.hand_ins += map(_named_by_itself, turnkit.entrants([each]))
+    _check_ignored(found.downloads, course.ignore)
     count = len(found.hand_ins)
     if count > MAX_HAND_INS:
         raise LimitReached(f"That makes {count:,} players; the limit is {MAX_HAND_INS:,}.")
     _make_names_distinct(found.hand_ins)
     return found
+
+
+def _check_ignored(downloads: list[Download], patterns: Iterable[str]) -> None:
+    unused = [each for download in downloads for each in download.unused]
+    names = [each.file.rpartition("/")[2] for each in unused if each.reason == IGNORED]
+    for pattern in patterns:
+        if not any(layouts.matches(name, pattern) for name in names):
+            raise TurnkitError(
+                f"--ignore {pattern} matches nothing. Give the name, without a path, of a file or "
+                "a folder that lies beside the hand-ins."
+            )
 
 
 def _make_names_distinct(hand_ins: list[HandIn]) -> None:
@@ -104,6 +121,7 @@ def _add_download(
     root: Path,
     pattern: list[str],
     layout: str,
+    course: Course,
     cleanup: contextlib.ExitStack,
 ) -> None:
     tail = spec["tail"] or ""
@@ -111,7 +129,7 @@ def _add_download(
     # In a flat folder, the pattern picks students. Anywhere else, it picks among their files.
     is_flat = len(pattern) == 1 and layout != "one"
     wanted = Wanted(spec["function"] or "", pattern[-1] if is_for_files and not is_flat else "")
-    reader = Reader(wanted, layout)
+    reader = Reader(wanted, layout, course.ignore)
     name = root.stem if root.is_file() else root.absolute().name
     if os.path.isfile(root) and not archives.is_zip(root.name):
         beside = archives.in_folder(root.parent, lambda folder: False)
@@ -130,11 +148,14 @@ def _add_download(
     if not reading.students:
         raise _nobody(spec["path"], reading, layout)
 
+    for student in reading.students:
+        student.authors = student.authors or [Author(student.name.rpartition("/")[2], student.id)]
+    strays.set_aside(reading, course, wanted, spec["path"], layout)
+
     patterns = {"one": f"{root}/", "files": "", "mixed": ""}
     way_to_name = patterns.get(reading.layout, f"{root}/*/")
     census = Census(reading.students, wanted)
     for student in reading.students:
-        student.authors = student.authors or [Author(student.name.rpartition("/")[2], student.id)]
         label = f"{root / student.name}{tail}"
         found.hand_ins.append(
             HandIn(student.name, label, None, student, wanted, tail, census, way_to_name)
@@ -204,7 +225,7 @@ def _picked(reader: Reader, members: list[Member], name: str, pattern: str) -> R
 
     picked = Reading(reading.layout)
     for student in reading.students:
-        if any(map(is_chosen, student.entries)):
+        if any(map(is_chosen, student.top_entries)):
             picked.students.append(student)
             if reading.layout == "files" and is_code(pattern):
                 others = [m for m in student.members if not is_chosen(m.parts[0])]
@@ -212,9 +233,10 @@ def _picked(reader: Reader, members: list[Member], name: str, pattern: str) -> R
                 student.helpers += others
                 picked.unused += [Unused(member.name, NOT_MATCHED) for member in others]
         else:
-            picked.unused += [Unused(entry, NOT_MATCHED) for entry in student.entries]
+            picked.unused += [Unused(entry, NOT_MATCHED) for entry in student.top_entries]
     for each in reading.unused:
-        picked.unused.append(each if is_chosen(each.file) else Unused(each.file, NOT_MATCHED))
+        is_shown = is_chosen(each.file) or each.reason == IGNORED
+        picked.unused.append(each if is_shown else Unused(each.file, NOT_MATCHED))
     return picked
 
 
@@ -251,7 +273,7 @@ def _in_folders(reader: Reader, members: list[Member], name: str, pattern: list[
 
 def _leave_loose_code(reading: Reading) -> None:
     """A script that lies beside the folders that a pattern reaches is not matched by it."""
-    loose = [student for student in reading.students if all(map(is_code, student.entries))]
+    loose = [student for student in reading.students if all(map(is_code, student.top_entries))]
     reading.students = [student for student in reading.students if student not in loose]
     reading.unused += [Unused(entry, NOT_MATCHED) for each in loose for entry in each.entries]
     reading.layout = "folders"

@@ -1,5 +1,6 @@
 """Whose is each file? Tries each layout on a download, and stops if two of them remain."""
 
+import fnmatch
 import re
 
 import attrs
@@ -9,7 +10,7 @@ from turnkit_classroom.handins import blackboard, canvas, crowding, gradescope, 
 from turnkit_classroom.handins.archives import CLUTTER, UNPACKED, Member, is_zip
 from turnkit_classroom.handins.choosing import Wanted, is_code
 from turnkit_classroom.handins.students import Entries, Reading, Student, entries_of, inside
-from turnkit_classroom.results import LAYOUTS, Author, Unused
+from turnkit_classroom.results import IGNORED, LAYOUTS, Author, Unused
 
 _SYSTEMS = {
     "gradescope": gradescope.read,
@@ -35,10 +36,11 @@ class Reader:
 
     wanted: Wanted
     layout: str = ""
+    ignore: tuple[str, ...] = ()
 
     def read(self, members: list[Member], folder: str) -> Reading:
         """The students in a download that is called `folder`, and the files that are nobody's."""
-        entries, unused = _without_clutter(members)
+        entries, unused = _without_clutter(members, self.ignore)
         reading = self._by_system(entries, folder) or self._in_sections(entries)
         if reading is None and self.layout not in ("", *plain.LAYOUTS):
             reading = Reading(self.layout)
@@ -56,7 +58,7 @@ class Reader:
         """As `read`, but the class may lie in a lone folder, or the whole be one hand-in."""
         if self.layout == "one":
             return Reading("one", [Student(folder, members=members)])
-        inner, wrappers, unused = _unwrapped(members)
+        inner, wrappers, unused = _unwrapped(members, self.ignore)
         reading = self.read(inner, wrappers[-1] if wrappers else folder)
         if self.layout == "folders" and wrappers and len(reading.students) < 2:
             return self.read(members, folder)  # The lone folder is the only student's own.
@@ -123,7 +125,7 @@ class Reader:
         for entry, section in sections.items():
             for student in section.students:
                 name = f"{entry}/{student.name}" if len(sections) > 1 else student.name
-                reading.students.append(attrs.evolve(student, name=name, entries=[entry]))
+                reading.students.append(attrs.evolve(student, name=name, section=entry))
             reading.unused += [attrs.evolve(u, file=f"{entry}/{u.file}") for u in section.unused]
         return None if self._strays(reading, entries) > len(reading.students) else reading
 
@@ -185,15 +187,26 @@ def _two_readings(folder: str, first: Reading, second: Reading) -> TurnkitError:
 
     return TwoReadings(
         f"{folder} can be read in two ways: as {described(first)}, or as {described(second)}.",
-        f"Say which, with --layout {first.layout} or --layout {second.layout}.",
+        f"Say which, with --layout {first.layout} or --layout {second.layout}. "
+        "Leave out a file of your own with --ignore NAME.",
     )
 
 
-def _without_clutter(members: list[Member]) -> tuple[Entries, list[Unused]]:
+def matches(entry: str, pattern: str) -> bool:
+    """Is this the file or the folder that the teacher means by a pattern for `--ignore`?"""
+    pattern = pattern.rstrip("/\\")
+    return entry == pattern or fnmatch.fnmatch(entry, pattern)
+
+
+def _without_clutter(
+    members: list[Member], ignore: tuple[str, ...]
+) -> tuple[Entries, list[Unused]]:
     """The entries that may be somebody's, and those that can't be."""
     entries, unused = {}, []
     for entry, own in entries_of(members).items():
-        if len(own[0].parts) == 1 and own[0].skipped in (CLUTTER, UNPACKED):
+        if any(matches(entry, pattern) for pattern in ignore):
+            unused.append(Unused(entry, IGNORED))
+        elif len(own[0].parts) == 1 and own[0].skipped in (CLUTTER, UNPACKED):
             unused.append(Unused(entry, own[0].skipped))
         elif _is_feedback(own) and not moodle.is_named_so(entry):
             unused.append(Unused(entry, "feedback from an earlier run"))
@@ -210,7 +223,9 @@ def _is_feedback(members: list[Member]) -> bool:
     )
 
 
-def _unwrapped(members: list[Member]) -> tuple[list[Member], list[str], list[Unused]]:
+def _unwrapped(
+    members: list[Member], ignore: tuple[str, ...] = ()
+) -> tuple[list[Member], list[str], list[Unused]]:
     """What is inside a lone folder, as when a download was zipped again.
 
     Also returns the names of the folders that were entered, and what lay beside them.
@@ -218,7 +233,7 @@ def _unwrapped(members: list[Member]) -> tuple[list[Member], list[str], list[Unu
     wrappers: list[str] = []
     unused: list[Unused] = []
     while True:
-        entries, beside = _without_clutter(members)
+        entries, beside = _without_clutter(members, ignore)
         notes = [e for e in entries if entries[e][0].is_loose and _NOBODYS.fullmatch(e)]
         others = [entry for entry in entries if entry not in notes]
         if len(others) != 1 or system_readings(entries, Wanted()):

@@ -16,10 +16,6 @@ _PAPERS = "pdf|docx?|odt|rtf|pages|png|jpe?g|heic|rar|7z|tar|gz|tgz|java|cpp|js"
 """The endings of what students hand in by mistake, in place of Python."""
 _WORK = re.compile(rf"(?i).+\.(pyw?|ipynb|zip|{_PAPERS})|.+\.(py|ipynb)\W.*")
 _ENDINGS = re.compile(rf"(?i)(?<=.)(\.(py|ipynb|tar))?\.(pyw?|ipynb|zip|txt|json|{_PAPERS})$")
-_MATERIAL = re.compile(
-    r"(?i)instructions?|assignment|handout|rubric"
-    r"|(model[ _-]?)?solutions?|reference|starter|template"
-)
 _HELPER = re.compile(r"(?i)(.*[ _-])?(helpers?|utils?)")
 
 
@@ -48,7 +44,6 @@ def read(entries: Entries, wanted: Wanted, layout: str = "") -> Reading:
     if not layout and has_folder and not answers and not any(map(_is_code_or_zip, entries)):
         layout = "folders"  # A document that lies beside nothing but folders is the teacher's.
 
-    is_class = sum(map(wanted.may_be_in, entries.values())) > 2
     reasons = {}
     for entry, members in entries.items():
         if entry in users and not any(map(wanted.is_answer, members)):
@@ -59,8 +54,6 @@ def read(entries: Entries, wanted: Wanted, layout: str = "") -> Reading:
             reasons[entry] = "a folder among the students' files"
         elif entry in loose and entry not in answers and not _is_work(entry):
             reasons[entry] = "neither code nor a student's document"
-        elif entry in loose and is_class and _MATERIAL.fullmatch(owner_of(entry, members)):
-            reasons[entry] = "named like the course's material, and not after a student"
         elif (
             entry in loose and entry not in answers and _HELPER.fullmatch(owner_of(entry, members))
         ):

@@ -21,6 +21,8 @@ class Student:
     authors: list[Author] = attrs.Factory(list)
     entries: list[str] = attrs.Factory(list)
     """The names of their files and folders at the top of the download."""
+    section: str = ""
+    """The folder that holds those entries, if the class came as several downloads."""
     members: list[Member] = attrs.Factory(list)
     """Their files, with the names that the student gave them."""
     helpers: list[Member] = attrs.Factory(list)
@@ -34,6 +36,11 @@ class Student:
     has_twin_answers: bool = False
     """Do two of their answers have the very same name? Canvas would have renamed one."""
 
+    @property
+    def top_entries(self) -> list[str]:
+        """The entries of the whole download that hold their files."""
+        return [self.section] if self.section else self.entries
+
 
 @attrs.define
 class Reading:
@@ -44,7 +51,7 @@ class Reading:
     unused: list[Unused] = attrs.Factory(list)
 
     def entries(self) -> set[str]:
-        return {name for student in self.students for name in student.entries}
+        return {name for student in self.students for name in student.top_entries}
 
 
 def entries_of(members: Iterable[Member]) -> Entries:

@@ -8,7 +8,7 @@ import attrs
 from turnkit_classroom.reports import columns, headings, matching
 from turnkit_classroom.reports.copies import Copy
 from turnkit_classroom.reports.roster import Roster, Row
-from turnkit_classroom.results import Grades
+from turnkit_classroom.results import Author, Grades, Result
 
 _NEVER_REPLACED = ("ex", "n/a")
 """Canvas's words for a student who is excused, or doesn't have the assignment."""
@@ -32,7 +32,14 @@ class Gradebook:
         self, path: str | os.PathLike[str], column: str = "", points: float | None = None
     ) -> None:
         self.path, self._column_name, self._points = Path(path), column, points
-        self.copy = self._open()[0].path
+        copy = self._open()[0]
+        self.copy, self._roster = copy.path, copy.roster
+
+    def may_have(self, author: Author, system: str) -> bool:
+        """Is there a row that is this author's, or that may be?"""
+        result = Result(author.name, "", id=author.id, system=system, authors=[author])
+        matches = matching.match(self._roster, Grades((result,), False, 0))
+        return bool(matches.results or matches.doubted)
 
     def _open(self) -> tuple[Copy, int, float | None]:
         """The copy to fill, its column, and the points for full marks if anything states them."""
@@ -85,6 +92,9 @@ class Gradebook:
             filled.notes.append("This job did not write the kept marks. See --replace-marks.")
         filled.is_complete = not strangers
         filled.notes += [f"Not filled in: {who} ({cause})" for who, cause in strangers]
+        has_unknown = any(cause == matching.NO_ROW for _, cause in strangers)
+        if has_unknown and not all(result.system for result in grades.results):
+            filled.notes.append("Correct such a name, or give --ignore NAME if it is no student's.")
         filled.notes += [
             f"Not an exact match: {name} has the row of {row}" for name, row in matches.inexact
         ]

@@ -10,6 +10,8 @@ from turnkit_classroom.reports import names
 from turnkit_classroom.reports.roster import Roster, Row, as_id, participant
 from turnkit_classroom.results import Author, Grades, Result
 
+NO_ROW = "no row matches"
+
 
 class NoMatch(Exception):
     """Its message says why a hand-in has no row."""
@@ -96,7 +98,7 @@ def _closest(label: str, candidates: dict[Row, str], system: str) -> set[Row]:
 
 def _the_one(rows: set[Row]) -> list[Row]:
     if len(rows) != 1:
-        raise NoMatch("several rows match" if rows else "no row matches", rows)
+        raise NoMatch("several rows match" if rows else NO_ROW, rows)
     return list(rows)
 
 
@@ -137,7 +139,7 @@ class _Matcher:
         if members := self.by_group.get(letters):
             group = min(row.group or row.maybe_group for row in members)
             return NoMatch(f"the group {group} is written differently", members)
-        return NoMatch("no row matches")
+        return NoMatch(NO_ROW)
 
     def rows_for(self, author: Author, system: str) -> list[Row]:
         """One row, or those of a group's members. Raises `NoMatch` if there is any doubt."""
@@ -178,7 +180,7 @@ class _Matcher:
         if with_id:
             raise NoMatch(self._disagreement(number, min(with_id, key=str), system), with_id)
         if has_ids:
-            raise NoMatch("no row matches")
+            raise NoMatch(NO_ROW)
         return self._for_label(name, system)
 
     def _group(self, name: str, system: str, with_id: Iterable[Row] = ()) -> set[Row]:

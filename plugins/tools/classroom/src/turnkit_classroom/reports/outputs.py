@@ -25,7 +25,7 @@ class Outputs:
     points: float | None
     replace_marks: bool
     gradescope: Path | None
-    _book: Gradebook | None = attrs.field(default=None, init=False)
+    book: Gradebook | None = attrs.field(default=None, init=False)
 
     def __attrs_post_init__(self) -> None:
         if (self.column or self.replace_marks) and not self.gradebook:
@@ -36,8 +36,8 @@ class Outputs:
         self.terminal.writable(self.csv, ".csv")
         self.terminal.writable(self.gradescope, ".json")
         if self.gradebook:
-            self._book = Gradebook(self.gradebook, self.column, self.points)
-            self.terminal.writable(self._book.copy)
+            self.book = Gradebook(self.gradebook, self.column, self.points)
+            self.terminal.writable(self.book.copy)
         self._check_they_differ()
         if self.feedback:
             # It isn't made yet, as an empty folder among the hand-ins would be a student's.
@@ -49,7 +49,7 @@ class Outputs:
     def _check_they_differ(self) -> None:
         files = {
             "the gradebook": self.gradebook,
-            "the gradebook's filled copy": self._book.copy if self._book else None,
+            "the gradebook's filled copy": self.book.copy if self.book else None,
             "--feedback": self.feedback,
             "--csv": self.csv,
             "--gradescope": self.gradescope,
@@ -94,7 +94,7 @@ class Outputs:
             say(f"Wrote a page for each hand-in in {self.feedback}")
             if earlier:
                 say(f"  Left from an earlier run: {', '.join(earlier)}")
-        is_complete = self._fill(self._book, grades, is_mistyped) if self._book else True
+        is_complete = self._fill(self.book, grades, is_mistyped) if self.book else True
         if self.gradescope:
             points = self.points or 100.0
             gradescope.write(grades.results[0], commands, self.job, points, self.gradescope)
