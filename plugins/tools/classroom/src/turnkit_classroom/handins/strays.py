@@ -64,7 +64,9 @@ def set_aside(reading: Reading, course: Course, wanted: Wanted, folder: str, lay
         elif _is_game(student, course) and not has_work:
             pass
         elif course.is_enrolled:
-            is_enrolled = any(course.is_enrolled(each, student.system) for each in _authors(student))
+            is_enrolled = any(
+                course.is_enrolled(each, student.system) for each in _authors(student)
+            )
             reason = "" if is_enrolled else f"{reason}, and the gradebook has no such person"
         elif not is_class:
             reason = ""  # A student may be marking their own folder.
