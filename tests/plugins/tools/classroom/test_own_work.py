@@ -122,3 +122,9 @@ def test_a_later_attempt_with_only_a_report_is_no_zero(plugins):
     write("c/Nim_ada_attempt_2026-10-02-10-00-00_report.pdf", "%PDF")
     write("c/Nim_bob_attempt_2026-10-01-10-00-00_nim.py", BEST)
     assert marks(plugins) == {"ada": None, "bob": 100}
+
+
+def test_a_function_that_fits_two_forms_gets_no_zero(plugins):
+    hand_in("ada", {"nim.py": "def best(n):\n    return 1, min(n, 2)"})
+    hand_in("bob", {"nim.py": BEST})
+    assert marks(plugins) == {"ada": None, "bob": 100}
