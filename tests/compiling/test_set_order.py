@@ -2,6 +2,7 @@
 
 import dataclasses
 import enum
+import functools
 import random
 from typing import NamedTuple
 
@@ -157,6 +158,46 @@ def test_a_set_in_a_position_keeps_its_order_from_move_to_move(kind):
         for second in game.moves(game.start()):
             state = game.apply(game.apply(game.start(), first), second)
             assert search.tabulate(state, Budget())[0] == reference(state)[0]
+
+
+@functools.cache
+def dominoes(free):
+    return tuple(
+        ((r, c), near) for r, c in free for near in ((r + 1, c), (r, c + 1)) if near in free
+    )
+
+
+class Cram(Game):
+    """Its cache gives a position's moves in the order of whichever equal set came first."""
+
+    def start(self):
+        return frozenset((row, column) for row in range(3) for column in range(4)), 0
+
+    def turn(self, state):
+        return state[1]
+
+    def moves(self, state):
+        return dominoes(state[0])
+
+    def apply(self, state, move):
+        return state[0] - set(move), 1 - state[1]
+
+    def outcome(self, state):
+        if not self.moves(state):
+            return (1, -1) if state[1] else (-1, 1)
+        return None
+
+
+@pytest.mark.slow
+def test_a_cached_list_of_moves_may_come_in_any_order():
+    game = Cram()
+    reference, search = minimax(game), turnkit_fast.turnkit_compile(game)
+    for move in game.moves(game.start()):
+        state = game.apply(game.start(), move)
+        value = -reference(state)[0]
+        assert search.tabulate(state, Budget())[0] == value
+        best = search.algorithm("minimax", seat=1)(state, 6, Budget()).move
+        assert -reference(game.apply(state, best))[0] == value
 
 
 class Shuffle(InformedPuzzle):

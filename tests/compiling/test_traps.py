@@ -393,7 +393,66 @@ def a_comparison_with_a_side_effect(x):
     return len(notes)
 
 
+@functools.cache
+def first_seen(cells):
+    return next(iter(cells))
+
+
+first_seen(frozenset([16, 8]))
+
+
+def a_cache_that_was_given_another_order_beforehand(x):
+    return first_seen(frozenset([4 * x, 16]))
+
+
+@functools.cache
+def share_of_first(cells):
+    return 8 // (16 - next(iter(cells)))
+
+
+def a_cached_function_that_raises_in_another_order(x):
+    share = share_of_first(frozenset([4 * x, 16]))
+    try:
+        return share + share_of_first(frozenset([8 * x, 8]))
+    except ZeroDivisionError:
+        return 99
+
+
+@functools.cache
+def end_of(numbers):
+    return numbers.stop
+
+
+def a_cache_that_takes_equal_ranges_for_each_other(x):
+    return end_of(range(x, 7, 2)) + end_of(range(x, 8, 2))
+
+
+@functools.cache
+def doubled(cells):
+    return [2 * cell for cell in cells]
+
+
+def sorted_and_first(x, first):
+    one, other = frozenset([4 * x, 16, 0]), frozenset([0, 16, 4 * x])
+    return sorted(doubled(one))[1] + first(other)
+
+
+def a_cached_list_that_is_only_sorted(x):
+    return sorted_and_first(x, lambda cells: min(doubled(cells)))
+
+
+def a_cached_list_whose_order_is_read(x):
+    return sorted_and_first(x, lambda cells: doubled(cells)[0] + 3 * doubled(cells)[1])
+
+
+def what_issubset_leaves_of_an_iterator(x):
+    numbers = iter([x, 1, 3, 4])
+    return {x}.issubset(numbers) + len(list(numbers))
+
+
 MUST_COMPILE = [
+    a_cached_list_that_is_only_sorted,
+    what_issubset_leaves_of_an_iterator,
     a_pattern_that_fails_binds_nothing,
     unpacking_reads_one_item_too_many,
     an_everyday_exception,
@@ -446,6 +505,10 @@ def scored_by(score):
         a_cache_that_was_filled_beforehand,
         a_cache_that_takes_equal_sets_for_each_other,
         the_name_after_as_is_the_exception,
+        a_cache_that_was_given_another_order_beforehand,
+        a_cached_function_that_raises_in_another_order,
+        a_cache_that_takes_equal_ranges_for_each_other,
+        a_cached_list_whose_order_is_read,
         an_exception_that_raises_another,
         a_comparison_with_a_side_effect,
         a_member_unequal_to_itself,

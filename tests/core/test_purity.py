@@ -178,3 +178,25 @@ def test_check_sees_through_an_adapters_copy(engine):
     )
     assert engine("check spoil.py:Spoil --json").json["problems"][0]["rule"] == "immutable"
     assert engine("solve spoil.py:Spoil --json").json["best_moves"] == ["2"]
+
+
+TAKE = """
+import turnkit
+
+class Take(turnkit.Game):
+    def start(self): return (frozenset(), 0)
+    def turn(self, state): return len(state[0]) % 2
+    def moves(self, state): return [n for n in range(0, 96, 8) if n not in state[0]]
+    def apply(self, state, move): return (state[0] | {{move}}, {first}(state[0])[0] if len(state[0]) > 1 else 0)
+    def outcome(self, state): return (state[1], -state[1]) if len(state[0]) == 7 else None
+"""
+
+
+def test_equal_states_that_have_different_futures_give_no_value(engine):
+    write("take.py", TAKE.format(first="list"))
+    run = engine("solve take.py:Take --value-only")
+    assert run.status == 2
+    assert "lead to equal states" in run.err
+    assert not engine("check take.py:Take --json").json["ok"]
+    write("orderly.py", TAKE.format(first="sorted"))
+    assert engine("solve orderly.py:Take --value-only").status == 0

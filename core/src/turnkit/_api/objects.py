@@ -22,6 +22,16 @@ def can_change(value: Any, depth: int = 20) -> bool:
     return depth == 0 or any(can_change(part, depth - 1) for part in parts)
 
 
+def holds_a_set(value: Any, depth: int = 4) -> bool:
+    """Is this value a frozenset, or is there one among its items or fields?"""
+    if type(value) in ATOMS or isinstance(value, enum.Enum) or not depth:
+        return False
+    if isinstance(value, frozenset):
+        return True
+    parts = value if isinstance(value, tuple) else fields_of(value).values()
+    return any(holds_a_set(part, depth - 1) for part in parts)
+
+
 def overrides(thing: object, method: str) -> bool:
     """Whether its class replaces this method of `object`."""
     return getattr(type(thing), method) is not getattr(object, method)

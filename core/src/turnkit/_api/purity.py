@@ -4,6 +4,9 @@ A search asks about positions in an order of its own, so such rules give it wron
 to a variable proves nothing, since an honest cache and a counter change too. So the rules are asked
 about many positions; their variables are set back; and they are asked again in the reverse order.
 Pure rules answer alike both times.
+
+A search also takes equal states for each other. So they must get the same answers too, even if
+their sets give their members in different orders.
 """
 
 import contextlib
@@ -18,9 +21,10 @@ from turnkit._api.budget import Budget
 from turnkit._api.errors import RuleError, describe
 from turnkit._api.game import CHANCE, Rules
 from turnkit._api.hidden import HiddenGame
-from turnkit._api.objects import can_change
+from turnkit._api.objects import can_change, holds_a_set
 from turnkit._api.puzzle import InformedPuzzle
 from turnkit._api.text import listing
+from turnkit._api.transpositions import difference_from_equal_state
 from turnkit._api.variables import Snapshot
 from turnkit._api.walks import Step
 
@@ -98,6 +102,8 @@ class RulesWatch:
         has_grown = wanted >= 2 * self._tried and bool(changes or self._has_loose_states)
         if has_grown or not self._harmless.issuperset(changes):
             self.examine(state, wanted, budget)
+        elif self._tried < least <= self._searched and holds_a_set(state):
+            self.examine(state, least, budget)  # Enough to reach equal states in different ways.
 
     def examine(self, state: Any, moves: int, budget: Budget | None = None) -> None:
         """Try about this many moves from `state`, in both orders."""
@@ -139,7 +145,8 @@ class _Interview:
         """Half of the moves are in random games. The rest are the nearest to `state`."""
         root = Step(state)
         self._play_at_random(root, moves // 2)
-        todo, seen = [root], set()
+        todo = [root]
+        seen = set()
         for step in todo:
             if self._moves >= moves:
                 break
@@ -156,10 +163,17 @@ class _Interview:
             if children := self._ask_about(step, 1):
                 step = children[0]
                 seen.add(step.state)
+                self._compare_transpositions(step)
             elif len(seen) > known:
                 step, known = root, len(seen)
             else:
                 return
+
+    def _compare_transpositions(self, step: Step) -> None:
+        if not holds_a_set(step.state):
+            return
+        if difference := difference_from_equal_state(self.game, step):
+            raise ImpureRules(difference, step=step)
 
     def _ask_about(self, step: Step, width: int) -> list[Step]:
         """Ask every rule about one position. Returns the positions after some of its moves."""

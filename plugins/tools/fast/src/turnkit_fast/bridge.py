@@ -9,6 +9,7 @@ from typing import Any
 
 from turnkit import CHANCE
 from turnkit_fast.compiler.library import primitives
+from turnkit_fast.compiler.library.primitives import in_any_order
 from turnkit_fast.compiler.library.registry import noinline
 from turnkit_fast.compiler.packing import Packer
 from turnkit_fast.positions import OVER, Array, Dice, Position
@@ -36,6 +37,12 @@ def _write(setup: Setup, position: Position, state: Any) -> None:
 def _ask(rule: Callable[..., Any], *arguments: Any) -> Any:
     """Call a rule without inlining it, so that it is compiled only once."""
     return rule(*arguments)
+
+
+@noinline
+def _ask_for_moves(rule: Callable[..., Any], state: Any) -> Any:
+    """Like `_ask`. The order of the moves changes no value."""
+    return in_any_order(rule(state))
 
 
 @noinline
@@ -87,7 +94,7 @@ def expand(
                 targets[first + count].probability = probability
                 count += 1
     else:
-        moves = _ask(setup.game.promising_moves if prunes else setup.game.moves, state)
+        moves = _ask_for_moves(setup.game.promising_moves if prunes else setup.game.moves, state)
         if first + len(moves) > len(targets):
             return len(moves)
         count = len(moves)
@@ -108,7 +115,7 @@ def child(setup: Setup, source: Position, index: int, target: Position) -> int:
         _move(setup, source, state, chances[index][0], target)
         count = len(chances)
     else:
-        moves = _ask(setup.game.moves, state)
+        moves = _ask_for_moves(setup.game.moves, state)
         _move(setup, source, state, moves[index], target)
         count = len(moves)
     _judge(setup, target, None)
@@ -164,7 +171,7 @@ def _random_move(setup: Setup, source: Position, target: Position, dice: Dice) -
         chances = _ask(game.chances, state)
         _write(setup, target, _ask(game.apply, state, chances[_drawn(chances, dice)][0]))
     else:
-        moves = _ask(game.moves, state)
+        moves = _ask_for_moves(game.moves, state)
         _write(setup, target, _ask(game.apply, state, moves[dice.bits() * len(moves) >> 32]))
     return True
 
@@ -177,7 +184,7 @@ def estimate(setup: Setup, position: Position, seat: int) -> float:
 def following(setup: Setup, source: Position, targets: Array, first: int) -> int:
     """A puzzle's children, as in `expand`. Their turn says only whether they are solved."""
     state = _read(setup, source)
-    moves = _ask(setup.game.moves, state)
+    moves = _ask_for_moves(setup.game.moves, state)
     if first + len(moves) <= len(targets):
         for index in primitives.rolled(len(moves)):
             target = targets[first + index]
@@ -189,7 +196,7 @@ def following(setup: Setup, source: Position, targets: Array, first: int) -> int
 def priced(setup: Setup, is_informed: bool, source: Position, targets: Array, first: int) -> int:
     """An informed puzzle's children, each with the move's cost and, if wanted, the heuristic."""
     game, state = setup.game, _read(setup, source)
-    moves = _ask(game.moves, state)
+    moves = _ask_for_moves(game.moves, state)
     if first + len(moves) <= len(targets):
         for index in primitives.rolled(len(moves)):
             target = targets[first + index]

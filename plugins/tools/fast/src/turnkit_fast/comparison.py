@@ -107,8 +107,12 @@ class _Case:
             places = range(0, count, count // CHILDREN + 1)
         if count != len(expected):
             return f"there are {count} moves, not {len(expected)},"
-        faults = (self._child_fault(name, found[place], *expected[place]) for place in places)
-        return next(filter(None, faults), None)
+        for place in places:
+            fault = self._child_fault(name, found[place], *expected[place])
+            # A cached function may give Python the same moves in another order.
+            if fault and all(self._child_fault(name, found[place], *each) for each in expected):
+                return fault
+        return None
 
     def _child_fault(
         self, name: str, found: Position, child: Any, probability: float | None

@@ -25,7 +25,7 @@ from typing import Any
 import attrs
 
 from turnkit_fast.building import Identity
-from turnkit_fast.compiler import cache_keys, records, set_slots, types
+from turnkit_fast.compiler import cache_keys, cached_results, records, set_slots, types
 from turnkit_fast.compiler.layout import Layout
 from turnkit_fast.compiler.source import names_in
 
@@ -169,7 +169,8 @@ class _Walk:
         if isinstance(thing, cache_keys.CACHED):
             used = {part.cls.__qualname__ for part in cache_keys.parts_in_cache(thing)}
             unusual = sorted(used - {"int", "str", "tuple"})
-            return self.all([type(thing), thing.__wrapped__, thing.cache_parameters(), unusual])
+            contents = [unusual, int(cached_results.largest_difference(thing))]
+            return self.all([type(thing), thing.__wrapped__, thing.cache_parameters(), contents])
         if wrapped := getattr(thing, "__dict__", {}).get(
             "__wrapped__", getattr(thing, "__func__", None)
         ):

@@ -1,6 +1,7 @@
 """One game's compiled rules, for positions of one shape and ints of some width."""
 
 import ctypes
+import itertools
 import os
 from collections.abc import Callable
 from typing import Any
@@ -23,6 +24,8 @@ from turnkit_fast.fingerprint import fingerprint
 from turnkit_fast.positions import OVER, Dice, Position, position_class
 
 MAX_ROW_BYTES = 100_000
+SPARE_ORDER_CODES = 128
+"""Room for a set's table to grow beyond the sample's, which would mean compiling again."""
 
 
 class Outgrown(Exception):
@@ -54,7 +57,8 @@ class Rules:
             raise Refusal(f"a position of more than {MAX_ROW_BYTES:,} bytes can't be compiled")
         order_codes = 0
         if widths.order_room:
-            order_codes = widths.order_room * max(1, *(len(self.states.orders(s)) for s in states))
+            needed = max(1, *(len(self.states.orders(state)) for state in states))
+            order_codes = widths.order_room * (needed + min(needed, SPARE_ORDER_CODES))
         self.Position = position_class(
             game.seats, self.states.words, order_codes, self.keys.words if self.keys else 0
         )
@@ -150,10 +154,11 @@ class Rules:
         return self.states.unpack(bytes(row))
 
     def move_to(self, state: Any, child: Position, index: int) -> Any:
-        """The move at `index`, which must lead to this child."""
-        move = self.game.moves(state)[index]
-        if self.game.apply(state, move) == self.state(child.state):
-            return move
+        """The move that leads to this child. It is at `index`, unless a cache reorders them."""
+        moves, reached = self.game.moves(state), self.state(child.state)
+        for move in itertools.chain([moves[index]], moves):
+            if self.game.apply(state, move) == reached:
+                return move
         raise Unsupported("The compiled rules found a move that the plain ones don't have.")
 
 

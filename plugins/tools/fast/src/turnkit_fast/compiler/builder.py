@@ -147,6 +147,8 @@ class Activation:
     handlers: list[Handler]
     on_yield: Callable[[Value], None] | None = None
     node: ast.AST | None = None
+    direct_call: tuple[ast.AST, Any] | None = None
+    """The latest call expression, and the function or method that it names, if that is known."""
     returns: Label = attrs.Factory(list)
     loops: list[tuple[Label, Label]] = attrs.Factory(list)
     """Where `break` and `continue` lead."""
@@ -162,7 +164,7 @@ class Builder:
     def __init__(self, program: Program, unit: Unit, activation: Activation) -> None:
         self.program, self.types, self.layout = program, program.types, program.layout
         self.spend = program.effort.spend
-        self.activation = activation
+        self.activation = self.outermost = activation
         self.variables: dict[Variable, Value] = {}
         self.loop: Site | None = None
         self.blocks: list[Block] = []

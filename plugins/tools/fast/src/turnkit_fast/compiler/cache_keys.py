@@ -35,11 +35,14 @@ def parts_of(value: Any, path: tuple[int, ...] = ()) -> Iterator[Part]:
             yield from parts_of(field, (*path, index))
 
 
-def parts_in_cache(cached: Any) -> set[Part]:
-    """The parts of the keys that plain Python has put in this cache so far."""
+def keys_in(cached: Any) -> list[Any]:
+    """The keys that plain Python has put in this cache so far, the oldest first."""
     tables = [each for each in gc.get_referents(cached) if type(each) is dict]
-    keys = [table for table in tables if table is not vars(cached)][-1]
-    return {part for key in list(keys) for part in parts_of(key)}
+    return list([table for table in tables if table is not vars(cached)][-1])
+
+
+def parts_in_cache(cached: Any) -> set[Part]:
+    return {part for key in keys_in(cached) for part in parts_of(key)}
 
 
 def confusable(parts: Iterable[Part], others: Iterable[Part]) -> tuple[type, type] | None:

@@ -212,6 +212,16 @@ def call_spread(b: Builder, callee: Value, items: Value, keywords: Keywords) -> 
     return flow.cases(b, list(arms), spread(numbers[-1]))
 
 
+def function_of(b: Builder, callee: Value) -> Any:
+    """The constant that a callee is or, for a bound method, calls. None if that isn't known."""
+    if isinstance(callee.type, Record) and callee.type.cls is Method:
+        callee = memory.fields(b, callee)[0]
+    if not callee.is_const:
+        return None
+    function = callee.constant
+    return function.__func__ if isinstance(function, MethodType) else function
+
+
 def _resolved(b: Builder, callee: Value) -> tuple[Any, list[Value]]:
     """The function with source that a callee surely is, if any, and its bound argument."""
     first = []

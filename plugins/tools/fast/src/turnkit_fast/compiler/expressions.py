@@ -331,6 +331,7 @@ def _call(b: Builder, node: ast.Call) -> Value:
 
     def call(pairs: list[tuple[Value, Value]], keywords: dict[str, Value]) -> Value:
         if not pairs:
+            b.activation.direct_call = (node, calls.function_of(b, callee))
             if is_spread:
                 return calls.call_spread(b, callee, items[0], keywords)
             return calls.call(b, callee, items, keywords)

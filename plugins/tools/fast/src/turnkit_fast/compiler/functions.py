@@ -131,7 +131,8 @@ def invoke(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
     if not (is_recursive or is_large or _LONG in facts.known):
         discard, first = b.checkpoint(), len(b.blocks) - 1
         result = inline(b, callee, arguments)
-        if b.lines_since(first) <= MAX_INLINED_LINES or transients(result):
+        is_short = b.lines_since(first) <= MAX_INLINED_LINES
+        if is_short or transients(result) or INLINED in facts.known:
             return result
         b.set_flag(facts, _LONG)
         discard()

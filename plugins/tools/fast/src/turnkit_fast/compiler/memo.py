@@ -12,22 +12,25 @@ from typing import Any
 from turnkit_fast.compiler import (
     cache_keys,
     calls,
+    comparisons,
     flow,
     folding,
     functions,
     memory,
+    order_proofs,
     records,
     symbols,
 )
 from turnkit_fast.compiler.builder import NONE, Builder, Value, const
 from turnkit_fast.compiler.cache_keys import Part
+from turnkit_fast.compiler.cached_results import Difference, largest_difference
 from turnkit_fast.compiler.context import MEMO_HALF, MEMO_SLOTS
 from turnkit_fast.compiler.library import builtins, caches, primitives, sets
 from turnkit_fast.compiler.source import code_of
 from turnkit_fast.compiler.types import (
-    FLOAT,
     ITEM,
     NEVER,
+    ORDERED,
     Const,
     Object,
     Record,
@@ -42,13 +45,43 @@ from turnkit_fast.compiler.types import (
 
 def call(b: Builder, cached: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
     _refuse_confusable_keys(b, cached, arguments, keywords)
-    result = _call(b, cached, arguments, keywords)
     values = [*arguments, *keywords.values()]
-    if calls.call(b, const(primitives.holds_ordered_sets), [memory.record(values)]).constant:
-        standard = [calls.library(b, caches.in_standard_order, value) for value in values]
-        named = dict(zip(keywords, standard[len(arguments) :], strict=True))
-        again = calls.call(b, const(cached.__wrapped__), standard[: len(arguments)], named)
-        calls.library(b, caches.stop_unless_alike, result, again)
+    if not calls.call(b, const(primitives.holds_ordered_sets), [memory.record(values)]).constant:
+        return _call(b, cached, arguments, keywords)
+    # Python might answer from its cache, where this call raises. So no `except` may see that.
+    activation, handlers = b.activation, b.activation.handlers
+    activation.handlers = []
+    try:
+        return _call_in_two_orders(b, cached, arguments, keywords)
+    finally:
+        activation.handlers = handlers
+
+
+def _call_in_two_orders(
+    b: Builder, cached: Any, arguments: list[Value], keywords: dict[str, Value]
+) -> Value:
+    """Call a helper whose sets keep their order. The standard order must give the same result."""
+    is_order_ignored = order_proofs.is_order_of_result_ignored(b, cached)
+    result = _call(b, cached, arguments, keywords)
+    standard = [calls.library(b, caches.in_standard_order, value) for value in arguments]
+    named = {k: calls.library(b, caches.in_standard_order, v) for k, v in keywords.items()}
+    again = calls.call(b, const(cached.__wrapped__), standard, named)
+
+    if is_order_ignored and order_proofs.has_items_of_one_form(b, result):
+        allowed, check = Difference.ORDER_OF_ITEMS, caches.have_same_items
+    elif any(b.flag(held.facts, ORDERED) for held in order_proofs.objects_in(b, [result.type])):
+        allowed, check = Difference.NONE, caches.are_alike
+    else:
+        allowed, check = Difference.ORDER_OF_SETS, caches.are_alike
+    if cached not in b.program.cache_differences:
+        b.program.cache_differences[cached] = largest_difference(cached)
+    depends_on_order = b.stop(
+        f"the result of the cached {cached.__name__}() depends on the order of a set that it is "
+        "given, and its cache takes equal sets for each other; loop over sorted() sets in it"
+    )
+    if b.program.cache_differences[cached] > allowed:
+        b.fail(depends_on_order)
+    b.guard(comparisons.truth(b, calls.library(b, check, result, again)), depends_on_order)
     return result
 
 
@@ -112,8 +145,8 @@ def _refuse_confusable_keys(
         )
     known |= parts
     for value in values:
-        if any(kind is FLOAT for kind in walk(value.type)):
-            calls.library(b, caches.stop_at_negative_zero, value)
+        if any(part.cls in (float, range) for part in _parts_of(b, value.type)):
+            calls.library(b, caches.stop_unless_in_usual_form, value)
 
 
 def _parts_of(b: Builder, kind: Type, path: tuple[int, ...] = ()) -> Iterator[Part]:

@@ -9,6 +9,8 @@ like. It has three parts:
 
 All the items are worked out, even for `any`. So if one of them raises an exception that Python's
 order might have reached, the code stops.
+
+The first and the last part also serve for the result of a cached function; see `memo`.
 """
 
 from __future__ import annotations
@@ -18,9 +20,9 @@ import functools
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from turnkit_fast.compiler import calls, conversion, symbols, units, variables
-from turnkit_fast.compiler.builder import Builder, Value
-from turnkit_fast.compiler.library import set_members, sets
+from turnkit_fast.compiler import calls, conversion, functions, symbols, units, variables
+from turnkit_fast.compiler.builder import Activation, Builder, Value
+from turnkit_fast.compiler.library import primitives, set_members, sets
 from turnkit_fast.compiler.source import Code
 from turnkit_fast.compiler.types import (
     BOOL,
@@ -34,8 +36,10 @@ from turnkit_fast.compiler.types import (
     walk,
 )
 
-_IGNORE_ORDER = (all, any, len, max, min, sorted, sum)
+_IGNORE_ORDER = (all, any, len, max, min, sorted, sum, primitives.in_any_order)
+_KEEP_ITEMS = (list, tuple)
 _MAKE_A_SET = (set, frozenset)
+_KNOWN = (*_IGNORE_ORDER, *_KEEP_ITEMS, *_MAKE_A_SET)
 _HARMLESS_KEYWORDS = ("default", "reverse")
 _UNPROVEN = "<unproven>"
 
@@ -69,7 +73,7 @@ def _proven_result(
     before, first_callee = dict(b.variables), len(b.callees)
     with b.noting_changes() as changed:
         items = listed(calls.library(b, set_members.members, iterable))
-    if not has_one_form(b.fact(items.type.facts, ITEM)):
+    if not has_items_of_one_form(b, items):
         return None
 
     called = _with_their_callees(b.callees[first_callee:])
@@ -85,6 +89,16 @@ def _proven_result(
         return items
     members = calls.library(b, sets.set_, items)
     return None if b.flag(members.type.facts, ORDERED) else members
+
+
+def has_items_of_one_form(b: Builder, value: Value) -> bool:
+    """Is it a list or a tuple, in which equal items can't be told apart?"""
+    if symbols.class_of(value) not in _KEEP_ITEMS:
+        return False
+    kind: Any = b.types.lift(value.type)
+    if isinstance(kind, Object):
+        return has_one_form(b.fact(kind.facts, ITEM))
+    return has_one_form(b.types.as_seq(kind).item)
 
 
 def _is_unordered_set(b: Builder, value: Value) -> bool:
@@ -111,6 +125,32 @@ def _consumers_of(b: Builder, node: Any) -> list[Any]:
     return consumers if all(each in _IGNORE_ORDER for each in consumers) else []
 
 
+def is_order_of_result_ignored(b: Builder, function: Any) -> bool:
+    """Does the list or tuple that is being asked of this function go only to uses without order?
+
+    The result is followed through `list()`, `tuple()` and the `return` of an inlined function.
+    """
+    activation: Activation | None = b.activation
+    while activation and activation.direct_call == (activation.node, function):
+        code, node = activation.frame.code, activation.direct_call[0]
+        with b.running(activation):
+            while _builtin_called_on(b, node) in _KEEP_ITEMS:
+                node = _parents_in(code)[node]
+            if _builtin_called_on(b, node) in _IGNORE_ORDER:
+                return True
+        match _parents_in(code)[node]:
+            case ast.UnaryOp(ast.Not()) | ast.If() | ast.While():
+                return True
+            case ast.Return() if not code.is_ours:
+                b.set_flag(b.program.functions[code], functions.INLINED)  # For each use on its own.
+                if activation is b.outermost:
+                    return False
+                activation, function = activation.caller, code.function
+            case _:
+                return False
+    return False
+
+
 def _is_argument(code: Code, node: ast.AST) -> bool:
     return isinstance(_parents_in(code)[node], ast.Call)
 
@@ -125,7 +165,7 @@ def _uses_of(code: Code, node: ast.expr) -> list[ast.expr]:
     return [node]
 
 
-def _builtin_called_on(b: Builder, use: ast.expr) -> Any:
+def _builtin_called_on(b: Builder, use: ast.AST) -> Any:
     """The function `f`, if this expression stands in `f(expression)` and `f` is no variable."""
     code = b.activation.frame.code
     match _parents_in(code).get(use):
@@ -133,7 +173,7 @@ def _builtin_called_on(b: Builder, use: ast.expr) -> Any:
             is_shadowed = variables.local(b, name) or name in _names_bound_in(code)
             if not is_shadowed and all(map(_is_harmless, keywords)):
                 function = variables.outside(b, name)
-                return next((f for f in (*_IGNORE_ORDER, *_MAKE_A_SET) if f is function), None)
+                return function if any(function is known for known in _KNOWN) else None
     return None
 
 
@@ -178,14 +218,14 @@ def _has_changed_nothing(
         if variable[0] in frames and b.variables.get(variable) is not before.get(variable):
             return False
     changed_roots = {facts.root for facts in changed}
-    for held in _objects_reached(b, [value.type for value in (*before.values(), iterable)]):
+    for held in objects_in(b, [value.type for value in (*before.values(), iterable)]):
         is_generator = issubclass(held.cls, Iterator)  # To advance one is a change too.
         if is_generator or (held.facts.root in changed_roots and held.cls is not sets.FrozenSet):
             return False
     return True
 
 
-def _objects_reached(b: Builder, kinds: list[Type]) -> set[Object]:
+def objects_in(b: Builder, kinds: list[Type]) -> set[Object]:
     """The objects that values of these types may be, or may hold at any depth."""
     found: set[Object] = set()
     while kinds:

@@ -21,6 +21,7 @@ from turnkit_fast.compiler import (  # noqa: F401 (all but `units` only register
 )
 from turnkit_fast.compiler.builder import Value, const
 from turnkit_fast.compiler.cache_keys import Part
+from turnkit_fast.compiler.cached_results import Difference
 from turnkit_fast.compiler.closures import Callee, Closure
 from turnkit_fast.compiler.context import STACK_BYTES, offset_of
 from turnkit_fast.compiler.effort import Effort
@@ -102,6 +103,7 @@ class Program:
         self.functions: dict[object, Facts] = collections.defaultdict(Facts)
         self.closures: dict[object, Closure] = {}
         self.cache_keys: dict[object, set[Part]] = {}
+        self.cache_differences: dict[object, Difference] = {}
         self.tables: dict[str, str] = {}
         self.support: dict[str, str] = {}
         self._kept: dict[object, Any] = {}

@@ -11,18 +11,24 @@ from turnkit_fast.compiler.library import primitives
 from turnkit_fast.compiler.library.hashing import hash_of
 
 
-def stop_at_negative_zero(argument: Any) -> None:
-    """-0.0 equals 0.0, though a function can tell them apart."""
-    primitives.for_each_class(_stop_at_negative_zero, argument)
+def stop_unless_in_usual_form(argument: Any) -> None:
+    """-0.0 equals 0.0, and one empty range another, though a function can tell them apart."""
+    primitives.for_each_class(_stop_unless_in_usual_form, argument)
 
 
-def _stop_at_negative_zero(argument: Any) -> None:
+def _stop_unless_in_usual_form(argument: Any) -> None:
     if isinstance(argument, float):
         if argument == 0 and math.copysign(1, argument) < 0:
             primitives.stop("giving -0.0 to a cached function can't be compiled")
-    elif argument is not None and not isinstance(argument, int | str | frozenset):
+    elif isinstance(argument, range):
+        if argument.step != 1 or not argument:
+            primitives.stop("a cache takes this range for an equal one; pass its start and stop")
+    elif isinstance(argument, frozenset):
+        for member in primitives.members_of(argument):
+            stop_unless_in_usual_form(member)
+    elif argument is not None and not isinstance(argument, int | str):
         for part in primitives.compared(argument):
-            stop_at_negative_zero(part)
+            stop_unless_in_usual_form(part)
 
 
 def in_standard_order(argument: Any) -> Any:
@@ -53,12 +59,12 @@ def _each_in_standard_order(items: Any) -> Any:
     return (in_standard_order(items[0]), *_each_in_standard_order(items[1:])) if items else ()
 
 
-def stop_unless_alike(result: Any, standard: Any) -> None:
-    if not (result == standard and _have_one_order(result, standard)):
-        primitives.stop(
-            "the result of this cached function depends on the order of a set that it is given, "
-            "and the cache takes equal sets for each other; loop over sorted() sets in it"
-        )
+def are_alike(result: Any, standard: Any) -> bool:
+    return bool(result == standard) and _have_one_order(result, standard)
+
+
+def have_same_items(result: Any, standard: Any) -> bool:
+    return bool(result == standard) or sorted(result) == sorted(standard)
 
 
 def _have_one_order(one: Any, other: Any) -> bool:

@@ -324,3 +324,8 @@ def wrapping_sum(one: int, other: int) -> int:
 
 def prefetch(array: Any, index: int) -> None:
     """Start fetching an item that will be read soon."""
+
+
+def in_any_order(items: Any) -> Any:
+    """Returns the items, and promises the compiler that their order changes no result."""
+    return items

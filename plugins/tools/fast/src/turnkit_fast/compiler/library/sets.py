@@ -6,6 +6,7 @@ also keeps the order in `set_order`. Every operation then takes the same steps a
 other steps could lead to another order.
 """
 
+import sys
 from typing import Any
 
 from turnkit_fast.compiler.library import primitives, set_members, set_order
@@ -21,6 +22,8 @@ from turnkit_fast.compiler.library.primitives import (
 )
 from turnkit_fast.compiler.library.registry import implements, methods_for
 from turnkit_fast.compiler.library.set_members import SETS
+
+ISSUBSET_TAKES_ALL_ITEMS = sys.version_info < (3, 12)
 
 
 def _difference(self: Any, items: Any) -> Any:
@@ -132,6 +135,8 @@ class FrozenSet:
     def issubset(self, other: Any, /) -> bool:
         if isinstance(other, SETS):
             return not self.difference(other)
+        if ISSUBSET_TAKES_ALL_ITEMS:
+            return self.issubset(set(other))
         return len(self.intersection(other)) == len(self)
 
     def issuperset(self, other: Any, /) -> bool:
