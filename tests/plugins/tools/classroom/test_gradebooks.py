@@ -50,6 +50,10 @@ def edit(path, old, new):
         ("ID,Name,Nim\n1,Jose Garcia,\n2,Ada Lovelace,", ["50.00", "100.00"]),
         ("ID,Name,Nim\n1234,Ada King Lovelace,\n1235,José García,", ["100.00", "50.00"]),
         (
+            "Name,Intro to AI\nName,Nim\nAda Lovelace,\nJose Garcia,",
+            ["100.00", "50.00"],
+        ),
+        (
             "Name,Intro to AI\nID,Name,Nim\n1234,Ada Lovelace,\n1235,Jose Garcia,",
             ["100.00", "50.00"],
         ),

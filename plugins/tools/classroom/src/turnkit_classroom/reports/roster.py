@@ -71,9 +71,11 @@ class Roster:
     def _find_header(self, path: object) -> int:
         """The row with the most headings that say who a student is. A title may have one too."""
 
-        def rank(index: int) -> tuple[bool, int, int]:
-            cells = self.sheet.rows[index]
-            return bool(self._system(index)), len(self._kinds(index)), sum(map(bool, cells))
+        def rank(index: int) -> tuple[bool, int, int, bool]:
+            rows = self.sheet.rows
+            below = next((i for i in range(index + 1, len(rows)) if any(rows[i])), None)
+            filled, has_students = sum(map(bool, rows[index])), below not in headers
+            return bool(self._system(index)), len(self._kinds(index)), filled, has_students
 
         first_rows = range(min(MAX_TITLE_ROWS, len(self.sheet.rows)))
         headers = [i for i in first_rows if set(self._kinds(i).values()) - {"group"}]
