@@ -181,3 +181,22 @@ def test_a_path_is_read_whole_where_moves_and_positions_are_both_numbers(engine)
     )
     results = engine("grade s.py:Stairs s.py:positions s.py:moves --json").json["results"]
     assert [result["mark"] for result in results] == [100, 100]
+
+
+@pytest.mark.parametrize(("move", "end"), [("pass", 3), ("self.nmove += 1", 2)])
+def test_an_easyai_game_may_end_by_its_count_of_moves(engine, move, end):
+    write(
+        "g.py",
+        f"""
+        from easyAI import TwoPlayerGame
+        class Three(TwoPlayerGame):
+            def __init__(self, players):
+                self.players, self.current_player, self.nmove = players, 1, 0
+            def possible_moves(self): return ["wait"]
+            def make_move(self, move): {move}
+            def is_over(self): return self.nmove > {end}
+            def scoring(self): return -1
+        """,
+    )
+    found = engine("solve g.py:Three --json").json
+    assert (found["value"], found["plies"]) == (1, 3)

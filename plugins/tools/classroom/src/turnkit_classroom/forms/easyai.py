@@ -1,8 +1,12 @@
 """easyAI's `TwoPlayerGame`: one object is both the rules and the position, and changes in place."""
 
 import copy
+import dis
+import functools
 import inspect
 import random
+from collections.abc import Iterator
+from types import CodeType
 from typing import Any
 
 import attrs
@@ -22,7 +26,7 @@ from turnkit_classroom.forms.boxes import Boxed, picture, unbox
 GAME = [("possible_moves",), ("make_move",), ("is_over",)]
 MOVER = ("current_player", "nplayer")
 """The second is from before version 2."""
-_NOT_THE_POSITION = ("nmove", "ai_move")
+_NOT_THE_RULES = ("__init__", "show")
 _NOT_THE_SIDE = ("AI_algo", "move")
 SAMPLE_PLIES = 300
 
@@ -68,7 +72,10 @@ class InPlaceGame(Adapted):
     def start(self) -> Boxed:
         players = getattr(self._source, "players", None) or ()
         sides = {id(p): Side(**_kept_on(p)) for p in players if hasattr(p, "ask_move")}
-        return _settled(copy.deepcopy(self._source, sides))
+        game = copy.deepcopy(self._source, sides)
+        if _needs_counting(type(game)):
+            game.nmove = 1
+        return _settled(game)
 
     def turn(self, state: Boxed) -> int:
         return int(member(state.value, MOVER)) - 1
@@ -86,6 +93,8 @@ class InPlaceGame(Adapted):
             game.switch_player()
         else:
             game.current_player = 3 - game.current_player
+        if _needs_counting(type(game)):
+            game.nmove += 1
         return _settled(game)
 
     def outcome(self, state: Boxed) -> tuple[float, float] | None:
@@ -113,7 +122,39 @@ def _settled(game: Any) -> Boxed:
 
 
 def _position(game: Any) -> dict[str, Any]:
-    return {name: value for name, value in vars(game).items() if name not in _NOT_THE_POSITION}
+    """The move's number is part of it only if the rules use it, or no position could repeat."""
+    left_out = ("ai_move",) if _uses_of_nmove(type(game)) else ("ai_move", "nmove")
+    return {name: value for name, value in vars(game).items() if name not in left_out}
+
+
+def _needs_counting(cls: type) -> bool:
+    """Do the rules read `nmove`, and leave it to easyAI's own loop to count it from 1?"""
+    uses = _uses_of_nmove(cls)
+    return bool(uses) and "STORE_ATTR" not in uses
+
+
+@functools.lru_cache(maxsize=100)
+def _uses_of_nmove(cls: type) -> frozenset[str]:
+    """The names of the instructions by which the class's rules read or write `nmove`."""
+    uses: set[str] = set()
+    for base in cls.__mro__:
+        if hasattr(base, "play") and base.__name__ in ("TwoPlayerGame", "TwoPlayersGame"):
+            continue  # This is easyAI's own class, with its loop.
+        for name, method in vars(base).items():
+            function = inspect.unwrap(getattr(method, "fget", method))
+            if inspect.isfunction(function) and name not in _NOT_THE_RULES:
+                uses.update(
+                    i.opname for i in _instructions(function.__code__) if i.argval == "nmove"
+                )
+    return frozenset(uses)
+
+
+def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    """Those of a function, with those of the comprehensions and functions inside it."""
+    yield from dis.get_instructions(code)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _instructions(constant)
 
 
 def _kept_on(player: Any) -> dict[str, Any]:
