@@ -150,6 +150,17 @@ def test_results_are_reused_until_a_file_that_the_program_used_changes(engine):
 
 
 @pytest.mark.slow
+@pytest.mark.skipif(not strace(), reason="needs strace")
+def test_results_are_reused_until_the_programs_environment_changes(engine, monkeypatch):
+    line, spec = "tournament nim random --db t.db", bot()
+    engine(line, spec)
+    monkeypatch.setenv("SSH_TTY", "another")
+    assert "2 from the database" in engine(line, spec).out
+    monkeypatch.setenv("BOT_DEPTH", "9")
+    assert "database" not in engine(line, spec).out
+
+
+@pytest.mark.slow
 def test_a_program_that_cannot_be_traced_always_plays_again(engine, monkeypatch):
     monkeypatch.setenv("PATH", os.getcwd())
     line = "tournament nim random --db t.db"

@@ -6,6 +6,7 @@ run, the referee finds out whether the fact still holds (see `_runner/inputs.py`
 
 import hashlib
 import os
+import re
 import stat
 import sys
 from collections.abc import Iterable, Sequence
@@ -20,6 +21,12 @@ UNKNOWN = "unknown"
 PATH_KINDS = ("content", "listing", "size", "type")
 """The kinds of fact whose subject is a path."""
 
+_OF_THE_SESSION = re.compile(
+    r"_|(OLD)?PWD|SHLVL|LINES|COLUMNS|DISPLAY|WINDOWID|STY|GPG_TTY|DBUS_SESSION_BUS_ADDRESS"
+    r"|(SSH|TMUX|XDG_SESSION|GNOME_TERMINAL|KONSOLE|VSCODE|WSL|WT|TURNKIT)(_.*)?"
+)
+"""Environment variables that only tell one terminal from the next."""
+
 
 class Fact(NamedTuple):
     """For example, that the `content` of `/bots/weights.txt` has a certain digest."""
@@ -32,6 +39,12 @@ class Fact(NamedTuple):
 def digest(texts: Iterable[str]) -> str:
     """A short text that changes whenever one of these does."""
     return hashlib.sha256(ascii(list(texts)).encode()).hexdigest()[:32]
+
+
+def environment() -> str:
+    """A digest of the environment variables that another program is given."""
+    names = sorted(name for name in os.environ if not _OF_THE_SESSION.fullmatch(name))
+    return digest(f"{name}={os.environ[name]}" for name in names)
 
 
 def _status(path: str) -> os.stat_result | None:

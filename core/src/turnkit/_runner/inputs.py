@@ -104,6 +104,8 @@ class Checker:
                 return self._value("content", file) if os.path.isabs(file) else file
             case "variable":
                 return facts.digest([os.environ[subject]]) if subject in os.environ else MISSING
+            case "environment":
+                return facts.environment()
             case "core":
                 return code_of_core()
             case "hook":

@@ -253,6 +253,7 @@ class Observer:
             return
         trace = tracing.Trace(strace, command)
         self._traces.append(trace)
+        self.note(Sighting("environment", ""))  # No call shows which of its variables it reads.
         try:
             yield trace.command
         finally:
