@@ -1,5 +1,7 @@
 """A bot's own generator gives it different numbers in each match."""
 
+import random
+
 import pytest
 
 import turnkit
@@ -11,6 +13,7 @@ ROLL = "def f(sticks): return 1 + int(rng.random() * 1000)\n"
 UNSEEDED = {
     "random": "import random\nrng = random.Random()\n",
     "clock": "import random, time\nrng = random.Random(time.time_ns())\n",
+    "drawn": "import random\nrng = random.Random(random.random())\n",
     "numpy": "import numpy\nrng = numpy.random.default_rng()\n",
     "legacy": "import numpy\nrng = numpy.random.RandomState()\n",
     "helper": "import helper\nrng = helper.Dice()\n",
@@ -51,8 +54,6 @@ def test_what_is_drawn_while_loading_is_drawn_again(plugins):
 
 
 def test_an_objects_generator_follows_the_seed_too(plugins):
-    import random
-
     rng = random.Random()
     moves = first_moves(plugins, lambda sticks: rng.randint(1, 1000), [1, 2, 3])
     assert len(set(moves)) == 3

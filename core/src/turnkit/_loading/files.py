@@ -26,6 +26,8 @@ from turnkit._loading.shared_random import seeded
 class Files:
     def __init__(self, warn: Callable[[str], None]) -> None:
         self.warn = warn
+        self.seed = 0
+        """What `random` and `numpy.random` begin with while a file loads."""
         self.modules: dict[Path, Any] = {}
         self.on_load: Callable[[Any], object] = lambda module: None
         self._homes: dict[Path, Home] = {}
@@ -85,7 +87,7 @@ class Files:
 
     def _run(self, module: Any, statements: list[tuple[ast.stmt, Any]], home: Home) -> None:
         path, skipped = Path(module.__file__), []
-        with seeded(0), quarantine(path), home.visited():
+        with seeded(self.seed), quarantine(path), home.visited():
             for statement, code in statements:
                 if cause := scripts.run(statement, code, module):
                     place = f"{path.name}, {line_in(str(path), statement.lineno)}"

@@ -187,7 +187,8 @@ class Guest:
             self.prepare_reader(player)
             seated(player, self.seat(0, 0, False))(self.own_start)
 
-    def load(self, source: str | bytes, as_player: bool, folder: str) -> Reply:
+    def load(self, source: str | bytes, as_player: bool, folder: str, seed: int) -> Reply:
+        self.files.seed = seed
         before, size = system.shared_things(), system.resident_bytes()
         if self.terms.megabytes:
             abort = functools.partial(self.abort, "memory", self.lack_of_memory())

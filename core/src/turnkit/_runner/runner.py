@@ -190,12 +190,12 @@ class Runner:
             finally:
                 self._record(folder, channel.sightings)
 
-    def _load(self, job: _Job, link: Link) -> Reply:
+    def _load(self, job: _Job, link: Link, seed: int = 0) -> Reply:
         link.has_player = True
         folder = self._folder_of(job)
         channel = self._channel(link, folder)
         try:
-            request = ("load", job.source, job.as_player, self._folder)
+            request = ("load", job.source, job.as_player, self._folder, seed)
             loaded = channel.ask(request, self._terms.start_seconds)
         except Fault:
             if channel.is_alive:
@@ -213,7 +213,7 @@ class Runner:
         if not isinstance(job.source, str):
             return {}  # An object's generators are sent as they stand, so none shows a fixed seed.
         with self._pool.new_host() as link:
-            return self._load(job, link)
+            return self._load(job, link, seed=1)  # A seed that is drawn from `random` isn't fixed.
 
     def _run_trials(self, job: _Job, adapter: str) -> str:
         """Let the plugin that adapted a function call it in processes that are thrown away."""
