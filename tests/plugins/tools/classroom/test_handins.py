@@ -257,3 +257,14 @@ def test_a_tournament_is_told_the_layout_as_grading_is(engine):
     assert len(marked) == 2
     assert "no layout 'nonsense'" in engine("tournament nim class:best --layout nonsense").err
     assert "leave out --layout" in engine("tournament nim random optimal --layout files").err
+
+
+@pytest.mark.many_processes
+def test_a_tournament_does_not_guess_which_file_is_the_answer(engine):
+    write("class/ada_1_11_nim.py", "def best(n): return 1")
+    write("class/ada_1_12_other.py", "def best(n): return n % 4 or 1")
+    write("class/bob_2_13_mine.py", "open('absent.txt')\ndef best(n): return 1")
+    run = engine("tournament nim class:best --json")
+    names = {standing["player"] for standing in run.json["standings"]}
+    assert names == {"ada_1 (nim.py:best)", "ada_1 (other.py:best)", "bob_2"}
+    assert "line 1 was skipped: FileNotFoundError" in run.err

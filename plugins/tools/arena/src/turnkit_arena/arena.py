@@ -173,10 +173,10 @@ def _as_entrant(game: Game[Any, Any], plugins: Plugins) -> Entrant:
 
 
 def _try_loading(runner: Runner, entrant: Entrant) -> tuple[str, list[str]]:
-    """Why the entrant won't load, if it won't; and what an installed player warns of."""
+    """Why the entrant won't load, if it won't; and what it warns of as it loads."""
     try:
         with runner.process(entrant.source) as process:
-            return "", [] if entrant.file else process.warnings
+            return "", process.warnings
     except (Fault, Unsupported) as error:
         if entrant.file:
             folder = f"{entrant.file.parent}{os.sep}"  # It may be a temporary one.
