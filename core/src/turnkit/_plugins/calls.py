@@ -32,8 +32,7 @@ class Calls:
             return None
         return self._hooks.call("turnkit_adapt", Callable, kind=kind, thing=thing)
 
-    def trials(self, adapter: str) -> Callable[..., tuple[str, str]]:
-        found: Callable[..., tuple[str, str]] | None
+    def trials(self, adapter: str) -> Any:
         found = self._hooks.call("turnkit_trials", Callable, adapter=adapter)
         if found is None:
             raise Unsupported(f"No plugin can find out how to call a function for {adapter}.")

@@ -231,7 +231,7 @@ class Runner:
         conclusion, remark = self._plugins._calls.trials(adapter)(self._game, start_trial)
         if remark:
             self._plugins.warn(f"{job.name} {remark}")
-        return conclusion
+        return str(conclusion)
 
     def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """What `function(game, plugins, *arguments)` returns in a fresh process, as JSON data.

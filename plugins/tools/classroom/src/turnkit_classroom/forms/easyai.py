@@ -123,7 +123,8 @@ def _settled(game: Any) -> Boxed:
 
 def _position(game: Any) -> dict[str, Any]:
     """The move's number is part of it only if the rules use it, or no position could repeat."""
-    left_out = ("ai_move",) if _uses_of_nmove(type(game)) else ("ai_move", "nmove")
+    cls: type = type(game)
+    left_out = ("ai_move",) if _uses_of_nmove(cls) else ("ai_move", "nmove")
     return {name: value for name, value in vars(game).items() if name not in left_out}
 
 
