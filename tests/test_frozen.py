@@ -242,3 +242,12 @@ def test_a_database_of_format_1_with_a_book_a_clock_and_deals(engine, line, coun
     old = without_ids(engine("matches t.db --json").json["matches"])
     again = without_ids(engine(line, "--db", "t.db", "--json").json["matches"])
     assert len(again) == count and all(match in old for match in again)
+
+
+@pytest.mark.many_processes
+def test_a_plugin_that_makes_trial_calls(engine, install):
+    install("trying", (FROZEN / "trying.py").read_text())
+    write("bot.py", "def counted(sticks): return 0")
+    played = engine("play nim --sticks 1 --p1 bot.py:counted --p2 random --json")
+    assert played.json["moves"] == ["1"]
+    assert "bot.py:counted counts from 0." in played.err

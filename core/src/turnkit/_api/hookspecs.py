@@ -139,9 +139,9 @@ def turnkit_adapt(kind: Kind, thing: object) -> Callable[..., Any] | None:
 def turnkit_trials(adapter: str) -> Callable[..., tuple[str, str]] | None:
     """Offer the trial calls that show how to call a function that your `turnkit_adapt` returned.
 
-    Give that function the attribute `reader`. In the player's process, core calls
-    `reader.needs_trials(game, options)`. If that is true, this hook is called in the referee's,
-    once for all matches, with the name `reader.adapter`. Return None for a name that isn't yours.
+    Give that function a *reader*, as its attribute `turnkit_reader`. In the player's process,
+    core calls `reader.needs_trials(game, options)`. If that is true, this hook is called in the
+    referee's, once for all matches, with the name `reader.adapter`. Return None for another's name.
 
     Return `f(game, start)`. Each `with start() as process` is a `Process` that is then thrown away,
     and whose `call` is given the adapted function with its options, as a `functools.partial`.

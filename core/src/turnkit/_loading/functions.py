@@ -26,7 +26,7 @@ class FunctionPlayer(HiddenPlayer):
     def start(self, seat: Seat) -> Chooser:
         game = seat.game
         is_told_limit = getattr(self.function, "wants_time_limit", False)
-        if reader := getattr(self.function, "reader", None):
+        if reader := getattr(self.function, "turnkit_reader", None):
             reader.warn = seat.warn
 
         def choose(state: Any) -> Any:

@@ -250,7 +250,7 @@ class Guest:
         if not isinstance(player, FunctionPlayer) or isinstance(self.game, HiddenGame):
             return {}
         self.function = functools.partial(player.function, **player.keywords)
-        self.reader = getattr(player.function, "reader", None)
+        self.reader = getattr(player.function, "turnkit_reader", None)
         if self.reader is None:
             return {}
         is_unsettled = self.reader.needs_trials(self.game, player.keywords)

@@ -207,7 +207,7 @@ def adapt(thing: Any, form: str = "") -> Callable[..., Any] | None:
 
     settings = {policy.form_option: ""} | settings
     vars(player)["wants_time_limit"] = True
-    vars(player)["reader"] = reader
+    vars(player)["turnkit_reader"] = reader
     vars(player)["__signature__"] = inspect.Signature(
         [kind(name, kind.POSITIONAL_ONLY) for name in ("game_", "state_")]
         + [kind(name, kind.KEYWORD_ONLY, default=value) for name, value in settings.items()]

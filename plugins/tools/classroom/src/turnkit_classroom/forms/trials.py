@@ -52,8 +52,8 @@ class Trial:
         self.given, self.game, self.setting = function, game, setting
         self.stated, self.options = setting.stated, setting.options
         self.function = function_of(function)
-        if isinstance(function, functools.partial) and hasattr(function.func, "reader"):
-            reader = function.func.reader  # It was loaded as a player, with its options.
+        if isinstance(function, functools.partial) and hasattr(function.func, "turnkit_reader"):
+            reader = function.func.turnkit_reader  # It was loaded as a player, with its options.
             self.function = reader.policy.function
             self.stated, self.options = reader.split_options(function.keywords)
         self.forms: dict[int, Form | None] = {}
