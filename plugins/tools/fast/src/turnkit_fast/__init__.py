@@ -6,7 +6,8 @@ Nothing here imports LLVM until a large job asks for compiled search.
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from turnkit import Game, Unsupported, hookimpl
+from turnkit import Game, hookimpl
+from turnkit_fast.offer import compiled_search
 
 if TYPE_CHECKING:
     from turnkit_fast.search import Search
@@ -14,14 +15,7 @@ if TYPE_CHECKING:
 
 @hookimpl
 def turnkit_compile(game: Game[Any, Any]) -> "Search":
-    try:
-        from turnkit_fast.search import Search
-    except Exception as error:
-        raise Unsupported(
-            f"The compiler can't be loaded ({error}). It needs llvmlite, which has no build for "
-            "some systems; set TURNKIT_DISABLE=fast there."
-        ) from error
-    return Search(game)
+    return compiled_search(game)
 
 
 @hookimpl(trylast=True)  # If another plugin registers this name, it keeps the name.

@@ -70,12 +70,12 @@ def _compile(
     work: int,
     is_guarded: bool,
 ) -> cache.Item:
-    from turnkit_fast.compiler import generating, program  # Only a cold cache needs them.
+    from turnkit_fast.compiler import driver, generating
 
     effort, code = Effort(work), b""
     notes = {"refusals": {}, "is_for_one_process": False, "needs_stored_order": False}
     try:
-        module = program.translate(entries, shapes, widths, effort, is_guarded=is_guarded)
+        module = driver.translate(entries, shapes, widths, effort, is_guarded=is_guarded)
         notes |= {"refusals": module.refusals, "is_for_one_process": module.is_for_one_process}
         if len(module.refusals) < len(entries):
             code = generating.machine_code(module.text, effort)

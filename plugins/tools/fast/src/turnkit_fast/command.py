@@ -7,7 +7,7 @@ import typer
 
 from turnkit import Game, Terminal, Unsupported
 from turnkit.toolkit import command_for
-from turnkit_fast import turnkit_compile
+from turnkit_fast.offer import compiled_search
 
 
 @command_for("game authors")
@@ -20,7 +20,7 @@ def compile_(
     began, reason, speedup = time.perf_counter(), None, None
     try:
         with terminal.progress("compiling"):
-            search = turnkit_compile(game)
+            search = compiled_search(game)
             search.prepare()
             seconds = time.perf_counter() - began
             speedup = search.speedup()

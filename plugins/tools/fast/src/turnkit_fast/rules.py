@@ -15,10 +15,10 @@ from turnkit_fast.compiler.effort import Effort
 from turnkit_fast.compiler.errors import Refusal
 from turnkit_fast.compiler.interface import Entry, Widths
 from turnkit_fast.compiler.layout import Layout
-from turnkit_fast.compiler.learning import ShapeLearner
 from turnkit_fast.compiler.library.set_tables import MAX_CODE
 from turnkit_fast.compiler.native import Routine
 from turnkit_fast.compiler.packing import Misfit, Packer
+from turnkit_fast.compiler.shapes import ShapeLearner
 from turnkit_fast.compiler.types import FLOAT, WORD, Const, Struct, Type
 from turnkit_fast.fingerprint import fingerprint
 from turnkit_fast.positions import OVER, Dice, Position, position_class

@@ -2,10 +2,9 @@
 
 import functools
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
 from turnkit_fast.compiler import (
-    calls,
     conversion,
     folding,
     memo,
@@ -15,38 +14,14 @@ from turnkit_fast.compiler import (
     structs,
     symbols,
 )
-from turnkit_fast.compiler.builder import Builder, Value, const
+from turnkit_fast.compiler.builder import Builder
 from turnkit_fast.compiler.cache_keys import CACHED
 from turnkit_fast.compiler.errors import SIDE_EFFECT
 from turnkit_fast.compiler.library import registry, stand_ins
+from turnkit_fast.compiler.methods import Super, bound, builtin_method
 from turnkit_fast.compiler.records import ABSENT
-from turnkit_fast.compiler.types import Keywords, Method, Object, Record, Struct, Symbol
-
-
-class BuiltinMethod:
-    """A method of one of Python's own classes, by name."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-
-
-class Super(NamedTuple):
-    after: type
-    receiver: Any
-
-
-_builtin_method = functools.cache(BuiltinMethod)
-
-
-def bound(function: Any, receiver: Value) -> Value:
-    return memory.record([const(function), receiver], Method, Method._fields)
-
-
-def special(b: Builder, value: Value, name: str) -> Value | None:
-    """The method behind an operator, if an author or the library has written one."""
-    cls = symbols.class_of(value)
-    method = records.written(cls, name) or registry.method(cls, name)
-    return bound(method, value) if method else None
+from turnkit_fast.compiler.types import Keywords, Object, Record, Struct, Symbol
+from turnkit_fast.compiler.values import Value, const
 
 
 def get(b: Builder, value: Value, name: str) -> Value:
@@ -132,7 +107,7 @@ def _from_class(b: Builder, value: Value, name: str, found: Any) -> Value:
     if isinstance(registry.method(cls, name), property):
         found = registry.method(cls, name)
     if isinstance(found, property) and found.fget:
-        return calls.call(b, const(found.fget), [value])
+        return b.call(const(found.fget), [value])
     if isinstance(found, functools.cached_property):
         return memo.call_property(b, found.func, value)
     if isinstance(found, staticmethod):
@@ -147,12 +122,12 @@ def _from_class(b: Builder, value: Value, name: str, found: Any) -> Value:
         return bound(found, value)
     if found is ABSENT:
         if method := records.written(cls, "__getattr__"):
-            return calls.call(b, const(method), [value, const(name)])
+            return b.call(const(method), [value, const(name)])
         b.fail(b.stop(f"a {cls.__name__} has no attribute {name}"))
     if not hasattr(type(found), "__get__"):
         return const(found)
     if callable(found):
-        return bound(_builtin_method(name), value)
+        return bound(builtin_method(name), value)
     raise b.refusal(f"the attribute {name} of a {cls.__name__} can't be compiled")
 
 
@@ -170,7 +145,7 @@ def _assign(b: Builder, target: Value, name: str, value: Value) -> None:
     if isinstance(target.type, Struct):
         structs.set_field(b, target, name, value)
     elif isinstance(found, property) and found.fset:
-        calls.call(b, const(found.fset), [target, value])
+        b.call(const(found.fset), [target, value])
     elif not isinstance(target.type, Object) or cls is list:
         raise b.refusal(SIDE_EFFECT)
     elif _has_own_setattr(target.type.cls) or isinstance(found, property):

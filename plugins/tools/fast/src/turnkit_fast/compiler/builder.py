@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import ast
-import collections
 import contextlib
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
-
-import attrs
+from typing import Any, NamedTuple, NoReturn
 
 from turnkit_fast.compiler.context import offset_of
 from turnkit_fast.compiler.errors import ERROR, UNFORESEEN, Refusal, Stop
-from turnkit_fast.compiler.source import Code
-from turnkit_fast.compiler.types import BOOL, NEVER, Const, Facts, Type
-
-if TYPE_CHECKING:
-    from turnkit_fast.compiler.program import Program
-    from turnkit_fast.compiler.units import Unit
+from turnkit_fast.compiler.frames import (
+    Activation,
+    Block,
+    Edge,
+    Site,
+    Variable,
+)
+from turnkit_fast.compiler.program import Program, Unit
+from turnkit_fast.compiler.types import BOOL, NEVER, Facts, Type
+from turnkit_fast.compiler.values import NONE, Value
 
 
 class Observed(NamedTuple):
@@ -50,118 +51,24 @@ class Dead(Exception):
     """Control never gets past this point, so there is nothing more to write."""
 
 
-class Value:
-    """A value of the running program: its type, and the registers that hold it."""
+class Interpreter(NamedTuple):
+    """The four steps by which the compiler recurses. The driver fills them in.
 
-    __slots__ = ("origin", "registers", "type")
+    To add two values may mean to call a method, whose statements add two values. So the lower
+    layers need the upper ones, and they reach them through the builder, without importing them.
+    """
 
-    def __init__(self, kind: Any, *registers: str) -> None:
-        self.type: Any = kind
-        self.registers = registers
-        self.origin: tuple[Value, str | None] | None = None
-        """The tuple or record that it is from, and its index; or None, for a view of the whole.
-        That is all that is known of an immutable value's identity."""
-
-    @property
-    def register(self) -> str:
-        return self.registers[0]
-
-    @property
-    def is_const(self) -> bool:
-        return isinstance(self.type, Const)
-
-    @property
-    def constant(self) -> Any:
-        return self.type.value
-
-    def holds(self, constant: object) -> bool:
-        return self.is_const and self.constant is constant
-
-
-def const(value: Any) -> Value:
-    return Value(Const(value))
-
-
-def boolean(test: str) -> Value:
-    return const(test == "true") if test in ("true", "false") else Value(BOOL, test)
-
-
-NONE = const(None)
-
-
-class Site(Facts):
-    """A place in the program, after inlining. It is the same object each time that it's written."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.children: dict[object, Site] = collections.defaultdict(Site)
-        self.carried: dict[Variable, Type | None] = {}
-        """For a loop, the variables that change in it. None if their values have no common type."""
-
-
-Variable = tuple[Site, str]
-
-
-class Frame(NamedTuple):
-    """The variables of one call."""
-
-    site: Site
-    code: Code
-    outer: Frame | None
-    repeats: bool
-    """Is the call within a loop, so that the same variables serve many calls?"""
-
-    def owner(self, name: str) -> Frame | None:
-        """The frame whose local this name is."""
-        frame: Frame | None = self
-        while frame and name not in frame.code.locals:
-            frame = None if name in frame.code.globals else frame.outer
-        return frame
-
-
-class Block:
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.lines: list[str] = []
-        self.is_discarded = False
-
-
-class Edge(NamedTuple):
-    """A way to a point that isn't written yet. It is finished once all ways there are known."""
-
-    block: Block
-    variables: dict[Variable, Value]
-    value: Value
-
-
-Label = list[Edge]
-Handler = tuple[tuple[type, ...], Label | None]
-
-
-@attrs.define(eq=False)
-class Activation:
-    """A call that is being written."""
-
-    frame: Frame
-    caller: Activation | None
-    handlers: list[Handler]
-    on_yield: Callable[[Value], None] | None = None
-    node: ast.AST | None = None
-    direct_call: tuple[ast.AST, Any] | None = None
-    """The latest call expression, and the function or method that it names, if that is known."""
-    returns: Label = attrs.Factory(list)
-    loops: list[tuple[Label, Label]] = attrs.Factory(list)
-    """Where `break` and `continue` lead."""
-
-    def chain(self) -> Iterator[Activation]:
-        activation: Activation | None = self
-        while activation:
-            yield activation
-            activation = activation.caller
+    convert: Callable[[Builder, Value, Type], Value]
+    call: Callable[[Builder, Value, list[Value], dict[str, Value]], Value]
+    call_function: Callable[[Builder, Any, list[Value], dict[str, Value]], Value]
+    execute: Callable[[Builder, list[ast.stmt]], None]
 
 
 class Builder:
-    def __init__(self, program: Program, unit: Unit, activation: Activation) -> None:
+    def __init__(
+        self, program: Program, unit: Unit, activation: Activation, interpreter: Interpreter
+    ) -> None:
+        self.interpreter = interpreter
         self.program, self.types, self.layout = program, program.types, program.layout
         self.spend = program.effort.spend
         self.activation = self.outermost = activation
@@ -222,6 +129,26 @@ class Builder:
             self.do(call)
             return ""
         return self.emit(call)
+
+    # Calls to the upper layers.
+
+    def convert(self, value: Value, target: Type) -> Value:
+        """Return the same value, held as the type `target`. If it doesn't fit, a guard fails."""
+        return self.interpreter.convert(self, value, target)
+
+    def call(
+        self, callee: Value, arguments: list[Value], keywords: dict[str, Value] | None = None
+    ) -> Value:
+        """Write a call of any callable value, and return its result."""
+        return self.interpreter.call(self, callee, arguments, keywords or {})
+
+    def call_library(self, function: Any, *arguments: Value) -> Value:
+        """Write a call of a function of the compiler's `library`, and return its result."""
+        return self.interpreter.call_function(self, function, list(arguments), {})
+
+    def execute(self, statements: list[ast.stmt]) -> None:
+        """Write the code for these statements."""
+        self.interpreter.execute(self, statements)
 
     # Giving up.
 

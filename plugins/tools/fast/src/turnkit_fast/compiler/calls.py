@@ -8,25 +8,27 @@ from types import BuiltinMethodType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from turnkit_fast.compiler import (
-    attributes,
     classes,
     flow,
     folding,
     functions,
+    inlining,
     integers,
     memo,
     memory,
+    methods,
     records,
     sequences,
     structs,
     symbols,
 )
-from turnkit_fast.compiler.builder import Builder, Value, const
+from turnkit_fast.compiler.builder import Builder
 from turnkit_fast.compiler.cache_keys import CACHED
 from turnkit_fast.compiler.closures import Closure
 from turnkit_fast.compiler.errors import SIDE_EFFECT
 from turnkit_fast.compiler.library import registry
 from turnkit_fast.compiler.types import Method, Record, Signature, Symbol
+from turnkit_fast.compiler.values import Value, const
 
 Keywords = dict[str, Value]
 _MAX_SPREAD = 12
@@ -47,10 +49,6 @@ def intrinsic(*functions: Any, by_class: bool = False) -> Callable[[Intrinsic], 
     return register
 
 
-def library(b: Builder, function: Any, *arguments: Value) -> Value:
-    return functions.call(b, function, list(arguments), {})
-
-
 def call(
     b: Builder, callee: Value, arguments: list[Value], keywords: Keywords | None = None
 ) -> Value:
@@ -60,19 +58,19 @@ def call(
     if isinstance(kind, Symbol):
         return symbols.by_constant(b, callee, lambda one: call(b, one, arguments, named))
     if symbols.is_mixed(callee):
-        return memory.by_variant(b, callee, lambda one: call(b, one, arguments, named))
+        return flow.by_variant(b, callee, lambda one: call(b, one, arguments, named))
     if isinstance(kind, Record) and kind.cls is Method:
         function, receiver = memory.fields(b, callee)
         return call(b, function, [receiver, *arguments], named)
     if isinstance(kind, Signature):
         return structs.call(b, callee, arguments)
-    if (method := attributes.special(b, callee, "__call__")) is None:
+    if (method := methods.special(b, callee, "__call__")) is None:
         b.fail(TypeError)
     return call(b, method, arguments, named)
 
 
 def _call_constant(b: Builder, callee: Any, arguments: list[Value], keywords: Keywords) -> Value:
-    if isinstance(callee, attributes.BuiltinMethod):
+    if isinstance(callee, methods.BuiltinMethod):
         return _call_method(b, callee.name, arguments, keywords)
     if isinstance(callee, FunctionType | BuiltinMethodType | type) or _is_slot(callee):
         result = None if keywords else _precomputed(b, callee, arguments)
@@ -104,7 +102,7 @@ def _call_constant(b: Builder, callee: Any, arguments: list[Value], keywords: Ke
         return call(b, const(method), [const(callee), *arguments], keywords)
     if not callable(callee):
         b.fail(TypeError)
-    raise unsupported(b, callee)
+    raise classes.unsupported(b, callee)
 
 
 def _call_intrinsic(
@@ -132,15 +130,6 @@ def takes(function: Callable[..., Any], count: int, *keywords: str) -> bool:
 
 def _is_slot(callee: Any) -> bool:
     return hasattr(type(callee), "__objclass__")
-
-
-def unsupported(b: Builder, callee: Any) -> Exception:
-    name = getattr(callee, "__name__", type(callee).__name__)
-    module = getattr(callee, "__module__", None) or type(getattr(callee, "__self__", 0)).__module__
-    if name in ("print", "input", "open") or module == "random":
-        return b.refusal(f"{name}() has a side effect, and rules with side effects run plain")
-    prefix = "" if module == "builtins" else f"{module.lstrip('_')}."
-    return b.refusal(f"{prefix}{name}() can't be compiled")
 
 
 def _precomputed(b: Builder, function: Any, arguments: list[Value]) -> Value | None:
@@ -197,8 +186,8 @@ def call_spread(b: Builder, callee: Value, items: Value, keywords: Keywords) -> 
     too_many = b.stop(f"a call with more than {_MAX_SPREAD} arguments can't be compiled")
     function, first = _resolved(b, callee)
     if function and count.type.high > 3:
-        code, _, defaults = functions.describe(b, function)
-        names = functions.positional(code)
+        code, _, defaults = inlining.describe(b, function)
+        names = inlining.positional(code)
         rest = code.arguments.vararg
         if rest and len(names) == len(first) and keywords.keys() <= defaults.keys():
             bound = defaults | keywords | dict(zip(names, first, strict=True)) | {rest.arg: items}
@@ -230,7 +219,7 @@ def _resolved(b: Builder, callee: Value) -> tuple[Any, list[Value]]:
     if not callee.is_const or type(callee.constant).__hash__ is None:
         return None, []
     function = registry.FUNCTIONS.get(callee.constant, callee.constant)
-    if isinstance(function, attributes.BuiltinMethod):
+    if isinstance(function, methods.BuiltinMethod):
         function = registry.method(symbols.class_of(first[0]), function.name)
     is_plain = records.is_written(function) and function not in _INTRINSICS
     return function if is_plain else None, first

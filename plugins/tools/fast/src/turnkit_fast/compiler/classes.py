@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from turnkit_fast.compiler import attributes, calls, folding, memory, objects, records, symbols
-from turnkit_fast.compiler.builder import Builder, Value, const
+from turnkit_fast.compiler import attributes, folding, memory, objects, records, symbols
+from turnkit_fast.compiler.builder import Builder
 from turnkit_fast.compiler.library import builtins
 from turnkit_fast.compiler.records import ABSENT
+from turnkit_fast.compiler.values import Value, const
 
 Keywords = dict[str, Value]
 
@@ -59,7 +60,7 @@ def construct(b: Builder, cls: Any, arguments: list[Value], keywords: Keywords) 
     if issubclass(cls, enum.Enum) and len(arguments) == 1:
         members = b.program.keep({member.value: member for member in cls}, cls)
         member = folding.tabulated(b, cls, arguments)
-        return member or calls.library(b, builtins.member, members, arguments[0])
+        return member or b.call_library(builtins.member, members, arguments[0])
     if inspect.isabstract(cls):
         b.fail(TypeError)
     is_declared = records.declared_fields(cls) is not None
@@ -68,11 +69,11 @@ def construct(b: Builder, cls: Any, arguments: list[Value], keywords: Keywords) 
         records.is_standard(cls.__module__) or records.written(type(cls), "__call__")
     )
     if not (is_declared or is_ordinary) or any(records.written(cls, name) for name in special):
-        raise calls.unsupported(b, cls)
+        raise unsupported(b, cls)
     if is_declared and not records.written(cls, "__init__"):
         return _from_fields(b, cls, arguments, keywords)
     instance = objects.new(b, cls)
-    calls.call(b, const(records.find(cls, "__init__")), [instance, *arguments], keywords)
+    b.call(const(records.find(cls, "__init__")), [instance, *arguments], keywords)
     return _finished(b, instance)
 
 
@@ -84,7 +85,7 @@ def _from_fields(b: Builder, cls: Any, arguments: list[Value], keywords: Keyword
         b.fail(TypeError)
     fields = _fields(b, cls)
     if given.keys() - {field.parameter for field in fields}:
-        raise calls.unsupported(b, cls)
+        raise unsupported(b, cls)
     after = records.written(cls, "__attrs_post_init__" if attrs.has(cls) else "__post_init__")
     is_direct = records.is_record(cls) and not after and not any(f.takes_self for f in fields)
     instance = None if is_direct else objects.new(b, cls)
@@ -93,24 +94,22 @@ def _from_fields(b: Builder, cls: Any, arguments: list[Value], keywords: Keyword
         if field.parameter in given:
             value = given[field.parameter]
         elif field.factory:
-            value = calls.call(
-                b, const(field.factory), [instance] if instance and field.takes_self else []
+            value = b.call(
+                const(field.factory), [instance] if instance and field.takes_self else []
             )
         elif field.default is ABSENT:
             continue
         else:
             value = const(field.default)
-        values[field.name] = (
-            calls.call(b, const(field.converter), [value]) if field.converter else value
-        )
+        values[field.name] = b.call(const(field.converter), [value]) if field.converter else value
         if instance:
             objects.set_field(b, instance, field.name, values[field.name])
     if instance is None:
         if len(values) < len(fields):
-            raise calls.unsupported(b, cls)
+            raise unsupported(b, cls)
         return memory.record(list(values.values()), cls, tuple(values))
     if after:
-        calls.call(b, const(after), [instance])
+        b.call(const(after), [instance])
     return _finished(b, instance)
 
 
@@ -138,3 +137,12 @@ def replace(b: Builder, instance: Value, /, **changes: Value) -> Value:
         return construct(b, cls, [], kept | changes)
 
     return symbols.by_class(b, instance, rebuild)
+
+
+def unsupported(b: Builder, callee: Any) -> Exception:
+    name = getattr(callee, "__name__", type(callee).__name__)
+    module = getattr(callee, "__module__", None) or type(getattr(callee, "__self__", 0)).__module__
+    if name in ("print", "input", "open") or module == "random":
+        return b.refusal(f"{name}() has a side effect, and rules with side effects run plain")
+    prefix = "" if module == "builtins" else f"{module.lstrip('_')}."
+    return b.refusal(f"{prefix}{name}() can't be compiled")

@@ -1,17 +1,15 @@
 """Nested functions and generators, which are constants to the compiler while their frame lasts."""
 
-from turnkit_fast.compiler.builder import Builder, Frame, Site, Value
 from turnkit_fast.compiler.errors import Refusal
+from turnkit_fast.compiler.frames import Callee, Frame, Site
 from turnkit_fast.compiler.learning import Transient
 from turnkit_fast.compiler.source import Code
 from turnkit_fast.compiler.types import BOOL
+from turnkit_fast.compiler.values import Value
 
 RESUMABLE = "<resumable>"
 OUTLIVED = "<outlived>"
 """Marks a frame whose variables a stored function may need after it has returned."""
-
-Callee = tuple[Code, Frame | None]
-"""A function's code, and the frame that it was defined in."""
 
 
 class Closure(Transient):
@@ -34,8 +32,10 @@ class Generator(Transient):
     """A generator that has not started. Its body is written where it is consumed, as a loop around
     the consumer. If it is used in any other way, it is made again as a resumable one."""
 
-    def __init__(self, b: Builder, callee: Callee, arguments: dict[str, Value], site: Site) -> None:
-        self.callee, self.arguments, self.site, self.loop = callee, arguments, site, b.loop
+    def __init__(
+        self, callee: Callee, arguments: dict[str, Value], site: Site, loop: Site | None
+    ) -> None:
+        self.callee, self.arguments, self.site, self.loop = callee, arguments, site, loop
         self.is_used = False
 
     def keep(self) -> None:

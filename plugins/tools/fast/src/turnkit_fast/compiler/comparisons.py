@@ -5,52 +5,26 @@ import operator
 
 from turnkit_fast.compiler import (
     attributes,
-    calls,
+    conditions,
     floats,
     flow,
     folding,
     integers,
     memory,
+    methods,
     objects,
     operators,
     records,
     sequences,
     symbols,
 )
-from turnkit_fast.compiler.builder import Builder, Value, boolean, const
+from turnkit_fast.compiler.builder import Builder
 from turnkit_fast.compiler.library import builtins, stand_ins, strings
 from turnkit_fast.compiler.library import sequences as sequence_library
-from turnkit_fast.compiler.types import BOOL, SHARED, Const, Object, Symbol, is_flat
+from turnkit_fast.compiler.types import SHARED, Const, Object, Symbol, is_flat
+from turnkit_fast.compiler.values import Value, boolean, const
 
 _MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
-
-
-def truth(b: Builder, value: Value) -> str:
-    if value.type is BOOL:
-        return value.register
-    if value.is_const and type(value.constant) is bool:
-        return "true" if value.constant else "false"
-    return truth(b, symbols.by_class(b, value, lambda one: _truth(b, one)))
-
-
-def _truth(b: Builder, value: Value) -> Value:
-    cls = symbols.class_of(value)
-    for name in ("__bool__", "__len__"):
-        if (not value.is_const or records.written(cls, name)) and (
-            method := attributes.special(b, value, name)
-        ):
-            return boolean(truth(b, calls.call(b, method, [])))
-    if not (hasattr(cls, "__bool__") or hasattr(cls, "__len__")):
-        return const(True)
-    if value.is_const or isinstance(value.type, Symbol):
-        if known := folding.tabulated(b, bool, [value]):
-            return known
-    if cls is bool:
-        return value
-    number = sequences.length(b, value) if operators.base_class(value) else value
-    if not operators.is_number(number):
-        raise b.refusal(f"the truth of a {cls.__name__} can't be compiled")
-    return compare(b, "ne", number, const(0))
 
 
 def compare(b: Builder, name: str, left: Value, right: Value) -> Value:
@@ -89,32 +63,32 @@ def _same_symbol(b: Builder, left: Value, right: Value, *, by_equality: bool) ->
 
 def _compare(b: Builder, name: str, left: Value, right: Value) -> Value:
     classes = [symbols.class_of(left), symbols.class_of(right)]
-    if operators.is_number(left) and operators.is_number(right):
+    if symbols.is_number(left) and symbols.is_number(right):
         known = folding.folded(b, getattr(operator, name), [left, right])
         test = floats.compare if float in classes else integers.compare
         return known or boolean(test(b, name, left, right))
-    methods = [(left, f"__{name}__", right), (right, f"__{_MIRRORED[name]}__", left)]
+    attempts = [(left, f"__{name}__", right), (right, f"__{_MIRRORED[name]}__", left)]
     if classes[0] is not classes[1] and issubclass(classes[1], classes[0]):
-        methods.reverse()  # A subclass is asked first.
-    if _is_answered_by_builtin(*methods[0]):
-        methods = methods[:1]
+        attempts.reverse()  # A subclass is asked first.
+    if _is_answered_by_builtin(*attempts[0]):
+        attempts = attempts[:1]
     if name == "ne" and not any(records.written(cls, "__ne__") for cls in classes):
         if any(issubclass(cls, tuple) and records.written(cls, "__eq__") for cls in classes):
             raise b.refusal("'!=' ignores a tuple's own __eq__, and can't be compiled")
-        return boolean(integers.negated(b, truth(b, compare(b, "eq", left, right))))
-    if not any(records.written(symbols.class_of(v), method) for v, method, _ in methods):
+        return boolean(integers.negated(b, conditions.truth(b, compare(b, "eq", left, right))))
+    if not any(records.written(symbols.class_of(v), method) for v, method, _ in attempts):
         if name == "eq" and (same := _same_symbol(b, left, right, by_equality=True)):
             return boolean(same)
         if _choices(left) and _choices(right):
             if known := folding.tabulated(b, getattr(operator, name), [left, right]):
                 return known
-    return operators.by_methods(b, methods, lambda: _on_builtins(b, name, left, right))
+    return operators.by_methods(b, attempts, lambda: _on_builtins(b, name, left, right))
 
 
 def _is_answered_by_builtin(receiver: Value, method: str, argument: Value) -> bool:
     """Does a method that the receiver has from Python answer, so that no other is asked?"""
     mine, theirs = symbols.class_of(receiver), symbols.class_of(argument)
-    base = operators.base_class(receiver)
+    base = symbols.base_class(receiver)
     is_accepted = operators.takes_as_number(mine, theirs) or (base and issubclass(theirs, base))
     return bool(is_accepted) and not records.written(mine, method)
 
@@ -123,8 +97,8 @@ def _on_builtins(b: Builder, name: str, left: Value, right: Value) -> Value:
     bare = [symbols.demoted(b, left), symbols.demoted(b, right)]
     if bare != [left, right]:
         return compare(b, name, *bare)
-    cls, base = symbols.class_of(left), operators.base_class(left)
-    if base and base is operators.base_class(right):
+    cls, base = symbols.class_of(left), symbols.base_class(left)
+    if base and base is symbols.base_class(right):
         return _on_sequences(b, name, left, right)
     if cls is symbols.class_of(right) and records.find(cls, f"__{name}__") is not getattr(
         object, f"__{name}__"
@@ -166,12 +140,10 @@ def _on_sequences(b: Builder, name: str, left: Value, right: Value) -> Value:
         if (test := _without_branches(b, name, list(pairs))) is not None:
             return boolean(test)
     if name == "eq":
-        return calls.library(b, sequence_library.equal, *_as_items(b, left, right))
+        return b.call_library(sequence_library.equal, *_as_items(b, left, right))
     if symbols.class_of(left) is str:
-        return compare(
-            b, name, calls.library(b, strings.order, *_as_items(b, left, right)), const(0)
-        )
-    return calls.library(b, sequence_library.ordered, left, right, const(getattr(operator, name)))
+        return compare(b, name, b.call_library(strings.order, *_as_items(b, left, right)), const(0))
+    return b.call_library(sequence_library.ordered, left, right, const(getattr(operator, name)))
 
 
 def _as_items(b: Builder, *values: Value) -> list[Value]:
@@ -181,17 +153,17 @@ def _as_items(b: Builder, *values: Value) -> list[Value]:
 def _without_branches(b: Builder, name: str, pairs: list[tuple[Value, Value]]) -> str | None:
     """Compares short tuples of simple items all at once, where stopping early gains nothing."""
     values = [value for pair in pairs for value in pair]
-    if name != "eq" and any(symbols.is_mixed(v) or not operators.is_number(v) for v in values):
+    if name != "eq" and any(symbols.is_mixed(v) or not symbols.is_number(v) for v in values):
         return None
-    if not all(is_flat(v.type) and not (v.is_const and operators.base_class(v)) for v in values):
+    if not all(is_flat(v.type) and not (v.is_const and symbols.base_class(v)) for v in values):
         return None
     if any(symbols.may_have_own(b, value, "__eq__") for value in values):
         return None
     test = "true" if name in ("eq", "le", "ge") else "false"
     for x, y in reversed(pairs):
-        test = integers.both(b, truth(b, compare(b, "eq", x, y)), test)
+        test = integers.both(b, conditions.truth(b, compare(b, "eq", x, y)), test)
         if name != "eq":
-            before = truth(b, compare(b, name[0] + "t", x, y))
+            before = conditions.truth(b, compare(b, name[0] + "t", x, y))
             test = b.emit(f"or i1 {before}, {test}")
     return test
 
@@ -243,7 +215,7 @@ def _identical(b: Builder, left: Value, right: Value) -> Value:
         b.guard(is_known, b.stop(f"comparing two shared {cls.__name__}s can't be compiled"))
         return boolean(is_same)
     unknown = b.stop(f"'is' between equal values of the class {cls.__name__} can't be compiled")
-    b.guard(truth(b, compare(b, "ne", left, right)), unknown)
+    b.guard(conditions.truth(b, compare(b, "ne", left, right)), unknown)
     return const(False)
 
 
@@ -256,8 +228,8 @@ def contains(b: Builder, container: Value, item: Value) -> Value:
             if known := folding.tabulated(b, operator.contains, [one, item]):
                 return known
         one = symbols.demoted(b, one)
-        if method := attributes.special(b, one, "__contains__"):
-            return boolean(truth(b, calls.call(b, method, [item])))
-        return calls.library(b, builtins.contains, one, item)
+        if method := methods.special(b, one, "__contains__"):
+            return boolean(conditions.truth(b, b.call(method, [item])))
+        return b.call_library(builtins.contains, one, item)
 
     return symbols.by_class(b, container, search)

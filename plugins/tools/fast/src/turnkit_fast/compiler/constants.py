@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from turnkit_fast.compiler import lists, objects, records, set_slots
-from turnkit_fast.compiler.builder import Builder, Value
+from turnkit_fast.compiler.bit_members import packing_of
+from turnkit_fast.compiler.builder import Builder
 from turnkit_fast.compiler.errors import MISFIT
 from turnkit_fast.compiler.layout import Slot
-from turnkit_fast.compiler.learning import packing_of
 from turnkit_fast.compiler.library import set_tables, stand_ins
 from turnkit_fast.compiler.packing import Misfit, variant_of
 from turnkit_fast.compiler.types import (
@@ -23,6 +23,7 @@ from turnkit_fast.compiler.types import (
     Type,
     Union,
 )
+from turnkit_fast.compiler.values import Value
 
 Operand = int | float | str
 """A number, or the name of a table."""

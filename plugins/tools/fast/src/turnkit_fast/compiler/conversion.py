@@ -2,21 +2,11 @@
 
 from typing import Any
 
-from turnkit_fast.compiler import (
-    calls,
-    constants,
-    flow,
-    integers,
-    memory,
-    objects,
-    sequences,
-    symbols,
-)
-from turnkit_fast.compiler.builder import Builder, Value
+from turnkit_fast.compiler import constants, flow, integers, memory, objects, sequences, symbols
+from turnkit_fast.compiler.builder import Builder
 from turnkit_fast.compiler.errors import MISFIT
 from turnkit_fast.compiler.library import strings
 from turnkit_fast.compiler.types import (
-    NEVER,
     Const,
     Int,
     Object,
@@ -28,16 +18,17 @@ from turnkit_fast.compiler.types import (
     family,
     variants,
 )
+from turnkit_fast.compiler.values import Value
 
 
 def convert(b: Builder, value: Value, target: Type) -> Value:
     kind = value.type
-    if kind == target or is_held_alike(b, kind, target):
+    if kind == target or memory.is_held_alike(b, kind, target):
         return Value(target, *value.registers)
     if isinstance(kind, Const):
         return constants.in_registers(b, kind.value, target)
     if isinstance(kind, Union):
-        converted = memory.by_variant(b, value, lambda variant: convert(b, variant, target))
+        converted = flow.by_variant(b, value, lambda variant: convert(b, variant, target))
         return convert(b, converted, target)
     if isinstance(kind, Symbol):
         return _from_symbol(b, value, target)
@@ -52,7 +43,7 @@ def convert(b: Builder, value: Value, target: Type) -> Value:
         return _to_seq(b, value, target)
     if isinstance(target, Symbol):
         words = {c.value: c.value for c in target.choices if type(c.value) is str}
-        return convert(b, calls.library(b, strings.interned, value, b.program.keep(words)), target)
+        return convert(b, b.call_library(strings.interned, value, b.program.keep(words)), target)
     b.fail(MISFIT)
 
 
@@ -75,30 +66,6 @@ def tagged(b: Builder, value: Value, target: Union) -> Value:
         unused = ["zeroinitializer"] * len(b.layout.slots(variant))
         registers += value.registers if variant == value.type else unused
     return Value(target, *registers)
-
-
-def is_held_alike(b: Builder, kind: Any, target: Any) -> bool:
-    """Is every value of `kind` also one of `target`, in the same registers and bytes?"""
-    if kind == target:
-        return True
-    if type(kind) is not type(target):
-        return False
-    if isinstance(kind, Record | Seq) and family(kind) != family(target):
-        return False
-    if isinstance(kind, Seq):
-        return kind.length.within(target.length) and (
-            kind.item is NEVER or is_held_alike(b, kind.item, target.item)
-        )
-    if isinstance(kind, Record | Union):
-        mine, theirs = (
-            each.items if isinstance(each, Record) else each.variants for each in (kind, target)
-        )
-        return len(mine) == len(theirs) and all(map(is_held_alike, [b] * len(mine), mine, theirs))
-    if isinstance(kind, Int | Symbol):
-        fits = kind.within(target) if isinstance(kind, Int) else kind.choices <= target.choices
-        mine, theirs = ([slot[:2] for slot in b.layout.slots(each)] for each in (kind, target))
-        return fits and mine == theirs
-    return False
 
 
 def _from_symbol(b: Builder, value: Value, target: Type) -> Value:
@@ -134,40 +101,11 @@ def _to_record(b: Builder, value: Value, target: Record) -> Value:
 
 def _to_seq(b: Builder, value: Value, target: Seq) -> Value:
     count = integers.confined(b, sequences.length(b, value), target.length, MISFIT)
-    if isinstance(value.type, Seq) and is_held_alike(b, value.type.item, target.item):
+    if isinstance(value.type, Seq) and memory.is_held_alike(b, value.type.item, target.item):
         return Value(target, *value.registers)
     address = memory.allocate(b, memory.times(b, count, b.layout.size(target.item)))
-    copy_items(b, address, target.item, value)
+    sequences.copy_items(b, address, target.item, value)
     return Value(target, address, count)
-
-
-def copy_items(b: Builder, address: str, item: Type, source: Value) -> None:
-    """Write a sequence's items from `address` on, as values of the type `item`."""
-    size = b.layout.size(item)
-    if isinstance(source.type, Record):
-        for index, part in enumerate(memory.fields(b, source)):
-            memory.store(b, item, b.offset(address, index * size), part)
-        return
-    source = sequences.view(b, source)
-    kind, count = source.type, sequences.count_of(source)
-    if is_held_alike(b, kind.item, item):
-        memory.copy(b, address, source.register, memory.times(b, count, size))
-        return
-    # Without an exit in the loop, LLVM can check many ints at once.
-    all_fit = b.stack_space(1)
-    b.do(f"store i1 true, ptr {all_fit}")
-
-    def copy_one(index: Value) -> None:
-        part = sequences.item_at(b, source, index.register)
-        if isinstance(part.type, Int) and isinstance(item, Int):
-            so_far = b.emit(f"load i1, ptr {all_fit}")
-            fits = b.emit(f"and i1 {so_far}, {integers.is_within(b, part, item)}")
-            b.do(f"store i1 {fits}, ptr {all_fit}")
-            part = Value(item, integers.resized(b, part, item))
-        memory.store(b, item, b.offset(address, index.register, size), part)
-
-    flow.count_up(b, lambda: count, kind.length.high, copy_one)
-    b.guard(b.emit(f"load i1, ptr {all_fit}"), MISFIT)
 
 
 def lifted(b: Builder, value: Value) -> Value:

@@ -9,10 +9,13 @@ import collections.abc
 import contextlib
 from collections.abc import Callable
 
-from turnkit_fast.compiler import flow, functions, memory, units
-from turnkit_fast.compiler.builder import Builder, Dead, Label, Value
+from turnkit_fast.compiler import calling_convention, flow, inlining, memory
+from turnkit_fast.compiler.builder import Builder, Dead
 from turnkit_fast.compiler.errors import ERROR
+from turnkit_fast.compiler.frames import Label
+from turnkit_fast.compiler.program import Unit
 from turnkit_fast.compiler.types import ITEM, Object
+from turnkit_fast.compiler.values import Value
 
 _STATUS, _ITEM = 8, 16
 _PAUSED, _DONE, _STOPPED, _RUNNING = range(4)
@@ -26,7 +29,7 @@ declare void @llvm.coro.end(ptr, i1, token)
 """
 
 
-def start(b: Builder, unit: units.Unit, values: list[Value], operands: list[str]) -> Value:
+def start(b: Builder, unit: Unit, values: list[Value], operands: list[str]) -> Value:
     for value in values:
         memory.escape(b, value.type)
     address = memory.allocate(b, _ITEM + b.layout.size(b.fact(unit.yields, ITEM)))
@@ -35,7 +38,7 @@ def start(b: Builder, unit: units.Unit, values: list[Value], operands: list[str]
     return Value(Object(collections.abc.Iterator, unit.yields), address)
 
 
-def write(b: Builder, unit: units.Unit, arguments: dict[str, Value], declared: list[str]) -> str:
+def write(b: Builder, unit: Unit, arguments: dict[str, Value], declared: list[str]) -> str:
     b.program.support["coroutines"] = DECLARATIONS
 
     def pause() -> None:
@@ -53,7 +56,7 @@ def write(b: Builder, unit: units.Unit, arguments: dict[str, Value], declared: l
     memory.escape(b, b.fact(unit.yields, ITEM))
     pause()
     with contextlib.suppress(Dead):
-        functions.run(b, arguments)
+        inlining.run(b, arguments)
         b.do(f"store i64 {_DONE}, ptr {b.offset('%self', _STATUS)}")
         b.do("br label %finished")
     opening = [  # The arena's top is the context's first field.
@@ -83,7 +86,7 @@ def write(b: Builder, unit: units.Unit, arguments: dict[str, Value], declared: l
     ]
     parameters = ", ".join(["ptr %context", "ptr %self", *declared])
     head = f"void @{unit.name}({parameters}) noinline nounwind presplitcoroutine"
-    return units.text(b, head, opening, ending)
+    return calling_convention.text(b, head, opening, ending)
 
 
 def for_each(b: Builder, iterator: Value, body: Callable[[Value], None]) -> None:
@@ -91,7 +94,7 @@ def for_each(b: Builder, iterator: Value, body: Callable[[Value], None]) -> None
 
     def check_status() -> None:
         status = b.emit(f"load i64, ptr {b.offset(iterator.register, _STATUS)}")
-        b.guard(b.emit(f"icmp ne i64 {status}, {_STOPPED}"), units.PASSED_ON)
+        b.guard(b.emit(f"icmp ne i64 {status}, {_STOPPED}"), calling_convention.PASSED_ON)
         b.guard(b.emit(f"icmp ne i64 {status}, {_RUNNING}"), ERROR)
         paused: Label = []
         flow.branch(b, b.emit(f"icmp eq i64 {status}, {_DONE}"), done, paused)
@@ -100,7 +103,7 @@ def for_each(b: Builder, iterator: Value, body: Callable[[Value], None]) -> None
     def turn() -> None:
         check_status()
         b.do(f"store i64 {_RUNNING}, ptr {b.offset(iterator.register, _STATUS)}")
-        with units.deeper(b):
+        with calling_convention.deeper(b):
             b.external(
                 "void", "llvm.coro.resume", f"ptr {b.emit(f'load ptr, ptr {iterator.register}')}"
             )

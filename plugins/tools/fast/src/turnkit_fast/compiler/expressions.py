@@ -10,9 +10,11 @@ from turnkit_fast.compiler import (
     attributes,
     calls,
     comparisons,
+    conditions,
     flow,
     formatting,
     functions,
+    inlining,
     integers,
     iteration,
     lists,
@@ -23,11 +25,13 @@ from turnkit_fast.compiler import (
     symbols,
     variables,
 )
-from turnkit_fast.compiler.builder import NONE, Builder, Dead, Label, Value, boolean, const
+from turnkit_fast.compiler.builder import Builder, Dead
 from turnkit_fast.compiler.closures import Closure
+from turnkit_fast.compiler.frames import Label
 from turnkit_fast.compiler.library import dicts, sets
 from turnkit_fast.compiler.source import FIRST_ITERABLE, RESULT
 from turnkit_fast.compiler.types import Keywords, Record, Symbol
+from turnkit_fast.compiler.values import NONE, Value, boolean, const
 
 OPERATORS = {
     ast.Add: "add",
@@ -88,7 +92,7 @@ def test(b: Builder, node: ast.expr, yes: Label, no: Label) -> None:
             test(b, node.values[-1], yes, no)
         else:
             counts = len(yes), len(no)
-            flow.branch(b, comparisons.truth(b, evaluate(b, node)), yes, no)
+            flow.branch(b, conditions.truth(b, evaluate(b, node)), yes, no)
             _narrow(b, node, yes[counts[0] :], no[counts[1] :])
 
 
@@ -153,7 +157,7 @@ def _binary(b: Builder, node: ast.BinOp) -> Value:
 def _unary(b: Builder, node: ast.UnaryOp) -> Value:
     operand = evaluate(b, node.operand)
     if isinstance(node.op, ast.Not):
-        return boolean(integers.negated(b, comparisons.truth(b, operand)))
+        return boolean(integers.negated(b, conditions.truth(b, operand)))
     return operators.unary(b, OPERATORS[type(node.op)], operand)
 
 
@@ -163,7 +167,7 @@ def _and_or(b: Builder, node: ast.BoolOp) -> Value:
         value = evaluate(b, operands[0])
         if len(operands) == 1:
             return value
-        is_true, rest = comparisons.truth(b, value), functools.partial(from_here, operands[1:])
+        is_true, rest = conditions.truth(b, value), functools.partial(from_here, operands[1:])
         if isinstance(node.op, ast.And):
             return flow.choose(b, is_true, rest, lambda: value)
         return flow.choose(b, is_true, lambda: memory.without(b, value, None), rest)
@@ -189,7 +193,7 @@ def _comparison(b: Builder, node: ast.Compare) -> Value:
         result = _compare(b, node.ops[index], left, right)
         if index + 1 == len(node.ops):
             return result
-        holds = comparisons.truth(b, result)
+        holds = conditions.truth(b, result)
         return flow.choose(b, holds, lambda: from_here(right, index + 1), lambda: const(False))
 
     return from_here(evaluate(b, node.left), 0)
@@ -204,7 +208,7 @@ def _compare(b: Builder, op: ast.cmpop, left: Value, right: Value) -> Value:
         return comparisons.compare(b, OPERATORS[type(op)], left, right)
     if isinstance(op, ast.Is | ast.In):
         return result
-    return boolean(integers.negated(b, comparisons.truth(b, result)))
+    return boolean(integers.negated(b, conditions.truth(b, result)))
 
 
 def _display(b: Builder, cls: type, nodes: list[ast.expr]) -> Value:
@@ -213,7 +217,7 @@ def _display(b: Builder, cls: type, nodes: list[ast.expr]) -> Value:
     run: list[Value] = []
     for node in nodes:
         if isinstance(node, ast.Starred):
-            items = calls.call(b, const(tuple), [evaluate(b, node.value)])
+            items = b.call(const(tuple), [evaluate(b, node.value)])
             if run:
                 parts.append(memory.record(run))
             parts.append(items)
@@ -241,24 +245,24 @@ def _list(b: Builder, node: ast.List) -> Value:
 def _set(b: Builder, node: ast.Set) -> Value:
     if literal := b.activation.frame.code.set_literal(node):
         members = const(literal.members)
-        return calls.library(b, sets.set_, members) if literal.is_copied else members
+        return b.call_library(sets.set_, members) if literal.is_copied else members
     if not any(isinstance(each, ast.Starred) for each in node.elts):
-        return calls.library(b, sets.set_, _display(b, tuple, node.elts))
-    result = calls.library(b, sets.set_)
+        return b.call_library(sets.set_, _display(b, tuple, node.elts))
+    result = b.call_library(sets.set_)
     for each in node.elts:
         if isinstance(each, ast.Starred):
-            calls.library(b, sets.Set.update, result, evaluate(b, each.value))
+            b.call_library(sets.Set.update, result, evaluate(b, each.value))
         else:
-            calls.library(b, sets.Set.add, result, evaluate(b, each))
+            b.call_library(sets.Set.add, result, evaluate(b, each))
     return result
 
 
 @_evaluates(ast.Dict)
 def _dict(b: Builder, node: ast.Dict) -> Value:
-    result = calls.library(b, dicts.dict_)
+    result = b.call_library(dicts.dict_)
     for key, value in zip(node.keys, node.values, strict=True):
         if key is None:
-            calls.library(b, dicts.spread, result, evaluate(b, value))
+            b.call_library(dicts.spread, result, evaluate(b, value))
         else:
             operators.set_item(b, result, evaluate(b, key), evaluate(b, value))
     return result
@@ -274,7 +278,7 @@ def _only_read(b: Builder, node: ast.expr) -> Value:
     if all(key.is_const and isinstance(key.constant, int | str) and v.is_const for key, v in pairs):
         table = {key.constant: value.constant for key, value in pairs}
         return b.program.keep(table, (dict, *(each.type for pair in pairs for each in pair)))
-    result = calls.library(b, dicts.dict_)
+    result = b.call_library(dicts.dict_)
     for pair in pairs:
         operators.set_item(b, result, *pair)
     return result
@@ -288,7 +292,7 @@ def _comprehension(b: Builder, node: Any) -> Value:
     def listed(items: Value) -> Value:
         result = lists.empty(b, lists.FIRST_ROOM)
         code = frame.code.inner(node, as_list=True)
-        functions.inline(b, (code, frame), {FIRST_ITERABLE: items, RESULT: result})
+        inlining.inline(b, (code, frame), {FIRST_ITERABLE: items, RESULT: result})
         return lists.moved(b, result)
 
     if result := order_proofs.in_any_order(b, node, iterable, listed):
@@ -300,7 +304,7 @@ def _comprehension(b: Builder, node: Any) -> Value:
     generator = functions.invoke(b, (frame.code.inner(node), frame), {FIRST_ITERABLE: iterable})
     if isinstance(node, ast.GeneratorExp):
         return generator
-    return calls.library(b, sets.set_ if isinstance(node, ast.SetComp) else dicts.dict_, generator)
+    return b.call_library(sets.set_ if isinstance(node, ast.SetComp) else dicts.dict_, generator)
 
 
 @_evaluates(ast.Lambda)
@@ -308,7 +312,7 @@ def closure(b: Builder, node: ast.Lambda | ast.FunctionDef) -> Value:
     frame = b.activation.frame
     code = frame.code.inner(node)
     site = b.new_site(node)
-    positional = functions.positional(code)
+    positional = inlining.positional(code)
     names = positional[len(positional) - len(node.args.defaults) :]
     names += [each.arg for each in node.args.kwonlyargs]
     for name, default in zip(names, [*node.args.defaults, *node.args.kw_defaults], strict=True):
@@ -334,7 +338,7 @@ def _call(b: Builder, node: ast.Call) -> Value:
             b.activation.direct_call = (node, calls.function_of(b, callee))
             if is_spread:
                 return calls.call_spread(b, callee, items[0], keywords)
-            return calls.call(b, callee, items, keywords)
+            return b.call(callee, items, keywords)
         (name, value), rest = pairs[0], pairs[1:]
         if isinstance(name.type, Symbol):
             return symbols.by_constant(b, name, lambda one: call([(one, value), *rest], keywords))

@@ -2,9 +2,10 @@
 
 import math
 
-from turnkit_fast.compiler import conversion, integers
-from turnkit_fast.compiler.builder import Builder, Value
+from turnkit_fast.compiler import integers
+from turnkit_fast.compiler.builder import Builder
 from turnkit_fast.compiler.types import FLOAT, WORD, Int
+from turnkit_fast.compiler.values import Value
 
 EXACT = Int(-(2**53), 2**53)
 """The ints that a float holds exactly."""
@@ -23,7 +24,7 @@ def as_float(b: Builder, value: Value, bounds: Int = WORD) -> str:
     if is_float(value):
         if value.is_const and math.isnan(value.constant):
             b.fail(b.stop(_INEXACT))
-        return conversion.convert(b, value, FLOAT).register
+        return b.convert(value, FLOAT).register
     if not b.program.is_guarded:
         bounds = WORD
     return b.emit(f"sitofp i64 {integers.confined(b, value, bounds, b.stop(_INEXACT))} to double")

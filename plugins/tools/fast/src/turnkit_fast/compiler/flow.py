@@ -4,10 +4,12 @@ import contextlib
 from collections.abc import Callable, Iterable
 from typing import NoReturn
 
-from turnkit_fast.compiler import conversion, memory
-from turnkit_fast.compiler.builder import NONE, Builder, Dead, Edge, Label, Site, Value, Variable
+from turnkit_fast.compiler import memory
+from turnkit_fast.compiler.builder import Builder, Dead
 from turnkit_fast.compiler.errors import NO_FUEL, Refusal
-from turnkit_fast.compiler.types import Int, Type
+from turnkit_fast.compiler.frames import Edge, Label, Site, Variable
+from turnkit_fast.compiler.types import Int, Type, Union
+from turnkit_fast.compiler.values import NONE, Value, const
 
 Arm = Callable[[], Value | None]
 
@@ -85,7 +87,7 @@ def _merge_variables(
 
 def _converted(b: Builder, values: Iterable[Value], kinds: Iterable[Type]) -> list[str]:
     pairs = zip(values, kinds, strict=False)
-    return [r for value, kind in pairs for r in conversion.convert(b, value, kind).registers]
+    return [r for value, kind in pairs for r in b.convert(value, kind).registers]
 
 
 def _new_values(b: Builder, kinds: Iterable[Type]) -> list[Value]:
@@ -236,3 +238,16 @@ def burn_fuel(b: Builder, amount: str = "1") -> None:
         left = b.emit(f"sub i64 {b.emit(f'load i64, ptr {address}')}, {amount}")
         b.do(f"store i64 {left}, ptr {address}")
         b.guard(b.emit(f"icmp sgt i64 {left}, 0"), NO_FUEL)
+
+
+def by_variant(b: Builder, value: Value, then: Callable[[Value], Value | None]) -> Value:
+    """Branch on a union's tag, and go on with the variant that it holds."""
+    if not isinstance(value.type, Union):
+        return then(value) or const(None)
+    kinds, tag = value.type.variants, value.register
+
+    def arm(kind: Type, variant: Value) -> tuple[Callable[[], str], Arm]:
+        return lambda: b.emit(f"icmp eq i64 {tag}, {b.layout.tag(kind)}"), lambda: then(variant)
+
+    arms = list(map(arm, kinds, memory.pieces_of(b, kinds, value.registers[1:])))
+    return cases(b, arms[:-1], arms[-1][1])

@@ -6,12 +6,13 @@ import operator
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NoReturn
 
-from turnkit_fast.compiler import constants, conversion, integers, memory, records
-from turnkit_fast.compiler.builder import Builder, Observed, Value, const
+from turnkit_fast.compiler import constants, integers, memory, records
+from turnkit_fast.compiler.builder import Builder, Observed
 from turnkit_fast.compiler.errors import ERROR, NO_MEMORY, Refusal
 from turnkit_fast.compiler.learning import Transient
 from turnkit_fast.compiler.set_slots import has_fixed_order, sets_in
 from turnkit_fast.compiler.types import BOOL, Const, Int, Record, Symbol, Type
+from turnkit_fast.compiler.values import Value, const
 
 MAX_TABLE = 600
 MAX_CONSTANT = 1_000_000
@@ -104,7 +105,7 @@ def _shows_salted_order(values: Sequence[Value], results: list[Any]) -> bool:
 
 def look_up(b: Builder, index: str, values: list[Any], kind: Type) -> Value:
     if index == "0":
-        return conversion.convert(b, const(values[0]), kind)
+        return b.convert(const(values[0]), kind)
     address = b.offset(constants.table(b, values, kind), index, b.layout.size(kind))
     return memory.load(b, kind, address)
 

@@ -5,10 +5,11 @@ import string
 from collections.abc import Callable
 from typing import Any
 
-from turnkit_fast.compiler import attributes, calls, folding, sequences, symbols
-from turnkit_fast.compiler.builder import Builder, Value, const
+from turnkit_fast.compiler import folding, methods, sequences, symbols
+from turnkit_fast.compiler.builder import Builder
 from turnkit_fast.compiler.library import strings
 from turnkit_fast.compiler.types import Symbol
+from turnkit_fast.compiler.values import Value, const
 
 _CONVERSIONS: dict[str, Callable[[Any], str]] = {"s": str, "r": repr, "a": ascii}
 _INT_FORMAT = re.compile(r"(?P<zero>0?)(?P<width>\d*)(?P<base>[dbx]?)")
@@ -24,8 +25,8 @@ def concatenated(b: Builder, pieces: list[Value]) -> Value:
 def field(b: Builder, value: Value, conversion: str | None, spec: Value) -> Value:
     """One `{value!conversion:spec}`."""
     if conversion:
-        value = calls.call(b, const(_CONVERSIONS[conversion]), [value])
-    return calls.call(b, const(format), [value, spec])
+        value = b.call(const(_CONVERSIONS[conversion]), [value])
+    return b.call(const(format), [value, spec])
 
 
 def formatted(b: Builder, value: Value, spec: Value | None = None) -> Value:
@@ -33,18 +34,18 @@ def formatted(b: Builder, value: Value, spec: Value | None = None) -> Value:
 
     def apply(one: Value) -> Value:
         is_known = one.is_const or isinstance(one.type, Symbol)
-        if not is_known and (method := attributes.special(b, one, "__format__")):
-            return calls.call(b, method, [spec or const("")])
+        if not is_known and (method := methods.special(b, one, "__format__")):
+            return b.call(method, [spec or const("")])
         if spec is None or (spec.is_const and spec.constant == ""):
             if is_known:
                 return folding.tabulated(b, format, [one]) or one
-            return calls.call(b, const(str), [one])
+            return b.call(const(str), [one])
         found = _INT_FORMAT.fullmatch(spec.constant) if spec.is_const else None
         if not found or symbols.class_of(one) is not int:
             raise b.refusal("this format can't be compiled")
         base = {"b": 2, "x": 16}.get(found["base"], 10)
         details = (base, int(found["width"] or 0), bool(found["zero"]))
-        return calls.library(b, strings.padded_int, one, *map(const, details))
+        return b.call_library(strings.padded_int, one, *map(const, details))
 
     return symbols.by_class(b, value, apply)
 
@@ -62,11 +63,9 @@ def percent(b: Builder, template: Value, values: Value) -> Value:
     pieces = [const(parts[0])]
     for code, text in zip(parts[1::2], parts[2::2], strict=True):
         if code.endswith("d"):
-            pieces.append(
-                field(b, calls.library(b, strings.whole, items.pop(0)), None, const(code))
-            )
+            pieces.append(field(b, b.call_library(strings.whole, items.pop(0)), None, const(code)))
         else:
-            pieces.append(const("%") if code == "%" else calls.call(b, const(str), [items.pop(0)]))
+            pieces.append(const("%") if code == "%" else b.call(const(str), [items.pop(0)]))
         pieces.append(const(text))
     return concatenated(b, pieces)
 

@@ -2,28 +2,29 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Callable
 from types import FunctionType
 
-from turnkit_fast.compiler import flow, memory, parameters, statements, symbols, units, variables
-from turnkit_fast.compiler.builder import (
-    NONE,
-    Activation,
-    Builder,
-    Dead,
-    Frame,
-    Handler,
-    Value,
-    const,
+from turnkit_fast.compiler import (
+    inlining,
+    memory,
+    parameters,
+    symbols,
+    units,
 )
-from turnkit_fast.compiler.closures import OUTLIVED, RESUMABLE, Callee, Closure, Generator
-from turnkit_fast.compiler.learning import Transient
+from turnkit_fast.compiler.builder import Builder
+from turnkit_fast.compiler.closures import RESUMABLE, Closure, Generator
+from turnkit_fast.compiler.frames import Callee
+from turnkit_fast.compiler.inlining import (
+    INLINED,
+    RECURSIVE,
+    positional,
+    transients,
+)
 from turnkit_fast.compiler.library import registry
-from turnkit_fast.compiler.source import COMPREHENSION, Code, code_of
+from turnkit_fast.compiler.source import COMPREHENSION, Code
 from turnkit_fast.compiler.types import Keywords
+from turnkit_fast.compiler.values import Value, const
 
-RECURSIVE, INLINED = "<recursive>", "<inlined>"
 _LONG = "<long>"
 _COMPARISONS = ("__eq__", "__lt__", "__gt__", "__hash__")
 MAX_CALL_DEPTH = 120
@@ -33,7 +34,7 @@ MAX_INLINED_LINES = 250
 def call(
     b: Builder, function: FunctionType | Closure, arguments: list[Value], keywords: dict[str, Value]
 ) -> Value:
-    code, outer, defaults = describe(b, function)
+    code, outer, defaults = inlining.describe(b, function)
     return enter(b, (code, outer), _bind(b, code, arguments, keywords, defaults))
 
 
@@ -58,24 +59,6 @@ def _invoke_comparison(b: Builder, callee: Callee, arguments: dict[str, Value]) 
         if any(held.facts.root in changed for held in symbols.objects_in(b, value.type)):
             raise b.refusal(f"a {callee[0].name} that changes its arguments can't be compiled")
     return result
-
-
-def describe(
-    b: Builder, function: FunctionType | Closure
-) -> tuple[Code, Frame | None, dict[str, Value]]:
-    if isinstance(function, Closure):
-        found = {name: b.variables.get((function.site, name)) for name in function.code.parameters}
-        return function.code, function.outer, {k: v for k, v in found.items() if v is not None}
-    code = code_of(function)
-    given = dict(
-        zip(reversed(positional(code)), reversed(function.__defaults__ or ()), strict=False)
-    )
-    given |= function.__kwdefaults__ or {}
-    return code, None, {name: const(value) for name, value in given.items()}
-
-
-def positional(code: Code) -> list[str]:
-    return [each.arg for each in (*code.arguments.posonlyargs, *code.arguments.args)]
 
 
 def _bind(
@@ -120,59 +103,20 @@ def invoke(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
         site = b.new_site("generator")
         if is_recursive or b.flag(site, RESUMABLE):
             return units.call(b, callee, arguments)
-        return const(Generator(b, callee, arguments, site))
+        return const(Generator(callee, arguments, site, b.loop))
     is_noinline = code.function in registry.NOINLINE and outer is None
     is_large = is_noinline if code.is_ours else code.is_large
     if code.is_ours and not is_large:
-        return inline(b, callee, arguments)
-    needs_caller = _handlers_for(b, callee) or b.flag(facts, INLINED)
+        return inlining.inline(b, callee, arguments)
+    needs_caller = inlining.handlers_for(b, callee) or b.flag(facts, INLINED)
     if not is_recursive and (needs_caller or not units.can_take(b, callee, arguments)):
-        return inline(b, callee, arguments)
+        return inlining.inline(b, callee, arguments)
     if not (is_recursive or is_large or _LONG in facts.known):
         discard, first = b.checkpoint(), len(b.blocks) - 1
-        result = inline(b, callee, arguments)
+        result = inlining.inline(b, callee, arguments)
         is_short = b.lines_since(first) <= MAX_INLINED_LINES
         if is_short or transients(result) or INLINED in facts.known:
             return result
         b.set_flag(facts, _LONG)
         discard()
     return units.call(b, callee, arguments)
-
-
-def _handlers_for(b: Builder, callee: Callee) -> list[Handler]:
-    """The `except` clauses that an exception in the callee can reach."""
-    return [] if callee[0].function in registry.UNCATCHABLE else list(b.activation.handlers)
-
-
-def inline(
-    b: Builder,
-    callee: Callee,
-    arguments: dict[str, Value],
-    on_yield: Callable[[Value], None] | None = None,
-) -> Value:
-    code, outer = callee
-    frame = Frame(b.new_site(code), code, outer, repeats=b.loop is not None)
-    handlers = _handlers_for(b, callee)
-    if on_yield and handlers:  # Out of a generator, Python turns this into another exception.
-        handlers.append(((StopIteration,), None))
-    with b.running(Activation(frame, b.activation, handlers, on_yield)), b.inside(frame.site):
-        return run(b, arguments)
-
-
-def run(b: Builder, arguments: dict[str, Value]) -> Value:
-    """Write the body of the present activation."""
-    with contextlib.suppress(Dead):
-        variables.enter(b, b.activation.frame, arguments)
-        statements.execute_all(b, b.activation.frame.code.body)
-        emit_return(b, NONE)
-    return flow.land(b, b.activation.returns)
-
-
-def emit_return(b: Builder, value: Value) -> None:
-    if not transients(value) and OUTLIVED not in b.activation.frame.site.known:
-        variables.forget(b, b.activation.frame)
-    flow.leave(b, b.activation.returns, value)
-
-
-def transients(value: Value) -> list[Transient]:
-    return [each for each in memory.constants_in(value.type) if isinstance(each, Transient)]

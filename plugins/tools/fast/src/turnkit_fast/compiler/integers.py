@@ -4,10 +4,11 @@ import operator
 from collections.abc import Callable
 
 from turnkit_fast.compiler import flow, memory
-from turnkit_fast.compiler.builder import Builder, Failure, Value, boolean, const
+from turnkit_fast.compiler.builder import Builder, Failure
 from turnkit_fast.compiler.errors import OVERFLOW
 from turnkit_fast.compiler.layout import register_bits
 from turnkit_fast.compiler.types import BOOL, WORD, Int
+from turnkit_fast.compiler.values import Value, boolean, const
 
 PREDICATES = {"eq": "eq", "ne": "ne", "lt": "slt", "le": "sle", "gt": "sgt", "ge": "sge"}
 

@@ -11,14 +11,14 @@ import attrs
 
 from turnkit_fast.compiler import (
     attributes,
-    calls,
     classes,
-    comparisons,
+    conditions,
     folding,
     formatting,
     integers,
     iteration,
     memory,
+    methods,
     objects,
     operators,
     records,
@@ -26,22 +26,17 @@ from turnkit_fast.compiler import (
     symbols,
     variables,
 )
-from turnkit_fast.compiler.builder import NONE, Builder, Value, boolean, const
+from turnkit_fast.compiler.builder import Builder
 from turnkit_fast.compiler.calls import Intrinsic, intrinsic
 from turnkit_fast.compiler.library import primitives
-from turnkit_fast.compiler.types import (
-    Array,
-    Int,
-    Object,
-    Record,
-    Symbol,
-)
+from turnkit_fast.compiler.types import Array, Int, Object, Record, Symbol
+from turnkit_fast.compiler.values import NONE, Value, boolean, const
 
 intrinsic(attrs.evolve, dataclasses.replace, primitives.replace)(classes.replace)
 intrinsic(format)(formatting.formatted)
 intrinsic(primitives.format_method)(formatting.format_method)
 intrinsic(abs, operator.abs)(lambda b, value, /: operators.unary(b, "abs", value))
-intrinsic(bool)(lambda b, value=NONE, /: boolean(comparisons.truth(b, value)))
+intrinsic(bool)(lambda b, value=NONE, /: boolean(conditions.truth(b, value)))
 intrinsic(typing.cast)(lambda b, cls, value: value)
 intrinsic(object.__init__)(lambda b, instance, /: NONE)
 
@@ -70,9 +65,9 @@ def _len(b: Builder, value: Value, /) -> Value | None:
         )
     if value.is_const and not records.written(type(value.constant), "__len__"):
         return folding.folded(b, len, [value])
-    if method := attributes.special(b, value, "__len__"):
-        return calls.call(b, method, [])
-    if not operators.base_class(value):
+    if method := methods.special(b, value, "__len__"):
+        return b.call(method, [])
+    if not symbols.base_class(value):
         folding.fail_for_class(b, len, symbols.class_of(value))
     return sequences.length(b, symbols.demoted(b, value))
 
@@ -165,7 +160,7 @@ def _super(b: Builder, *arguments: Value) -> Value:
     if not arguments:
         first = b.activation.frame.code.parameters[0]
         arguments = (const(variables.outside(b, "__class__")), variables.read(b, first))
-    return memory.record(arguments, attributes.Super, attributes.Super._fields)
+    return memory.record(arguments, methods.Super, methods.Super._fields)
 
 
 def _extreme(name: str) -> Intrinsic:
@@ -186,7 +181,7 @@ intrinsic(max)(_extreme("max"))
 
 def _is_sequence(items: Value) -> bool:
     is_own = records.written(symbols.class_of(items), "__iter__")
-    return not is_own and operators.base_class(items) is not None
+    return not is_own and symbols.base_class(items) is not None
 
 
 @intrinsic(list, by_class=True)

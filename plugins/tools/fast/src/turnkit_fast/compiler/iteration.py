@@ -7,24 +7,24 @@ from collections.abc import Callable
 import attrs
 
 from turnkit_fast.compiler import (
-    attributes,
-    calls,
     coroutines,
     flow,
     folding,
-    functions,
+    inlining,
     integers,
     lists,
     memory,
+    methods,
     records,
     sequences,
     symbols,
 )
-from turnkit_fast.compiler.builder import Builder, Value, const
+from turnkit_fast.compiler.builder import Builder
 from turnkit_fast.compiler.closures import Generator
 from turnkit_fast.compiler.errors import OVERFLOW, Refusal
 from turnkit_fast.compiler.library import builtins, ranges
 from turnkit_fast.compiler.types import BOOL, MAX_LENGTH, WORD, Array, Int, Object, Record
+from turnkit_fast.compiler.values import Value, const
 
 Body = Callable[[Value], None]
 MAX_UNROLLED_ITEMS, MAX_UNROLLED_LINES = 9, 700
@@ -49,8 +49,8 @@ def started(b: Builder, iterable: Value) -> Value:
         if not (hasattr(cls, "__iter__") or hasattr(cls, "__getitem__")):
             folding.fail_for_class(b, iter, cls)
         is_fixed = cls is frozenset or (one.is_const and not records.written(cls, "__iter__"))
-        method = None if is_fixed else attributes.special(b, one, "__iter__")
-        return calls.call(b, method, []) if method else one
+        method = None if is_fixed else methods.special(b, one, "__iter__")
+        return b.call(method, []) if method else one
 
     return symbols.by_class(b, iterable, start)
 
@@ -83,14 +83,14 @@ def _for_each(b: Builder, value: Value, body: Body) -> None:
     elif value.is_const and isinstance(value.constant, enum.EnumType):
         for_each(b, const(tuple(value.constant)), body)
     elif records.written(cls, "__next__"):
-        for_each(b, calls.library(b, builtins.until_stop, value), body)
-    elif (method := attributes.special(b, value, "__iter__")) is not None:
-        for_each(b, calls.call(b, method, []), body)
+        for_each(b, b.call_library(builtins.until_stop, value), body)
+    elif (method := methods.special(b, value, "__iter__")) is not None:
+        for_each(b, b.call(method, []), body)
     elif isinstance(value.type, Array):
         count = Value(
             Int(0, value.type.length or MAX_LENGTH), str(value.type.length or value.registers[1])
         )
-        _count(b, count, lambda index: body(calls.library(b, builtins.getitem, value, index)))
+        _count(b, count, lambda index: body(b.call_library(builtins.getitem, value, index)))
     elif not issubclass(cls, tuple | str | list | range):
         if hasattr(cls, "__iter__") or hasattr(cls, "__getitem__"):
             raise b.refusal(f"a loop over a {cls.__name__} can't be compiled")
@@ -114,7 +114,7 @@ def _run_generator(b: Builder, generator: Generator, body: Body) -> None:
         if copied > MAX_UNROLLED_LINES // 2 and not (code.is_ours or consumer.handlers):
             generator.keep()
 
-    functions.inline(b, generator.callee, generator.arguments, on_yield)
+    inlining.inline(b, generator.callee, generator.arguments, on_yield)
 
 
 def _unrolled(b: Builder, value: Value, body: Body) -> bool:
@@ -142,7 +142,7 @@ def _unrolled(b: Builder, value: Value, body: Body) -> bool:
 
 
 def _are_alike(b: Builder, items: list[Value]) -> bool:
-    if any(functions.transients(item) for item in items):
+    if any(inlining.transients(item) for item in items):
         return False
     try:
         b.types.lift(b.types.join_all(item.type for item in items))
@@ -164,7 +164,7 @@ def _count(b: Builder, count: Value, body: Body) -> None:
 
 def _over_range(b: Builder, value: Value, body: Body) -> None:
     start, stop, step = (integers.narrowed(b, p, WORD, OVERFLOW) for p in memory.fields(b, value))
-    count = integers.narrowed(b, calls.library(b, ranges.length, value), WORD, OVERFLOW)
+    count = integers.narrowed(b, b.call_library(ranges.length, value), WORD, OVERFLOW)
     low = start.type.low if step.type.low > 0 else min(start.type.low, stop.type.low + 1)
     high = start.type.high if step.type.high < 0 else max(start.type.high, stop.type.high - 1)
 

@@ -6,10 +6,10 @@ from typing import Any
 import attrs
 
 from turnkit_fast.compiler import records
+from turnkit_fast.compiler.constant_types import ConstantTypes
 from turnkit_fast.compiler.effort import Effort
 from turnkit_fast.compiler.errors import Refusal
 from turnkit_fast.compiler.layout import Layout
-from turnkit_fast.compiler.learning import ConstantTypes
 from turnkit_fast.compiler.types import (
     MAX_LENGTH,
     MAX_WORD,
@@ -38,7 +38,7 @@ _THRESHOLDS = (2**7 - 1, 2**15 - 1, 2**32 - 1)
 class Lattice:
     def __init__(self, layout: Layout, effort: Effort) -> None:
         self.spend = effort.spend
-        self.constants = ConstantTypes(self, layout)
+        self.constants = ConstantTypes(layout, effort, self.join_all)
 
     def lift(self, kind: Type) -> Type:
         """The type that can also be kept in memory: one without constants."""

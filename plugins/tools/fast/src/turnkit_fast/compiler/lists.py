@@ -3,8 +3,8 @@
 The items of a list that never changes its length follow the header directly.
 """
 
-from turnkit_fast.compiler import flow, integers, memory, sequences
-from turnkit_fast.compiler.builder import LIKELY, Builder, Value
+from turnkit_fast.compiler import flow, integers, memory
+from turnkit_fast.compiler.builder import LIKELY, Builder
 from turnkit_fast.compiler.errors import SIDE_EFFECT
 from turnkit_fast.compiler.types import (
     COUNT,
@@ -17,6 +17,7 @@ from turnkit_fast.compiler.types import (
     Seq,
     Type,
 )
+from turnkit_fast.compiler.values import Value
 
 _COUNT, _ROOM, HEADER = 8, 16, 24
 FROZEN = -1
@@ -79,7 +80,7 @@ def view(b: Builder, value: Value) -> Value:
     return Value(kind, b.offset(header, HEADER), count)
 
 
-def _will_change(b: Builder, value: Value) -> None:
+def will_change(b: Builder, value: Value) -> None:
     if value.is_const:
         raise b.refusal(SIDE_EFFECT)
     b.changed.add(value.type.facts)
@@ -95,17 +96,9 @@ def freeze(b: Builder, value: Value) -> None:
     flow.choose(b, is_open, lambda: b.do(f"store i64 {FROZEN}, ptr {address}"))
 
 
-def set_item(b: Builder, value: Value, index: Value, item: Value) -> None:
-    _will_change(b, value)
-    b.types.learn(value.type.facts, ITEM, item.type)
-    items = view(b, value)
-    place = sequences.position(b, index, sequences.length(b, items))
-    memory.store(b, items.type.item, sequences.address_of(b, items, place), item)
-
-
 def append(b: Builder, value: Value, item: Value, test: str = "true") -> None:
     """The item is written even if `test` is false, but then it isn't counted."""
-    _will_change(b, value)
+    will_change(b, value)
     b.set_flag(value.type.facts, RESIZED)
     b.types.learn(value.type.facts, ITEM, item.type)
     header, kind = value.register, b.fact(value.type.facts, ITEM)
@@ -136,7 +129,7 @@ def append(b: Builder, value: Value, item: Value, test: str = "true") -> None:
 
 def shorten(b: Builder, value: Value, count: Value) -> None:
     """Keep the first `count` items, of which there are at least as many."""
-    _will_change(b, value)
+    will_change(b, value)
     b.set_flag(value.type.facts, RESIZED)
     kept = integers.assumed(b, count, LENGTH).register
     b.do(f"store i64 {kept}, ptr {b.offset(value.register, _COUNT)}")

@@ -4,7 +4,6 @@ import ctypes
 from typing import Any
 
 from turnkit_fast.compiler import (
-    calls,
     comparisons,
     conversion,
     floats,
@@ -14,13 +13,12 @@ from turnkit_fast.compiler import (
     lists,
     memory,
     objects,
-    operators,
     records,
     rows,
     sequences,
     symbols,
 )
-from turnkit_fast.compiler.builder import NONE, Builder, Value, boolean, const
+from turnkit_fast.compiler.builder import Builder
 from turnkit_fast.compiler.calls import intrinsic
 from turnkit_fast.compiler.context import FUEL
 from turnkit_fast.compiler.errors import MISFIT, Entangled
@@ -39,6 +37,7 @@ from turnkit_fast.compiler.types import (
     family,
     walk,
 )
+from turnkit_fast.compiler.values import NONE, Value, boolean, const
 
 _HOLDS_OBJECTS, _HOLDS_VALUES = "<holds objects>", "<holds values>"
 
@@ -58,7 +57,7 @@ intrinsic(primitives.misfit)(lambda b: b.fail(MISFIT))
 
 @intrinsic(primitives.for_each_class)
 def _for_each_class(b: Builder, function: Value, *values: Value) -> Value:
-    return symbols.by_classes(b, list(values), lambda *each: calls.call(b, function, list(each)))
+    return symbols.by_classes(b, list(values), lambda *each: b.call(function, list(each)))
 
 
 @intrinsic(primitives.precomputed)
@@ -108,7 +107,7 @@ def _count_bits(b: Builder, name: Value, value: Value) -> Value:
 @intrinsic(primitives.c_function, by_class=True)
 def _c_function(b: Builder, name: Value, *values: Value) -> Value:
     values = tuple(symbols.demoted(b, value) for value in values)
-    if not all(map(operators.is_number, values)):
+    if not all(map(symbols.is_number, values)):
         b.fail(b.stop("it gives a math function something that is no int or float"))
     return floats.function(b, name.constant, *values)
 
@@ -121,7 +120,7 @@ intrinsic(primitives.as_text)(lambda b, letters: sequences.joined(b, str, [lette
 @intrinsic(primitives.as_item)
 def _as_item(b: Builder, items: Value, item: Value) -> Value:
     b.types.learn(items.type.facts, ITEM, item.type)
-    return memory.simplified(conversion.convert(b, item, b.fact(items.type.facts, ITEM)))
+    return memory.simplified(b.convert(item, b.fact(items.type.facts, ITEM)))
 
 
 @intrinsic(primitives.scratch)
@@ -129,7 +128,7 @@ def _scratch(b: Builder, items: Value) -> Value:
     items = sequences.view(b, items)
     count, item = Value(LENGTH, items.registers[1]), items.type.item
     result = lists.new(b, item, count, b.program.functions[primitives.scratch, item])
-    conversion.copy_items(b, lists.view(b, result).register, item, items)
+    sequences.copy_items(b, lists.view(b, result).register, item, items)
     return result
 
 
@@ -170,7 +169,7 @@ def _copied(b: Builder, instance: Value, copy_field: Value) -> Value:
     is_own = any(records.written(cls, name) for name in special)
     if is_own or records.is_standard(cls.__module__) or isinstance(instance.type, Symbol):
         raise b.refusal(f"copying a {cls.__name__} can't be compiled")
-    fields = [calls.call(b, copy_field, [each]) for each in objects.as_fields(b, instance, names)]
+    fields = [b.call(copy_field, [each]) for each in objects.as_fields(b, instance, names)]
     if records.is_record(cls):
         return memory.record(fields, cls, names)
     result = objects.new(b, cls)
@@ -195,7 +194,7 @@ def _own_text(b: Builder, value: Value, show: Value) -> Value:
     )
     if not method:
         raise b.refusal(f"{show.constant.__name__}() of this {cls.__name__} can't be compiled")
-    return calls.call(b, const(method), [value])
+    return b.call(const(method), [value])
 
 
 @intrinsic(primitives.append)

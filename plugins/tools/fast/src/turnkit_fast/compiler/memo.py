@@ -11,17 +11,16 @@ from typing import Any
 
 from turnkit_fast.compiler import (
     cache_keys,
-    calls,
-    comparisons,
+    conditions,
     flow,
     folding,
-    functions,
+    inlining,
     memory,
     order_proofs,
     records,
     symbols,
 )
-from turnkit_fast.compiler.builder import NONE, Builder, Value, const
+from turnkit_fast.compiler.builder import Builder
 from turnkit_fast.compiler.cache_keys import Part
 from turnkit_fast.compiler.cached_results import Difference, largest_difference
 from turnkit_fast.compiler.context import MEMO_HALF, MEMO_SLOTS
@@ -41,12 +40,13 @@ from turnkit_fast.compiler.types import (
     is_flat,
     walk,
 )
+from turnkit_fast.compiler.values import NONE, Value, const
 
 
 def call(b: Builder, cached: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
     _refuse_confusable_keys(b, cached, arguments, keywords)
     values = [*arguments, *keywords.values()]
-    if not calls.call(b, const(primitives.holds_ordered_sets), [memory.record(values)]).constant:
+    if not b.call(const(primitives.holds_ordered_sets), [memory.record(values)]).constant:
         return _call(b, cached, arguments, keywords)
     # Python might answer from its cache, where this call raises. So no `except` may see that.
     activation, handlers = b.activation, b.activation.handlers
@@ -63,9 +63,9 @@ def _call_in_two_orders(
     """Call a helper whose sets keep their order. The standard order must give the same result."""
     is_order_ignored = order_proofs.is_order_of_result_ignored(b, cached)
     result = _call(b, cached, arguments, keywords)
-    standard = [calls.library(b, caches.in_standard_order, value) for value in arguments]
-    named = {k: calls.library(b, caches.in_standard_order, v) for k, v in keywords.items()}
-    again = calls.call(b, const(cached.__wrapped__), standard, named)
+    standard = [b.call_library(caches.in_standard_order, value) for value in arguments]
+    named = {k: b.call_library(caches.in_standard_order, v) for k, v in keywords.items()}
+    again = b.call(const(cached.__wrapped__), standard, named)
 
     if is_order_ignored and order_proofs.has_items_of_one_form(b, result):
         allowed, check = Difference.ORDER_OF_ITEMS, caches.have_same_items
@@ -81,7 +81,7 @@ def _call_in_two_orders(
     )
     if b.program.cache_differences[cached] > allowed:
         b.fail(depends_on_order)
-    b.guard(comparisons.truth(b, calls.library(b, check, result, again)), depends_on_order)
+    b.guard(conditions.truth(b, b.call_library(check, result, again)), depends_on_order)
     return result
 
 
@@ -99,14 +99,14 @@ def _call(b: Builder, cached: Any, arguments: list[Value], keywords: dict[str, V
         raise b.refusal("a cached generator can't be compiled")
 
     def compute() -> Value:
-        return calls.call(b, const(helper), arguments, keywords)
+        return b.call(const(helper), arguments, keywords)
 
     def ask(*given: Any) -> Any:
         count = len(arguments)
         return cached(*given[:count], **dict(zip(keywords, given[count:], strict=True)))
 
     is_outermost = all(a.frame.code.function is not helper for a in b.activation.chain())
-    if is_outermost and all(v.is_const and not functions.transients(v) for v in values):
+    if is_outermost and all(v.is_const and not inlining.transients(v) for v in values):
         discard = b.checkpoint(keep_assumptions=True)
         compute()  # That it compiles shows that it is pure, so Python's own cache may be asked.
         discard()
@@ -114,10 +114,10 @@ def _call(b: Builder, cached: Any, arguments: list[Value], keywords: dict[str, V
             b.program.has_cached_results = True
             return result
     is_recursive = records.is_written(helper) and b.flag(
-        b.program.functions[code_of(helper)], functions.RECURSIVE
+        b.program.functions[code_of(helper)], inlining.RECURSIVE
     )
     result = _memoized(b, (cached, *keywords), values, compute) if is_recursive else compute()
-    calls.library(b, builtins.freeze, result)  # In Python, all callers get the very same object.
+    b.call_library(builtins.freeze, result)  # In Python, all callers get the very same object.
     return result
 
 
@@ -146,7 +146,7 @@ def _refuse_confusable_keys(
     known |= parts
     for value in values:
         if any(part.cls in (float, range) for part in _parts_of(b, value.type)):
-            calls.library(b, caches.stop_unless_in_usual_form, value)
+            b.call_library(caches.stop_unless_in_usual_form, value)
 
 
 def _parts_of(b: Builder, kind: Type, path: tuple[int, ...] = ()) -> Iterator[Part]:

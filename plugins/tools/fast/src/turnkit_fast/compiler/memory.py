@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from turnkit_fast.compiler import conversion, flow, records
-from turnkit_fast.compiler.builder import Builder, Value, const
+from turnkit_fast.compiler import (
+    records,
+)
+from turnkit_fast.compiler.builder import Builder
 from turnkit_fast.compiler.errors import ERROR, NO_MEMORY
 from turnkit_fast.compiler.layout import Slot
 from turnkit_fast.compiler.types import (
@@ -16,12 +18,15 @@ from turnkit_fast.compiler.types import (
     Int,
     Object,
     Record,
+    Seq,
     Symbol,
     Type,
     Union,
+    family,
     union,
     walk,
 )
+from turnkit_fast.compiler.values import Value, const
 
 MAX_STACK_OBJECT = 600
 
@@ -36,7 +41,7 @@ def simplified(value: Value) -> Value:
     return value
 
 
-def _pieces(b: Builder, kinds: Sequence[Type], registers: Sequence[str]) -> list[Value]:
+def pieces_of(b: Builder, kinds: Sequence[Type], registers: Sequence[str]) -> list[Value]:
     pieces, start = [], 0
     for kind in kinds:
         end = start + len(b.layout.slots(kind))
@@ -49,7 +54,7 @@ def fields(b: Builder, value: Value) -> list[Value]:
     """The parts of a record, or of a constant that is one."""
     if value.is_const:
         return [const(part) for part in records.parts(value.constant)]
-    parts = _pieces(b, value.type.items, value.registers)
+    parts = pieces_of(b, value.type.items, value.registers)
     for index, part in enumerate(parts):
         part.origin = (value, str(index))
     return parts
@@ -75,19 +80,6 @@ def constants_in(kind: Type) -> list[Any]:
         elif isinstance(part, Const):
             found.append(part)
     return [each.value for each in found]
-
-
-def by_variant(b: Builder, value: Value, then: Callable[[Value], Value | None]) -> Value:
-    """Branch on a union's tag, and go on with the variant that it holds."""
-    if not isinstance(value.type, Union):
-        return then(value) or const(None)
-    kinds, tag = value.type.variants, value.register
-
-    def arm(kind: Type, variant: Value) -> tuple[Callable[[], str], flow.Arm]:
-        return lambda: b.emit(f"icmp eq i64 {tag}, {b.layout.tag(kind)}"), lambda: then(variant)
-
-    arms = list(map(arm, kinds, _pieces(b, kinds, value.registers[1:])))
-    return flow.cases(b, arms[:-1], arms[-1][1])
 
 
 def without(b: Builder, value: Value, constant: object) -> Value:
@@ -124,7 +116,7 @@ def load_slot(b: Builder, slot: Slot, address: str) -> str:
 
 def store(b: Builder, kind: Type, address: str, value: Value) -> None:
     escape(b, kind)
-    registers, offset = conversion.convert(b, value, kind).registers, 0
+    registers, offset = b.convert(value, kind).registers, 0
     for slot, register in zip(b.layout.slots(kind), registers, strict=True):
         store_slot(b, slot, b.offset(address, offset), register)
         offset += slot.size
@@ -181,3 +173,27 @@ def copy(b: Builder, target: str, source: str, size: int | str) -> None:
 
 def clear(b: Builder, target: str, size: int | str) -> None:
     b.external("void", "llvm.memset.p0.i64", f"ptr {target}", "i8 0", f"i64 {size}", "i1 false")
+
+
+def is_held_alike(b: Builder, kind: Any, target: Any) -> bool:
+    """Is every value of `kind` also one of `target`, in the same registers and bytes?"""
+    if kind == target:
+        return True
+    if type(kind) is not type(target):
+        return False
+    if isinstance(kind, Record | Seq) and family(kind) != family(target):
+        return False
+    if isinstance(kind, Seq):
+        return kind.length.within(target.length) and (
+            kind.item is NEVER or is_held_alike(b, kind.item, target.item)
+        )
+    if isinstance(kind, Record | Union):
+        mine, theirs = (
+            each.items if isinstance(each, Record) else each.variants for each in (kind, target)
+        )
+        return len(mine) == len(theirs) and all(map(is_held_alike, [b] * len(mine), mine, theirs))
+    if isinstance(kind, Int | Symbol):
+        fits = kind.within(target) if isinstance(kind, Int) else kind.choices <= target.choices
+        mine, theirs = ([slot[:2] for slot in b.layout.slots(each)] for each in (kind, target))
+        return fits and mine == theirs
+    return False

@@ -5,9 +5,10 @@ whether it has been assigned.
 """
 
 from turnkit_fast.compiler import flow, memory, records
-from turnkit_fast.compiler.builder import Builder, Value
+from turnkit_fast.compiler.builder import Builder
 from turnkit_fast.compiler.errors import MISFIT, SIDE_EFFECT
 from turnkit_fast.compiler.types import FIELDS, SHARED, Facts, Object, Record
+from turnkit_fast.compiler.values import Value
 
 
 def header_size(layout: Record) -> int:

@@ -8,27 +8,25 @@ from collections.abc import Callable
 from typing import Any
 
 from turnkit_fast.compiler import (
-    attributes,
-    calls,
     floats,
     flow,
     folding,
     formatting,
     integers,
-    lists,
     memory,
+    methods,
     records,
     sequences,
     structs,
     symbols,
 )
-from turnkit_fast.compiler.builder import NONE, Builder, Value, const
+from turnkit_fast.compiler.builder import Builder
 from turnkit_fast.compiler.errors import SIDE_EFFECT
 from turnkit_fast.compiler.library import numbers, ranges
 from turnkit_fast.compiler.library.sequences import set_slice
+from turnkit_fast.compiler.symbols import base_class, is_number
 from turnkit_fast.compiler.types import Array, Int, Symbol
-
-_SEQUENCES = (tuple, str, list)
+from turnkit_fast.compiler.values import NONE, Value, const
 
 
 def python_operator(name: str) -> Callable[..., Any]:
@@ -36,34 +34,25 @@ def python_operator(name: str) -> Callable[..., Any]:
     return function
 
 
-def is_number(value: Value) -> bool:
-    return symbols.class_of(value) in (int, bool, float)
-
-
-def base_class(value: Value) -> type | None:
-    """Which of tuple, str and list it is."""
-    return next((cls for cls in _SEQUENCES if issubclass(symbols.class_of(value), cls)), None)
-
-
 def binary(b: Builder, name: str, left: Value, right: Value, *, in_place: bool = False) -> Value:
     return symbols.by_classes(b, [left, right], lambda x, y: _binary(b, name, x, y, in_place))
 
 
 def _binary(b: Builder, name: str, left: Value, right: Value, in_place: bool) -> Value:
-    if is_number(left) and is_number(right):
+    if symbols.is_number(left) and symbols.is_number(right):
         known = folding.folded(b, python_operator(name), [left, right])
         return known if known and is_number(known) else _arithmetic(b, name, left, right)
-    methods = _methods_for(name, left, right)
-    if in_place and attributes.special(b, left, f"__i{name}__"):
+    attempts = _methods_for(name, left, right)
+    if in_place and methods.special(b, left, f"__i{name}__"):
         # A list's `+=` is tried only after the other operand's `__radd__`.
         is_last = symbols.class_of(left) in (list, collections.deque)
-        methods.insert(len(methods) if is_last else 0, (left, f"__i{name}__", right))
-    elif not any(records.written(symbols.class_of(v), method) for v, method, _ in methods):
+        attempts.insert(len(attempts) if is_last else 0, (left, f"__i{name}__", right))
+    elif not any(records.written(symbols.class_of(v), method) for v, method, _ in attempts):
         is_finite = all(v.is_const or isinstance(v.type, Symbol) for v in (left, right))
         if is_finite or (name == "mod" and left.is_const):
             if known := folding.tabulated(b, python_operator(name), [left, right]):
                 return known
-    return by_methods(b, methods, lambda: _on_builtins(b, name, left, right))
+    return by_methods(b, attempts, lambda: _on_builtins(b, name, left, right))
 
 
 def _methods_for(name: str, left: Value, right: Value) -> list[tuple[Value, str, Value]]:
@@ -88,16 +77,16 @@ def takes_as_number(cls: type, other: type) -> bool:
     return issubclass(cls, int) and issubclass(other, int)
 
 
-def by_methods(b: Builder, methods: list[tuple[Value, str, Value]], otherwise: flow.Arm) -> Value:
+def by_methods(b: Builder, attempts: list[tuple[Value, str, Value]], otherwise: flow.Arm) -> Value:
     """Try each `(receiver, name, argument)` until one doesn't answer `NotImplemented`."""
-    if not methods:
+    if not attempts:
         return otherwise() or NONE
-    receiver, name, argument = methods[0]
-    method = attributes.special(b, receiver, name)
-    answer = const(NotImplemented) if method is None else calls.call(b, method, [argument])
+    receiver, name, argument = attempts[0]
+    method = methods.special(b, receiver, name)
+    answer = const(NotImplemented) if method is None else b.call(method, [argument])
 
     def go_on(one: Value) -> Value:
-        return by_methods(b, methods[1:], otherwise) if one.holds(NotImplemented) else one
+        return by_methods(b, attempts[1:], otherwise) if one.holds(NotImplemented) else one
 
     return symbols.by_class(b, answer, go_on)
 
@@ -108,8 +97,8 @@ def _on_builtins(b: Builder, name: str, left: Value, right: Value) -> Value:
         if any(records.is_flag(symbols.class_of(value)) for value in (left, right)):
             raise b.refusal("this use of a Flag can't be compiled")
         return binary(b, name, *bare)
-    cls = base_class(left)
-    if name == "add" and cls and cls is base_class(right):
+    cls = symbols.base_class(left)
+    if name == "add" and cls and cls is symbols.base_class(right):
         return sequences.joined(b, cls, [left, right])
     if name == "mul":
         for items, times in [(left, right), (right, left)]:
@@ -119,7 +108,7 @@ def _on_builtins(b: Builder, name: str, left: Value, right: Value) -> Value:
         return formatting.percent(b, left, right)
     for value, method in [(left, f"__{name}__"), (right, f"__r{name}__")]:
         cls = symbols.class_of(value)
-        if cls.__module__ != "builtins" and hasattr(cls, method) and not base_class(value):
+        if cls.__module__ != "builtins" and hasattr(cls, method) and not symbols.base_class(value):
             raise b.refusal(f"this operator on a {cls.__name__} can't be compiled")
     folding.fail_for_class(b, python_operator(name), *map(symbols.class_of, (left, right)))
 
@@ -130,7 +119,7 @@ def _arithmetic(b: Builder, name: str, left: Value, right: Value) -> Value:
         return floats.arithmetic(b, name, left, right)
     if has_float:
         function = numbers.FLOAT_OPERATORS.get(name) or b.fail(TypeError)
-        return calls.library(b, function, left, right)
+        return b.call_library(function, left, right)
     if name in ("add", "sub", "mul"):
         return integers.arithmetic(b, name, left, right)
     if name in ("and", "or", "xor"):
@@ -145,19 +134,19 @@ def _arithmetic(b: Builder, name: str, left: Value, right: Value) -> Value:
     if left.is_const and exponent.within(Int(0, 63)) and abs(left.constant) < 2**16:
         if (left.constant**exponent.high).bit_length() < b.program.widths.bits:
             return folding.tabulated(b, operator.pow, [left, right]) or NONE
-    return calls.library(b, numbers.int_power, left, right)
+    return b.call_library(numbers.int_power, left, right)
 
 
 def unary(b: Builder, name: str, operand: Value) -> Value:
     """`neg`, `pos`, `invert` or `abs`."""
 
     def apply(value: Value) -> Value:
-        if method := attributes.special(b, value, f"__{name}__"):
-            return calls.call(b, method, [])
+        if method := methods.special(b, value, f"__{name}__"):
+            return b.call(method, [])
         if value.is_const or isinstance(value.type, Symbol):
             if known := folding.tabulated(b, python_operator(name), [value]):
                 return known
-        if not is_number(value) or (floats.is_float(value) and name == "invert"):
+        if not symbols.is_number(value) or (floats.is_float(value) and name == "invert"):
             if (bare := symbols.demoted(b, value)) is not value:
                 return unary(b, name, bare)
             folding.fail_for_class(b, python_operator(name), symbols.class_of(value))
@@ -176,8 +165,8 @@ def unary(b: Builder, name: str, operand: Value) -> Value:
 
 def as_index(b: Builder, value: Value) -> Value:
     value = symbols.demoted(b, value)
-    if method := attributes.special(b, value, "__index__"):
-        return calls.call(b, method, [])
+    if method := methods.special(b, value, "__index__"):
+        return b.call(method, [])
     if symbols.class_of(value) not in (int, bool):
         b.fail(TypeError)
     return value
@@ -198,8 +187,8 @@ def _get_item(b: Builder, container: Value, index: Value) -> Value:
     cls = symbols.class_of(container)
     if _is_slice(index):
         return get_slice(b, container, *memory.fields(b, index))
-    if method := attributes.special(b, container, "__getitem__"):
-        return calls.call(b, method, [index])
+    if method := methods.special(b, container, "__getitem__"):
+        return b.call(method, [index])
     if container.is_const or isinstance(container.type, Symbol):
         is_plain = base_class(container) is None or not isinstance(index.type, Int)
         if is_plain and (
@@ -239,9 +228,9 @@ def get_slice(b: Builder, container: Value, start: Value, stop: Value, step: Val
                 return known
         bounds = tuple(each if each.holds(None) else as_index(b, each) for each in bounds)
         if cls is None:
-            return calls.library(b, ranges.sliced, items, *bounds)
+            return b.call_library(ranges.sliced, items, *bounds)
         items = symbols.demoted(b, items)
-        span = calls.library(b, ranges.span, sequences.length(b, items), *bounds)
+        span = b.call_library(ranges.span, sequences.length(b, items), *bounds)
         return sequences.gathered(b, cls, items, *sequences.unpack(b, span, 3, TypeError))
 
     return symbols.by_classes(b, [container, start, stop, step], apply)
@@ -252,9 +241,11 @@ def set_item(b: Builder, container: Value, index: Value, item: Value) -> None:
         if isinstance(one.type, Array):
             structs.set_item(b, one, index, item)
         elif _is_slice(index):
-            calls.library(b, set_slice, one, *memory.fields(b, index), item)
+            b.call_library(set_slice, one, *memory.fields(b, index), item)
         elif symbols.class_of(one) is list:
-            symbols.by_class(b, index, lambda i: lists.set_item(b, one, as_index(b, i), item))
+            symbols.by_class(
+                b, index, lambda i: sequences.set_list_item(b, one, as_index(b, i), item)
+            )
         else:
             _change(b, one, "__setitem__", [index, item])
 
@@ -272,6 +263,6 @@ def _change(b: Builder, container: Value, name: str, arguments: list[Value]) -> 
         b.fail(TypeError)
     if container.is_const:
         raise b.refusal(SIDE_EFFECT)
-    if (method := attributes.special(b, container, name)) is None:
+    if (method := methods.special(b, container, name)) is None:
         raise b.refusal(f"changing a {cls.__name__} can't be compiled")
-    calls.call(b, method, arguments)
+    b.call(method, arguments)

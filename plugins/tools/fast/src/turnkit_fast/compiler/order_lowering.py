@@ -7,7 +7,6 @@ import attrs
 
 from turnkit_fast.compiler import (
     attributes,
-    calls,
     conversion,
     flow,
     folding,
@@ -20,10 +19,10 @@ from turnkit_fast.compiler import (
     set_slots,
     symbols,
 )
-from turnkit_fast.compiler.builder import NONE, Builder, Value, const
+from turnkit_fast.compiler.builder import Builder
 from turnkit_fast.compiler.calls import intrinsic
+from turnkit_fast.compiler.constant_types import CODE, TABLE_SIZE
 from turnkit_fast.compiler.errors import NO_MEMORY, NeedsSeparateSets, NeedsStoredOrder
-from turnkit_fast.compiler.learning import CODE, TABLE_SIZE
 from turnkit_fast.compiler.library import primitives, set_tables, sets
 from turnkit_fast.compiler.types import (
     ITEM,
@@ -38,6 +37,7 @@ from turnkit_fast.compiler.types import (
     Symbol,
     walk,
 )
+from turnkit_fast.compiler.values import NONE, Value, const
 
 
 @intrinsic(primitives.keep_order)
@@ -74,7 +74,7 @@ def _holds_ordered_sets(b: Builder, value: Value) -> Value:
 @intrinsic(primitives.as_member)
 def _as_member(b: Builder, members: Value, value: Value) -> Value:
     kind = b.fact(conversion.lifted(b, members).type.facts, ITEM)
-    return memory.simplified(conversion.convert(b, value, kind))
+    return memory.simplified(b.convert(value, kind))
 
 
 @intrinsic(primitives.new_table)
@@ -97,7 +97,7 @@ def _new_codes(b: Builder, size_or_codes: Value) -> Value:
     if is_size:
         memory.clear(b, address, memory.times(b, size.register, b.layout.size(CODE)))
     else:
-        conversion.copy_items(b, address, CODE, size_or_codes)
+        sequences.copy_items(b, address, CODE, size_or_codes)
     return codes
 
 
@@ -132,7 +132,7 @@ def _hash_of_bytes(b: Builder, data: Value) -> Value:
     b.program.hashes_with_salt = True
     count = sequences.count_of(sequences.view(b, data))
     address = memory.allocate(b, count)
-    conversion.copy_items(b, address, Int(0, 255), data)
+    sequences.copy_items(b, address, Int(0, 255), data)
     function = b.emit(f"load ptr, ptr {b.context('hash_function')}")
     b.guard(b.emit(f"icmp ne ptr {function}, null"), b.stop(set_slots.UNKNOWN_ORDER))
     return Value(WORD, b.emit(f"call i64 {function}(ptr {address}, i64 {count})"))
@@ -158,7 +158,7 @@ def _generated_hash(b: Builder, value: Value) -> Value:
     if salt:
         b.program.is_for_one_process = True
     parts = [*map(const, salt), *(attributes.get(b, value, name) for name in names)]
-    return calls.call(b, const(hash), [memory.record(parts)])
+    return b.call(const(hash), [memory.record(parts)])
 
 
 def _recipe_for_hash(cls: Any) -> tuple[tuple[int, ...], list[str]] | None:

@@ -20,9 +20,11 @@ import functools
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from turnkit_fast.compiler import calls, conversion, functions, symbols, units, variables
-from turnkit_fast.compiler.builder import Activation, Builder, Value
+from turnkit_fast.compiler import conversion, inlining, symbols, variables
+from turnkit_fast.compiler.builder import Builder
+from turnkit_fast.compiler.frames import Activation
 from turnkit_fast.compiler.library import primitives, set_members, sets
+from turnkit_fast.compiler.program import Unit
 from turnkit_fast.compiler.source import Code
 from turnkit_fast.compiler.types import (
     BOOL,
@@ -35,6 +37,7 @@ from turnkit_fast.compiler.types import (
     has_one_form,
     walk,
 )
+from turnkit_fast.compiler.values import Value
 
 _IGNORE_ORDER = (all, any, len, max, min, sorted, sum, primitives.in_any_order)
 _KEEP_ITEMS = (list, tuple)
@@ -72,7 +75,7 @@ def _proven_result(
 ) -> Value | None:
     before, first_callee = dict(b.variables), len(b.callees)
     with b.noting_changes() as changed:
-        items = listed(calls.library(b, set_members.members, iterable))
+        items = listed(b.call_library(set_members.members, iterable))
     if not has_items_of_one_form(b, items):
         return None
 
@@ -87,7 +90,7 @@ def _proven_result(
 
     if consumers[0] not in _MAKE_A_SET:
         return items
-    members = calls.library(b, sets.set_, items)
+    members = b.call_library(sets.set_, items)
     return None if b.flag(members.type.facts, ORDERED) else members
 
 
@@ -142,7 +145,7 @@ def is_order_of_result_ignored(b: Builder, function: Any) -> bool:
             case ast.UnaryOp(ast.Not()) | ast.If() | ast.While():
                 return True
             case ast.Return() if not code.is_ours:
-                b.set_flag(b.program.functions[code], functions.INLINED)  # For each use on its own.
+                b.set_flag(b.program.functions[code], inlining.INLINED)  # For each use on its own.
                 if activation is b.outermost:
                     return False
                 activation, function = activation.caller, code.function
@@ -202,7 +205,7 @@ def _names_bound_in(code: Code) -> set[str]:
 # Part 2: what working out an item changes.
 
 
-def _with_their_callees(called: Iterable[units.Unit]) -> list[units.Unit]:
+def _with_their_callees(called: Iterable[Unit]) -> list[Unit]:
     found = list(dict.fromkeys(called))
     for unit in found:
         found += [each for each in dict.fromkeys(unit.callees) if each not in found]

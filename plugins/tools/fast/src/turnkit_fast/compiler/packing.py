@@ -14,8 +14,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from turnkit_fast.compiler import records
+from turnkit_fast.compiler.bit_members import packing_of
 from turnkit_fast.compiler.layout import Layout, length_size
-from turnkit_fast.compiler.learning import packing_of
 from turnkit_fast.compiler.library import bitsets, hashing, set_tables, stand_ins
 from turnkit_fast.compiler.types import (
     BOOL,

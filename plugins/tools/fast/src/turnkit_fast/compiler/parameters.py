@@ -9,12 +9,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from turnkit_fast.compiler import conversion, iteration, symbols
-from turnkit_fast.compiler.builder import Builder, Value
+from turnkit_fast.compiler.builder import Builder
 from turnkit_fast.compiler.library.primitives import NOTHING
 from turnkit_fast.compiler.library.registry import AnySet
 from turnkit_fast.compiler.library.sets import FrozenSet
 from turnkit_fast.compiler.source import Code
 from turnkit_fast.compiler.types import Object
+from turnkit_fast.compiler.values import Value
 
 _ACCEPTED: dict[Any, Any] = {
     int: int,

@@ -7,8 +7,8 @@ from typing import Any
 
 from turnkit_fast.compiler import (
     attributes,
-    calls,
     comparisons,
+    conditions,
     expressions,
     flow,
     folding,
@@ -20,8 +20,10 @@ from turnkit_fast.compiler import (
     symbols,
     variables,
 )
-from turnkit_fast.compiler.builder import NONE, Builder, Dead, Label, Value, Variable, const
+from turnkit_fast.compiler.builder import Builder, Dead
+from turnkit_fast.compiler.frames import Label, Variable
 from turnkit_fast.compiler.library import builtins
+from turnkit_fast.compiler.values import NONE, Value, const
 
 
 def unpack(b: Builder, value: Value, count: int, star: int | None) -> list[Value]:
@@ -31,10 +33,10 @@ def unpack(b: Builder, value: Value, count: int, star: int | None) -> list[Value
         cls = symbols.class_of(items)
         if not (hasattr(cls, "__iter__") or hasattr(cls, "__getitem__")):
             folding.fail_for_class(b, iter, cls)
-        if not operators.base_class(items) or records.written(cls, "__iter__"):
+        if not symbols.base_class(items) or records.written(cls, "__iter__"):
             if star is None:  # Python reads one item too many, and no more.
-                items = calls.library(b, builtins.at_most, items, const(count + 1))
-            items = calls.call(b, const(tuple), [items])
+                items = b.call_library(builtins.at_most, items, const(count + 1))
+            items = b.call(const(tuple), [items])
         items = symbols.demoted(b, items)
         if star is None:
             return memory.record(sequences.unpack(b, items, count, ValueError))
@@ -43,7 +45,7 @@ def unpack(b: Builder, value: Value, count: int, star: int | None) -> list[Value
         last = star + 1 - count
         rest = operators.get_slice(b, items, const(star), const(last or None), NONE)
         parts = [operators.get_item(b, items, const(n)) for n in (*range(star), *range(last, 0))]
-        return memory.record([*parts[:star], calls.call(b, const(list), [rest]), *parts[star:]])
+        return memory.record([*parts[:star], b.call(const(list), [rest]), *parts[star:]])
 
     return sequences.unpack(b, symbols.by_class(b, value, from_sequence), count, ValueError)
 
@@ -83,7 +85,7 @@ def _match(b: Builder, pattern: ast.pattern, value: Value, no: Label) -> None:
             cls = expressions.evaluate(b, pattern.cls).constant
             symbols.by_class(b, value, lambda one: _match_class(b, pattern, cls, one, no))
         case ast.MatchMapping(keys, parts, None):
-            is_mapping = calls.call(b, const(isinstance), [value, const(collections.abc.Mapping)])
+            is_mapping = b.call(const(isinstance), [value, const(collections.abc.Mapping)])
             _require(b, is_mapping, no)
             for node, part in zip(keys, parts, strict=True):
                 key = expressions.evaluate(b, node)
@@ -95,7 +97,7 @@ def _match(b: Builder, pattern: ast.pattern, value: Value, no: Label) -> None:
 
 def _require(b: Builder, condition: Value, no: Label) -> None:
     yes: Label = []
-    flow.branch(b, comparisons.truth(b, condition), yes, no)
+    flow.branch(b, conditions.truth(b, condition), yes, no)
     flow.land(b, yes)
 
 
@@ -116,7 +118,7 @@ def _match_sequence(b: Builder, parts: list[ast.pattern], value: Value, no: Labe
     cls = symbols.class_of(value)
     _require(b, const(issubclass(cls, collections.abc.Sequence) and not issubclass(cls, str)), no)
     star = next((n for n, part in enumerate(parts) if isinstance(part, ast.MatchStar)), None)
-    length = calls.call(b, const(len), [value])
+    length = b.call(const(len), [value])
     name, count = ("eq", len(parts)) if star is None else ("ge", len(parts) - 1)
     _require(b, comparisons.compare(b, name, length, const(count)), no)
     for part, item in zip(parts, unpack(b, value, len(parts), star), strict=True):

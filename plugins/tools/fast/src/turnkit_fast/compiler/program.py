@@ -1,83 +1,41 @@
-"""Compiles a few entry functions, and all that they call, into one LLVM module."""
+"""What the compiler knows about the whole program, while it writes one function after another."""
 
 from __future__ import annotations
 
 import collections
-import contextlib
-import gc
 import re
-import sys
-import threading
-import warnings
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
-from turnkit_fast.compiler import (  # noqa: F401 (all but `units` only register intrinsics)
-    intrinsics,
-    lowering,
-    order_lowering,
-    set_lowering,
-    units,
-)
-from turnkit_fast.compiler.builder import Value, const
 from turnkit_fast.compiler.cache_keys import Part
 from turnkit_fast.compiler.cached_results import Difference
-from turnkit_fast.compiler.closures import Callee, Closure
-from turnkit_fast.compiler.context import STACK_BYTES, offset_of
+from turnkit_fast.compiler.closures import Closure
 from turnkit_fast.compiler.effort import Effort
-from turnkit_fast.compiler.errors import Entangled, NeedsSeparateSets, Refusal
-from turnkit_fast.compiler.interface import Entry, Widths
+from turnkit_fast.compiler.frames import Callee, Site, Variable
+from turnkit_fast.compiler.interface import Widths
 from turnkit_fast.compiler.lattice import Lattice
 from turnkit_fast.compiler.layout import Layout
-from turnkit_fast.compiler.library import registry
-from turnkit_fast.compiler.source import code_of
-from turnkit_fast.compiler.types import Facts, Type
+from turnkit_fast.compiler.types import (
+    Facts,
+    Type,
+)
+from turnkit_fast.compiler.values import Value, const
 
-_RECURSION = 20_000
-_COMPILING = threading.RLock()
-
-
-@contextlib.contextmanager
-def _room_to_work() -> Iterator[None]:
-    """The compiler recurses as deep as the inlined source nests, and collecting would slow it."""
-    with _COMPILING, warnings.catch_warnings(action="ignore"):
-        limit, was_collecting = sys.getrecursionlimit(), gc.isenabled()
-        sys.setrecursionlimit(limit + _RECURSION)
-        gc.disable()
-        try:
-            yield
-        finally:
-            sys.setrecursionlimit(limit)
-            if was_collecting:
-                gc.enable()
+Parameters = dict[Variable | str, Type]
 
 
-class Module(NamedTuple):
-    text: str
-    refusals: dict[str, str]
-    """The reason for each entry that was refused."""
-    is_for_one_process: bool
-    """Does the code hold hashes, or an order of a set, that another process would not have?"""
+class Unit:
+    def __init__(self, name: str, callee: Callee, parameters: Parameters) -> None:
+        self.name, self.callee, self.parameters = name, callee, parameters
+        self.site = Site()
+        self.yields = Facts()
+        self.is_busy = self.is_entry = False
+        self.text = ""
+        self.callees: list[Unit] = []
+        self.changed: set[Facts] = set()
+        self.assumed: dict[tuple[Facts, str], Type] = {}
 
-
-def translate(
-    entries: Mapping[str, Entry],
-    shapes: tuple[Type, ...],
-    widths: Widths,
-    effort: Effort,
-    *,
-    is_guarded: bool,
-) -> Module:
-    """`is_guarded` is false only for the searches, whose numbers are known to fit in a word."""
-    registry.load_all()
-    shares, shares_sets = True, not widths.order_room
-    while True:
-        try:
-            return Program(shapes, widths, effort, is_guarded, shares, shares_sets).compile(entries)
-        except Entangled:
-            shares = False
-        except NeedsSeparateSets:
-            shares_sets = False
+    def is_stale(self) -> bool:
+        return any(facts.get(name) != kind for (facts, name), kind in self.assumed.items())
 
 
 class Program:
@@ -99,7 +57,7 @@ class Program:
         self.is_for_one_process = self.hashes_with_salt = self.has_cached_results = False
         self.layout = Layout(shapes)
         self.types = Lattice(self.layout, effort)
-        self.units: dict[Callee, list[units.Unit]] = collections.defaultdict(list)
+        self.units: dict[Callee, list[Unit]] = collections.defaultdict(list)
         self.functions: dict[object, Facts] = collections.defaultdict(Facts)
         self.closures: dict[object, Closure] = {}
         self.cache_keys: dict[object, set[Part]] = {}
@@ -116,66 +74,3 @@ class Program:
     def keep(self, table: dict[Any, Any], key: object = None) -> Value:
         """A constant of the compiler's own making, which is the same object on every pass."""
         return const(self._kept.setdefault(key or frozenset(table), table))
-
-    def compile(self, entries: Mapping[str, Entry]) -> Module:
-        with _room_to_work():
-            compiled, refusals = self._settle(entries)
-        reached = list(dict.fromkeys(compiled.values()))
-        for unit in reached:
-            reached += [each for each in dict.fromkeys(unit.callees) if each not in reached]
-        code = "\n".join(unit.text for unit in reached)
-        # A resumed generator finds the context in its own memory, which `noalias` would forbid.
-        code = code.replace("NOALIAS", "" if "presplitcoroutine" in code else "noalias")
-        tables = [
-            f"{name} = private unnamed_addr constant {t}, align 8"
-            for t, name in self.tables.items()
-        ]
-        wrappers = [self._wrapper(name, unit) for name, unit in compiled.items()]
-        self.support["llvm.stacksave.p0"] = "declare ptr @llvm.stacksave.p0()"
-        text = "\n".join([*tables, *self.support.values(), code, *wrappers])
-        # A result that Python's own cache gave may have come from a loop over a set of strings.
-        may_show_salt = self.hashes_with_salt and self.has_cached_results
-        return Module(text, refusals, self.is_for_one_process or may_show_salt)
-
-    def _settle(self, entries: Mapping[str, Entry]) -> tuple[dict[str, units.Unit], dict[str, str]]:
-        found, refusals = {}, {}
-        for name, entry in entries.items():
-            code = code_of(entry.function)
-            parameters = dict(zip(code.parameters, entry.parameters, strict=True))
-            found[name] = units.find(self, (code, None), parameters)  # type: ignore[arg-type]
-            found[name].site.known[units.RESULT], found[name].is_entry = entry.result, True
-        for _ in range(units.MAX_PASSES):
-            for name, unit in list(found.items()):
-                try:
-                    units.settle(self, unit, None)
-                except Refusal as refusal:
-                    refusals[name] = str(refusal)
-                    del found[name]
-            if not any(unit.is_stale() for unit in found.values()):
-                break
-        else:
-            raise Refusal("the types in the rules don't settle")
-        return found, refusals
-
-    def _wrapper(self, name: str, unit: units.Unit) -> str:
-        """`name(context, words)` takes its arguments from `words`, and leaves its result there."""
-        slots = [slot for kind in unit.parameters.values() for slot in self.layout.slots(kind)]
-        result = unit.site.get(units.RESULT)
-        returns = units.return_type(self.layout, result)
-        lines = [
-            f"define zeroext i1 @entry.{name}(ptr %context, ptr %words) nounwind {{",
-            "%here = call ptr @llvm.stacksave.p0()",
-            f"%floor = getelementptr i8, ptr %here, i64 -{STACK_BYTES}",
-            f"%at = getelementptr i8, ptr %context, i64 {offset_of('stack_floor')}",
-            "store ptr %floor, ptr %at",
-        ]
-        for index, slot in enumerate(slots):
-            lines.append(f"%at{index} = getelementptr i64, ptr %words, i64 {index}")
-            lines.append(f"%word{index} = load {slot.register}, ptr %at{index}")
-        operands = "".join(f", {slot.register} %word{n}" for n, slot in enumerate(slots))
-        lines.append(f"%pair = call fastcc {returns} @{unit.name}(ptr %context{operands})")
-        for slot in self.layout.slots(result):
-            lines.append(f"%result = extractvalue {returns} %pair, 1")
-            lines.append(f"store {slot.register} %result, ptr %words")
-        lines += [f"%done = extractvalue {returns} %pair, 0", "ret i1 %done", "}"]
-        return "\n".join(lines)

@@ -1,19 +1,10 @@
 """Compiled code that reads and writes positions as rows, in the format of `packing`."""
 
-from turnkit_fast.compiler import (
-    calls,
-    conversion,
-    flow,
-    integers,
-    memory,
-    objects,
-    sequences,
-    symbols,
-)
-from turnkit_fast.compiler.builder import Builder, Value, const
+from turnkit_fast.compiler import conversion, flow, integers, memory, objects, sequences, symbols
+from turnkit_fast.compiler.bit_members import packed_variant, packing_of
+from turnkit_fast.compiler.builder import Builder
 from turnkit_fast.compiler.errors import MISFIT, NeedsStoredOrder
 from turnkit_fast.compiler.layout import int_slot, length_size
-from turnkit_fast.compiler.learning import packed_variant, packing_of
 from turnkit_fast.compiler.library import bitsets, builtins, dicts, set_members, sets
 from turnkit_fast.compiler.packing import has_fixed_codes
 from turnkit_fast.compiler.stored_orders import StoredOrders
@@ -32,6 +23,7 @@ from turnkit_fast.compiler.types import (
     is_flat,
     variants,
 )
+from turnkit_fast.compiler.values import Value, const
 
 _WORDS = Seq(tuple, Int(0, bitsets.FULL), Int(bitsets.WORDS, bitsets.WORDS))
 
@@ -87,24 +79,24 @@ def _read_collection(
     if shape.is_packed:
         result = _read_bits(b, shape, address)
         if not _is_packed_as(b, result, shape.members.item):  # It meets sets of other members.
-            members = calls.library(b, set_members.members, _read_bits(b, shape, address))
-            result = calls.library(b, sets.from_members, const(shape.cls), members)
+            members = b.call_library(set_members.members, _read_bits(b, shape, address))
+            result = b.call_library(sets.from_members, const(shape.cls), members)
         if orders:
             orders.read(b, result, _members_without_codes(b, shape, address))
     else:
         members = read(b, shape.members, address, orders)
         if shape.cls in set_members.SETS:
-            result = calls.library(b, sets.from_members, const(shape.cls), members)
+            result = b.call_library(sets.from_members, const(shape.cls), members)
             if orders:
                 orders.read(b, result, members)
         else:
-            result = calls.call(b, const(shape.cls), [members])
+            result = b.call(const(shape.cls), [members])
     b.set_flag(result.type.facts, STORED)
     if not orders and b.flag(result.type.facts, ORDERED):
         raise NeedsStoredOrder
     # It is part of a position. Nothing can change the inside of a frozenset anyway.
     if shape.cls is not frozenset:
-        calls.library(b, builtins.freeze, result)
+        b.call_library(builtins.freeze, result)
     elif orders:
         objects.freeze(b, result)
     return result
@@ -114,11 +106,11 @@ def _members_without_codes(b: Builder, shape: Collection, address: str) -> Value
     """The members that the order of a packed set refers to by their place."""
     if has_fixed_codes(shape):
         return const(())
-    return calls.library(b, set_members.members, _read_bits(b, shape, address))
+    return b.call_library(set_members.members, _read_bits(b, shape, address))
 
 
 def _read_bits(b: Builder, shape: Collection, address: str) -> Value:
-    result = calls.library(b, sets.from_words, const(shape.cls), read(b, _WORDS, address))
+    result = b.call_library(sets.from_words, const(shape.cls), read(b, _WORDS, address))
     b.types.learn(result.type.facts, ITEM, shape.members.item)
     return result
 
@@ -163,7 +155,7 @@ def _write_variant(
         for item, place, part in zip(shape.items, places, parts, strict=True):
             write(b, item, place, part, orders)
     elif isinstance(shape, Collection) and shape.cls in (list, dict):
-        items = value if shape.cls is list else calls.library(b, dicts.pairs_of, value)
+        items = value if shape.cls is list else b.call_library(dicts.pairs_of, value)
         _write_items(b, shape.members, address, items, orders)
     elif isinstance(shape, Collection):
         _write_set(b, shape, address, conversion.lifted(b, value), orders)
@@ -193,7 +185,7 @@ def _write_items(
     if isinstance(items.type, Seq):  # With its length known, a copy is a few instructions.
         items = Value(Seq(items.type.cls, items.type.item, shape.length), items.register, count)
     if is_flat(shape.item):
-        conversion.copy_items(b, address, shape.item, items)
+        sequences.copy_items(b, address, shape.item, items)
         return
     items, size = sequences.view(b, items), b.layout.row_size(shape.item)
 
@@ -208,7 +200,7 @@ def _write_set(
     b: Builder, shape: Collection, address: str, value: Value, orders: StoredOrders | None
 ) -> None:
     if not shape.is_packed:
-        members = calls.library(b, sets.in_hash_order, value)
+        members = b.call_library(sets.in_hash_order, value)
         _write_items(b, shape.members, address, members, orders)
         if orders:
             orders.write(b, value, members)
@@ -221,12 +213,12 @@ def _write_set(
             allowed = [0] * bitsets.WORDS
             for bit in packing.values():
                 allowed[bit // 32] |= 1 << bit % 32
-        words = calls.library(b, bitsets.only_words, value, const(tuple(allowed)))
+        words = b.call_library(bitsets.only_words, value, const(tuple(allowed)))
     else:
-        members = sequences.view(b, calls.library(b, set_members.members, value))
-        members = conversion.convert(b, members, Seq(list, item, members.type.length))
+        members = sequences.view(b, b.call_library(set_members.members, value))
+        members = b.convert(members, Seq(list, item, members.type.length))
         bits = b.program.keep(packing, item) if isinstance(item, Symbol) else const(packing)
-        words = calls.library(b, bitsets.as_words, members, bits)
+        words = b.call_library(bitsets.as_words, members, bits)
     _write_items(b, _WORDS, address, words, None)
     if orders:
         orders.write(b, value, _members_without_codes(b, shape, address))

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from turnkit_fast.compiler import conversion, flow, integers, lists, memory, symbols
-from turnkit_fast.compiler.builder import Builder, Failure, Value, const
-from turnkit_fast.compiler.errors import NO_MEMORY
-from turnkit_fast.compiler.types import LENGTH, WORD, Int, Object, Record, Seq, Symbol, Type
+from turnkit_fast.compiler import flow, integers, lists, memory, symbols
+from turnkit_fast.compiler.builder import Builder, Failure
+from turnkit_fast.compiler.errors import MISFIT, NO_MEMORY
+from turnkit_fast.compiler.types import ITEM, LENGTH, WORD, Int, Object, Record, Seq, Symbol, Type
+from turnkit_fast.compiler.values import Value, const
 
 MAX_RECORD = 16
 """A longer tuple is kept in memory."""
@@ -29,10 +30,10 @@ def view(b: Builder, value: Value) -> Value:
         return symbols.as_text(b, value)
     if value.is_const:
         items = b.types.constants.sequence([value.constant], 0)
-        return conversion.convert(b, const(tuple(value.constant)), items)
+        return b.convert(const(tuple(value.constant)), items)
     items = b.types.as_seq(kind)
     address = b.stack_space(b.layout.size(items.item) * len(kind.items))
-    conversion.copy_items(b, address, items.item, value)
+    copy_items(b, address, items.item, value)
     spilled = Value(items, address, str(len(kind.items)))
     spilled.origin = (value, None)
     return spilled
@@ -134,7 +135,7 @@ def joined(b: Builder, cls: type, parts: Sequence[Value]) -> Value:
     result, target = _new(b, cls, item, total)
     address, item = target.register, target.type.item
     for part in parts:
-        conversion.copy_items(b, address, item, part)
+        copy_items(b, address, item, part)
         count = integers.as_int(b, length(b, part)).register
         address = b.offset(address, count, b.layout.size(item))
     return result
@@ -157,7 +158,7 @@ def repeated(b: Builder, cls: type, value: Value, times: Value) -> Value:
 
     def copy_once(index: Value) -> None:
         address = address_of(b, target, b.emit(f"mul i64 {index.register}, {count.register}"))
-        conversion.copy_items(b, address, target.type.item, items)
+        copy_items(b, address, target.type.item, items)
 
     flow.count_up(b, lambda: times.register, times.type.high, copy_once)
     return result
@@ -178,7 +179,7 @@ def gathered(b: Builder, cls: type, value: Value, start: Value, count: Value, st
         if cls is not list and not isinstance(value.type, Record):
             return part
         result, target = _new(b, cls, kind.item, count)
-        conversion.copy_items(b, target.register, target.type.item, part)
+        copy_items(b, target.register, target.type.item, part)
         return result
     stride = integers.confined(b, step, WORD, NO_MEMORY)
     result, target = _new(b, cls, items.type.item, count)
@@ -190,3 +191,40 @@ def gathered(b: Builder, cls: type, value: Value, start: Value, count: Value, st
 
     flow.count_up(b, lambda: count.register, count.type.high, copy_one)
     return result
+
+
+def set_list_item(b: Builder, value: Value, index: Value, item: Value) -> None:
+    lists.will_change(b, value)
+    b.types.learn(value.type.facts, ITEM, item.type)
+    items = lists.view(b, value)
+    place = position(b, index, length(b, items))
+    memory.store(b, items.type.item, address_of(b, items, place), item)
+
+
+def copy_items(b: Builder, address: str, item: Type, source: Value) -> None:
+    """Write a sequence's items from `address` on, as values of the type `item`."""
+    size = b.layout.size(item)
+    if isinstance(source.type, Record):
+        for index, part in enumerate(memory.fields(b, source)):
+            memory.store(b, item, b.offset(address, index * size), part)
+        return
+    source = view(b, source)
+    kind, count = source.type, count_of(source)
+    if memory.is_held_alike(b, kind.item, item):
+        memory.copy(b, address, source.register, memory.times(b, count, size))
+        return
+    # Without an exit in the loop, LLVM can check many ints at once.
+    all_fit = b.stack_space(1)
+    b.do(f"store i1 true, ptr {all_fit}")
+
+    def copy_one(index: Value) -> None:
+        part = item_at(b, source, index.register)
+        if isinstance(part.type, Int) and isinstance(item, Int):
+            so_far = b.emit(f"load i1, ptr {all_fit}")
+            fits = b.emit(f"and i1 {so_far}, {integers.is_within(b, part, item)}")
+            b.do(f"store i1 {fits}, ptr {all_fit}")
+            part = Value(item, integers.resized(b, part, item))
+        memory.store(b, item, b.offset(address, index.register, size), part)
+
+    flow.count_up(b, lambda: count, kind.length.high, copy_one)
+    b.guard(b.emit(f"load i1, ptr {all_fit}"), MISFIT)

@@ -2,19 +2,11 @@
 
 from typing import Any
 
-from turnkit_fast.compiler import (
-    calls,
-    conversion,
-    integers,
-    lists,
-    memory,
-    sequences,
-    symbols,
-)
-from turnkit_fast.compiler.builder import NONE, Builder, Value, const
+from turnkit_fast.compiler import conversion, integers, lists, memory, sequences, symbols
+from turnkit_fast.compiler.bit_members import packed_variant, packing_of
+from turnkit_fast.compiler.builder import Builder
 from turnkit_fast.compiler.calls import intrinsic
 from turnkit_fast.compiler.errors import LARGE_MEMBER
-from turnkit_fast.compiler.learning import packed_variant, packing_of
 from turnkit_fast.compiler.library import bitsets, primitives, set_members, sets
 from turnkit_fast.compiler.set_slots import sets_in
 from turnkit_fast.compiler.types import (
@@ -29,11 +21,12 @@ from turnkit_fast.compiler.types import (
     has_one_form,
     walk,
 )
+from turnkit_fast.compiler.values import NONE, Value, const
 
 
 @intrinsic(primitives.members_of)
 def _members_of(b: Builder, members: Value) -> Value:
-    return calls.library(b, set_members.members, members)
+    return b.call_library(set_members.members, members)
 
 
 def _member_type(b: Builder, items: Value) -> Type | None:

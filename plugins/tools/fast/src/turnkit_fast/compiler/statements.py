@@ -10,10 +10,10 @@ from typing import Any
 from turnkit_fast.compiler import (
     attributes,
     calls,
-    comparisons,
+    conditions,
     expressions,
     flow,
-    functions,
+    inlining,
     iteration,
     lists,
     operators,
@@ -23,9 +23,11 @@ from turnkit_fast.compiler import (
     source,
     variables,
 )
-from turnkit_fast.compiler.builder import NONE, Builder, Dead, Label, Observed, Value, const
+from turnkit_fast.compiler.builder import Builder, Dead, Observed
 from turnkit_fast.compiler.errors import ERROR
+from turnkit_fast.compiler.frames import Label
 from turnkit_fast.compiler.library import sequences as sequence_library
+from turnkit_fast.compiler.values import NONE, Value, const
 
 _EXECUTORS: dict[type, Callable[[Builder, Any], None]] = {}
 
@@ -60,7 +62,7 @@ def _expression(b: Builder, node: ast.Expr) -> None:
 def _return(b: Builder, node: ast.Return) -> None:
     if node.value and b.activation.on_yield:
         raise b.refusal("a generator that returns a value can't be compiled")
-    functions.emit_return(b, expressions.evaluate(b, node.value) if node.value else NONE)
+    inlining.emit_return(b, expressions.evaluate(b, node.value) if node.value else NONE)
 
 
 @_executes(ast.Assign, ast.AnnAssign)
@@ -79,7 +81,7 @@ def assign(b: Builder, target: ast.expr, value: Value) -> None:
             attributes.assign(b, expressions.evaluate(b, owner), name, value)
         case ast.Subscript(owner, ast.Slice() as cut):
             items = expressions.evaluate(b, owner)
-            calls.library(b, sequence_library.set_slice, items, *expressions.bounds(b, cut), value)
+            b.call_library(sequence_library.set_slice, items, *expressions.bounds(b, cut), value)
         case ast.Subscript(owner, index):
             items = expressions.evaluate(b, owner)
             operators.set_item(b, items, expressions.evaluate(b, index), value)
@@ -113,7 +115,7 @@ def _delete(b: Builder, node: ast.Delete) -> None:
         match target:
             case ast.Subscript(owner, ast.Slice() as cut):
                 items = expressions.evaluate(b, owner)
-                calls.library(b, sequence_library.delete_slice, items, *expressions.bounds(b, cut))
+                b.call_library(sequence_library.delete_slice, items, *expressions.bounds(b, cut))
             case ast.Subscript(owner, index):
                 items, place = expressions.evaluate(b, owner), expressions.evaluate(b, index)
                 operators.delete_item(b, items, place)
@@ -126,7 +128,7 @@ def _delete(b: Builder, node: ast.Delete) -> None:
 
 @_executes(source.Append)
 def _append(b: Builder, node: source.Append) -> None:
-    holds = comparisons.truth(b, expressions.evaluate(b, node.test))
+    holds = conditions.truth(b, expressions.evaluate(b, node.test))
     if holds != "false":
         lists.append(b, variables.read(b, source.RESULT), expressions.evaluate(b, node.item), holds)
 
@@ -217,7 +219,7 @@ def _define(b: Builder, node: ast.FunctionDef) -> None:
     decorators = [expressions.evaluate(b, decorator) for decorator in node.decorator_list]
     function = expressions.closure(b, node)
     for decorator in reversed(decorators):
-        function = calls.call(b, decorator, [function])
+        function = b.call(decorator, [function])
     variables.assign(b, node.name, function)
 
 
@@ -238,7 +240,7 @@ def _import(b: Builder, node: ast.Import | ast.ImportFrom) -> None:
 def _assert(b: Builder, node: ast.Assert) -> None:
     if __debug__:
         failure = AssertionError if _is_harmless(node.msg) else ERROR
-        b.guard(comparisons.truth(b, expressions.evaluate(b, node.test)), failure)
+        b.guard(conditions.truth(b, expressions.evaluate(b, node.test)), failure)
 
 
 @_executes(ast.Raise)

@@ -1,11 +1,12 @@
 """Compiled code that reads and writes the order of a position's sets, as `packing` lays it out."""
 
-from turnkit_fast.compiler import calls, conversion, integers, memory, order_lowering, sequences
-from turnkit_fast.compiler.builder import Builder, Value, const
+from turnkit_fast.compiler import integers, memory, order_lowering, sequences
+from turnkit_fast.compiler.builder import Builder
+from turnkit_fast.compiler.constant_types import CODE
 from turnkit_fast.compiler.errors import LONG_ORDER
-from turnkit_fast.compiler.learning import CODE
 from turnkit_fast.compiler.library import set_order
 from turnkit_fast.compiler.types import Int, Seq
+from turnkit_fast.compiler.values import Value, const
 
 _HEAD = 2
 """Each set's codes come after their count and the table's `fill`."""
@@ -25,18 +26,18 @@ class StoredOrders:
         codes = Value(Seq(tuple, CODE, CODE), self._at(b, _HEAD), size.register)
         self._advance(b, size)
         order_lowering.keep_order(b, result)
-        calls.library(b, set_order.restore, result, codes, fill, members)
+        b.call_library(set_order.restore, result, codes, fill, members)
 
     def write(self, b: Builder, value: Value, members: Value) -> None:
         order_lowering.keep_order(b, value)
-        codes = calls.library(b, set_order.stored_codes, value, members)
+        codes = b.call_library(set_order.stored_codes, value, members)
         size = integers.narrowed(b, sequences.length(b, codes), CODE, LONG_ORDER)
-        fill = integers.narrowed(b, calls.library(b, set_order.fill_of, value), CODE, LONG_ORDER)
+        fill = integers.narrowed(b, b.call_library(set_order.fill_of, value), CODE, LONG_ORDER)
         places = [self._at(b, place) for place in range(_HEAD + 1)]
         b.guard(integers.compare(b, "le", self._advance(b, size), const(self.room)), LONG_ORDER)
         memory.store(b, CODE, places[0], size)
         memory.store(b, CODE, places[1], fill)
-        conversion.copy_items(b, places[_HEAD], CODE, codes)
+        sequences.copy_items(b, places[_HEAD], CODE, codes)
 
     def _at(self, b: Builder, place: int) -> str:
         size = b.layout.size(CODE)

@@ -4,20 +4,19 @@ import ctypes
 from typing import Any
 
 from turnkit_fast.compiler import (
-    calls,
-    comparisons,
-    conversion,
+    calling_convention,
+    conditions,
     floats,
     integers,
     memory,
     records,
     symbols,
-    units,
 )
-from turnkit_fast.compiler.builder import Builder, Value, const
+from turnkit_fast.compiler.builder import Builder
 from turnkit_fast.compiler.errors import ERROR
 from turnkit_fast.compiler.layout import int_slot
 from turnkit_fast.compiler.types import BOOL, FLOAT, WORD, Array, Int, Struct
+from turnkit_fast.compiler.values import Value, const
 
 
 def has_field(kind: Struct, name: str) -> bool:
@@ -76,7 +75,7 @@ def _store(b: Builder, ctype: Any, address: str, content: Value) -> None:
         if issubclass(ctype, ctypes.Structure | ctypes.Array):
             memory.copy(b, address, value.register, ctypes.sizeof(ctype))
         elif ctype is ctypes.c_bool:
-            memory.store(b, BOOL, address, Value(BOOL, comparisons.truth(b, value)))
+            memory.store(b, BOOL, address, Value(BOOL, conditions.truth(b, value)))
         elif ctype in (ctypes.c_double, ctypes.c_float):
             operand = f"double {floats.as_float(b, _number(b, value))}"
             if ctype is ctypes.c_float:
@@ -97,7 +96,7 @@ def _store(b: Builder, ctype: Any, address: str, content: Value) -> None:
 def _number(b: Builder, value: Value) -> Value:
     value = symbols.demoted(b, value)
     if records.is_number(symbols.class_of(value)):
-        return calls.call(b, const(float), [value])
+        return b.call(const(float), [value])
     if symbols.class_of(value) not in (int, bool, float):
         b.fail(ERROR)
     return value
@@ -107,9 +106,12 @@ def call(b: Builder, routine: Value, arguments: list[Value]) -> Value:
     """Call an entry of another program. Its arguments, and then its result, go through memory."""
     signature = routine.type
     pairs = zip(arguments, signature.parameters, strict=True)
-    operands = [each for pair in pairs for each in units.typed(b, conversion.convert(b, *pair))]
+    operands = [each for pair in pairs for each in calling_convention.typed(b, b.convert(*pair))]
     words = b.stack_space(8 * len(operands) + 8)
     for index, operand in enumerate(operands):
         b.do(f"store {operand}, ptr {b.offset(words, 8 * index)}")
-    b.guard(b.emit(f"call i1 {routine.register}(ptr %context, ptr {words})"), units.PASSED_ON)
+    b.guard(
+        b.emit(f"call i1 {routine.register}(ptr %context, ptr {words})"),
+        calling_convention.PASSED_ON,
+    )
     return memory.load(b, signature.result, words)

@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
+import collections
 import collections.abc
 import enum
 from collections.abc import Callable, Iterable, Iterator
 from types import FunctionType, MethodType
 from typing import Any
 
-from turnkit_fast.compiler import cache_keys, flow, folding, memory, records
-from turnkit_fast.compiler.builder import NONE, Builder, Value
+from turnkit_fast.compiler import (
+    cache_keys,
+    flow,
+    folding,
+    memory,
+    records,
+)
+from turnkit_fast.compiler.builder import Builder
 from turnkit_fast.compiler.closures import Closure, Generator
 from turnkit_fast.compiler.library import stand_ins
 from turnkit_fast.compiler.types import (
@@ -29,6 +36,7 @@ from turnkit_fast.compiler.types import (
     text_of,
     walk,
 )
+from turnkit_fast.compiler.values import NONE, Value
 
 Then = Callable[[Value], Value | None]
 _SEEN_AS: dict[type, type] = {
@@ -93,7 +101,7 @@ def may_have_own(b: Builder, value: Value, *methods: str) -> bool:
 def by_class(b: Builder, value: Value, then: Then) -> Value:
     """Branch on the value's class, and go on with a value of one class in each branch."""
     if isinstance(value.type, Union):
-        return memory.by_variant(b, value, lambda variant: by_class(b, variant, then))
+        return flow.by_variant(b, value, lambda variant: by_class(b, variant, then))
     if not is_mixed(value):
         return then(value) or NONE
     groups: dict[type, set[Const]] = {}
@@ -154,3 +162,15 @@ def _bare(member: Any) -> Any:
     if isinstance(member, str):
         return str.__str__(member)
     return int(member) if isinstance(member, int) else float(member)
+
+
+_SEQUENCES = (tuple, str, list)
+
+
+def is_number(value: Value) -> bool:
+    return class_of(value) in (int, bool, float)
+
+
+def base_class(value: Value) -> type | None:
+    """Which of tuple, str and list it is."""
+    return next((cls for cls in _SEQUENCES if issubclass(class_of(value), cls)), None)

@@ -7,31 +7,28 @@ function reads from around it are passed as further arguments.
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from turnkit_fast.compiler import (
-    constants,
-    conversion,
+    calling_convention,
     coroutines,
-    flow,
-    functions,
+    inlining,
     memory,
     variables,
 )
-from turnkit_fast.compiler.builder import Activation, Builder, Dead, Frame, Site, Value, Variable
-from turnkit_fast.compiler.closures import Callee, Closure, Generator
-from turnkit_fast.compiler.context import MAX_DEPTH, offset_of
-from turnkit_fast.compiler.errors import ERROR, TOO_DEEP, Refusal, Stop
-from turnkit_fast.compiler.layout import Layout
+from turnkit_fast.compiler.builder import Builder, Dead, Interpreter
+from turnkit_fast.compiler.calling_convention import PASSED_ON
+from turnkit_fast.compiler.closures import Closure, Generator
+from turnkit_fast.compiler.errors import ERROR, Refusal
+from turnkit_fast.compiler.frames import Activation, Callee, Frame, Variable
 from turnkit_fast.compiler.library import set_members, set_order, sets
 from turnkit_fast.compiler.library.registry import General
+from turnkit_fast.compiler.program import Parameters, Program, Unit
 from turnkit_fast.compiler.types import (
     ITEM,
     NEVER,
     WORD,
     Const,
-    Facts,
     Int,
     Object,
     Record,
@@ -39,39 +36,18 @@ from turnkit_fast.compiler.types import (
     is_flat,
     walk,
 )
+from turnkit_fast.compiler.values import Value
 
-if TYPE_CHECKING:
-    from turnkit_fast.compiler.program import Program
-
-PASSED_ON = Stop("")
-"""A callee has stopped, and has already said why."""
 RESULT = "<result>"
 MAX_VARIANTS = 3
 """Of one function, for different constants and bounds. Later calls share a more general one."""
 MAX_PASSES = 60
 
-Parameters = dict[Variable | str, Type]
-
-
-class Unit:
-    def __init__(self, name: str, callee: Callee, parameters: Parameters) -> None:
-        self.name, self.callee, self.parameters = name, callee, parameters
-        self.site = Site()
-        self.yields = Facts()
-        self.is_busy = self.is_entry = False
-        self.text = ""
-        self.callees: list[Unit] = []
-        self.changed: set[Facts] = set()
-        self.assumed: dict[tuple[Facts, str], Type] = {}
-
-    def is_stale(self) -> bool:
-        return any(facts.get(name) != kind for (facts, name), kind in self.assumed.items())
-
 
 def can_take(b: Builder, callee: Callee, arguments: dict[str, Value]) -> bool:
     """Would compiling it apart leave generators and variables as they are?"""
     values, frames = _captured(b, callee, arguments)
-    held = [each for value in values.values() for each in functions.transients(value)]
+    held = [each for value in values.values() for each in inlining.transients(value)]
     return not frames and not any(isinstance(each, Generator) for each in held)
 
 
@@ -83,11 +59,11 @@ def _captured(
     unboxed, callees, seen = [], [callee], set()
     todo = list(arguments.values())
     while callees or todo:
-        for closure in functions.transients(todo.pop()) if todo else ():
+        for closure in inlining.transients(todo.pop()) if todo else ():
             if isinstance(closure, Closure) and closure not in seen:
                 seen.add(closure)
                 callees.append((closure.code, closure.outer))
-                for name, default in functions.describe(b, closure)[2].items():
+                for name, default in inlining.describe(b, closure)[2].items():
                     values[closure.site, name] = default
                     todo.append(default)
         code, outer = callees.pop() if callees else (callee[0], None)
@@ -109,26 +85,28 @@ def call(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
         b.types.learn(frame.site, variables.BOXED, Const(name))
     if unboxed:
         raise b.refusal(f"this use of {unboxed[0][1]} in a nested function can't be compiled")
-    for each in (each for value in values.values() for each in functions.transients(value)):
+    for each in (each for value in values.values() for each in inlining.transients(value)):
         if isinstance(each, Generator):
             each.keep()
     unit = find(b.program, callee, _parameters(b, callee, values))
-    values = {key: conversion.convert(b, values[key], unit.parameters[key]) for key in values}
+    values = {key: b.convert(values[key], unit.parameters[key]) for key in values}
     is_cycle = unit.is_busy
     try:
-        settle(b.program, unit, b.activation)
+        settle(b.program, unit, b.activation, b.interpreter)
     finally:
         for assumption, kind in unit.assumed.items():
             b.assumed.setdefault(assumption, kind)
     b.callees.append(unit)
     b.changed |= unit.changed
-    operands = [operand for value in values.values() for operand in typed(b, value)]
+    operands = [
+        operand for value in values.values() for operand in calling_convention.typed(b, value)
+    ]
     if callee[0].is_generator:
         return coroutines.start(b, unit, list(values.values()), operands)
 
     result = b.fact(unit.site, RESULT)
-    returns = return_type(b.layout, result)
-    with deeper(b) if is_cycle else contextlib.nullcontext():
+    returns = calling_convention.return_type(b.layout, result)
+    with calling_convention.deeper(b) if is_cycle else contextlib.nullcontext():
         pair = b.emit(
             f"call fastcc {returns} @{unit.name}({', '.join(['ptr %context', *operands])})"
         )
@@ -143,7 +121,7 @@ def call(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
 def _parameters(b: Builder, callee: Callee, values: dict[Variable | str, Value]) -> Parameters:
     code = callee[0]
     exact = {key: value.type for key, value in values.items()}
-    if b.flag(b.program.functions[code], functions.RECURSIVE):
+    if b.flag(b.program.functions[code], inlining.RECURSIVE):
         if len({tuple(unit.parameters) for unit in b.program.units[callee] if unit.is_busy}) > 2:
             raise b.refusal("a recursive function that passes on a new function can't be compiled")
         facts = b.program.functions[callee, *exact]
@@ -183,7 +161,9 @@ def find(program: Program, callee: Callee, parameters: Parameters) -> Unit:
     return known[-1]
 
 
-def settle(program: Program, unit: Unit, caller: Activation | None) -> None:
+def settle(
+    program: Program, unit: Unit, caller: Activation | None, interpreter: Interpreter
+) -> None:
     """Write the unit, and again for as long as it has relied on a fact that then grew."""
     if unit.is_busy or (unit.text and not unit.is_stale()):
         return
@@ -191,7 +171,7 @@ def settle(program: Program, unit: Unit, caller: Activation | None) -> None:
     try:
         for _ in range(MAX_PASSES):
             try:
-                _write(program, unit, caller)
+                _write(program, unit, caller, interpreter)
             except Refusal:
                 if not unit.is_stale():
                     raise
@@ -202,16 +182,18 @@ def settle(program: Program, unit: Unit, caller: Activation | None) -> None:
         unit.is_busy = False
 
 
-def _write(program: Program, unit: Unit, caller: Activation | None) -> None:
+def _write(
+    program: Program, unit: Unit, caller: Activation | None, interpreter: Interpreter
+) -> None:
     code, outer = unit.callee
     activation = Activation(Frame(unit.site, code, outer, repeats=False), caller, [])
-    b = Builder(program, unit, activation)
+    b = Builder(program, unit, activation, interpreter)
     unit.assumed, unit.callees, unit.text = b.assumed, b.callees, ""
     unit.changed = b.changed
     arguments, declared = {}, []
     for key, kind in unit.parameters.items():
         value = Value(kind, *(b.name() for _ in b.layout.slots(kind)))
-        declared += typed(b, value)
+        declared += calling_convention.typed(b, value)
         if isinstance(key, str):
             arguments[key] = memory.simplified(value)
         else:
@@ -222,30 +204,32 @@ def _write(program: Program, unit: Unit, caller: Activation | None) -> None:
             return
         top = b.emit(f"load ptr, ptr {b.context('top')}")
         with contextlib.suppress(Dead):
-            _return(b, unit, functions.run(b, arguments), top)
-    returns = return_type(b.layout, b.fact(unit.site, RESULT))
+            _return(b, unit, inlining.run(b, arguments), top)
+    returns = calling_convention.return_type(b.layout, b.fact(unit.site, RESULT))
     head = f"fastcc {returns} @{unit.name}({', '.join(['ptr NOALIAS %context', *declared])})"
-    unit.text = text(b, f"{head} nounwind", [], [f"ret {returns} zeroinitializer"])
+    unit.text = calling_convention.text(
+        b, f"{head} nounwind", [], [f"ret {returns} zeroinitializer"]
+    )
 
 
 def _return(b: Builder, unit: Unit, value: Value, top: str) -> None:
-    for each in functions.transients(value):  # They need this call's variables.
-        b.set_flag(b.program.functions[unit.callee[0]], functions.INLINED)
-        if b.flag(b.program.functions[unit.callee[0]], functions.RECURSIVE):
+    for each in inlining.transients(value):  # They need this call's variables.
+        b.set_flag(b.program.functions[unit.callee[0]], inlining.INLINED)
+        if b.flag(b.program.functions[unit.callee[0]], inlining.RECURSIVE):
             each.keep()
         b.fail(b.stop("a recursive function that returns a function can't be compiled"))
     if not unit.is_entry:  # An entry's type is given.
         unit.site.known[RESULT] = b.types.widen(unit.site.get(RESULT), value.type)
     kind = b.fact(unit.site, RESULT)
     memory.escape(b, kind)
-    value, returns = conversion.convert(b, value, kind), return_type(b.layout, kind)
+    value, returns = b.convert(value, kind), calling_convention.return_type(b.layout, kind)
     set_modules = (sets.__name__, set_members.__name__, set_order.__name__)
     may_build_set = unit.callee[0].function.__module__ in set_modules
     is_pure = all(_is_immutable(b, each) for each in unit.parameters.values())
     if is_flat(kind) and is_pure and not may_build_set:
         b.do(f"store ptr {top}, ptr {b.context('top')}")  # Nothing that it made can be reached.
     pair = "poison"
-    for index, operand in enumerate(["i1 true", *typed(b, value)]):
+    for index, operand in enumerate(["i1 true", *calling_convention.typed(b, value)]):
         pair = b.emit(f"insertvalue {returns} {pair}, {operand}, {index}")
     b.do(f"ret {returns} {pair}")
 
@@ -258,41 +242,3 @@ def _is_immutable(b: Builder, kind: Type, depth: int = 3) -> bool:
         for part in walk(kind)
         if isinstance(part, Object)
     )
-
-
-@contextlib.contextmanager
-def deeper(b: Builder) -> Iterator[None]:
-    """Around a call that may recurse, so that it stops before Python would, or the stack ends."""
-    address = b.context("depth")
-    depth = b.emit(f"load i64, ptr {address}")
-    floor = b.emit(f"load ptr, ptr {b.context('stack_floor')}")
-    b.guard(b.emit(f"icmp ult i64 {depth}, {MAX_DEPTH}"), TOO_DEEP)
-    b.guard(b.emit(f"icmp ugt ptr {b.external('ptr', 'llvm.stacksave.p0')}, {floor}"), TOO_DEEP)
-    flow.burn_fuel(b, "4")
-    b.do(f"store i64 {b.emit(f'add i64 {depth}, 1')}, ptr {address}")
-    yield
-    b.do(f"store i64 {depth}, ptr {address}")
-
-
-def typed(b: Builder, value: Value) -> list[str]:
-    pairs = zip(b.layout.slots(value.type), value.registers, strict=True)
-    return [f"{slot.register} {register}" for slot, register in pairs]
-
-
-def return_type(layout: Layout, kind: Type) -> str:
-    return "{" + ", ".join(["i1", *(slot.register for slot in layout.slots(kind))]) + "}"
-
-
-def text(b: Builder, head: str, opening: list[str], on_stop: list[str]) -> str:
-    stack = [f"{register} = alloca [{size} x i8], align 8" for register, size in b.stack.items()]
-    lines = [f"define internal {head} {{", *stack, *opening, "br label %b0"]
-    for block in b.blocks:
-        is_finished = block.lines and block.lines[-1].startswith(("br ", "ret ", "switch "))
-        lines += [f"{block.name}:", *block.lines, *([] if is_finished else ["unreachable"])]
-    for stop, label in b.stops.items():
-        lines.append(f"{label}:")
-        if stop is not PASSED_ON:
-            lines.append(f"%{label}.at = getelementptr i8, ptr %context, i64 {offset_of('stop')}")
-            lines.append(f"store ptr {constants.text(b, stop.reason)}, ptr %{label}.at")
-        lines.append("br label %stopped")
-    return "\n".join([*lines, "stopped:", *on_stop, "}"])

@@ -4,9 +4,11 @@ import builtins
 from typing import Any
 
 from turnkit_fast.compiler import memory, objects, symbols
-from turnkit_fast.compiler.builder import Builder, Frame, Value, Variable, const
+from turnkit_fast.compiler.builder import Builder
 from turnkit_fast.compiler.errors import SIDE_EFFECT
+from turnkit_fast.compiler.frames import Frame, Variable
 from turnkit_fast.compiler.types import NEVER, Const, Object
+from turnkit_fast.compiler.values import Value, const
 
 MAYBE_UNBOUND = "<maybe unbound>"
 """The fact that names the variables which are read where not every path has assigned them."""
