@@ -14,12 +14,12 @@ from turnkit_fast.compiler.errors import (
     Refusal,
     Stopped,
 )
-from turnkit_fast.compiler.interface import Entry, Widths
-from turnkit_fast.compiler.layout import Layout
 from turnkit_fast.compiler.library.primitives import read_row, write_row
-from turnkit_fast.compiler.packing import Misfit, Packer
-from turnkit_fast.compiler.shapes import ShapeLearner
-from turnkit_fast.compiler.types import WORD, Const, Struct
+from turnkit_fast.compiler.typesystem.interface import Entry, Widths
+from turnkit_fast.compiler.typesystem.layout import Layout
+from turnkit_fast.compiler.typesystem.packing import Misfit, Packer
+from turnkit_fast.compiler.typesystem.shapes import ShapeLearner
+from turnkit_fast.compiler.typesystem.types import WORD, Const, Struct
 
 ORDER_CODES = 5000
 

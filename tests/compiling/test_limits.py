@@ -14,8 +14,9 @@ from compiling.test_traps import scored_by
 from support import COUNTDOWN, write
 from turnkit import Budget, LimitReached, Unsupported
 from turnkit_fast import fitting
-from turnkit_fast.compiler import attributes, generating
+from turnkit_fast.compiler.backend import generating
 from turnkit_fast.compiler.effort import Effort
+from turnkit_fast.compiler.semantics import attributes
 
 TOO_LARGE = f"{Path(__file__).with_name('games') / 'too_large.py'}:Rules"
 

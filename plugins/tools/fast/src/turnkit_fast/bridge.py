@@ -11,7 +11,7 @@ from turnkit import CHANCE
 from turnkit_fast.compiler.library import primitives
 from turnkit_fast.compiler.library.primitives import in_any_order
 from turnkit_fast.compiler.library.registry import noinline
-from turnkit_fast.compiler.packing import Packer
+from turnkit_fast.compiler.typesystem.packing import Packer
 from turnkit_fast.positions import OVER, Array, Dice, Position
 
 MAX_PLAYOUT = 300

@@ -6,12 +6,20 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from turnkit_fast import cache
-from turnkit_fast.compiler import native
+from turnkit_fast.compiler.backend import native
+from turnkit_fast.compiler.backend.native import Routine
 from turnkit_fast.compiler.effort import Effort, TooMuchWork
 from turnkit_fast.compiler.errors import NeedsStoredOrder
-from turnkit_fast.compiler.interface import Entry, Widths
-from turnkit_fast.compiler.native import Routine
-from turnkit_fast.compiler.types import WORD, Array, Const, Record, Signature, Struct, Type
+from turnkit_fast.compiler.typesystem.interface import Entry, Widths
+from turnkit_fast.compiler.typesystem.types import (
+    WORD,
+    Array,
+    Const,
+    Record,
+    Signature,
+    Struct,
+    Type,
+)
 
 
 class Identity(NamedTuple):
@@ -70,7 +78,8 @@ def _compile(
     work: int,
     is_guarded: bool,
 ) -> cache.Item:
-    from turnkit_fast.compiler import driver, generating
+    from turnkit_fast.compiler import driver
+    from turnkit_fast.compiler.backend import generating
 
     effort, code = Effort(work), b""
     notes = {"refusals": {}, "is_for_one_process": False, "needs_stored_order": False}

@@ -17,7 +17,7 @@ from typing import Any
 import llvmlite
 
 from turnkit.toolkit import unobserved
-from turnkit_fast.compiler import backend
+from turnkit_fast.compiler.backend import backend
 
 MAX_FILES = 500
 MAX_KEPT = 100

@@ -25,9 +25,10 @@ from typing import Any
 import attrs
 
 from turnkit_fast.building import Identity
-from turnkit_fast.compiler import cache_keys, cached_results, records, set_slots, types
-from turnkit_fast.compiler.layout import Layout
-from turnkit_fast.compiler.source import names_in
+from turnkit_fast.compiler.frontend import cache_keys, records, set_slots
+from turnkit_fast.compiler.frontend.source import names_in
+from turnkit_fast.compiler.typesystem import cached_results, types
+from turnkit_fast.compiler.typesystem.layout import Layout
 
 RULES = (
     *("seats", "turn", "moves", "apply", "outcome", "chances", "key", "evaluate"),

@@ -15,7 +15,7 @@ from turnkit_fast.compiler.errors import (
     NeedsStoredOrder,
     Stopped,
 )
-from turnkit_fast.compiler.interface import Widths
+from turnkit_fast.compiler.typesystem.interface import Widths
 from turnkit_fast.rules import Outgrown, Rules
 from turnkit_fast.sampling import sample
 

@@ -9,17 +9,17 @@ from typing import Any
 from turnkit import CHANCE, Game, InformedPuzzle, Prunable, Puzzle, Reversible, Unsupported
 from turnkit.toolkit import has_own, implements
 from turnkit_fast import bridge, building
-from turnkit_fast.compiler import types
+from turnkit_fast.compiler.backend.native import Routine
 from turnkit_fast.compiler.context import Context
 from turnkit_fast.compiler.effort import Effort
 from turnkit_fast.compiler.errors import Refusal
-from turnkit_fast.compiler.interface import Entry, Widths
-from turnkit_fast.compiler.layout import Layout
-from turnkit_fast.compiler.library.set_tables import MAX_CODE
-from turnkit_fast.compiler.native import Routine
-from turnkit_fast.compiler.packing import Misfit, Packer
-from turnkit_fast.compiler.shapes import ShapeLearner
-from turnkit_fast.compiler.types import FLOAT, WORD, Const, Struct, Type
+from turnkit_fast.compiler.library.containers.set_tables import MAX_CODE
+from turnkit_fast.compiler.typesystem import types
+from turnkit_fast.compiler.typesystem.interface import Entry, Widths
+from turnkit_fast.compiler.typesystem.layout import Layout
+from turnkit_fast.compiler.typesystem.packing import Misfit, Packer
+from turnkit_fast.compiler.typesystem.shapes import ShapeLearner
+from turnkit_fast.compiler.typesystem.types import FLOAT, WORD, Const, Struct, Type
 from turnkit_fast.fingerprint import fingerprint
 from turnkit_fast.positions import OVER, Dice, Position, position_class
 

@@ -10,27 +10,24 @@ import warnings
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from turnkit_fast.compiler import (
-    calling_convention,
-    calls,
-    conversion,
-    functions,
-    intrinsics,  # noqa: F401 (importing it registers its intrinsics)
-    lowering,  # noqa: F401 (importing it registers its intrinsics)
-    order_lowering,  # noqa: F401 (importing it registers its intrinsics)
-    set_lowering,  # noqa: F401 (importing it registers its intrinsics)
-    statements,
-    units,
-)
-from turnkit_fast.compiler.builder import Interpreter
+from turnkit_fast.compiler.codegen import calling_convention, conversion
 from turnkit_fast.compiler.context import STACK_BYTES, offset_of
 from turnkit_fast.compiler.effort import Effort
 from turnkit_fast.compiler.errors import Entangled, NeedsSeparateSets, Refusal
-from turnkit_fast.compiler.interface import Entry, Widths
+from turnkit_fast.compiler.frontend.source import code_of
+from turnkit_fast.compiler.interpreter import statements
+from turnkit_fast.compiler.intrinsics import (  # noqa: F401 (importing them registers them)
+    intrinsics,
+    lowering,
+    order_lowering,
+    set_lowering,
+)
+from turnkit_fast.compiler.ir.builder import Interpreter
+from turnkit_fast.compiler.ir.program import Program, Unit
 from turnkit_fast.compiler.library import registry
-from turnkit_fast.compiler.program import Program, Unit
-from turnkit_fast.compiler.source import code_of
-from turnkit_fast.compiler.types import Type
+from turnkit_fast.compiler.semantics import calls, functions, units
+from turnkit_fast.compiler.typesystem.interface import Entry, Widths
+from turnkit_fast.compiler.typesystem.types import Type
 
 _INTERPRETER = Interpreter(conversion.convert, calls.call, functions.call, statements.execute_all)
 _RECURSION = 20_000

@@ -8,7 +8,7 @@ Those with a body also work without the compiler.
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from turnkit_fast.compiler import records
+from turnkit_fast.compiler.frontend import records
 
 
 class _Nothing:

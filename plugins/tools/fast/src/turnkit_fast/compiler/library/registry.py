@@ -100,5 +100,5 @@ def method(cls: type, name: str) -> Any:
 
 
 def load_all() -> None:
-    for module in pkgutil.iter_modules([os.path.dirname(__file__)]):
-        importlib.import_module(f"{__package__}.{module.name}")
+    for module in pkgutil.walk_packages([os.path.dirname(__file__)], f"{__package__}."):
+        importlib.import_module(module.name)

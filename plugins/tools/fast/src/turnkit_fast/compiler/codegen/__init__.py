@@ -1,0 +1,1 @@
+"""Code generation: the instructions for each kind of value, and for branches and loops."""

@@ -1,0 +1,1 @@
+"""The front end: reads the author's source code, classes and constants."""

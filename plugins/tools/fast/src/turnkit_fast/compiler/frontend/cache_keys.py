@@ -1,0 +1,65 @@
+"""Finds out whether a cache may take one argument for another.
+
+To `functools.cache`, the calls `f(1, 0)`, `f(1.0, 0)` and `f(True, 0)` are the same, so each gets
+the result of whichever came first. Compiled code can't know which that was. So it is made only if
+all calls of a cached helper agree in the classes of their arguments.
+"""
+
+import functools
+import gc
+import numbers
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from turnkit_fast.compiler.frontend import records
+
+CACHED: Any = type(functools.cache(len))
+ANY_PLACE = -1
+
+
+class Part(NamedTuple):
+    """A class that some part of a cache's key has."""
+
+    path: tuple[int, ...]
+    """The index at each level of nesting, or `ANY_PLACE` where it isn't known."""
+    cls: type
+
+
+def parts_of(value: Any, path: tuple[int, ...] = ()) -> Iterator[Part]:
+    yield Part(path, type(value))
+    if isinstance(value, frozenset):
+        for member in value:
+            yield from parts_of(member, (*path, ANY_PLACE))
+    elif records.is_record(type(value)):
+        for index, field in enumerate(records.parts(value)):
+            yield from parts_of(field, (*path, index))
+
+
+def keys_in(cached: Any) -> list[Any]:
+    """The keys that plain Python has put in this cache so far, the oldest first."""
+    tables = [each for each in gc.get_referents(cached) if type(each) is dict]
+    return list([table for table in tables if table is not vars(cached)][-1])
+
+
+def parts_in_cache(cached: Any) -> set[Part]:
+    return {part for key in keys_in(cached) for part in parts_of(key)}
+
+
+def confusable(parts: Iterable[Part], others: Iterable[Part]) -> tuple[type, type] | None:
+    """Two classes, one from each group, whose values may be equal at the same place in a key."""
+    for other in others:
+        for part in parts:
+            if _may_be_equal(part.cls, other.cls) and _is_same_place(part.path, other.path):
+                return part.cls, other.cls
+    return None
+
+
+def _may_be_equal(one: type, other: type) -> bool:
+    bases = (numbers.Number, str, tuple)
+    return one is not other and any(issubclass(one, b) and issubclass(other, b) for b in bases)
+
+
+def _is_same_place(one: tuple[int, ...], other: tuple[int, ...]) -> bool:
+    if len(one) != len(other):
+        return False
+    return all(x == y or ANY_PLACE in (x, y) for x, y in zip(one, other, strict=True))

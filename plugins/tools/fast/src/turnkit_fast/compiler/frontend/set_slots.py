@@ -1,0 +1,88 @@
+"""Looks at where CPython keeps the members of a real set.
+
+A set gives its members in the order of the slots of its hash table. Which slot a member has depends
+on the set's history, so two equal sets can give their members in different orders. Compiled code
+keeps the same table (see `library/set_tables.py`), and starts from the one that is read here.
+"""
+
+import ctypes
+import dataclasses
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from turnkit_fast.compiler.errors import Refusal
+from turnkit_fast.compiler.frontend import records
+
+AnySet = set[Any] | frozenset[Any]
+
+EMPTY: Any = object()
+"""A slot that was never used."""
+DELETED: Any = object()
+"""A slot whose member was removed."""
+
+IS_KNOWN = (
+    sys.implementation.name == "cpython"
+    and sys.version_info[:2] <= (3, 14)
+    and not sys.hash_info.cutoff  # Some builds hash short strings in another way.
+)
+"""Have the tests compared the library's sets with those of this Python?"""
+UNKNOWN_ORDER = "the order of a set can't be compiled on this version of Python; use sorted()"
+
+
+class _Slot(ctypes.Structure):
+    _fields_ = (("member", ctypes.c_void_p), ("hash", ctypes.c_ssize_t))
+
+
+class _Table(ctypes.Structure):
+    """What follows the header of a `PySetObject`, in CPython's `setobject.h`."""
+
+    _fields_ = (
+        ("fill", ctypes.c_ssize_t),
+        ("used", ctypes.c_ssize_t),
+        ("mask", ctypes.c_ssize_t),
+        ("slots", ctypes.POINTER(_Slot)),
+    )
+
+
+def slots_of(members: AnySet) -> list[Any]:
+    """What each slot of the set's table holds: a member, `EMPTY` or `DELETED`."""
+    if not IS_KNOWN:
+        raise Refusal(UNKNOWN_ORDER)
+    table = _Table.from_address(id(members) + object.__basicsize__)
+    if table.used != len(members):
+        raise Refusal(UNKNOWN_ORDER)
+    by_address = {id(member): member for member in members}
+    addresses = [slot.member for slot in table.slots[: table.mask + 1]]
+    if [address for address in addresses if address in by_address] != list(by_address):
+        raise Refusal(UNKNOWN_ORDER)
+    return [by_address.get(address, DELETED) if address else EMPTY for address in addresses]
+
+
+def have_same_slots(one: AnySet, other: AnySet) -> bool:
+    """Do these equal sets keep their members in the same slots, so that no use tells them apart?"""
+    return not IS_KNOWN or slots_of(one) == slots_of(other)
+
+
+def has_fixed_hash(value: Any) -> bool:
+    """Is its hash the same in every process? That of a string or of None is not."""
+    method: Any = type(value).__hash__
+    if method in (tuple.__hash__, frozenset.__hash__):
+        return all(map(has_fixed_hash, value))
+    if dataclasses.is_dataclass(value) and records.is_record(type(value)):
+        return not records.is_written(method) and has_fixed_hash(records.parts(value))
+    return method in (int.__hash__, float.__hash__, complex.__hash__)
+
+
+def has_fixed_order(members: AnySet) -> bool:
+    """Does the same program give this set the same order in every process?"""
+    return all(map(has_fixed_hash, members))
+
+
+def sets_in(value: Any) -> Iterator[AnySet]:
+    """The value if it is a set, and all the sets that its tuples and fields hold."""
+    if isinstance(value, set | frozenset):
+        yield value
+    elif records.is_record(type(value)):
+        for part in records.parts(value):
+            yield from sets_in(part)

@@ -1,0 +1,1 @@
+"""The abstract interpreter: walks the syntax tree, with types in place of values."""

@@ -1,0 +1,1 @@
+"""Intrinsics: the functions that the compiler implements itself, rather than in Python."""

@@ -1,0 +1,76 @@
+"""What the compiler knows about the whole program, while it writes one function after another."""
+
+from __future__ import annotations
+
+import collections
+import re
+from typing import Any
+
+from turnkit_fast.compiler.effort import Effort
+from turnkit_fast.compiler.frontend.cache_keys import Part
+from turnkit_fast.compiler.ir.closures import Closure
+from turnkit_fast.compiler.ir.frames import Callee, Site, Variable
+from turnkit_fast.compiler.ir.values import Value, const
+from turnkit_fast.compiler.typesystem.cached_results import Difference
+from turnkit_fast.compiler.typesystem.interface import Widths
+from turnkit_fast.compiler.typesystem.lattice import Lattice
+from turnkit_fast.compiler.typesystem.layout import Layout
+from turnkit_fast.compiler.typesystem.types import (
+    Facts,
+    Type,
+)
+
+Parameters = dict[Variable | str, Type]
+
+
+class Unit:
+    def __init__(self, name: str, callee: Callee, parameters: Parameters) -> None:
+        self.name, self.callee, self.parameters = name, callee, parameters
+        self.site = Site()
+        self.yields = Facts()
+        self.is_busy = self.is_entry = False
+        self.text = ""
+        self.callees: list[Unit] = []
+        self.changed: set[Facts] = set()
+        self.assumed: dict[tuple[Facts, str], Type] = {}
+
+    def is_stale(self) -> bool:
+        return any(facts.get(name) != kind for (facts, name), kind in self.assumed.items())
+
+
+class Program:
+    def __init__(
+        self,
+        shapes: tuple[Type, ...],
+        widths: Widths,
+        effort: Effort,
+        is_guarded: bool,
+        shares: bool,
+        shares_sets: bool,
+    ) -> None:
+        """If it `shares`, containers with like contents have one type, and one copy of code.
+
+        Sets do so only if it also `shares_sets`.
+        """
+        self.widths, self.effort, self.is_guarded = widths, effort, is_guarded
+        self.shares, self.shares_sets = shares, shares_sets
+        self.is_for_one_process = self.hashes_with_salt = self.has_cached_results = False
+        self.layout = Layout(shapes)
+        self.types = Lattice(self.layout, effort)
+        self.units: dict[Callee, list[Unit]] = collections.defaultdict(list)
+        self.functions: dict[object, Facts] = collections.defaultdict(Facts)
+        self.closures: dict[object, Closure] = {}
+        self.cache_keys: dict[object, set[Part]] = {}
+        self.cache_differences: dict[object, Difference] = {}
+        self.tables: dict[str, str] = {}
+        self.support: dict[str, str] = {}
+        self._kept: dict[object, Any] = {}
+        self._names = 0
+
+    def new_name(self, hint: str) -> str:
+        self._names += 1
+        return f"{re.sub(r'[^A-Za-z_]', '', hint)}.f{self._names}"
+
+    def keep(self, table: dict[Any, Any], key: object = None) -> Value:
+        """A constant of the compiler's own making, which is the same object on every pass."""
+        return const(self._kept.setdefault(key or frozenset(table), table))
