@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from turnkit import CHANCE, Game, option
 
 ROOT = Path(__file__).parent.parent
-COURSES = ROOT / "tests/plugins/tools/classroom/courses"
+COURSES = ROOT / "plugins/tools/classroom/tests/courses"
 ENGINE = [sys.executable, "-m", "turnkit"]
 IS_WINDOWS = sys.platform == "win32"
 POSIX = pytest.mark.skipif(IS_WINDOWS, reason="needs POSIX's signals, limits, links or file names")
