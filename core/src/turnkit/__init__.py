@@ -8,14 +8,6 @@ from typing import TYPE_CHECKING
 
 from turnkit._api.budget import Budget
 from turnkit._api.clock import Clock
-from turnkit._api.errors import (
-    IllegalMove,
-    LimitReached,
-    MachineError,
-    RuleError,
-    TurnkitError,
-    Unsupported,
-)
 from turnkit._api.events import Cause, Ended, Event, Moved, Record, Started, Undone
 from turnkit._api.exercise import Exercise, Verdict
 from turnkit._api.game import CHANCE, Compilable, Game, Prunable, Rules
@@ -27,6 +19,14 @@ from turnkit._api.player import Chooser, Fault, HiddenPlayer, Player, Quit, Seat
 from turnkit._api.puzzle import InformedPuzzle, Plan, Puzzle, Reversible
 from turnkit._api.search import Answer, CompiledSearch, Formula, Solver
 from turnkit._api.seeds import new_seed, stream
+from turnkit._base.errors import (
+    IllegalMove,
+    LimitReached,
+    MachineError,
+    RuleError,
+    TurnkitError,
+    Unsupported,
+)
 
 if TYPE_CHECKING:
     from turnkit._api.equilibria import Equilibrium, EquilibriumSolver, Exploitation, Leak, Strategy

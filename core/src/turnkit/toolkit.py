@@ -3,31 +3,31 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from turnkit._api.blame import legal_play
 from turnkit._api.commands import command_for
-from turnkit._api.costs import cost_of, costs_to_goal
 from turnkit._api.game import CopiesStates, has_own, implements, possible_moves
 from turnkit._api.hidden import Memories
 from turnkit._api.hookspecs import hookspec
-from turnkit._api.html import html_table
 from turnkit._api.moves import checked_chances, legal_move, split_moves, stuck
-from turnkit._api.observing import observed_command, unobserved
 from turnkit._api.options import Option, options_class, options_of
 from turnkit._api.player import UsesFiles
-from turnkit._api.text import command_line, in_words, jsonable, printable
-from turnkit._api.viewpoints import bounds, same_value, tie, value_for, win_rate
-from turnkit._api.walks import Step, random_play, reachable
-from turnkit._api.writing import write_whole
+from turnkit._base.html import html_table
+from turnkit._base.observing import observed_command, unobserved
+from turnkit._base.text import command_line, in_words, jsonable, printable
+from turnkit._base.writing import write_whole
 from turnkit._loading.reading import read_text
 from turnkit._loading.specs import files_of
+from turnkit._rules.blame import legal_play
+from turnkit._rules.costs import cost_of, costs_to_goal
+from turnkit._rules.viewpoints import bounds, same_value, tie, value_for, win_rate
+from turnkit._rules.walks import Step, random_play, reachable
 from turnkit._runner.groups import process_group
 
 if TYPE_CHECKING:
-    from turnkit._api.purity import RulesWatch
     from turnkit._loading.move_lists import read_move_lists
+    from turnkit._rules.purity import RulesWatch
 
 # These load on first use, since every plugin imports this module at start-up.
-_LAZY = {"RulesWatch": "_api.purity", "read_move_lists": "_loading.move_lists"}
+_LAZY = {"RulesWatch": "_rules.purity", "read_move_lists": "_loading.move_lists"}
 
 __all__ = [
     "CopiesStates",

@@ -1,1 +1,1 @@
-"""The interfaces: what games, players and hooks are. This layer imports no other."""
+"""The interfaces: what a game, a player, a solver and a hook are."""

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import attrs
 
-from turnkit._api.errors import LimitReached
+from turnkit._base.errors import LimitReached
 
 DEFAULT_MEGABYTES = 1500
 BATCHES = 16

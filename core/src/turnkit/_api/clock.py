@@ -4,8 +4,8 @@ from typing import Self
 
 import attrs
 
-from turnkit._api.errors import TurnkitError
-from turnkit._api.text import shorten
+from turnkit._base.errors import TurnkitError
+from turnkit._base.text import shorten
 
 MAX_SECONDS = 86_400
 MOVES_TO_COME = 20

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple, Protocol
 
 from turnkit._api.budget import Budget
-from turnkit._api.displayed import Displayed
 from turnkit._api.hidden import Seen
+from turnkit._base.displayed import Displayed
 
 Odds = Mapping[str, float]
 """Each move's probability, by name."""

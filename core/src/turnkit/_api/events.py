@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 import attrs
 
-from turnkit._api.displayed import Displayed
 from turnkit._api.game import Game, seat_name
+from turnkit._base.displayed import Displayed
 
 FORMAT, SEALED_FORMAT = 1, 2
 """A record has the second format while its seed and its moves are sealed."""
@@ -68,7 +68,7 @@ class Record(Displayed):
         data = self._open_json()
         if not self.is_secret:
             return data
-        from turnkit._api.sealing import seal  # Most runs never need it.
+        from turnkit._base.sealing import seal  # Most runs never need it.
 
         people = [seat_name(seat) for seat in self.people]
         sealed = seal({"seed": self.seed, "moves": list(self.moves), "people": people})

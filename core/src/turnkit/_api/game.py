@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, Final, Generic, Protocol, TypeVar, runtim
 
 import attrs
 
-from turnkit._api.errors import IllegalMove, RuleError, TurnkitError
 from turnkit._api.naming import LastingName, was_named, without_separators
-from turnkit._api.text import listing, shorten
+from turnkit._base.errors import IllegalMove, RuleError, TurnkitError
+from turnkit._base.text import listing, shorten
 
 State = TypeVar("State")
 Move = TypeVar("Move")

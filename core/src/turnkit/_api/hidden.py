@@ -10,9 +10,9 @@ from typing import Any
 
 import attrs
 
-from turnkit._api.errors import IllegalMove, RuleError, Unsupported
 from turnkit._api.game import Move, Rules, State
 from turnkit._api.moves import not_legal
+from turnkit._base.errors import IllegalMove, RuleError, Unsupported
 
 Memory = tuple[tuple[str, Any], ...]
 SAW, DID = "saw", "did"

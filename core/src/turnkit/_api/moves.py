@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from numbers import Real
 from typing import Any
 
-from turnkit._api.errors import IllegalMove, RuleError
 from turnkit._api.game import CHANCE, Move, Rules, State, offer, possible_moves
-from turnkit._api.text import shorten
+from turnkit._base.errors import IllegalMove, RuleError
+from turnkit._base.text import shorten
 
 
 def legal_move(game: Rules[State, Move], state: State, answer: Any) -> Move:

@@ -14,7 +14,7 @@ import types
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from turnkit._api.objects import ATOMS, fields_of, overrides
+from turnkit._base.objects import ATOMS, fields_of, overrides
 
 Formatter = Callable[[Any, Any, Any], str]
 """A `format_move`, as a function of the game, the state and the move."""

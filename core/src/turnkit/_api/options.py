@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 import attrs
 
 from turnkit._api import values
-from turnkit._api.errors import TurnkitError, describe, unknown
-from turnkit._api.text import jsonable, shorten
+from turnkit._base.errors import TurnkitError, describe, unknown
+from turnkit._base.text import jsonable, shorten
 
 T = TypeVar("T")
 

@@ -11,11 +11,11 @@ import attrs
 
 from turnkit._api.budget import DEFAULT_MEGABYTES, Budget
 from turnkit._api.clock import Clock
-from turnkit._api.errors import TurnkitError, Unsupported
 from turnkit._api.game import Game
 from turnkit._api.hidden import HiddenGame, drawn_move
 from turnkit._api.moves import legal_move
 from turnkit._api.search import Answer, CompiledSearch, Solver
+from turnkit._base.errors import TurnkitError, Unsupported
 
 if TYPE_CHECKING:
     from turnkit._api.equilibria import EquilibriumSolver

@@ -7,8 +7,8 @@ import types
 import typing
 from typing import Any, Literal
 
-from turnkit._api.errors import unknown
-from turnkit._api.text import jsonable, shorten
+from turnkit._base.errors import unknown
+from turnkit._base.text import jsonable, shorten
 
 MAX_DIGITS = 1000
 

@@ -11,11 +11,8 @@ import attrs
 from turnkit._api.game import Game
 from turnkit._api.hidden import HiddenGame
 from turnkit._api.player import Fault
-from turnkit._api.purity import FEW_MOVES, LEAST_MOVES, ImpureRules, RulesWatch
 from turnkit._api.puzzle import InformedPuzzle, Puzzle
-from turnkit._api.rule_signatures import wrong_signatures
 from turnkit._api.seeds import stream
-from turnkit._api.walks import random_play
 from turnkit._check import hidden, positions, remarks
 from turnkit._check.informed import check_informed
 from turnkit._check.report import Broken, Findings, Problem, Report
@@ -24,6 +21,9 @@ from turnkit._drawing.artist import Artist
 from turnkit._loading.loader import GameLike
 from turnkit._loading.plugins import Plugins
 from turnkit._loading.sending import Unsendable
+from turnkit._rules.purity import FEW_MOVES, LEAST_MOVES, ImpureRules, RulesWatch
+from turnkit._rules.rule_signatures import wrong_signatures
+from turnkit._rules.walks import random_play
 from turnkit._runner.protocol import Terms
 from turnkit._runner.runner import Runner
 

@@ -9,10 +9,10 @@ from typing import Any
 from turnkit._api.game import CHANCE, possible_moves, seat_name
 from turnkit._api.hidden import DID, HiddenGame, Memories, Seen
 from turnkit._api.seeds import stream
-from turnkit._api.text import in_words, shorten
-from turnkit._api.walks import Step, random_play
+from turnkit._base.text import in_words, shorten
 from turnkit._check import positions
 from turnkit._check.report import Broken, Findings
+from turnkit._rules.walks import Step, random_play
 
 GAMES, VARIANTS, PLIES, DECISIONS = 200, 10, 300, 30_000
 SHOWN_ENTRIES = 12

@@ -5,13 +5,13 @@ import itertools
 from reprlib import repr as show
 from typing import Any
 
-from turnkit._api.costs import cost_of, costs_to_goal, estimate_of
-from turnkit._api.errors import RuleError
 from turnkit._api.puzzle import InformedPuzzle
-from turnkit._api.text import count
-from turnkit._api.viewpoints import TIE
-from turnkit._api.walks import Step, reachable
+from turnkit._base.errors import RuleError
+from turnkit._base.text import count
 from turnkit._check.report import Findings
+from turnkit._rules.costs import cost_of, costs_to_goal, estimate_of
+from turnkit._rules.viewpoints import TIE
+from turnkit._rules.walks import Step, reachable
 from turnkit._solve.methods import replaces
 
 POSITIONS = 20_000

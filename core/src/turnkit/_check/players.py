@@ -5,10 +5,10 @@ import itertools
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from turnkit._api.errors import TurnkitError
 from turnkit._api.events import Record
 from turnkit._api.game import Game
 from turnkit._api.player import Chooser, Fault, HiddenPlayer, Seat
+from turnkit._base.errors import TurnkitError
 from turnkit._check.report import PATIENCE, Findings, Report
 from turnkit._loading import sending
 from turnkit._loading.loader import GameLike, PlayerLike

@@ -9,7 +9,6 @@ from numbers import Real
 from reprlib import repr as show
 from typing import Any
 
-from turnkit._api.errors import TurnkitError
 from turnkit._api.game import (
     CHANCE,
     CopiesStates,
@@ -22,6 +21,7 @@ from turnkit._api.game import (
 from turnkit._api.hidden import HiddenGame
 from turnkit._api.moves import checked_payoffs, checked_turn, stuck
 from turnkit._api.puzzle import Puzzle, Reversible
+from turnkit._base.errors import TurnkitError
 from turnkit._check.report import Broken
 
 MOVES_TRIED = 12

@@ -9,8 +9,8 @@ from typing import Any
 
 from turnkit._api.game import CHANCE, Game, has_own, possible_moves
 from turnkit._api.moves import move_named
-from turnkit._api.walks import Step, random_play
 from turnkit._check.report import Problem
+from turnkit._rules.walks import Step, random_play
 
 PAIRS, GAMES, PLIES, MOVES = 100, 5, 100, 30
 

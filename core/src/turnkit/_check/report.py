@@ -6,7 +6,7 @@ from pathlib import Path
 
 import attrs
 
-from turnkit._api.errors import describe
+from turnkit._base.errors import describe
 from turnkit._loading.quarantine import Skip, quarantine, time_limit
 
 PATIENCE = 30.0

@@ -11,14 +11,14 @@ from typing import Any
 import attrs
 
 from turnkit._api.budget import Budget
-from turnkit._api.errors import LimitReached, TurnkitError, Unsupported
 from turnkit._api.game import CHANCE, Game, Prunable, has_own, implements
 from turnkit._api.puzzle import Puzzle
 from turnkit._api.search import Answer
-from turnkit._api.text import count
-from turnkit._api.viewpoints import same_value, value_for
+from turnkit._base.errors import LimitReached, TurnkitError, Unsupported
+from turnkit._base.text import count
 from turnkit._check.report import Broken, Findings
 from turnkit._loading.plugins import Plugins
+from turnkit._rules.viewpoints import same_value, value_for
 from turnkit._solve.games import GameSolver
 from turnkit._solve.puzzles import PuzzleSolver, replayed
 from turnkit._solve.searches import Searches

@@ -13,13 +13,13 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from turnkit._api.commands import AUDIENCES, audience_of
-from turnkit._api.errors import LimitReached, TurnkitError, describe, unknown
-from turnkit._api.rule_signatures import signature_advice
-from turnkit._api.text import printable, summary
+from turnkit._base.errors import LimitReached, TurnkitError, describe, unknown
+from turnkit._base.text import printable, summary
 from turnkit._cli import streams
 from turnkit._cli.binding import Binding, Invocation
 from turnkit._cli.signals import ending_in_order
 from turnkit._cli.terminal import Terminal
+from turnkit._rules.rule_signatures import signature_advice
 
 BUILT_IN = {
     "play": "matches:play",

@@ -7,10 +7,10 @@ from typing import Any
 
 import typer
 
-from turnkit._api.errors import TurnkitError
 from turnkit._api.game import Game
 from turnkit._api.options import options_of
-from turnkit._api.text import shorten
+from turnkit._base.errors import TurnkitError
+from turnkit._base.text import shorten
 from turnkit._cli.terminal import Terminal
 from turnkit._loading.plugins import Plugins
 from turnkit._plugins.registry import HOW_TO_INSTALL, Entry

@@ -7,7 +7,7 @@ import typer
 
 from turnkit._api.commands import command_for
 from turnkit._api.game import Game
-from turnkit._api.text import count
+from turnkit._base.text import count
 from turnkit._check.games import check_game
 from turnkit._check.players import check_player
 from turnkit._cli.flags import Json, Moves

@@ -22,10 +22,10 @@ import typer
 from typer.main import get_command
 
 from turnkit._api import values
-from turnkit._api.errors import TurnkitError
 from turnkit._api.hidden import needs_everything
 from turnkit._api.options import Option, options_of
-from turnkit._api.text import summary
+from turnkit._base.errors import TurnkitError
+from turnkit._base.text import summary
 from turnkit._cli.slips import check_seating
 from turnkit._cli.terminal import Terminal
 from turnkit._loading.loader import MAX_SEATS

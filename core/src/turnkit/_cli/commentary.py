@@ -7,7 +7,7 @@ from typing import Any
 from turnkit._api import values
 from turnkit._api.events import Ended, Event, Moved, Record, Started, Undone
 from turnkit._api.game import CHANCE, seat_name
-from turnkit._api.text import count
+from turnkit._base.text import count
 from turnkit._cli.terminal import Terminal
 
 MAX_CANDIDATES = 12

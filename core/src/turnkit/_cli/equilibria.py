@@ -5,10 +5,10 @@ from typing import Any
 
 from turnkit._api.budget import Budget
 from turnkit._api.equilibria import Equilibrium, value_in_words
-from turnkit._api.errors import LimitReached
 from turnkit._api.game import seat_name
 from turnkit._api.hidden import HiddenGame, Seen
-from turnkit._api.text import in_words
+from turnkit._base.errors import LimitReached
+from turnkit._base.text import in_words
 from turnkit._cli.strategy_files import StrategyFile
 from turnkit._cli.terminal import Terminal
 from turnkit._loading.plugins import Plugins

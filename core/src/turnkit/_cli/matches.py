@@ -11,11 +11,11 @@ from typing import Annotated, Any
 import typer
 
 from turnkit._api.commands import command_for
-from turnkit._api.errors import RuleError, TurnkitError, unknown
 from turnkit._api.events import Ended, Event, Moved, Record, Started
 from turnkit._api.game import Game, seat_name
 from turnkit._api.hidden import HiddenGame
-from turnkit._api.text import command_line, count, shorten
+from turnkit._base.errors import RuleError, TurnkitError, unknown
+from turnkit._base.text import command_line, count, shorten
 from turnkit._cli import asking
 from turnkit._cli.commentary import Commentary
 from turnkit._cli.flags import Json, Moves

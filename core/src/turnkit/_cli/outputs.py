@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from turnkit._api.errors import TurnkitError
+from turnkit._base.errors import TurnkitError
 from turnkit._loading.plugins import Plugins
 from turnkit._loading.specs import parse_spec
 

@@ -4,9 +4,9 @@ import contextlib
 import itertools
 from typing import Any
 
-from turnkit._api.errors import TurnkitError
 from turnkit._api.options import options_of
 from turnkit._api.player import is_player_class
+from turnkit._base.errors import TurnkitError
 from turnkit._loading.plugins import Plugins
 from turnkit._loading.specs import parse_spec
 

@@ -12,13 +12,13 @@ import typer
 
 from turnkit._api.budget import DEFAULT_MEGABYTES, Budget
 from turnkit._api.commands import command_for
-from turnkit._api.errors import LimitReached, TurnkitError
 from turnkit._api.game import CHANCE, Game, seat_name
 from turnkit._api.hidden import HiddenGame
 from turnkit._api.moves import position
 from turnkit._api.puzzle import Puzzle
-from turnkit._api.text import count as counted
-from turnkit._api.text import jsonable
+from turnkit._base.errors import LimitReached, TurnkitError
+from turnkit._base.text import count as counted
+from turnkit._base.text import jsonable
 from turnkit._cli.flags import Json, Moves
 from turnkit._cli.terminal import Terminal
 from turnkit._loading.plugins import Plugins

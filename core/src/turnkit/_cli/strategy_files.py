@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from turnkit._api.equilibria import Equilibrium
-from turnkit._api.writing import write_whole
+from turnkit._base.writing import write_whole
 from turnkit._cli.outputs import contents_of, digest, game_digest, not_replaced
 from turnkit._loading.plugins import Plugins
 

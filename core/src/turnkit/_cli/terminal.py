@@ -15,11 +15,11 @@ from typing import Any, TextIO
 
 import typer
 
-from turnkit._api.errors import TurnkitError
 from turnkit._api.game import Colored, Game, implements
 from turnkit._api.hidden import HiddenGame
-from turnkit._api.text import jsonable, printable
-from turnkit._api.writing import check_writable, write_whole
+from turnkit._base.errors import TurnkitError
+from turnkit._base.text import jsonable, printable
+from turnkit._base.writing import check_writable, write_whole
 from turnkit._cli.streams import obeys_escapes, outliving_the_reader
 
 PROGRESS_DELAY = 0.7

@@ -10,8 +10,8 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from turnkit._api.errors import TurnkitError
-from turnkit._api.writing import write_whole
+from turnkit._base.errors import TurnkitError
+from turnkit._base.writing import write_whole
 from turnkit._cli.outputs import contents_of, digest, game_digest, not_replaced
 from turnkit._cli.terminal import Terminal
 from turnkit._loading.plugins import Plugins

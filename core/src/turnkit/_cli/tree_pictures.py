@@ -3,7 +3,7 @@
 from typing import Any
 
 from turnkit._api.game import CHANCE, Game
-from turnkit._api.text import printable, shorten
+from turnkit._base.text import printable, shorten
 from turnkit._display import tree_labels as labels
 from turnkit._solve.tree_nodes import TreeNode
 

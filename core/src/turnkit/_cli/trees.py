@@ -9,7 +9,7 @@ import typer
 
 from turnkit._api.commands import command_for
 from turnkit._api.game import Game
-from turnkit._api.text import count, shorten
+from turnkit._base.text import count, shorten
 from turnkit._cli import tree_pictures as pictures
 from turnkit._cli.flags import Moves
 from turnkit._cli.terminal import Terminal

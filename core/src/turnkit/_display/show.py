@@ -8,12 +8,12 @@ from typing import Any
 import attrs
 
 from turnkit._api.equilibria import Equilibrium, value_in_words
-from turnkit._api.errors import TurnkitError
 from turnkit._api.events import Record
 from turnkit._api.game import CHANCE, Rules, seat_name
-from turnkit._api.html import escaped, html_table
 from turnkit._api.moves import follow, split_moves
-from turnkit._api.text import count, in_words
+from turnkit._base.errors import TurnkitError
+from turnkit._base.html import escaped, html_table
+from turnkit._base.text import count, in_words
 from turnkit._display import tree_labels, trees
 from turnkit._drawing.artist import Artist
 from turnkit._drawing.reels import MAX_FRAMES, frames_of, stepper

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from turnkit._api.game import seat_name
-from turnkit._api.text import count
+from turnkit._base.text import count
 from turnkit._solve.tree_nodes import TreeNode, Visits
 
 ALPHA, BETA = "\N{GREEK SMALL LETTER ALPHA}", "\N{GREEK SMALL LETTER BETA}"

@@ -6,10 +6,10 @@ from typing import Any
 
 import attrs
 
-from turnkit._api.errors import describe
 from turnkit._api.game import CHANCE, seat_name
 from turnkit._api.hidden import HiddenGame, Seen
-from turnkit._api.text import printable
+from turnkit._base.errors import describe
+from turnkit._base.text import printable
 from turnkit._drawing.canvas import Canvas, Drawable, Part, Spot
 from turnkit._drawing.layout import Column, Row
 from turnkit._loading.loader import GameLike

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from turnkit._api.errors import unknown
-from turnkit._api.text import printable
+from turnkit._base.errors import unknown
+from turnkit._base.text import printable
 
 PALETTE = {
     "black": "#23272e",

@@ -13,7 +13,7 @@ from turnkit._api.events import Record
 from turnkit._api.game import seat_name
 from turnkit._api.hidden import SAW, Memories, Seen
 from turnkit._api.moves import follow
-from turnkit._api.text import printable
+from turnkit._base.text import printable
 from turnkit._drawing.artist import Artist, Picture, as_text
 
 MAX_FRAMES = 1_000

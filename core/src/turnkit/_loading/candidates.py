@@ -5,11 +5,11 @@ import inspect
 from pathlib import Path
 from typing import Any
 
-from turnkit._api.errors import TurnkitError, Unsupported
 from turnkit._api.game import Rules
 from turnkit._api.hookspecs import Kind
 from turnkit._api.player import Player, is_player_class
-from turnkit._api.text import listing
+from turnkit._base.errors import TurnkitError, Unsupported
+from turnkit._base.text import listing
 from turnkit._loading import scripts
 from turnkit._plugins.calls import Calls
 

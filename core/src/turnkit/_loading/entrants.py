@@ -12,7 +12,7 @@ from typing import Any
 
 import attrs
 
-from turnkit._api.errors import LimitReached, TurnkitError
+from turnkit._base.errors import LimitReached, TurnkitError
 from turnkit._loading.loader import PlayerLike, name_of
 from turnkit._loading.scripts import MAX_MEGABYTES, parse, read_source
 from turnkit._loading.sending import fingerprint

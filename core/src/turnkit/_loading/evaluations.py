@@ -7,10 +7,10 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-from turnkit._api.errors import TurnkitError, Unsupported
 from turnkit._api.game import Game
 from turnkit._api.player import Fault
-from turnkit._api.text import shorten
+from turnkit._base.errors import TurnkitError, Unsupported
+from turnkit._base.text import shorten
 from turnkit._loading.files import Files, missing
 from turnkit._loading.functions import read_keywords
 from turnkit._loading.specs import parse_spec

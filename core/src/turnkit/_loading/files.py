@@ -14,9 +14,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from turnkit._api.borrowing import LOADING
-from turnkit._api.errors import FILE_MODULE, TurnkitError, line_in, unknown
-from turnkit._api.text import listing
+from turnkit._base.borrowing import LOADING
+from turnkit._base.errors import FILE_MODULE, TurnkitError, line_in, unknown
+from turnkit._base.text import listing
 from turnkit._loading import main_blocks, notebooks, scripts
 from turnkit._loading.imports import Home, Importer
 from turnkit._loading.quarantine import quarantine, reraise_skip

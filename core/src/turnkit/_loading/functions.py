@@ -6,10 +6,10 @@ from typing import Any
 import attrs
 
 from turnkit._api import values
-from turnkit._api.errors import TurnkitError, Unsupported, unknown
 from turnkit._api.options import Option
 from turnkit._api.player import Chooser, HiddenPlayer, Seat
-from turnkit._api.signatures import arity, keyword_defaults
+from turnkit._base.errors import TurnkitError, Unsupported, unknown
+from turnkit._base.signatures import arity, keyword_defaults
 from turnkit._loading.shared_random import seeded
 
 

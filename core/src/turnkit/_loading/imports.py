@@ -10,7 +10,7 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
-from turnkit._api.observing import unobserved
+from turnkit._base.observing import unobserved
 from turnkit._loading.shared_random import seed_numpy
 
 _NEVER_SHADOWED = {"collections", "functools", "itertools", "math", "os", "random", "sys", "time"}

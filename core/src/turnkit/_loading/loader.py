@@ -7,13 +7,13 @@ from typing import Any, cast
 
 import attrs
 
-from turnkit._api.errors import TurnkitError, unknown
 from turnkit._api.game import Game
 from turnkit._api.hidden import HiddenGame
 from turnkit._api.hookspecs import Kind
 from turnkit._api.options import build
 from turnkit._api.player import Player, is_player_class
-from turnkit._api.text import shorten
+from turnkit._base.errors import TurnkitError, unknown
+from turnkit._base.text import shorten
 from turnkit._loading.functions import function_player
 from turnkit._loading.shared_random import shared_states
 from turnkit._loading.specs import Spec, parse_spec

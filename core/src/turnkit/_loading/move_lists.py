@@ -8,10 +8,10 @@ import os
 import re
 from typing import Any, NamedTuple
 
-from turnkit._api.errors import IllegalMove, TurnkitError
 from turnkit._api.game import Rules
 from turnkit._api.moves import position, split_moves
-from turnkit._api.text import shorten
+from turnkit._base.errors import IllegalMove, TurnkitError
+from turnkit._base.text import shorten
 from turnkit._loading.reading import read_text
 
 _INVISIBLE = re.compile("[\ufeff\u200b]")

@@ -13,7 +13,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from turnkit._api.errors import CELL_MARK, TurnkitError
+from turnkit._base.errors import CELL_MARK, TurnkitError
 from turnkit._loading.reading import read_text
 
 MAX_MEGABYTES = 100

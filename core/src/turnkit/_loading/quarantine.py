@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NoReturn
 
-from turnkit._api.borrowing import borrowed_streams
+from turnkit._base.borrowing import borrowed_streams
 
 MAX_OUTPUT = 1_000_000
 _SOON = 0.01

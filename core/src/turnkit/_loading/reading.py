@@ -4,7 +4,7 @@ import codecs
 import os
 import re
 
-from turnkit._api.errors import LimitReached, TurnkitError
+from turnkit._base.errors import LimitReached, TurnkitError
 
 _MARKS = [
     (codecs.BOM_UTF32_LE, "utf-32"),

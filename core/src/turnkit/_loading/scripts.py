@@ -11,7 +11,7 @@ import inspect
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 
-from turnkit._api.errors import TurnkitError, describe
+from turnkit._base.errors import TurnkitError, describe
 from turnkit._loading import notebooks
 from turnkit._loading.quarantine import Skip, time_limit
 from turnkit._loading.reading import read_text

@@ -17,7 +17,7 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from turnkit._api.errors import Unsupported, describe
+from turnkit._base.errors import Unsupported, describe
 
 _BY_VALUE = threading.Lock()
 _Cached: Any = type(functools.cache(len))

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import attrs
 
-from turnkit._api.errors import TurnkitError
-from turnkit._api.text import shorten
+from turnkit._base.errors import TurnkitError
+from turnkit._base.text import shorten
 
 _FILE = re.compile(r"(.*?\.(?:pyw?|ipynb))(?::([^:]*)(?::(.*))?)?", re.IGNORECASE | re.DOTALL)
 

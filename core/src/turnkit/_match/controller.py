@@ -7,15 +7,6 @@ from typing import Any, Self
 
 import attrs
 
-from turnkit._api.blame import cause_of, fault_of_game
-from turnkit._api.errors import (
-    IllegalMove,
-    LimitReached,
-    MachineError,
-    TurnkitError,
-    Unsupported,
-    describe,
-)
 from turnkit._api.events import Cause, Ended, Ending, Event, Moved, Record, Started, Undone
 from turnkit._api.game import CHANCE, seat_name
 from turnkit._api.hidden import HiddenGame
@@ -32,11 +23,20 @@ from turnkit._api.moves import (
 from turnkit._api.options import settings
 from turnkit._api.player import Chooser, Player, Quit, Seat, Undo, seated
 from turnkit._api.seeds import new_seed, stream
-from turnkit._api.text import count
+from turnkit._base.errors import (
+    IllegalMove,
+    LimitReached,
+    MachineError,
+    TurnkitError,
+    Unsupported,
+    describe,
+)
+from turnkit._base.text import count
 from turnkit._loading.loader import GameLike, PlayerLike, name_of
 from turnkit._loading.plugins import Plugins
 from turnkit._match.seating import load_players
 from turnkit._match.secrets import Secrets
+from turnkit._rules.blame import cause_of, fault_of_game
 from turnkit._solve.services import GameServices
 
 MAX_MOVES = 1_000_000

@@ -8,7 +8,6 @@ from typing import Any, get_args
 
 import attrs
 
-from turnkit._api.errors import IllegalMove, TurnkitError
 from turnkit._api.events import (
     FORMAT,
     SEALED_FORMAT,
@@ -24,7 +23,8 @@ from turnkit._api.game import Game, seat_name
 from turnkit._api.hidden import HiddenGame
 from turnkit._api.moves import checked_payoffs, follow, position
 from turnkit._api.player import is_player_class
-from turnkit._api.text import command_line, shorten
+from turnkit._base.errors import IllegalMove, TurnkitError
+from turnkit._base.text import command_line, shorten
 from turnkit._loading.loader import GameLike
 from turnkit._loading.plugins import Plugins
 from turnkit._loading.reading import read_text
@@ -84,7 +84,7 @@ def _from_json(data: Any) -> Record:
             f"sealed moves. {fix}"
         )
     if is_sealed:
-        from turnkit._api.sealing import unseal  # Most runs never need it.
+        from turnkit._base.sealing import unseal  # Most runs never need it.
 
         try:
             data = data | unseal(field("sealed", str, "text"))

@@ -18,9 +18,9 @@ from typing import IO
 
 import attrs
 
-from turnkit._api.errors import TurnkitError
 from turnkit._api.events import Ended, Event, Moved, Record, Started, Undone
-from turnkit._api.writing import advice_for, draft_of, patiently, write_through
+from turnkit._base.errors import TurnkitError
+from turnkit._base.writing import advice_for, draft_of, patiently, write_through
 
 _BLOCK = 512
 _RESERVE = 2 * _BLOCK

@@ -6,10 +6,10 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from turnkit._api.errors import TurnkitError
 from turnkit._api.game import Game, possible_moves
 from turnkit._api.hidden import HiddenGame
 from turnkit._api.player import Fault, Player, UsesFiles
+from turnkit._base.errors import TurnkitError
 from turnkit._loading.loader import PlayerLike
 from turnkit._loading.plugins import Plugins
 from turnkit._loading.specs import parse_spec

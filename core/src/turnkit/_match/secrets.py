@@ -7,7 +7,7 @@ from typing import Any
 from turnkit._api.game import CHANCE
 from turnkit._api.hidden import HiddenGame, Memories, Seen, drawn_move, vet_start
 from turnkit._api.seeds import stream
-from turnkit._api.walks import random_play
+from turnkit._rules.walks import random_play
 
 GAMES, PLIES = 200, 300
 

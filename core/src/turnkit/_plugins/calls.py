@@ -4,13 +4,13 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from turnkit._api.errors import Unsupported, describe
 from turnkit._api.events import Event
 from turnkit._api.exercise import Exercise
 from turnkit._api.game import Game
 from turnkit._api.hidden import HiddenGame, vet_start
 from turnkit._api.hookspecs import Kind
 from turnkit._api.search import Answer, CompiledSearch, Formula
+from turnkit._base.errors import Unsupported, describe
 from turnkit._plugins.discovery import Plugin
 from turnkit._plugins.hooks import Hooks
 

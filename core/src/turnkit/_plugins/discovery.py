@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import attrs
 
-from turnkit._api.errors import describe
+from turnkit._base.errors import describe
 
 if TYPE_CHECKING:
     from importlib import metadata

@@ -8,7 +8,7 @@ from typing import Any
 
 import attrs
 
-from turnkit._api.errors import TurnkitError, Unsupported, describe
+from turnkit._base.errors import TurnkitError, Unsupported, describe
 from turnkit._plugins.discovery import Plugin
 
 

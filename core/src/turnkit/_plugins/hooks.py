@@ -9,8 +9,8 @@ from typing import Any
 import pluggy
 
 from turnkit._api import hookspecs
-from turnkit._api.borrowing import borrowed_streams
-from turnkit._api.errors import TurnkitError, describe, unknown
+from turnkit._base.borrowing import borrowed_streams
+from turnkit._base.errors import TurnkitError, describe, unknown
 from turnkit._plugins.discovery import Found, Plugin
 from turnkit._plugins.guards import Call, Reply, current_call, guarded
 

@@ -6,14 +6,14 @@ from typing import Any
 
 import attrs
 
-from turnkit._api.errors import TurnkitError
 from turnkit._api.game import Game
 from turnkit._api.hidden import HiddenGame
 from turnkit._api.options import options_of
 from turnkit._api.player import is_player_class
 from turnkit._api.puzzle import Puzzle
-from turnkit._api.signatures import arity
-from turnkit._api.text import summary
+from turnkit._base.errors import TurnkitError
+from turnkit._base.signatures import arity
+from turnkit._base.text import summary
 from turnkit._plugins.discovery import Plugin
 from turnkit._plugins.hooks import Hooks
 

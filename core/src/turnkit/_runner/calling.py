@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from turnkit._api.errors import FILE_MODULE, TurnkitError
+from turnkit._base.errors import FILE_MODULE, TurnkitError
 
 MAX_ITEMS = 200_000
 

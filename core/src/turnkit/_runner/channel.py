@@ -6,10 +6,10 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from turnkit._api.blame import ProvenFault, fails_near
-from turnkit._api.errors import LimitReached, MachineError, Unsupported
 from turnkit._api.game import Game
 from turnkit._api.player import Fault, Quit, Undo
+from turnkit._base.errors import LimitReached, MachineError, Unsupported
+from turnkit._rules.blame import ProvenFault, fails_near
 from turnkit._runner.links import Link
 from turnkit._runner.machine import check_machine, machine_error
 from turnkit._runner.protocol import START_SECONDS, Reply, Terms

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import attrs
 
-from turnkit._api.errors import Unsupported
+from turnkit._base.errors import Unsupported
 from turnkit._runner.protocol import Reply
 
 

@@ -15,21 +15,19 @@ from typing import Any
 
 import attrs
 
-from turnkit._api.blame import cause_of, fault_of_game
 from turnkit._api.budget import DEFAULT_MEGABYTES
-from turnkit._api.errors import (
+from turnkit._api.game import Game
+from turnkit._api.hidden import HiddenGame, Memory, odds_of
+from turnkit._api.moves import legal_move, move_named
+from turnkit._api.player import Chooser, Fault, Player, Seat, UsesFiles, seated
+from turnkit._base.errors import (
     IllegalMove,
     MachineError,
     TurnkitError,
     Unsupported,
     their_traceback,
 )
-from turnkit._api.game import Game
-from turnkit._api.hidden import HiddenGame, Memory, odds_of
-from turnkit._api.moves import legal_move, move_named
-from turnkit._api.player import Chooser, Fault, Player, Seat, UsesFiles, seated
-from turnkit._api.text import jsonable
-from turnkit._api.walks import random_play
+from turnkit._base.text import jsonable
 from turnkit._loading import sending
 from turnkit._loading.entrants import Entrant
 from turnkit._loading.files import Files, absolute, missing
@@ -38,6 +36,8 @@ from turnkit._loading.plugins import Plugins
 from turnkit._loading.quarantine import Stop
 from turnkit._loading.shared_random import have_drawn, keep_shared, restore_shared, seed_shared
 from turnkit._loading.specs import parse_spec
+from turnkit._rules.blame import cause_of, fault_of_game
+from turnkit._rules.walks import random_play
 from turnkit._runner import calling
 from turnkit._runner.channel import PASSED_ON
 from turnkit._runner.generators import Generators

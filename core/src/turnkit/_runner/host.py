@@ -14,7 +14,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from turnkit._api.observing import is_observing
+from turnkit._base.observing import is_observing
 from turnkit._loading.files import FileFinder
 from turnkit._loading.quarantine import closed_streams
 from turnkit._runner.guest import LOADED_FILES, Guest

@@ -12,7 +12,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from turnkit._api.borrowing import LOADING
+from turnkit._base.borrowing import LOADING
 from turnkit._runner.machine import SHORTAGES, machine_error, needing_the_machine
 from turnkit._runner.protocol import INTERIM, MAX_REPLY, START_SECONDS, Reply, Terms, framed
 from turnkit._runner.stopwatch import Stopwatch

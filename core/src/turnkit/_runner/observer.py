@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator, Sequence
 from importlib.machinery import ModuleSpec
 from typing import Any, NamedTuple
 
-from turnkit._api.observing import is_observing, tracers, unobserved
+from turnkit._base.observing import is_observing, tracers, unobserved
 from turnkit._loading import facts
 from turnkit._runner import tracing
 

@@ -6,13 +6,13 @@ from typing import Any
 
 import attrs
 
-from turnkit._api.errors import Unsupported
 from turnkit._api.events import Moved
 from turnkit._api.game import Game
 from turnkit._api.hidden import Memory, Seen
 from turnkit._api.history import History
 from turnkit._api.moves import move_named
 from turnkit._api.player import Chooser, Fault, HiddenPlayer, Seat
+from turnkit._base.errors import Unsupported
 from turnkit._runner.channel import OUT_OF_TIME, Channel, check_rules
 from turnkit._runner.protocol import START_SECONDS, Progress, Reply
 

@@ -15,11 +15,11 @@ from typing import Any, NamedTuple, Self
 
 import attrs
 
-from turnkit._api.borrowing import LOADING
 from turnkit._api.clock import Clock
-from turnkit._api.errors import TurnkitError
 from turnkit._api.options import settings
 from turnkit._api.player import Fault
+from turnkit._base.borrowing import LOADING
+from turnkit._base.errors import TurnkitError
 from turnkit._loading import sending
 from turnkit._loading.files import absolute
 from turnkit._loading.loader import GameLike, PlayerLike, name_of

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from turnkit._api.errors import LimitReached
+from turnkit._base.errors import LimitReached
 from turnkit._runner.protocol import Reply
 
 ASKING_SECONDS = 0.01

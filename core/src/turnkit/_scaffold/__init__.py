@@ -6,9 +6,9 @@ import tempfile
 from pathlib import Path
 from string import Template
 
-from turnkit._api.errors import TurnkitError, unknown
-from turnkit._api.text import shorten
-from turnkit._api.writing import explaining
+from turnkit._base.errors import TurnkitError, unknown
+from turnkit._base.text import shorten
+from turnkit._base.writing import explaining
 from turnkit._loading.plugins import Plugins
 
 KINDS = ["game", "hidden", "player", "puzzle"]

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from turnkit._api.budget import Budget
-from turnkit._api.errors import Unsupported
 from turnkit._api.search import Answer, CompiledSearch, Score
+from turnkit._base.errors import Unsupported
 
 
 class Compiled:

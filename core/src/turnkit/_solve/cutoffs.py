@@ -4,8 +4,8 @@ import math
 from typing import Any
 
 from turnkit._api.budget import Budget
-from turnkit._api.errors import LimitReached
 from turnkit._api.game import CHANCE, Game, possible_moves
+from turnkit._base.errors import LimitReached
 from turnkit._solve.tree_nodes import TreeNode, Visits
 
 MAX_PLIES, MAX_POSITIONS = 100, 200_000

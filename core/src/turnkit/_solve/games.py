@@ -9,12 +9,12 @@ from typing import Any
 import attrs
 
 from turnkit._api.budget import Budget
-from turnkit._api.errors import LimitReached, Unsupported
 from turnkit._api.game import CHANCE, Game, has_own, moves_to_search
 from turnkit._api.moves import checked_turn, stuck
 from turnkit._api.search import EVER, Answer, Formula, Score
-from turnkit._api.viewpoints import owner, same_value, value_for
-from turnkit._api.walks import random_play
+from turnkit._base.errors import LimitReached, Unsupported
+from turnkit._rules.viewpoints import owner, same_value, value_for
+from turnkit._rules.walks import random_play
 from turnkit._solve.algorithms.common import zero_sum_payoffs
 from turnkit._solve.algorithms.pruning import greatest_payoff
 from turnkit._solve.searches import Searches

@@ -3,8 +3,8 @@
 import re
 from typing import Any, NamedTuple
 
-from turnkit._api.errors import unknown
 from turnkit._api.puzzle import InformedPuzzle, Puzzle
+from turnkit._base.errors import unknown
 
 
 class Method(NamedTuple):

@@ -4,14 +4,14 @@ import contextlib
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from turnkit._api.blame import legal_play
 from turnkit._api.budget import Budget
-from turnkit._api.errors import LimitReached, TurnkitError, Unsupported
 from turnkit._api.game import Game, possible_moves
 from turnkit._api.moves import position, stuck
-from turnkit._api.purity import RulesWatch
+from turnkit._base.errors import LimitReached, TurnkitError, Unsupported
 from turnkit._loading.loader import GameLike
 from turnkit._loading.plugins import Plugins
+from turnkit._rules.blame import legal_play
+from turnkit._rules.purity import RulesWatch
 from turnkit._solve.services import SMALL_MOVE, GameServices
 
 MAX_DEPTH = 10_000

@@ -10,11 +10,11 @@ from typing import Any
 import attrs
 
 from turnkit._api.budget import Budget, OutOfMemory
-from turnkit._api.costs import cost_of, estimate_of
-from turnkit._api.errors import LimitReached, TurnkitError
 from turnkit._api.puzzle import Plan, Puzzle
 from turnkit._api.search import Answer, Formula
-from turnkit._api.viewpoints import same_value
+from turnkit._base.errors import LimitReached, TurnkitError
+from turnkit._rules.costs import cost_of, estimate_of
+from turnkit._rules.viewpoints import same_value
 from turnkit._solve.algorithms.astar import astar
 from turnkit._solve.methods import METHODS, Method, methods_for, replaces
 from turnkit._solve.searches import Searches

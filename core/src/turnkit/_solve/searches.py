@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from turnkit._api.budget import Budget, OutOfMemory
-from turnkit._api.errors import LimitReached, Unsupported
 from turnkit._api.game import Game
 from turnkit._api.puzzle import Puzzle
 from turnkit._api.search import CompiledSearch, ExactSearch, Score
+from turnkit._base.errors import LimitReached, Unsupported
 from turnkit._solve.algorithms import paths
 from turnkit._solve.algorithms.astar import astar
 from turnkit._solve.algorithms.common import without_gc
@@ -20,7 +20,7 @@ from turnkit._solve.compiled import Compiled
 from turnkit._solve.methods import methods_for
 
 if TYPE_CHECKING:
-    from turnkit._api.purity import RulesWatch
+    from turnkit._rules.purity import RulesWatch
 
 T = TypeVar("T")
 
@@ -65,7 +65,7 @@ def lazy_watch(game: Game[Any, Any]) -> Callable[[], "RulesWatch"]:
 
     @functools.cache
     def watch() -> "RulesWatch":
-        from turnkit._api.purity import RulesWatch
+        from turnkit._rules.purity import RulesWatch
 
         return RulesWatch(game)
 

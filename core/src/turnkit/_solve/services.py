@@ -4,16 +4,16 @@ import contextlib
 import functools
 from typing import Any
 
-from turnkit._api.blame import legal_play
-from turnkit._api.errors import TurnkitError, Unsupported
 from turnkit._api.game import Game, possible_moves
 from turnkit._api.hidden import HiddenGame, needs_everything
 from turnkit._api.player import Player, Seat
 from turnkit._api.puzzle import InformedPuzzle, Puzzle
 from turnkit._api.search import CompiledSearch, Solver
-from turnkit._api.walks import reachable
+from turnkit._base.errors import TurnkitError, Unsupported
 from turnkit._loading.loader import GameLike
 from turnkit._loading.plugins import Plugins
+from turnkit._rules.blame import legal_play
+from turnkit._rules.walks import reachable
 from turnkit._solve.compiled import Compiled
 from turnkit._solve.games import GameSolver
 from turnkit._solve.puzzles import PuzzleSolver

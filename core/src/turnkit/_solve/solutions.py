@@ -7,16 +7,16 @@ from typing import Any, cast
 import attrs
 
 from turnkit._api.budget import Budget
-from turnkit._api.displayed import Displayed
-from turnkit._api.errors import LimitReached, TurnkitError
 from turnkit._api.game import CHANCE, possible_moves
 from turnkit._api.hidden import HiddenGame
 from turnkit._api.moves import position
 from turnkit._api.puzzle import Plan
 from turnkit._api.search import Answer
-from turnkit._api.viewpoints import owner, same_value, value_for
+from turnkit._base.displayed import Displayed
+from turnkit._base.errors import LimitReached, TurnkitError
 from turnkit._loading.loader import GameLike
 from turnkit._loading.plugins import Plugins
+from turnkit._rules.viewpoints import owner, same_value, value_for
 from turnkit._solve.games import GameSolver, score
 from turnkit._solve.puzzles import PuzzleSolver, replayed
 from turnkit._solve.services import GameServices

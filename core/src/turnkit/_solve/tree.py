@@ -5,17 +5,17 @@ import math
 from typing import Any
 
 from turnkit._api.budget import Budget
-from turnkit._api.costs import cost_of
-from turnkit._api.errors import LimitReached, TurnkitError, Unsupported
 from turnkit._api.game import CHANCE, Game, possible_moves
 from turnkit._api.hidden import needs_everything
 from turnkit._api.moves import checked_payoffs, position
-from turnkit._api.purity import LEAST_MOVES, RulesWatch
 from turnkit._api.puzzle import InformedPuzzle
 from turnkit._api.search import EVER, Solver
-from turnkit._api.viewpoints import value_for
+from turnkit._base.errors import LimitReached, TurnkitError, Unsupported
 from turnkit._loading.loader import GameLike
 from turnkit._loading.plugins import Plugins
+from turnkit._rules.costs import cost_of
+from turnkit._rules.purity import LEAST_MOVES, RulesWatch
+from turnkit._rules.viewpoints import value_for
 from turnkit._solve.cutoffs import prune, visits_in, visits_to_the_end
 from turnkit._solve.games import score
 from turnkit._solve.methods import replaces

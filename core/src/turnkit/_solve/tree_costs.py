@@ -4,10 +4,10 @@ import math
 from typing import Any
 
 from turnkit._api.budget import Budget
-from turnkit._api.costs import estimate_of
-from turnkit._api.errors import LimitReached
 from turnkit._api.puzzle import Puzzle
-from turnkit._api.viewpoints import same_value
+from turnkit._base.errors import LimitReached
+from turnkit._rules.costs import estimate_of
+from turnkit._rules.viewpoints import same_value
 from turnkit._solve.puzzles import PuzzleSolver
 from turnkit._solve.tree_nodes import TreeNode
 

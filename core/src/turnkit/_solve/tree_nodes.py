@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 import attrs
 
-from turnkit._api.displayed import Displayed
+from turnkit._base.displayed import Displayed
 
 
 @attrs.frozen

@@ -5,8 +5,8 @@ import math
 from typing import Any
 
 from turnkit._api.budget import Budget
-from turnkit._api.costs import cost_of, estimate_of
 from turnkit._api.puzzle import Puzzle
+from turnkit._rules.costs import cost_of, estimate_of
 from turnkit._solve.algorithms.memory import Sizer
 
 _ENTRY_BYTES = 260

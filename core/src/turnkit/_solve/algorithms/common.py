@@ -5,9 +5,9 @@ import gc
 from collections.abc import Iterator
 from typing import Any
 
-from turnkit._api.errors import RuleError, Unsupported
 from turnkit._api.game import Game
 from turnkit._api.moves import checked_payoffs
+from turnkit._base.errors import RuleError, Unsupported
 
 WIDE = 16
 """Each this many moves in one position count as one more position, since listing them is work."""

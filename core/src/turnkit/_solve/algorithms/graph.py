@@ -12,7 +12,7 @@ from typing import Any
 from turnkit._api.budget import Budget
 from turnkit._api.game import CHANCE, Game
 from turnkit._api.moves import checked_chances, stuck
-from turnkit._api.viewpoints import tie
+from turnkit._rules.viewpoints import tie
 from turnkit._solve.algorithms.common import WIDE, zero_sum_payoffs
 from turnkit._solve.algorithms.iteration import iterate_values
 from turnkit._solve.algorithms.memory import MOVE_BYTES, Sizer

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from turnkit._api.budget import Budget
-from turnkit._api.costs import cost_of, estimate_of
 from turnkit._api.puzzle import Puzzle
+from turnkit._rules.costs import cost_of, estimate_of
 from turnkit._solve.algorithms.memory import BATCH
 
 _LEVEL_BYTES = 500

@@ -4,7 +4,7 @@ import math
 from operator import mul, sub
 
 from turnkit._api.budget import Budget
-from turnkit._api.viewpoints import TIE
+from turnkit._rules.viewpoints import TIE
 from turnkit._solve.algorithms.nodes import Node, Steps
 from turnkit._solve.algorithms.steps import count_steps
 

@@ -9,7 +9,7 @@ in whatever order positions are met, and taking the fewest steps can't go round 
 import heapq
 from collections import defaultdict
 
-from turnkit._api.viewpoints import TIE
+from turnkit._rules.viewpoints import TIE
 from turnkit._solve.algorithms.nodes import Node, Steps
 
 

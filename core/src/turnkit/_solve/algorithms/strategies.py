@@ -11,7 +11,7 @@ from collections import defaultdict
 from decimal import Decimal
 
 from turnkit._api.budget import Budget
-from turnkit._api.errors import LimitReached
+from turnkit._base.errors import LimitReached
 from turnkit._solve.algorithms.nodes import Node
 
 MAX_DIGITS = 1_000

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, TypeVar
 
-from turnkit._api.errors import TurnkitError
+from turnkit._base.errors import TurnkitError
 
 PathLike = str | os.PathLike[str]
 T = TypeVar("T")

@@ -8,8 +8,8 @@ from collections.abc import Collection
 from numbers import Real
 from typing import Any
 
-from turnkit._api.errors import RuleError
 from turnkit._api.puzzle import InformedPuzzle, Puzzle
+from turnkit._base.errors import RuleError
 
 
 def cost_of(puzzle: Puzzle[Any, Any], state: Any, move: Any) -> float:

@@ -15,7 +15,12 @@ from numbers import Real
 from reprlib import repr as show
 from typing import Any
 
-from turnkit._api.errors import (
+from turnkit._api.events import Cause
+from turnkit._api.game import CHANCE, Game, moves_to_search, possible_moves
+from turnkit._api.hidden import HiddenGame
+from turnkit._api.moves import checked_payoffs, checked_turn, move_named, stuck
+from turnkit._api.player import Fault, Quit, Undo
+from turnkit._base.errors import (
     IllegalMove,
     LimitReached,
     RuleError,
@@ -23,13 +28,8 @@ from turnkit._api.errors import (
     describe,
     their_traceback,
 )
-from turnkit._api.events import Cause
-from turnkit._api.game import CHANCE, Game, moves_to_search, possible_moves
-from turnkit._api.hidden import HiddenGame
-from turnkit._api.moves import checked_payoffs, checked_turn, move_named, stuck
-from turnkit._api.player import Fault, Quit, Undo
-from turnkit._api.rule_signatures import signature_advice
-from turnkit._api.walks import Step, random_play, reachable
+from turnkit._rules.rule_signatures import signature_advice
+from turnkit._rules.walks import Step, random_play, reachable
 
 POSITIONS, GAMES, PLIES = 3_000, 30, 300
 """How far to look for the fault."""

@@ -14,7 +14,7 @@ import types
 from collections.abc import Iterator
 from typing import Any, Protocol
 
-from turnkit._api.objects import ATOMS, dict_of, slots_of
+from turnkit._base.objects import ATOMS, dict_of, slots_of
 
 MAX_OBJECTS = 50_000
 """How many objects are looked into. The nearest to the game come first."""

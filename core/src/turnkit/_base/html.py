@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterable, Sequence
 
-from turnkit._api.text import printable
+from turnkit._base.text import printable
 
 MAX_ROWS = 200
 

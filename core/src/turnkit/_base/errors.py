@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Iterable
 from types import FrameType
 
-from turnkit._api.text import listing, shorten
+from turnkit._base.text import listing, shorten
 
 FILE_MODULE = "turnkit_file_"
 """How the name of a module begins if it was loaded from a user's file."""

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from turnkit._api.errors import TurnkitError
+from turnkit._base.errors import TurnkitError
 
 
 def arity(function: Any, name: str) -> int:

@@ -10,7 +10,7 @@ from reprlib import repr as show
 from typing import Any
 
 from turnkit._api.game import Rules, possible_moves
-from turnkit._api.walks import Step
+from turnkit._rules.walks import Step
 
 _REORDERED_MOVES = 3
 """With two seats that take turns, three moves include two of one seat."""

@@ -18,15 +18,15 @@ from reprlib import repr as show
 from typing import Any, NamedTuple
 
 from turnkit._api.budget import Budget
-from turnkit._api.errors import RuleError, describe
 from turnkit._api.game import CHANCE, Rules
 from turnkit._api.hidden import HiddenGame
-from turnkit._api.objects import can_change, holds_a_set
 from turnkit._api.puzzle import InformedPuzzle
-from turnkit._api.text import listing
-from turnkit._api.transpositions import difference_from_equal_state
-from turnkit._api.variables import Snapshot
-from turnkit._api.walks import Step
+from turnkit._base.errors import RuleError, describe
+from turnkit._base.objects import can_change, holds_a_set
+from turnkit._base.text import listing
+from turnkit._rules.transpositions import difference_from_equal_state
+from turnkit._rules.variables import Snapshot
+from turnkit._rules.walks import Step
 
 FEW_MOVES = 120
 """How many moves are tried in every game, before its first search."""
