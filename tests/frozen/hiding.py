@@ -71,9 +71,9 @@ class KnownAnswer:
         return Equilibrium(0.0, 0.0, (2, 2), "by symmetry", 15, 0, lambda seen: {"heads": 1.0})
 
 
-def kind(any_game, terminal):
+def kind(game: Rules, terminal):
     """Say which kind of game it is."""
-    terminal.say(f"{isinstance(any_game, Rules)} {isinstance(any_game, HiddenGame)}")
+    terminal.say(f"{isinstance(game, Rules)} {isinstance(game, HiddenGame)}")
 
 
 @hookimpl

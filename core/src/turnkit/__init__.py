@@ -10,8 +10,8 @@ from turnkit._api.budget import Budget
 from turnkit._api.clock import Clock
 from turnkit._api.events import Cause, Ended, Event, Moved, Record, Started, Undone
 from turnkit._api.exercise import Exercise, Verdict
-from turnkit._api.game import CHANCE, Compilable, Game, Prunable, Rules
-from turnkit._api.hidden import HiddenGame, Seen
+from turnkit._api.game import CHANCE, Game, Prunable, Rules
+from turnkit._api.hidden import AnyGame, HiddenGame, Seen
 from turnkit._api.hookspecs import hookimpl
 from turnkit._api.moves import position, random_move
 from turnkit._api.options import option
@@ -19,6 +19,7 @@ from turnkit._api.player import Chooser, Fault, HiddenPlayer, Player, Quit, Seat
 from turnkit._api.puzzle import InformedPuzzle, Plan, Puzzle, Reversible
 from turnkit._api.search import Answer, CompiledSearch, Formula, Solver
 from turnkit._api.seeds import new_seed, stream
+from turnkit._api.traits import Traits, traits
 from turnkit._base.errors import (
     IllegalMove,
     LimitReached,
@@ -75,11 +76,11 @@ _LAZY = {
 __all__ = [
     "CHANCE",
     "Answer",
+    "AnyGame",
     "Budget",
     "Cause",
     "Chooser",
     "Clock",
-    "Compilable",
     "CompiledSearch",
     "Ended",
     "Entrant",
@@ -123,6 +124,7 @@ __all__ = [
     "Started",
     "Strategy",
     "Terminal",
+    "Traits",
     "TreeNode",
     "TurnkitError",
     "Undo",
@@ -148,6 +150,7 @@ __all__ = [
     "solve_puzzle",
     "solver",
     "stream",
+    "traits",
     "tree",
 ]
 

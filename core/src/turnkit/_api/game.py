@@ -145,14 +145,6 @@ class Prunable(Protocol[StateIn, MoveOut]):
 
 
 @runtime_checkable
-class Compilable(Protocol):
-    """A game that vouches for the size of its numbers. The `fast` plugin needs no such promise."""
-
-    def fits_in_64_bits(self) -> bool:
-        """With these options, does every number in the rules fit a signed 64-bit integer?"""
-
-
-@runtime_checkable
 class Colored(Protocol):
     """A game whose drawing has colours."""
 

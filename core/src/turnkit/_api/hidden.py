@@ -10,7 +10,7 @@ from typing import Any
 
 import attrs
 
-from turnkit._api.game import Move, Rules, State
+from turnkit._api.game import Game, Move, Rules, State
 from turnkit._api.moves import not_legal
 from turnkit._base.errors import IllegalMove, RuleError, Unsupported
 
@@ -39,6 +39,10 @@ class HiddenGame(Rules[State, Move]):
         """What a spectator sees."""
         views = [self.render_view(self.observe(state, seat), seat) for seat in range(self.seats)]
         return "\n".join(f"p{n}: " + v.replace("\n", "\n    ") for n, v in enumerate(views, 1))
+
+
+AnyGame = Game[Any, Any] | HiddenGame[Any, Any]
+"""The type of a game that may be of either kind. `isinstance(game, HiddenGame)` tells which."""
 
 
 @attrs.frozen

@@ -1,12 +1,12 @@
 """`engine new`, `engine check` and `engine perft`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import attrs
 import typer
 
 from turnkit._api.commands import command_for
-from turnkit._api.game import Game
+from turnkit._api.hidden import AnyGame
 from turnkit._base.text import count
 from turnkit._check.games import check_game
 from turnkit._check.players import check_player
@@ -40,7 +40,7 @@ def new(
 
 @command_for("game authors")
 def check(
-    any_game: Game[Any, Any],
+    game: AnyGame,
     plugins: Plugins,
     terminal: Terminal,
     subject_: Annotated[
@@ -52,9 +52,9 @@ def check(
 ) -> int:
     """Check that a game, a puzzle or a player keeps the contract."""
     if subject_ is None:
-        report = check_game(any_game, plugins=plugins, seed=seed)
+        report = check_game(game, plugins=plugins, seed=seed)
     else:
-        report = check_player(subject_, any_game, plugins=plugins, seed=seed)
+        report = check_player(subject_, game, plugins=plugins, seed=seed)
     if json:
         terminal.json({"ok": report.ok} | attrs.asdict(report))
         return 0 if report.ok else 1
@@ -73,7 +73,7 @@ def check(
 
 @command_for("game authors")
 def perft(
-    any_game: Game[Any, Any],
+    game: AnyGame,
     plugins: Plugins,
     terminal: Terminal,
     depth: Annotated[int, typer.Option(metavar="N", help="The longest sequences to count.")] = 4,
@@ -82,7 +82,7 @@ def perft(
 ) -> None:
     """Count sequences of moves, to compare with another program."""
     with terminal.progress("sequences") as advance:
-        counts = counting.perft(any_game, depth, moves=moves, plugins=plugins, progress=advance)
+        counts = counting.perft(game, depth, moves=moves, plugins=plugins, progress=advance)
     if json:
         terminal.json({"counts": counts})
     else:

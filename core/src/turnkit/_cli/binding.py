@@ -22,6 +22,7 @@ import typer
 from typer.main import get_command
 
 from turnkit._api import values
+from turnkit._api.commands import takes_hidden_games
 from turnkit._api.hidden import needs_everything
 from turnkit._api.options import Option, options_of
 from turnkit._base.errors import TurnkitError
@@ -34,7 +35,7 @@ from turnkit._loading.specs import parse_spec
 
 _NEGATIVE = re.compile(r"-(\d|\.\d|inf|nan)", re.IGNORECASE)
 _FILE = re.compile(r"\.(py|ipynb)", re.IGNORECASE)
-_GAMES = ("game", "any_game", "build_game")
+_GAMES = ("game", "build_game")
 _SUPPLIED = (*_GAMES, "plugins", "terminal")
 SUBJECT = "subject_"
 """A command with this parameter also takes `NAME --game GAME`, and then gets NAME in it."""
@@ -234,11 +235,10 @@ class Binding:
         ):
             spec = given.pop("game", None) or self.spec
             options = {name: value for name, value in typed.items() if value is not None}
-            if spec and self.supplied.keys() & {"game", "build_game"}:
+            if spec and not takes_hidden_games(self.function):
                 needs_everything("This command", call.plugins._loader.game_class(spec))
             supply: dict[str, Callable[[], object]] = {
                 "game": lambda: call.plugins.game(spec, **options) if spec else None,
-                "any_game": lambda: call.plugins.game(spec, **options) if spec else None,
                 "build_game": lambda: functools.partial(call.plugins.game, spec, **options),
                 "plugins": lambda: call.plugins,
                 "terminal": lambda: call.terminal,

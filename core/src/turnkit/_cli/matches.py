@@ -13,7 +13,7 @@ import typer
 from turnkit._api.commands import command_for
 from turnkit._api.events import Ended, Event, Moved, Record, Started
 from turnkit._api.game import Game, seat_name
-from turnkit._api.hidden import HiddenGame
+from turnkit._api.hidden import AnyGame, HiddenGame
 from turnkit._base.errors import RuleError, TurnkitError, unknown
 from turnkit._base.text import command_line, count, shorten
 from turnkit._cli import asking
@@ -41,7 +41,7 @@ Rules = Annotated[
 def play(
     plugins: Plugins,
     terminal: Terminal,
-    any_game: Game[Any, Any] | None = None,
+    game: AnyGame | None = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Repeat a match.")] = None,
     moves: Moves = "",
     max_moves: MaxMoves = controller.MAX_MOVES,
@@ -52,7 +52,7 @@ def play(
     **seats: str | None,
 ) -> int:
     """Play a match. It asks for whatever you leave out."""
-    game, saver = any_game, Saver(save, overwrite=overwrite) if save else None
+    saver = Saver(save, overwrite=overwrite) if save else None
     if game is None:
         if not asking.can_ask():
             needed = " and ".join(["a GAME", *(f"--{k}" for k, v in seats.items() if v is None)])

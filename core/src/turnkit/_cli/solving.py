@@ -13,7 +13,7 @@ import typer
 from turnkit._api.budget import DEFAULT_MEGABYTES, Budget
 from turnkit._api.commands import command_for
 from turnkit._api.game import CHANCE, Game, seat_name
-from turnkit._api.hidden import HiddenGame
+from turnkit._api.hidden import AnyGame, HiddenGame
 from turnkit._api.moves import position
 from turnkit._api.puzzle import Puzzle
 from turnkit._base.errors import LimitReached, TurnkitError
@@ -34,7 +34,7 @@ POSITIONS_MEGABYTES = 100
 
 @command_for("students")
 def solve(
-    any_game: Game[Any, Any],
+    game: AnyGame,
     plugins: Plugins,
     terminal: Terminal,
     moves: Moves = "",
@@ -72,7 +72,7 @@ def solve(
     json: Json = False,
 ) -> int:
     """Find an exact value, an equilibrium or a puzzle's solution."""
-    game, budget = any_game, Budget(max_positions, max_seconds, max_memory)
+    budget = Budget(max_positions, max_seconds, max_memory)
     if isinstance(game, HiddenGame):
         from turnkit._cli import equilibria
 

@@ -1,20 +1,20 @@
 """`engine tournament` and `engine matches`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import attrs
 import typer
 from typer import Option
 
-from turnkit import Game, Plugins, Saver, Terminal, TurnkitError
+from turnkit import AnyGame, Plugins, Saver, Terminal, TurnkitError
 from turnkit.toolkit import command_for, command_line, files_of, write_whole
 from turnkit_arena import flags
 
 
 @command_for("teachers")
 def tournament(
-    any_game: Game[Any, Any],
+    game: AnyGame,
     players: Annotated[
         list[str],
         typer.Argument(metavar="PLAYER...", help='Players, or patterns: "bots/*.py:best".'),
@@ -59,12 +59,12 @@ def tournament(
     terminal.writable(report, ".html", ".htm")
     terminal.writable(csv, ".csv")
     field = [*players, *([gauntlet] if gauntlet else [])]
-    job = outputs.Job(plugins.name_of(any_game), plugins.options_of(any_game), field)
+    job = outputs.Job(plugins.name_of(game), plugins.options_of(game), field)
     for path in (csv, report):
         outputs.check_replaceable(path, job, overwrite=overwrite)
     with flags.resumable(db, terminal), terminal.progress("matches") as advance:
         results = library.tournament(
-            any_game,
+            game,
             players,
             plugins=plugins,
             games=games,
@@ -94,7 +94,7 @@ def tournament(
         from turnkit.drawing import Artist
         from turnkit_arena.report import page
 
-        write_whole(report, page(results, Artist(any_game, plugins), job.label()))
+        write_whole(report, page(results, Artist(game, plugins), job.label()))
     for warning in results.warnings:
         terminal.warn(warning)
     if json:

@@ -1,11 +1,11 @@
 """`engine versus`."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from turnkit import Game, Plugins, Terminal, TurnkitError
+from turnkit import AnyGame, Plugins, Terminal, TurnkitError
 from turnkit.toolkit import command_for
 from turnkit_arena import flags
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @command_for("bot writers")
 def versus(
-    any_game: Game[Any, Any],
+    game: AnyGame,
     a: Annotated[str, Argument(metavar="A", help="The new player.")],
     b: Annotated[str, Argument(metavar="B", help="The one to beat.")],
     plugins: Plugins,
@@ -53,7 +53,7 @@ def versus(
             so_far[:] = [f"After {2 * sum(pairs):,} matches, {_share(pairs)}{test}."]
 
         result = library.versus(
-            any_game,
+            game,
             a,
             b,
             plugins=plugins,

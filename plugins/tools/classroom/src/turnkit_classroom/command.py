@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from turnkit import Game, Plugins, Terminal, TurnkitError
+from turnkit import AnyGame, Plugins, Terminal, TurnkitError
 from turnkit.toolkit import command_for
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ _USUAL = {"legal_only": False, "time_limit": 2.0, "sample": 5000, "seed": 0, "fo
 
 @command_for("teachers")
 def grade(
-    any_game: Game[Any, Any],
+    game: AnyGame,
     players: Annotated[
         list[str],
         typer.Argument(
@@ -85,7 +85,6 @@ def grade(
     from turnkit_classroom.reports.jobs import Job
     from turnkit_classroom.reports.outputs import Outputs
 
-    game = any_game
     if gradescope and len(players) > 1:
         raise TurnkitError("--gradescope is for one hand-in. Name only that one.")
     job = Job.of(plugins.name_of(game), players, column)

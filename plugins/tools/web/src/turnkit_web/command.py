@@ -1,11 +1,11 @@
 """`engine serve`."""
 
 import sys
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from turnkit import Game, Plugins, Terminal
+from turnkit import AnyGame, Plugins, Terminal
 from turnkit.toolkit import command_for
 
 
@@ -13,7 +13,7 @@ from turnkit.toolkit import command_for
 def serve(
     plugins: Plugins,
     terminal: Terminal,
-    any_game: Game[Any, Any] | None = None,
+    game: AnyGame | None = None,
     players: Annotated[
         list[str] | None,
         typer.Argument(metavar="[PLAYER...]", help="Bots to offer, beside the installed ones."),
@@ -32,7 +32,7 @@ def serve(
 
     from turnkit_web.server import Server
 
-    with Server(any_game, players or (), plugins=plugins, host=host, port=port) as server:
+    with Server(game, players or (), plugins=plugins, host=host, port=port) as server:
         if host is not None:
             terminal.warn(
                 "Whoever has this link can play here, keep this machine busy, and run the games "
