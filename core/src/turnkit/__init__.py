@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from turnkit._api.budget import Budget
 from turnkit._api.clock import Clock
 from turnkit._api.events import Cause, Ended, Event, Moved, Record, Started, Undone
-from turnkit._api.exercise import Exercise, Verdict
 from turnkit._api.game import CHANCE, Game, Prunable, Rules
 from turnkit._api.hidden import AnyGame, HiddenGame, Seen
 from turnkit._api.hookspecs import hookimpl
@@ -87,7 +86,6 @@ __all__ = [
     "Equilibrium",
     "EquilibriumSolver",
     "Event",
-    "Exercise",
     "Exploitation",
     "Fault",
     "Formula",
@@ -130,7 +128,6 @@ __all__ = [
     "Undo",
     "Undone",
     "Unsupported",
-    "Verdict",
     "Visits",
     "check_game",
     "check_player",

@@ -16,7 +16,6 @@ from typing import TYPE_CHECKING, Any, Literal
 import pluggy
 
 from turnkit._api.events import Event
-from turnkit._api.exercise import Exercise
 from turnkit._api.game import Game, Rules
 from turnkit._api.hidden import HiddenGame
 from turnkit._api.search import CompiledSearch, Formula
@@ -106,11 +105,6 @@ def turnkit_drawing(game: Rules[Any, Any]) -> Callable[..., Any] | None:
     It takes a state, or in a hidden game a view and its seat, and returns a part from
     `turnkit.drawing`. A game that inherits `Drawable` uses its own.
     """
-
-
-@hookspec(firstresult=True)
-def turnkit_exercise(game: Game[Any, Any]) -> Exercise | None:
-    """Offer the exercise that `engine grade` sets for this game, in place of grading moves."""
 
 
 @hookspec(firstresult=True)

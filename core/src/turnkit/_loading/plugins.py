@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from turnkit._api.exercise import Exercise
 from turnkit._api.game import Game
 from turnkit._api.hidden import HiddenGame
 from turnkit._api.options import settings
@@ -82,10 +81,6 @@ class Plugins:
     def restore(self, name: str, options: Mapping[str, Any]) -> Game[Any, Any]:
         """The game again, from what `name_of` and `options_of` returned."""
         return self._loader.game(name, options, stored=True)
-
-    def exercise(self, game: Game[Any, Any]) -> Exercise | None:
-        """The exercise that a plugin offers for this game."""
-        return self._calls.exercise(game)
 
     def equilibrium_solver(self, game: HiddenGame[Any, Any]) -> "EquilibriumSolver":
         """The one that a plugin offers for this game. Raises `Unsupported` if there is none."""

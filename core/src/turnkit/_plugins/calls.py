@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any
 
 from turnkit._api.events import Event
-from turnkit._api.exercise import Exercise
 from turnkit._api.game import Game
 from turnkit._api.hidden import HiddenGame, vet_start
 from turnkit._api.hookspecs import Kind
@@ -36,12 +35,6 @@ class Calls:
         found = self._hooks.call("turnkit_trials", Callable, adapter=adapter)
         if found is None:
             raise Unsupported(f"No plugin can find out how to call a function for {adapter}.")
-        return found
-
-    def exercise(self, game: Game[Any, Any]) -> Exercise | None:
-        if isinstance(game, HiddenGame):
-            return None
-        found: Exercise | None = self._hooks.call("turnkit_exercise", Exercise, game=game)
         return found
 
     def compile(self, game: Game[Any, Any]) -> CompiledSearch | None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from turnkit import Exercise, Game, hookimpl
+from turnkit import Game, hookimpl
 from turnkit_hanoi.rules import Hanoi
 
 __all__ = ["Hanoi"]
@@ -13,8 +13,8 @@ def turnkit_puzzles() -> dict[str, type]:
     return {"hanoi": Hanoi}
 
 
-@hookimpl
-def turnkit_exercise(game: Game[Any, Any]) -> Exercise | None:
+@hookimpl(optionalhook=True)
+def turnkit_exercise(game: Game[Any, Any]) -> dict[str, Any] | None:
     if not isinstance(game, Hanoi):
         return None
     from turnkit_hanoi.exercise import exercise

@@ -5,7 +5,7 @@ from typing import Any
 
 import attrs
 
-from turnkit import Exercise, Unsupported, Verdict
+from turnkit import Unsupported
 from turnkit_hanoi import calling, frame_stewart, reading
 from turnkit_hanoi.calling import MAX_MOVES
 from turnkit_hanoi.rules import Hanoi
@@ -13,25 +13,36 @@ from turnkit_hanoi.rules import Hanoi
 TASK = "Return, yield or print the moves, each like 'A-C' or (0, 2)."
 
 
-def exercise(puzzle: Hanoi) -> Exercise:
+def exercise(puzzle: Hanoi) -> dict[str, Any]:
     if frame_stewart.length(puzzle.discs, puzzle.pegs) > MAX_MOVES:
         raise Unsupported(
             f"Solutions of over {MAX_MOVES:,} moves aren't graded. Use fewer --discs."
         )
 
-    def judge(arguments: tuple[Any, ...], result: Any) -> Verdict:
+    def judge(arguments: tuple[Any, ...], result: Any) -> dict[str, Any]:
         (discs,) = arguments
         best = frame_stewart.length(discs, puzzle.pegs)
         expected = f"a length of {best}"
         if fault := _fault(attrs.evolve(puzzle, discs=discs), result):
-            return Verdict(False, False, expected, fault)
+            return {"legal": False, "correct": False, "expected": expected, "remark": fault}
         remark = f"legal, in {len(result)} moves"
         if len(result) > best and not _fault(Hanoi(discs, 3), _on_three_pegs(result, puzzle.pegs)):
             remark += ", on three pegs (see --pegs)"
-        return Verdict(True, len(result) <= best, expected, remark)
+        return {
+            "legal": True,
+            "correct": len(result) <= best,
+            "expected": expected,
+            "remark": remark,
+        }
 
     cases = [(discs,) for discs in range(1, puzzle.discs + 1)]
-    return Exercise(cases, judge, call=calling.moves, task=TASK, forms=calling.forms)
+    return {
+        "cases": cases,
+        "judge": judge,
+        "call": calling.moves,
+        "task": TASK,
+        "forms": calling.forms,
+    }
 
 
 def _on_three_pegs(moves: list[Any], pegs: int) -> list[Any]:

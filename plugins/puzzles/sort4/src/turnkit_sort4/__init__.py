@@ -5,7 +5,7 @@ from typing import Any
 
 import attrs
 
-from turnkit import Exercise, Game, Plan, Puzzle, Verdict, hookimpl, option
+from turnkit import Game, Plan, Puzzle, hookimpl, option
 
 Number = int | float
 Move = tuple[int, int]
@@ -91,17 +91,27 @@ def _call(function: Any, game: Sort4, *numbers: Number) -> Any:
     return result if result is None or isinstance(result, tuple) else repr(result)[:80]
 
 
-def _judge(numbers: tuple[Any, ...], result: Any) -> Verdict:
+def _judge(numbers: tuple[Any, ...], result: Any) -> dict[str, Any]:
     expected = list(sort4(*numbers))
     if result is None:
-        return Verdict(False, False, expected, "it returned nothing")
+        return {
+            "legal": False,
+            "correct": False,
+            "expected": expected,
+            "remark": "it returned nothing",
+        }
     if not isinstance(result, list):
-        return Verdict(False, False, expected, "what it returned is not a tuple")
+        return {
+            "legal": False,
+            "correct": False,
+            "expected": expected,
+            "remark": "what it returned is not a tuple",
+        }
     legal = len(result) == 4 and all(
         result.count(number) == numbers.count(number) for number in numbers
     )
     remark = "" if result == expected else "not in order" if legal else "not the same four numbers"
-    return Verdict(legal, result == expected, expected, remark)
+    return {"legal": legal, "correct": result == expected, "expected": expected, "remark": remark}
 
 
 @hookimpl
@@ -109,8 +119,8 @@ def turnkit_puzzles() -> dict[str, type]:
     return {"sort4": Sort4}
 
 
-@hookimpl
-def turnkit_exercise(game: Game[Any, Any]) -> Exercise | None:
+@hookimpl(optionalhook=True)
+def turnkit_exercise(game: Game[Any, Any]) -> dict[str, Any] | None:
     """`f(x, y, z, u)` on every order of four numbers, then on every pattern of ties."""
     if not isinstance(game, Sort4):
         return None
@@ -126,7 +136,13 @@ def turnkit_exercise(game: Game[Any, Any]) -> Exercise | None:
         tuple(scale[rank] for rank in ranks) for ranks, scale in zip(patterns, scales, strict=False)
     ]
     task = "Return the four numbers in ascending order, as a tuple."
-    return Exercise(cases, _judge, forbidden=("sort", "sorted"), call=_call, task=task)
+    return {
+        "cases": cases,
+        "judge": _judge,
+        "forbidden": ("sort", "sorted"),
+        "call": _call,
+        "task": task,
+    }
 
 
 @hookimpl(trylast=True)

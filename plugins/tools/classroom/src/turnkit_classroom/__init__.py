@@ -7,6 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from turnkit import Game, TurnkitError, hookimpl
+from turnkit_classroom import hookspecs
+from turnkit_classroom.exercise import Exercise, Verdict
+
+__all__ = ["Exercise", "Verdict"]
+
+
+@hookimpl
+def turnkit_addhooks() -> object:
+    """Declare the hook `turnkit_exercise`."""
+    return hookspecs
 
 
 @hookimpl(trylast=True)  # It takes almost any function, so other adapters go first.

@@ -4,7 +4,7 @@ import contextlib
 import functools
 from typing import Any
 
-from turnkit import Exercise, Verdict
+from turnkit_classroom.exercise import Exercise, Verdict
 from turnkit_classroom.marking.sitting import Reply, Sitting
 from turnkit_classroom.results import Mistake, brief
 
@@ -70,7 +70,7 @@ def _call(
     sitting.close()
     given = arguments if form is None else (form, *arguments)
     reply = sitting.ask(lambda p: p.call(given, exercise.forbidden, through=exercise.call))
-    return reply, exercise.judge(arguments, None if reply.fault else reply.value)
+    return reply, exercise.verdict(arguments, None if reply.fault else reply.value)
 
 
 def _mark_case(

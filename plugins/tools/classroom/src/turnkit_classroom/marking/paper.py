@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 import attrs
 
 import turnkit
-from turnkit import Game, LimitReached, Plugins, Puzzle, TurnkitError
+from turnkit import Game, HiddenGame, LimitReached, Plugins, Puzzle, TurnkitError
+from turnkit_classroom.exercise import Exercise, as_record
 from turnkit_classroom.marking.judges import Judge, PuzzleJudge
 from turnkit_classroom.marking.questions import Question, cost_questions, move_questions
 
@@ -29,7 +30,7 @@ class Settings:
 class Paper:
     def __init__(self, game: Game[Any, Any], plugins: Plugins, settings: Settings) -> None:
         self.game, self.settings = game, settings
-        self.exercise = plugins.exercise(game)
+        self.exercise = _offered_exercise(game, plugins)
         self.is_sampled = self.is_withdrawn = False
         self.judge: Any = (PuzzleJudge if isinstance(game, Puzzle) else Judge)(
             game, plugins, self._go_on
@@ -80,3 +81,13 @@ class Paper:
     def _go_on(self, positions: int) -> None:
         if self.is_withdrawn:  # Ctrl-C reaches only the main thread.
             raise KeyboardInterrupt
+
+
+def _offered_exercise(game: Game[Any, Any], plugins: Plugins) -> Exercise | None:
+    """Return the exercise that a plugin sets for this game, if there is one."""
+    if isinstance(game, HiddenGame):
+        return None
+    offered = plugins.call("turnkit_exercise", game=game)
+    if offered is None:
+        return None
+    return as_record(Exercise, offered)
