@@ -2,6 +2,7 @@ import io
 import os
 import signal
 import sys
+from importlib import metadata
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -56,6 +57,30 @@ def in_empty_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
+def sample_site(tmp_path_factory):
+    """A folder that, at the front of the path, installs samples.py and hides every other plugin.
+
+    Of two distributions with one name, Python reads only the first. So a namesake without entry
+    points hides a plugin.
+    """
+    site = tmp_path_factory.mktemp("samples")
+    installed = {point.dist.name for point in metadata.entry_points(group="turnkit")}
+    for name in [*installed, "turnkit-samples"]:
+        info = site / f"{name.replace('-', '_')}-1.0.dist-info"
+        info.mkdir()
+        (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n")
+    (info / "entry_points.txt").write_text("[turnkit]\nsamples = samples\n")
+    return site
+
+
+@pytest.fixture
+def samples(sample_site, monkeypatch):
+    """Makes samples.py the only installed plugin, in this process and in those that it starts."""
+    monkeypatch.syspath_prepend(sample_site)
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(sample_site), str(ROOT / "tests")]))
+
+
+@pytest.fixture
 def plugins():
     return turnkit.Plugins()
 
@@ -98,7 +123,7 @@ def install(tmp_path, monkeypatch):
         (site / f"plugin_{name}.py").write_text(source)
         modules.append(f"plugin_{name}")
         monkeypatch.syspath_prepend(site)
-        monkeypatch.setenv("PYTHONPATH", str(site))
+        monkeypatch.setenv("PYTHONPATH", str(site), prepend=os.pathsep)
 
     yield add
     for module in modules:

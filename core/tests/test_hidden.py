@@ -43,7 +43,7 @@ def memory_of(game, step, seat):
     return (*memory_of(game, step.before, seat), *did, *saw)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def groups(plugins):
     return {name: look_alikes(plugins.game(name)) for name in GAMES}
 
