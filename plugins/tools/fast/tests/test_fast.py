@@ -28,7 +28,7 @@ from support import (
     write,
 )
 from turnkit import CHANCE, Budget, LimitReached, Unsupported
-from turnkit_fast.compiler.context import array
+from turnkit_fast.compiler.runtime import array
 from turnkit_fast.kernels.pruning import Pruner
 from turnkit_minimax.search import AlphaBeta
 

@@ -12,7 +12,7 @@ from turnkit_fast.compiler.library import primitives
 from turnkit_fast.compiler.library.primitives import in_any_order
 from turnkit_fast.compiler.library.registry import noinline
 from turnkit_fast.compiler.typesystem.packing import Packer
-from turnkit_fast.positions import OVER, Array, Dice, Position
+from turnkit_fast.positions import OVER, Array, Position, RandomGenerator
 
 MAX_PLAYOUT = 300
 
@@ -122,13 +122,13 @@ def child(setup: Setup, source: Position, index: int, target: Position) -> int:
     return count
 
 
-def roll(setup: Setup, source: Position, dice: Dice) -> int:
+def roll(setup: Setup, source: Position, dice: RandomGenerator) -> int:
     """The index of a chance move, drawn by its probability."""
     return _drawn(_ask(setup.game.chances, _read(setup, source)), dice) if setup.has_chance else 0
 
 
 @noinline
-def _drawn(chances: Any, dice: Dice) -> int:
+def _drawn(chances: Any, dice: RandomGenerator) -> int:
     left, last = dice.bits() / 2**32, -1
     for index in primitives.rolled(len(chances)):
         if (probability := chances[index][1]) > 0:
@@ -140,7 +140,7 @@ def _drawn(chances: Any, dice: Dice) -> int:
     return last
 
 
-def play_many(setup: Setup, start: Position, pair: Array, dice: Dice) -> int:
+def play_many(setup: Setup, start: Position, pair: Array, dice: RandomGenerator) -> int:
     """Play a batch of random games. Returns how many."""
     games = 0
     while not primitives.should_pause(500):
@@ -151,7 +151,7 @@ def play_many(setup: Setup, start: Position, pair: Array, dice: Dice) -> int:
 
 
 @noinline
-def play_out(setup: Setup, pair: Array, dice: Dice) -> int:
+def play_out(setup: Setup, pair: Array, dice: RandomGenerator) -> int:
     """Play at random from `pair[0]`, to and fro between the two. Returns which holds the end."""
     for ply in range(MAX_PLAYOUT):
         if not _random_move(setup, pair[ply & 1], pair[~ply & 1], dice):
@@ -161,7 +161,7 @@ def play_out(setup: Setup, pair: Array, dice: Dice) -> int:
 
 
 @noinline
-def _random_move(setup: Setup, source: Position, target: Position, dice: Dice) -> bool:
+def _random_move(setup: Setup, source: Position, target: Position, dice: RandomGenerator) -> bool:
     game, state = setup.game, _read(setup, source)
     payoffs = _ask(game.outcome, state)
     if payoffs is not None:

@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from turnkit_fast import cache
-from turnkit_fast.compiler.backend import native
-from turnkit_fast.compiler.backend.native import Routine
+from turnkit_fast.compiler.backend import loader
+from turnkit_fast.compiler.backend.loader import Routine
 from turnkit_fast.compiler.effort import Effort, TooMuchWork
 from turnkit_fast.compiler.errors import NeedsStoredOrder
-from turnkit_fast.compiler.typesystem.interface import Entry, Widths
+from turnkit_fast.compiler.typesystem.entry_points import EntryPoint
 from turnkit_fast.compiler.typesystem.types import (
     WORD,
     Array,
@@ -20,6 +20,7 @@ from turnkit_fast.compiler.typesystem.types import (
     Struct,
     Type,
 )
+from turnkit_fast.compiler.typesystem.widths import Widths
 
 
 class Identity(NamedTuple):
@@ -32,7 +33,7 @@ class Identity(NamedTuple):
 
 def build(
     identity: Identity | None,
-    entries: Mapping[str, Entry],
+    entries: Mapping[str, EntryPoint],
     shapes: tuple[Type, ...],
     widths: Widths,
     effort: Effort,
@@ -72,14 +73,14 @@ def build(
 
 
 def _compile(
-    entries: Mapping[str, Entry],
+    entries: Mapping[str, EntryPoint],
     shapes: tuple[Type, ...],
     widths: Widths,
     work: int,
     is_guarded: bool,
 ) -> cache.Item:
     from turnkit_fast.compiler import driver
-    from turnkit_fast.compiler.backend import generating
+    from turnkit_fast.compiler.backend import llvm_process
 
     effort, code = Effort(work), b""
     notes = {"refusals": {}, "is_for_one_process": False, "needs_stored_order": False}
@@ -87,7 +88,7 @@ def _compile(
         module = driver.translate(entries, shapes, widths, effort, is_guarded=is_guarded)
         notes |= {"refusals": module.refusals, "is_for_one_process": module.is_for_one_process}
         if len(module.refusals) < len(entries):
-            code = generating.machine_code(module.text, effort)
+            code = llvm_process.machine_code(module.text, effort)
     except NeedsStoredOrder:
         notes["needs_stored_order"] = True
     except TooMuchWork:
@@ -97,18 +98,18 @@ def _compile(
 
 @functools.lru_cache(maxsize=cache.MAX_KEPT)
 def _load(code: bytes, signatures: tuple[tuple[str, Signature], ...]) -> dict[str, Routine]:
-    return native.load(code, dict(signatures))
+    return loader.load(code, dict(signatures))
 
 
 def kernel(function: Callable[..., int], *examples: Any) -> Routine:
     """One of the searches' functions, compiled for arguments like these."""
-    return _kernel(function, tuple(map(native.type_of, examples)))
+    return _kernel(function, tuple(map(loader.type_of, examples)))
 
 
 @functools.lru_cache(maxsize=cache.MAX_KEPT)
 def _kernel(function: Callable[..., int], parameters: tuple[Type, ...]) -> Routine:
     identity = f"{function.__module__}.{function.__name__} {_described(parameters)}"
-    entries = {"kernel": Entry(function, parameters, WORD)}
+    entries = {"kernel": EntryPoint(function, parameters, WORD)}
     routines, refusals = build(
         Identity(identity), entries, (), Widths(), Effort(), is_guarded=False
     )

@@ -17,7 +17,7 @@ from typing import Any
 import llvmlite
 
 from turnkit.toolkit import unobserved
-from turnkit_fast.compiler.backend import backend
+from turnkit_fast.compiler.backend import object_code
 
 MAX_FILES = 500
 MAX_KEPT = 100
@@ -41,7 +41,7 @@ def folder() -> Path:
 def _toolchain() -> bytes:
     """This package's source, and the versions and processor that the code is made for."""
     sources = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
-    versions = repr((llvmlite.__version__, sys.version, __debug__, backend.processor()))
+    versions = repr((llvmlite.__version__, sys.version, __debug__, object_code.processor()))
     return hashlib.sha256(b"\0".join([*sources, versions.encode()])).digest()
 
 

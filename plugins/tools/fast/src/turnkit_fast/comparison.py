@@ -4,11 +4,11 @@ from typing import Any
 
 from turnkit import CHANCE, Prunable, Unsupported
 from turnkit.toolkit import Step, implements
-from turnkit_fast.compiler.context import array
 from turnkit_fast.compiler.effort import check_limits
-from turnkit_fast.compiler.errors import RETRYABLE, Stopped
-from turnkit_fast.positions import OVER, Dice, Position
-from turnkit_fast.rules import Rules
+from turnkit_fast.compiler.errors import RETRYABLE, Deoptimization
+from turnkit_fast.compiler.runtime import array
+from turnkit_fast.positions import OVER, Position, RandomGenerator
+from turnkit_fast.rules import CompiledRules
 
 POSITIONS, CHILDREN = 16, 6
 """How many positions are compared, and how many children of each."""
@@ -22,8 +22,8 @@ class Disagreement(Unsupported):
         self.moves = moves
 
 
-def compare(rules: Rules, sample: list[Step]) -> dict[str, Stopped]:
-    """Raises `Disagreement`, or `Stopped` if the rules must be compiled wider.
+def compare(rules: CompiledRules, sample: list[Step]) -> dict[str, Deoptimization]:
+    """Raises `Disagreement`, or `Deoptimization` if the rules must be compiled wider.
 
     Returns the entries that stop for other reasons.
     """
@@ -45,22 +45,26 @@ def compare(rules: Rules, sample: list[Step]) -> dict[str, Stopped]:
                 if fault := case.fault(name):
                     where = f"{fault} in the position {case.step.state!r:.300}"
                     raise Disagreement(where, case.step.names(game))
-        except Stopped as error:
-            if error.stop in RETRYABLE:
+        except Deoptimization as error:
+            if error.cause in RETRYABLE:
                 raise
             stopped[name] = error
     return stopped
 
 
-def _play_games(rules: Rules) -> None:
-    start, pair, dice = rules.position(rules.game.start()), array(rules.Position, 2), Dice(1)
+def _play_games(rules: CompiledRules) -> None:
+    start, pair, dice = (
+        rules.position(rules.game.start()),
+        array(rules.Position, 2),
+        RandomGenerator(1),
+    )
     for _ in range(BATCHES):
         check_limits()
         rules.routines["play_many"](rules.context, start, pair, dice)
 
 
 class _Case:
-    def __init__(self, rules: Rules, step: Step) -> None:
+    def __init__(self, rules: CompiledRules, step: Step) -> None:
         self.rules, self.game, self.step = rules, rules.game, step
         self.source = rules.position(step.state)
         self.children = self._after(self.game.moves)

@@ -25,9 +25,10 @@ from typing import Any
 import attrs
 
 from turnkit_fast.building import Identity
-from turnkit_fast.compiler.frontend import cache_keys, records, set_slots
+from turnkit_fast.compiler.cache_analysis import cache_keys, cached_results
+from turnkit_fast.compiler.frontend import record_classes, set_slots
 from turnkit_fast.compiler.frontend.source import names_in
-from turnkit_fast.compiler.typesystem import cached_results, types
+from turnkit_fast.compiler.typesystem import types
 from turnkit_fast.compiler.typesystem.layout import Layout
 
 RULES = (
@@ -97,9 +98,9 @@ class _Walk:
             return f"{cls.__name__}({factory} {self.all(value)}: {self.all(value.values())})"
         if cls is CodeType:
             return self.code(value)
-        if records.is_record(cls) and value is not self.game:
+        if record_classes.is_record(cls) and value is not self.game:
             more = self.describe(_beyond_fields(value))
-            return f"{self.describe(cls)}({self.all(records.parts(value))} {more})"
+            return f"{self.describe(cls)}({self.all(record_classes.parts(value))} {more})"
         if id(value) not in self.numbers:
             self.numbers[id(value)] = len(self.objects)
             self.objects.append(value)
@@ -148,13 +149,13 @@ class _Walk:
         return parts
 
     def outline(self, thing: Any) -> str:
-        if isinstance(thing, ModuleType) and records.is_standard(thing.__name__):
+        if isinstance(thing, ModuleType) and record_classes.is_standard(thing.__name__):
             return thing.__name__
         if isinstance(thing, ModuleType):
             return "module"
         if isinstance(thing, type):
             return self.of_class(thing)
-        if records.is_written(thing):
+        if record_classes.is_written(thing):
             return self.of_function(thing)
         if isinstance(thing, MethodType):
             return self.all([thing.__func__, thing.__self__])
@@ -178,9 +179,11 @@ class _Walk:
             return self.all([type(thing), wrapped])
         if isinstance(thing, enum.Enum):
             return self.all([type(thing), thing.name, thing.value])
-        if records.find(type(thing), "__new__") is object.__new__:  # Just a class and fields.
-            fields = () if thing is self.game else records.field_names(thing)
-            is_compared = records.has_equality(type(thing))
+        if (
+            record_classes.find(type(thing), "__new__") is object.__new__
+        ):  # Just a class and fields.
+            fields = () if thing is self.game else record_classes.field_names(thing)
+            is_compared = record_classes.has_equality(type(thing))
             return self.all(
                 [type(thing), *(getattr(thing, n, None) for n in fields if is_compared)]
             )
@@ -202,7 +205,7 @@ class _Walk:
         return self.all([function.__code__, defaults, cells, reached])
 
     def of_class(self, cls: Any) -> str:
-        if records.is_standard(cls.__module__):
+        if record_classes.is_standard(cls.__module__):
             return f"{cls.__module__}.{cls.__qualname__}"
         fields: list[Any] = [getattr(cls, "_fields", ()), getattr(cls, "_field_defaults", ())]
         for each in dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ():
@@ -215,14 +218,15 @@ class _Walk:
             fields.append((field.name, field.alias, default, field.converter, flags, keys))
         special = {
             name: thing
-            if records.is_written(getattr(thing, "__wrapped__", thing)) or name == "__match_args__"
+            if record_classes.is_written(getattr(thing, "__wrapped__", thing))
+            or name == "__match_args__"
             else None
             for name, thing in sorted(vars(cls).items())
             if name.startswith("__") or name == "_missing_"
             if name not in _UNUSED and not name.startswith(("__slotnames", "__annotat"))
         }
         members = dict(cls.__members__) if issubclass(cls, enum.Enum) else None
-        is_record = records.is_record(cls)
+        is_record = record_classes.is_record(cls)
         return self.all(
             [cls.__name__, type(cls), cls.__bases__, fields, special, members, is_record]
         )
@@ -231,8 +235,8 @@ class _Walk:
         """Which of its attributes the code may read."""
         if isinstance(thing, ModuleType | type):
             module = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__
-            own = set() if records.is_standard(module) else set(vars(thing))
-        elif records.is_standard(type(thing).__module__) and not hasattr(thing, "__dict__"):
+            own = set() if record_classes.is_standard(module) else set(vars(thing))
+        elif record_classes.is_standard(type(thing).__module__) and not hasattr(thing, "__dict__"):
             return set()
         else:
             lazy = [n for c in type(thing).__mro__ for n, v in vars(c).items() if _is_field(v)]
@@ -250,10 +254,12 @@ def _occupied(members: set_slots.AnySet) -> str:
 
 def _beyond_fields(record: Any) -> dict[str, Any]:
     """What a frozen instance was given after it was made, as by `__post_init__`."""
-    cls, fields = type(record), records.field_names(record)
+    cls, fields = type(record), record_classes.field_names(record)
     given = getattr(record, "__dict__", {})
     return {
-        k: v for k, v in given.items() if k not in fields and not _is_field(records.find(cls, k))
+        k: v
+        for k, v in given.items()
+        if k not in fields and not _is_field(record_classes.find(cls, k))
     }
 
 
@@ -273,7 +279,11 @@ def _attribute(thing: Any, name: str) -> Any:
 def _is_accessor(member: Any) -> bool:
     """Slots, and the fields of a NamedTuple, which the class's list of fields covers."""
     cls = type(member)
-    return hasattr(cls, "__set__") and records.is_standard(cls.__module__) and cls is not property
+    return (
+        hasattr(cls, "__set__")
+        and record_classes.is_standard(cls.__module__)
+        and cls is not property
+    )
 
 
 def _listed(part: Any) -> Any:

@@ -10,13 +10,13 @@ from turnkit_fast.compiler.errors import (
     ERROR,
     LARGE_MEMBER,
     LONG_ORDER,
-    MISFIT,
     OVERFLOW,
+    SHAPE_MISMATCH,
+    Deoptimization,
     NeedsStoredOrder,
-    Stopped,
 )
-from turnkit_fast.compiler.typesystem.interface import Widths
-from turnkit_fast.rules import Outgrown, Rules
+from turnkit_fast.compiler.typesystem.widths import Widths
+from turnkit_fast.rules import CompiledRules, StateDoesNotFit
 from turnkit_fast.sampling import sample
 
 MAX_MISSES = 10
@@ -43,22 +43,24 @@ class Fitter:
             unfinished = (state for state in states if game.outcome(state) is None)
             self.keys += [game.key(state) for state in unfinished if game.turn(state) != CHANCE]
 
-    def fit(self) -> Rules:
+    def fit(self) -> CompiledRules:
         """Rules that have agreed with the plain ones."""
         effort = Effort()
         while True:
             try:
-                rules = Rules(self.game, self.states, self.keys, self.misses, self.widths, effort)
+                rules = CompiledRules(
+                    self.game, self.states, self.keys, self.misses, self.widths, effort
+                )
             except NeedsStoredOrder:
                 self.widths = self.widths._replace(order_room=1)
                 continue
             try:
                 self._check(rules)
                 return rules
-            except (Stopped, Outgrown) as failure:
+            except (Deoptimization, StateDoesNotFit) as failure:
                 self.widen(rules, failure)
 
-    def _check(self, rules: Rules) -> None:
+    def _check(self, rules: CompiledRules) -> None:
         def compare() -> cache.Item:
             stopped = comparison.compare(rules, self.sample)
             return {name: self._reason(rules, error) for name, error in stopped.items()}, b""
@@ -67,18 +69,30 @@ class Fitter:
         for name in _NEEDED_BY_ALL:
             rules.routine(name)
 
-    def widen(self, rules: Rules, failure: Stopped | Outgrown) -> None:
+    def widen(self, rules: CompiledRules, failure: Deoptimization | StateDoesNotFit) -> None:
         """Learn from a failure, so that the next `fit` gets further. Else raise `Unsupported`."""
-        if isinstance(failure, Stopped) and failure.stop in (OVERFLOW, LARGE_MEMBER, LONG_ORDER):
-            if wider := rules.widths.wider(failure.stop):
+        if isinstance(failure, Deoptimization) and failure.cause in (
+            OVERFLOW,
+            LARGE_MEMBER,
+            LONG_ORDER,
+        ):
+            if wider := rules.widths.wider(failure.cause):
                 self.widths = wider
                 return
-        elif (isinstance(failure, Outgrown) or failure.stop == MISFIT) and self.misses < MAX_MISSES:
-            state = failure.state if isinstance(failure, Outgrown) else rules.state(failure.row)
+        elif (
+            isinstance(failure, StateDoesNotFit) or failure.cause == SHAPE_MISMATCH
+        ) and self.misses < MAX_MISSES:
+            state = (
+                failure.state if isinstance(failure, StateDoesNotFit) else rules.state(failure.row)
+            )
             self._learn([state, *self._around(state)])
             self.misses += 1
             return
-        reason = self._reason(rules, failure) if isinstance(failure, Stopped) else MISFIT.reason
+        reason = (
+            self._reason(rules, failure)
+            if isinstance(failure, Deoptimization)
+            else SHAPE_MISMATCH.reason
+        )
         raise Unsupported(f"{as_sentence(reason)}.")
 
     def _around(self, state: Any) -> list[Any]:
@@ -88,14 +102,14 @@ class Fitter:
             return found
         return found + [game.apply(state, move) for move in possible_moves(game, state)]
 
-    def _reason(self, rules: Rules, stopped: Stopped) -> str:
-        if stopped.stop == ERROR and stopped.row:
+    def _reason(self, rules: CompiledRules, stopped: Deoptimization) -> str:
+        if stopped.cause == ERROR and stopped.row:
             try:
                 self._around(rules.state(stopped.row))
             except Exception as error:
                 return f"The rules raise {type(error).__name__} in some position"
             return "The rules raise an exception at a place where compiled code can't catch it"
-        return as_sentence(stopped.stop.reason)
+        return as_sentence(stopped.cause.reason)
 
 
 def as_sentence(reason: str) -> str:

@@ -75,7 +75,7 @@ def slot_of(row: Row, size: int) -> int:
     return (wrapping_product(hashed, -0x40A7B892E31B1A47) >> 32 & 0xFFFFFFFF) * size >> 32
 
 
-class Dice(ctypes.Structure):
+class RandomGenerator(ctypes.Structure):
     """A Lehmer generator of random numbers. Its state is odd."""
 
     _fields_ = (("state", ctypes.c_int64),)

@@ -9,33 +9,34 @@ from typing import Any
 from turnkit import CHANCE, Game, InformedPuzzle, Prunable, Puzzle, Reversible, Unsupported
 from turnkit.toolkit import has_own, implements
 from turnkit_fast import bridge, building
-from turnkit_fast.compiler.backend.native import Routine
-from turnkit_fast.compiler.context import Context
+from turnkit_fast.compiler.backend.loader import Routine
 from turnkit_fast.compiler.effort import Effort
 from turnkit_fast.compiler.errors import Refusal
 from turnkit_fast.compiler.library.containers.set_tables import MAX_CODE
+from turnkit_fast.compiler.runtime import Context
 from turnkit_fast.compiler.typesystem import types
-from turnkit_fast.compiler.typesystem.interface import Entry, Widths
+from turnkit_fast.compiler.typesystem.entry_points import EntryPoint
 from turnkit_fast.compiler.typesystem.layout import Layout
-from turnkit_fast.compiler.typesystem.packing import Misfit, Packer
+from turnkit_fast.compiler.typesystem.packing import Packer, ShapeMismatch
 from turnkit_fast.compiler.typesystem.shapes import ShapeLearner
 from turnkit_fast.compiler.typesystem.types import FLOAT, WORD, Const, Struct, Type
+from turnkit_fast.compiler.typesystem.widths import Widths
 from turnkit_fast.fingerprint import fingerprint
-from turnkit_fast.positions import OVER, Dice, Position, position_class
+from turnkit_fast.positions import OVER, Position, RandomGenerator, position_class
 
 MAX_ROW_BYTES = 100_000
 SPARE_ORDER_CODES = 128
 """Room for a set's table to grow beyond the sample's, which would mean compiling again."""
 
 
-class Outgrown(Exception):
+class StateDoesNotFit(Exception):
     """A state, or its key, isn't of the shape that the rules were compiled for."""
 
     def __init__(self, state: Any) -> None:
         self.state = state
 
 
-class Rules:
+class CompiledRules:
     def __init__(
         self,
         game: Game[Any, Any],
@@ -91,33 +92,35 @@ class Rules:
             }
             self.refusals |= dict.fromkeys(exact, reason)
 
-    def _entries(self) -> dict[str, Entry]:
+    def _entries(self) -> dict[str, EntryPoint]:
         game: Any = self.game
         setup = Const(
             bridge.Setup(game, self.states, self.keys, has_chance=has_own(game, "chances"))
         )
-        one, many, dice = Struct(self.Position), types.Array(self.Position), Struct(Dice)
+        one, many, dice = Struct(self.Position), types.Array(self.Position), Struct(RandomGenerator)
 
-        def expand(keys: Packer | None, *, prunes: bool = False) -> Entry:
-            return Entry(bridge.expand, (setup, Const(prunes), Const(keys), one, many, WORD), WORD)
+        def expand(keys: Packer | None, *, prunes: bool = False) -> EntryPoint:
+            return EntryPoint(
+                bridge.expand, (setup, Const(prunes), Const(keys), one, many, WORD), WORD
+            )
 
         entries = {
-            "child": Entry(bridge.child, (setup, one, WORD, one), WORD),
-            "roll": Entry(bridge.roll, (setup, one, dice), WORD),
-            "play_out": Entry(bridge.play_out, (setup, many, dice), WORD),
-            "play_many": Entry(bridge.play_many, (setup, one, many, dice), WORD),
+            "child": EntryPoint(bridge.child, (setup, one, WORD, one), WORD),
+            "roll": EntryPoint(bridge.roll, (setup, one, dice), WORD),
+            "play_out": EntryPoint(bridge.play_out, (setup, many, dice), WORD),
+            "play_many": EntryPoint(bridge.play_many, (setup, one, many, dice), WORD),
             "children": expand(None),
-            "estimate": Entry(bridge.estimate, (setup, one, WORD), FLOAT),
+            "estimate": EntryPoint(bridge.estimate, (setup, one, WORD), FLOAT),
         }
         if isinstance(game, Puzzle):
-            entries["following"] = Entry(bridge.following, (setup, one, many, WORD), WORD)
+            entries["following"] = EntryPoint(bridge.following, (setup, one, many, WORD), WORD)
             for name, is_informed in (("costed", False), ("informed", True)):
                 if isinstance(game, InformedPuzzle):
-                    entries[name] = Entry(
+                    entries[name] = EntryPoint(
                         bridge.priced, (setup, Const(is_informed), one, many, WORD), WORD
                     )
             if implements(game, Reversible):
-                entries["previous"] = Entry(bridge.previous, (setup, one, many, WORD), WORD)
+                entries["previous"] = EntryPoint(bridge.previous, (setup, one, many, WORD), WORD)
         elif game.seats <= 2:
             entries["keyed_children"] = expand(self.keys)
             entries["promising_children"] = expand(self.keys, prunes=implements(game, Prunable))
@@ -131,7 +134,7 @@ class Rules:
         return self.routines[name]
 
     def position(self, state: Any) -> Position:
-        """By the plain rules. Raises `Outgrown` if the state doesn't fit."""
+        """By the plain rules. Raises `StateDoesNotFit` if the state doesn't fit."""
         game, position = self.game, self.Position()
         payoffs = game.outcome(state)
         position.turn = game.turn(state) if payoffs is None else OVER
@@ -141,12 +144,12 @@ class Rules:
             _fill(position.state, self.states.pack(state))
             if self.keys and position.turn > CHANCE:
                 _fill(position.key, self.keys.pack(game.key(state)))
-        except Misfit:
-            raise Outgrown(state) from None
+        except ShapeMismatch:
+            raise StateDoesNotFit(state) from None
         if self.widths.order_room:
             orders = self.states.orders(state)
             if len(orders) > len(position.orders) or max(orders, default=0) > MAX_CODE:
-                raise Outgrown(state)
+                raise StateDoesNotFit(state)
             position.orders[: len(orders)] = orders
         return position
 

@@ -11,7 +11,7 @@ from turnkit import Answer, Budget, Game, LimitReached, TurnkitError, Unsupporte
 from turnkit_fast import timing
 from turnkit_fast.comparison import Disagreement
 from turnkit_fast.compiler.effort import TooMuchWork, interruptible_by
-from turnkit_fast.compiler.errors import BackendFailed, NoSource, Refusal, Stopped
+from turnkit_fast.compiler.errors import BackendFailed, Deoptimization, NoSource, Refusal
 from turnkit_fast.fitting import Fitter, as_sentence
 from turnkit_fast.kernels.graph import Graph
 from turnkit_fast.kernels.informed import AStar, IdaStar
@@ -20,10 +20,10 @@ from turnkit_fast.kernels.minimax import AlphaBeta
 from turnkit_fast.kernels.paths import Paths
 from turnkit_fast.kernels.perft import Perft
 from turnkit_fast.kernels.pruning import Pruner
-from turnkit_fast.rules import Outgrown, Rules
+from turnkit_fast.rules import CompiledRules, StateDoesNotFit
 
 T = TypeVar("T")
-Maker = Callable[[Rules], Any]
+Maker = Callable[[CompiledRules], Any]
 
 PLAYERS: dict[str, Any] = {
     "minimax": AlphaBeta,
@@ -81,7 +81,7 @@ class Search:
         """Each search that has been asked for, with its tables."""
         self._waiting: list[Maker] = []
         """Those that must be made again for wider rules, before a timed move asks for them."""
-        self._rules: Rules | None = None
+        self._rules: CompiledRules | None = None
         self._refusal: Unsupported | None = None
 
     @functools.cached_property
@@ -89,7 +89,7 @@ class Search:
         return Fitter(self.game)
 
     @property
-    def rules(self) -> Rules:
+    def rules(self) -> CompiledRules:
         """The compiled rules. They are made at their first use, where a budget can interrupt."""
         if self._refusal:
             raise self._refusal
@@ -119,7 +119,7 @@ class Search:
                 kernel = self._kernel(make)
             try:
                 return job(kernel, *arguments, budget)
-            except (Stopped, Outgrown) as failure:
+            except (Deoptimization, StateDoesNotFit) as failure:
                 self._kernels[make] = None
                 self._fitter.widen(self.rules, failure)
             _refuse_if_timed(budget)

@@ -7,16 +7,16 @@ from collections.abc import Callable
 
 from turnkit import random_move
 from turnkit_fast.bridge import MAX_PLAYOUT
-from turnkit_fast.compiler.context import array
-from turnkit_fast.compiler.errors import Stopped
-from turnkit_fast.positions import Dice
-from turnkit_fast.rules import Rules
+from turnkit_fast.compiler.errors import Deoptimization
+from turnkit_fast.compiler.runtime import array
+from turnkit_fast.positions import RandomGenerator
+from turnkit_fast.rules import CompiledRules
 
 SECONDS = 0.03
 
 
-def speedup(rules: Rules) -> float:
-    game, rng, dice = rules.game, random.Random(0), Dice(1)
+def speedup(rules: CompiledRules) -> float:
+    game, rng, dice = rules.game, random.Random(0), RandomGenerator(1)
     pair, start = array(rules.Position, 2), rules.position(game.start())
 
     def plain() -> int:
@@ -28,7 +28,7 @@ def speedup(rules: Rules) -> float:
         return 1
 
     def compiled() -> int:
-        with contextlib.suppress(Stopped):
+        with contextlib.suppress(Deoptimization):
             return int(rules.routine("play_many")(rules.context, start, pair, dice))
         return 1
 

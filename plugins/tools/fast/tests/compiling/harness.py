@@ -4,22 +4,23 @@ import ctypes
 import warnings
 
 from turnkit_fast.building import build
-from turnkit_fast.compiler.context import Context
 from turnkit_fast.compiler.effort import Effort
 from turnkit_fast.compiler.errors import (
     LARGE_MEMBER,
-    MISFIT,
     OVERFLOW,
+    SHAPE_MISMATCH,
+    Deoptimization,
     NeedsStoredOrder,
     Refusal,
-    Stopped,
 )
 from turnkit_fast.compiler.library.primitives import read_row, write_row
-from turnkit_fast.compiler.typesystem.interface import Entry, Widths
+from turnkit_fast.compiler.runtime import Context
+from turnkit_fast.compiler.typesystem.entry_points import EntryPoint
 from turnkit_fast.compiler.typesystem.layout import Layout
-from turnkit_fast.compiler.typesystem.packing import Misfit, Packer
+from turnkit_fast.compiler.typesystem.packing import Packer, ShapeMismatch
 from turnkit_fast.compiler.typesystem.shapes import ShapeLearner
 from turnkit_fast.compiler.typesystem.types import WORD, Const, Struct
+from turnkit_fast.compiler.typesystem.widths import Widths
 
 ORDER_CODES = 5000
 
@@ -77,7 +78,7 @@ class Comparer:
         parameters = (Const(self.function), *map(Const, packers), Struct(Rows))
         self.rows, self.widths = Rows(), self.widths.holding(shapes[:1])
         try:
-            entries = {"run": Entry(entry, parameters, WORD)}
+            entries = {"run": EntryPoint(entry, parameters, WORD)}
             routines, refusals = build(None, entries, shapes, self.widths, Effort())
         except NeedsStoredOrder:
             self.widths = self.widths._replace(order_room=1)
@@ -94,16 +95,20 @@ class Comparer:
             self.packers[0].pack(arguments)
             if not isinstance(value, Exception):
                 self.packers[1].pack((value,))
-        except Misfit:
+        except ShapeMismatch:
             self.learn([arguments])
         while True:
             try:
                 found = self.run(arguments)
-            except Stopped as stopped:
+            except Deoptimization as stopped:
                 if isinstance(value, Exception):
                     return
-                assert stopped.stop != MISFIT, f"{arguments} gives something else than {value!r}"
-                wider = stopped.stop in (OVERFLOW, LARGE_MEMBER) and self.widths.wider(stopped.stop)
+                assert stopped.cause != SHAPE_MISMATCH, (
+                    f"{arguments} gives something else than {value!r}"
+                )
+                wider = stopped.cause in (OVERFLOW, LARGE_MEMBER) and self.widths.wider(
+                    stopped.cause
+                )
                 if not wider or wider.bits > self.most_bits:
                     self.stops.append(f"{arguments}: {stopped}")
                     return

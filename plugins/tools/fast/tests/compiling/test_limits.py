@@ -14,7 +14,7 @@ from compiling.test_traps import scored_by
 from support import COUNTDOWN, write
 from turnkit import Budget, LimitReached, Unsupported
 from turnkit_fast import fitting
-from turnkit_fast.compiler.backend import generating
+from turnkit_fast.compiler.backend import llvm_process
 from turnkit_fast.compiler.effort import Effort
 from turnkit_fast.compiler.semantics import attributes
 
@@ -57,7 +57,7 @@ def test_a_budget_ends_the_translation(plugins, empty_cache):
 
 def test_a_budget_ends_llvm_and_leaves_no_process(plugins, monkeypatch, empty_cache):
     game, others, started = plugins.game("halving"), set(psutil.Process().children()), []
-    monkeypatch.setattr(generating, "SMALL_MODULE", 0)
+    monkeypatch.setattr(llvm_process, "SMALL_MODULE", 0)
 
     def progress(positions):
         started.extend(set(psutil.Process().children()) - others)
@@ -71,8 +71,8 @@ def test_a_budget_ends_llvm_and_leaves_no_process(plugins, monkeypatch, empty_ca
 
 def test_if_llvm_dies_the_game_runs_plain(plugins, monkeypatch, empty_cache):
     write("dying.py", "import os; os._exit(9)")
-    monkeypatch.setattr(generating, "SMALL_MODULE", 0)
-    monkeypatch.setattr(generating.backend, "__file__", "dying.py")
+    monkeypatch.setattr(llvm_process, "SMALL_MODULE", 0)
+    monkeypatch.setattr(llvm_process.object_code, "__file__", "dying.py")
     with pytest.raises(Unsupported, match="status 9"):
         turnkit_fast.turnkit_compile(plugins.game("halving")).prepare()
 

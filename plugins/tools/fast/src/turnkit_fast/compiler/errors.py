@@ -12,8 +12,8 @@ class Refusal(Exception):
     def __str__(self) -> str:
         return f"{self.place}: {self.what}" if self.place else self.what
 
-    def as_stop(self) -> "Stop":
-        return Stop(str(self))
+    def as_guard_failure(self) -> "GuardFailure":
+        return GuardFailure(str(self))
 
 
 SIDE_EFFECT = (
@@ -43,31 +43,33 @@ class NeedsStoredOrder(Exception):
     """The rules can see the order of a set that is part of a position, so rows must store it."""
 
 
-class Stop(NamedTuple):
+class GuardFailure(NamedTuple):
     """Why compiled code gave up."""
 
     reason: str
 
 
-ERROR = Stop("the rules raise an exception")
-OVERFLOW = Stop("an int grows too large")
-LARGE_MEMBER = Stop("a set has a member that is too large for its bits")
-MISFIT = Stop("positions keep changing their shape")
-NO_MEMORY = Stop("one call of the rules takes too much memory")
-NO_FUEL = Stop("one call of the rules takes too long")
-TOO_DEEP = Stop("the rules recurse too deeply")
-LONG_ORDER = Stop("the order of a position's sets takes too much room; loop over sorted() sets")
+ERROR = GuardFailure("the rules raise an exception")
+OVERFLOW = GuardFailure("an int grows too large")
+LARGE_MEMBER = GuardFailure("a set has a member that is too large for its bits")
+SHAPE_MISMATCH = GuardFailure("positions keep changing their shape")
+NO_MEMORY = GuardFailure("one call of the rules takes too much memory")
+NO_FUEL = GuardFailure("one call of the rules takes too long")
+TOO_DEEP = GuardFailure("the rules recurse too deeply")
+LONG_ORDER = GuardFailure(
+    "the order of a position's sets takes too much room; loop over sorted() sets"
+)
 
 
-RETRYABLE = (OVERFLOW, LARGE_MEMBER, LONG_ORDER, MISFIT)
+RETRYABLE = (OVERFLOW, LARGE_MEMBER, LONG_ORDER, SHAPE_MISMATCH)
 """After these, compiling again with more room can help."""
 
 
-class Stopped(Exception):
+class Deoptimization(Exception):
     """Compiled code met something that it must leave to Python."""
 
-    def __init__(self, stop: Stop, row: bytes = b"") -> None:
-        super().__init__(stop.reason)
-        self.stop = stop
+    def __init__(self, cause: GuardFailure, row: bytes = b"") -> None:
+        super().__init__(cause.reason)
+        self.cause = cause
         self.row = row
         """The state that the rules were last asked about."""

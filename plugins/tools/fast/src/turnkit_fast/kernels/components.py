@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from turnkit import Budget, Unsupported
 from turnkit_fast.building import kernel
-from turnkit_fast.compiler.context import Context, array
-from turnkit_fast.compiler.errors import NO_MEMORY, Stopped
+from turnkit_fast.compiler.errors import NO_MEMORY, Deoptimization
 from turnkit_fast.compiler.library.registry import noinline
+from turnkit_fast.compiler.runtime import Context, array
 from turnkit_fast.kernels import DONE, PAUSED, UNSUITED
 from turnkit_fast.kernels.lingering import lingers
 from turnkit_fast.positions import Array
@@ -108,8 +108,8 @@ class Solver:
             budget.spend(0)
             try:
                 status = self.settle(self.context, graph, parts)
-            except Stopped as stopped:
-                if stopped.stop != NO_MEMORY:
+            except Deoptimization as stopped:
+                if stopped.cause != NO_MEMORY:
                     raise
                 budget.hold(4 * self.context.size)
                 self.context = Context(4 * self.context.size)

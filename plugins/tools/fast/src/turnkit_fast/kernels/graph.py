@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from turnkit import CHANCE, Budget
 from turnkit.toolkit import tie
 from turnkit_fast.building import kernel
-from turnkit_fast.compiler.context import array, grown
 from turnkit_fast.compiler.library.primitives import prefetch, should_pause, stop
+from turnkit_fast.compiler.runtime import array, grown
 from turnkit_fast.kernels import BATCH, DONE, FULL, PAUSED, STEP, Rule, components
 from turnkit_fast.positions import OVER, Array, Position, same, slot_of
-from turnkit_fast.rules import Rules
+from turnkit_fast.rules import CompiledRules
 
 
 class Cursor(ctypes.Structure):
@@ -32,7 +32,7 @@ class Tables(NamedTuple):
 
 
 class Graph:
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: CompiledRules) -> None:
         self.rules, self.expand = rules, rules.routine("keyed_children")
         positions, children = array(rules.Position, 1024), array(rules.Position, 64)
         self.tables = Tables(positions, array(c_int32, 2048), children, Cursor())

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from turnkit import Budget, InformedPuzzle
 from turnkit_fast.building import kernel
-from turnkit_fast.compiler.context import array, grown
 from turnkit_fast.compiler.library.primitives import should_pause
+from turnkit_fast.compiler.runtime import array, grown
 from turnkit_fast.kernels import BATCH, DONE, FULL, PAUSED, STEP, UNSUITED, Rule
 from turnkit_fast.positions import OVER, Array, Position, Row, extended, same, slot_of
-from turnkit_fast.rules import Rules
+from turnkit_fast.rules import CompiledRules
 
 EXHAUSTED = UNSUITED
 LINE_HASHES = 4096
@@ -52,7 +52,7 @@ class Tables(NamedTuple):
 
 
 class AStar:
-    def __init__(self, rules: Rules, is_informed: bool = True) -> None:
+    def __init__(self, rules: CompiledRules, is_informed: bool = True) -> None:
         self.rules, self.expand = rules, rules.routine("informed" if is_informed else "costed")
         self.search = kernel(_astar, self.expand, self._tables(), 0)
         self.reindex = kernel(_reindex, self._tables())
@@ -191,7 +191,7 @@ class Line(NamedTuple):
 
 
 class IdaStar:
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: CompiledRules) -> None:
         self.rules, self.expand = rules, rules.routine("informed")
         game = rules.game
         self.heuristic = game.heuristic if isinstance(game, InformedPuzzle) else lambda state: 0

@@ -17,12 +17,12 @@ from typing import Any, NamedTuple
 from turnkit import CHANCE, Answer, Budget, LimitReached, Unsupported
 from turnkit.toolkit import bounds
 from turnkit_fast.building import kernel
-from turnkit_fast.compiler.context import Context, array
-from turnkit_fast.compiler.errors import Stop, Stopped
+from turnkit_fast.compiler.errors import Deoptimization, GuardFailure
 from turnkit_fast.compiler.library.primitives import should_pause
+from turnkit_fast.compiler.runtime import Context, array
 from turnkit_fast.kernels import BATCH, Rule
-from turnkit_fast.positions import OVER, Array, Dice, Position, extended
-from turnkit_fast.rules import Rules
+from turnkit_fast.positions import OVER, Array, Position, RandomGenerator, extended
+from turnkit_fast.rules import CompiledRules
 
 TREE_SHARE = 0.25
 """Of the memory limit. A tree that is full goes on with random games from its leaves."""
@@ -70,14 +70,14 @@ class Tree(NamedTuple):
     edges: Array
     pair: Array
     """The two positions between which a random game goes to and fro."""
-    dice: Dice
+    dice: RandomGenerator
     cursor: Cursor
 
 
 class TreeSearch:
     def __init__(
         self,
-        rules: Rules,
+        rules: CompiledRules,
         exploration: float = 1.0,
         threads: int = 1,
         candidates: bool = False,
@@ -106,7 +106,7 @@ class TreeSearch:
             array(self.node, nodes),
             array(Edge, edges),
             pair,
-            array(Dice, 1)[0],
+            array(RandomGenerator, 1)[0],
             array(Cursor, 1)[0],
         )
 
@@ -149,11 +149,11 @@ class TreeSearch:
                     batch = BATCH if budget.seconds is None else budget.batch(BATCH) // self.threads
                     until = min(shares[index], tree.cursor.simulations + max(1, batch))
                     if self.simulate(context, *self.entries, tree, until) == UNFINISHED:
-                        raise Stopped(Stop(self.rules.refusals["estimate"]))
+                        raise Deoptimization(GuardFailure(self.rules.refusals["estimate"]))
                     if stop.is_set():
                         return
                     after_batch()
-            except Stopped as failure:
+            except Deoptimization as failure:
                 failures[index] = failure
 
         helpers = [threading.Thread(target=grow, args=[index]) for index in range(1, self.threads)]

@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 from turnkit import CHANCE, Answer, Budget
 from turnkit.toolkit import bounds
 from turnkit_fast.building import kernel
-from turnkit_fast.compiler.context import array, grown
 from turnkit_fast.compiler.library.primitives import should_pause
+from turnkit_fast.compiler.runtime import array, grown
 from turnkit_fast.kernels import BATCH, DONE, FULL, PAUSED, STEP, WIDE, Rule
 from turnkit_fast.positions import OVER, Array, Position, Row, extended, same, slot_of
-from turnkit_fast.rules import Rules
+from turnkit_fast.rules import CompiledRules
 
 TABLE_SLOTS, TABLE_BYTES = 1 << 19, 50_000_000
 
@@ -68,7 +68,7 @@ class Tables(NamedTuple):
 
 
 class AlphaBeta:
-    def __init__(self, rules: Rules, seat: int) -> None:
+    def __init__(self, rules: CompiledRules, seat: int) -> None:
         self.rules, self.entries = rules, (rules.routine("children"), rules.routine("estimate"))
         self.least, self.most = bounds(rules.game)
         self.latest: tuple[Any, int] | None = None

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple, cast
 from turnkit import Budget, Reversible
 from turnkit.toolkit import implements
 from turnkit_fast.building import kernel
-from turnkit_fast.compiler.context import array, grown
 from turnkit_fast.compiler.library.primitives import prefetch, should_pause
+from turnkit_fast.compiler.runtime import array, grown
 from turnkit_fast.kernels import BATCH, DONE, FULL, PAUSED, STEP, Rule
 from turnkit_fast.positions import OVER, Array, Position, Row, extended, same, slot_of
-from turnkit_fast.rules import Rules
+from turnkit_fast.rules import CompiledRules
 
 FORWARD, BACKWARD = 1, -1
 AHEAD = 16
@@ -50,7 +50,7 @@ class Tables(NamedTuple):
 
 
 class Paths:
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: CompiledRules) -> None:
         self.rules, self.sides = rules, {FORWARD: rules.routine("following")}
         if implements(rules.game, Reversible):
             self.sides[BACKWARD] = rules.routine("previous")

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from turnkit import CHANCE, Budget
 from turnkit_fast.building import kernel
-from turnkit_fast.compiler.context import array, grown
 from turnkit_fast.compiler.library.primitives import should_pause
+from turnkit_fast.compiler.runtime import array, grown
 from turnkit_fast.kernels import DONE, FULL, PAUSED, STEP, Rule
 from turnkit_fast.positions import OVER, Array
-from turnkit_fast.rules import Rules
+from turnkit_fast.rules import CompiledRules
 
 
 class Level(ctypes.Structure):
@@ -30,7 +30,7 @@ class Stack(NamedTuple):
 
 
 class Perft:
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: CompiledRules) -> None:
         self.rules, self.entries = rules, (rules.routine("children"), rules.routine("child"))
 
     def best(self, state: Any, depth: int, before: int, budget: Budget) -> list[int]:

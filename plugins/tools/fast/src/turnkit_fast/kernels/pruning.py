@@ -10,11 +10,11 @@ from typing import Any
 
 from turnkit import CHANCE, Budget, LimitReached
 from turnkit_fast.building import kernel
-from turnkit_fast.compiler.context import array, grown
 from turnkit_fast.compiler.library.primitives import prefetch, should_pause
+from turnkit_fast.compiler.runtime import array, grown
 from turnkit_fast.kernels import BATCH, DONE, FULL, PAUSED, STEP, UNSUITED, WIDE, Rule
 from turnkit_fast.positions import OVER, Array, Position, Row, extended, same, slot_of
-from turnkit_fast.rules import Rules
+from turnkit_fast.rules import CompiledRules
 
 Score = tuple[float, int]
 """A payoff, then `-plies` for a win and `plies` for a loss."""
@@ -82,7 +82,7 @@ class Cursor(ctypes.Structure):
 
 
 class Pruner:
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: CompiledRules) -> None:
         self.rules, self.expand = rules, rules.routine("promising_children")
         self.table = array(extended(Bounds, key=type(rules.Position().key)), 1 << 12)
         self.positions, self.frames = array(rules.Position, 1 << 10), array(Frame, 64)

@@ -10,14 +10,14 @@ import contextlib
 from collections.abc import Iterator
 
 from turnkit_fast.compiler.codegen import constants, flow
-from turnkit_fast.compiler.context import MAX_DEPTH, offset_of
-from turnkit_fast.compiler.errors import TOO_DEEP, Stop
+from turnkit_fast.compiler.errors import TOO_DEEP, GuardFailure
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import Value
+from turnkit_fast.compiler.runtime import MAX_DEPTH, offset_of
 from turnkit_fast.compiler.typesystem.layout import Layout
 from turnkit_fast.compiler.typesystem.types import Type
 
-PASSED_ON = Stop("")
+PASSED_ON = GuardFailure("")
 """A callee has stopped, and has already said why."""
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from turnkit_fast.compiler.codegen import floats, folding, integers, methods, sequences, symbols
-from turnkit_fast.compiler.frontend import records
+from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import Value, boolean, const
 from turnkit_fast.compiler.typesystem.types import BOOL, Symbol
@@ -20,7 +20,7 @@ def truth(b: Builder, value: Value) -> str:
 def _truth(b: Builder, value: Value) -> Value:
     cls = symbols.class_of(value)
     for name in ("__bool__", "__len__"):
-        if (not value.is_const or records.written(cls, name)) and (
+        if (not value.is_const or record_classes.written(cls, name)) and (
             method := methods.special(b, value, name)
         ):
             return boolean(truth(b, b.call(method, [])))

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from turnkit_fast.compiler.codegen import lists, objects
-from turnkit_fast.compiler.errors import MISFIT
-from turnkit_fast.compiler.frontend import records, set_slots
+from turnkit_fast.compiler.errors import SHAPE_MISMATCH
+from turnkit_fast.compiler.frontend import record_classes, set_slots
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import Value
 from turnkit_fast.compiler.library.containers import set_tables, stand_ins
 from turnkit_fast.compiler.typesystem.bit_members import packing_of
 from turnkit_fast.compiler.typesystem.layout import Slot
-from turnkit_fast.compiler.typesystem.packing import Misfit, variant_of
+from turnkit_fast.compiler.typesystem.packing import ShapeMismatch, variant_of
 from turnkit_fast.compiler.typesystem.types import (
     FIELDS,
     ITEM,
@@ -33,8 +33,8 @@ Operand = int | float | str
 def in_registers(b: Builder, value: Any, kind: Type) -> Value:
     try:
         operands = _operands(b, value, kind)
-    except Misfit:
-        b.fail(MISFIT)
+    except ShapeMismatch:
+        b.fail(SHAPE_MISMATCH)
     return Value(kind, *map(_literal, b.layout.slots(kind), operands))
 
 
@@ -61,7 +61,7 @@ def _operands(b: Builder, value: Any, kind: Type) -> list[Operand]:
     if isinstance(kind, Symbol):
         return [b.layout.number(Const(value)) for _ in b.layout.slots(kind)]
     if isinstance(kind, Record):
-        pairs = zip(records.parts(value), kind.items, strict=True)
+        pairs = zip(record_classes.parts(value), kind.items, strict=True)
         return [operand for part, item in pairs for operand in _operands(b, part, item)]
     if isinstance(kind, Seq):
         return [table(b, value, kind.item), len(value)]
@@ -91,21 +91,21 @@ def _cell(slot: Slot, operand: Operand) -> bytes | str:
 
 def _object(b: Builder, value: Any, kind: Object) -> str:
     if kind.cls is list:
-        items = _cells(b, value, b.fact(kind.facts, ITEM))
+        items = _cells(b, value, b.fact(kind.site_types, ITEM))
         header = struct.pack("<qq", len(value), lists.FROZEN)
         if lists.is_resized(b, kind):
             return _define(b, [_define(b, items), header])
         return _define(b, [bytes(8), header, *items])
     stand_in = value
     if not isinstance(value, set_tables.Table):
-        stand_in = stand_ins.of(value, packing_of(b.fact(kind.facts, ITEM), b.layout))
+        stand_in = stand_ins.of(value, packing_of(b.fact(kind.site_types, ITEM), b.layout))
     if isinstance(value, set | frozenset):  # Its members may no longer be held as bits.
-        b.types.learn(kind.facts, "_table", Const(stand_in._table))
-        if b.flag(kind.facts, ORDERED):
+        b.types.learn(kind.site_types, "_table", Const(stand_in._table))
+        if b.flag(kind.site_types, ORDERED):
             stand_ins.give_order(stand_in, value)
-            b.types.learn(kind.facts, "_others", Const(stand_in._others))
+            b.types.learn(kind.site_types, "_others", Const(stand_in._others))
             b.program.is_for_one_process |= not set_slots.has_fixed_order(value)
-    layout = b.fact(kind.facts, FIELDS)
+    layout = b.fact(kind.site_types, FIELDS)
     cells: list[bytes | str] = [b"\1" * objects.header_size(layout)]
     for name, field in zip(layout.names, layout.items, strict=True):
         cells += _cells(b, [getattr(stand_in, name)], field)

@@ -11,7 +11,7 @@ from turnkit_fast.compiler.codegen import (
     sequences,
     symbols,
 )
-from turnkit_fast.compiler.errors import MISFIT
+from turnkit_fast.compiler.errors import SHAPE_MISMATCH
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import Value
 from turnkit_fast.compiler.library import strings
@@ -44,7 +44,7 @@ def convert(b: Builder, value: Value, target: Type) -> Value:
     if isinstance(target, Union):
         return tagged(b, convert(b, value, variant), target)
     if isinstance(target, Int):
-        return Value(target, integers.confined(b, value, target, MISFIT))
+        return Value(target, integers.confined(b, value, target, SHAPE_MISMATCH))
     if isinstance(target, Record):
         return _to_record(b, value, target)
     if isinstance(target, Seq):
@@ -52,7 +52,7 @@ def convert(b: Builder, value: Value, target: Type) -> Value:
     if isinstance(target, Symbol):
         words = {c.value: c.value for c in target.choices if type(c.value) is str}
         return convert(b, b.call_library(strings.interned, value, b.program.keep(words)), target)
-    b.fail(MISFIT)
+    b.fail(SHAPE_MISMATCH)
 
 
 def variant_for(b: Builder, kind: Type, target: Type) -> Type:
@@ -65,7 +65,7 @@ def variant_for(b: Builder, kind: Type, target: Type) -> Type:
             return variant
         if isinstance(variant, Record) and isinstance(kind, Object) and variant.cls is kind.cls:
             return variant
-    b.fail(MISFIT)
+    b.fail(SHAPE_MISMATCH)
 
 
 def tagged(b: Builder, value: Value, target: Union) -> Value:
@@ -92,7 +92,7 @@ def _from_symbol(b: Builder, value: Value, target: Type) -> Value:
             return tagged(b, held, target) if isinstance(target, Union) else held
         if part.type.choices <= words and str in by_family:
             return convert(b, symbols.as_text(b, part), target)
-        b.fail(MISFIT)
+        b.fail(SHAPE_MISMATCH)
 
     groups = [inside, words, value.type.choices - inside - words]
     return convert(b, symbols.by_group(b, value, groups, hold), target)
@@ -102,13 +102,13 @@ def _to_record(b: Builder, value: Value, target: Record) -> Value:
     if isinstance(value.type, Object):
         parts = objects.as_fields(b, value, target.names)
     else:
-        parts = sequences.unpack(b, value, len(target.items), MISFIT)
+        parts = sequences.unpack(b, value, len(target.items), SHAPE_MISMATCH)
     pairs = zip(parts, target.items, strict=True)
     return Value(target, *(r for part, kind in pairs for r in convert(b, part, kind).registers))
 
 
 def _to_seq(b: Builder, value: Value, target: Seq) -> Value:
-    count = integers.confined(b, sequences.length(b, value), target.length, MISFIT)
+    count = integers.confined(b, sequences.length(b, value), target.length, SHAPE_MISMATCH)
     if isinstance(value.type, Seq) and memory.is_held_alike(b, value.type.item, target.item):
         return Value(target, *value.registers)
     address = memory.allocate(b, memory.times(b, count, b.layout.size(target.item)))

@@ -23,11 +23,13 @@ def is_float(value: Value) -> bool:
 def as_float(b: Builder, value: Value, bounds: Int = WORD) -> str:
     if is_float(value):
         if value.is_const and math.isnan(value.constant):
-            b.fail(b.stop(_INEXACT))
+            b.fail(b.guard_failure(_INEXACT))
         return b.convert(value, FLOAT).register
     if not b.program.is_guarded:
         bounds = WORD
-    return b.emit(f"sitofp i64 {integers.confined(b, value, bounds, b.stop(_INEXACT))} to double")
+    return b.emit(
+        f"sitofp i64 {integers.confined(b, value, bounds, b.guard_failure(_INEXACT))} to double"
+    )
 
 
 def arithmetic(b: Builder, name: str, left: Value, right: Value) -> Value:
@@ -38,7 +40,7 @@ def arithmetic(b: Builder, name: str, left: Value, right: Value) -> Value:
         b.guard(b.emit(f"fcmp une double {y}, 0.0"), ZeroDivisionError)
     result = b.emit(f"{_INSTRUCTIONS[name]} double {x}, {y}")
     if b.program.is_guarded:
-        b.guard(b.emit(f"fcmp ord double {result}, 0.0"), b.stop(_INEXACT))
+        b.guard(b.emit(f"fcmp ord double {result}, 0.0"), b.guard_failure(_INEXACT))
     return Value(FLOAT, result)
 
 
@@ -53,11 +55,11 @@ def function(b: Builder, name: str, *arguments: Value) -> Value:
     result = b.external("double", f"llvm.{name}.f64" if name in _EXACT_IN_LLVM else name, *operands)
     if name not in ("fabs", "copysign") and b.program.is_guarded:
         size = b.external("double", "llvm.fabs.f64", f"double {result}")
-        b.guard(b.emit(f"fcmp olt double {size}, {_INFINITY}"), b.stop(_INEXACT))
+        b.guard(b.emit(f"fcmp olt double {size}, {_INFINITY}"), b.guard_failure(_INEXACT))
     return Value(FLOAT, result)
 
 
 def truncated(b: Builder, value: Value) -> Value:
     size = b.external("double", "llvm.fabs.f64", f"double {value.register}")
-    b.guard(b.emit(f"fcmp olt double {size}, {float(2**62):.1f}"), b.stop(_INEXACT))
+    b.guard(b.emit(f"fcmp olt double {size}, {float(2**62):.1f}"), b.guard_failure(_INEXACT))
     return Value(Int(-(2**62), 2**62), b.emit(f"fptosi double {value.register} to i64"))

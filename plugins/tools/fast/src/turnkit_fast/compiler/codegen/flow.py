@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from turnkit_fast.compiler.codegen import memory
 from turnkit_fast.compiler.errors import NO_FUEL, Refusal
-from turnkit_fast.compiler.ir.builder import Builder, Dead
+from turnkit_fast.compiler.ir.builder import Builder, Unreachable
 from turnkit_fast.compiler.ir.frames import Edge, Label, Site, Variable
 from turnkit_fast.compiler.ir.values import NONE, Value, const
 from turnkit_fast.compiler.typesystem.types import Int, Type, Union
@@ -20,7 +20,7 @@ def jump(b: Builder, label: Label, value: Value | None = None) -> None:
 
 def leave(b: Builder, label: Label, value: Value | None = None) -> NoReturn:
     jump(b, label, value)
-    raise Dead
+    raise Unreachable
 
 
 def branch(b: Builder, test: str, yes: Label, no: Label) -> None:
@@ -36,7 +36,7 @@ def land(b: Builder, label: Label) -> Value:
     """Go on from the point that the edges lead to. Returns the value that they bring."""
     edges = [edge for edge in label if not edge.block.is_discarded]
     if not edges:
-        raise Dead
+        raise Unreachable
     first = edges[0]
     if len(edges) == 1:
         b.block, b.variables = first.block, first.variables
@@ -52,12 +52,12 @@ def land(b: Builder, label: Label) -> Value:
     for edge in edges:
         b.block, b.variables = edge.block, edge.variables
         values = [*(edge.variables[variable] for variable in merged), edge.value]
-        with contextlib.suppress(Dead):
+        with contextlib.suppress(Unreachable):
             arrivals.append((_converted(b, values, kinds), b.block.name))
             b.do(f"br label %{target.name}")
     b.block = target
     if not arrivals:
-        raise Dead
+        raise Unreachable
     values = _new_values(b, kinds)
     target.lines += _phis(b, values, arrivals)
     values = [memory.simplified(value) for value in values]
@@ -106,7 +106,7 @@ def _phis(b: Builder, values: list[Value], arrivals: list[tuple[list[str], str]]
 
 def follow(b: Builder, label: Label, arm: Arm, after: Label) -> None:
     """Write what happens at `label`, if control can get there, and go on to `after`."""
-    with contextlib.suppress(Dead):
+    with contextlib.suppress(Unreachable):
         land(b, label)
         jump(b, after, arm())
 
@@ -136,9 +136,9 @@ def cases(
             refusal.place = refusal.place or b.place()
             refusals.append(refusal)
             discard()
-            b.fail(refusal.as_stop())
+            b.fail(refusal.as_guard_failure())
 
-    with contextlib.suppress(Dead):
+    with contextlib.suppress(Unreachable):
         for test, arm in arms:
             yes: Label = []
             no: Label = []
@@ -158,7 +158,7 @@ def loop(b: Builder, turn: Callable[[], object]) -> None:
         b.loop = site
         while True:
             discard = b.checkpoint()
-            with b.inside(site), contextlib.suppress(Dead):
+            with b.inside(site), contextlib.suppress(Unreachable):
                 if not _write_loop(b, site, turn):
                     discard()
                     continue
@@ -183,7 +183,7 @@ def _write_loop(b: Builder, site: Site, turn: Callable[[], object]) -> bool:
     b.block, values = head, _new_values(b, kinds.values())
     b.variables.update(zip(kinds, map(memory.simplified, values), strict=True))
     before = dict(b.variables)
-    with contextlib.suppress(Dead):
+    with contextlib.suppress(Unreachable):
         turn()
         is_settled = True
         for variable, value in before.items():

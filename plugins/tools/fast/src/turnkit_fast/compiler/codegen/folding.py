@@ -8,11 +8,11 @@ from typing import Any, NoReturn
 
 from turnkit_fast.compiler.codegen import constants, integers, memory
 from turnkit_fast.compiler.errors import ERROR, NO_MEMORY, Refusal
-from turnkit_fast.compiler.frontend import records
+from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.frontend.set_slots import has_fixed_order, sets_in
 from turnkit_fast.compiler.ir.builder import Builder, Observed
 from turnkit_fast.compiler.ir.values import Value, const
-from turnkit_fast.compiler.typesystem.learning import Transient
+from turnkit_fast.compiler.typesystem.inference import Transient
 from turnkit_fast.compiler.typesystem.types import BOOL, Const, Int, Record, Symbol, Type
 
 MAX_TABLE = 600
@@ -120,10 +120,10 @@ def _count(kind: Type) -> float:
         return sum(map(_count, kind.choices))
     if (
         isinstance(kind, Record)
-        and records.is_record(kind.cls)
+        and record_classes.is_record(kind.cls)
         and kind.cls is not range
-        and not records.is_number(kind.cls)
-        and not records.is_ours(
+        and not record_classes.is_number(kind.cls)
+        and not record_classes.is_ours(
             kind.cls
         )  # Python would answer for our stand-in, not its own class.
     ):
@@ -140,7 +140,7 @@ def _domain(b: Builder, kind: Type) -> Sequence[Any]:
         return [choice.value for choice in b.layout.choices(kind)]
     if isinstance(kind, Record):
         rows = itertools.product(*(_domain(b, item) for item in kind.items))
-        return [records.assemble(kind.cls, kind.names, list(row)) for row in rows]
+        return [record_classes.assemble(kind.cls, kind.names, list(row)) for row in rows]
     return [False, True]
 
 

@@ -13,9 +13,9 @@ from turnkit_fast.compiler.typesystem.types import (
     LENGTH,
     RESIZED,
     SHARED,
-    Facts,
     Object,
     Seq,
+    SiteTypes,
     Type,
 )
 
@@ -26,15 +26,15 @@ FIRST_ROOM = 128
 
 
 def is_resized(b: Builder, kind: Object) -> bool:
-    return b.flag(kind.facts, RESIZED)
+    return b.flag(kind.site_types, RESIZED)
 
 
-def new(b: Builder, item: Type, count: Value, facts: Facts | None = None) -> Value:
+def new(b: Builder, item: Type, count: Value, site_types: SiteTypes | None = None) -> Value:
     """A list of `count` items, which are still to be written."""
-    kind = Object(list, facts or b.new_site(list))
-    b.types.learn(kind.facts, ITEM, item)
-    b.types.learn(kind.facts, COUNT, count.type)
-    size = b.layout.size(b.fact(kind.facts, ITEM))
+    kind = Object(list, site_types or b.new_site(list))
+    b.types.learn(kind.site_types, ITEM, item)
+    b.types.learn(kind.site_types, COUNT, count.type)
+    size = b.layout.size(b.fact(kind.site_types, ITEM))
     if is_resized(b, kind):
         room = memory.times(b, count.register, size, FIRST_ROOM // 2)
         return _with_header(b, kind, memory.allocate(b, room), count.register, room)
@@ -44,18 +44,18 @@ def new(b: Builder, item: Type, count: Value, facts: Facts | None = None) -> Val
     return Value(kind, header)
 
 
-def empty(b: Builder, room: int = 0, facts: Facts | None = None) -> Value:
-    kind = Object(list, facts or b.new_site(list))
-    b.set_flag(kind.facts, RESIZED)
+def empty(b: Builder, room: int = 0, site_types: SiteTypes | None = None) -> Value:
+    kind = Object(list, site_types or b.new_site(list))
+    b.set_flag(kind.site_types, RESIZED)
     return _with_header(b, kind, memory.allocate(b, room) if room else "null", "0", room)
 
 
 def moved(b: Builder, value: Value) -> Value:
     """A finished comprehension under a new header, so that the old one can stay in registers."""
     kind = Object(list, b.new_site(list))
-    b.set_flag(kind.facts, RESIZED)
-    b.types.learn(kind.facts, ITEM, value.type.facts.get(ITEM))
-    value.type.facts.known[ITEM] = b.fact(kind.facts, ITEM)
+    b.set_flag(kind.site_types, RESIZED)
+    b.types.learn(kind.site_types, ITEM, value.type.site_types.get(ITEM))
+    value.type.site_types.known[ITEM] = b.fact(kind.site_types, ITEM)
     address, count = view(b, value).registers
     room = b.emit(f"load i64, ptr {b.offset(value.register, _ROOM)}")
     return _with_header(b, kind, address, count, room)
@@ -70,27 +70,27 @@ def _with_header(b: Builder, kind: Object, address: str, count: str, room: int |
 
 
 def view(b: Builder, value: Value) -> Value:
-    facts, header = value.type.facts, value.register
+    site_types, header = value.type.site_types, value.register
     count = b.emit(f"load i64, ptr {b.offset(header, _COUNT)}")
     if is_resized(b, value.type):
         return Value(
-            Seq(list, b.fact(facts, ITEM), LENGTH), b.emit(f"load ptr, ptr {header}"), count
+            Seq(list, b.fact(site_types, ITEM), LENGTH), b.emit(f"load ptr, ptr {header}"), count
         )
-    kind = Seq(list, b.fact(facts, ITEM), b.fact(facts, COUNT))
+    kind = Seq(list, b.fact(site_types, ITEM), b.fact(site_types, COUNT))
     return Value(kind, b.offset(header, HEADER), count)
 
 
 def will_change(b: Builder, value: Value) -> None:
     if value.is_const:
         raise b.refusal(SIDE_EFFECT)
-    b.changed.add(value.type.facts)
-    if b.flag(value.type.facts, SHARED):
+    b.changed.add(value.type.site_types)
+    if b.flag(value.type.site_types, SHARED):
         room = b.emit(f"load i64, ptr {b.offset(value.register, _ROOM)}")
-        b.guard(b.emit(f"icmp ne i64 {room}, {FROZEN}"), b.stop(SIDE_EFFECT))
+        b.guard(b.emit(f"icmp ne i64 {room}, {FROZEN}"), b.guard_failure(SIDE_EFFECT))
 
 
 def freeze(b: Builder, value: Value) -> None:
-    b.set_flag(value.type.facts, SHARED)
+    b.set_flag(value.type.site_types, SHARED)
     address = b.offset(value.register, _ROOM)
     is_open = b.emit(f"icmp ne i64 {b.emit(f'load i64, ptr {address}')}, {FROZEN}")
     flow.choose(b, is_open, lambda: b.do(f"store i64 {FROZEN}, ptr {address}"))
@@ -99,9 +99,9 @@ def freeze(b: Builder, value: Value) -> None:
 def append(b: Builder, value: Value, item: Value, test: str = "true") -> None:
     """The item is written even if `test` is false, but then it isn't counted."""
     will_change(b, value)
-    b.set_flag(value.type.facts, RESIZED)
-    b.types.learn(value.type.facts, ITEM, item.type)
-    header, kind = value.register, b.fact(value.type.facts, ITEM)
+    b.set_flag(value.type.site_types, RESIZED)
+    b.types.learn(value.type.site_types, ITEM, item.type)
+    header, kind = value.register, b.fact(value.type.site_types, ITEM)
     size, count = b.layout.size(kind), b.emit(f"load i64, ptr {b.offset(header, _COUNT)}")
     room = b.emit(f"load i64, ptr {b.offset(header, _ROOM)}")
     grow, write = b.new_block(), b.new_block()
@@ -130,6 +130,6 @@ def append(b: Builder, value: Value, item: Value, test: str = "true") -> None:
 def shorten(b: Builder, value: Value, count: Value) -> None:
     """Keep the first `count` items, of which there are at least as many."""
     will_change(b, value)
-    b.set_flag(value.type.facts, RESIZED)
+    b.set_flag(value.type.site_types, RESIZED)
     kept = integers.assumed(b, count, LENGTH).register
     b.do(f"store i64 {kept}, ptr {b.offset(value.register, _COUNT)}")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from turnkit_fast.compiler.errors import ERROR, NO_MEMORY
-from turnkit_fast.compiler.frontend import records
+from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import Value, const
 from turnkit_fast.compiler.typesystem.layout import Slot
@@ -51,7 +51,7 @@ def pieces_of(b: Builder, kinds: Sequence[Type], registers: Sequence[str]) -> li
 def fields(b: Builder, value: Value) -> list[Value]:
     """The parts of a record, or of a constant that is one."""
     if value.is_const:
-        return [const(part) for part in records.parts(value.constant)]
+        return [const(part) for part in record_classes.parts(value.constant)]
     parts = pieces_of(b, value.type.items, value.registers)
     for index, part in enumerate(parts):
         part.origin = (value, str(index))
@@ -60,7 +60,7 @@ def fields(b: Builder, value: Value) -> list[Value]:
 
 def record(values: Sequence[Value], cls: type = tuple, names: tuple[str, ...] = ()) -> Value:
     if cls in (tuple, range) and all(_is_plain_constant(value) for value in values):
-        return const(records.assemble(cls, names, [value.constant for value in values]))
+        return const(record_classes.assemble(cls, names, [value.constant for value in values]))
     kind = Record(cls, tuple(value.type for value in values), names)
     return Value(kind, *(register for value in values for register in value.registers))
 
@@ -130,7 +130,7 @@ def store_slot(b: Builder, slot: Slot, address: str, register: str) -> None:
 def escape(b: Builder, kind: Type) -> None:
     for part in walk(kind):
         if isinstance(part, Object):
-            b.set_flag(part.facts, ESCAPES)
+            b.set_flag(part.site_types, ESCAPES)
 
 
 def allocate(b: Builder, size: int | str) -> str:
@@ -150,7 +150,7 @@ def allocate(b: Builder, size: int | str) -> str:
 
 def allocate_object(b: Builder, kind: Object, size: int | str) -> str:
     """An object that doesn't escape lives on the stack, where LLVM can turn it into registers."""
-    if isinstance(size, int) and size <= MAX_STACK_OBJECT and not b.flag(kind.facts, ESCAPES):
+    if isinstance(size, int) and size <= MAX_STACK_OBJECT and not b.flag(kind.site_types, ESCAPES):
         return b.stack_space(size)
     return allocate(b, size)
 

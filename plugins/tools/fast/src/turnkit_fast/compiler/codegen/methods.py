@@ -6,7 +6,7 @@ import functools
 from typing import Any, NamedTuple
 
 from turnkit_fast.compiler.codegen import memory, symbols
-from turnkit_fast.compiler.frontend import records
+from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import Value, const
 from turnkit_fast.compiler.library import registry
@@ -35,5 +35,5 @@ def bound(function: Any, receiver: Value) -> Value:
 def special(b: Builder, value: Value, name: str) -> Value | None:
     """The method behind an operator, if an author or the library has written one."""
     cls = symbols.class_of(value)
-    method = records.written(cls, name) or registry.method(cls, name)
+    method = record_classes.written(cls, name) or registry.method(cls, name)
     return bound(method, value) if method else None

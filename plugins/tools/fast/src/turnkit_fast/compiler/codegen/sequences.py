@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from turnkit_fast.compiler.codegen import flow, integers, lists, memory, symbols
-from turnkit_fast.compiler.errors import MISFIT, NO_MEMORY
+from turnkit_fast.compiler.errors import NO_MEMORY, SHAPE_MISMATCH
 from turnkit_fast.compiler.ir.builder import Builder, Failure
 from turnkit_fast.compiler.ir.values import Value, const
 from turnkit_fast.compiler.typesystem.types import (
@@ -205,7 +205,7 @@ def gathered(b: Builder, cls: type, value: Value, start: Value, count: Value, st
 
 def set_list_item(b: Builder, value: Value, index: Value, item: Value) -> None:
     lists.will_change(b, value)
-    b.types.learn(value.type.facts, ITEM, item.type)
+    b.types.learn(value.type.site_types, ITEM, item.type)
     items = lists.view(b, value)
     place = position(b, index, length(b, items))
     memory.store(b, items.type.item, address_of(b, items, place), item)
@@ -237,4 +237,4 @@ def copy_items(b: Builder, address: str, item: Type, source: Value) -> None:
         memory.store(b, item, b.offset(address, index.register, size), part)
 
     flow.count_up(b, lambda: count, kind.length.high, copy_one)
-    b.guard(b.emit(f"load i1, ptr {all_fit}"), MISFIT)
+    b.guard(b.emit(f"load i1, ptr {all_fit}"), SHAPE_MISMATCH)

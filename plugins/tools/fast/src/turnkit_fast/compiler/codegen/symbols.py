@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterable, Iterator
 from types import FunctionType, MethodType
 from typing import Any
 
+from turnkit_fast.compiler.cache_analysis import cache_keys
 from turnkit_fast.compiler.codegen import flow, folding, memory
-from turnkit_fast.compiler.frontend import cache_keys, records
+from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.closures import Closure, Generator
 from turnkit_fast.compiler.ir.values import NONE, Value
@@ -71,26 +72,26 @@ def classes_in(b: Builder, kind: Type, depth: int = 4) -> set[type]:
         if isinstance(part, Record | Object):
             found.add(part.cls)
         if isinstance(part, Object) and depth:
-            for inner in (b.fact(part.facts, ITEM), b.fact(part.facts, FIELDS)):
+            for inner in (b.fact(part.site_types, ITEM), b.fact(part.site_types, FIELDS)):
                 found |= classes_in(b, inner, depth - 1)
     for constant in memory.constants_in(kind):
         found.update(part.cls for part in cache_keys.parts_of(constant))
-    return {cls for cls in found if not records.is_ours(cls)}
+    return {cls for cls in found if not record_classes.is_ours(cls)}
 
 
 def objects_in(b: Builder, kind: Type, depth: int = 4) -> Iterator[Object]:
     """The lists and the author's objects that a value of this type may be or hold."""
     for part in walk(kind):
-        if isinstance(part, Object) and depth and not records.is_ours(part.cls):
+        if isinstance(part, Object) and depth and not record_classes.is_ours(part.cls):
             yield part
-            for inner in (b.fact(part.facts, ITEM), b.fact(part.facts, FIELDS)):
+            for inner in (b.fact(part.site_types, ITEM), b.fact(part.site_types, FIELDS)):
                 yield from objects_in(b, inner, depth - 1)
 
 
 def may_have_own(b: Builder, value: Value, *methods: str) -> bool:
     """May the value be or hold something for which an author wrote one of these methods?"""
     classes = classes_in(b, value.type)
-    return any(records.written(cls, method) for cls in classes for method in methods)
+    return any(record_classes.written(cls, method) for cls in classes for method in methods)
 
 
 def by_class(b: Builder, value: Value, then: Then) -> Value:

@@ -73,7 +73,7 @@ def read(b: Builder, name: str) -> Value:
     is_ordinary = frame.site.get(MAYBE_UNBOUND) is NEVER and frame.site.get(BOXED) is NEVER
     if value is not None and is_ordinary:
         return value
-    unassigned = b.stop(f"{name} may be unassigned here, or holds values that don't mix")
+    unassigned = b.guard_failure(f"{name} may be unassigned here, or holds values that don't mix")
     if value is None:
         b.types.learn(frame.site, MAYBE_UNBOUND, Const(name))
         b.fail(unassigned)

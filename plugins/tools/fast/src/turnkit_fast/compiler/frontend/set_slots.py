@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from turnkit_fast.compiler.errors import Refusal
-from turnkit_fast.compiler.frontend import records
+from turnkit_fast.compiler.frontend import record_classes
 
 AnySet = set[Any] | frozenset[Any]
 
@@ -69,8 +69,8 @@ def has_fixed_hash(value: Any) -> bool:
     method: Any = type(value).__hash__
     if method in (tuple.__hash__, frozenset.__hash__):
         return all(map(has_fixed_hash, value))
-    if dataclasses.is_dataclass(value) and records.is_record(type(value)):
-        return not records.is_written(method) and has_fixed_hash(records.parts(value))
+    if dataclasses.is_dataclass(value) and record_classes.is_record(type(value)):
+        return not record_classes.is_written(method) and has_fixed_hash(record_classes.parts(value))
     return method in (int.__hash__, float.__hash__, complex.__hash__)
 
 
@@ -83,6 +83,6 @@ def sets_in(value: Any) -> Iterator[AnySet]:
     """The value if it is a set, and all the sets that its tuples and fields hold."""
     if isinstance(value, set | frozenset):
         yield value
-    elif records.is_record(type(value)):
-        for part in records.parts(value):
+    elif record_classes.is_record(type(value)):
+        for part in record_classes.parts(value):
             yield from sets_in(part)

@@ -17,7 +17,7 @@ from turnkit_fast.compiler.codegen import (
     variables,
 )
 from turnkit_fast.compiler.frontend.source import FIRST_ITERABLE, RESULT
-from turnkit_fast.compiler.ir.builder import Builder, Dead
+from turnkit_fast.compiler.ir.builder import Builder, Unreachable
 from turnkit_fast.compiler.ir.closures import Closure
 from turnkit_fast.compiler.ir.frames import Label
 from turnkit_fast.compiler.ir.values import NONE, Value, boolean, const
@@ -83,7 +83,7 @@ def evaluate(b: Builder, node: ast.expr) -> Value:
 
 def test(b: Builder, node: ast.expr, yes: Label, no: Label) -> None:
     """Branch on a condition, without making a value of it."""
-    with contextlib.suppress(Dead):
+    with contextlib.suppress(Unreachable):
         if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
             test(b, node.operand, no, yes)
         elif isinstance(node, ast.BoolOp):

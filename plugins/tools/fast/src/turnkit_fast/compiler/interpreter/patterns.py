@@ -15,9 +15,9 @@ from turnkit_fast.compiler.codegen import (
     symbols,
     variables,
 )
-from turnkit_fast.compiler.frontend import records
+from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.interpreter import expressions
-from turnkit_fast.compiler.ir.builder import Builder, Dead
+from turnkit_fast.compiler.ir.builder import Builder, Unreachable
 from turnkit_fast.compiler.ir.frames import Label, Variable
 from turnkit_fast.compiler.ir.values import NONE, Value, const
 from turnkit_fast.compiler.library import builtins
@@ -31,7 +31,7 @@ def unpack(b: Builder, value: Value, count: int, star: int | None) -> list[Value
         cls = symbols.class_of(items)
         if not (hasattr(cls, "__iter__") or hasattr(cls, "__getitem__")):
             folding.fail_for_class(b, iter, cls)
-        if not symbols.base_class(items) or records.written(cls, "__iter__"):
+        if not symbols.base_class(items) or record_classes.written(cls, "__iter__"):
             if star is None:  # Python reads one item too many, and no more.
                 items = b.call_library(builtins.at_most, items, const(count + 1))
             items = b.call(const(tuple), [items])
@@ -101,10 +101,10 @@ def _require(b: Builder, condition: Value, no: Label) -> None:
 
 def _match_any(b: Builder, alternatives: list[ast.pattern], value: Value, no: Label) -> None:
     yes: Label = []
-    with contextlib.suppress(Dead):
+    with contextlib.suppress(Unreachable):
         for alternative in alternatives:
             other: Label = []
-            with contextlib.suppress(Dead):
+            with contextlib.suppress(Unreachable):
                 _match(b, alternative, value, other)
                 flow.jump(b, yes)
             flow.land(b, other)

@@ -9,9 +9,9 @@ from typing import Any
 
 from turnkit_fast.compiler.codegen import conditions, flow, lists, sequences, variables
 from turnkit_fast.compiler.errors import ERROR
-from turnkit_fast.compiler.frontend import records, source
+from turnkit_fast.compiler.frontend import record_classes, source
 from turnkit_fast.compiler.interpreter import expressions, patterns
-from turnkit_fast.compiler.ir.builder import Builder, Dead, Observed
+from turnkit_fast.compiler.ir.builder import Builder, Observed, Unreachable
 from turnkit_fast.compiler.ir.frames import Label
 from turnkit_fast.compiler.ir.values import NONE, Value, const
 from turnkit_fast.compiler.library import sequences as sequence_library
@@ -138,7 +138,7 @@ def _loop_body(b: Builder, node: ast.For | ast.While, after: Label) -> None:
     activation = b.activation
     activation.loops.append((after, again))
     try:
-        with contextlib.suppress(Dead):
+        with contextlib.suppress(Unreachable):
             execute_all(b, node.body)
             flow.jump(b, again)
     finally:
@@ -172,7 +172,7 @@ def _for(b: Builder, node: ast.For) -> None:
         assign(b, node.target, item)
         _loop_body(b, node, after)
 
-    with contextlib.suppress(Dead):
+    with contextlib.suppress(Unreachable):
         iteration.for_each(b, expressions.evaluate(b, node.iter), turn)
         execute_all(b, node.orelse)
         flow.jump(b, after)
@@ -189,11 +189,11 @@ def _leave(b: Builder, node: ast.stmt) -> None:
 def _match(b: Builder, node: ast.Match) -> None:
     subject = expressions.evaluate(b, node.subject)
     after: Label = []
-    with contextlib.suppress(Dead):
+    with contextlib.suppress(Unreachable):
         for case in node.cases:
             yes: Label = []
             no: Label = []
-            with contextlib.suppress(Dead):
+            with contextlib.suppress(Unreachable):
                 patterns.match(b, case.pattern, subject, no)
                 expressions.test(b, case.guard or ast.Constant(True), yes, no)
             flow.follow(b, yes, lambda body=case.body: execute_all(b, body), after)  # type: ignore[misc]
@@ -216,7 +216,7 @@ def _import(b: Builder, node: ast.Import | ast.ImportFrom) -> None:
     for alias in node.names:
         name = node.module if isinstance(node, ast.ImportFrom) else alias.name
         is_relative = isinstance(node, ast.ImportFrom) and node.level > 0
-        if not name or "." in name or is_relative or not records.is_standard(name):
+        if not name or "." in name or is_relative or not record_classes.is_standard(name):
             raise b.refusal("this import can't be compiled here; move it to the top of the file")
         value = const(importlib.import_module(name))
         if isinstance(node, ast.ImportFrom):
@@ -239,7 +239,7 @@ def _raise(b: Builder, node: ast.Raise) -> None:
     cls = raised.constant if raised.is_const else None
     if not (isinstance(cls, type) and issubclass(cls, Exception) and _is_simple(node, cls)):
         reason = "catching an exception that takes work to make can't be compiled"
-        b.fail(b.stop(reason) if b.activation.handlers else ERROR)
+        b.fail(b.guard_failure(reason) if b.activation.handlers else ERROR)
     # Python itself catches an AttributeError in places, as in `getattr` with a default.
     is_authors = not b.activation.frame.code.is_ours and not issubclass(cls, AttributeError)
     b.fail(Observed(cls) if is_authors else cls)
@@ -250,13 +250,15 @@ def _is_simple(node: ast.Raise, cls: type) -> bool:
     call = node.exc if isinstance(node.exc, ast.Call) else ast.Call(ast.Name(""), [], [])
     if not all(map(_is_harmless, [*call.args, *(k.value for k in call.keywords), node.cause])):
         return False
-    if constructor := records.written(cls, "__init__"):
+    if constructor := record_classes.written(cls, "__init__"):
         names = [keyword.arg or "" for keyword in call.keywords]
         is_callable = calls.takes(constructor, 1 + len(call.args), *names)
-        constructors = filter(None, (records.written(base, "__init__") for base in cls.__mro__))
+        constructors = filter(
+            None, (record_classes.written(base, "__init__") for base in cls.__mro__)
+        )
         lines = (line for each in constructors for line in source.code_of(each).body)
         return is_callable and all(map(_only_keeps, lines))
-    return not call.keywords and not records.written(cls, "__new__")
+    return not call.keywords and not record_classes.written(cls, "__new__")
 
 
 def _only_keeps(line: ast.stmt) -> bool:
@@ -291,7 +293,7 @@ def _try(b: Builder, node: ast.Try) -> None:
     passed: Label = []
     after: Label = []
     try:
-        with contextlib.suppress(Dead):
+        with contextlib.suppress(Unreachable):
             execute_all(b, node.body)
             flow.jump(b, passed)
     finally:

@@ -9,7 +9,7 @@ from turnkit_fast.compiler.codegen import (
     sequences,
     symbols,
 )
-from turnkit_fast.compiler.errors import MISFIT, NeedsStoredOrder
+from turnkit_fast.compiler.errors import SHAPE_MISMATCH, NeedsStoredOrder
 from turnkit_fast.compiler.intrinsics.stored_orders import StoredOrders
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import Value, const
@@ -100,8 +100,8 @@ def _read_collection(
                 orders.read(b, result, members)
         else:
             result = b.call(const(shape.cls), [members])
-    b.set_flag(result.type.facts, STORED)
-    if not orders and b.flag(result.type.facts, ORDERED):
+    b.set_flag(result.type.site_types, STORED)
+    if not orders and b.flag(result.type.site_types, ORDERED):
         raise NeedsStoredOrder
     # It is part of a position. Nothing can change the inside of a frozenset anyway.
     if shape.cls is not frozenset:
@@ -120,13 +120,13 @@ def _members_without_codes(b: Builder, shape: Collection, address: str) -> Value
 
 def _read_bits(b: Builder, shape: Collection, address: str) -> Value:
     result = b.call_library(sets.from_words, const(shape.cls), read(b, _WORDS, address))
-    b.types.learn(result.type.facts, ITEM, shape.members.item)
+    b.types.learn(result.type.site_types, ITEM, shape.members.item)
     return result
 
 
 def _is_packed_as(b: Builder, members: Value, item: Type) -> bool:
     """Do this set's bits stand for the same members as those of a stored set of such items?"""
-    held = b.fact(members.type.facts, ITEM)
+    held = b.fact(members.type.site_types, ITEM)
     return family(packed_variant(held)) == family(item) and bool(packing_of(held, b.layout))
 
 
@@ -157,7 +157,7 @@ def _write_variant(
         write(b, variant, place, value, orders)
     elif isinstance(shape, Record):
         if shape.cls is tuple:
-            parts = sequences.unpack(b, value, len(shape.items), MISFIT)
+            parts = sequences.unpack(b, value, len(shape.items), SHAPE_MISMATCH)
         else:
             parts = objects.as_fields(b, value, shape.names)
         places = _places(b, shape.items, address, 0)
@@ -186,7 +186,7 @@ def _variant_for(b: Builder, value: Value, shape: Type) -> Type:
 def _write_items(
     b: Builder, shape: Seq, address: str, value: Value, orders: StoredOrders | None
 ) -> None:
-    count = integers.confined(b, sequences.length(b, value), shape.length, MISFIT)
+    count = integers.confined(b, sequences.length(b, value), shape.length, SHAPE_MISMATCH)
     if length_size(shape):
         memory.store_slot(b, int_slot(shape.length), address, count)
     address = b.offset(address, length_size(shape))

@@ -2,7 +2,7 @@
 
 from turnkit_fast.compiler.codegen import integers, memory, sequences
 from turnkit_fast.compiler.errors import LONG_ORDER
-from turnkit_fast.compiler.intrinsics import order_lowering
+from turnkit_fast.compiler.intrinsics import order_primitives
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import Value, const
 from turnkit_fast.compiler.library.containers import set_order
@@ -26,11 +26,11 @@ class StoredOrders:
         size, fill = (memory.load(b, CODE, self._at(b, place)) for place in range(_HEAD))
         codes = Value(Seq(tuple, CODE, CODE), self._at(b, _HEAD), size.register)
         self._advance(b, size)
-        order_lowering.keep_order(b, result)
+        order_primitives.keep_order(b, result)
         b.call_library(set_order.restore, result, codes, fill, members)
 
     def write(self, b: Builder, value: Value, members: Value) -> None:
-        order_lowering.keep_order(b, value)
+        order_primitives.keep_order(b, value)
         codes = b.call_library(set_order.stored_codes, value, members)
         size = integers.narrowed(b, sequences.length(b, codes), CODE, LONG_ORDER)
         fill = integers.narrowed(b, b.call_library(set_order.fill_of, value), CODE, LONG_ORDER)

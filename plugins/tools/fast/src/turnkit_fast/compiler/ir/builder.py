@@ -7,8 +7,7 @@ import contextlib
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, NoReturn
 
-from turnkit_fast.compiler.context import offset_of
-from turnkit_fast.compiler.errors import ERROR, UNFORESEEN, Refusal, Stop
+from turnkit_fast.compiler.errors import ERROR, UNFORESEEN, GuardFailure, Refusal
 from turnkit_fast.compiler.ir.frames import (
     Activation,
     Block,
@@ -16,9 +15,10 @@ from turnkit_fast.compiler.ir.frames import (
     Site,
     Variable,
 )
-from turnkit_fast.compiler.ir.program import Program, Unit
+from turnkit_fast.compiler.ir.program import Program, Specialization
 from turnkit_fast.compiler.ir.values import NONE, Value
-from turnkit_fast.compiler.typesystem.types import BOOL, NEVER, Facts, Type
+from turnkit_fast.compiler.runtime import offset_of
+from turnkit_fast.compiler.typesystem.types import BOOL, NEVER, SiteTypes, Type
 
 
 class Observed(NamedTuple):
@@ -27,7 +27,7 @@ class Observed(NamedTuple):
     cls: type[BaseException]
 
 
-Failure = Stop | Observed | type[BaseException]
+Failure = GuardFailure | Observed | type[BaseException]
 """What happens when a check fails: the code stops, or Python would raise this exception."""
 _DOUBTFUL = (TypeError, AttributeError, NameError, RuntimeError)
 """The compiler also comes to these when it merely lacks a method or a way of calling one.
@@ -47,7 +47,7 @@ _SLIPS = (
 """What the compiler itself raises when it meets a use of Python that it doesn't provide for."""
 
 
-class Dead(Exception):
+class Unreachable(Exception):
     """Control never gets past this point, so there is nothing more to write."""
 
 
@@ -66,7 +66,11 @@ class Interpreter(NamedTuple):
 
 class Builder:
     def __init__(
-        self, program: Program, unit: Unit, activation: Activation, interpreter: Interpreter
+        self,
+        program: Program,
+        specialization: Specialization,
+        activation: Activation,
+        interpreter: Interpreter,
     ) -> None:
         self.interpreter = interpreter
         self.program, self.types, self.layout = program, program.types, program.layout
@@ -77,14 +81,14 @@ class Builder:
         self.blocks: list[Block] = []
         self.block = self.new_block()
         self.stack: dict[str, int] = {}
-        self.stops: dict[Stop, str] = {}
-        self.callees: list[Unit] = []
-        self.assumed: dict[tuple[Facts, str], Type] = {}
+        self.stops: dict[GuardFailure, str] = {}
+        self.callees: list[Specialization] = []
+        self.assumed: dict[tuple[SiteTypes, str], Type] = {}
         """The facts that the code relies on. If one of them grows, the code is written again."""
-        self.changed: set[Facts] = set()
+        self.changed: set[SiteTypes] = set()
         """The lists and objects that the code may change, with all that it calls."""
         self.count = 0
-        self._site, self._visits = unit.site, dict[object, int]()
+        self._site, self._visits = specialization.site, dict[object, int]()
 
     def name(self) -> str:
         self.count += 1
@@ -162,29 +166,29 @@ class Builder:
 
     def fail(self, failure: Failure) -> NoReturn:
         self.do(f"br label %{self._exit(failure, is_certain=True)}")
-        raise Dead
+        raise Unreachable
 
     def _exit(self, failure: Failure, *, is_certain: bool = False) -> str:
         """The label to jump to: an `except` of the author's, or code that stops."""
-        if not isinstance(failure, Stop):
+        if not isinstance(failure, GuardFailure):
             cls = failure.cls if isinstance(failure, Observed) else failure
             handlers = reversed(self.activation.handlers)
             label = next((to for caught, to in handlers if issubclass(cls, caught)), None)
             if cls is failure and issubclass(cls, _DOUBTFUL):
                 lack = "or uses an operator or an argument that the compiler lacks"
-                failure = self.stop(f"it raises {cls.__name__}, {lack}")
+                failure = self.guard_failure(f"it raises {cls.__name__}, {lack}")
             elif label is not None:
                 label.append(Edge(self.new_block(), dict(self.variables), NONE))
                 return label[-1].block.name
             else:
-                failure = self.stop(f"it raises {cls.__name__}") if is_certain else ERROR
+                failure = self.guard_failure(f"it raises {cls.__name__}") if is_certain else ERROR
         return self.stops.setdefault(failure, f"stop{len(self.stops)}")
 
     def refusal(self, what: str) -> Refusal:
         return Refusal(what, self.place())
 
-    def stop(self, what: str) -> Stop:
-        return self.refusal(what).as_stop()
+    def guard_failure(self, what: str) -> GuardFailure:
+        return self.refusal(what).as_guard_failure()
 
     def place(self) -> str:
         """The line of the author's that is being compiled."""
@@ -195,19 +199,19 @@ class Builder:
 
     # Facts.
 
-    def fact(self, facts: Facts, name: str) -> Any:
-        kind = facts.get(name)
-        self.assumed.setdefault((facts, name), kind)
+    def fact(self, site_types: SiteTypes, name: str) -> Any:
+        kind = site_types.get(name)
+        self.assumed.setdefault((site_types, name), kind)
         return kind
 
-    def flag(self, facts: Facts, name: str) -> bool:
-        return self.fact(facts, name) is not NEVER
+    def flag(self, site_types: SiteTypes, name: str) -> bool:
+        return self.fact(site_types, name) is not NEVER
 
-    def set_flag(self, facts: Facts, name: str) -> None:
-        facts.root.known[name] = BOOL
+    def set_flag(self, site_types: SiteTypes, name: str) -> None:
+        site_types.root.known[name] = BOOL
 
     @contextlib.contextmanager
-    def noting_changes(self) -> Iterator[set[Facts]]:
+    def noting_changes(self) -> Iterator[set[SiteTypes]]:
         """Gives the set of the lists and objects that the code written in this block may change."""
         earlier, self.changed = self.changed, set()
         try:

@@ -4,7 +4,7 @@ from turnkit_fast.compiler.errors import Refusal
 from turnkit_fast.compiler.frontend.source import Code
 from turnkit_fast.compiler.ir.frames import Callee, Frame, Site
 from turnkit_fast.compiler.ir.values import Value
-from turnkit_fast.compiler.typesystem.learning import Transient
+from turnkit_fast.compiler.typesystem.inference import Transient
 from turnkit_fast.compiler.typesystem.types import BOOL
 
 RESUMABLE = "<resumable>"

@@ -11,10 +11,10 @@ import attrs
 
 from turnkit_fast.compiler.frontend.source import Code
 from turnkit_fast.compiler.ir.values import Value
-from turnkit_fast.compiler.typesystem.types import Facts, Type
+from turnkit_fast.compiler.typesystem.types import SiteTypes, Type
 
 
-class Site(Facts):
+class Site(SiteTypes):
     """A place in the program, after inlining. It is the same object each time that it's written."""
 
     def __init__(self) -> None:

@@ -6,36 +6,38 @@ import collections
 import re
 from typing import Any
 
+from turnkit_fast.compiler.cache_analysis.cache_keys import Part
+from turnkit_fast.compiler.cache_analysis.cached_results import Difference
 from turnkit_fast.compiler.effort import Effort
-from turnkit_fast.compiler.frontend.cache_keys import Part
 from turnkit_fast.compiler.ir.closures import Closure
 from turnkit_fast.compiler.ir.frames import Callee, Site, Variable
 from turnkit_fast.compiler.ir.values import Value, const
-from turnkit_fast.compiler.typesystem.cached_results import Difference
-from turnkit_fast.compiler.typesystem.interface import Widths
 from turnkit_fast.compiler.typesystem.lattice import Lattice
 from turnkit_fast.compiler.typesystem.layout import Layout
 from turnkit_fast.compiler.typesystem.types import (
-    Facts,
+    SiteTypes,
     Type,
 )
+from turnkit_fast.compiler.typesystem.widths import Widths
 
 Parameters = dict[Variable | str, Type]
 
 
-class Unit:
+class Specialization:
     def __init__(self, name: str, callee: Callee, parameters: Parameters) -> None:
         self.name, self.callee, self.parameters = name, callee, parameters
         self.site = Site()
-        self.yields = Facts()
-        self.is_busy = self.is_entry = False
+        self.yields = SiteTypes()
+        self.is_busy = self.is_entry_point = False
         self.text = ""
-        self.callees: list[Unit] = []
-        self.changed: set[Facts] = set()
-        self.assumed: dict[tuple[Facts, str], Type] = {}
+        self.callees: list[Specialization] = []
+        self.changed: set[SiteTypes] = set()
+        self.assumed: dict[tuple[SiteTypes, str], Type] = {}
 
     def is_stale(self) -> bool:
-        return any(facts.get(name) != kind for (facts, name), kind in self.assumed.items())
+        return any(
+            site_types.get(name) != kind for (site_types, name), kind in self.assumed.items()
+        )
 
 
 class Program:
@@ -57,8 +59,8 @@ class Program:
         self.is_for_one_process = self.hashes_with_salt = self.has_cached_results = False
         self.layout = Layout(shapes)
         self.types = Lattice(self.layout, effort)
-        self.units: dict[Callee, list[Unit]] = collections.defaultdict(list)
-        self.functions: dict[object, Facts] = collections.defaultdict(Facts)
+        self.specializations: dict[Callee, list[Specialization]] = collections.defaultdict(list)
+        self.functions: dict[object, SiteTypes] = collections.defaultdict(SiteTypes)
         self.closures: dict[object, Closure] = {}
         self.cache_keys: dict[object, set[Part]] = {}
         self.cache_differences: dict[object, Difference] = {}

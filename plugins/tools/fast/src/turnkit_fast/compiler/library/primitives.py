@@ -8,7 +8,7 @@ Those with a body also work without the compiler.
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from turnkit_fast.compiler.frontend import records
+from turnkit_fast.compiler.frontend import record_classes
 
 
 class _Nothing:
@@ -187,9 +187,9 @@ def compared(value: Any) -> tuple[Any, ...]:
     """The fields that a generated `==` looks at; none for any other class."""
     cls = type(value)
     hash(value)
-    if not records.has_equality(cls) or records.written(cls, "__eq__"):
+    if not record_classes.has_equality(cls) or record_classes.written(cls, "__eq__"):
         return ()
-    return tuple(getattr(value, name) for name in records.compared_fields(cls) or ())
+    return tuple(getattr(value, name) for name in record_classes.compared_fields(cls) or ())
 
 
 # Sets.

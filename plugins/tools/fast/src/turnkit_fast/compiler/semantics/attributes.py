@@ -4,17 +4,17 @@ import functools
 from types import ModuleType
 from typing import Any
 
+from turnkit_fast.compiler.cache_analysis.cache_keys import CACHED
 from turnkit_fast.compiler.codegen import conversion, folding, memory, objects, symbols
 from turnkit_fast.compiler.codegen.methods import Super, bound, builtin_method
 from turnkit_fast.compiler.errors import SIDE_EFFECT
-from turnkit_fast.compiler.frontend import records
-from turnkit_fast.compiler.frontend.cache_keys import CACHED
-from turnkit_fast.compiler.frontend.records import ABSENT
+from turnkit_fast.compiler.frontend import record_classes
+from turnkit_fast.compiler.frontend.record_classes import ABSENT
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import Value, const
 from turnkit_fast.compiler.library import registry
 from turnkit_fast.compiler.library.containers import stand_ins
-from turnkit_fast.compiler.semantics import memo, structs
+from turnkit_fast.compiler.semantics import memoization, structs
 from turnkit_fast.compiler.typesystem.types import Keywords, Object, Record, Struct, Symbol
 
 
@@ -29,16 +29,16 @@ def get(b: Builder, value: Value, name: str) -> Value:
 def _is_data(instance: Any, name: str) -> bool:
     """Does reading it run none of the author's code, or only code whose result is kept?"""
     if isinstance(instance, type):
-        return not isinstance(records.find(instance, name), classmethod)
-    found = records.find(type(instance), name)
-    if isinstance(found, property) and records.is_written(found.fget):
+        return not isinstance(record_classes.find(instance, name), classmethod)
+    found = record_classes.find(type(instance), name)
+    if isinstance(found, property) and record_classes.is_written(found.fget):
         return False
     if isinstance(instance, ModuleType) or name in getattr(instance, "__dict__", ()):
         return True
     if found is ABSENT:
-        return not records.written(type(instance), "__getattr__")
+        return not record_classes.written(type(instance), "__getattr__")
     is_method = hasattr(type(found), "__get__") and (callable(found) or type(found) is classmethod)
-    return not (is_method or records.written(type(found), "__get__"))
+    return not (is_method or record_classes.written(type(found), "__get__"))
 
 
 def _get(b: Builder, value: Value, name: str) -> Value:
@@ -63,8 +63,8 @@ def _get(b: Builder, value: Value, name: str) -> Value:
         if result is None:
             raise b.refusal(f"the attribute {name} of a {cls.__name__} can't be compiled")
         return result
-    found = records.find(cls, name)
-    if not (isinstance(found, property) and records.is_written(found.fget)):
+    found = record_classes.find(cls, name)
+    if not (isinstance(found, property) and record_classes.is_written(found.fget)):
         if isinstance(kind, Record) and name in kind.names and kind.cls is not Keywords:
             return memory.fields(b, value)[kind.names.index(name)]
         if isinstance(kind, Object) and objects.has_field(b, value, name):
@@ -77,7 +77,7 @@ def _inherited(b: Builder, receiver: Value, name: str, after: type) -> Value:
     owner = receiver.constant if issubclass(cls, type) else cls
     if after not in owner.__mro__:
         b.fail(TypeError)
-    return _from_class(b, receiver, name, records.find(owner, name, after))
+    return _from_class(b, receiver, name, record_classes.find(owner, name, after))
 
 
 def _has_own(kind: Symbol, name: str) -> bool:
@@ -85,11 +85,11 @@ def _has_own(kind: Symbol, name: str) -> bool:
 
 
 def _of_class(b: Builder, cls: type, name: str) -> Value:
-    found = records.find(cls, name)
-    if isinstance(found, classmethod) and records.is_written(found.__func__):
+    found = record_classes.find(cls, name)
+    if isinstance(found, classmethod) and record_classes.is_written(found.__func__):
         return bound(found.__func__, const(cls))
     if method := registry.CLASS_METHODS.get(name) if found is not ABSENT else None:
-        if not records.is_written(getattr(found, "__func__", found)):
+        if not record_classes.is_written(getattr(found, "__func__", found)):
             return bound(method, const(cls))
     if not hasattr(cls, name):
         b.fail(AttributeError)
@@ -103,21 +103,21 @@ def _from_class(b: Builder, value: Value, name: str, found: Any) -> Value:
     if isinstance(found, property) and found.fget:
         return b.call(const(found.fget), [value])
     if isinstance(found, functools.cached_property):
-        return memo.call_property(b, found.func, value)
+        return memoization.call_property(b, found.func, value)
     if isinstance(found, staticmethod):
         return const(found.__func__)
     if isinstance(found, classmethod):
         return bound(found.__func__, value if issubclass(cls, type) else const(cls))
-    if records.is_written(found) or isinstance(found, CACHED):
+    if record_classes.is_written(found) or isinstance(found, CACHED):
         return bound(found, value)
     if name == "__class__":
         return const(cls)
     if found is vars(object).get(name) and name in ("__init__", "__setattr__"):
         return bound(found, value)
     if found is ABSENT:
-        if method := records.written(cls, "__getattr__"):
+        if method := record_classes.written(cls, "__getattr__"):
             return b.call(const(method), [value, const(name)])
-        b.fail(b.stop(f"a {cls.__name__} has no attribute {name}"))
+        b.fail(b.guard_failure(f"a {cls.__name__} has no attribute {name}"))
     if not hasattr(type(found), "__get__"):
         return const(found)
     if callable(found):
@@ -130,12 +130,12 @@ def assign(b: Builder, target: Value, name: str, value: Value) -> None:
 
 
 def _has_own_setattr(cls: type) -> bool:
-    return records.find(cls, "__setattr__") is not object.__setattr__
+    return record_classes.find(cls, "__setattr__") is not object.__setattr__
 
 
 def _assign(b: Builder, target: Value, name: str, value: Value) -> None:
     cls = symbols.class_of(target)
-    found = records.find(cls, name)
+    found = record_classes.find(cls, name)
     if isinstance(target.type, Struct):
         structs.set_field(b, target, name, value)
     elif isinstance(found, property) and found.fset:

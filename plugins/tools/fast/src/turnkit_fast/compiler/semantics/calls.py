@@ -7,6 +7,7 @@ from collections.abc import Callable
 from types import BuiltinMethodType, FunctionType, MethodType, ModuleType
 from typing import Any
 
+from turnkit_fast.compiler.cache_analysis.cache_keys import CACHED
 from turnkit_fast.compiler.codegen import (
     flow,
     folding,
@@ -17,13 +18,12 @@ from turnkit_fast.compiler.codegen import (
     symbols,
 )
 from turnkit_fast.compiler.errors import SIDE_EFFECT
-from turnkit_fast.compiler.frontend import records
-from turnkit_fast.compiler.frontend.cache_keys import CACHED
+from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.closures import Closure
 from turnkit_fast.compiler.ir.values import Value, const
 from turnkit_fast.compiler.library import registry
-from turnkit_fast.compiler.semantics import classes, functions, inlining, memo, structs
+from turnkit_fast.compiler.semantics import classes, functions, inlining, memoization, structs
 from turnkit_fast.compiler.typesystem.types import Method, Record, Signature, Symbol
 
 Keywords = dict[str, Value]
@@ -74,13 +74,13 @@ def _call_constant(b: Builder, callee: Any, arguments: list[Value], keywords: Ke
         if result:
             return result
         callee = registry.FUNCTIONS.get(callee, callee)
-    if isinstance(callee, Closure) or records.is_written(callee):
+    if isinstance(callee, Closure) or record_classes.is_written(callee):
         return functions.call(b, callee, arguments, keywords)
     if isinstance(callee, CACHED):
-        return memo.call(b, callee, arguments, keywords)
+        return memoization.call(b, callee, arguments, keywords)
     if isinstance(callee, type):
         return classes.construct(b, callee, arguments, keywords)
-    if isinstance(callee, MethodType) and records.is_written(callee.__func__):
+    if isinstance(callee, MethodType) and record_classes.is_written(callee.__func__):
         return call(b, const(callee.__func__), [const(callee.__self__), *arguments], keywords)
     if isinstance(callee, functools.partial):
         named = {name: const(value) for name, value in callee.keywords.items()} | keywords
@@ -94,7 +94,7 @@ def _call_constant(b: Builder, callee: Any, arguments: list[Value], keywords: Ke
     if isinstance(callee, BuiltinMethodType) and not isinstance(receiver, ModuleType | type | None):
         if registry.methods_of(type(receiver)):
             return _call_method(b, callee.__name__, [const(receiver), *arguments], keywords)
-    elif method := records.written(type(callee), "__call__"):
+    elif method := record_classes.written(type(callee), "__call__"):
         return call(b, const(method), [const(callee), *arguments], keywords)
     if not callable(callee):
         b.fail(TypeError)
@@ -179,7 +179,7 @@ def call_spread(b: Builder, callee: Value, items: Value, keywords: Keywords) -> 
     def spread(number: int) -> Callable[[], Value]:
         return lambda: call(b, callee, sequences.unpack(b, items, number, too_many), keywords)
 
-    too_many = b.stop(f"a call with more than {_MAX_SPREAD} arguments can't be compiled")
+    too_many = b.guard_failure(f"a call with more than {_MAX_SPREAD} arguments can't be compiled")
     function, first = _resolved(b, callee)
     if function and count.type.high > 3:
         code, _, defaults = inlining.describe(b, function)
@@ -217,5 +217,5 @@ def _resolved(b: Builder, callee: Value) -> tuple[Any, list[Value]]:
     function = registry.FUNCTIONS.get(callee.constant, callee.constant)
     if isinstance(function, methods.BuiltinMethod):
         function = registry.method(symbols.class_of(first[0]), function.name)
-    is_plain = records.is_written(function) and function not in _INTRINSICS
+    is_plain = record_classes.is_written(function) and function not in _INTRINSICS
     return function if is_plain else None, first

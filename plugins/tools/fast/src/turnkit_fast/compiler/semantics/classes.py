@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import attrs
 
 from turnkit_fast.compiler.codegen import folding, memory, objects, symbols
-from turnkit_fast.compiler.frontend import records
-from turnkit_fast.compiler.frontend.records import ABSENT
+from turnkit_fast.compiler.frontend import record_classes
+from turnkit_fast.compiler.frontend.record_classes import ABSENT
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import Value, const
 from turnkit_fast.compiler.library import builtins
@@ -65,17 +65,19 @@ def construct(b: Builder, cls: Any, arguments: list[Value], keywords: Keywords) 
         return member or b.call_library(builtins.member, members, arguments[0])
     if inspect.isabstract(cls):
         b.fail(TypeError)
-    is_declared = records.declared_fields(cls) is not None
+    is_declared = record_classes.declared_fields(cls) is not None
     special = ("__new__", "__getattribute__", "__attrs_pre_init__", "__del__")
     is_ordinary = cls.__new__ is object.__new__ and not (
-        records.is_standard(cls.__module__) or records.written(type(cls), "__call__")
+        record_classes.is_standard(cls.__module__) or record_classes.written(type(cls), "__call__")
     )
-    if not (is_declared or is_ordinary) or any(records.written(cls, name) for name in special):
+    if not (is_declared or is_ordinary) or any(
+        record_classes.written(cls, name) for name in special
+    ):
         raise unsupported(b, cls)
-    if is_declared and not records.written(cls, "__init__"):
+    if is_declared and not record_classes.written(cls, "__init__"):
         return _from_fields(b, cls, arguments, keywords)
     instance = objects.new(b, cls)
-    b.call(const(records.find(cls, "__init__")), [instance, *arguments], keywords)
+    b.call(const(record_classes.find(cls, "__init__")), [instance, *arguments], keywords)
     return _finished(b, instance)
 
 
@@ -88,8 +90,12 @@ def _from_fields(b: Builder, cls: Any, arguments: list[Value], keywords: Keyword
     fields = _fields(b, cls)
     if given.keys() - {field.parameter for field in fields}:
         raise unsupported(b, cls)
-    after = records.written(cls, "__attrs_post_init__" if attrs.has(cls) else "__post_init__")
-    is_direct = records.is_record(cls) and not after and not any(f.takes_self for f in fields)
+    after = record_classes.written(
+        cls, "__attrs_post_init__" if attrs.has(cls) else "__post_init__"
+    )
+    is_direct = (
+        record_classes.is_record(cls) and not after and not any(f.takes_self for f in fields)
+    )
     instance = None if is_direct else objects.new(b, cls)
     values = {}
     for field in fields:
@@ -118,8 +124,8 @@ def _from_fields(b: Builder, cls: Any, arguments: list[Value], keywords: Keyword
 def _finished(b: Builder, instance: Value) -> Value:
     """An instance of a frozen class becomes a record."""
     cls = instance.type.cls
-    names = records.declared_fields(cls)
-    if names is None or not records.is_record(cls):
+    names = record_classes.declared_fields(cls)
+    if names is None or not record_classes.is_record(cls):
         return instance
     return memory.record(objects.as_fields(b, instance, names), cls, names)
 
@@ -129,7 +135,7 @@ def replace(b: Builder, instance: Value, /, **changes: Value) -> Value:
 
     def rebuild(one: Value) -> Value:
         cls = symbols.class_of(one)
-        if records.declared_fields(cls) is None:
+        if record_classes.declared_fields(cls) is None:
             b.fail(TypeError)
         kept = {
             field.parameter: attributes.get(b, one, field.name)

@@ -15,7 +15,7 @@ from turnkit_fast.compiler.codegen import (
     sequences,
     symbols,
 )
-from turnkit_fast.compiler.frontend import records
+from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import Value, boolean, const
 from turnkit_fast.compiler.library import builtins, strings
@@ -46,10 +46,10 @@ def _same_symbol(b: Builder, left: Value, right: Value, *, by_equality: bool) ->
     if mine is None or theirs is None:
         return None
     classes = {type(choice.value) for choice in mine | theirs}
-    valued = {cls for cls in classes if records.has_equality(cls)}
+    valued = {cls for cls in classes if record_classes.has_equality(cls)}
     if by_equality:
         is_simple = len(valued) < 2 and all(issubclass(cls, str | enum.Enum) for cls in valued)
-        is_simple &= not any(records.written(cls, "__eq__") for cls in valued)
+        is_simple &= not any(record_classes.written(cls, "__eq__") for cls in valued)
     else:
         valued = {cls for cls in valued if not issubclass(cls, enum.Enum | bool)}
         is_simple = not {type(c.value) for c in mine} & {type(c.value) for c in theirs} & valued
@@ -72,11 +72,11 @@ def _compare(b: Builder, name: str, left: Value, right: Value) -> Value:
         attempts.reverse()  # A subclass is asked first.
     if _is_answered_by_builtin(*attempts[0]):
         attempts = attempts[:1]
-    if name == "ne" and not any(records.written(cls, "__ne__") for cls in classes):
-        if any(issubclass(cls, tuple) and records.written(cls, "__eq__") for cls in classes):
+    if name == "ne" and not any(record_classes.written(cls, "__ne__") for cls in classes):
+        if any(issubclass(cls, tuple) and record_classes.written(cls, "__eq__") for cls in classes):
             raise b.refusal("'!=' ignores a tuple's own __eq__, and can't be compiled")
         return boolean(integers.negated(b, conditions.truth(b, compare(b, "eq", left, right))))
-    if not any(records.written(symbols.class_of(v), method) for v, method, _ in attempts):
+    if not any(record_classes.written(symbols.class_of(v), method) for v, method, _ in attempts):
         if name == "eq" and (same := _same_symbol(b, left, right, by_equality=True)):
             return boolean(same)
         if _choices(left) and _choices(right):
@@ -90,7 +90,7 @@ def _is_answered_by_builtin(receiver: Value, method: str, argument: Value) -> bo
     mine, theirs = symbols.class_of(receiver), symbols.class_of(argument)
     base = symbols.base_class(receiver)
     is_accepted = operators.takes_as_number(mine, theirs) or (base and issubclass(theirs, base))
-    return bool(is_accepted) and not records.written(mine, method)
+    return bool(is_accepted) and not record_classes.written(mine, method)
 
 
 def _on_builtins(b: Builder, name: str, left: Value, right: Value) -> Value:
@@ -100,12 +100,16 @@ def _on_builtins(b: Builder, name: str, left: Value, right: Value) -> Value:
     cls, base = symbols.class_of(left), symbols.base_class(left)
     if base and base is symbols.base_class(right):
         return _on_sequences(b, name, left, right)
-    if cls is symbols.class_of(right) and records.find(cls, f"__{name}__") is not getattr(
+    if cls is symbols.class_of(right) and record_classes.find(cls, f"__{name}__") is not getattr(
         object, f"__{name}__"
     ):
         return _compare(b, name, compared(b, left, name), compared(b, right, name))
     for each in (cls, symbols.class_of(right)):
-        if each.__module__ != "builtins" and records.has_equality(each) and not _is_known(each):
+        if (
+            each.__module__ != "builtins"
+            and record_classes.has_equality(each)
+            and not _is_known(each)
+        ):
             raise b.refusal(f"comparing a {each.__name__} can't be compiled")
     if name != "eq":
         folding.fail_for_class(b, getattr(operator, name), cls, symbols.class_of(right))
@@ -113,15 +117,15 @@ def _on_builtins(b: Builder, name: str, left: Value, right: Value) -> Value:
 
 
 def _is_known(cls: type) -> bool:
-    declared = records.declared_fields(cls) is not None
-    return declared or cls in stand_ins.CLASSES or bool(records.written(cls, "__eq__"))
+    declared = record_classes.declared_fields(cls) is not None
+    return declared or cls in stand_ins.CLASSES or bool(record_classes.written(cls, "__eq__"))
 
 
 def compared(b: Builder, value: Value, name: str = "eq") -> Value:
     """The tuple of fields that a generated comparison looks at."""
     cls = symbols.class_of(value)
-    names = records.compared_fields(cls, order=name != "eq")
-    is_borrowed = name != "eq" and records.written(cls, "__lt__")  # as by total_ordering
+    names = record_classes.compared_fields(cls, order=name != "eq")
+    is_borrowed = name != "eq" and record_classes.written(cls, "__lt__")  # as by total_ordering
     if names is None or is_borrowed:
         raise b.refusal(f"comparing a {cls.__name__} in this way can't be compiled")
     return memory.record([attributes.get(b, value, field) for field in names])
@@ -204,17 +208,27 @@ def _identical(b: Builder, left: Value, right: Value) -> Value:
     if cls is bool or is_small:  # CPython makes each of these only once.
         return compare(b, "eq", left, right)
     held = [v.type for v in (left, right) if isinstance(v.type, Object)]
-    if len(held) == 2 and cls is not frozenset and not any(b.flag(k.facts, SHARED) for k in held):
+    if (
+        len(held) == 2
+        and cls is not frozenset
+        and not any(b.flag(k.site_types, SHARED) for k in held)
+    ):
         return boolean(b.emit(f"icmp eq ptr {left.register}, {right.register}"))
-    if len(held) == 1 and not records.has_equality(cls):
+    if len(held) == 1 and not record_classes.has_equality(cls):
         return const(False)
-    if len(held) == 2 and not records.has_equality(cls):  # A cache may have given one object twice.
+    if len(held) == 2 and not record_classes.has_equality(
+        cls
+    ):  # A cache may have given one object twice.
         is_same = b.emit(f"icmp eq ptr {left.register}, {right.register}")
         are_shared = integers.both(b, objects.is_frozen(b, left), objects.is_frozen(b, right))
         is_known = b.emit(f"or i1 {is_same}, {integers.negated(b, are_shared)}")
-        b.guard(is_known, b.stop(f"comparing two shared {cls.__name__}s can't be compiled"))
+        b.guard(
+            is_known, b.guard_failure(f"comparing two shared {cls.__name__}s can't be compiled")
+        )
         return boolean(is_same)
-    unknown = b.stop(f"'is' between equal values of the class {cls.__name__} can't be compiled")
+    unknown = b.guard_failure(
+        f"'is' between equal values of the class {cls.__name__} can't be compiled"
+    )
     b.guard(conditions.truth(b, compare(b, "ne", left, right)), unknown)
     return const(False)
 
@@ -223,7 +237,9 @@ def contains(b: Builder, container: Value, item: Value) -> Value:
     def search(one: Value) -> Value:
         cls = symbols.class_of(one)
         is_short = cls in (tuple, list, range) and one.is_const and len(one.constant[:4]) < 4
-        is_pure = not any(records.written(cls, name) for name in ("__contains__", "__iter__"))
+        is_pure = not any(
+            record_classes.written(cls, name) for name in ("__contains__", "__iter__")
+        )
         if _choices(one) and is_pure and not (is_short and not item.is_const):
             if known := folding.tabulated(b, operator.contains, [one, item]):
                 return known

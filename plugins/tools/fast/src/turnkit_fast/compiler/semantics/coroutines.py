@@ -11,9 +11,9 @@ from collections.abc import Callable
 
 from turnkit_fast.compiler.codegen import calling_convention, flow, memory
 from turnkit_fast.compiler.errors import ERROR
-from turnkit_fast.compiler.ir.builder import Builder, Dead
+from turnkit_fast.compiler.ir.builder import Builder, Unreachable
 from turnkit_fast.compiler.ir.frames import Label
-from turnkit_fast.compiler.ir.program import Unit
+from turnkit_fast.compiler.ir.program import Specialization
 from turnkit_fast.compiler.ir.values import Value
 from turnkit_fast.compiler.semantics import inlining
 from turnkit_fast.compiler.typesystem.types import ITEM, Object
@@ -30,16 +30,21 @@ declare void @llvm.coro.end(ptr, i1, token)
 """
 
 
-def start(b: Builder, unit: Unit, values: list[Value], operands: list[str]) -> Value:
+def start(
+    b: Builder, specialization: Specialization, values: list[Value], operands: list[str]
+) -> Value:
     for value in values:
         memory.escape(b, value.type)
-    address = memory.allocate(b, _ITEM + b.layout.size(b.fact(unit.yields, ITEM)))
-    b.do(f"call void @{unit.name}({', '.join(['ptr %context', f'ptr {address}', *operands])})")
+    address = memory.allocate(b, _ITEM + b.layout.size(b.fact(specialization.yields, ITEM)))
+    passed = ", ".join(["ptr %context", f"ptr {address}", *operands])
+    b.do(f"call void @{specialization.name}({passed})")
     memory.allocate(b, 0)
-    return Value(Object(collections.abc.Iterator, unit.yields), address)
+    return Value(Object(collections.abc.Iterator, specialization.yields), address)
 
 
-def write(b: Builder, unit: Unit, arguments: dict[str, Value], declared: list[str]) -> str:
+def write(
+    b: Builder, specialization: Specialization, arguments: dict[str, Value], declared: list[str]
+) -> str:
     b.program.support["coroutines"] = DECLARATIONS
 
     def pause() -> None:
@@ -49,14 +54,14 @@ def write(b: Builder, unit: Unit, arguments: dict[str, Value], declared: list[st
         b.block = resumed
 
     def on_yield(value: Value) -> None:
-        b.types.learn(unit.yields, ITEM, value.type)
-        memory.store(b, b.fact(unit.yields, ITEM), b.offset("%self", _ITEM), value)
+        b.types.learn(specialization.yields, ITEM, value.type)
+        memory.store(b, b.fact(specialization.yields, ITEM), b.offset("%self", _ITEM), value)
         pause()
 
     b.activation.on_yield = on_yield
-    memory.escape(b, b.fact(unit.yields, ITEM))
+    memory.escape(b, b.fact(specialization.yields, ITEM))
     pause()
-    with contextlib.suppress(Dead):
+    with contextlib.suppress(Unreachable):
         inlining.run(b, arguments)
         b.do(f"store i64 {_DONE}, ptr {b.offset('%self', _STATUS)}")
         b.do("br label %finished")
@@ -86,7 +91,7 @@ def write(b: Builder, unit: Unit, arguments: dict[str, Value], declared: list[st
         "ret void",
     ]
     parameters = ", ".join(["ptr %context", "ptr %self", *declared])
-    head = f"void @{unit.name}({parameters}) noinline nounwind presplitcoroutine"
+    head = f"void @{specialization.name}({parameters}) noinline nounwind presplitcoroutine"
     return calling_convention.text(b, head, opening, ending)
 
 
@@ -109,7 +114,11 @@ def for_each(b: Builder, iterator: Value, body: Callable[[Value], None]) -> None
                 "void", "llvm.coro.resume", f"ptr {b.emit(f'load ptr, ptr {iterator.register}')}"
             )
         check_status()
-        body(memory.load(b, b.fact(iterator.type.facts, ITEM), b.offset(iterator.register, _ITEM)))
+        body(
+            memory.load(
+                b, b.fact(iterator.type.site_types, ITEM), b.offset(iterator.register, _ITEM)
+            )
+        )
 
     flow.loop(b, turn)
     flow.land(b, done)

@@ -11,7 +11,7 @@ from turnkit_fast.compiler.ir.closures import RESUMABLE, Closure, Generator
 from turnkit_fast.compiler.ir.frames import Callee
 from turnkit_fast.compiler.ir.values import Value, const
 from turnkit_fast.compiler.library import registry
-from turnkit_fast.compiler.semantics import inlining, parameters, units
+from turnkit_fast.compiler.semantics import inlining, parameters, specializations
 from turnkit_fast.compiler.semantics.inlining import (
     INLINED,
     RECURSIVE,
@@ -49,9 +49,9 @@ def _invoke_comparison(b: Builder, callee: Callee, arguments: dict[str, Value]) 
     """Call a method that the library asks more or less often than CPython's sort or dict would."""
     with b.noting_changes() as changes:
         result = invoke(b, callee, arguments)
-    changed = {facts.root for facts in changes}
+    changed = {site_types.root for site_types in changes}
     for value in arguments.values():
-        if any(held.facts.root in changed for held in symbols.objects_in(b, value.type)):
+        if any(held.site_types.root in changed for held in symbols.objects_in(b, value.type)):
             raise b.refusal(f"a {callee[0].name} that changes its arguments can't be compiled")
     return result
 
@@ -90,28 +90,28 @@ def invoke(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
     callers = [activation.frame.code for activation in b.activation.chain()]
     if len(callers) > MAX_CALL_DEPTH:
         raise b.refusal("calls that nest this deeply can't be compiled")
-    facts = b.program.functions[code]
+    site_types = b.program.functions[code]
     if code in callers and not code.is_ours and code.name != COMPREHENSION:
-        b.set_flag(facts, RECURSIVE)
-    is_recursive = b.flag(facts, RECURSIVE)
+        b.set_flag(site_types, RECURSIVE)
+    is_recursive = b.flag(site_types, RECURSIVE)
     if code.is_generator:
         site = b.new_site("generator")
         if is_recursive or b.flag(site, RESUMABLE):
-            return units.call(b, callee, arguments)
+            return specializations.call(b, callee, arguments)
         return const(Generator(callee, arguments, site, b.loop))
     is_noinline = code.function in registry.NOINLINE and outer is None
     is_large = is_noinline if code.is_ours else code.is_large
     if code.is_ours and not is_large:
         return inlining.inline(b, callee, arguments)
-    needs_caller = inlining.handlers_for(b, callee) or b.flag(facts, INLINED)
-    if not is_recursive and (needs_caller or not units.can_take(b, callee, arguments)):
+    needs_caller = inlining.handlers_for(b, callee) or b.flag(site_types, INLINED)
+    if not is_recursive and (needs_caller or not specializations.can_take(b, callee, arguments)):
         return inlining.inline(b, callee, arguments)
-    if not (is_recursive or is_large or _LONG in facts.known):
+    if not (is_recursive or is_large or _LONG in site_types.known):
         discard, first = b.checkpoint(), len(b.blocks) - 1
         result = inlining.inline(b, callee, arguments)
         is_short = b.lines_since(first) <= MAX_INLINED_LINES
-        if is_short or transients(result) or INLINED in facts.known:
+        if is_short or transients(result) or INLINED in site_types.known:
             return result
-        b.set_flag(facts, _LONG)
+        b.set_flag(site_types, _LONG)
         discard()
-    return units.call(b, callee, arguments)
+    return specializations.call(b, callee, arguments)

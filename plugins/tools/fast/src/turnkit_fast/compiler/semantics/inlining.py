@@ -8,12 +8,12 @@ from types import FunctionType
 
 from turnkit_fast.compiler.codegen import flow, memory, variables
 from turnkit_fast.compiler.frontend.source import Code, code_of
-from turnkit_fast.compiler.ir.builder import Builder, Dead
+from turnkit_fast.compiler.ir.builder import Builder, Unreachable
 from turnkit_fast.compiler.ir.closures import OUTLIVED, Closure
 from turnkit_fast.compiler.ir.frames import Activation, Callee, Frame, Handler
 from turnkit_fast.compiler.ir.values import NONE, Value, const
 from turnkit_fast.compiler.library import registry
-from turnkit_fast.compiler.typesystem.learning import Transient
+from turnkit_fast.compiler.typesystem.inference import Transient
 
 RECURSIVE, INLINED = "<recursive>", "<inlined>"
 
@@ -58,7 +58,7 @@ def inline(
 
 def run(b: Builder, arguments: dict[str, Value]) -> Value:
     """Write the body of the present activation."""
-    with contextlib.suppress(Dead):
+    with contextlib.suppress(Unreachable):
         variables.enter(b, b.activation.frame, arguments)
         b.execute(b.activation.frame.code.body)
         emit_return(b, NONE)

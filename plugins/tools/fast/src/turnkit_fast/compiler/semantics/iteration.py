@@ -17,7 +17,7 @@ from turnkit_fast.compiler.codegen import (
     symbols,
 )
 from turnkit_fast.compiler.errors import OVERFLOW, Refusal
-from turnkit_fast.compiler.frontend import records
+from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.closures import Generator
 from turnkit_fast.compiler.ir.values import Value, const
@@ -55,7 +55,9 @@ def started(b: Builder, iterable: Value) -> Value:
         cls = symbols.class_of(one)
         if not (hasattr(cls, "__iter__") or hasattr(cls, "__getitem__")):
             folding.fail_for_class(b, iter, cls)
-        is_fixed = cls is frozenset or (one.is_const and not records.written(cls, "__iter__"))
+        is_fixed = cls is frozenset or (
+            one.is_const and not record_classes.written(cls, "__iter__")
+        )
         method = None if is_fixed else methods.special(b, one, "__iter__")
         return b.call(method, []) if method else one
 
@@ -89,7 +91,7 @@ def _for_each(b: Builder, value: Value, body: Body) -> None:
         coroutines.for_each(b, value, body)
     elif value.is_const and isinstance(value.constant, enum.EnumType):
         for_each(b, const(tuple(value.constant)), body)
-    elif records.written(cls, "__next__"):
+    elif record_classes.written(cls, "__next__"):
         for_each(b, b.call_library(builtins.until_stop, value), body)
     elif (method := methods.special(b, value, "__iter__")) is not None:
         for_each(b, b.call(method, []), body)

@@ -19,7 +19,7 @@ from turnkit_fast.compiler.codegen import (
 )
 from turnkit_fast.compiler.codegen.symbols import base_class, is_number
 from turnkit_fast.compiler.errors import SIDE_EFFECT
-from turnkit_fast.compiler.frontend import records
+from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import NONE, Value, const
 from turnkit_fast.compiler.library import numbers, ranges
@@ -46,7 +46,7 @@ def _binary(b: Builder, name: str, left: Value, right: Value, in_place: bool) ->
         # A list's `+=` is tried only after the other operand's `__radd__`.
         is_last = symbols.class_of(left) in (list, collections.deque)
         attempts.insert(len(attempts) if is_last else 0, (left, f"__i{name}__", right))
-    elif not any(records.written(symbols.class_of(v), method) for v, method, _ in attempts):
+    elif not any(record_classes.written(symbols.class_of(v), method) for v, method, _ in attempts):
         is_finite = all(v.is_const or isinstance(v.type, Symbol) for v in (left, right))
         if is_finite or (name == "mod" and left.is_const):
             if known := folding.tabulated(b, python_operator(name), [left, right]):
@@ -60,11 +60,13 @@ def _methods_for(name: str, left: Value, right: Value) -> list[tuple[Value, str,
     mine, theirs = symbols.class_of(left), symbols.class_of(right)
     if mine is theirs:
         return [forward]
-    is_overridden = records.find(theirs, reflected[1]) is not records.find(mine, reflected[1])
+    is_overridden = record_classes.find(theirs, reflected[1]) is not record_classes.find(
+        mine, reflected[1]
+    )
     if issubclass(theirs, mine) and is_overridden:
         return [reflected, forward]
     is_answered = takes_as_number(mine, theirs) or (name == "mod" and issubclass(mine, str))
-    if is_answered and not records.written(mine, forward[1]) and hasattr(mine, forward[1]):
+    if is_answered and not record_classes.written(mine, forward[1]) and hasattr(mine, forward[1]):
         return [forward]  # Python's own method answers, so the other's is never asked.
     return [forward, reflected]
 
@@ -93,7 +95,7 @@ def by_methods(b: Builder, attempts: list[tuple[Value, str, Value]], otherwise: 
 def _on_builtins(b: Builder, name: str, left: Value, right: Value) -> Value:
     bare = [symbols.demoted(b, left), symbols.demoted(b, right)]
     if bare != [left, right]:
-        if any(records.is_flag(symbols.class_of(value)) for value in (left, right)):
+        if any(record_classes.is_flag(symbols.class_of(value)) for value in (left, right)):
             raise b.refusal("this use of a Flag can't be compiled")
         return binary(b, name, *bare)
     cls = symbols.base_class(left)
@@ -217,7 +219,7 @@ def get_slice(b: Builder, container: Value, start: Value, stop: Value, step: Val
 
     def apply(items: Value, *bounds: Value) -> Value:
         cls, owner = base_class(items), symbols.class_of(items)
-        if records.written(owner, "__getitem__") or not (cls or owner is range):
+        if record_classes.written(owner, "__getitem__") or not (cls or owner is range):
             if not hasattr(owner, "__getitem__"):
                 b.fail(TypeError)
             raise b.refusal(f"slicing a {owner.__name__} can't be compiled")

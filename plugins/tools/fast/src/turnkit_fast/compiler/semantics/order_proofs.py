@@ -24,7 +24,7 @@ from turnkit_fast.compiler.codegen import conversion, symbols, variables
 from turnkit_fast.compiler.frontend.source import Code
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.frames import Activation
-from turnkit_fast.compiler.ir.program import Unit
+from turnkit_fast.compiler.ir.program import Specialization
 from turnkit_fast.compiler.ir.values import Value
 from turnkit_fast.compiler.library import primitives
 from turnkit_fast.compiler.library.containers import set_members, sets
@@ -34,8 +34,8 @@ from turnkit_fast.compiler.typesystem.types import (
     FIELDS,
     ITEM,
     ORDERED,
-    Facts,
     Object,
+    SiteTypes,
     Type,
     has_one_form,
     walk,
@@ -82,10 +82,13 @@ def _proven_result(
         return None
 
     called = _with_their_callees(b.callees[first_callee:])
-    if any(unit.is_busy or unit in _with_their_callees(unit.callees) for unit in called):
+    if any(
+        specialization.is_busy or specialization in _with_their_callees(specialization.callees)
+        for specialization in called
+    ):
         return None  # What a recursive call changes isn't known yet.
     may_end_early = any in consumers or all in consumers
-    if may_end_early and not all(unit.callee[0].is_ours for unit in called):
+    if may_end_early and not all(specialization.callee[0].is_ours for specialization in called):
         return None  # Working out every item would waste too much.
     if not _has_changed_nothing(b, before, iterable, changed):
         return None
@@ -93,7 +96,7 @@ def _proven_result(
     if consumers[0] not in _MAKE_A_SET:
         return items
     members = b.call_library(sets.set_, items)
-    return None if b.flag(members.type.facts, ORDERED) else members
+    return None if b.flag(members.type.site_types, ORDERED) else members
 
 
 def has_items_of_one_form(b: Builder, value: Value) -> bool:
@@ -102,14 +105,14 @@ def has_items_of_one_form(b: Builder, value: Value) -> bool:
         return False
     kind: Any = b.types.lift(value.type)
     if isinstance(kind, Object):
-        return has_one_form(b.fact(kind.facts, ITEM))
+        return has_one_form(b.fact(kind.site_types, ITEM))
     return has_one_form(b.types.as_seq(kind).item)
 
 
 def _is_unordered_set(b: Builder, value: Value) -> bool:
     if symbols.is_mixed(value) or symbols.class_of(value) not in set_members.SETS:
         return False
-    return not b.flag(conversion.lifted(b, value).type.facts, ORDERED)
+    return not b.flag(conversion.lifted(b, value).type.site_types, ORDERED)
 
 
 # Part 1: where the items go.
@@ -207,25 +210,27 @@ def _names_bound_in(code: Code) -> set[str]:
 # Part 2: what working out an item changes.
 
 
-def _with_their_callees(called: Iterable[Unit]) -> list[Unit]:
+def _with_their_callees(called: Iterable[Specialization]) -> list[Specialization]:
     found = list(dict.fromkeys(called))
-    for unit in found:
-        found += [each for each in dict.fromkeys(unit.callees) if each not in found]
+    for specialization in found:
+        found += [each for each in dict.fromkeys(specialization.callees) if each not in found]
     return found
 
 
 def _has_changed_nothing(
-    b: Builder, before: dict[Any, Value], iterable: Value, changed: set[Facts]
+    b: Builder, before: dict[Any, Value], iterable: Value, changed: set[SiteTypes]
 ) -> bool:
     """Are all the variables, and all the objects that they lead to, as they were `before`?"""
     frames = {site for site, _ in before} | {b.activation.frame.site}
     for variable in before.keys() | b.variables.keys():
         if variable[0] in frames and b.variables.get(variable) is not before.get(variable):
             return False
-    changed_roots = {facts.root for facts in changed}
+    changed_roots = {site_types.root for site_types in changed}
     for held in objects_in(b, [value.type for value in (*before.values(), iterable)]):
         is_generator = issubclass(held.cls, Iterator)  # To advance one is a change too.
-        if is_generator or (held.facts.root in changed_roots and held.cls is not sets.FrozenSet):
+        if is_generator or (
+            held.site_types.root in changed_roots and held.cls is not sets.FrozenSet
+        ):
             return False
     return True
 
@@ -237,7 +242,7 @@ def objects_in(b: Builder, kinds: list[Type]) -> set[Object]:
         for part in walk(kinds.pop()):
             if isinstance(part, Object) and part not in found:
                 found.add(part)
-                kinds.append(b.fact(part.facts, ITEM))
+                kinds.append(b.fact(part.site_types, ITEM))
                 if part.cls is not sets.FrozenSet:
-                    kinds.append(b.fact(part.facts, FIELDS))
+                    kinds.append(b.fact(part.site_types, FIELDS))
     return found

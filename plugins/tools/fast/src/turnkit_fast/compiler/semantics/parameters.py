@@ -62,5 +62,5 @@ def generalized(b: Builder, code: Code, arguments: dict[str, Value]) -> dict[str
         is_set = symbols.class_of(value) in (set, frozenset)
         if is_set and code.function.__annotations__.get(name) is AnySet:
             held = conversion.lifted(b, value)
-            result[name] = Value(Object(FrozenSet, held.type.facts), held.register)
+            result[name] = Value(Object(FrozenSet, held.type.site_types), held.register)
     return result

@@ -12,7 +12,7 @@ from turnkit_fast.compiler.codegen import (
     symbols,
 )
 from turnkit_fast.compiler.errors import ERROR
-from turnkit_fast.compiler.frontend import records
+from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import Value, const
 from turnkit_fast.compiler.typesystem.layout import int_slot
@@ -95,7 +95,7 @@ def _store(b: Builder, ctype: Any, address: str, content: Value) -> None:
 
 def _number(b: Builder, value: Value) -> Value:
     value = symbols.demoted(b, value)
-    if records.is_number(symbols.class_of(value)):
+    if record_classes.is_number(symbols.class_of(value)):
         return b.call(const(float), [value])
     if symbols.class_of(value) not in (int, bool, float):
         b.fail(ERROR)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from types import NoneType
 from typing import Any, TypeGuard
 
-from turnkit_fast.compiler.frontend import records
+from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.library.containers import bitsets
 from turnkit_fast.compiler.typesystem.layout import Layout
 from turnkit_fast.compiler.typesystem.types import (
@@ -48,5 +48,5 @@ def _is_square(kind: Type) -> TypeGuard[Record]:
     """Is it a pair of ints, which equals another just if they do?"""
     if not (isinstance(kind, Record) and [type(item) for item in kind.items] == [Int, Int]):
         return False
-    is_special = records.is_number(kind.cls) or records.written(kind.cls, "__hash__")
-    return records.compares_all(kind.cls) and not is_special
+    is_special = record_classes.is_number(kind.cls) or record_classes.written(kind.cls, "__hash__")
+    return record_classes.compares_all(kind.cls) and not is_special

@@ -8,8 +8,8 @@ from typing import Any
 from turnkit_fast.compiler.effort import Effort
 from turnkit_fast.compiler.library.containers import bitsets, set_tables, stand_ins
 from turnkit_fast.compiler.typesystem import bit_members
+from turnkit_fast.compiler.typesystem.inference import Learner
 from turnkit_fast.compiler.typesystem.layout import Layout
-from turnkit_fast.compiler.typesystem.learning import Learner
 from turnkit_fast.compiler.typesystem.types import (
     BOOL,
     COUNT,
@@ -19,9 +19,9 @@ from turnkit_fast.compiler.typesystem.types import (
     SHARED,
     WORD,
     Const,
-    Facts,
     Int,
     Object,
+    SiteTypes,
     Type,
     variants,
 )
@@ -38,7 +38,7 @@ class ConstantTypes(Learner):
     ) -> None:
         self.layout, self.effort, self.join_all = layout, effort, join_all
         self.known: dict[tuple[object, ...], tuple[Type, list[Any]]] = {}
-        self.words, self.counts = Facts(), Facts()
+        self.words, self.counts = SiteTypes(), SiteTypes()
         """For the lists inside all sets and dicts."""
         self.words.known = {
             ESCAPES: BOOL,
@@ -46,7 +46,7 @@ class ConstantTypes(Learner):
             COUNT: Int(bitsets.WORDS, bitsets.WORDS),
         }
         self.counts.known = {ESCAPES: BOOL, ITEM: Int(0, bitsets.FULL), RESIZED: BOOL}
-        self.tables, self.codes, self.hashes = Facts(), Facts(), Facts()
+        self.tables, self.codes, self.hashes = SiteTypes(), SiteTypes(), SiteTypes()
         """For the tables that keep the order of sets, and for the two lists inside each."""
         self.codes.known = {ESCAPES: BOOL, ITEM: CODE, COUNT: TABLE_SIZE}
         self.hashes.known = {ESCAPES: BOOL, ITEM: WORD, RESIZED: BOOL}
@@ -68,21 +68,21 @@ class ConstantTypes(Learner):
         return self.known[key][0]
 
     def _container(self, cls: type, values: list[Any], depth: int) -> Type:
-        facts = Facts()
-        facts.known = {SHARED: BOOL, ESCAPES: BOOL}
+        site_types = SiteTypes()
+        site_types.known = {SHARED: BOOL, ESCAPES: BOOL}
         if cls is list:
             items = self.sequence(values, depth)
-            facts.known |= {ITEM: items.item, COUNT: items.length}
-            return Object(list, facts)
+            site_types.known |= {ITEM: items.item, COUNT: items.length}
+            return Object(list, site_types)
         if cls in (set, frozenset):
-            facts.known[ITEM] = self.sequence(values, depth).item
-        packing = bit_members.packing_of(facts.get(ITEM), self.layout)
+            site_types.known[ITEM] = self.sequence(values, depth).item
+        packing = bit_members.packing_of(site_types.get(ITEM), self.layout)
         examples = [stand_ins.of(value, packing) for value in values]
         common = {"_words": self.words, "_hashes": self.counts, "_slots": self.counts}
         for name in vars(examples[0]):
             if name in common:
                 common[name].root.known[SHARED] = BOOL
-                facts.known[name] = Object(list, common[name])
+                site_types.known[name] = Object(list, common[name])
             else:
-                facts.known[name] = self.of([vars(each)[name] for each in examples], depth + 1)
-        return Object(type(examples[0]), facts)
+                site_types.known[name] = self.of([vars(each)[name] for each in examples], depth + 1)
+        return Object(type(examples[0]), site_types)

@@ -7,7 +7,7 @@ import attrs
 
 from turnkit_fast.compiler.effort import Effort
 from turnkit_fast.compiler.errors import Refusal
-from turnkit_fast.compiler.frontend import records
+from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.typesystem.constant_types import ConstantTypes
 from turnkit_fast.compiler.typesystem.layout import Layout
 from turnkit_fast.compiler.typesystem.types import (
@@ -15,11 +15,11 @@ from turnkit_fast.compiler.typesystem.types import (
     MAX_WORD,
     NEVER,
     Const,
-    Facts,
     Int,
     Object,
     Record,
     Seq,
+    SiteTypes,
     Symbol,
     Type,
     family,
@@ -73,9 +73,9 @@ class Lattice:
     def _variants(self, kind: Type) -> tuple[Type, ...]:
         if isinstance(kind, Const):
             value = kind.value
-            if records.is_record(type(value)) and len(records.parts(value)) <= 2:
-                items = tuple(map(Const, records.parts(value)))
-                return (Record(type(value), items, records.field_names(value)),)
+            if record_classes.is_record(type(value)) and len(record_classes.parts(value)) <= 2:
+                items = tuple(map(Const, record_classes.parts(value)))
+                return (Record(type(value), items, record_classes.field_names(value)),)
             return variants(self.lift(kind))
         return variants(kind)
 
@@ -86,7 +86,7 @@ class Lattice:
             self.spend(len(other.choices) // 4)
             return Symbol(one.choices | other.choices)
         if isinstance(one, Object):
-            self.merge(one.facts, other.facts)
+            self.merge(one.site_types, other.site_types)
             return one
         if not isinstance(one, Record | Seq):
             return one  # type: ignore[no-any-return]
@@ -133,11 +133,11 @@ class Lattice:
             grown.append(kind)
         return self.join_all(grown)
 
-    def learn(self, facts: Facts, name: str, kind: Type) -> None:
-        wider = self.widen(facts.get(name), self.lift(kind))
-        facts.root.known[name] = wider
+    def learn(self, site_types: SiteTypes, name: str, kind: Type) -> None:
+        wider = self.widen(site_types.get(name), self.lift(kind))
+        site_types.root.known[name] = wider
 
-    def merge(self, one: Facts, other: Facts) -> None:
+    def merge(self, one: SiteTypes, other: SiteTypes) -> None:
         one, other = one.root, other.root
         if one is not other:
             other.parent = one

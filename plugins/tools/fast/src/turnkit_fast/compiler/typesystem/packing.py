@@ -13,7 +13,7 @@ import struct
 from collections.abc import Iterator
 from typing import Any
 
-from turnkit_fast.compiler.frontend import records
+from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.library import hashing
 from turnkit_fast.compiler.library.containers import bitsets, set_tables, stand_ins
 from turnkit_fast.compiler.typesystem.bit_members import packing_of
@@ -36,7 +36,7 @@ from turnkit_fast.compiler.typesystem.types import (
 )
 
 
-class Misfit(Exception):
+class ShapeMismatch(Exception):
     """A value is not of the type that was expected."""
 
 
@@ -45,7 +45,7 @@ def variant_of(value: Any, kind: Type) -> Type:
     for variant in variants(kind):
         if _suits(value, variant):
             return variant
-    raise Misfit
+    raise ShapeMismatch
 
 
 def _suits(value: Any, kind: Type) -> bool:
@@ -57,7 +57,7 @@ def _suits(value: Any, kind: Type) -> bool:
     if isinstance(kind, Record):
         if cls is tuple:
             return kind.cls is tuple and len(value) == len(kind.items)
-        return cls is kind.cls and records.field_names(value) == kind.names
+        return cls is kind.cls and record_classes.field_names(value) == kind.names
     if isinstance(kind, Seq):
         return cls is kind.cls and kind.length.low <= len(value) <= kind.length.high
     if isinstance(kind, Collection):
@@ -80,7 +80,7 @@ class Packer:
         return all(map(_is_canonical, walk(self.shape)))
 
     def pack(self, value: Any) -> bytes:
-        """Raises `Misfit` if the value has another shape."""
+        """Raises `ShapeMismatch` if the value has another shape."""
         return _pack(self.layout, self.shape, value).ljust(8 * self.words, b"\0")
 
     def orders(self, value: Any) -> list[int]:
@@ -100,7 +100,7 @@ def has_fixed_codes(shape: Collection) -> bool:
 def _orders(layout: Layout, shape: Type, value: Any) -> Iterator[int]:
     shape = variant_of(value, shape)
     if isinstance(shape, Record):
-        for item, part in zip(shape.items, records.parts(value), strict=True):
+        for item, part in zip(shape.items, record_classes.parts(value), strict=True):
             yield from _orders(layout, item, part)
     elif isinstance(shape, Seq):
         for part in value:
@@ -125,7 +125,7 @@ def _members(layout: Layout, shape: Collection, value: Any) -> tuple[Any, ...]:
 
 def _is_canonical(kind: Type) -> bool:
     if isinstance(kind, Record):
-        return records.compares_all(kind.cls)
+        return record_classes.compares_all(kind.cls)
     if isinstance(kind, Union):
         return sum(not isinstance(variant, Symbol) for variant in kind.variants) < 2
     return kind is not FLOAT and not (isinstance(kind, Collection) and kind.cls is dict)
@@ -141,7 +141,7 @@ def _pack(layout: Layout, shape: Type, value: Any) -> bytes:
             )
         return b"".join(parts)
     if isinstance(shape, Record):
-        pairs = zip(shape.items, records.parts(value), strict=True)
+        pairs = zip(shape.items, record_classes.parts(value), strict=True)
         return b"".join(_pack(layout, item, part) for item, part in pairs)
     if isinstance(shape, Collection):
         if not shape.is_packed:
@@ -172,7 +172,9 @@ def _unpack(layout: Layout, shape: Type, row: bytes) -> Any:
                 return _unpack(layout, variant, row[size:])
             size += layout.row_size(variant)
     if isinstance(shape, Record):
-        return records.assemble(shape.cls, shape.names, _unpack_all(layout, shape.items, row))
+        return record_classes.assemble(
+            shape.cls, shape.names, _unpack_all(layout, shape.items, row)
+        )
     if isinstance(shape, Collection):
         if not shape.is_packed:
             return shape.cls(_unpack(layout, shape.members, row))
@@ -180,7 +182,8 @@ def _unpack(layout: Layout, shape: Type, row: bytes) -> Any:
         members: list[Any] = [bit for bit in range(bits.bit_length()) if bits >> bit & 1]
         if isinstance(item, Record):
             members = [
-                records.assemble(item.cls, item.names, [*divmod(m, bitsets.SIDE)]) for m in members
+                record_classes.assemble(item.cls, item.names, [*divmod(m, bitsets.SIDE)])
+                for m in members
             ]
         elif isinstance(item, Symbol):
             members = [choice.value for choice in item.choices if layout.number(choice) in members]

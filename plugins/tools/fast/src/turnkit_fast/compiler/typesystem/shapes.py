@@ -9,8 +9,8 @@ from typing import Any
 from turnkit_fast.compiler.errors import Refusal
 from turnkit_fast.compiler.library.containers import bitsets
 from turnkit_fast.compiler.typesystem import bit_members
+from turnkit_fast.compiler.typesystem.inference import MAX_SYMBOLS, Learner
 from turnkit_fast.compiler.typesystem.layout import Layout
-from turnkit_fast.compiler.typesystem.learning import MAX_SYMBOLS, Learner
 from turnkit_fast.compiler.typesystem.types import (
     MAX_WORD,
     Collection,

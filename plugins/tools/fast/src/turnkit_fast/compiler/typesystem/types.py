@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from turnkit_fast.compiler.frontend import records, set_slots
+from turnkit_fast.compiler.frontend import record_classes, set_slots
 
 MAX_WORD = 2**63 - 1
 MAX_LENGTH = 2**31 - 1
@@ -62,8 +62,8 @@ def _alike(one: Any, other: Any) -> bool:
         return repr(one) == repr(other)
     if isinstance(one, frozenset):
         return _alike(tuple(one), tuple(other)) and set_slots.have_same_slots(one, other)
-    if records.is_record(type(one)):
-        mine, theirs = records.parts(one), records.parts(other)
+    if record_classes.is_record(type(one)):
+        mine, theirs = record_classes.parts(one), record_classes.parts(other)
         return len(mine) == len(theirs) and all(map(_alike, mine, theirs))
     return False
 
@@ -119,22 +119,22 @@ class Union(Type):
     variants: tuple[Type, ...]
 
 
-class Facts:
+class SiteTypes:
     """What the compiler has learned so far about one place in the program. It only ever grows.
 
     When objects from two places meet in one variable, their facts are merged (union-find).
     """
 
     def __init__(self) -> None:
-        self.parent: Facts | None = None
+        self.parent: SiteTypes | None = None
         self.known: dict[str, Type] = {}
 
     @property
-    def root(self) -> Facts:
-        facts = self
-        while facts.parent:
-            facts = facts.parent
-        return facts
+    def root(self) -> SiteTypes:
+        site_types = self
+        while site_types.parent:
+            site_types = site_types.parent
+        return site_types
 
     def get(self, name: str) -> Type:
         known = self.root.known
@@ -162,13 +162,13 @@ class Object(Type):
     """The address of something that can change: a list, an iterator, or an object with fields."""
 
     cls: type
-    facts: Facts
+    site_types: SiteTypes
 
     def __eq__(self, other: object) -> bool:
         return (
             isinstance(other, Object)
             and self.cls is other.cls
-            and self.facts.root is other.facts.root
+            and self.site_types.root is other.site_types.root
         )
 
     def __hash__(self) -> int:
@@ -282,7 +282,7 @@ def has_one_form(kind: Type) -> bool:
 
 def _is_plain_class(cls: type) -> bool:
     methods = ("eq", "lt", "gt", "hash", "bool", "len", "add", "radd")
-    has_own_method = any(records.written(cls, f"__{method}__") for method in methods)
+    has_own_method = any(record_classes.written(cls, f"__{method}__") for method in methods)
     return issubclass(cls, int | str | tuple) and not has_own_method
 
 

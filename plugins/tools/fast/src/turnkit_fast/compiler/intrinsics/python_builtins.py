@@ -20,7 +20,7 @@ from turnkit_fast.compiler.codegen import (
     symbols,
     variables,
 )
-from turnkit_fast.compiler.frontend import records
+from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import NONE, Value, boolean, const
 from turnkit_fast.compiler.library import primitives
@@ -40,7 +40,7 @@ intrinsic(object.__init__)(lambda b, instance, /: NONE)
 def _is_stand_in(b: Builder, value: Value) -> bool:
     """Is the author's code asking about an iterator or a dict's view, whose class is ours?"""
     cls = symbols.class_of(value)
-    is_ours = cls is collections.abc.Iterator or records.is_ours(cls)
+    is_ours = cls is collections.abc.Iterator or record_classes.is_ours(cls)
     return is_ours and not b.activation.frame.code.is_ours
 
 
@@ -59,7 +59,7 @@ def _len(b: Builder, value: Value, /) -> Value | None:
             if value.type.length
             else Value(Int(0, 2**40), value.registers[1])
         )
-    if value.is_const and not records.written(type(value.constant), "__len__"):
+    if value.is_const and not record_classes.written(type(value.constant), "__len__"):
         return folding.folded(b, len, [value])
     if method := methods.special(b, value, "__len__"):
         return b.call(method, [])
@@ -90,7 +90,7 @@ def _are_everyday(classes: Any) -> bool:
     if parts:
         return all(map(_are_everyday, parts))
     everyday = (int, float, str, tuple, list, dict, set, frozenset, range, type(None))
-    return issubclass(classes, everyday) or not records.is_standard(classes.__module__)
+    return issubclass(classes, everyday) or not record_classes.is_standard(classes.__module__)
 
 
 @intrinsic(getattr)
@@ -116,13 +116,13 @@ def _hasattr(b: Builder, value: Value, name: Value, /) -> Value | None:
 
 def _has(b: Builder, value: Value, name: str) -> bool:
     cls = symbols.class_of(value)
-    found = records.find(cls, name)
-    is_computed = found is records.ABSENT and records.written(cls, "__getattr__")
+    found = record_classes.find(cls, name)
+    is_computed = found is record_classes.ABSENT and record_classes.written(cls, "__getattr__")
     if is_computed or (_is_stand_in(b, value) and name not in ("__iter__", "__len__")):
         raise b.refusal(f"asking whether a {cls.__name__} has an attribute can't be compiled")
-    if isinstance(found, property) and records.is_written(found.fget):
+    if isinstance(found, property) and record_classes.is_written(found.fget):
         attributes.get(b, value, name)  # If it raises an AttributeError, the code stops.
-    if found is not records.ABSENT and not isinstance(value.type, Object):
+    if found is not record_classes.ABSENT and not isinstance(value.type, Object):
         return True
     if value.is_const:
         return hasattr(value.constant, name)
@@ -176,7 +176,7 @@ intrinsic(max)(_extreme("max"))
 
 
 def _is_sequence(items: Value) -> bool:
-    is_own = records.written(symbols.class_of(items), "__iter__")
+    is_own = record_classes.written(symbols.class_of(items), "__iter__")
     return not is_own and symbols.base_class(items) is not None
 
 

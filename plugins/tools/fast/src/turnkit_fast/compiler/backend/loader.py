@@ -9,9 +9,9 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
-from turnkit_fast.compiler.backend import backend
-from turnkit_fast.compiler.context import Context
-from turnkit_fast.compiler.errors import Stop, Stopped
+from turnkit_fast.compiler.backend import object_code
+from turnkit_fast.compiler.errors import Deoptimization, GuardFailure
+from turnkit_fast.compiler.runtime import Context
 from turnkit_fast.compiler.typesystem.types import (
     FLOAT,
     WORD,
@@ -30,7 +30,7 @@ _NUMBERS = itertools.count()
 @functools.cache
 def _linker() -> Any:
     return llvm.create_lljit_compiler(
-        backend.target_machine(), use_jit_link=backend.LINKS_IN_ONE_PIECE
+        object_code.target_machine(), use_jit_link=object_code.LINKS_IN_ONE_PIECE
     )
 
 
@@ -47,7 +47,7 @@ class Routine:
         context.reset()
         if not self._function(context, words):
             row = ctypes.string_at(context.row, context.row_size) if context.row else b""
-            raise Stopped(Stop(context.stop.decode()), row)
+            raise Deoptimization(GuardFailure(context.stop.decode()), row)
         return struct.unpack_from("d" if self.signature.result is FLOAT else "q", words)[0]
 
 

@@ -11,7 +11,7 @@ import numbers
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from turnkit_fast.compiler.frontend import records
+from turnkit_fast.compiler.frontend import record_classes
 
 CACHED: Any = type(functools.cache(len))
 ANY_PLACE = -1
@@ -30,8 +30,8 @@ def parts_of(value: Any, path: tuple[int, ...] = ()) -> Iterator[Part]:
     if isinstance(value, frozenset):
         for member in value:
             yield from parts_of(member, (*path, ANY_PLACE))
-    elif records.is_record(type(value)):
-        for index, field in enumerate(records.parts(value)):
+    elif record_classes.is_record(type(value)):
+        for index, field in enumerate(record_classes.parts(value)):
             yield from parts_of(field, (*path, index))
 
 

@@ -9,17 +9,18 @@ import functools
 from collections.abc import Iterator
 from typing import Any
 
+from turnkit_fast.compiler.cache_analysis import cache_keys
+from turnkit_fast.compiler.cache_analysis.cache_keys import Part
+from turnkit_fast.compiler.cache_analysis.cached_results import Difference, largest_difference
 from turnkit_fast.compiler.codegen import conditions, flow, folding, memory, symbols
-from turnkit_fast.compiler.context import MEMO_HALF, MEMO_SLOTS
-from turnkit_fast.compiler.frontend import cache_keys, records
-from turnkit_fast.compiler.frontend.cache_keys import Part
+from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.frontend.source import code_of
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import NONE, Value, const
 from turnkit_fast.compiler.library import builtins, caches, primitives
 from turnkit_fast.compiler.library.containers import sets
+from turnkit_fast.compiler.runtime import MEMO_HALF, MEMO_SLOTS
 from turnkit_fast.compiler.semantics import inlining, order_proofs
-from turnkit_fast.compiler.typesystem.cached_results import Difference, largest_difference
 from turnkit_fast.compiler.typesystem.types import (
     ITEM,
     NEVER,
@@ -62,13 +63,15 @@ def _call_in_two_orders(
 
     if is_order_ignored and order_proofs.has_items_of_one_form(b, result):
         allowed, check = Difference.ORDER_OF_ITEMS, caches.have_same_items
-    elif any(b.flag(held.facts, ORDERED) for held in order_proofs.objects_in(b, [result.type])):
+    elif any(
+        b.flag(held.site_types, ORDERED) for held in order_proofs.objects_in(b, [result.type])
+    ):
         allowed, check = Difference.NONE, caches.are_alike
     else:
         allowed, check = Difference.ORDER_OF_SETS, caches.are_alike
     if cached not in b.program.cache_differences:
         b.program.cache_differences[cached] = largest_difference(cached)
-    depends_on_order = b.stop(
+    depends_on_order = b.guard_failure(
         f"the result of the cached {cached.__name__}() depends on the order of a set that it is "
         "given, and its cache takes equal sets for each other; loop over sorted() sets in it"
     )
@@ -88,7 +91,7 @@ def _call(b: Builder, cached: Any, arguments: list[Value], keywords: dict[str, V
     held = (part for value in values for part in walk(value.type) if isinstance(part, Object))
     if any(part.cls is not sets.FrozenSet for part in held):
         raise b.refusal("a cache on something that can change can't be compiled")
-    if records.is_written(helper) and code_of(helper).is_generator:
+    if record_classes.is_written(helper) and code_of(helper).is_generator:
         raise b.refusal("a cached generator can't be compiled")
 
     def compute() -> Value:
@@ -106,7 +109,7 @@ def _call(b: Builder, cached: Any, arguments: list[Value], keywords: dict[str, V
         if result := folding.folded(b, ask, values, picks=True):
             b.program.has_cached_results = True
             return result
-    is_recursive = records.is_written(helper) and b.flag(
+    is_recursive = record_classes.is_written(helper) and b.flag(
         b.program.functions[code_of(helper)], inlining.RECURSIVE
     )
     result = _memoized(b, (cached, *keywords), values, compute) if is_recursive else compute()
@@ -151,7 +154,7 @@ def _parts_of(b: Builder, kind: Type, path: tuple[int, ...] = ()) -> Iterator[Pa
         for variant in kind.variants:
             yield from _parts_of(b, variant, path)
     elif isinstance(kind, Record):
-        if not records.compares_all(kind.cls):
+        if not record_classes.compares_all(kind.cls):
             raise b.refusal(
                 f"a cache takes equal {kind.cls.__name__}s for each other, though they may differ "
                 "in a field; pass the fields that the function needs"
@@ -161,7 +164,7 @@ def _parts_of(b: Builder, kind: Type, path: tuple[int, ...] = ()) -> Iterator[Pa
             yield from _parts_of(b, item, (*path, index))
     elif isinstance(kind, Seq | Object):
         yield Part(path, kind.cls)
-        item = kind.item if isinstance(kind, Seq) else b.fact(kind.facts, ITEM)
+        item = kind.item if isinstance(kind, Seq) else b.fact(kind.site_types, ITEM)
         yield from _parts_of(b, item, (*path, cache_keys.ANY_PLACE))
     elif kind is not NEVER:
         yield Part(path, symbols.class_of(Value(kind)))
@@ -171,13 +174,13 @@ def _memoized(b: Builder, name: object, values: list[Value], compute: flow.Arm) 
     """A slot holds a number for the helper, the arguments, and in its second half the result."""
     key = memory.record(values)
     kind = b.types.lift(key.type)
-    facts = b.program.functions[name, kind]
-    result = b.fact(facts, ITEM)
+    site_types = b.program.functions[name, kind]
+    result = b.fact(site_types, ITEM)
 
     def compute_and_learn() -> Value:
         value = compute()
         assert value
-        b.types.learn(facts, ITEM, value.type)
+        b.types.learn(site_types, ITEM, value.type)
         return value
 
     fits = all(is_flat(each) and b.layout.size(each) <= MEMO_HALF - 8 for each in (kind, result))
@@ -185,7 +188,7 @@ def _memoized(b: Builder, name: object, values: list[Value], compute: flow.Arm) 
         return compute_and_learn()
     wanted, bits = b.stack_space(MEMO_HALF), 8 * MEMO_HALF
     memory.clear(b, wanted, MEMO_HALF)
-    b.do(f"store i64 {list(b.program.functions.values()).index(facts) + 1}, ptr {wanted}")
+    b.do(f"store i64 {list(b.program.functions.values()).index(site_types) + 1}, ptr {wanted}")
     memory.store(b, kind, b.offset(wanted, 8), key)
     hashed = "0"
     for offset in range(0, 8 + b.layout.size(kind), 8):

@@ -10,7 +10,7 @@ import threading
 import llvmlite
 
 from turnkit.toolkit import unobserved
-from turnkit_fast.compiler.backend import backend
+from turnkit_fast.compiler.backend import object_code
 from turnkit_fast.compiler.effort import Effort, check_limits
 from turnkit_fast.compiler.errors import BackendFailed
 
@@ -33,7 +33,7 @@ def machine_code(text: str, effort: Effort) -> bytes:
         except OSError as error:
             raise BackendFailed(f"its process could not be started ({error})") from error
     with _LOCK:
-        return backend.machine_code(text)
+        return object_code.machine_code(text)
 
 
 def _size_of(text: str) -> int:
@@ -47,7 +47,7 @@ def _size_of(text: str) -> int:
 
 def _in_another_process(text: str) -> bytes:
     # The flags keep the script's folder and the installed packages off its path, for a quick start.
-    command = [sys.executable, "-P", "-S", backend.__file__]
+    command = [sys.executable, "-P", "-S", object_code.__file__]
     packages = os.path.dirname(os.path.dirname(llvmlite.__file__))
     pipe = subprocess.PIPE
     with (

@@ -14,15 +14,15 @@ from turnkit_fast.compiler.codegen import (
     sequences,
     symbols,
 )
-from turnkit_fast.compiler.context import FUEL
-from turnkit_fast.compiler.errors import MISFIT, Entangled
-from turnkit_fast.compiler.frontend import records
+from turnkit_fast.compiler.errors import SHAPE_MISMATCH, Entangled
+from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.intrinsics import rows
 from turnkit_fast.compiler.intrinsics.stored_orders import StoredOrders
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import NONE, Value, boolean, const
 from turnkit_fast.compiler.library import hashing, primitives
 from turnkit_fast.compiler.library.containers import set_members, sets
+from turnkit_fast.compiler.runtime import FUEL
 from turnkit_fast.compiler.semantics import comparisons, iteration
 from turnkit_fast.compiler.semantics.calls import intrinsic
 from turnkit_fast.compiler.typesystem.types import (
@@ -49,10 +49,10 @@ def _refuse(b: Builder, what: Value) -> Value:
 
 @intrinsic(primitives.stop)
 def _stop(b: Builder, reason: Value) -> Value:
-    b.fail(b.stop(reason.constant))
+    b.fail(b.guard_failure(reason.constant))
 
 
-intrinsic(primitives.misfit)(lambda b: b.fail(MISFIT))
+intrinsic(primitives.misfit)(lambda b: b.fail(SHAPE_MISMATCH))
 
 
 @intrinsic(primitives.for_each_class)
@@ -78,7 +78,9 @@ def _is_short(b: Builder, value: Value) -> Value:
 @intrinsic(primitives.is_indexable)
 def _is_indexable(b: Builder, value: Value) -> Value:
     methods = ("__iter__", "__getitem__", "__len__")
-    if symbols.is_mixed(value) or any(records.written(symbols.class_of(value), m) for m in methods):
+    if symbols.is_mixed(value) or any(
+        record_classes.written(symbols.class_of(value), m) for m in methods
+    ):
         return const(False)
     if isinstance(value.type, Object):
         return const(value.type.cls is list and not lists.is_resized(b, value.type))
@@ -108,7 +110,7 @@ def _count_bits(b: Builder, name: Value, value: Value) -> Value:
 def _c_function(b: Builder, name: Value, *values: Value) -> Value:
     values = tuple(symbols.demoted(b, value) for value in values)
     if not all(map(symbols.is_number, values)):
-        b.fail(b.stop("it gives a math function something that is no int or float"))
+        b.fail(b.guard_failure("it gives a math function something that is no int or float"))
     return floats.function(b, name.constant, *values)
 
 
@@ -119,8 +121,8 @@ intrinsic(primitives.as_text)(lambda b, letters: sequences.joined(b, str, [lette
 
 @intrinsic(primitives.as_item)
 def _as_item(b: Builder, items: Value, item: Value) -> Value:
-    b.types.learn(items.type.facts, ITEM, item.type)
-    return memory.simplified(b.convert(item, b.fact(items.type.facts, ITEM)))
+    b.types.learn(items.type.site_types, ITEM, item.type)
+    return memory.simplified(b.convert(item, b.fact(items.type.site_types, ITEM)))
 
 
 @intrinsic(primitives.scratch)
@@ -135,19 +137,23 @@ def _scratch(b: Builder, items: Value) -> Value:
 @intrinsic(primitives.share_by_content)
 def _share_by_content(b: Builder, container: Value, *contents: Value) -> Value:
     kinds = [part for each in contents for part in walk(b.types.lift(each.type))]
-    facts = conversion.lifted(b, container).type.facts
+    site_types = conversion.lifted(b, container).type.site_types
     holds_objects = any(isinstance(k, Object) for k in kinds)
-    b.set_flag(facts, _HOLDS_OBJECTS if holds_objects else _HOLDS_VALUES)
-    holds_both = facts.get(_HOLDS_OBJECTS) is not NEVER and facts.get(_HOLDS_VALUES) is not NEVER
+    b.set_flag(site_types, _HOLDS_OBJECTS if holds_objects else _HOLDS_VALUES)
+    holds_both = (
+        site_types.get(_HOLDS_OBJECTS) is not NEVER and site_types.get(_HOLDS_VALUES) is not NEVER
+    )
     if b.program.shares and holds_both:
         raise Entangled
     cls = symbols.class_of(container)
     # A set that keeps its order shares only with others that do.
-    is_apart = cls in set_members.SETS and not b.program.shares_sets and not b.flag(facts, ORDERED)
+    is_apart = (
+        cls in set_members.SETS and not b.program.shares_sets and not b.flag(site_types, ORDERED)
+    )
     if b.program.shares and not (holds_objects or is_apart):
         classes = {type(each) for kind in kinds for each in memory.constants_in(kind)}
         outline = (set if cls in set_members.SETS else cls, frozenset(classes), *map(family, kinds))
-        b.types.merge(b.program.functions[outline], facts)
+        b.types.merge(b.program.functions[outline], site_types)
     return NONE
 
 
@@ -159,18 +165,18 @@ def _keywords(b: Builder, named: Value) -> Value:
 
 @intrinsic(primitives.record)
 def _record(b: Builder, cls: Value, *fields: Value) -> Value:
-    return memory.record(fields, cls.constant, records.declared_fields(cls.constant) or ())
+    return memory.record(fields, cls.constant, record_classes.declared_fields(cls.constant) or ())
 
 
 @intrinsic(primitives.copied)
 def _copied(b: Builder, instance: Value, copy_field: Value) -> Value:
     cls, names = symbols.class_of(instance), objects.field_names(b, instance)
     special = ("__copy__", "__deepcopy__", "__reduce__", "__getstate__")
-    is_own = any(records.written(cls, name) for name in special)
-    if is_own or records.is_standard(cls.__module__) or isinstance(instance.type, Symbol):
+    is_own = any(record_classes.written(cls, name) for name in special)
+    if is_own or record_classes.is_standard(cls.__module__) or isinstance(instance.type, Symbol):
         raise b.refusal(f"copying a {cls.__name__} can't be compiled")
     fields = [b.call(copy_field, [each]) for each in objects.as_fields(b, instance, names)]
-    if records.is_record(cls):
+    if record_classes.is_record(cls):
         return memory.record(fields, cls, names)
     result = objects.new(b, cls)
     for name, field in zip(names, fields, strict=True):
@@ -189,7 +195,7 @@ def _address(b: Builder, value: Value) -> Value:
 @intrinsic(primitives.own_text)
 def _own_text(b: Builder, value: Value, show: Value) -> Value:
     cls = symbols.class_of(value)
-    method = (show.holds(str) and records.written(cls, "__str__")) or records.written(
+    method = (show.holds(str) and record_classes.written(cls, "__str__")) or record_classes.written(
         cls, "__repr__"
     )
     if not method:
@@ -231,7 +237,9 @@ def _is_frozen(b: Builder, value: Value) -> Value:
 @intrinsic(primitives.has_own, by_class=True)
 def _has_own(b: Builder, value: Value, method: Value) -> Value:
     cls = symbols.class_of(value)
-    return const(bool(records.written(cls, method.constant)) and not records.is_ours(cls))
+    return const(
+        bool(record_classes.written(cls, method.constant)) and not record_classes.is_ours(cls)
+    )
 
 
 @intrinsic(primitives.may_have_own)
@@ -244,7 +252,9 @@ def _hash_may_change(b: Builder, key: Value) -> Value:
     held = [part.cls for part in walk(key.type) if isinstance(part, Object)]
     if not any(cls is not sets.FrozenSet for cls in held):
         return const(False)
-    has_generated = any(records.has_equality(cls) and not records.is_ours(cls) for cls in held)
+    has_generated = any(
+        record_classes.has_equality(cls) and not record_classes.is_ours(cls) for cls in held
+    )
     return const(has_generated or symbols.may_have_own(b, key, "__hash__"))
 
 
@@ -271,9 +281,9 @@ def _compared(b: Builder, value: Value) -> Value:
     cls = symbols.class_of(value)
     if cls.__hash__ is None:
         b.fail(TypeError)
-    if issubclass(cls, tuple) and not records.written(cls, "__eq__"):
+    if issubclass(cls, tuple) and not record_classes.written(cls, "__eq__"):
         return value
-    is_generated = records.has_equality(cls) and not records.written(cls, "__eq__")
+    is_generated = record_classes.has_equality(cls) and not record_classes.written(cls, "__eq__")
     return comparisons.compared(b, value) if is_generated else const(())
 
 
@@ -286,7 +296,7 @@ def _hash_of(b: Builder, value: Value) -> Value | None:
 
 @intrinsic(primitives.new_counts)
 def _new_counts(b: Builder) -> Value:
-    return lists.empty(b, facts=b.types.constants.counts)
+    return lists.empty(b, site_types=b.types.constants.counts)
 
 
 @intrinsic(primitives.rolled)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from turnkit_fast.compiler.errors import Refusal
-from turnkit_fast.compiler.frontend import records
+from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.library.containers import stand_ins
 from turnkit_fast.compiler.typesystem.types import (
     BOOL,
@@ -57,7 +57,9 @@ class Learner:
             return len(set(values)) <= MAX_SYMBOLS
         if issubclass(cls, enum.Enum | Transient) or cls is type(None):
             return True
-        return not records.has_equality(cls) or (callable(values[0]) and not records.is_record(cls))
+        return not record_classes.has_equality(cls) or (
+            callable(values[0]) and not record_classes.is_record(cls)
+        )
 
     def of_class(self, cls: type, values: list[Any], depth: int) -> list[Type]:
         if cls is int:
@@ -72,13 +74,15 @@ class Learner:
             return [self.tuples(values, depth)]
         if cls in stand_ins.CLASSES or cls is list:
             return [self.containers(cls, values, depth)]
-        if not (records.is_record(cls) or records.written(cls, "__eq__")) or (
+        if not (record_classes.is_record(cls) or record_classes.written(cls, "__eq__")) or (
             issubclass(cls, int | float | str | list | dict | set | frozenset)
         ):
             raise Refusal(f"values of the class {cls.__name__} can't be compiled")
         by_fields: dict[tuple[str, ...], list[Any]] = {}
         for value in values:
-            by_fields.setdefault(records.field_names(value), []).append(records.parts(value))
+            by_fields.setdefault(record_classes.field_names(value), []).append(
+                record_classes.parts(value)
+            )
         return [Record(cls, self.columns(rows, depth), names) for names, rows in by_fields.items()]
 
     def columns(self, rows: list[Any], depth: int) -> tuple[Type, ...]:

@@ -1,8 +1,8 @@
-"""What is asked of the compiler. Importing this doesn't import the compiler itself."""
+"""How large ints may get. Importing this doesn't import the compiler itself."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from turnkit_fast.compiler.errors import LARGE_MEMBER, LONG_ORDER, Refusal, Stop
+from turnkit_fast.compiler.errors import LARGE_MEMBER, LONG_ORDER, GuardFailure, Refusal
 from turnkit_fast.compiler.typesystem.types import Int, Type, walk
 
 MAX_BITS = 4096
@@ -37,7 +37,7 @@ class Widths(NamedTuple):
         bits = max(self.bits, (most + 127) // 64 * 64)
         return self._replace(bits=bits, wide_shifts=self.wide_shifts or most >= 63)
 
-    def wider(self, stop: Stop) -> "Widths | None":
+    def wider(self, stop: GuardFailure) -> "Widths | None":
         if stop == LARGE_MEMBER:
             return self._replace(large_members=True)
         if stop == LONG_ORDER:
@@ -46,11 +46,3 @@ class Widths(NamedTuple):
         if not (self.wide_shifts and self.wide_sums):
             return self._replace(wide_shifts=True, wide_sums=self.wide_shifts)
         return self._replace(bits=2 * self.bits) if 2 * self.bits <= MAX_GUESSED_BITS else None
-
-
-class Entry(NamedTuple):
-    """A function to call from outside. Its result is a word, a float or None."""
-
-    function: Any
-    parameters: tuple[Type, ...]
-    result: Type

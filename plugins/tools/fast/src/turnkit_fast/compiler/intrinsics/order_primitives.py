@@ -17,7 +17,7 @@ from turnkit_fast.compiler.codegen import (
     symbols,
 )
 from turnkit_fast.compiler.errors import NO_MEMORY, NeedsSeparateSets, NeedsStoredOrder
-from turnkit_fast.compiler.frontend import records, set_slots
+from turnkit_fast.compiler.frontend import record_classes, set_slots
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import NONE, Value, const
 from turnkit_fast.compiler.library import primitives
@@ -31,10 +31,10 @@ from turnkit_fast.compiler.typesystem.types import (
     ORDERED,
     STORED,
     WORD,
-    Facts,
     Int,
     Object,
     Seq,
+    SiteTypes,
     Symbol,
     walk,
 )
@@ -46,34 +46,36 @@ def keep_order(b: Builder, members: Value) -> Value:
         raise NeedsSeparateSets
     if not set_slots.IS_KNOWN:
         raise b.refusal(set_slots.UNKNOWN_ORDER)
-    facts = _facts_of(b, members)
-    if facts.get(STORED) is not NEVER and not b.program.widths.order_room:
+    site_types = _site_types_of(b, members)
+    if site_types.get(STORED) is not NEVER and not b.program.widths.order_room:
         raise NeedsStoredOrder
-    b.set_flag(facts, ORDERED)
-    b.types.learn(facts, "_order", Object(set_tables.Table, b.types.constants.tables))
+    b.set_flag(site_types, ORDERED)
+    b.types.learn(site_types, "_order", Object(set_tables.Table, b.types.constants.tables))
     return NONE
 
 
-def _facts_of(b: Builder, members: Value) -> Facts:
+def _site_types_of(b: Builder, members: Value) -> SiteTypes:
     kind: Any = b.types.lift(members.type)
-    facts: Facts = kind.facts
-    return facts
+    site_types: SiteTypes = kind.site_types
+    return site_types
 
 
 @intrinsic(primitives.keeps_order)
 def _keeps_order(b: Builder, members: Value) -> Value:
-    return const(b.flag(_facts_of(b, members), ORDERED))
+    return const(b.flag(_site_types_of(b, members), ORDERED))
 
 
 @intrinsic(primitives.holds_ordered_sets)
 def _holds_ordered_sets(b: Builder, value: Value) -> Value:
     held = [part for part in walk(value.type) if isinstance(part, Object)]
-    return const(any(part.cls is sets.FrozenSet and b.flag(part.facts, ORDERED) for part in held))
+    return const(
+        any(part.cls is sets.FrozenSet and b.flag(part.site_types, ORDERED) for part in held)
+    )
 
 
 @intrinsic(primitives.as_member)
 def _as_member(b: Builder, members: Value, value: Value) -> Value:
-    kind = b.fact(conversion.lifted(b, members).type.facts, ITEM)
+    kind = b.fact(conversion.lifted(b, members).type.site_types, ITEM)
     return memory.simplified(b.convert(value, kind))
 
 
@@ -84,7 +86,7 @@ def _new_table(b: Builder) -> Value:
 
 @intrinsic(primitives.new_hashes)
 def _new_hashes(b: Builder) -> Value:
-    return lists.empty(b, facts=b.types.constants.hashes)
+    return lists.empty(b, site_types=b.types.constants.hashes)
 
 
 @intrinsic(primitives.new_codes)
@@ -134,7 +136,7 @@ def _hash_of_bytes(b: Builder, data: Value) -> Value:
     address = memory.allocate(b, count)
     sequences.copy_items(b, address, Int(0, 255), data)
     function = b.emit(f"load ptr, ptr {b.context('hash_function')}")
-    b.guard(b.emit(f"icmp ne ptr {function}, null"), b.stop(set_slots.UNKNOWN_ORDER))
+    b.guard(b.emit(f"icmp ne ptr {function}, null"), b.guard_failure(set_slots.UNKNOWN_ORDER))
     return Value(WORD, b.emit(f"call i64 {function}(ptr {address}, i64 {count})"))
 
 
@@ -142,14 +144,14 @@ def _hash_of_bytes(b: Builder, data: Value) -> Value:
 def _generated_hash(b: Builder, value: Value) -> Value:
     cls = symbols.class_of(value)
     is_known = value.is_const or isinstance(value.type, Symbol)
-    if is_known and not records.has_equality(cls):  # Its hash is its address.
+    if is_known and not record_classes.has_equality(cls):  # Its hash is its address.
         if known := folding.tabulated(b, hash, [value]):
             b.program.is_for_one_process = True
             return known
     recipe = _recipe_for_hash(cls)
     if recipe is None:
         b.fail(
-            b.stop(
+            b.guard_failure(
                 f"the hash of a {cls.__name__} decides the order of a set, and can't be compiled; "
                 "keep these values in a list"
             )
@@ -178,7 +180,7 @@ def _recipe_for_hash(cls: Any) -> tuple[tuple[int, ...], list[str]] | None:
         return None
     values = list(range(len(names)))
     try:
-        wanted = hash(records.assemble(cls, tuple(names), values))
+        wanted = hash(record_classes.assemble(cls, tuple(names), values))
     except AttributeError:  # As when the class keeps its hash in a further field.
         return None
     return next(((salt, names) for salt in salts if hash((*salt, *values)) == wanted), None)

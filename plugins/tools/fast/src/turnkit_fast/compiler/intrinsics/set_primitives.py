@@ -34,7 +34,7 @@ def _member_type(b: Builder, items: Value) -> Type | None:
     """The type of the members, if this surely is a set."""
     if symbols.class_of(items) not in set_members.SETS:
         return None
-    kind: Type = b.fact(conversion.lifted(b, items).type.facts, ITEM)
+    kind: Type = b.fact(conversion.lifted(b, items).type.site_types, ITEM)
     return kind
 
 
@@ -59,20 +59,20 @@ def _holds_sets(b: Builder, value: Value) -> Value:
 
 @intrinsic(primitives.packing)
 def _packing(b: Builder, members: Value) -> Value:
-    kind = b.fact(conversion.lifted(b, members).type.facts, ITEM)
+    kind = b.fact(conversion.lifted(b, members).type.site_types, ITEM)
     packing = packing_of(kind, b.layout)
     return b.program.keep(packing, kind) if isinstance(packing, dict) else const(packing)
 
 
 @intrinsic(primitives.admit)
 def _admit(b: Builder, members: Value, member: Value) -> Value:
-    b.types.learn(conversion.lifted(b, members).type.facts, ITEM, member.type)
+    b.types.learn(conversion.lifted(b, members).type.site_types, ITEM, member.type)
     return NONE
 
 
 @intrinsic(primitives.share_type)
 def _share_type(b: Builder, members: Value, other: Value) -> Value:
-    mine, theirs = (conversion.lifted(b, each).type.facts for each in (members, other))
+    mine, theirs = (conversion.lifted(b, each).type.site_types for each in (members, other))
     if b.program.shares_sets or (b.flag(mine, ORDERED) and b.flag(theirs, ORDERED)):
         b.types.merge(mine, theirs)
     else:  # Each stays a type of its own, since only one of them may have to keep its order.
@@ -115,7 +115,7 @@ def _large_member(b: Builder) -> Value:
 
 @intrinsic(primitives.member_at)
 def _member_at(b: Builder, members: Value, bit: Value) -> Value:
-    kind: Any = packed_variant(b.fact(conversion.lifted(b, members).type.facts, ITEM))
+    kind: Any = packed_variant(b.fact(conversion.lifted(b, members).type.site_types, ITEM))
     if isinstance(kind, Int):
         return integers.assumed(b, bit, kind)
     if isinstance(kind, Symbol):

@@ -9,7 +9,8 @@ import enum
 import itertools
 from typing import Any
 
-from turnkit_fast.compiler.frontend import cache_keys, records, set_slots
+from turnkit_fast.compiler.cache_analysis import cache_keys
+from turnkit_fast.compiler.frontend import record_classes, set_slots
 from turnkit_fast.compiler.library.hashing import hash_of
 
 OLDEST_RESULTS = 1000
@@ -54,10 +55,10 @@ def _call(function: Any, cached: Any, key: tuple[Any, ...]) -> Any:
 def _in_standard_order(value: Any) -> Any:
     if type(value) is frozenset:
         return frozenset(sorted(map(_in_standard_order, value), key=hash_of))
-    if not records.is_record(type(value)):
+    if not record_classes.is_record(type(value)):
         return value
-    parts = [_in_standard_order(part) for part in records.parts(value)]
-    return records.assemble(type(value), records.field_names(value), parts)
+    parts = [_in_standard_order(part) for part in record_classes.parts(value)]
+    return record_classes.assemble(type(value), record_classes.field_names(value), parts)
 
 
 def _difference(stored: Any, standard: Any) -> Difference:

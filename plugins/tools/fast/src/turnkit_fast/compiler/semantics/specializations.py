@@ -12,10 +12,10 @@ from typing import Any
 from turnkit_fast.compiler.codegen import calling_convention, memory, variables
 from turnkit_fast.compiler.codegen.calling_convention import PASSED_ON
 from turnkit_fast.compiler.errors import ERROR, Refusal
-from turnkit_fast.compiler.ir.builder import Builder, Dead, Interpreter
+from turnkit_fast.compiler.ir.builder import Builder, Interpreter, Unreachable
 from turnkit_fast.compiler.ir.closures import Closure, Generator
 from turnkit_fast.compiler.ir.frames import Activation, Callee, Frame, Variable
-from turnkit_fast.compiler.ir.program import Parameters, Program, Unit
+from turnkit_fast.compiler.ir.program import Parameters, Program, Specialization
 from turnkit_fast.compiler.ir.values import Value
 from turnkit_fast.compiler.library.containers import set_members, set_order, sets
 from turnkit_fast.compiler.library.registry import General
@@ -83,28 +83,27 @@ def call(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
     for each in (each for value in values.values() for each in inlining.transients(value)):
         if isinstance(each, Generator):
             each.keep()
-    unit = find(b.program, callee, _parameters(b, callee, values))
-    values = {key: b.convert(values[key], unit.parameters[key]) for key in values}
-    is_cycle = unit.is_busy
+    specialization = find(b.program, callee, _parameters(b, callee, values))
+    values = {key: b.convert(values[key], specialization.parameters[key]) for key in values}
+    is_cycle = specialization.is_busy
     try:
-        settle(b.program, unit, b.activation, b.interpreter)
+        find_fixed_point(b.program, specialization, b.activation, b.interpreter)
     finally:
-        for assumption, kind in unit.assumed.items():
+        for assumption, kind in specialization.assumed.items():
             b.assumed.setdefault(assumption, kind)
-    b.callees.append(unit)
-    b.changed |= unit.changed
+    b.callees.append(specialization)
+    b.changed |= specialization.changed
     operands = [
         operand for value in values.values() for operand in calling_convention.typed(b, value)
     ]
     if callee[0].is_generator:
-        return coroutines.start(b, unit, list(values.values()), operands)
+        return coroutines.start(b, specialization, list(values.values()), operands)
 
-    result = b.fact(unit.site, RESULT)
+    result = b.fact(specialization.site, RESULT)
     returns = calling_convention.return_type(b.layout, result)
     with calling_convention.deeper(b) if is_cycle else contextlib.nullcontext():
-        pair = b.emit(
-            f"call fastcc {returns} @{unit.name}({', '.join(['ptr %context', *operands])})"
-        )
+        passed = ", ".join(["ptr %context", *operands])
+        pair = b.emit(f"call fastcc {returns} @{specialization.name}({passed})")
         b.guard(b.emit(f"extractvalue {returns} {pair}, 0"), PASSED_ON)
     if result is NEVER:
         b.fail(ERROR)
@@ -117,17 +116,28 @@ def _parameters(b: Builder, callee: Callee, values: dict[Variable | str, Value])
     code = callee[0]
     exact = {key: value.type for key, value in values.items()}
     if b.flag(b.program.functions[code], inlining.RECURSIVE):
-        if len({tuple(unit.parameters) for unit in b.program.units[callee] if unit.is_busy}) > 2:
+        if (
+            len(
+                {
+                    tuple(specialization.parameters)
+                    for specialization in b.program.specializations[callee]
+                    if specialization.is_busy
+                }
+            )
+            > 2
+        ):
             raise b.refusal("a recursive function that passes on a new function can't be compiled")
-        facts = b.program.functions[callee, *exact]
+        site_types = b.program.functions[callee, *exact]
         for number, kind in enumerate(exact.values()):
-            facts.known[str(number)] = b.types.widen(facts.get(str(number)), kind)
-        return {key: b.fact(facts, str(number)) for number, key in enumerate(exact)}
+            site_types.known[str(number)] = b.types.widen(site_types.get(str(number)), kind)
+        return {key: b.fact(site_types, str(number)) for number, key in enumerate(exact)}
     if code.is_ours:
         declared: dict[Any, Any] = code.function.__annotations__
         return {k: _general(b, t) if declared.get(k) is General else t for k, t in exact.items()}
-    known = b.program.units[callee]
-    if len(known) < MAX_VARIANTS or any(unit.parameters == exact for unit in known):
+    known = b.program.specializations[callee]
+    if len(known) < MAX_VARIANTS or any(
+        specialization.parameters == exact for specialization in known
+    ):
         return exact
     return {key: _general(b, kind, known[0].parameters.get(key)) for key, kind in exact.items()}
 
@@ -147,46 +157,52 @@ def _general(b: Builder, kind: Type, usual: Type | None = None) -> Type:
     return WORD if isinstance(kind, Int) and kind.within(WORD) else kind
 
 
-def find(program: Program, callee: Callee, parameters: Parameters) -> Unit:
-    known = program.units[callee]
-    for unit in known:
-        if list(unit.parameters.items()) == list(parameters.items()):
-            return unit
-    known.append(Unit(program.new_name(callee[0].name), callee, parameters))
+def find(program: Program, callee: Callee, parameters: Parameters) -> Specialization:
+    known = program.specializations[callee]
+    for specialization in known:
+        if list(specialization.parameters.items()) == list(parameters.items()):
+            return specialization
+    known.append(Specialization(program.new_name(callee[0].name), callee, parameters))
     return known[-1]
 
 
-def settle(
-    program: Program, unit: Unit, caller: Activation | None, interpreter: Interpreter
+def find_fixed_point(
+    program: Program,
+    specialization: Specialization,
+    caller: Activation | None,
+    interpreter: Interpreter,
 ) -> None:
     """Write the unit, and again for as long as it has relied on a fact that then grew."""
-    if unit.is_busy or (unit.text and not unit.is_stale()):
+    if specialization.is_busy or (specialization.text and not specialization.is_stale()):
         return
-    unit.is_busy, unit.text = True, ""
+    specialization.is_busy, specialization.text = True, ""
     try:
         for _ in range(MAX_PASSES):
             try:
-                _write(program, unit, caller, interpreter)
+                _emit(program, specialization, caller, interpreter)
             except Refusal:
-                if not unit.is_stale():
+                if not specialization.is_stale():
                     raise
-            if not unit.is_stale():
+            if not specialization.is_stale():
                 return
-        raise Refusal(f"the types in {unit.callee[0].name} don't settle")
+        raise Refusal(f"the types in {specialization.callee[0].name} don't settle")
     finally:
-        unit.is_busy = False
+        specialization.is_busy = False
 
 
-def _write(
-    program: Program, unit: Unit, caller: Activation | None, interpreter: Interpreter
+def _emit(
+    program: Program,
+    specialization: Specialization,
+    caller: Activation | None,
+    interpreter: Interpreter,
 ) -> None:
-    code, outer = unit.callee
-    activation = Activation(Frame(unit.site, code, outer, repeats=False), caller, [])
-    b = Builder(program, unit, activation, interpreter)
-    unit.assumed, unit.callees, unit.text = b.assumed, b.callees, ""
-    unit.changed = b.changed
+    code, outer = specialization.callee
+    activation = Activation(Frame(specialization.site, code, outer, repeats=False), caller, [])
+    b = Builder(program, specialization, activation, interpreter)
+    specialization.assumed, specialization.callees, specialization.text = b.assumed, b.callees, ""
+    specialization.changed = b.changed
     arguments, declared = {}, []
-    for key, kind in unit.parameters.items():
+    for key, kind in specialization.parameters.items():
         value = Value(kind, *(b.name() for _ in b.layout.slots(kind)))
         declared += calling_convention.typed(b, value)
         if isinstance(key, str):
@@ -195,32 +211,36 @@ def _write(
             b.variables[key] = memory.simplified(value)
     with b.running(activation):
         if code.is_generator:
-            unit.text = coroutines.write(b, unit, arguments, declared)
+            specialization.text = coroutines.write(b, specialization, arguments, declared)
             return
         top = b.emit(f"load ptr, ptr {b.context('top')}")
-        with contextlib.suppress(Dead):
-            _return(b, unit, inlining.run(b, arguments), top)
-    returns = calling_convention.return_type(b.layout, b.fact(unit.site, RESULT))
-    head = f"fastcc {returns} @{unit.name}({', '.join(['ptr NOALIAS %context', *declared])})"
-    unit.text = calling_convention.text(
+        with contextlib.suppress(Unreachable):
+            _return(b, specialization, inlining.run(b, arguments), top)
+    returns = calling_convention.return_type(b.layout, b.fact(specialization.site, RESULT))
+    head = (
+        f"fastcc {returns} @{specialization.name}({', '.join(['ptr NOALIAS %context', *declared])})"
+    )
+    specialization.text = calling_convention.text(
         b, f"{head} nounwind", [], [f"ret {returns} zeroinitializer"]
     )
 
 
-def _return(b: Builder, unit: Unit, value: Value, top: str) -> None:
+def _return(b: Builder, specialization: Specialization, value: Value, top: str) -> None:
     for each in inlining.transients(value):  # They need this call's variables.
-        b.set_flag(b.program.functions[unit.callee[0]], inlining.INLINED)
-        if b.flag(b.program.functions[unit.callee[0]], inlining.RECURSIVE):
+        b.set_flag(b.program.functions[specialization.callee[0]], inlining.INLINED)
+        if b.flag(b.program.functions[specialization.callee[0]], inlining.RECURSIVE):
             each.keep()
-        b.fail(b.stop("a recursive function that returns a function can't be compiled"))
-    if not unit.is_entry:  # An entry's type is given.
-        unit.site.known[RESULT] = b.types.widen(unit.site.get(RESULT), value.type)
-    kind = b.fact(unit.site, RESULT)
+        b.fail(b.guard_failure("a recursive function that returns a function can't be compiled"))
+    if not specialization.is_entry_point:  # An entry's type is given.
+        specialization.site.known[RESULT] = b.types.widen(
+            specialization.site.get(RESULT), value.type
+        )
+    kind = b.fact(specialization.site, RESULT)
     memory.escape(b, kind)
     value, returns = b.convert(value, kind), calling_convention.return_type(b.layout, kind)
     set_modules = (sets.__name__, set_members.__name__, set_order.__name__)
-    may_build_set = unit.callee[0].function.__module__ in set_modules
-    is_pure = all(_is_immutable(b, each) for each in unit.parameters.values())
+    may_build_set = specialization.callee[0].function.__module__ in set_modules
+    is_pure = all(_is_immutable(b, each) for each in specialization.parameters.values())
     if is_flat(kind) and is_pure and not may_build_set:
         b.do(f"store ptr {top}, ptr {b.context('top')}")  # Nothing that it made can be reached.
     pair = "poison"
@@ -233,7 +253,7 @@ def _is_immutable(b: Builder, kind: Type, depth: int = 3) -> bool:
     return all(
         part.cls is sets.FrozenSet
         and depth
-        and _is_immutable(b, b.fact(part.facts, ITEM), depth - 1)
+        and _is_immutable(b, b.fact(part.site_types, ITEM), depth - 1)
         for part in walk(kind)
         if isinstance(part, Object)
     )

@@ -1,0 +1,1 @@
+"""Checks that leaving out a `functools.cache` can't change what the rules return."""
