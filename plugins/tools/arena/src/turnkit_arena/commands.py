@@ -48,6 +48,10 @@ def tournament(
     layout: Annotated[
         str, Option(metavar="NAME", help="How a download says whose each file is, as for grade.")
     ] = "",
+    ignore: Annotated[
+        list[str] | None,
+        Option(metavar="PATTERN", help="A file or folder of a download that is no student's."),
+    ] = None,
 ) -> None:
     """Play a round robin, and rate the players."""
     from turnkit_arena import outputs, tables
@@ -78,6 +82,7 @@ def tournament(
             book=book,
             gauntlet=gauntlet,
             layout=layout,
+            ignore=ignore or (),
             db=db,
             cluster=cluster,
             progress=advance,

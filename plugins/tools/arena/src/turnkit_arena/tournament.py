@@ -38,6 +38,7 @@ def tournament(
     clock: str | Clock | None = None,
     book: str | os.PathLike[str] | None = None,
     layout: str = "",
+    ignore: Iterable[str] = (),
 ) -> Results:
     """Play `games` matches between every two players, or each and the `gauntlet`, and rate them.
 
@@ -45,7 +46,8 @@ def tournament(
     since each deal is played twice.
 
     The game and the players are given as to `turnkit.play`, by patterns, or as a download.
-    `layout` states how a download says whose each file is, as it does for marking.
+    `layout` states how a download says whose each file is, and `ignore` has patterns for the
+    files and folders in it that are no student's. Both work as they do for marking.
     Matches that `db` already holds are not played again. After each of the others, `progress`
     is called with 1 and their number.
     """
@@ -61,7 +63,9 @@ def tournament(
         raise TurnkitError("The number of games must be at least 1.")
     with contextlib.ExitStack() as cleanup:
         scratch = tempfile.TemporaryDirectory(prefix="turnkit-", ignore_cleanup_errors=True)
-        field = gather(players, gauntlet, plugins, Path(cleanup.enter_context(scratch)), layout)
+        folder = Path(cleanup.enter_context(scratch))
+        patterns = [ignore] if isinstance(ignore, str) else list(ignore)
+        field = gather(players, gauntlet, plugins, folder, layout=layout, ignore=patterns)
         runners, others = field.gauntlet, len(field.entrants) - len(field.gauntlet)
         count = games * (len(runners) * others if runners else others * (others - 1) // 2)
         if count > schedule.MAX_MATCHES:
