@@ -3,9 +3,8 @@
 An exception in one plugin becomes a warning, and stops no other. pluggy's `tryfirst`, `trylast` and
 wrappers work. A wrapper gets the list of results, or the one result of a `firstresult` hook.
 
-Four hooks register names. If two plugins register the same one, neither gets it, and
-users write `name@distribution`. Mark the hook `@hookimpl(trylast=True)`, and its names give way:
-the other plugin keeps the name, with no warning. `name@distribution` works with or without a rival.
+Four hooks register names. A bundled name gives way to a third party's. If two third parties
+register the same name, neither gets it. `name@distribution` always means that distribution's.
 """
 
 # mypy: disable-error-code="empty-body"
@@ -59,9 +58,9 @@ def turnkit_commands() -> Mapping[str, Callable[..., int | None]]:
 
     Parameters named `game`, `plugins` and `terminal` are filled in by the engine; `game` brings
     the GAME argument and that game's flags. So does `build_game`, which is a function that makes
-    the game with further options. Both refuse a hidden game; `any_game` is like `game`, but may be
-    one. The function returns the exit status, or None for 0. `toolkit.command_for` gives it
-    its place in `engine --help`.
+    the game with further options. A hidden game is refused unless `game` is annotated as `AnyGame`.
+    The function returns the exit status, or None for 0. `toolkit.command_for` gives it its place
+    in `engine --help`.
     """
 
 

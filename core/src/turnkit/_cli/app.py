@@ -6,34 +6,19 @@ import importlib.metadata
 import os
 import re
 import sys
-from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from turnkit._api.commands import AUDIENCES, audience_of
 from turnkit._base.errors import LimitReached, TurnkitError, describe, unknown
-from turnkit._base.text import printable, summary
+from turnkit._base.text import summary
 from turnkit._cli import streams
 from turnkit._cli.binding import Binding, Invocation
+from turnkit._cli.catalogue import command_names, find_command, help_sections
 from turnkit._cli.signals import ending_in_order
 from turnkit._cli.terminal import Terminal
 from turnkit._rules.rule_signatures import signature_advice
-
-BUILT_IN = {
-    "play": "matches:play",
-    "list": "listing:list_",
-    "solve": "solving:solve",
-    "tree": "trees:tree",
-    "replay": "matches:replay",
-    "resume": "matches:resume",
-    "new": "authoring:new",
-    "check": "authoring:check",
-    "plugins": "listing:plugins_",
-}
-GIVING_WAY = {"perft": "authoring:perft"}
-"""These are ours only while no plugin has a command of the same name."""
 
 
 def main(args: list[str] | None = None) -> int:
@@ -47,12 +32,13 @@ def main(args: list[str] | None = None) -> int:
 
 
 def _run(args: list[str] | None) -> int:
+    """Run the command, and report an error as a message rather than a traceback."""
     streams.prepare()
     owns_process = args is None
     if args is None:
         args = _own_arguments()
         gc.freeze()  # What is loaded so far stays to the end, so collections may pass it by.
-    call = Invocation(Terminal(), BUILT_IN, owns_process)
+    call = Invocation(Terminal(), owns_process)
     call.terminal._is_debugging = "--debug" in args
     try:
         try:
@@ -73,6 +59,7 @@ def _run(args: list[str] | None) -> int:
 
 
 def _explained(error: Exception, call: Invocation) -> str:
+    """Return the message for an error that ended a command."""
     for game in call.plugins._loader.latest_games() if call._plugins else ():
         if advice := signature_advice(game, error):
             return advice
@@ -92,14 +79,14 @@ def _help_as_a_flag(args: list[str], call: Invocation) -> list[str]:
 
 
 def _own_arguments() -> list[str]:
-    """cmd.exe takes single quotes for part of the word."""
+    """Return the process's arguments, without the single quotes that cmd.exe leaves on them."""
     if sys.platform == "win32":
         return [re.sub(r"^'(.*)'$", r"\1", word) for word in sys.argv[1:]]
     return sys.argv[1:]
 
 
 def _reader_left() -> int:
-    """`engine ... | head` is not an error. What is still buffered goes nowhere."""
+    """Discard the output that is still buffered, and return 0: `engine ... | head` is no error."""
     with contextlib.suppress(OSError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
@@ -112,15 +99,7 @@ def _show_version(wanted: bool) -> None:
 
 
 def _application(call: Invocation) -> Any:
-    def find(name: str) -> Callable[..., Any] | None:
-        entry = None if name in BUILT_IN else call.plugins._registry.find("command", name)
-        if entry is None and (own := (BUILT_IN | GIVING_WAY).get(name)):
-            module, _, function = own.partition(":")
-            found: Callable[..., Any] = getattr(
-                importlib.import_module(f"turnkit._cli.{module}"), function
-            )
-            return found
-        return entry.thing if entry else None
+    """Return the typer program, which finds each command only when it is asked for."""
 
     class Subcommand(TyperCommand):
         """Stands in for a command until its arguments are known."""
@@ -139,32 +118,26 @@ def _application(call: Invocation) -> Any:
             return command.make_context(name, binding.args, parent, **extra)
 
     class Engine(TyperGroup):
+        """The group of all commands."""
+
         def list_commands(self, ctx: Any) -> list[str]:
-            theirs = [entry.name for entry in call.plugins.entries("command")]
-            return list(dict.fromkeys([*BUILT_IN, *GIVING_WAY, *theirs]))
+            return command_names(call.plugins)
 
         def get_command(self, ctx: Any, cmd_name: str) -> Any:
-            function = find(cmd_name)
-            if function is None and not (ctx.resilient_parsing or cmd_name.startswith("-")):
-                if call.plugins._registry.find("game", cmd_name):
-                    raise TurnkitError(f"{cmd_name} is a game. Try: engine play {cmd_name}")
-                raise unknown("command", cmd_name, self.list_commands(ctx))
-            return function and Subcommand(
-                cmd_name, callback=function, short_help=summary(function)
-            )
+            function = find_command(cmd_name, call.plugins)
+            if function:
+                return Subcommand(cmd_name, callback=function, short_help=summary(function))
+            if ctx.resilient_parsing or cmd_name.startswith("-"):
+                return None
+            if call.plugins._registry.find("game", cmd_name):
+                raise TurnkitError(f"{cmd_name} is a game. Try: engine play {cmd_name}")
+            raise unknown("command", cmd_name, command_names(call.plugins))
 
         def format_commands(self, ctx: Any, formatter: Any) -> None:
-            groups: dict[str | None, list[tuple[str, str]]] = {name: [] for name in AUDIENCES}
-            names = self.list_commands(ctx)
-            width = max(map(len, names))
-            for name in names:
-                function = find(name)
-                row = name.ljust(width), printable(summary(function))
-                groups.setdefault(audience_of(function), []).append(row)
             formatter.write("\nCommands:\n")
-            for audience in sorted(filter(groups.get, groups), key=lambda name: name is None):
-                with formatter.section(f"For {audience}" if audience else "From other plugins"):
-                    formatter.write_dl(groups[audience])
+            for heading, rows in help_sections(call.plugins).items():
+                with formatter.section(heading):
+                    formatter.write_dl(rows)
 
         def invoke(self, ctx: Any) -> Any:
             try:

@@ -11,7 +11,7 @@ import itertools
 import re
 import sys
 import typing
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from enum import Enum
 from pathlib import Path
 from types import GenericAlias, SimpleNamespace
@@ -46,7 +46,6 @@ class Invocation:
     """What one run of `engine` shares between its parts."""
 
     terminal: Terminal
-    built_in: Collection[str]
     owns_process: bool = False
     """Whether the process was started for this command, and not by a caller of `main`."""
     _plugins: Plugins | None = None
@@ -56,8 +55,6 @@ class Invocation:
         if self._plugins is None:
             debug = self.terminal.debug if self.terminal._is_debugging else None
             self._plugins = Plugins(warn=self.terminal.warn, debug=debug)
-            self._plugins._registry.reserve_commands(self.built_in)
-            self._plugins.entries("command")  # A clash is told even when the engine's own runs.
         return self._plugins
 
 

@@ -41,7 +41,7 @@ def plugins_(plugins: Plugins, terminal: Terminal, json: Json = False) -> None:
             "distribution": plugin.distribution,
             "version": plugin.version,
             "status": plugin.status,
-            "offers": [entry.name for entry in entries if entry._plugin is plugin]
+            "offers": [entry.name for entry in entries if entry.owner is plugin]
             + [hook for hook in plugin.hooks if hook not in registering],
             "problems": plugin.problems,
         }

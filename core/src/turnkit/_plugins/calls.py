@@ -74,5 +74,5 @@ class Calls:
                 self._hooks.blame(plugin, problem)
             return None
 
-        offers, _ = self._hooks.replies("turnkit_formula", Callable, game=game)
+        offers = self._hooks.replies("turnkit_formula", Callable, game=game).kept
         return [functools.partial(guarded, offer.plugin, offer.result) for offer in offers]

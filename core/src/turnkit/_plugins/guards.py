@@ -1,8 +1,13 @@
-"""Stands between pluggy and a plugin's functions, so that a broken one breaks nothing else."""
+"""Stands between pluggy and a plugin's functions, so that a broken plugin breaks nothing else.
+
+pluggy lets one plugin's exception end the whole call of a hook, and doesn't say which plugin gave
+which result. So pluggy is given a *guard* for each function. The guard calls the function, turns
+an exception into a warning, and notes the result in the current `Call`.
+"""
 
 import contextlib
 import inspect
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextvars import ContextVar
 from typing import Any
 
@@ -18,104 +23,122 @@ class Reply:
 
     plugin: Plugin
     result: Any
-    gives_way: bool = False
 
 
 @attrs.define
 class Call:
-    """One call of a hook. pluggy returns bare results, so who gave which is noted here."""
+    """One call of a hook, with all that the plugins have answered so far."""
 
     hook: str
     arguments: dict[str, Any]
     expected: Any
+    """The class that each result must have."""
     is_first_only: bool
+    """Whether the hook is declared with `firstresult`."""
     blame: Callable[[Plugin, str], None]
     replies: list[Reply] = attrs.Factory(list)
     refusal: Unsupported | None = None
+    """The reason that a plugin gave for having no answer."""
 
     @contextlib.contextmanager
     def guarding(self, plugin: Plugin) -> Iterator[None]:
+        """Turn an exception in the block into a warning about this plugin."""
         try:
             yield
         except Unsupported as refusal:
             self.refusal = refusal
-        except BrokenPipeError:
+        except BrokenPipeError:  # The reader of our output has left, which is no plugin's fault.
             raise
         except (Exception, SystemExit) as error:
             self.blame(plugin, f"failed in {self.hook}: {describe(error).removesuffix('.')}.")
 
-    def accept(self, plugin: Plugin, result: Any, *, gives_way: bool = False) -> Any:
-        if result is not None and not isinstance(result, self.expected):
+    def accept(self, plugin: Plugin, result: Any) -> Any:
+        """Note a plugin's result and return it. A result of the wrong class becomes None."""
+        if result is None:
+            return None
+        if not isinstance(result, self.expected):
             kind = type(result).__name__
             self.blame(plugin, f"returned a {kind} from {self.hook}. See that hook's docs.")
             return None
-        if result is not None:
-            self.replies.append(Reply(plugin, result, gives_way))
+        self.replies.append(Reply(plugin, result))
         return result
 
-    def accept_wrapped(self, plugin: Plugin, result: Any) -> Any:
-        """Whatever a wrapper passes on that nobody has given yet is the wrapper's own."""
-        items = [result] if self.is_first_only else result
-        if not isinstance(items, list):
+    def accept_from_wrapper(self, plugin: Plugin, returned: Any) -> Any:
+        """Like `accept`, for what a wrapper returned. A new result counts as the wrapper's own."""
+        results = [returned] if self.is_first_only else returned
+        if not isinstance(results, list):
             raise TypeError("a wrapper must return the list of results: return (yield)")
-        known = [reply.result for reply in self.replies]
-        kept = [
-            i for i in items if any(i is k for k in known) or self.accept(plugin, i) is not None
-        ]
-        return next(iter(kept), None) if self.is_first_only else kept
+        kept = []
+        for result in results:
+            is_known = any(result is reply.result for reply in self.replies)
+            if is_known or self.accept(plugin, result) is not None:
+                kept.append(result)
+        if self.is_first_only:
+            return kept[0] if kept else None
+        return kept
 
 
 current_call: ContextVar[Call] = ContextVar("current_call")
+"""The call that pluggy is making in this thread. The guards take their arguments from it."""
 
 
-def guarded(plugin: Plugin, function: Any, marks: Any, offered: tuple[str, ...]) -> Any:
-    """A stand-in for `function` that never raises. `offered` are the hook's arguments."""
-    names = [
-        name
-        for name, p in inspect.signature(function).parameters.items()
-        if name in offered or (p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD)
-    ]
+def guard_function(plugin: Plugin, function: Any, offered: Sequence[str]) -> Callable[[], Any]:
+    """Return the guard of an ordinary implementation. `offered` are the hook's arguments."""
+    names = _wanted_arguments(function, offered)
 
-    if extra := [name for name in names if name not in offered]:
-        has = ", ".join(offered) or "no arguments"
-        raise TurnkitError(f"{function.__name__} asks for {extra[0]}, but that hook has {has}")
-    is_wrapper = marks["wrapper"] or marks["hookwrapper"]
-    if is_wrapper and not inspect.isgeneratorfunction(function):
-        raise TurnkitError(f"{function.__name__} is marked as a wrapper, but has no yield")
-
-    def plain() -> Any:
+    def guard() -> Any:
         call = current_call.get()
         with call.guarding(plugin):
             result = function(**{name: call.arguments[name] for name in names})
-            return call.accept(plugin, result, gives_way=marks["trylast"])
+            return call.accept(plugin, result)
         return None
 
-    def wrapper() -> Generator[None, Any, Any]:
-        call, steps = current_call.get(), None
+    return guard
+
+
+def guard_wrapper(plugin: Plugin, function: Any, offered: Sequence[str]) -> Callable[[], Any]:
+    """Return the guard of a wrapper. If the wrapper fails, the other results pass unchanged."""
+    if not inspect.isgeneratorfunction(function):
+        raise TurnkitError(f"{function.__name__} is marked as a wrapper, but has no yield")
+    names = _wanted_arguments(function, offered)
+
+    def guard() -> Generator[None, Any, Any]:
+        call = current_call.get()
+        paused = None
         with call.guarding(plugin):
-            begun = function(**{name: call.arguments[name] for name in names})
-            next(begun)
-            steps = begun
-        if steps is None:
+            generator = function(**{name: call.arguments[name] for name in names})
+            next(generator)  # Run the wrapper up to its `yield`.
+            paused = generator
+        if paused is None:
             return (yield)
-        with contextlib.closing(steps):
-            inner = yield
-            if not marks["wrapper"]:  # The older kind changes pluggy's `Result` in place.
-                with call.guarding(plugin):
-                    _finish(steps, inner)
-                    inner.force_result(call.accept_wrapped(plugin, inner.get_result()))
-                return None
+        with contextlib.closing(paused):
+            results = yield  # pluggy calls the other plugins here.
             with call.guarding(plugin):
-                result = _finish(steps, inner)
-                return call.accept_wrapped(plugin, result) if result or inner else inner
-            return inner
+                returned = _resume(paused, results)
+                if returned or results:
+                    return call.accept_from_wrapper(plugin, returned)
+            return results
 
-    return wrapper if is_wrapper else plain
+    return guard
 
 
-def _finish(steps: Generator[None, Any, Any], inner: Any) -> Any:
+def _wanted_arguments(function: Any, offered: Sequence[str]) -> list[str]:
+    """Return the names of the hook's arguments that the function takes."""
+    names = []
+    for name, parameter in inspect.signature(function).parameters.items():
+        is_positional = parameter.kind <= parameter.POSITIONAL_OR_KEYWORD
+        if name in offered:
+            names.append(name)
+        elif is_positional and parameter.default is parameter.empty:
+            has = ", ".join(offered) or "no arguments"
+            raise TurnkitError(f"{function.__name__} asks for {name}, but that hook has {has}")
+    return names
+
+
+def _resume(wrapper: Generator[None, Any, Any], results: Any) -> Any:
+    """Run the rest of a wrapper, and return what it returns."""
     try:
-        steps.send(inner)
+        wrapper.send(results)
     except StopIteration as end:
         return end.value
     raise RuntimeError("a wrapper must yield only once")

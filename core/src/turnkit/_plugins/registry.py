@@ -1,7 +1,7 @@
 """The names that plugins register for games, puzzles, players and commands."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import attrs
@@ -29,121 +29,156 @@ class Entry:
 
     kind: str
     name: str
+    """The name as registered, or `name@distribution` if another plugin has the plain name."""
     thing: Any
-    _plugin: Plugin
-    _gives_way: bool = False
+    """The class or the function."""
+    owner: Plugin
 
     @property
     def summary(self) -> str:
+        """The first line of its docstring."""
         return summary(self.thing)
 
     @property
     def plugin(self) -> str:
         """The name of the distribution that brought it."""
-        return self._plugin.distribution
+        return self.owner.distribution
 
     @property
-    def _full_name(self) -> str:
+    def full_name(self) -> str:
         """`name@distribution`, which means this entry whatever else is installed."""
         return self.name if "@" in self.name else f"{self.name}@{self.plugin}"
 
-    def _is_called(self, name: str) -> bool:
+    def is_called(self, name: str) -> bool:
+        """Return whether a name that a user typed means this entry."""
         # The test for "@" spares most runs the reading of each distribution's metadata.
-        return name == self.name or ("@" in name and name == self._full_name)
+        return name == self.name or ("@" in name and name == self.full_name)
 
 
 class Registry:
+    """All the registered names. Each kind's hook is called when that kind is first needed."""
+
     def __init__(self, hooks: Hooks) -> None:
         self._hooks = hooks
         self._entries: dict[str, list[Entry]] = {}
-        self._reserved: Collection[str] = ()
         self.on_find: Callable[[str, str, Entry | None], object] = lambda kind, name, entry: None
+        """Is told of each look-up, as a stored result may depend on it."""
 
     def entries(self, kind: str) -> list[Entry]:
+        """Return what is registered as a `"game"`, `"puzzle"`, `"player"` or `"command"`."""
         if kind not in self._entries:
             # Games and puzzles are named in the same place, so they share their names.
             kinds = ["game", "puzzle"] if kind in ("game", "puzzle") else [kind]
-            found = self._tell_apart([entry for each in kinds for entry in self._collect(each)])
+            found = self._settle_clashes([entry for each in kinds for entry in self._collect(each)])
             for each in kinds:
                 self._entries[each] = [entry for entry in found if entry.kind == each]
         return self._entries[kind]
 
-    def reserve_commands(self, names: Collection[str]) -> None:
-        """The engine's own commands keep their names."""
-        self._reserved = names
-
     def candidates(self, kind: str) -> list[Entry]:
-        """The same, with puzzles counting as games."""
-        return self.entries(kind) + (self.entries("puzzle") if kind == "game" else [])
+        """Like `entries`, but puzzles count as games."""
+        if kind == "game":
+            return self.entries("game") + self.entries("puzzle")
+        return self.entries(kind)
 
     def find(self, kind: str, name: str) -> Entry | None:
-        found = next((entry for entry in self.candidates(kind) if entry._is_called(name)), None)
+        """Return the entry of that name, if there is one."""
+        found = next((entry for entry in self.candidates(kind) if entry.is_called(name)), None)
         self.on_find(kind, name, found)
         return found
 
     def is_silent(self, name: str) -> bool:
-        """Has a plugin of this name loaded, without a single hook?"""
-        plugins = self._hooks.plugins
-        return any(p.name == name and p.status == "loaded" and not p.hooks for p in plugins)
+        """Return whether a plugin of this name has loaded, but implements no hook."""
+        return any(
+            plugin.name == name and plugin.status == "loaded" and not plugin.hooks
+            for plugin in self._hooks.plugins
+        )
 
     def _collect(self, kind: str) -> list[Entry]:
+        """Call the kind's hook, and return each entry that can be used."""
         entries = []
-        offers, replaced = self._hooks.replies(f"turnkit_{kind}s", Mapping)
-        for offer in offers:
-            for name, thing in offer.result.items():
+        replies = self._hooks.replies(f"turnkit_{kind}s", Mapping)
+        for reply in replies.kept:
+            for name, thing in reply.result.items():
                 # A wrapper that copies a mapping doesn't become the owner of its names.
-                owner = next((r for r in replaced if r.result.get(name) is thing), offer)
+                originals = [each for each in replies.replaced if each.result.get(name) is thing]
+                owner = originals[0].plugin if originals else reply.plugin
                 try:
-                    _vet(kind, name, thing)
-                    entries.append(Entry(kind, name, thing, owner.plugin, owner.gives_way))
+                    _check_name(name)
+                    _CHECKS[kind](name, thing)
+                    entries.append(Entry(kind, name, thing, owner))
                 except Exception as error:
-                    problem = f"registers a {kind} that can't be used: {error}"
-                    self._hooks.blame(owner.plugin, problem)
+                    self._hooks.blame(owner, f"registers a {kind} that can't be used: {error}")
         return entries
 
-    def _tell_apart(self, entries: list[Entry]) -> list[Entry]:
-        """A name goes to its one claimant, not counting those that give way to another.
+    def _settle_clashes(self, entries: list[Entry]) -> list[Entry]:
+        """Return the entries sorted by name, with no name used twice.
 
-        All the others get `name@distribution`. In a tie that is everyone, and there is a warning.
+        At most one entry keeps each plain name. The others are renamed to `name@distribution`.
         """
         by_name: dict[str, list[Entry]] = {}
         for entry in entries:
             by_name.setdefault(entry.name, []).append(entry)
-        distinct = []
-        for name, rivals in by_name.items():
-            claimants = [entry for entry in rivals if not entry._gives_way] or rivals
-            owner = claimants[0] if len(claimants) == 1 else None
-            if name in self._reserved and rivals[0].kind == "command":
-                owner = None
-                for entry in (entry for entry in rivals if not entry._gives_way):
-                    advice = f"Run its own as: engine {entry._full_name}"
-                    self._hooks.blame(
-                        entry._plugin, f"names a command as the engine does. {advice}"
-                    )
-            elif owner is None:
-                tied = sorted(claimants, key=lambda entry: entry.plugin)
-                self._hooks.warn(
-                    f"{' and '.join(e.plugin for e in tied)} each register '{name}'. "
-                    f"Write {' or '.join(e._full_name for e in tied)}, or uninstall one."
-                )
-            distinct += [e if e is owner else attrs.evolve(e, name=e._full_name) for e in rivals]
-        return sorted(distinct, key=lambda entry: entry.name)
+        settled = []
+        for rivals in by_name.values():
+            winner = self._winner(rivals)
+            for entry in rivals:
+                name = entry.name if entry is winner else entry.full_name
+                settled.append(attrs.evolve(entry, name=name))
+        return sorted(settled, key=lambda entry: entry.name)
+
+    def _winner(self, rivals: list[Entry]) -> Entry | None:
+        """Return the entry that keeps a name. A bundled name gives way to a third party's.
+
+        Between two third parties nothing decides, so neither keeps the name, and the user is told.
+        """
+        if len(rivals) == 1:
+            return rivals[0]
+        third_parties = [entry for entry in rivals if not entry.owner.is_bundled]
+        if len(third_parties) == 1:
+            return third_parties[0]
+        tied = sorted(third_parties or rivals, key=lambda entry: entry.plugin)
+        plugins = " and ".join(entry.plugin for entry in tied)
+        names = " or ".join(entry.full_name for entry in tied)
+        self._hooks.warn(
+            f"{plugins} each register '{tied[0].name}'. Write {names}, or uninstall one."
+        )
+        return None
 
 
-def _vet(kind: str, name: object, thing: Any) -> None:
+def _check_name(name: object) -> None:
     if not (isinstance(name, str) and re.fullmatch(r"\w[\w.-]*", name)) or name.endswith(".py"):
         raise TurnkitError(f"{name!r} is no name. Use letters, digits, '_', '-' and '.'.")
-    if kind == "command":
-        if not callable(thing):
-            raise TurnkitError(f"{name} is not a function.")
-    elif kind == "player":
-        if not is_player_class(thing):
-            arity(thing, name)
-    else:
-        base = Puzzle if kind == "puzzle" else Game
-        bases = (base,) if kind == "puzzle" else (base, HiddenGame)
-        if not (isinstance(thing, type) and issubclass(thing, bases)):
-            raise TurnkitError(f"{name} is not a subclass of turnkit.{base.__name__}.")
-        if absent := sorted(thing.__abstractmethods__):
-            raise TurnkitError(f"{name} lacks these methods: {', '.join(absent)}.")
-        options_of(thing)
+
+
+def _check_game(name: str, thing: Any) -> None:
+    if not (isinstance(thing, type) and issubclass(thing, Game | HiddenGame)):
+        raise TurnkitError(f"{name} is not a subclass of turnkit.Game.")
+    if thing.__abstractmethods__:
+        absent = ", ".join(sorted(thing.__abstractmethods__))
+        raise TurnkitError(f"{name} lacks these methods: {absent}.")
+    options_of(thing)  # It raises an error if an option is declared wrongly.
+
+
+def _check_puzzle(name: str, thing: Any) -> None:
+    if not (isinstance(thing, type) and issubclass(thing, Puzzle)):
+        raise TurnkitError(f"{name} is not a subclass of turnkit.Puzzle.")
+    _check_game(name, thing)
+
+
+def _check_player(name: str, thing: Any) -> None:
+    if not is_player_class(thing):
+        arity(thing, name)  # It raises an error if the function can't be called as a player.
+
+
+def _check_command(name: str, thing: Any) -> None:
+    if not callable(thing):
+        raise TurnkitError(f"{name} is not a function.")
+
+
+_CHECKS: dict[str, Callable[[str, Any], None]] = {
+    "game": _check_game,
+    "puzzle": _check_puzzle,
+    "player": _check_player,
+    "command": _check_command,
+}
+"""For each kind of name, the function that raises an error if a thing is not of that kind."""

@@ -112,7 +112,7 @@ class Checker:
                 return self._identify(p for p in self._plugins.loaded if subject in p.hooks)
             case "game" | "player":
                 entry = self._plugins._registry.find(kind, subject)
-                return self._identify([entry._plugin]) if entry else MISSING
+                return self._identify([entry.owner]) if entry else MISSING
         return UNKNOWN
 
     def _identify(self, plugins: Iterable[Plugin]) -> str:

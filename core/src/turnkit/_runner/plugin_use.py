@@ -34,7 +34,7 @@ def watch_plugins(observer: Observer, plugins: Plugins) -> None:
     def note_name(kind: str, name: str, entry: Entry | None) -> None:
         observer.note(Sighting(kind, name))
         if entry:
-            observer.uses(entry._plugin.name)
+            observer.uses(entry.owner.name)
 
     plugins._hooks.on_call = note_hook
     plugins._registry.on_find = note_name

@@ -37,7 +37,9 @@ def new_project(
         raise TurnkitError(f"{folder} already exists. Choose another name, or move it away.")
     plugins = plugins or Plugins()
     taken = {"core", *(plugin.name for plugin in plugins.loaded)}
-    taken.update(e.name for each in _REGISTERED for e in plugins.entries(each) if not e._gives_way)
+    taken.update(
+        e.name for each in _REGISTERED for e in plugins.entries(each) if not e.owner.is_bundled
+    )
     if name in taken:
         raise TurnkitError(f"An installed plugin already uses '{name}'. Choose another name.")
 

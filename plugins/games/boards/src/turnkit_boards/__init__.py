@@ -12,7 +12,7 @@ from turnkit_boards.othello import Othello
 __all__ = ["Breakthrough", "Gomoku", "Hex", "Kalah", "Othello"]
 
 
-@hookimpl(trylast=True)  # If another plugin registers one of these names, it keeps the name.
+@hookimpl
 def turnkit_games() -> dict[str, type]:
     return {
         "breakthrough": Breakthrough,

@@ -12,7 +12,7 @@ from turnkit_cards.rps import RockPaperScissors
 __all__ = ["Goofspiel", "Kuhn", "Leduc", "LiarsDice", "RockPaperScissors"]
 
 
-@hookimpl(trylast=True)  # If another plugin registers one of these names, it keeps the name.
+@hookimpl
 def turnkit_games() -> dict[str, type]:
     return {
         "goofspiel": Goofspiel,

@@ -62,7 +62,7 @@ class Uci(Ugi):
     protocol: ClassVar[str] = "uci"
 
 
-@hookimpl(trylast=True)  # If another plugin registers one of these names, it keeps the name.
+@hookimpl
 def turnkit_players() -> dict[str, type]:
     return {"ugi": Ugi, "uci": Uci}
 
@@ -73,7 +73,7 @@ def turnkit_resolve(kind: str, name: str) -> None:
         raise Unsupported(f"{name} is a program. To seat it, write ugi:command={name}.")
 
 
-@hookimpl(trylast=True)
+@hookimpl
 def turnkit_commands() -> dict[str, Callable[..., None]]:
     from turnkit_external.command import ugi
 

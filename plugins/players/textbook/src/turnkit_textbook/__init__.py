@@ -150,7 +150,7 @@ def _counts(seat: Seat, state: Any, move: Any, node: Node) -> dict[str, Any]:
     }
 
 
-@hookimpl(trylast=True)
+@hookimpl
 def turnkit_players() -> dict[str, Callable[..., Any]]:
     return {
         "textbook.minimax": Minimax,

@@ -90,7 +90,7 @@ class Sliding(InformedPuzzle[State, str]):
         return "\n".join(" ".join(cells[start : start + self._side]) for start in starts)
 
 
-@hookimpl(trylast=True)
+@hookimpl
 def turnkit_puzzles() -> dict[str, type]:
     return {"sliding": Sliding}
 

@@ -14,12 +14,6 @@ def turnkit_addhooks() -> object:
 @hookimpl
 def turnkit_commands() -> dict[str, Callable[..., int | None]]:
     from turnkit_arena.commands import matches, tournament
-
-    return {"tournament": tournament, "matches": matches}
-
-
-@hookimpl(specname="turnkit_commands", trylast=True)  # Another plugin may keep this name.
-def turnkit_commands_that_give_way() -> dict[str, Callable[..., int | None]]:
     from turnkit_arena.versus_command import versus
 
-    return {"versus": versus}
+    return {"tournament": tournament, "matches": matches, "versus": versus}

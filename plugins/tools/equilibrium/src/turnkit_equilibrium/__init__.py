@@ -21,7 +21,7 @@ def turnkit_resolve(kind: str, name: str) -> None:
         raise Unsupported(f"To play a saved strategy, write strategy:file={name}.")
 
 
-@hookimpl(trylast=True)  # If another plugin registers this name, it keeps the name.
+@hookimpl
 def turnkit_players() -> dict[str, type]:
     from turnkit_equilibrium.player import Saved
 

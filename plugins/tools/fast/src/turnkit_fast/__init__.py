@@ -18,7 +18,7 @@ def turnkit_compile(game: Game[Any, Any]) -> "Search":
     return compiled_search(game)
 
 
-@hookimpl(trylast=True)  # If another plugin registers this name, it keeps the name.
+@hookimpl
 def turnkit_commands() -> dict[str, Callable[..., int]]:
     from turnkit_fast.command import compile_
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from turnkit import hookimpl
 
 
-@hookimpl(trylast=True)
+@hookimpl
 def turnkit_commands() -> dict[str, Callable[..., int]]:
     from turnkit_patterns.command import pattern
 

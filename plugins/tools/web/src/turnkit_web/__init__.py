@@ -5,7 +5,7 @@ from collections.abc import Callable
 from turnkit import hookimpl
 
 
-@hookimpl(trylast=True)  # If another plugin registers this name, it keeps the name.
+@hookimpl
 def turnkit_commands() -> dict[str, Callable[..., None]]:
     from turnkit_web.command import serve
 
