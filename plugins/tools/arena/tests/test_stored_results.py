@@ -11,8 +11,8 @@ import pytest
 
 import turnkit
 from support import COUNTDOWN, spawn, write
-from turnkit_arena.cluster import Batch, _lacked_files
-from turnkit_arena.parcels import Parcel
+from turnkit_arena.cluster.client import Batch, _lacked_files
+from turnkit_arena.cluster.parcels import Parcel
 from turnkit_arena.schedule import Conditions, Fixture, Limits
 
 pytestmark = pytest.mark.many_processes

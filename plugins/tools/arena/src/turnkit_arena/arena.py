@@ -25,8 +25,8 @@ from turnkit import (
     Unsupported,
 )
 from turnkit.toolkit import UsesFiles
-from turnkit_arena.cluster import on_cluster
-from turnkit_arena.parcels import Parcel
+from turnkit_arena.cluster.client import on_cluster
+from turnkit_arena.cluster.parcels import Parcel
 from turnkit_arena.referee import Referee, in_threads
 from turnkit_arena.schedule import Conditions, Fixture, Limits, Played
 from turnkit_arena.store import Store, open_store

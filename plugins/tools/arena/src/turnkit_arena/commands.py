@@ -54,8 +54,8 @@ def tournament(
     ] = None,
 ) -> None:
     """Play a round robin, and rate the players."""
-    from turnkit_arena import outputs, tables
     from turnkit_arena import tournament as library
+    from turnkit_arena.output import overwriting, tables
 
     paths = [path.resolve() for path in (db, report, csv, book) if path]
     if len(set(paths)) < len(paths):
@@ -63,9 +63,9 @@ def tournament(
     terminal.writable(report, ".html", ".htm")
     terminal.writable(csv, ".csv")
     field = [*players, *([gauntlet] if gauntlet else [])]
-    job = outputs.Job(plugins.name_of(game), plugins.options_of(game), field)
+    job = overwriting.Job(plugins.name_of(game), plugins.options_of(game), field)
     for path in (csv, report):
-        outputs.check_replaceable(path, job, overwrite=overwrite)
+        overwriting.check_replaceable(path, job, overwrite=overwrite)
     with flags.resumable(db, terminal), terminal.progress("matches") as advance:
         results = library.tournament(
             game,
@@ -88,16 +88,16 @@ def tournament(
             progress=advance,
         )
     for path in (csv, report):  # Another run may have written there meanwhile.
-        outputs.check_replaceable(path, job, overwrite=overwrite)
+        overwriting.check_replaceable(path, job, overwrite=overwrite)
     if csv:
         rows = [attrs.asdict(standing) for standing in results.standings]
         rows += [{"player": p, "note": f"not loaded: {r}"} for p, r in results.not_loaded.items()]
         rows[0]["tournament"] = job.label()
-        cells = ([row.get(name) for name in outputs.COLUMNS] for row in rows)
-        terminal.csv(csv, [outputs.COLUMNS, *cells])
+        cells = ([row.get(name) for name in overwriting.COLUMNS] for row in rows)
+        terminal.csv(csv, [overwriting.COLUMNS, *cells])
     if report:
         from turnkit.drawing import Artist
-        from turnkit_arena.report import page
+        from turnkit_arena.output.report import page
 
         write_whole(report, page(results, Artist(game, plugins), job.label()))
     for warning in results.warnings:

@@ -86,7 +86,7 @@ class Results:
         return forfeits(self.matches)
 
     def _repr_html_(self) -> str:
-        from turnkit_arena import tables
+        from turnkit_arena.output import tables
 
         caption = f"{len(self.matches):,} matches. {tables.method(self)}"
         return html_table(caption, *tables.standings(self))

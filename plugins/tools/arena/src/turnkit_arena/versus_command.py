@@ -92,7 +92,7 @@ def _share(pairs: Sequence[int]) -> str:
 
 
 def _show(result: "Comparison", hypotheses: tuple[float, float] | None, terminal: Terminal) -> None:
-    from turnkit_arena import tables
+    from turnkit_arena.output import tables
     from turnkit_arena.results import forfeits
     from turnkit_arena.sprt import BOUND, MAX_ELO
 

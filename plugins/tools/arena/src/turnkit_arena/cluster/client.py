@@ -13,7 +13,7 @@ from typing import Any
 import attrs
 
 from turnkit import Entrant, Game, Plugins, TurnkitError
-from turnkit_arena.parcels import Parcel
+from turnkit_arena.cluster.parcels import Parcel
 from turnkit_arena.referee import Referee
 from turnkit_arena.schedule import Conditions, Fixture, Played, digest
 

@@ -222,7 +222,7 @@ def cluster(start, workers, **keywords):
 )
 def test_a_cluster_that_goes_away_is_an_error_that_says_so(victim, signal_name, message):
     write("slow.py", "import time\ndef f(n):\n    time.sleep(0.02)\n    return 1")
-    impatient = "import sys, turnkit.__main__, turnkit_arena.cluster as c; c.WORKER_SECONDS = 5; sys.exit(turnkit.__main__.main())"
+    impatient = "import sys, turnkit.__main__, turnkit_arena.cluster.client as c; c.WORKER_SECONDS = 5; sys.exit(turnkit.__main__.main())"
     line = "tournament nim slow.py:f random --games 200 --clock 60+1 --db t.db --cluster"
     with contextlib.ExitStack() as running:
         start = starter(running)

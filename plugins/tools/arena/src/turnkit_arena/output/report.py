@@ -7,14 +7,14 @@ import jinja2
 
 from turnkit.drawing import Artist
 from turnkit.toolkit import printable
-from turnkit_arena import tables
-from turnkit_arena.replays import replays
+from turnkit_arena.output import tables
+from turnkit_arena.output.replays import replays
 from turnkit_arena.results import Results, Standing
 
 
 def page(results: Results, artist: Artist, label: str = "") -> str:
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("turnkit_arena", "."),
+        loader=jinja2.PackageLoader("turnkit_arena.output", "."),
         autoescape=True,
         trim_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,

@@ -1,0 +1,1 @@
+"""The forms in which results are shown: terminal tables, a CSV file and an HTML report."""
