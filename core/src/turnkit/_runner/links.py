@@ -26,7 +26,7 @@ def _start_host(kind: str, terms: Terms, stdin: Any, stdout: Any) -> "subprocess
     # Another thread may have borrowed the working directory.
     with LOADING, needing_the_machine(_STARTING):
         return system.start(
-            [sys.executable, "-P", "-m", "turnkit._runner.host", kind],
+            [sys.executable, "-P", "-m", "turnkit._runner.worker.main", kind],
             stdin=stdin,
             stdout=stdout,
             stderr=None if terms.is_attended else subprocess.DEVNULL,

@@ -27,9 +27,9 @@ from turnkit._loading.plugins import Plugins
 from turnkit._loading.specs import parse_spec
 from turnkit._runner.channel import Channel, check_rules
 from turnkit._runner.findings import Findings
-from turnkit._runner.inputs import Checker, Sighting
 from turnkit._runner.links import Link
 from turnkit._runner.machine import machine_error
+from turnkit._runner.observing.inputs import Checker, Sighting
 from turnkit._runner.pool import Pool
 from turnkit._runner.process import Process
 from turnkit._runner.protocol import Reply, Setup, Terms

@@ -12,7 +12,7 @@ import pytest
 
 import turnkit
 from support import ENGINE, ROOT, wait_for, write
-from turnkit._runner.tracing import strace
+from turnkit._runner.observing.tracing import strace
 from turnkit_external import pipes
 
 BOT = """

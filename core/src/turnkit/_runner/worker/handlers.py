@@ -38,16 +38,16 @@ from turnkit._loading.shared_random import have_drawn, keep_shared, restore_shar
 from turnkit._loading.specs import parse_spec
 from turnkit._rules.blame import cause_of, fault_of_game
 from turnkit._rules.walks import random_play
-from turnkit._runner import calling
 from turnkit._runner.channel import PASSED_ON
-from turnkit._runner.generators import Generators
 from turnkit._runner.machine import machine_error
 from turnkit._runner.memory_limit import MemoryLimit
-from turnkit._runner.observer import Observer
-from turnkit._runner.plugin_use import import_plugins, watch_plugins
+from turnkit._runner.observing.observer import Observer
+from turnkit._runner.observing.plugin_use import import_plugins, watch_plugins
 from turnkit._runner.protocol import Progress, Reply, Setup, Terms
-from turnkit._runner.stopping import StopListener
 from turnkit._runner.systems import system
+from turnkit._runner.worker import calling
+from turnkit._runner.worker.generators import Generators
+from turnkit._runner.worker.stopping import StopListener
 from turnkit._solve.services import GameServices
 
 LOADED_FILES = "TURNKIT_LOADED_FILES"

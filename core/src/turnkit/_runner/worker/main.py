@@ -17,9 +17,9 @@ from typing import Any, NoReturn
 from turnkit._base.observing import is_observing
 from turnkit._loading.files import FileFinder
 from turnkit._loading.quarantine import closed_streams
-from turnkit._runner.guest import LOADED_FILES, Guest
 from turnkit._runner.protocol import Reply, line
 from turnkit._runner.systems import system
+from turnkit._runner.worker.handlers import LOADED_FILES, Guest
 
 _CHUNK = 400
 

@@ -17,12 +17,12 @@ from typing import Any, NamedTuple
 
 from turnkit._base.observing import is_observing, tracers, unobserved
 from turnkit._loading import facts
-from turnkit._runner import tracing
+from turnkit._runner.observing import tracing
 
 MAX_SIGHTINGS = 20_000
 
 _STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
-_CORE = os.path.dirname(os.path.dirname(__file__)) + os.sep
+_CORE = os.path.dirname(os.path.dirname(os.path.dirname(__file__))) + os.sep
 _KERNEL_FOLDERS = ("/proc/", "/sys/", "/dev/")
 _IMPORT_SYSTEM = ("<frozen importlib._bootstrap_external>", "<frozen importlib._bootstrap>")
 _STARTS_A_PROGRAM = (

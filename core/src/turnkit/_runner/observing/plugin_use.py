@@ -5,7 +5,7 @@ import importlib
 
 from turnkit._loading.plugins import Plugins
 from turnkit._plugins.registry import Entry
-from turnkit._runner.observer import Observer, Sighting
+from turnkit._runner.observing.observer import Observer, Sighting
 from turnkit._runner.protocol import Setup
 
 REGISTERING = ("turnkit_games", "turnkit_puzzles", "turnkit_players")
