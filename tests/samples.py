@@ -17,6 +17,7 @@ from turnkit import (
     hookimpl,
     option,
 )
+from turnkit.toolkit import legal_play
 
 
 def win_for(winner, seats=2):
@@ -272,7 +273,8 @@ class Optimal(Player):
         solver = seat.solver()
 
         def choose(state):
-            answer = solver.best(state, seat.budget(self.positions))
+            with legal_play(seat.game, state):
+                answer = solver.best(state, seat.budget(self.positions))
             seat.note(value=answer.value, plies=answer.plies)
             return answer.move
 

@@ -262,3 +262,9 @@ def check_against_references(game, solver):
                 chosen[turn][node] = solver.best(node).move
     for choices in chosen.values():
         assert abs(by_strategies(game, choices) - truth).max() < 1e-7
+
+
+# Random text seldom looks like a spec or a move, so half of the texts are made of such pieces.
+_WORDS = ["nim", "optimal", "sticks", "positions", "depth", "seconds", "heaps", ".py", "inf", "nan"]
+_PIECES = [*_WORDS, "**", *':,=-/@^e.0129#()"\x00²٣ \n']
+typed_texts = st.text() | st.lists(st.sampled_from(_PIECES)).map("".join)

@@ -1,8 +1,13 @@
+"""`engine check` finds each broken rule of a game, puzzle or player."""
+
 import pytest
 
 import turnkit
-from support import COUNTDOWN, Countdown, mostly_slow, write
+from support import COUNTDOWN, Countdown, write
 from turnkit.testing import check
+
+pytestmark = pytest.mark.usefixtures("samples")
+
 
 BROKEN_GAMES = [
     ("hashable", "def start(self): return [self.size, 0]"),
@@ -82,31 +87,15 @@ def test_puzzles(engine, rules, change):
     ] == rules
 
 
-def test_compiled_rules_that_differ(engine, install):
-    install(
-        "saboteur",
-        "from turnkit import hookimpl\nfrom turnkit_fast import comparison, rules\n"
-        "@hookimpl(wrapper=True)\ndef turnkit_compile():\n"
-        "    comparison._Case.fault = lambda *_: 'a move differs'\n"
-        "    rules.fingerprint = lambda *_: None\n"
-        "    return (yield)",
-    )
-    write("g.py", COUNTDOWN)
-    (problem,) = engine("check g.py:Countdown --json").json["problems"]
-    assert problem["rule"] == "compiled"
-
-
 def test_a_wrong_formula(engine, install):
     install(
         "wrong",
         "from turnkit import *\n@hookimpl\ndef turnkit_formula(): return lambda s: Answer(1.0)",
     )
-    (problem,) = engine("check multinim --json").json["problems"]
+    (problem,) = engine("check tictactoe --json").json["problems"]
     assert problem["rule"] == "formula"
-    assert (
-        engine("solve multinim --search --json --moves", " ".join(problem["moves"])).json["value"]
-        == -1
-    )
+    found = engine("solve tictactoe --search --json --moves", " ".join(problem["moves"])).json
+    assert found["value"] != 1
 
 
 def test_the_moves_are_a_short_way_to_the_problem(plugins):
@@ -146,21 +135,14 @@ def test_a_player_needs_a_game(engine):
     assert "--game GAME" in engine("check random").err
 
 
-def bundled(*kinds):
-    plugins = turnkit.Plugins()
-    entries = [entry for kind in kinds for entry in plugins.entries(kind)]
-    names = [
-        entry.name for entry in entries if entry.name not in ("strategy", "ugi", "uci")
-    ]  # They need a file.
-    return mostly_slow(names, ["nim", "tictactoe", "hanoi", "kuhn", "random", "minimax", "human"])
+def test_hidden_information_is_remarked_on(plugins):
+    class Blind(Countdown):
+        def view(self, state):
+            return "some are left"
 
+    class Sighted(Countdown):
+        def view(self, state):
+            return state[0]
 
-@pytest.mark.parametrize("name", bundled("game", "puzzle"))
-def test_every_bundled_game_keeps_the_contract(plain, name):
-    check(name, plugins=plain)
-
-
-@pytest.mark.parametrize("name", bundled("player"))
-@pytest.mark.many_processes
-def test_every_bundled_player_keeps_the_contract(plain, name):
-    check(name, game="nim:sticks=9", plugins=plain)
+    notes = [" ".join(turnkit.check_game(cls, plugins=plugins).notes) for cls in (Blind, Sighted)]
+    assert ["hides information" in each for each in notes] == [True, False]

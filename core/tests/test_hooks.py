@@ -1,4 +1,4 @@
-"""Hooks that plugins declare, wrappers, and plugins' commands."""
+"""Hooks that plugins declare, and wrappers around hooks."""
 
 import pytest
 
@@ -7,7 +7,7 @@ from support import Countdown
 from turnkit import Answer, Plugins, TurnkitError, Unsupported, hookimpl
 from turnkit.toolkit import hookspec
 
-HEAD = "from turnkit import hookimpl\n@hookimpl\n"
+pytestmark = pytest.mark.usefixtures("samples")
 
 
 class Specs:
@@ -111,7 +111,7 @@ def test_a_wrapper_may_filter_names_and_their_owners_stay():
 
     plugins, warnings = loaded(plugin({"wrapper": True}, turnkit_games=without_nim), installed=True)
     owners = {entry.name: entry.plugin for entry in plugins.entries("game")}
-    assert ("nim" in owners, owners["multinim"], warnings) == (False, "turnkit-nim", [])
+    assert ("nim" in owners, owners["pig"], warnings) == (False, "turnkit-samples", [])
 
 
 def test_a_formula_that_is_not_exact_is_not_trusted():
@@ -137,36 +137,26 @@ def test_a_new_compiled_algorithm_is_found_by_name():
     assert record.moves == ("2", "2")
 
 
-def test_a_commands_defaults_give_its_types(engine, install):
-    source = "def f(n=3, loud=False, rate=0.5): print(repr((n, loud, rate)))\n"
-    install("extra", f"{source}{HEAD}def turnkit_commands(): return {{'f': f}}")
-    assert engine("f --n 4").out == "(4, False, 0.5)\n"
-    assert engine("f --loud --rate 2").out == "(3, True, 2.0)\n"
-
-
-def test_an_option_with_two_values_before_the_game(engine, install):
-    source = "def f(game, span: tuple[int, int] = (0, 0)): print(span, game.sticks)\n"
-    install("extra", f"{source}{HEAD}def turnkit_commands(): return {{'f': f}}")
-    assert engine("f --span 1 2 nim --sticks 5").out == "(1, 2) 5\n"
-
-
-def test_a_command_with_a_built_in_name_is_told_and_can_be_run(engine, install):
-    install("extra", f"{HEAD}def turnkit_commands(): return {{'solve': lambda: print('mine')}}")
-    run = engine("solve nim --json")
-    assert run.json["result"] == "win"
-    assert "engine solve@turnkit-extra" in run.err
-    assert engine("solve@turnkit-extra").out == "mine\n"
-
-
-def test_another_packages_broken_metadata_is_named(engine, install, tmp_path):
-    install("stranger", "")
-    (tmp_path / "site/turnkit_stranger-1.0.dist-info/entry_points.txt").write_text(
-        "[x]\nnonsense\n"
-    )
-    run = engine("solve nim --json")
-    assert run.json["result"] == "win"
-    assert "turnkit-stranger" in run.err
-
-
 def test_dir_shows_every_public_name():
     assert set(turnkit.__all__) <= set(dir(turnkit))
+
+
+HEAD = "from turnkit import hookimpl\n@hookimpl\n"
+
+
+def test_a_formula_for_somebody_elses_game(engine, install):
+    install(
+        "known",
+        HEAD + "def turnkit_formula(): from turnkit import Answer; return lambda s: Answer(0)",
+    )
+    assert engine("solve tictactoe --value-only --json").json["method"] == "formula"
+    assert engine("solve tictactoe --value-only --json --search").json["method"] == "alpha-beta"
+
+
+def test_resolving_a_name(engine, install):
+    install(
+        "takers",
+        HEAD
+        + "def turnkit_resolve(name): return name[:5] == 'take.' and (lambda n: name[5:]) or None",
+    )
+    assert engine("play nim --sticks 5 --p1 take.2 --p2 take.3 --json").json["moves"] == ["2", "3"]

@@ -1,8 +1,13 @@
+"""Options of games and players, from flags, specs and Python."""
+
 import attrs
 import pytest
 
 from support import COUNTDOWN, Countdown, write
 from turnkit import TurnkitError
+
+pytestmark = pytest.mark.usefixtures("samples")
+
 
 FANCY = (
     COUNTDOWN
@@ -85,8 +90,8 @@ def test_bad_values(engine, flags, message):
 
 
 def test_options_in_a_spec(plugins):
-    game = plugins.game("multinim:heaps=1,2,3,misere=yes")
-    assert (game.heaps, game.misere) == ((1, 2, 3), True)
+    game = plugins.game("g.py:Fancy:label=x,shape=1,2,3,json=yes")
+    assert (game.shape, game.json) == ((1, 2, 3), True)
     assert plugins.game("nim:max-take=1e3").max_take == 1000
 
 

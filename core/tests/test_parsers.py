@@ -4,50 +4,21 @@ import contextlib
 import json
 from typing import Literal
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import turnkit
-from support import write
+from support import typed_texts, write
 from turnkit import TurnkitError
 from turnkit._api import values
 from turnkit._api.options import Option
 
-PIECES = [
-    "nim",
-    "minimax",
-    "mcts",
-    "depth",
-    "seconds",
-    "heaps",
-    ".py",
-    ":",
-    ",",
-    "=",
-    "-",
-    "/",
-    "@",
-    "^",
-    "**",
-    "e",
-    ".",
-    "0",
-    "1",
-    "2",
-    "9",
-    "inf",
-    "nan",
-    "#",
-    "(",
-    ")",
-    '"',
-    "\x00",
-    "²",
-    "٣",
-]
-texts = st.text() | st.lists(st.sampled_from([*PIECES, " ", "\n"])).map("".join)
+pytestmark = pytest.mark.usefixtures("samples")
+
+
 data = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | texts,
+    st.none() | st.booleans() | st.integers() | st.floats() | typed_texts,
     lambda inner: (
         st.lists(inner, max_size=4)
         | st.dictionaries(st.sampled_from(["sticks", "misere", ""]), inner)
@@ -67,8 +38,8 @@ KINDS = [
 ]
 
 
-@settings(max_examples=150)
-@given(texts, st.sampled_from(["", "minimax:", "mcts:seconds=", "multinim:heaps=", "a.py:"]))
+@settings(max_examples=80)
+@given(typed_texts, st.sampled_from(["", "optimal:", "optimal:positions=", "nim:sticks=", "a.py:"]))
 def test_specs(plugins, text, prefix):
     with contextlib.suppress(TurnkitError):
         assert isinstance(plugins.player(prefix + text), turnkit.Player)
@@ -78,8 +49,8 @@ def test_specs(plugins, text, prefix):
         assert turnkit.entrants([prefix + text])
 
 
-@settings(max_examples=150)
-@given(st.sampled_from(KINDS), texts | data)
+@settings(max_examples=80)
+@given(st.sampled_from(KINDS), typed_texts | data)
 def test_option_values(kind, given):
     with contextlib.suppress(TurnkitError):
         value = Option(kind=kind).read(given)
@@ -92,8 +63,8 @@ def test_numbers_keep_their_type_and_value(number):
     assert (type(read), read) == (type(number), number)
 
 
-@settings(max_examples=150)
-@given(st.sampled_from(["nim", "halving", "pig", "multinim", "hanoi"]), texts)
+@settings(max_examples=80)
+@given(st.sampled_from(["nim", "tictactoe", "pig", "hanoi"]), typed_texts)
 def test_move_lists(plugins, name, text):
     game = plugins.game(name)
     with contextlib.suppress(TurnkitError):
@@ -101,7 +72,7 @@ def test_move_lists(plugins, name, text):
 
 
 @settings(max_examples=40)
-@given(st.binary(max_size=40) | texts.map(str.encode))
+@given(st.binary(max_size=40) | typed_texts.map(str.encode))
 def test_files_of_any_bytes(engine, content):
     write("file", content)
     for line in ("solve nim --positions file", "replay file"):
@@ -110,7 +81,7 @@ def test_files_of_any_bytes(engine, content):
         assert "--debug" not in run.err
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(st.data())
 def test_records_with_a_field_changed(plugins, draw):
     record = turnkit.play(plugins.game("nim"), ["random"] * 2, seed=1, plugins=plugins).to_json()

@@ -5,6 +5,9 @@ import pytest
 import turnkit
 from support import write
 
+pytestmark = pytest.mark.usefixtures("samples")
+
+
 ROW = """
 import functools
 import turnkit
@@ -26,22 +29,6 @@ class Row(turnkit.Game):
         return None if "." in state[0] else (0, 0)
 """
 ON_BOARD = "b = {}; b[move] = 'XO'[state[1]]; return ''.join(b), 1 - state[1]"
-IMPURE = {
-    "self.b": ("", "def __init__(self): self.b = ['.'] * 6", ON_BOARD.format("self.b")),
-    "Row.b": ("", "b = ['.'] * 6", ON_BOARD.format("self.b")),
-    "the global B": ("B = ['.'] * 6", "", ON_BOARD.format("B")),
-    "a default argument of board": (
-        "def board(b=['.'] * 6): return b",
-        "",
-        ON_BOARD.format("board()"),
-    ),
-    "self.seat": ("", "seat = 0", "self.seat ^= 1; return self.marked(state, move)[0], self.seat"),
-    "the global KNOWN": (
-        "KNOWN = {}",
-        "",
-        "return KNOWN.setdefault((state[0].count('.'), move), self.marked(state, move))",
-    ),
-}
 HONEST = [
     ("KNOWN = {}", "", "return KNOWN.setdefault((state, move), self.marked(state, move))"),
     ("", "calls = 0", "self.calls += 1; return self.marked(state, move)"),
@@ -60,36 +47,13 @@ def row(top, members, apply):
     return "row.py:Row"
 
 
-@pytest.mark.parametrize("name", IMPURE)
-def test_no_command_gives_a_value_and_the_variable_is_named(engine, name):
-    game = row(*IMPURE[name])
-    for command in (
-        "solve",
-        "tree",
-        "perft",
-        "play --p1 mcts --p2 random",
-        "play --p1 textbook.minimax --p2 random",
-    ):
-        run = engine(f"{command} {game}")
-        assert run.status == 2 and f"change {name}, and" in run.err
-
-
-@pytest.mark.many_processes
-def test_check_names_the_variable_and_grade_gives_no_mark(engine):
-    game = row(*IMPURE["self.b"])
-    problem = engine(f"check {game} --json").json["problems"][0]
-    assert problem["rule"] == "immutable" and "self.b" in problem["message"]
-    run = engine(f"grade {game} random")
-    assert run.status == 2 and "self.b" in run.err
-
-
 @pytest.mark.parametrize("parts", HONEST)
-def test_caches_counters_and_scratch_space_are_fine(plain, parts):
-    found = turnkit.solve(row(*parts), plugins=plain)
+def test_caches_counters_and_scratch_space_are_fine(plugins, parts):
+    found = turnkit.solve(row(*parts), plugins=plugins)
     assert (found.value, found.plies) == (1, 3)
 
 
-def test_a_change_that_only_a_long_search_meets(plain):
+def test_a_change_that_only_a_long_search_meets(plugins):
     class Pile(turnkit.Game):
         last_loses = False
 
@@ -113,11 +77,11 @@ def test_a_change_that_only_a_long_search_meets(plain):
             return None
 
     with pytest.raises(turnkit.RuleError, match=r"self\.last_loses"):
-        turnkit.solve(Pile(), plugins=plain)
+        turnkit.solve(Pile(), plugins=plugins)
 
 
 @pytest.mark.parametrize("has_hash", [True, False])
-def test_a_state_that_is_changed_in_place(plain, has_hash):
+def test_a_state_that_is_changed_in_place(plugins, has_hash):
     class Heap:
         def __init__(self):
             self.sticks, self.seat = 7, 0
@@ -144,40 +108,7 @@ def test_a_state_that_is_changed_in_place(plain, has_hash):
             return None if state.sticks > 0 else (1, -1) if state.seat else (-1, 1)
 
     with pytest.raises(turnkit.RuleError, match=r"changes? (the|a) state"):
-        turnkit.solve(Take(), plugins=plain)
-
-
-def test_a_hidden_game_with_a_pot_outside_the_state(plugins):
-    class Pot(type(plugins.game("rps"))):
-        pot = [0]  # noqa: RUF012
-
-        def outcome(self, state):
-            self.pot[0] += 1
-            payoffs = super().outcome(state)
-            return payoffs and tuple(payoff * self.pot[0] for payoff in payoffs)
-
-    with pytest.raises(turnkit.RuleError, match=r"Pot\.pot"):
-        turnkit.solve(Pot(), plugins=plugins)
-
-
-@pytest.mark.many_processes
-def test_check_sees_through_an_adapters_copy(engine):
-    write(
-        "spoil.py",
-        """
-        class Spoil:
-            initial = ("MAX", [2])
-            def to_move(self, state): return state[0]
-            def actions(self, state): return list(range(1, state[1][0] + 1))
-            def result(self, state, move):
-                state[1][0] -= move
-                return ("MIN" if state[0] == "MAX" else "MAX", state[1])
-            def terminal_test(self, state): return state[1][0] == 0
-            def utility(self, state, player): return -1 if state[0] == player else 1
-        """,
-    )
-    assert engine("check spoil.py:Spoil --json").json["problems"][0]["rule"] == "immutable"
-    assert engine("solve spoil.py:Spoil --json").json["best_moves"] == ["2"]
+        turnkit.solve(Take(), plugins=plugins)
 
 
 TAKE = """

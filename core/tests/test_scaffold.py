@@ -1,3 +1,5 @@
+"""`engine new` writes a project that works as it stands."""
+
 import subprocess
 import sys
 from pathlib import Path
@@ -5,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from support import write
+
+pytestmark = pytest.mark.usefixtures("samples")
 
 
 @pytest.mark.parametrize("kind", ["game", "hidden", "player", "puzzle"])

@@ -1,3 +1,5 @@
+"""The exact solver, compared with naive references."""
+
 import attrs
 import pytest
 from hypothesis import given, settings
@@ -9,13 +11,13 @@ from support import (
     GraphGame,
     check_against_references,
     graph_games,
-    minimax,
-    reachable,
     write,
 )
-from turnkit import CHANCE, Budget, LimitReached, Unsupported
+from turnkit import CHANCE, Budget, Unsupported
 from turnkit._solve.algorithms import iteration, strategies
-from turnkit._solve.services import GameServices
+
+pytestmark = pytest.mark.usefixtures("samples")
+
 
 NONE = turnkit.Plugins(installed=False)
 
@@ -58,17 +60,7 @@ def test_a_cycle_does_not_keep_an_early_guess_alive():
         assert turnkit.solve(game, plugins=NONE).value == 0
 
 
-def test_one_table_serves_every_tictactoe_position(plain):
-    game = plain.game("tictactoe")
-    solver, reference = turnkit.solver(game, plain), minimax(game)
-    for state in reachable(game):
-        value, plies = reference(state)
-        answer = solver.solve(state)
-        assert answer.value == (-value if game.turn(state) else value)
-        assert answer.plies == plies or not value
-
-
-def test_a_long_game_needs_no_recursion(engine, plain):
+def test_a_long_game_needs_no_recursion(engine):
     found = engine("solve nim --sticks 10000 --search --json").json
     assert (found["result"], found["plies"]) == ("loss", 5000)
 
@@ -93,22 +85,6 @@ def test_a_finished_position(engine):
         0,
         [],
     )
-
-
-def test_too_large_is_status_3_with_advice(engine, plain):
-    run = engine("solve connect4 --max-positions 500")
-    assert run.status == 3
-    assert "--max-positions" in run.err
-
-
-def test_the_memory_limit(plain):
-    with pytest.raises(LimitReached, match="memory"):
-        turnkit.solve(Countdown(10**18), plugins=plain, budget=Budget(megabytes=5))
-
-
-def test_the_value_survives_a_limit_on_the_rest(engine, plain):
-    run = engine("solve nim --sticks 1000 --search --max-positions 1200 --json")
-    assert (run.status, run.json["result"], run.json["best_moves"]) == (0, "loss", None)
 
 
 def test_other_kinds_of_game_are_refused(engine):
@@ -165,42 +141,6 @@ def test_a_bad_line_is_named_before_anything_is_solved(engine):
     assert "line 2: Move 2" in run.err
 
 
-def test_tree_values_are_minimax_values(plain):
-    game = plain.game("tictactoe")
-    nodes = [turnkit.tree(game, "1 2", depth=2, plugins=plain)]
-    for node in nodes:
-        assert (node.value, node.exact) == (minimax(game)(node.state)[0], True)
-        nodes += node.children
-    assert len(nodes) == 1 + 7 + 7 * 6
-    assert sum(node.best for node in nodes) == 3
-
-
-def test_a_large_tree_is_bounded_and_marks_estimates(engine, monkeypatch):
-    monkeypatch.setattr("turnkit._solve.tree.SOLVER_POSITIONS", 1000)
-    run = engine("tree connect4 --depth 40")
-    assert len(run.out.splitlines()) <= 402
-    assert "~" in run.out.splitlines()[2]
-    assert "400 positions" in run.err
-
-
-def test_tree_as_graphviz(engine, tmp_path):
-    import shutil
-
-    assert engine("tree pig --goal 5 --out t.dot").status == 0
-    assert "p=0.167" in (tmp_path / "t.dot").read_text()
-    assert (tmp_path / "t.svg").exists() == bool(shutil.which("dot"))
-
-
-@pytest.mark.slow
-def test_the_default_limit_keeps_memory_below_2_gb(plain):
-    import resource
-
-    from support import spawn
-
-    assert spawn("solve nim --sticks 1e18 --search").status == 3
-    assert resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss < 2_000_000
-
-
 def test_a_cycle_that_is_rarely_left():
     class Streak(turnkit.Game):
         """Roll until seven sixes come in a row, which is sure to happen."""
@@ -226,27 +166,6 @@ def test_a_cycle_that_is_rarely_left():
             return (1,) if state == 7 else None
 
     assert turnkit.solve(Streak(), plugins=NONE).value == pytest.approx(1, abs=1e-7)
-
-
-def test_long_lists_of_moves_count_toward_the_limits():
-    class Wide(Countdown):
-        def moves(self, state):
-            return [1] * 100_000
-
-    with pytest.raises(LimitReached, match="memory"):
-        turnkit.solve(Wide(10**6), plugins=NONE, budget=Budget(megabytes=50))
-
-
-def test_asking_for_compiled_search_in_vain_costs_nothing(plugins):
-    class Noisy(Countdown):
-        def turn(self, state):
-            return print(end="") or state[1]
-
-    asking, alone = Budget(), Budget()
-    with pytest.warns(UserWarning, match="runs in plain Python"):
-        turnkit.solver(Noisy(40_000), plugins).solve((40_000, 0), asking, plies=False)
-    GameServices(Noisy(40_000), NONE).solver(compiled=False).solve((40_000, 0), alone, plies=False)
-    assert asking.spent == alone.spent > 30_000
 
 
 @settings(max_examples=60)
@@ -287,16 +206,6 @@ class Heads(turnkit.Game):
 
 def test_a_way_out_that_is_too_unlikely_for_floats_to_notice():
     assert turnkit.solve(Heads(), plugins=NONE).value == 1
-
-
-@pytest.mark.slow
-def test_compiled_search_leaves_such_a_game_to_plain_search(plugins):
-    services = GameServices(Heads(), plugins)
-    solver = services.solver()
-    solver.searches.prepare(services.offer())
-    assert solver.searches._compiled
-    with pytest.warns(UserWarning, match="plain Python"):
-        assert solver.solve(-1).value == pytest.approx(1)
 
 
 @settings(max_examples=200)

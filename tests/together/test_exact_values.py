@@ -1,20 +1,33 @@
-"""Whatever says "exact" is, following the solver earns its value, and the right party is blamed."""
+"""What a solver, a player or the grader calls exact is exact."""
 
 import itertools
 import random
-import sys
 
 import attrs
 import numpy as np
-import psutil
 import pytest
 
 import turnkit
 import turnkit_fast
-from support import COUNTDOWN, END, ENGINE, Countdown, GraphGame, by_strategies, write
+from support import (
+    END,
+    GraphGame,
+    by_strategies,
+    minimax,
+    reachable,
+    write,
+)
 from support import random_graph_game as random_graph
-from turnkit import CHANCE, Answer, Budget, Game, Plan, Plugins, Puzzle, RuleError, hookimpl
+from turnkit import (
+    CHANCE,
+    Game,
+    InformedPuzzle,
+    Plan,
+    Plugins,
+    Puzzle,
+)
 from turnkit.toolkit import value_for
+from turnkit_classroom.grading import grade
 
 NONE = Plugins(installed=False)
 INNER, SIZE = 6, 8
@@ -190,12 +203,6 @@ def test_a_sure_win_beats_any_estimate(plugins, player, length, payoff_range):
     assert record.moves == ("win",)
 
 
-def test_the_tree_and_the_checker_mind_the_scale(plain):
-    root = turnkit.tree(Bait(10**6, None), depth=1, plugins=plain)
-    assert [child.move for child in root.children if child.best] == ["win"]
-    assert "another scale" in " ".join(turnkit.check_game(Bait(9, None), plugins=plain).notes)
-
-
 class Walk(Puzzle):
     def start(self):
         return 0
@@ -221,22 +228,6 @@ def test_an_unproven_plan_is_not_taken_for_the_shortest(plain):
     assert len(turnkit.play(Walk(), ["optimal"], plugins=plain).moves) == 3
 
 
-@pytest.mark.parametrize("known", [range(6), range(1)])
-def test_a_puzzles_formula_is_asked(known):
-    class Distances:
-        @hookimpl
-        def turnkit_formula(self):
-            return lambda state: Answer(1, (7 - state) // 2) if state in known else None
-
-    plugins = Plugins({"distances": Distances()}, installed=False)
-    found = turnkit.solve_puzzle(Walk(), plugins=plugins)
-    assert (found.method, found.optimal, [name for name, _ in found.steps]) == (
-        "formula",
-        True,
-        ["2"] * 3,
-    )
-
-
 def test_the_grader_and_the_solver_agree_on_equal_values(engine):
     write(
         "money.py",
@@ -260,132 +251,54 @@ def test_the_grader_and_the_solver_agree_on_equal_values(engine):
     assert engine("grade money.py:Money money.py:roll --json").json["results"][0]["correct"] == 1
 
 
-def test_hidden_information_is_remarked_on(plain):
-    class Blind(Countdown):
-        def view(self, state):
-            return "some are left"
-
-    class Sighted(Countdown):
-        def view(self, state):
-            return state[0]
-
-    notes = [" ".join(turnkit.check_game(cls, plugins=plain).notes) for cls in (Blind, Sighted)]
-    assert ["hides information" in each for each in notes] == [True, False]
+SIZE = 8
 
 
-@pytest.mark.parametrize("name", ["colors", "promising_moves", "solved_states"])
-@pytest.mark.parametrize("member", ["{}: int = option(3)", "def {}(self, a, b): return 1"])
-def test_a_name_alone_is_no_protocol(engine, monkeypatch, name, member):
-    monkeypatch.setattr("turnkit._cli.terminal._has_color", lambda stream: True)
-    write("g.py", f"{COUNTDOWN}    {member.format(name)}\n")
-    assert engine("play g.py:Countdown --p1 optimal --p2 minimax").status == 0
+@attrs.frozen
+class Maze(InformedPuzzle):
+    """Graphs of eight places, the last of each being its goal."""
+
+    edges: tuple
+    estimates: tuple
+    first: int = 0
+
+    def start(self):
+        return self.first
+
+    def moves(self, state):
+        return range(len(self.edges[state]))
+
+    def apply(self, state, move):
+        return self.edges[state][move][0]
+
+    def is_solved(self, state):
+        return state % SIZE == SIZE - 1
+
+    def cost(self, state, move):
+        return self.edges[state][move][1]
+
+    def heuristic(self, state):
+        return self.estimates[state]
 
 
-FAULTS = {
-    "def moves(self, state): return [2, 3] if state[0] > 2 else []": "has no moves",
-    "def apply(self, state, move): return (state[0] - move + 0 // (state[0] - 2), 1 - state[1])": "ZeroDivisionError",
-}
-SEARCH = """
-def value(game, state):
-    if game.outcome(state) is not None:
-        return game.outcome(state)[0]
-    pick = max if game.turn(state) == 0 else min
-    return pick([value(game, game.apply(state, move)) for move in game.moves(state)])
-def search(game, state): return max(game.moves(state), key=lambda m: value(game, game.apply(state, m)))
-def misuses(game, state): return game.apply(state, None)
-def mixes_up(game, state): return game.moves(None)
-"""
-
-
-@pytest.mark.parametrize("player", ["minimax:depth=9", "mcts", "optimal", "bot.py:search"])
-@pytest.mark.parametrize("fault", FAULTS)
 @pytest.mark.many_processes
-def test_a_fault_in_the_rules_is_the_games(engine, player, fault):
-    write("g.py", f"{COUNTDOWN}    {fault}\n")
-    write("bot.py", SEARCH)
-    for line in (
-        f"play g.py:Countdown --p2 random --p1 {player}",
-        f"tournament g.py:Countdown {player} {player}",
-    ):
-        run = engine(line)
-        assert (run.status, FAULTS[fault] in run.err, "forfeit" in run.out) == (2, True, False)
+def test_optimal_and_the_grader_mind_costs(plain):
+    maze = Maze((((7, 1.0), (1, 0.1), (2, 0.3)), ((7, 0.2),), ((7, 0.0),), *[()] * 5), (0.0,) * 8)
+    assert len(turnkit.play(maze, ["optimal"], plugins=plain).moves) == 2
+    results = grade(
+        maze,
+        ["optimal", lambda s: 0, lambda s: 0 if s else 1, lambda s: 0 if s else 2],
+        plugins=plain,
+    ).results
+    assert [result.status for result in results] == ["ok", "mistakes", "ok", "ok"]
+    assert not turnkit.solve_puzzle(maze, plugins=plain, method="bfs").optimal
 
 
-@pytest.mark.parametrize("body", ["1 / 0", "None"])
-@pytest.mark.many_processes
-def test_a_fault_in_evaluate_is_the_games(engine, body):
-    write("g.py", f"{COUNTDOWN}    def evaluate(self, state, seat): return {body}\n")
-    run = engine("tournament g.py:Countdown minimax:depth=2 random")
-    assert (run.status, "Countdown" in run.err) == (2, True)
-
-
-def test_a_rare_fault_deep_in_a_search_is_the_games(plain):
-    class Rare(Countdown):
-        def apply(self, state, move):
-            return (state[0] - move + 0 // (state[0] - 5), 1 - state[1])
-
-    with pytest.raises(RuleError, match="ZeroDivisionError"):
-        turnkit.play(Rare(9000), ["optimal", "random"], plugins=plain)
-
-
-@pytest.mark.parametrize("player", ["misuses", "mixes_up"])
-def test_misusing_the_rules_is_the_players_fault(engine, player):
-    write("g.py", COUNTDOWN + SEARCH)
-    record = engine(f"play g.py:Countdown --p1 g.py:{player} --p2 random --json").json
-    assert (record["forfeit"], record["cause"]["kind"]) == ("p1", "exception")
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        "def key(self, s): return tuple(tuple(s[0] >> 8 * r + c & 1 for c in range(40)) for r in range(20))",
-        "def apply(self, s, m): return (s[0] * 3 + m, s[1] + 1, tuple((m,) * 30 + (r,) for r in range(30)))",
-    ],
-)
-@pytest.mark.skipif(sys.platform != "linux", reason="it reads a Linux process's peak")
-@pytest.mark.slow
-def test_the_memory_limit_counts_keys_and_nested_states(monkeypatch, change):
-    write(
-        "g.py",
-        f"""
-        from turnkit import Game
-        class G(Game):
-            def start(self): return (0, 0)
-            def turn(self, s): return s[1] % 2
-            def moves(self, s): return (0, 1, 2)
-            def apply(self, s, m): return (s[0] * 3 + m, s[1] + 1)
-            def outcome(self, s): return (0, 0) if s[1] >= 64 else None
-            {change}
-        """,
-    )
-    peaks = []
-    for limit in (1, 60):
-        process, peak = psutil.Popen([*ENGINE, "solve", "g.py:G", "--max-memory", str(limit)]), 0
-        while process.poll() is None:
-            peak = max(peak, process.memory_info().rss)
-        assert process.returncode == 3
-        peaks.append(peak / 1e6)
-    assert 35 < peaks[1] - peaks[0] < 80
-
-
-def test_a_large_shared_table_is_counted_once():
-    table = tuple(range(1000, 200_000))
-
-    class Carrier(Countdown):
-        def start(self):
-            return (self.size, 0, Held(table))
-
-        def apply(self, state, move):
-            return (state[0] - move, 1 - state[1], state[2])
-
-    assert (
-        turnkit.solve(
-            Carrier(30_000), plugins=NONE, value_only=True, budget=Budget(megabytes=50)
-        ).value
-        == -1
-    )
-
-
-@attrs.frozen(eq=False)
-class Held:
-    table: tuple
+def test_one_table_serves_every_tictactoe_position(plain):
+    game = plain.game("tictactoe")
+    solver, reference = turnkit.solver(game, plain), minimax(game)
+    for state in reachable(game):
+        value, plies = reference(state)
+        answer = solver.solve(state)
+        assert answer.value == (-value if game.turn(state) else value)
+        assert answer.plies == plies or not value

@@ -8,7 +8,9 @@ import attrs
 import pytest
 
 import turnkit
-from support import marks, spawn, write
+from support import spawn, write
+
+pytestmark = pytest.mark.usefixtures("samples")
 
 
 def offering(*moves, base=turnkit.Puzzle):
@@ -86,25 +88,6 @@ def test_a_name_in_another_order_is_the_same_move_and_an_anagram_is_not():
     many = frozenset("abcdefghijkl")
     text = "frozenset({" + "_".join(map(repr, "lkajbicdhegf")) + "})"
     assert offering(many).parse_move(0, text) == many
-
-
-@pytest.mark.slow
-def test_sets_as_actions_play_grade_and_replay(engine):
-    write(
-        "ferry.py",
-        """
-        class Ferry:
-            initial = frozenset("abcd")
-            def actions(self, state): return [set("abcd")]
-            def result(self, state, action): return state - action
-            def goal_test(self, state): return not state
-        def one_move(state): return set("abcd")
-        """,
-    )
-    assert engine("play ferry.py --p1 ferry.py --save m.json --json").json["winner"] == "p1"
-    assert marks(engine, "ferry.py:Ferry ferry.py:one_move")[1]["mark"] == 100
-    other = os.environ | {"PYTHONHASHSEED": "7"}
-    assert spawn("replay m.json --game ferry.py:Ferry", env=other).status == 0
 
 
 @pytest.mark.slow

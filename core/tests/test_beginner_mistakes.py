@@ -1,8 +1,13 @@
-"""The usual slips either work, or are told the right way."""
+"""A newcomer's usual mistakes either work, or get a pointer to the right way."""
+
+import json
 
 import pytest
 
-from support import write
+from support import COUNTDOWN, write
+
+pytestmark = pytest.mark.usefixtures("samples")
+
 
 GAME = """
 import turnkit
@@ -14,11 +19,6 @@ class Take(turnkit.Game):
     def apply(self, state, move): return (state[0] - 1, 1 - state[1])
     def outcome(self, state): return None if state[0] else (1, -1)
 """
-
-
-def test_help_as_a_command(engine):
-    assert engine("help") == engine("--help")
-    assert engine("help solve") == engine("solve --help")
 
 
 def test_a_missing_suffix_is_named(engine):
@@ -53,7 +53,7 @@ def test_several_candidates_are_named(engine, plugins):
     "command",
     [
         "solve",
-        "play --p1 random --p2 mcts",
+        "play --p1 random --p2 random",
         pytest.param("check", marks=pytest.mark.many_processes),
     ],
 )
@@ -69,3 +69,41 @@ def test_a_sample_match_shows_moves_by_name(engine):
     write("game.py", GAME.replace(".Game", ".HiddenGame") + named)
     out = engine("check game.py").out
     assert "plays one" in out and "plays 1" not in out
+
+
+DIE = """
+from turnkit import *
+class Die(Game):
+    def start(self): return (0, CHANCE)
+    def turn(self, state): return state[1]
+    def chances(self, state): return [(1, 0.5), (2, 0.5 if state[0] < DEEP else 0.25)]
+    def moves(self, state): return [1]
+    def apply(self, state, move): return (state[0] + move, 0 if state[1] else CHANCE)
+    def outcome(self, state): return (1, -1) if state[0] > DEEP + 5 else None
+"""
+
+
+def test_a_plugin_that_lost_its_hook(engine, install):
+    install("pebbles", COUNTDOWN)
+    assert "function turnkit_games" in engine("solve pebbles").err
+
+
+@pytest.mark.parametrize("depth", [3, 60_000])
+def test_probabilities_that_dont_sum_to_one_are_not_solved(engine, depth):
+    write("die.py", f"DEEP = {depth}{DIE}")
+    run = engine("solve die.py:Die --value-only")
+    assert run.status == 2 and "sum to 0.75" in run.err
+
+
+def test_observe_in_a_game_that_hides_nothing(engine):
+    write("g.py", COUNTDOWN + "    def observe(self, state, seat): return state[0]\n")
+    assert "only in a subclass of HiddenGame" in engine("check g.py:Countdown").out
+
+
+def test_a_notebooks_lines_are_counted_in_their_cell(engine):
+    cells = ["x = 1\ny = 2", "%%time\nz = (", "x = 0\ndef f(n):\n    return n // x"]
+    notebook = {"cells": [{"cell_type": "code", "source": cell} for cell in cells]}
+    write("hw.ipynb", json.dumps(notebook))
+    run = engine("play nim --p1 hw.ipynb:f --p2 random")
+    assert run.err.count("line") == 1 and "code cell 2, line 2 was skipped" in run.err
+    assert "(hw.ipynb, code cell 3, line 3)" in run.out

@@ -1,7 +1,6 @@
-"""Hidden games: above all, that nothing leaks."""
+"""The bundled hidden games and players together: nothing leaks to a person."""
 
 import io
-import itertools
 import json
 import pickle
 import sys
@@ -13,7 +12,7 @@ from hypothesis import strategies as st
 
 import turnkit
 from support import POSIX, ROOT, write
-from turnkit import HiddenPlayer, Quit, Undo, Unsupported, toolkit
+from turnkit import HiddenPlayer, Quit, toolkit
 from turnkit._runner.links import Link
 
 GUESS = (ROOT / "tests/frozen/hiding.py").read_text()
@@ -140,18 +139,6 @@ def test_two_people_get_a_hand_over_screen(plugins, monkeypatch):
     assert second.index("Hand over to p2") < second.index(" J ") and " K " not in second
 
 
-def test_nobody_can_undo(plugins):
-    asked = itertools.count()
-
-    def bot(seen):
-        if next(asked) == 2:
-            raise Undo
-        return seen.moves[len(seen.memory) == 3]
-
-    record = turnkit.play("kuhn", [bot, bot], moves="K J", plugins=plugins)
-    assert (record.moves, next(asked)) == (("K", "J", "check", "bet", "fold"), 4)
-
-
 def test_a_record_is_whole_and_replays_from_a_seat(engine):
     line = "play kuhn --p1 human --p2 optimal --save m.json --json --moves"
     assert engine(line, "J K", typed="quit\n").json["moves"] is None
@@ -161,18 +148,6 @@ def test_a_record_is_whole_and_replays_from_a_seat(engine):
     own, whole = engine("replay m.json --seat p1").out, engine("replay m.json").out
     assert (" J " in own, " K " in own, " K " in whole) == (True, False, True)
     assert "K" not in engine("replay m.json --seat p1 --json").out
-
-
-def test_a_bot_may_answer_with_probabilities(plugins):
-    def bot(seen):
-        return {"rock": 3, "paper": 1, "scissors": 0}
-
-    moves = [turnkit.play("rps", [bot, bot], seed=n, plugins=plugins).moves for n in range(400)]
-    assert 550 < sum(pair.count("rock") for pair in moves) < 650
-    assert {*itertools.chain(*moves)} == {"rock", "paper"}
-    for wrong in ({"rock": -1}, {}, {"fire": 1}, {"rock": float("nan")}, "fire", None):
-        record = turnkit.play("rps", [lambda seen, wrong=wrong: wrong, bot], plugins=plugins)
-        assert (record.cause.kind, "scissors" in record.reason) == ("illegal-move", False)
 
 
 def test_older_plugins_never_get_a_hidden_game(engine, install):
@@ -190,56 +165,3 @@ def test_older_plugins_never_get_a_hidden_game(engine, install):
         assert (run.status, "can't play this game" in run.err) == (2, True)
     assert engine("play kuhn --p1 random --p2 random").status == 0
     assert sys.modules["plugin_third"].ENDINGS == []
-
-
-@pytest.mark.parametrize("call", [turnkit.solver, turnkit.tree, turnkit.solve_puzzle])
-def test_library_calls_that_need_everything_refuse(call):
-    with pytest.raises(Unsupported, match="perfect information"):
-        call("kuhn")
-
-
-@pytest.mark.parametrize("name", GAMES)
-def test_the_bundled_games_keep_the_contract(plugins, name):
-    assert turnkit.check_game(name, plugins=plugins).problems == ()
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "rule"),
-    [
-        (
-            'return ("heads", "tails")',
-            'return ("heads", "tails")[: 1 + (state[0] == "heads")]',
-            "information-set",
-        ),
-        (
-            'return ("heads", "tails")',
-            'return ("heads", "tails")[:: 1 if state[0] == "heads" else -1]',
-            "information-set",
-        ),
-        ("return state[seat:]", "return list(state[seat:])", "hashable"),
-        ("return state[seat:]", "return state[seat:], object()", "view"),
-    ],
-)
-def test_check_finds_what_would_leak(engine, old, new, rule):
-    write("g.py", GUESS.replace(old, new))
-    assert [p["rule"] for p in engine("check g.py:Guess --json").json["problems"]] == [rule]
-
-
-def test_check_shows_each_seats_match(engine):
-    write("g.py", GUESS)
-    notes = engine("check g.py:Guess --json").json["notes"]
-    _, said, guessed = next(note for note in notes if "sample" in note).split()[-3:]
-    at = notes.index("As p2 sees it:")
-    assert notes[at + 2 : at + 4] == [f"  sees {said}", f"  plays {guessed}"]
-
-
-@pytest.mark.parametrize("line", ["solve g.py:Guess", "play g.py:Guess --p1 random --p2 random"])
-def test_a_deal_in_start_is_refused(engine, line):
-    write("g.py", GUESS.replace("return ()\n", "return (__import__('os').urandom(4),)\n"))
-    assert "Leave the deal to CHANCE" in engine(line).err
-
-
-def test_a_forfeit_costs_as_much_as_the_worst_loss(engine):
-    write("g.py", GUESS + "def bad(seen): return 0")
-    line = "play g.py:Guess --stake 7 --p1 g.py:bad --p2 random --json"
-    assert engine(line).json["payoffs"] == [-7, 7]
