@@ -35,6 +35,8 @@ class Code:
         if isinstance(node, ast.Lambda):
             self.body = [ast.copy_location(ast.Return(node.body), node.body)]
         self.is_ours = function.__code__.co_filename.startswith(_OURS)
+        if self.is_ours and isinstance(node, ast.FunctionDef) and ast.get_docstring(node):
+            self.body = node.body[1:]  # The library's docstrings must cost a game no work.
         self.parameters = [e.arg for e in ast.iter_child_nodes(node.args) if isinstance(e, ast.arg)]
         own = [each for statement in self.body for each in _in_scope(statement)]
         everything = [each for statement in self.body for each in ast.walk(statement)]
