@@ -11,7 +11,7 @@ from turnkit._api.moves import checked_chances, legal_move, split_moves, stuck
 from turnkit._api.options import Option, options_class, options_of
 from turnkit._api.player import UsesFiles
 from turnkit._base.html import html_table
-from turnkit._base.observing import observed_command, unobserved
+from turnkit._base.observing import last_words, observed_command, unobserved
 from turnkit._base.text import command_line, in_words, jsonable, printable
 from turnkit._base.writing import write_whole
 from turnkit._loading.reading import read_text
@@ -49,6 +49,7 @@ __all__ = [
     "implements",
     "in_words",
     "jsonable",
+    "last_words",
     "legal_move",
     "legal_play",
     "observed_command",
