@@ -52,7 +52,9 @@ def test_a_budget_ends_the_translation(plugins, empty_cache):
             raise LimitReached("The time is up.")
 
     with pytest.raises(LimitReached):
-        turnkit_fast.turnkit_compile(game).tabulate(game.start(), Budget(progress=progress))
+        turnkit_fast.turnkit_compile(game).algorithm("tabulate")(
+            game.start(), Budget(progress=progress)
+        )
 
 
 def test_a_budget_ends_llvm_and_leaves_no_process(plugins, monkeypatch, empty_cache):
@@ -65,7 +67,9 @@ def test_a_budget_ends_llvm_and_leaves_no_process(plugins, monkeypatch, empty_ca
             raise LimitReached("The time is up.")
 
     with pytest.raises(LimitReached):
-        turnkit_fast.turnkit_compile(game).tabulate(game.start(), Budget(progress=progress))
+        turnkit_fast.turnkit_compile(game).algorithm("tabulate")(
+            game.start(), Budget(progress=progress)
+        )
     assert not any(process.is_running() for process in started)
 
 
@@ -88,7 +92,7 @@ def test_if_llvm_dies_the_game_runs_plain(plugins, monkeypatch, empty_cache):
 )
 def test_a_vast_constant_that_is_never_needed_is_never_computed(score):
     game = scored_by(score)
-    assert turnkit_fast.turnkit_compile(game).tabulate(game.start(), Budget())[0] == 2
+    assert turnkit_fast.turnkit_compile(game).algorithm("tabulate")(game.start(), Budget())[0] == 2
 
 
 @pytest.mark.slow
