@@ -60,11 +60,11 @@ def sources(pattern):
 
 
 @pytest.mark.parametrize("hook", HOOKS)
-def test_each_hook_has_docs_a_user_and_a_frozen_test(hook):
+def test_each_hook_has_docs_a_user_and_a_third_party_test(hook):
     assert getattr(turnkit._api.hookspecs, hook).__doc__
     assert f"`{hook}(" in sources("docs/reference.md")
     assert f"def {hook}(" in sources("plugins/*/*/src/*/__init__.py")
-    assert f"def {hook}(" in sources("tests/frozen/*.py")
+    assert f"def {hook}(" in sources("tests/third_party/*.py")
 
 
 def test_each_public_name_is_in_the_reference():

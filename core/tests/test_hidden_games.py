@@ -12,7 +12,7 @@ from turnkit.toolkit import in_words
 pytestmark = pytest.mark.usefixtures("samples")
 
 
-GUESS = (ROOT / "tests/frozen/hiding.py").read_text()
+GUESS = (ROOT / "tests/third_party/guess.py").read_text()
 
 
 def test_nobody_can_undo(plugins):

@@ -15,7 +15,7 @@ from support import POSIX, ROOT, write
 from turnkit import HiddenPlayer, Quit, toolkit
 from turnkit._runner.links import Link
 
-GUESS = (ROOT / "tests/frozen/hiding.py").read_text()
+GUESS = (ROOT / "tests/third_party/guess.py").read_text()
 GAMES = ["kuhn", "leduc", "liars_dice:sides=3", "goofspiel:cards=4", "rps"]
 
 
@@ -151,7 +151,7 @@ def test_a_record_is_whole_and_replays_from_a_seat(engine):
 
 
 def test_older_plugins_never_get_a_hidden_game(engine, install):
-    install("third", (ROOT / "tests/frozen/third_party.py").read_text())
+    install("third", (ROOT / "tests/third_party/coins.py").read_text())
     for line in [
         "width kuhn",
         "tree kuhn",

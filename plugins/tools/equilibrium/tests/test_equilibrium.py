@@ -18,7 +18,7 @@ import turnkit
 from support import ROOT, marks, write
 from turnkit import CHANCE, Budget, HiddenGame
 
-GUESS = (ROOT / "tests/frozen/hiding.py").read_text()
+GUESS = (ROOT / "tests/third_party/guess.py").read_text()
 
 
 def uniform(seen):
