@@ -1,4 +1,5 @@
-import io
+"""Settings and fixtures for all tests in this repository, on top of `turnkit.testing.fixtures`."""
+
 import os
 import signal
 import sys
@@ -8,8 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import turnkit
-from support import ROOT, Run
-from turnkit.__main__ import main
+from support import ROOT
 from turnkit._runner.systems import system
 
 settings.register_profile(
@@ -52,6 +52,7 @@ def pytest_collection_modifyitems(config, items):
 
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
+    """Runs each test in a folder of its own, and undoes its changes to the path."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
 
@@ -81,11 +82,6 @@ def samples(sample_site, monkeypatch):
 
 
 @pytest.fixture
-def plugins():
-    return turnkit.Plugins()
-
-
-@pytest.fixture
 def plain(monkeypatch):
     """The installed plugins without compiled search, also for `engine`."""
     monkeypatch.setenv("TURNKIT_DISABLE", "fast")
@@ -93,38 +89,13 @@ def plain(monkeypatch):
 
 
 @pytest.fixture
-def engine(capsys, monkeypatch):
-    """Runs the command in this process. Its first argument is split at spaces."""
+def engine(engine):
+    """Core's fixture of this name, which here also fails the test if a user would see a traceback."""
 
     def run(line, *more, typed=""):
-        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
-        capsys.readouterr()
-        status = main([*line.split(), *map(str, more)])
-        result = Run(status, *capsys.readouterr())
-        assert "Traceback" not in (result.out + result.err).replace('"traceback": "Traceback', "")
+        result = engine(line, *more, typed=typed)
+        shown = (result.out + result.err).replace('"traceback": "Traceback', "")  # a key of JSON
+        assert "Traceback" not in shown
         return result
 
     return run
-
-
-@pytest.fixture
-def install(tmp_path, monkeypatch):
-    """Makes a plugin's source look installed, entry point and all."""
-    site = tmp_path / "site"
-    modules = []
-
-    def add(name, source, entry=None):
-        info = site / f"turnkit_{name}-1.0.dist-info"
-        info.mkdir(parents=True)
-        (info / "METADATA").write_text(
-            f"Metadata-Version: 2.1\nName: turnkit-{name}\nVersion: 1.0\n"
-        )
-        (info / "entry_points.txt").write_text(f"[turnkit]\n{entry or name} = plugin_{name}\n")
-        (site / f"plugin_{name}.py").write_text(source)
-        modules.append(f"plugin_{name}")
-        monkeypatch.syspath_prepend(site)
-        monkeypatch.setenv("PYTHONPATH", str(site), prepend=os.pathsep)
-
-    yield add
-    for module in modules:
-        sys.modules.pop(module, None)

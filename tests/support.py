@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import json
 import os
 import subprocess
 import sys
@@ -15,6 +14,7 @@ import pytest
 from hypothesis import strategies as st
 
 from turnkit import CHANCE, Game, option
+from turnkit.testing import Run
 
 ROOT = Path(__file__).parent.parent
 COURSES = ROOT / "plugins/tools/classroom/tests/courses"
@@ -23,22 +23,8 @@ IS_WINDOWS = sys.platform == "win32"
 POSIX = pytest.mark.skipif(IS_WINDOWS, reason="needs POSIX's signals, limits, links or file names")
 
 
-@attrs.frozen
-class Run:
-    status: int
-    out: str
-    err: str
-
-    @property
-    def json(self):
-        def refuse(constant):
-            raise AssertionError(f"{constant} is not JSON")
-
-        return json.loads(self.out, parse_constant=refuse)
-
-
 def spawn(line, *more, typed="", **keywords):
-    """Runs the command in a process of its own."""
+    """Runs the command in a process of its own, with any keywords of `subprocess.run`."""
     command = [*ENGINE, *line.split(), *map(str, more)]
     done = subprocess.run(
         command, input=typed, capture_output=True, encoding="utf-8", timeout=300, **keywords

@@ -17,7 +17,7 @@ def test_a_new_project_passes_its_own_tests(engine, kind):
     assert engine(f"new {kind} my-thing").status == 0
     command = [sys.executable, "-m", "pytest", "-q"]
     done = subprocess.run(command, cwd="turnkit-my-thing", capture_output=True, text=True)
-    assert "2 passed" in done.stdout
+    assert "3 passed" in done.stdout
 
 
 def test_nothing_is_overwritten(engine):
