@@ -46,7 +46,7 @@ def test_a_plugin_with_a_hidden_game(engine, install):
     assert engine("play guess --p1 parrot --p2 parrot --json").json["winner"] == "p2"
     assert engine("solve guess --stake 2 --json").json["method"] == "by symmetry"
     assert engine("grade guess parrot --json").json["results"][0]["exploitability"] == 1
-    assert (engine("kind guess").out, engine("kind nim").out) == ("True True\n", "True False\n")
+    assert (engine("kind guess").out, engine("kind nim").out) == ("hidden\n", "open\n")
 
 
 def test_a_plugin_that_draws(install):

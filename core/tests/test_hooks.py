@@ -66,11 +66,6 @@ def doubles():
     return [2 * each for each in (yield)]
 
 
-def doubles_the_old_way():
-    outcome = yield
-    outcome.force_result([2 * each for each in outcome.get_result()])
-
-
 def fails_before():
     raise ValueError
     yield
@@ -86,23 +81,19 @@ def forgets_to_return():
 
 
 @pytest.mark.parametrize(
-    ("mark", "wrapper", "expected"),
-    [
-        ("wrapper", doubles, [8]),
-        ("hookwrapper", doubles_the_old_way, [8]),
-        *[
-            (mark, f, [4])
-            for mark in ("wrapper", "hookwrapper")
-            for f in (fails_before, fails_after)
-        ],
-        ("wrapper", forgets_to_return, [4]),
-    ],
+    ("wrapper", "expected", "warning_count"),
+    [(doubles, [8], 0), (fails_before, [4], 1), (fails_after, [4], 1), (forgets_to_return, [4], 1)],
 )
-def test_wrappers(mark, wrapper, expected):
-    wrapping = plugin({mark: True}, turnkit_every=wrapper)
+def test_wrappers(wrapper, expected, warning_count):
+    wrapping = plugin({"wrapper": True}, turnkit_every=wrapper)
     plugins, warnings = loaded(wrapping, plugin(turnkit_every=lambda number: number))
     assert plugins.call("turnkit_every", number=4) == expected
-    assert len(warnings) == (expected == [4])
+    assert len(warnings) == warning_count
+
+
+def test_an_old_style_wrapper_is_refused_with_the_fix():
+    _, (warning,) = loaded(plugin({"hookwrapper": True}, turnkit_every=doubles))
+    assert "failed to load" in warning and "Mark it wrapper=True" in warning
 
 
 def test_a_wrapper_may_filter_names_and_their_owners_stay():

@@ -21,12 +21,11 @@ def test_an_option_with_two_values_before_the_game(engine, install):
     assert engine("f --span 1 2 nim --sticks 5").out == "(1, 2) 5\n"
 
 
-def test_a_command_with_a_built_in_name_is_told_and_can_be_run(engine, install):
+def test_a_built_in_command_gives_way_and_keeps_its_full_name(engine, install):
     install("extra", f"{HEAD}def turnkit_commands(): return {{'solve': lambda: print('mine')}}")
-    run = engine("solve nim --json")
-    assert run.json["result"] == "win"
-    assert "engine solve@turnkit-extra" in run.err
-    assert engine("solve@turnkit-extra").out == "mine\n"
+    run = engine("solve")
+    assert (run.out, run.err) == ("mine\n", "")
+    assert engine("solve@turnkit-core nim --json").json["result"] == "win"
 
 
 def test_a_plugins_command_gets_a_game_with_its_flags(engine, install):

@@ -12,12 +12,9 @@ pytestmark = pytest.mark.usefixtures("samples")
 
 HEAD = "from turnkit import hookimpl\n@hookimpl\n"
 GAMES = COUNTDOWN + "@hookimpl\ndef turnkit_games(): return {{'{}': Countdown}}\n"
-POLITE_HEAD = HEAD.replace("@hookimpl", "@hookimpl(trylast=True)")
-POLITE = (
-    COUNTDOWN.replace("size", "total")
-    + POLITE_HEAD
-    + "def turnkit_games(): return {'count': Countdown}"
-)
+BUNDLED = ["turnkit-bundled"]
+"""The keywords of a plugin that comes with Turnkit, whose names give way."""
+POLITE = GAMES.format("count").replace("size", "total")
 
 
 def test_two_claims_to_one_name(engine, install):
@@ -35,7 +32,7 @@ def listed(engine, name):
 
 
 def test_a_name_that_gives_way_is_kept_while_there_is_no_rival(engine, install):
-    install("polite", POLITE)
+    install("polite", POLITE, keywords=BUNDLED)
     assert listed(engine, "count") == {"count": "turnkit-polite"}
     for name in ("count", "count@turnkit-polite"):
         run = engine(f"play {name} --p1 random --p2 random --json")
@@ -44,7 +41,7 @@ def test_a_name_that_gives_way_is_kept_while_there_is_no_rival(engine, install):
 
 @pytest.mark.parametrize("rival", ["earlier", "to_come"])  # Plugins load alphabetically.
 def test_a_name_gives_way_without_a_warning(engine, install, rival):
-    install("polite", POLITE)
+    install("polite", POLITE, keywords=BUNDLED)
     install(rival, GAMES.format("count"))
     assert listed(engine, "count") == {
         "count": f"turnkit-{rival}",
@@ -59,7 +56,7 @@ def test_a_name_gives_way_without_a_warning(engine, install, rival):
 
 
 def test_a_tie_is_not_won_by_the_plugin_that_gave_way(engine, install):
-    install("polite", POLITE)
+    install("polite", POLITE, keywords=BUNDLED)
     install("one", GAMES.format("count"))
     install("two", GAMES.format("count"))
     assert "turnkit-one and turnkit-two each register 'count'" in engine("list").err
@@ -69,8 +66,8 @@ def test_a_tie_is_not_won_by_the_plugin_that_gave_way(engine, install):
 
 
 def test_two_that_give_way_tie_until_a_third_takes_the_name(engine, install):
-    install("one", POLITE)
-    install("two", POLITE)
+    install("one", POLITE, keywords=BUNDLED)
+    install("two", POLITE, keywords=BUNDLED)
     run = engine("solve count")
     assert run.status == 2
     assert "turnkit-one and turnkit-two each register 'count'" in run.err
@@ -80,18 +77,18 @@ def test_two_that_give_way_tie_until_a_third_takes_the_name(engine, install):
 
 
 def test_a_puzzle_gives_way_to_a_game(engine, install):
-    source = "from samples import Hanoi\n" + POLITE_HEAD
-    install("polite", source + "def turnkit_puzzles(): return {'nim': Hanoi}")
+    source = "from samples import Hanoi\n" + HEAD
+    install("polite", source + "def turnkit_puzzles(): return {'nim': Hanoi}", keywords=BUNDLED)
     run = engine("solve nim@turnkit-polite --discs 2 --json")
     assert (run.json["length"], run.err) == (3, "")
     assert engine("solve nim --sticks 4 --json").json["result"] == "loss"
 
 
 def test_players_and_commands_give_way(engine, install):
-    def source(head, number):
+    def source(number):
         return (
-            f"{head}def turnkit_players(): return {{'taker': lambda sticks: {number}}}\n"
-            f"{head}def turnkit_commands(): return {{'tell': lambda: print({number})}}\n"
+            f"{HEAD}def turnkit_players(): return {{'taker': lambda sticks: {number}}}\n"
+            f"{HEAD}def turnkit_commands(): return {{'tell': lambda: print({number})}}\n"
         )
 
     def heard(name):
@@ -100,15 +97,15 @@ def test_players_and_commands_give_way(engine, install):
         assert "register" not in match.err + told.err
         return match.json["moves"][0], told.out.strip()
 
-    install("polite", source(POLITE_HEAD, 1))
+    install("polite", source(1), keywords=BUNDLED)
     assert heard("") == heard("@turnkit-polite") == ("1", "1")
-    install("rival", source(HEAD, 2))
+    install("rival", source(2))
     assert heard("") == heard("@turnkit-rival") == ("2", "2")
     assert heard("@turnkit-polite") == ("1", "1")
 
 
 def test_records_from_before_and_after_a_rival_came(engine, install):
-    install("polite", POLITE)
+    install("polite", POLITE, keywords=BUNDLED)
     engine("play count --p1 random --p2 random --save before.json")
     engine("play count@turnkit-polite --p1 random --p2 random --save full.json")
     install("rival", GAMES.format("count"))
@@ -121,5 +118,10 @@ def test_records_from_before_and_after_a_rival_came(engine, install):
 
 
 def test_a_new_project_may_take_a_name_that_gives_way(engine, install):
-    install("polite", POLITE)
+    install("polite", POLITE, keywords=BUNDLED)
     assert engine("new game count").status == 0
+
+
+def test_trylast_makes_no_name_give_way(engine, install):
+    install("late", GAMES.format("nim").replace("@hookimpl", "@hookimpl(trylast=True)"))
+    assert "turnkit-late and turnkit-samples each register 'nim'" in engine("list").err
