@@ -1,7 +1,7 @@
 """Makes pictures of a game's positions: from its drawing if it has one, and else from its text."""
 
 import html
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
 import attrs
@@ -10,121 +10,208 @@ from turnkit._api.game import CHANCE, seat_name
 from turnkit._api.hidden import HiddenGame, Seen
 from turnkit._base.errors import describe
 from turnkit._base.text import printable
-from turnkit._drawing.canvas import Canvas, Drawable, Part, Spot
+from turnkit._drawing.canvas import Canvas, Spot
 from turnkit._drawing.layout import Column, Row
+from turnkit._drawing.part import Drawable, Part
 from turnkit._loading.loader import GameLike
 from turnkit._loading.plugins import Plugins
 
 PADDING = 4.0
 MAX_TEXT = 20_000
-_LETTER_WIDTH, _LINE_HEIGHT = 9.7, 20.0
+"""The most characters of a position's text that a picture keeps."""
+
+# The measures of the monospaced text that stands in for a drawing.
+_FONT_SIZE = 16
+_LETTER_WIDTH = 9.7
+_LINE_HEIGHT = 20.0
+
+LastMove = tuple[Any, Any]
+"""The state before the last move, and that move."""
 
 
 @attrs.frozen
 class Picture:
+    """One position as SVG, with the places to click for each move."""
+
     width: float
     height: float
     elements: tuple[str, ...] = attrs.field(repr=False)
-    """Of the SVG, in which all text is escaped."""
+    """The SVG's elements, in which all text is escaped."""
     text: str
     """What the terminal would show."""
     is_drawn: bool
-    """If not, the SVG has only that text."""
+    """Whether the game has drawn the position. If not, the SVG shows only `text`."""
     clicks: Mapping[str, tuple[Spot, ...]] = attrs.field(factory=dict, repr=False)
     """For each move that can be made on the picture, by name, the spots to click."""
 
     @property
     def svg(self) -> str:
-        """For use inside HTML."""
+        """The whole `<svg>` element, for use inside HTML."""
         size = f'viewBox="0 0 {self.width:g} {self.height:g}" width="{self.width:g}"'
         label = f'role="img" aria-label="{html.escape(self.text)}"'
         font = 'font-family="system-ui, sans-serif"'
         return f"<svg {size} {label} {font}>{''.join(self.elements)}</svg>"
 
     def _repr_html_(self) -> str:
+        """Return what a notebook shows: the SVG, shrunk if it is wider than the page."""
         return self.svg.replace("<svg", '<svg style="max-width:100%;height:auto"', 1)
 
 
 class Artist:
+    """The maker of one game's pictures.
+
+    If the game's drawing fails once, the artist warns, and shows text from then on.
+    """
+
     def __init__(self, game: GameLike, plugins: Plugins | None = None) -> None:
         plugins = plugins or Plugins()
         self._on_failure = plugins.warn
         self._is_strict = False
-        """Is it a failure that a click names a spot that isn't there? Else it gets a button."""
+        """Whether a click on a missing spot is a failure. If not, that move gets a button."""
         self._game: Any = plugins.game(game)
-        own = self._game.drawing if isinstance(self._game, Drawable) else None
-        self._draw = own or plugins._hooks.call("turnkit_drawing", Callable, game=self._game)
+        self._draw = _drawing_function(self._game, plugins)
 
-    def position(self, state: Any, last: tuple[Any, Any] | None = None) -> Picture:
-        """`last` is the state before, and the move. A hidden game is drawn from every seat."""
+    def position(self, state: Any, last: LastMove | None = None) -> Picture:
+        """Return the picture of a position. A hidden game is drawn from every seat.
+
+        `last` is the state before and the move, which is then highlighted.
+        """
         game = self._game
         if isinstance(game, HiddenGame):
-            return self._picture(lambda: self._all_views(state), game.render(state), {})
-        is_open = game.outcome(state) is None and game.turn(state) != CHANCE
-        moves = game.moves(state) if is_open and self._draw else ()
-        named = {game.format_move(state, move): move for move in moves}
-        last = last if last and game.turn(last[0]) != CHANCE else None
-        return self._picture(lambda: self._draw(state), game.render(state), named, last)
+            return self._picture(lambda: self._all_views(state), game.render(state), moves={})
+        moves = self._moves_by_name(state) if self._draw else {}
+        if last and game.turn(last[0]) == CHANCE:
+            last = None  # Nobody clicks for chance, so there is no spot to highlight.
+        return self._picture(lambda: self._draw(state), game.render(state), moves, last)
 
     def view(self, seen: Seen) -> Picture:
-        """In a hidden game."""
+        """Return the picture of what one seat sees in a hidden game."""
         text = self._game.render_view(seen.view, seen.seat)
-        named = dict(zip(seen.names, seen.moves, strict=True))
-        return self._picture(lambda: self._draw(seen.view, seen.seat), text, named)
+        moves = dict(zip(seen.names, seen.moves, strict=True))
+        return self._picture(lambda: self._draw(seen.view, seen.seat), text, moves)
+
+    def _moves_by_name(self, state: Any) -> dict[str, Any]:
+        """Return the moves that a seat can make in this position."""
+        game = self._game
+        if game.outcome(state) is not None or game.turn(state) == CHANCE:
+            return {}
+        return {game.format_move(state, move): move for move in game.moves(state)}
 
     def _all_views(self, state: Any) -> Part | None:
-        seats = range(self._game.seats)
-        parts: list[Any] = [self._draw(self._game.observe(state, seat), seat) for seat in seats]
-        if None in parts:
-            return None
-        return Row(*(Column(f"{seat_name(seat)} sees", parts[seat]) for seat in seats))
-
-    def _marks(self, part: Part, before: Any, move: Any) -> dict[Part, list[Any]]:
-        """What a move means depends on its position, so the drawing before it is asked."""
-        earlier = self._draw(before)
-        pairs = zip(part._leaves(), earlier._leaves() if earlier else (), strict=False)
-        return {now: then._keys(move) for now, then in pairs}
+        """Return the drawings of all seats' views side by side, or None if one has no drawing."""
+        columns = []
+        for seat in range(self._game.seats):
+            part = self._draw(self._game.observe(state, seat), seat)
+            if part is None:
+                return None
+            columns.append(Column(f"{seat_name(seat)} sees", part))
+        return Row(*columns)
 
     def _picture(
-        self, draw: Callable[[], Any], text: object, moves: dict[str, Any], last: Any = None
+        self,
+        draw: Callable[[], Part | None],
+        text: object,
+        moves: dict[str, Any],
+        last: LastMove | None = None,
     ) -> Picture:
+        """Return the picture of what `draw` returns, or of `text` if there is no drawing."""
         words = printable(str(text)[:MAX_TEXT], lines=True)
         try:
-            if self._draw and (part := draw()) is not None:
-                canvas = Canvas(self._marks(part, *last) if last else None)
-                part._paint(canvas, PADDING, PADDING)
-                width, height = (round(side + 2 * PADDING, 1) for side in part._size())
-                for name, move in moves.items() if self._is_strict else ():
-                    _vet(canvas, name, move)
-                clicks = {name: found for name, m in moves.items() if (found := _spots(canvas, m))}
-                return Picture(width, height, tuple(canvas.elements), words, True, clicks)
-        except Exception as error:
-            self._draw, name = None, type(self._game).__name__
+            part = draw() if self._draw else None
+            if part is not None:
+                return self._paint(part, words, moves, last)
+        except Exception as error:  # A drawing is the author's code, and must not end a match.
+            self._draw = None
+            name = type(self._game).__name__
             self._on_failure(f"{name} is shown as text: its drawing failed: {describe(error)}")
         return as_text(words)
 
+    def _paint(
+        self, part: Part, text: str, moves: dict[str, Any], last: LastMove | None
+    ) -> Picture:
+        """Paint a drawing, and find the spots of each move."""
+        canvas = Canvas(self._keys_of_last_move(part, last) if last else None)
+        part._paint(canvas, PADDING, PADDING)
+        clicks = {}
+        for name, move in moves.items():
+            if self._is_strict:
+                _check_spots(canvas, name, move)
+            spots = _spots_of(canvas, move)
+            if spots:
+                clicks[name] = spots
+        width, height = part._size()
+        return Picture(
+            width=round(width + 2 * PADDING, 1),
+            height=round(height + 2 * PADDING, 1),
+            elements=tuple(canvas.elements),
+            text=text,
+            is_drawn=True,
+            clicks=clicks,
+        )
 
-def _spots(canvas: Canvas, move: Any) -> tuple[Spot, ...]:
-    """A move may go from one part to another, as from a hand to the table."""
-    found = [spots.get(key) for part, spots in canvas.spots.items() for key in part._keys(move)]
-    return () if None in found else tuple(filter(None, found))
+    def _keys_of_last_move(self, part: Part, last: LastMove) -> dict[Part, list[Hashable]]:
+        """Return, for each leaf of a drawing, the keys of the spots that made the last move.
+
+        What a move means depends on its position, so the drawing before the move is asked.
+        """
+        state_before, move = last
+        part_before = self._draw(state_before)
+        if part_before is None:
+            return {}
+        pairs = zip(part._leaves(), part_before._leaves(), strict=False)
+        return {leaf: leaf_before._keys(move) for leaf, leaf_before in pairs}
 
 
-def _vet(canvas: Canvas, name: str, move: Any) -> None:
+def _drawing_function(game: Any, plugins: Plugins) -> Any:
+    """Return the function that draws a game, or None.
+
+    The hook is asked first, so that a plugin can redraw any game, a `Drawable` one too.
+    """
+    offered = plugins._hooks.call("turnkit_drawing", Callable, game=game)
+    if offered is None and isinstance(game, Drawable):
+        return game.drawing
+    return offered
+
+
+def _spots_of(canvas: Canvas, move: Any) -> tuple[Spot, ...]:
+    """Return the spots to click for a move, or none at all if one of them is missing.
+
+    A move may go from one part to another, as from a hand to the table.
+    """
+    found = []
     for part, spots in canvas.spots.items():
-        if strays := [key for key in part._keys(move) if key not in spots]:
-            first, last = next(iter(spots)), next(reversed(spots))
-            raise ValueError(
-                f"click gives {strays[0]!r} for the move {name}, but the spots of this "
-                f"{type(part).__name__} go from {first!r} to {last!r}"
-            )
+        for key in part._keys(move):
+            if key not in spots:
+                return ()
+            found.append(spots[key])
+    return tuple(found)
+
+
+def _check_spots(canvas: Canvas, name: str, move: Any) -> None:
+    """Raise `ValueError` if a part's `click` gives a spot that the part doesn't have."""
+    for part, spots in canvas.spots.items():
+        for key in part._keys(move):
+            if key not in spots:
+                keys = list(spots)
+                raise ValueError(
+                    f"click gives {key!r} for the move {name}, but the spots of this "
+                    f"{type(part).__name__} go from {keys[0]!r} to {keys[-1]!r}"
+                )
 
 
 def as_text(text: str) -> Picture:
-    canvas, lines = Canvas(), text.split("\n")
+    """Return a picture that shows only text, as a terminal would."""
+    canvas = Canvas()
+    lines = text.split("\n")
     for number, line in enumerate(lines):
-        style = {"text_anchor": "start", "font_family": "ui-monospace, monospace"}
-        top = PADDING + _LINE_HEIGHT * (number + 0.5)
-        canvas.text(line.replace(" ", "\N{NO-BREAK SPACE}"), PADDING, top, 16, **style)
-    width, height = _LETTER_WIDTH * max(map(len, lines)), _LINE_HEIGHT * len(lines)
-    return Picture(width + 2 * PADDING, height + 2 * PADDING, tuple(canvas.elements), text, False)
+        canvas.text(
+            line.replace(" ", "\N{NO-BREAK SPACE}"),  # SVG would merge ordinary spaces.
+            x=PADDING,
+            y=PADDING + _LINE_HEIGHT * (number + 0.5),
+            size=_FONT_SIZE,
+            text_anchor="start",
+            font_family="ui-monospace, monospace",
+        )
+    width = _LETTER_WIDTH * max(len(line) for line in lines) + 2 * PADDING
+    height = _LINE_HEIGHT * len(lines) + 2 * PADDING
+    return Picture(width, height, tuple(canvas.elements), text, is_drawn=False)

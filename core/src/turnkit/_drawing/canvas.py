@@ -1,11 +1,12 @@
-"""What parts are painted on. All text is escaped here, and colours come only from the palette."""
+"""The surface that parts are painted on, and its colours.
+
+All text is escaped here, and a game's colours come only from the palette. So nothing that a game
+returns can become markup. As in SVG, x grows to the right and y grows downwards.
+"""
 
 import html
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any, NamedTuple
-
-import attrs
 
 from turnkit._base.errors import unknown
 from turnkit._base.text import printable
@@ -22,143 +23,105 @@ PALETTE = {
     "blue": "#3574d0",
     "magenta": "#b654b0",
 }
-INK, WOOD, DARK_WOOD, MARK = "#23272e", "#ecd3a5", "#b58863", "#f7e04b"
-SHAPES = ("disc", "ring", "cross", "tile", "pawn", "text")
+INK = "#23272e"
+WOOD = "#ecd3a5"
+DARK_WOOD = "#b58863"
+HIGHLIGHT = "#f7e04b"
+"""The colour that shows the last move."""
+SHADE = "#8884"
+"""A translucent grey, which shows on both light and dark pages."""
 
-Click = Callable[[Any], Any]
-"""From a move to the spot that makes it; or a list of spots, to click in turn; or None."""
-Box = tuple[float, float, float, float]
-"""Left, top, width and height."""
+_BASELINE_DROP = 0.35
+"""How far the baseline of a line of text lies below its middle, as a share of the font's size."""
+
+Point = tuple[float, float]
 
 
-class Drawable(ABC):
-    """A game that draws itself. To draw somebody else's, use the hook `turnkit_drawing`."""
+class Box(NamedTuple):
+    """An upright rectangle."""
 
-    __slots__ = ()
+    left: float
+    top: float
+    width: float
+    height: float
 
-    @abstractmethod
-    def drawing(self, *position: Any, **_: Any) -> "Part | None":
-        """Write `drawing(self, state)`; or in a hidden game, `drawing(self, view, seat)`.
-
-        Return None where text is better, as for a huge board.
-        """
+    @property
+    def centre(self) -> Point:
+        return (self.left + self.width / 2, self.top + self.height / 2)
 
 
 class Spot(NamedTuple):
     """A place that can be clicked."""
 
     box: Box
-    centre: tuple[float, float]
-    """Where a mark for it goes."""
+    centre: Point
+    """Where a mark for the spot goes, such as a move's value."""
     label: str
+    """What a screen reader says."""
 
 
 def color_of(name: str) -> str:
+    """Return the SVG colour of a name in the palette."""
     if name not in PALETTE:
         raise unknown("colour", str(name), PALETTE)
     return PALETTE[name]
 
 
-@attrs.frozen
-class Piece:
-    """`shape` is a disc, ring, cross, tile, pawn or text."""
-
-    color: str = attrs.field(validator=lambda self, field, name: color_of(name))
-    shape: str = attrs.field(default="disc", validator=attrs.validators.in_(SHAPES))
-    text: str = ""
-
-    def __str__(self) -> str:
-        return self.text or f"{self.color} {self.shape}"
-
-
-class Part(ABC):
-    """Something in a drawing."""
-
-    click: Click | None = None
-
-    @abstractmethod
-    def _size(self) -> tuple[float, float]: ...
-
-    @abstractmethod
-    def _paint(self, canvas: "Canvas", x: float, y: float) -> None: ...
-
-    def _leaves(self) -> list["Part"]:
-        return [self]
-
-    def _keys(self, move: Any) -> list[Hashable]:
-        found = self.click(move) if self.click else None
-        return [] if found is None else found if isinstance(found, list) else [found]
-
-
 class Canvas:
-    def __init__(self, marks: Mapping[Part, list[Hashable]] | None = None) -> None:
-        """`marks` are the spots of the last move."""
+    """A list of SVG elements, and the spots that each part has added.
+
+    A keyword argument of a painting method is an SVG attribute, with `_` for `-`.
+    """
+
+    def __init__(self, last_move: Mapping[Any, list[Hashable]] | None = None) -> None:
+        """`last_move` gives for each part the keys of the spots that made the last move."""
         self.elements: list[str] = []
-        self.spots: dict[Part, dict[Hashable, Spot]] = {}
-        self._marks = marks or {}
+        self.spots: dict[Any, dict[Hashable, Spot]] = {}
+        """For each part, its spots by their keys."""
+        self._last_move = last_move or {}
 
-    def marked(self, part: Part) -> list[Hashable]:
-        return self._marks.get(part, [])
+    def highlighted(self, part: object) -> list[Hashable]:
+        """Return the keys of this part's spots that made the last move."""
+        return self._last_move.get(part, [])
 
-    def spot(self, part: Part, key: Hashable, box: Box, label: str, centre: Any = None) -> None:
-        middle = centre or (box[0] + box[2] / 2, box[1] + box[3] / 2)
-        self.spots.setdefault(part, {})[key] = Spot(box, middle, label)
+    def spot(
+        self, part: object, key: Hashable, box: Box, label: str, centre: Point | None = None
+    ) -> None:
+        """Record a place that can be clicked. By default its mark goes in the box's centre."""
+        self.spots.setdefault(part, {})[key] = Spot(box, centre or box.centre, label)
 
     def add(self, tag: str, content: object = "", **attributes: object) -> None:
-        pairs = (f' {k.replace("_", "-")}="{_written(v)}"' for k, v in attributes.items())
+        """Add any SVG element."""
+        opening = tag
+        for name, value in attributes.items():
+            opening += f' {name.replace("_", "-")}="{attribute_text(value)}"'
         text = html.escape(printable(str(content)))
-        self.elements.append(f"<{tag}{''.join(pairs)}" + (f">{text}</{tag}>" if text else "/>"))
+        self.elements.append(f"<{opening}>{text}</{tag}>" if text else f"<{opening}/>")
 
     def rect(self, box: Box, fill: str, radius: float = 0, **more: object) -> None:
+        """Add a rectangle, whose corners are rounded with this radius."""
         x, y, width, height = box
         self.add("rect", x=x, y=y, width=width, height=height, rx=radius, fill=fill, **more)
 
     def circle(self, x: float, y: float, radius: float, fill: str, **more: object) -> None:
+        """Add a circle around a point."""
         self.add("circle", cx=x, cy=y, r=radius, fill=fill, **more)
 
     def path(self, template: str, *numbers: float, **more: object) -> None:
-        self.add("path", d=template.format(*map(_written, numbers)), **more)
+        """Add an SVG path. `template` is its commands, with `{}` for each of the numbers."""
+        commands = template.format(*(attribute_text(number) for number in numbers))
+        self.add("path", d=commands, **more)
 
     def text(
         self, text: object, x: float, y: float, size: float, fill: str = "currentColor", **more: Any
     ) -> None:
-        """Centred on the point, unless `text_anchor` says otherwise."""
+        """Add a line of text. It is centred on the point, unless `text_anchor` says otherwise."""
         style = {"font_size": size, "fill": fill, "text_anchor": "middle"} | more
-        self.add("text", text, x=x, y=y + 0.35 * size, **style)
-
-    def piece(self, piece: Piece, x: float, y: float, size: float) -> None:
-        color, r = color_of(piece.color), 0.4 * size
-        line = {
-            "fill": "none",
-            "stroke": color,
-            "stroke_width": size / 9,
-            "stroke_linecap": "round",
-        }
-        edge = {"stroke": "#0005", "stroke_width": 1}
-        match piece.shape:
-            case "disc":
-                self.circle(x, y + size / 28, r, "#0003")
-                self.circle(x, y, r, color, **edge)
-            case "ring":
-                self.add("circle", cx=x, cy=y, r=0.7 * r, **line)
-            case "cross":
-                d = 0.62 * r
-                self.path("M{0} {1}L{2} {3}M{0} {3}L{2} {1}", x - d, y - d, x + d, y + d, **line)
-            case "tile":
-                box = (x - 0.46 * size, y - 0.46 * size, 0.92 * size, 0.92 * size)
-                self.rect(box, color, size / 8, **edge)
-            case "pawn":
-                place = f"translate({_written(x)} {_written(y)}) scale({size / 48:.3f})"
-                outline = "M-13 18h26v-4q-8-3-9-13h4v-3h-4a8 8 0 1 0-8 0h-4v3h4q-1 10-9 13z"
-                self.add("path", d=outline, fill=color, stroke=INK, transform=place)
-        if piece.text:
-            is_light = piece.color in ("white", "yellow")
-            ink = color if piece.shape in ("text", "ring") else INK if is_light else "#fff"
-            most = 0.62 if piece.shape == "text" else 0.45
-            self.text(
-                piece.text, x, y, size * min(most, 1.2 / len(piece.text)), ink, font_weight=600
-            )
+        self.add("text", text, x=x, y=y + _BASELINE_DROP * size, **style)
 
 
-def _written(value: object) -> str:
-    return f"{round(value, 2):g}" if isinstance(value, float) else html.escape(str(value))
+def attribute_text(value: object) -> str:
+    """Return a value as it stands in an attribute: a number rounded, and any text escaped."""
+    if isinstance(value, float):
+        return f"{round(value, 2):g}"
+    return html.escape(str(value))

@@ -1,191 +1,149 @@
-"""Boards of squares and of hexagons."""
+"""Boards of squares."""
 
-import math
-import string
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable
 from typing import Any
 
 import attrs
 
-from turnkit._drawing.canvas import (
-    DARK_WOOD,
-    INK,
-    MARK,
-    WOOD,
-    Canvas,
-    Click,
-    Part,
-    Piece,
-    color_of,
-)
+from turnkit._drawing.boards import CELL, LABEL_OPACITY, MARGIN, Board, Cell, column_letter
+from turnkit._drawing.canvas import DARK_WOOD, HIGHLIGHT, INK, WOOD, Box, Canvas
+from turnkit._drawing.pieces import paint_piece
 
-CELL, MARGIN = 48.0, 22.0
-_EMPTY = (None, "", " ", ".")
-_BOARDS = {
+_BACKGROUNDS = {
     "plain": "#f3efe6",
     "checkered": WOOD,
     "green": "#2f8254",
     "lines": WOOD,
     "holes": "#2b63c0",
 }
+_HOLE = "#e9eef6"
+_GO_STONE_SCALE = 1.15
+"""Stones on the crossings of lines are larger, so that they nearly touch."""
 
 
 @attrs.frozen(eq=False)
-class _Board(Part):
-    rows: Sequence[Sequence[Any]]
-    """From the top. A cell is a `Piece`, a key of `pieces`, None or a dot if empty, or text."""
-    pieces: Mapping[Any, Piece | str | None] = attrs.Factory(dict)
-    """A colour's name stands for a disc."""
-    click: Click | None = None
-    """A spot is `(row, column)`, from 0."""
-
-    def __attrs_post_init__(self) -> None:
-        if isinstance(self.rows, str):
-            raise ValueError("rows must be a list of rows, not one string")
-
-    @property
-    def _width(self) -> int:
-        return max(map(len, self.rows), default=0)
-
-    def _cells(self) -> Iterator[tuple[int, int, Piece | None]]:
-        for row, cells in enumerate(self.rows):
-            for column, cell in enumerate(cells):
-                if cell in self.pieces:
-                    piece = self.pieces[cell]
-                    yield row, column, Piece(piece) if isinstance(piece, str) else piece
-                elif isinstance(cell, Piece):
-                    yield row, column, cell
-                else:
-                    yield row, column, None if cell in _EMPTY else Piece("black", "text", str(cell))
-
-
-@attrs.frozen(eq=False)
-class Grid(_Board):
-    """`style` is plain, checkered, green, lines (as in Go) or holes.
+class Grid(Board):
+    """A board of squares. `style` is plain, checkered, green, lines (as in Go) or holes.
 
     Into holes, pieces drop from above, and a spot is a column.
     `labels` is "down" or "up" for the way in which rows are numbered, with letters for columns.
     """
 
-    style: str = attrs.field(default="plain", validator=attrs.validators.in_(_BOARDS))
+    style: str = attrs.field(default="plain", validator=attrs.validators.in_(_BACKGROUNDS))
     labels: str = attrs.field(default="", validator=attrs.validators.in_(("", "down", "up")))
 
+    @property
+    def _margin(self) -> float:
+        return MARGIN if self.labels else 0.0
+
+    @property
+    def _corner_radius(self) -> float:
+        return 0 if self.style == "checkered" else 6
+
     def _size(self) -> tuple[float, float]:
-        margin = 2 * MARGIN * bool(self.labels)
-        return CELL * self._width + margin, CELL * len(self.rows) + margin
+        margins = 2 * self._margin
+        return CELL * self._column_count + margins, CELL * len(self.rows) + margins
 
     def _paint(self, canvas: Canvas, x: float, y: float) -> None:
-        x, y = (start + MARGIN * bool(self.labels) for start in (x, y))
-        self._paint_board(canvas, x, y)
-        cells, marked = list(self._cells()), canvas.marked(self)
+        left, top = x + self._margin, y + self._margin
+        board = Box(left, top, CELL * self._column_count, CELL * len(self.rows))
+        cells = self._cells()
+        self._paint_background(canvas, board, cells)
+        if self.labels:
+            self._paint_labels(canvas, board)
+
+        highlighted = canvas.highlighted(self)
         if self.style == "holes":
-            marked = self._add_columns(canvas, x, y, marked)
-        for row, column, piece in cells:
-            box = (x + CELL * column, y + CELL * row, CELL, CELL)
-            middle = (box[0] + CELL / 2, box[1] + CELL / 2)
-            if (row, column) in marked:
-                canvas.rect(box, MARK, 6 * (self.style != "checkered"), opacity=0.55)
-            if piece:
-                canvas.piece(piece, *middle, CELL * (1.15 if self.style == "lines" else 1))
-            label = f"{self._name(row, column)}, {piece or 'empty'}"
-            below = (middle[0], middle[1] + 0.34 * CELL) if piece and piece.text else None
-            canvas.spot(self, (row, column), box, label, below)
+            landing_rows = _landing_rows(cells)
+            self._add_column_spots(canvas, board, landing_rows)
+            highlighted = _top_pieces(highlighted, landing_rows)
+        for cell in cells:
+            box = _box_of(cell, board)
+            if (cell.row, cell.column) in highlighted:
+                canvas.rect(box, HIGHLIGHT, self._corner_radius, opacity=0.55)
+            self._paint_cell(canvas, cell, box)
 
-    def _name(self, row: int, column: int) -> str:
-        if not self.labels:
-            return f"row {row + 1}, column {column + 1}"
-        return f"{_letter(column)}{row + 1 if self.labels == 'down' else len(self.rows) - row}"
+    def _paint_background(self, canvas: Canvas, board: Box, cells: list[Cell]) -> None:
+        """Paint the empty board, in its style."""
+        canvas.rect(board, _BACKGROUNDS[self.style], self._corner_radius)
+        if self.style == "checkered":
+            for cell in cells:
+                # The bottom left square is dark, as in chess.
+                if (len(self.rows) - cell.row + cell.column) % 2 == 1:
+                    canvas.rect(_box_of(cell, board), DARK_WOOD)
+        elif self.style == "holes":
+            for cell in cells:
+                canvas.circle(*_box_of(cell, board).centre, 0.4 * CELL, _HOLE)
+        elif self.style == "lines":  # The lines cross in the middle of each cell.
+            self._paint_lines(canvas, board, first=0, inset=CELL / 2)
+        else:  # The lines lie between the cells.
+            self._paint_lines(canvas, board, first=1, inset=0.0)
 
-    def _paint_board(self, canvas: Canvas, x: float, y: float) -> None:
-        rows, columns = len(self.rows), self._width
-        width, height = CELL * columns, CELL * rows
-        canvas.rect((x, y, width, height), _BOARDS[self.style], 6 * (self.style != "checkered"))
-        for row, column, _ in self._cells():
-            left, top = x + CELL * column, y + CELL * row
-            if self.style == "checkered" and (rows - row + column) % 2:
-                canvas.rect((left, top, CELL, CELL), DARK_WOOD)
-            elif self.style == "holes":
-                canvas.circle(left + CELL / 2, top + CELL / 2, 0.4 * CELL, "#e9eef6")
-        if self.style in ("plain", "green", "lines"):
-            inset, line = CELL / 2 * (self.style == "lines"), {"stroke": INK, "opacity": 0.45}
-            for row in range(not inset, rows):
-                canvas.path(
-                    "M{} {}h{}", x + inset, y + inset + CELL * row, width - 2 * inset, **line
-                )
-            for column in range(not inset, columns):
-                left = x + inset + CELL * column
-                canvas.path("M{} {}v{}", left, y + inset, height - 2 * inset, **line)
-        size = min(18, 11 + columns / 3)
-        for column in range(columns * bool(self.labels)):
-            middle = x + CELL * (column + 0.5)
-            canvas.text(_letter(column), middle, y + height + MARGIN / 2, size, opacity=0.7)
-        for row in range(rows * bool(self.labels)):
-            number = self._name(row, 0)[1:]
-            canvas.text(number, x - MARGIN / 2, y + CELL * (row + 0.5), size, opacity=0.7)
+    def _paint_lines(self, canvas: Canvas, board: Box, first: int, inset: float) -> None:
+        """Paint a line for each row and column from `first` on, `inset` within the board."""
+        left, top = board.left + inset, board.top + inset
+        width, height = board.width - 2 * inset, board.height - 2 * inset
+        for row in range(first, len(self.rows)):
+            canvas.path("M{} {}h{}", left, top + CELL * row, width, stroke=INK, opacity=0.45)
+        for column in range(first, self._column_count):
+            canvas.path("M{} {}v{}", left + CELL * column, top, height, stroke=INK, opacity=0.45)
 
-    def _add_columns(self, canvas: Canvas, x: float, y: float, marked: list[Any]) -> list[Any]:
-        """A whole column is clicked, and the mark goes where a piece lands. Returns the last's."""
-        landing = {column: row for row, column, piece in self._cells() if not piece}
-        for column, row in landing.items():
-            box = (x + CELL * column, y, CELL, CELL * len(self.rows))
-            centre = (box[0] + CELL / 2, y + CELL * (row + 0.5))
-            canvas.spot(self, column, box, f"column {column + 1}", centre)
-        return [(landing.get(column, -1) + 1, column) for column in marked]
+    def _paint_labels(self, canvas: Canvas, board: Box) -> None:
+        """Paint the columns' letters below the board, and the rows' numbers to its left."""
+        # A wide board is shrunk to fit the page, so its labels start larger.
+        font_size = min(18, 11 + self._column_count / 3)
+        below = board.top + board.height + MARGIN / 2
+        for column in range(self._column_count):
+            x = board.left + CELL * (column + 0.5)
+            canvas.text(column_letter(column), x, below, font_size, opacity=LABEL_OPACITY)
+        beside = board.left - MARGIN / 2
+        for row in range(len(self.rows)):
+            y = board.top + CELL * (row + 0.5)
+            canvas.text(self._row_number(row), beside, y, font_size, opacity=LABEL_OPACITY)
 
+    def _paint_cell(self, canvas: Canvas, cell: Cell, box: Box) -> None:
+        """Paint a cell's piece, if it has one, and add the cell's spot."""
+        x, y = box.centre
+        mark = (x, y)
+        if cell.piece:
+            size = CELL * _GO_STONE_SCALE if self.style == "lines" else CELL
+            paint_piece(canvas, cell.piece, x, y, size)
+            if cell.piece.text:  # A mark must not cover the piece's text.
+                mark = (x, y + 0.34 * CELL)
+        label = f"{self._name_of(cell)}, {cell.piece or 'empty'}"
+        canvas.spot(self, (cell.row, cell.column), box, label, mark)
 
-@attrs.frozen(eq=False)
-class HexGrid(_Board):
-    """A rhombus: each row begins half a cell further right."""
+    def _add_column_spots(self, canvas: Canvas, board: Box, landing_rows: dict[int, int]) -> None:
+        """Make each open column one spot, whose mark goes where a piece would land."""
+        for column, row in landing_rows.items():
+            box = Box(board.left + CELL * column, board.top, CELL, board.height)
+            mark = _box_of(Cell(row, column, None), board).centre
+            canvas.spot(self, column, box, f"column {column + 1}", mark)
 
-    edges: tuple[str, str] | None = None
-    """The colour of the top and the bottom, and that of the sides."""
+    def _name_of(self, cell: Cell) -> str:
+        if self.labels:
+            return f"{column_letter(cell.column)}{self._row_number(cell.row)}"
+        return f"row {cell.row + 1}, column {cell.column + 1}"
 
-    def _size(self) -> tuple[float, float]:
-        rows = len(self.rows)
-        return CELL * (self._width + (rows - 1) / 2) + 3 * MARGIN, _RISE * rows + 3.4 * MARGIN
-
-    def _paint(self, canvas: Canvas, x: float, y: float) -> None:
-        def centre(row: float, column: float) -> tuple[float, float]:
-            across = 1.5 * MARGIN + CELL * (column + row / 2 + 0.5)
-            return x + across, y + 2 * MARGIN + _RISE * (row + 0.5)
-
-        rows, columns, cells = len(self.rows), self._width, list(self._cells())
-        ends = [
-            (-0.8, -0.8),
-            (-0.8, columns - 0.2),
-            (rows - 0.2, columns - 0.2),
-            (rows - 0.2, -0.8),
-        ]
-        corners, middle = [centre(*end) for end in ends], centre((rows - 1) / 2, (columns - 1) / 2)
-        for side in range(4 * bool(self.edges)):
-            fill = color_of((self.edges or ())[side % 2])
-            points = (*corners[side], *corners[(side + 1) % 4], *middle)
-            canvas.path("M{} {}L{} {}L{} {}z", *points, fill=fill)
-        for row, column, _ in cells:
-            _hexagon(canvas, *centre(row, column), fill=WOOD, stroke="#8a6f48")
-        for column in range(columns):
-            canvas.text(_letter(column), *centre(-1.1, column), 15, opacity=0.7)
-        for row in range(rows):
-            canvas.text(row + 1, *centre(row, -1.15), 15, opacity=0.7)
-        marked = canvas.marked(self)
-        for row, column, piece in cells:
-            left, top = middle = centre(row, column)
-            if (row, column) in marked:
-                _hexagon(canvas, *middle, fill=MARK)
-            if piece:
-                canvas.piece(piece, *middle, CELL)
-            box, name = (left - CELL / 2, top - _RISE / 2, CELL, _RISE), _letter(column)
-            canvas.spot(self, (row, column), box, f"{name}{row + 1}, {piece or 'empty'}")
+    def _row_number(self, row: int) -> int:
+        """Return the number that a row is labelled with."""
+        return row + 1 if self.labels == "down" else len(self.rows) - row
 
 
-_RISE = CELL * math.sqrt(3) / 2
+def _box_of(cell: Cell, board: Box) -> Box:
+    return Box(board.left + CELL * cell.column, board.top + CELL * cell.row, CELL, CELL)
 
 
-def _hexagon(canvas: Canvas, x: float, y: float, **style: object) -> None:
-    side, half = CELL / math.sqrt(3), CELL / 2
-    outline = "M{0} {1}l{2} {3}v{4}l-{2} {3}l-{2} -{3}v-{4}z"
-    canvas.path(outline, x, y - side, half, side / 2, side, **style)
+def _landing_rows(cells: list[Cell]) -> dict[int, int]:
+    """Return the lowest empty row of each column that has one."""
+    # The cells come from the top, so a lower row replaces a higher one.
+    return {cell.column: cell.row for cell in cells if cell.piece is None}
 
 
-def _letter(column: int) -> str:
-    return string.ascii_lowercase[column % 26]
+def _top_pieces(columns: list[Any], landing_rows: dict[int, int]) -> list[Hashable]:
+    """Return the `(row, column)` of the highest piece in each of these columns."""
+    places: list[Hashable] = []
+    for column in columns:
+        row = landing_rows[column] + 1 if column in landing_rows else 0
+        places.append((row, column))
+    return places

@@ -1,16 +1,19 @@
-"""Many pictures in little space, and a script that steps through them in any page."""
+"""Many pictures in little space, and a script that steps through them in any page.
+
+A *frame* is a picture with its caption, a *film* is the frames of one match or solution, and a
+*reel* holds many films. reel.js unpacks what `Reel` packs.
+"""
 
 import html
 import itertools
 import json
-import operator
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from turnkit._api.events import Record
-from turnkit._api.game import seat_name
+from turnkit._api.game import CHANCE, seat_name
 from turnkit._api.hidden import SAW, Memories, Seen
 from turnkit._api.moves import follow
 from turnkit._base.text import printable
@@ -18,83 +21,153 @@ from turnkit._drawing.artist import Artist, Picture, as_text
 
 MAX_FRAMES = 1_000
 
+# Estimates for `Reel.size`, in bytes of JSON.
+_ENTRY_OVERHEAD = 20
+_NUMBER_SIZE = 5
+
+Frame = tuple[Picture, str]
+
+
+class _PackedFrame(NamedTuple):
+    """A frame whose SVG elements are replaced by their numbers. In JSON it is a list."""
+
+    width: float
+    height: float
+    kept: int
+    """How many of its first elements are those of the frame before."""
+    added: list[int]
+    """The numbers of its other elements."""
+    caption: str
+
 
 class Reel:
-    """Each element of the SVG is kept once, and a frame lists only how it ends differently."""
+    """Films, packed to be small.
+
+    Each SVG element is stored once. A frame lists only how it ends differently from the last one.
+    """
 
     def __init__(self) -> None:
         self._numbers: dict[str, int] = {}
-        self._films: list[list[Any]] = []
+        """Each element's number."""
+        self._films: list[list[_PackedFrame]] = []
         self.size = 0
         """About how many bytes `data` has."""
 
-    def add(self, frames: Iterable[tuple[Picture, str]]) -> int:
-        """The first 1,000 pictures, each with its caption, as one film. Returns its number."""
-        film, before = [], list[int]()
+    def add(self, frames: Iterable[Frame]) -> int:
+        """Add the first 1,000 pictures, each with its caption, as one film. Return its number."""
+        film = []
+        previous: list[int] = []
         for picture, caption in itertools.islice(frames, MAX_FRAMES):
-            self.size += sum(len(e) + 20 for e in picture.elements if e not in self._numbers)
-            numbers = [self._numbers.setdefault(e, len(self._numbers)) for e in picture.elements]
-            kept = sum(itertools.takewhile(bool, map(operator.eq, before, numbers)))
-            film.append([picture.width, picture.height, kept, numbers[kept:], printable(caption)])
-            self.size += 5 * (len(numbers) - kept) + len(caption) + 20
-            before = numbers
+            numbers = [self._number_of(element) for element in picture.elements]
+            kept = _common_prefix_length(previous, numbers)
+            added = numbers[kept:]
+            film.append(
+                _PackedFrame(picture.width, picture.height, kept, added, printable(caption))
+            )
+            self.size += _NUMBER_SIZE * len(added) + len(caption) + _ENTRY_OVERHEAD
+            previous = numbers
         self._films.append(film)
         return len(self._films) - 1
 
     def add_match(self, artist: Artist, record: Record) -> int:
+        """Add the film of a match. Return its number."""
         return self.add(frames_of(artist, record))
 
     @property
     def data(self) -> str:
-        """JSON that is safe inside a script element."""
+        """The reel as JSON that is safe inside a script element."""
         data = {"elements": list(self._numbers), "films": self._films}
+        # Only a `<` could end the script element early.
         return json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
 
     @property
     def script(self) -> str:
-        """Defines `showFilm(element, data, number)`."""
+        """The JavaScript that defines `showFilm(element, data, number)`."""
         return Path(__file__).with_name("reel.js").read_text(encoding="utf-8")
 
+    def _number_of(self, element: str) -> int:
+        """Return an element's number. A new element is stored, and gets the next number."""
+        if element not in self._numbers:
+            self._numbers[element] = len(self._numbers)
+            self.size += len(element) + _ENTRY_OVERHEAD
+        return self._numbers[element]
 
-def frames_of(artist: Artist, record: Record) -> Iterator[tuple[Picture, str]]:
-    """A picture and a caption for each position. A secret record has only its person's views."""
+
+def _common_prefix_length(one: list[int], other: list[int]) -> int:
+    """Return how many first items two lists share."""
+    length = 0
+    for mine, theirs in zip(one, other, strict=False):
+        if mine != theirs:
+            break
+        length += 1
+    return length
+
+
+def frames_of(artist: Artist, record: Record) -> Iterator[Frame]:
+    """Return a frame for each position of a match. A secret record has only its person's views."""
     if record.is_secret:
-        yield from _secret_frames(artist, record)
-        return
-    game, total = artist._game, len(record.moves)
-    ending = f" {record.reason}" if record.reason else ""
-    yield artist.position(game.start()), "The start." + ending * (not total)
-    for number, (before, move, after) in enumerate(follow(game, record.moves), 1):
-        seat, name = game.turn(before), record.moves[number - 1]
-        who = f"{seat_name(seat)} ({record.players[seat]}) plays" if seat >= 0 else "chance gives"
-        caption = f"{number} of {total}: {who} {name}." + ending * (number == total)
+        return _secret_frames(artist, record)
+    return _open_frames(artist, record)
+
+
+def _open_frames(artist: Artist, record: Record) -> Iterator[Frame]:
+    """Yield the start, and the position after each move."""
+    game = artist._game
+    total = len(record.moves)
+
+    def with_ending(caption: str, moves_made: int) -> str:
+        if moves_made == total and record.reason:
+            return f"{caption} {record.reason}"
+        return caption
+
+    yield artist.position(game.start()), with_ending("The start.", 0)
+    for number, (before, move, after) in enumerate(follow(game, record.moves), start=1):
+        action = _describe_move(record, game.turn(before), record.moves[number - 1])
+        caption = with_ending(f"{number} of {total}: {action}", number)
         yield artist.position(after, (before, move)), caption
 
 
-def _secret_frames(artist: Artist, record: Record) -> Iterator[tuple[Picture, str]]:
+def _secret_frames(artist: Artist, record: Record) -> Iterator[Frame]:
+    """Yield what the one person in an unfinished hidden match has seen and done."""
     if len(record.people) > 1:
         yield as_text("Not shown"), "Several people are in this match, and it is not over."
         return
-    game, seat = artist._game, record.people[0]
-    memories, own_names = Memories(game, game.start()), []
+    game = artist._game
+    seat = record.people[0]
+    memories = Memories(game, game.start())
+    own_moves = []
     for before, move, after in follow(game, record.moves):
-        memories.add(game.turn(before), move, after)
-        if game.turn(before) == seat:
-            own_names.append(game.format_move(before, move))
-    names, view = iter(own_names), None
+        mover = game.turn(before)
+        memories.add(mover, move, after)
+        if mover == seat:
+            own_moves.append(game.format_move(before, move))
+
+    next_own_move = iter(own_moves)
+    view = None
     for kind, fact in memories.of(seat):
         if kind == SAW:
-            view, caption = fact, f"What {seat_name(seat)} sees. The match is not over."
+            view = fact
+            caption = f"What {seat_name(seat)} sees. The match is not over."
         else:
-            caption = f"{seat_name(seat)} ({record.players[seat]}) plays {next(names)}."
-        yield artist.view(Seen(seat, view, (), (), ())), caption
+            caption = _describe_move(record, seat, next(next_own_move))
+        yield artist.view(Seen(seat, view, moves=(), memory=(), names=())), caption
 
 
-def stepper(frames: Iterable[tuple[Picture, str]]) -> str:
-    """HTML for one film. Where scripts don't run, it shows the last picture."""
-    kept, reel, name = list(itertools.islice(frames, MAX_FRAMES)), Reel(), os.urandom(6).hex()
-    reel.add(kept)
-    last, caption = kept[-1]
-    call = f'showFilm(document.getElementById("film-{name}"), {reel.data}, 0);'
-    still = f"{last._repr_html_()}<p>{html.escape(printable(caption))}</p>"
-    return f'<div id="film-{name}">{still}</div><script>{{{reel.script}{call}}}</script>'
+def _describe_move(record: Record, seat: int, name: str) -> str:
+    """Return a sentence such as `p1 (mcts) plays d3.`"""
+    if seat == CHANCE:
+        return f"chance gives {name}."
+    return f"{seat_name(seat)} ({record.players[seat]}) plays {name}."
+
+
+def stepper(frames: Iterable[Frame]) -> str:
+    """Return HTML that steps through one film. Where scripts don't run, it shows the last frame."""
+    film = list(itertools.islice(frames, MAX_FRAMES))
+    reel = Reel()
+    reel.add(film)
+    last_picture, last_caption = film[-1]
+    still = f"{last_picture._repr_html_()}<p>{html.escape(printable(last_caption))}</p>"
+    element_id = f"film-{os.urandom(6).hex()}"  # A notebook may show many films on one page.
+    call = f'showFilm(document.getElementById("{element_id}"), {reel.data}, 0);'
+    # The braces make a block, so that each film's copy of `showFilm` is its own.
+    return f'<div id="{element_id}">{still}</div><script>{{{reel.script}{call}}}</script>'
