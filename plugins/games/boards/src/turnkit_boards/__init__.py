@@ -1,7 +1,5 @@
 """Five classic board games, one in each file."""
 
-from typing import Any
-
 from turnkit import hookimpl
 from turnkit_boards.breakthrough import Breakthrough
 from turnkit_boards.gomoku import Gomoku
@@ -21,12 +19,3 @@ def turnkit_games() -> dict[str, type]:
         "kalah": Kalah,
         "othello": Othello,
     }
-
-
-@hookimpl(trylast=True)
-def turnkit_drawing(game: object) -> Any:
-    if not isinstance(game, Breakthrough | Gomoku | Hex | Kalah | Othello):
-        return None
-    from turnkit_boards import drawing
-
-    return drawing.of(game)

@@ -5,11 +5,17 @@ from typing import NamedTuple
 import attrs
 
 from turnkit import Game, option
+from turnkit.drawing import Drawable, Part
 from turnkit_boards import grid, scoring
 from turnkit_boards.grid import EMPTY, Cells
 
 Move = tuple[int, int]
 """From which square, and to which."""
+
+# What `evaluate` counts.
+PAWN_WORTH = 10
+HOME_ROW_BONUS = 4
+HALF_A_WIN = 40
 
 
 class State(NamedTuple):
@@ -20,7 +26,7 @@ class State(NamedTuple):
 
 
 @attrs.frozen
-class Breakthrough(Game[State, Move]):
+class Breakthrough(Game[State, Move], Drawable):
     """Race a pawn to the far row, or capture all the other seat's pawns.
 
     Each seat has two rows of pawns. A pawn steps one square forwards, straight or diagonally, and
@@ -32,16 +38,22 @@ class Breakthrough(Game[State, Move]):
 
     payoff_range = (-1.0, 1.0)
 
+    # The rules.
+
     def start(self) -> State:
         pawns = 2 * self.columns
         between = self.rows * self.columns - 2 * pawns
-        return State((0,) * pawns + (EMPTY,) * between + (1,) * pawns, 0, False)
+        cells = (0,) * pawns + (EMPTY,) * between + (1,) * pawns
+        return State(cells, seat=0, won=False)
 
     def turn(self, state: State) -> int:
         return state.seat
 
     def moves(self, state: State) -> list[Move]:
-        """Leading pawns first. The leader can always step diagonally, so nobody is ever stuck."""
+        """Return the moves, those of the leading pawns first.
+
+        The leading pawn can always step diagonally, so no seat is ever stuck.
+        """
         cells, seat, columns = state.cells, state.seat, self.columns
         pawns = [square for square, cell in enumerate(cells) if cell == seat]
         if seat == 0:
@@ -49,9 +61,10 @@ class Breakthrough(Game[State, Move]):
         moves = []
         for pawn in pawns:
             ahead = pawn + columns if seat == 0 else pawn - columns
-            if pawn % columns > 0 and cells[ahead - 1] != seat:
+            column = pawn % columns
+            if column > 0 and cells[ahead - 1] != seat:
                 moves.append((pawn, ahead - 1))
-            if pawn % columns < columns - 1 and cells[ahead + 1] != seat:
+            if column < columns - 1 and cells[ahead + 1] != seat:
                 moves.append((pawn, ahead + 1))
             if cells[ahead] == EMPTY:
                 moves.append((pawn, ahead))
@@ -60,23 +73,40 @@ class Breakthrough(Game[State, Move]):
     def apply(self, state: State, move: Move) -> State:
         origin, target = move
         cells = list(state.cells)
-        cells[origin], cells[target] = EMPTY, state.seat
+        cells[origin] = EMPTY
+        cells[target] = state.seat
         other = 1 - state.seat
-        won = self._advance(target, state.seat) == self.rows - 1 or other not in cells
+        has_arrived = self._advance(target, state.seat) == self.rows - 1
+        won = has_arrived or other not in cells
         return State(tuple(cells), other, won)
 
     def outcome(self, state: State) -> tuple[float, float] | None:
-        return scoring.win_for(1 - state.seat) if state.won else None
+        if state.won:
+            return scoring.win_for(1 - state.seat)
+        return None
+
+    def _advance(self, square: int, seat: int) -> int:
+        """Return how many rows a square is from the seat's home row."""
+        row = square // self.columns
+        return row if seat == 0 else self.rows - 1 - row
+
+    # Help for search.
 
     def evaluate(self, state: State, seat: int) -> float:
-        """Counts pawns. One is worth more the further it has come, or if it guards the home row."""
+        """Return an estimate from the seats' pawns.
+
+        A pawn is worth more the further it has come, or if it guards the home row.
+        """
         lead = 0
-        for square, cell in enumerate(state.cells):
-            if cell != EMPTY:
-                advance = self._advance(square, cell)
-                worth = 10 + (advance if advance > 0 else 4)
-                lead += worth if cell == seat else -worth
-        return scoring.estimate(lead, scale=40)
+        for square, owner in enumerate(state.cells):
+            if owner != EMPTY:
+                advance = self._advance(square, owner)
+                bonus = advance if advance > 0 else HOME_ROW_BONUS
+                worth = PAWN_WORTH + bonus
+                lead += worth if owner == seat else -worth
+        return scoring.estimate(lead, scale=HALF_A_WIN)
+
+    # What people and bots see.
 
     def format_move(self, state: State, move: Move) -> str:
         origin, target = move
@@ -86,13 +116,23 @@ class Breakthrough(Game[State, Move]):
         return grid.view(self, state, self.columns)
 
     def render(self, state: State) -> str:
-        board = grid.draw(grid.marks_of(state.cells), self.columns, upwards=True)
+        board = grid.render(grid.marks_of(state.cells), self.columns, upwards=True)
         return f"{board}\nX {state.cells.count(0)} going up, O {state.cells.count(1)} going down"
 
     def colors(self) -> dict[str, str]:
         return dict(grid.COLORS)
 
-    def _advance(self, square: int, seat: int) -> int:
-        """How many rows the square is from the seat's home row."""
-        row = square // self.columns
-        return row if seat == 0 else self.rows - 1 - row
+    def drawing(self, state: State) -> Part:
+        from turnkit.drawing import Grid, Piece  # Imported late, to keep start-up quick.
+
+        def spot_of(square: int) -> tuple[int, int]:
+            row, column = divmod(square, self.columns)
+            return (self.rows - 1 - row, column)  # A drawing counts its rows from the top.
+
+        def click(move: Move) -> list[tuple[int, int]]:
+            origin, target = move
+            return [spot_of(origin), spot_of(target)]
+
+        rows = grid.rows_of(grid.marks_of(state.cells), self.columns)
+        pawns = {"X": Piece("white", "pawn"), "O": Piece("black", "pawn")}
+        return Grid(list(reversed(rows)), pawns, click, style="checkered", labels="up")

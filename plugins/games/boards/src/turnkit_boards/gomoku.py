@@ -6,13 +6,16 @@ from typing import NamedTuple
 import attrs
 
 from turnkit import Game, option
+from turnkit.drawing import Drawable, Part
 from turnkit_boards import grid, scoring
 from turnkit_boards.grid import EMPTY, Cells, Squares
 
 FIVE = 5
 AXES = grid.DIRECTIONS[:4]
-WORTH = (0, 1, 6, 36, 216, 1296)
-"""Of a window, five squares in a row, by how many stones it holds if they are all one seat's."""
+"""The ways in which a line can lie: across, down, and the two diagonals."""
+WINDOW_WORTH = (0, 1, 6, 36, 216, 1296)
+"""What a *window*, five squares in a row, is worth by its stones, if they are all one seat's."""
+HALF_A_WIN = 200
 
 
 class State(NamedTuple):
@@ -23,7 +26,7 @@ class State(NamedTuple):
 
 
 @attrs.frozen
-class Gomoku(Game[State, int]):
+class Gomoku(Game[State, int], Drawable):
     """Get five or more stones in a row: across, down or diagonally.
 
     A move is an empty square, such as h8. A full board is a draw.
@@ -38,11 +41,14 @@ class Gomoku(Game[State, int]):
     payoff_range = (-1.0, 1.0)
 
     def __attrs_post_init__(self) -> None:
-        object.__setattr__(self, "_windows", _windows(self.size))
+        # The class is frozen, so this is the only way to set a field.
+        object.__setattr__(self, "_windows", _windows_by_square(self.size))
         object.__setattr__(self, "_centre_first", grid.centre_first(self.size))
 
+    # The rules. A move is a square.
+
     def start(self) -> State:
-        return State((EMPTY,) * (self.size * self.size), 0, False)
+        return State((EMPTY,) * (self.size * self.size), seat=0, won=False)
 
     def turn(self, state: State) -> int:
         return state.seat
@@ -58,15 +64,59 @@ class Gomoku(Game[State, int]):
     def outcome(self, state: State) -> tuple[float, float] | None:
         if state.won:
             return scoring.win_for(1 - state.seat)
-        return None if EMPTY in state.cells else scoring.DRAW
+        if EMPTY in state.cells:
+            return None
+        return scoring.DRAW
+
+    def _makes_five(self, cells: Cells, stone: int) -> bool:
+        """Return whether the stone on this square is part of five in a row.
+
+        A new five must pass through the new stone, so the rest of the board needs no look.
+        """
+        for down, across in AXES:
+            ahead = self._run_length(cells, stone, down, across)
+            behind = self._run_length(cells, stone, -down, -across)
+            if behind + 1 + ahead >= FIVE:
+                return True
+        return False
+
+    def _run_length(self, cells: Cells, stone: int, down: int, across: int) -> int:
+        """Return how many stones of the same seat follow this one in one direction."""
+        size = self.size
+        owner = cells[stone]
+        row = stone // size + down
+        column = stone % size + across
+        count = 0
+        while 0 <= row < size and 0 <= column < size and cells[row * size + column] == owner:
+            row += down
+            column += across
+            count += 1
+        return count
+
+    # Help for search.
 
     def evaluate(self, state: State, seat: int) -> float:
-        """Counts the windows that each seat could still fill. The fuller, the better."""
+        """Return an estimate from the windows that each seat could still fill.
+
+        The fuller a window is, the more it is worth. One with stones of both seats is dead.
+        """
         mine = self._stones_by_window(state.cells, seat)
         theirs = self._stones_by_window(state.cells, 1 - seat)
-        lead = sum(WORTH[stones] for window, stones in mine.items() if window not in theirs)
-        lead -= sum(WORTH[stones] for window, stones in theirs.items() if window not in mine)
-        return scoring.estimate(lead, scale=200)
+        lead = 0
+        for window, stones in mine.items():
+            if window not in theirs:
+                lead += WINDOW_WORTH[stones]
+        for window, stones in theirs.items():
+            if window not in mine:
+                lead -= WINDOW_WORTH[stones]
+        return scoring.estimate(lead, scale=HALF_A_WIN)
+
+    def _stones_by_window(self, cells: Cells, seat: int) -> Counter[int]:
+        """Return how many of the seat's stones each window holds, by the window's number."""
+        stones = [square for square, cell in enumerate(cells) if cell == seat]
+        return Counter([window for stone in stones for window in self._windows[stone]])
+
+    # What people and bots see.
 
     def format_move(self, state: State, move: int) -> str:
         return grid.square_name(move, self.size)
@@ -75,43 +125,30 @@ class Gomoku(Game[State, int]):
         return grid.view(self, state, self.size)
 
     def render(self, state: State) -> str:
-        return grid.draw(grid.marks_of(state.cells), self.size)
+        return grid.render(grid.marks_of(state.cells), self.size)
 
     def colors(self) -> dict[str, str]:
         return dict(grid.COLORS)
 
-    def _makes_five(self, cells: Cells, stone: int) -> bool:
-        """A new five must pass through the new stone, so the rest of the board needs no look."""
-        for down, across in AXES:
-            ahead = self._run(cells, stone, down, across)
-            behind = self._run(cells, stone, -down, -across)
-            if behind + 1 + ahead >= FIVE:
-                return True
-        return False
+    def drawing(self, state: State) -> Part:
+        from turnkit.drawing import Grid  # Imported late, to keep start-up quick.
 
-    def _run(self, cells: Cells, stone: int, down: int, across: int) -> int:
-        """How many stones of the same seat follow this one in that direction."""
-        size = self.size
-        row, column = stone // size + down, stone % size + across
-        count = 0
-        while 0 <= row < size and 0 <= column < size and cells[row * size + column] == cells[stone]:
-            row, column = row + down, column + across
-            count += 1
-        return count
+        def click(square: int) -> tuple[int, int]:
+            return divmod(square, self.size)
 
-    def _stones_by_window(self, cells: Cells, seat: int) -> Counter[int]:
-        stones = [square for square, cell in enumerate(cells) if cell == seat]
-        return Counter([window for stone in stones for window in self._windows[stone]])
+        rows = grid.rows_of(grid.marks_of(state.cells), self.size)
+        return Grid(rows, grid.STONES, click, style="lines", labels="down")
 
 
-def _windows(size: int) -> tuple[tuple[int, ...], ...]:
+def _windows_by_square(size: int) -> tuple[tuple[int, ...], ...]:
+    """Number the windows of a board, and return for each square the windows that contain it."""
     containing: list[list[int]] = [[] for _ in range(size * size)]
     number = 0
     for first in range(size * size):
         for step in AXES:
-            window = (first, *grid.ray(first, step, size))[:FIVE]
-            if len(window) == FIVE:
-                for square in window:
+            line = (first, *grid.ray(first, step, size))
+            if len(line) >= FIVE:
+                for square in line[:FIVE]:
                     containing[square].append(number)
                 number += 1
     return tuple(tuple(numbers) for numbers in containing)

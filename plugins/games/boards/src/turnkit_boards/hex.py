@@ -1,4 +1,11 @@
-"""Hex. The board is a square grid whose rows each lie half a cell further to the right."""
+"""Hex. The board is a square grid whose rows each lie half a cell further to the right.
+
+So a cell, here `o`, touches six others:
+
+    . * * .
+     * o * .
+      * * . .
+"""
 
 from collections import deque
 from typing import NamedTuple
@@ -6,11 +13,14 @@ from typing import NamedTuple
 import attrs
 
 from turnkit import Game, option
+from turnkit.drawing import Drawable, Part
 from turnkit_boards import grid, scoring
 from turnkit_boards.grid import EMPTY, Cells, Squares
 
 STEPS = ((-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0))
 """From a cell to its six neighbours, in rows and columns."""
+HALF_A_WIN = 4
+"""The lead, in stones, that `evaluate` values at 0.5."""
 
 
 class State(NamedTuple):
@@ -21,7 +31,7 @@ class State(NamedTuple):
 
 
 @attrs.frozen
-class Hex(Game[State, int]):
+class Hex(Game[State, int], Drawable):
     """Join your two sides of the board with a chain of stones.
 
     p1 joins top and bottom, and p2 left and right. A move is an empty cell, such as c4. There is
@@ -37,11 +47,14 @@ class Hex(Game[State, int]):
 
     def __attrs_post_init__(self) -> None:
         neighbours = [_neighbours(square, self.size) for square in range(self.size * self.size)]
+        # The class is frozen, so this is the only way to set a field.
         object.__setattr__(self, "_neighbours", tuple(neighbours))
         object.__setattr__(self, "_centre_first", grid.centre_first(self.size))
 
+    # The rules. A move is a square.
+
     def start(self) -> State:
-        return State((EMPTY,) * (self.size * self.size), 0, False)
+        return State((EMPTY,) * (self.size * self.size), seat=0, won=False)
 
     def turn(self, state: State) -> int:
         return state.seat
@@ -55,53 +68,42 @@ class Hex(Game[State, int]):
         return State(cells, 1 - state.seat, self._joins_sides(cells, move))
 
     def outcome(self, state: State) -> tuple[float, float] | None:
-        return scoring.win_for(1 - state.seat) if state.won else None
-
-    def evaluate(self, state: State, seat: int) -> float:
-        """Whoever needs fewer stones to finish a chain is ahead."""
-        lead = self._stones_needed(state.cells, 1 - seat) - self._stones_needed(state.cells, seat)
-        return scoring.estimate(lead, scale=4)
-
-    def format_move(self, state: State, move: int) -> str:
-        return grid.square_name(move, self.size)
-
-    def view(self, state: State) -> grid.View:
-        return grid.view(self, state, self.size)
-
-    def render(self, state: State) -> str:
-        letters = " ".join(grid.LETTERS[: self.size])
-        side = "-" * len(letters)
-        lines = [f"   {letters}", f"    {side}"]
-        for index, row in enumerate(grid.rows_of(grid.marks_of(state.cells), self.size)):
-            lines.append(f"{' ' * index}{index + 1:2} \\ {' '.join(row)} \\ {index + 1}")
-        indent = " " * (self.size + 5)
-        lines += [f"{indent}{side}", f"{indent} {letters}"]
-        return "\n".join([*lines, "X joins top and bottom, O left and right"])
-
-    def colors(self) -> dict[str, str]:
-        return grid.COLORS | {"-": grid.COLORS["X"], "\\": grid.COLORS["O"]}
-
-    def _progress(self, square: int, seat: int) -> int:
-        """How far the square is from the seat's first side: its row for p1, its column for p2."""
-        return square // self.size if seat == 0 else square % self.size
+        if state.won:
+            return scoring.win_for(1 - state.seat)
+        return None
 
     def _joins_sides(self, cells: Cells, stone: int) -> bool:
-        """Does this stone's chain touch both of its owner's sides? A flood fill finds the chain."""
+        """Return whether this stone's chain touches both of its owner's sides.
+
+        A flood fill finds the chain.
+        """
         seat = cells[stone]
         chain = {stone}
         frontier = [stone]
         while frontier:
-            for neighbour in self._neighbours[frontier.pop()]:
+            square = frontier.pop()
+            for neighbour in self._neighbours[square]:
                 if cells[neighbour] == seat and neighbour not in chain:
                     chain.add(neighbour)
                     frontier.append(neighbour)
-        if len(chain) < self.size:
+        if len(chain) < self.size:  # The chain is too short to cross the board.
             return False
         reached = [self._progress(square, seat) for square in chain]
         return min(reached) == 0 and max(reached) == self.size - 1
 
+    def _progress(self, square: int, seat: int) -> int:
+        """Return how far a square is from the seat's first side: p1's row, or p2's column."""
+        return square // self.size if seat == 0 else square % self.size
+
+    # Help for search.
+
+    def evaluate(self, state: State, seat: int) -> float:
+        """Return an estimate in which the seat that needs fewer stones to finish is ahead."""
+        lead = self._stones_needed(state.cells, 1 - seat) - self._stones_needed(state.cells, seat)
+        return scoring.estimate(lead, scale=HALF_A_WIN)
+
     def _stones_needed(self, cells: Cells, seat: int) -> int:
-        """The fewest empty cells on any path between the seat's sides.
+        """Return the fewest empty cells on any path between the seat's sides.
 
         This is 0-1 breadth-first search. A step onto the seat's own stone is free, so it goes to
         the front of the queue, and the cheapest path is always the next to be taken.
@@ -116,7 +118,7 @@ class Hex(Game[State, int]):
             elif cells[square] == EMPTY:
                 queue.append((square, cost + 1))
 
-        for index in range(self.size):
+        for index in range(self.size):  # p1 starts from the top row, and p2 from the left column.
             enter(index if seat == 0 else index * self.size, 0)
         while queue:
             square, cost = queue.popleft()
@@ -127,7 +129,43 @@ class Hex(Game[State, int]):
                     enter(neighbour, cost)
         return len(cells)  # There is no path: the other seat has won.
 
+    # What people and bots see.
+
+    def format_move(self, state: State, move: int) -> str:
+        return grid.square_name(move, self.size)
+
+    def view(self, state: State) -> grid.View:
+        return grid.view(self, state, self.size)
+
+    def render(self, state: State) -> str:
+        letters = " ".join(grid.LETTERS[: self.size])
+        side = "-" * len(letters)
+        lines = [f"   {letters}", f"    {side}"]
+        rows = grid.rows_of(grid.marks_of(state.cells), self.size)
+        for number, row in enumerate(rows, start=1):
+            indent = " " * (number - 1)
+            lines.append(f"{indent}{number:2} \\ {' '.join(row)} \\ {number}")
+        indent = " " * (self.size + 5)
+        lines.append(f"{indent}{side}")
+        lines.append(f"{indent} {letters}")
+        lines.append("X joins top and bottom, O left and right")
+        return "\n".join(lines)
+
+    def colors(self) -> dict[str, str]:
+        """Return the stones' colours, and the same for the sides that those stones must join."""
+        return grid.COLORS | {"-": grid.COLORS["X"], "\\": grid.COLORS["O"]}
+
+    def drawing(self, state: State) -> Part:
+        from turnkit.drawing import HexGrid  # Imported late, to keep start-up quick.
+
+        def click(square: int) -> tuple[int, int]:
+            return divmod(square, self.size)
+
+        rows = grid.rows_of(grid.marks_of(state.cells), self.size)
+        return HexGrid(rows, {"X": "red", "O": "blue"}, click, edges=("red", "blue"))
+
 
 def _neighbours(square: int, size: int) -> Squares:
+    """Return the squares that touch this one."""
     rays = [grid.ray(square, step, size) for step in STEPS]
     return tuple(ray[0] for ray in rays if ray)

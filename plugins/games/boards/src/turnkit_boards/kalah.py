@@ -1,16 +1,26 @@
-"""Kalah, the game that is often sold as Mancala."""
+"""Kalah, the game that is often sold as Mancala.
+
+A *pit* is a house or a store. Pits are numbered in the order of sowing. With three houses each:
+
+                     6   5   4                     <- p2's houses 3, 2 and 1
+    p2's store ->  7           3  <- p1's store
+                     0   1   2                     <- p1's houses 1, 2 and 3
+
+So the numbers of two houses that face each other add up to `2 * houses`.
+"""
 
 from typing import NamedTuple
 
 import attrs
 
 from turnkit import Game, option
+from turnkit.drawing import Drawable, Part
 from turnkit_boards import scoring
 
 
 class State(NamedTuple):
     pits: tuple[int, ...]
-    """The seeds in each, in the order of sowing: p1's houses and store, then p2's."""
+    """The seeds in each pit, in the order of sowing: p1's houses and store, then p2's."""
     seat: int
 
 
@@ -24,7 +34,7 @@ class View(NamedTuple):
 
 
 @attrs.frozen
-class Kalah(Game[State, int]):
+class Kalah(Game[State, int], Drawable):
     """Sow the seeds of one of your houses round the board. Most seeds wins.
 
     Your houses are numbered from 1 towards your store. Sowing drops a seed in each following pit
@@ -38,6 +48,8 @@ class Kalah(Game[State, int]):
 
     payoff_range = (-1.0, 1.0)
 
+    # The rules. A move is the number of one of the mover's houses.
+
     def start(self) -> State:
         side = (self.seeds,) * self.houses + (0,)
         return State(side + side, 0)
@@ -50,56 +62,90 @@ class Kalah(Game[State, int]):
         return [house for house in range(self.houses, 0, -1) if houses[house - 1] > 0]
 
     def apply(self, state: State, move: int) -> State:
-        pits, seat = list(state.pits), state.seat
-        first, store, their_store = self._first(seat), self._store(seat), self._store(1 - seat)
+        pits = list(state.pits)
+        seat = state.seat
+        first_house = self._first_house(seat)
+        store = self._store(seat)
+        their_store = self._store(1 - seat)
 
-        pit = first + move - 1
-        in_hand, pits[pit] = pits[pit], 0
+        # Pick up the house's seeds, and sow them.
+        pit = first_house + move - 1
+        in_hand = pits[pit]
+        pits[pit] = 0
         while in_hand > 0:
             pit = (pit + 1) % len(pits)
             if pit != their_store:
                 pits[pit] += 1
                 in_hand -= 1
 
+        # Capture, if the last seed lies alone in one of the mover's houses, and faces seeds.
         facing = 2 * self.houses - pit
-        if first <= pit < store and pits[pit] == 1 and pits[facing] > 0:
+        if first_house <= pit < store and pits[pit] == 1 and pits[facing] > 0:
             pits[store] += pits[pit] + pits[facing]
-            pits[pit] = pits[facing] = 0
-        return State(tuple(pits), seat if pit == store else 1 - seat)
+            pits[pit] = 0
+            pits[facing] = 0
+
+        next_seat = seat if pit == store else 1 - seat
+        return State(tuple(pits), next_seat)
 
     def outcome(self, state: State) -> tuple[float, float] | None:
         if any(self._houses(state.pits, 0)) and any(self._houses(state.pits, 1)):
             return None
         return scoring.by_lead(self._total(state.pits, 0) - self._total(state.pits, 1))
 
+    def _first_house(self, seat: int) -> int:
+        """Return the pit that is the seat's house 1."""
+        return seat * (self.houses + 1)
+
+    def _store(self, seat: int) -> int:
+        """Return the pit that is the seat's store."""
+        return self._first_house(seat) + self.houses
+
+    def _houses(self, pits: tuple[int, ...], seat: int) -> tuple[int, ...]:
+        """Return the seeds in each of the seat's houses."""
+        first = self._first_house(seat)
+        return pits[first : first + self.houses]
+
+    def _total(self, pits: tuple[int, ...], seat: int) -> int:
+        """Return all the seeds on the seat's side, with those in its store."""
+        return sum(self._houses(pits, seat)) + pits[self._store(seat)]
+
+    # Help for search.
+
     def evaluate(self, state: State, seat: int) -> float:
-        """Seeds in a store are safe, so only they count."""
+        """Return an estimate from the stores. Only there are seeds safe, so only those count."""
         lead = state.pits[self._store(seat)] - state.pits[self._store(1 - seat)]
         return scoring.estimate(lead, scale=2 * self.seeds)
+
+    # What people and bots see.
 
     def view(self, state: State) -> View:
         pits, seat = state
         return View(
-            self._houses(pits, seat),
-            pits[self._store(seat)],
-            self._houses(pits, 1 - seat),
-            pits[self._store(1 - seat)],
+            houses=self._houses(pits, seat),
+            store=pits[self._store(seat)],
+            their_houses=self._houses(pits, 1 - seat),
+            their_store=pits[self._store(1 - seat)],
         )
 
     def render(self, state: State) -> str:
-        """p1's side is at the bottom, in round brackets. Sowing goes anticlockwise."""
+        """Return the board with p1's side at the bottom, in round brackets.
+
+        Sowing goes anticlockwise.
+        """
         pits = state.pits
         width = max(2, len(str(max(pits))))
-        margin = " " * (width + 6)
         numbers = [f" {house:{width}} " for house in range(1, self.houses + 1)]
-        near = " ".join(f"({seeds:{width}})" for seeds in self._houses(pits, 0))
-        far = " ".join(f"[{seeds:{width}}]" for seeds in reversed(self._houses(pits, 1)))
-        gap = " " * len(near)
+        near_houses = " ".join(f"({seeds:{width}})" for seeds in self._houses(pits, 0))
+        far_houses = " ".join(f"[{seeds:{width}}]" for seeds in reversed(self._houses(pits, 1)))
+        left_store = f"p2 [{pits[self._store(1)]:{width}}] "
+        right_store = f" ({pits[self._store(0)]:{width}}) p1"
+        margin = " " * len(left_store)
         lines = [
             margin + " ".join(reversed(numbers)),
-            margin + far,
-            f"p2 [{pits[self._store(1)]:{width}}] {gap} ({pits[self._store(0)]:{width}}) p1",
-            margin + near,
+            margin + far_houses,
+            left_store + " " * len(near_houses) + right_store,
+            margin + near_houses,
             margin + " ".join(numbers),
         ]
         if self.outcome(state) is not None:
@@ -109,17 +155,16 @@ class Kalah(Game[State, int]):
     def colors(self) -> dict[str, str]:
         return {"(": "cyan", ")": "cyan", "[": "magenta", "]": "magenta"}
 
-    def _first(self, seat: int) -> int:
-        """Which pit is the seat's house 1."""
-        return seat * (self.houses + 1)
+    def drawing(self, state: State) -> Part:
+        from turnkit.drawing import Column, Pits  # Imported late, to keep start-up quick.
 
-    def _store(self, seat: int) -> int:
-        """Which pit is the seat's store."""
-        return self._first(seat) + self.houses
+        def click(house: int) -> tuple[int, int]:
+            if state.seat == 0:
+                return (1, house - 1)  # the bottom row, from the left
+            return (0, self.houses - house)  # the top row, from the right
 
-    def _houses(self, pits: tuple[int, ...], seat: int) -> tuple[int, ...]:
-        first = self._first(seat)
-        return pits[first : first + self.houses]
-
-    def _total(self, pits: tuple[int, ...], seat: int) -> int:
-        return sum(self._houses(pits, seat)) + pits[self._store(seat)]
+        pits = state.pits
+        top_row = list(reversed(self._houses(pits, 1)))
+        bottom_row = self._houses(pits, 0)
+        stores = (pits[self._store(1)], pits[self._store(0)])
+        return Column("p2", Pits([top_row, bottom_row], stores, click), "p1")

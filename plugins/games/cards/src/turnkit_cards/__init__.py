@@ -1,7 +1,5 @@
 """Five games of hidden information, one in each file."""
 
-from typing import Any
-
 from turnkit import hookimpl
 from turnkit_cards.goofspiel import Goofspiel
 from turnkit_cards.kuhn import Kuhn
@@ -21,12 +19,3 @@ def turnkit_games() -> dict[str, type]:
         "liars_dice": LiarsDice,
         "rps": RockPaperScissors,
     }
-
-
-@hookimpl(trylast=True)
-def turnkit_drawing(game: object) -> Any:
-    if not isinstance(game, Goofspiel | Kuhn | Leduc | LiarsDice | RockPaperScissors):
-        return None
-    from turnkit_cards import drawing
-
-    return drawing.of(game)

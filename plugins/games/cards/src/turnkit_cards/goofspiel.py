@@ -5,20 +5,31 @@ from typing import NamedTuple
 import attrs
 
 from turnkit import HiddenGame, option
-from turnkit_cards.text import table
+from turnkit.drawing import Drawable, Part
+from turnkit_cards.text import Group, caption, opponent_name, render_table
 
 State = tuple[tuple[int, ...], tuple[int, ...]]
-"""The bids, by turns; and for each prize so far 1 if p1 won it, -1 if p2 did, or else 0."""
+"""The bids, and a sign for each prize so far: 1 if p1 won it, -1 if p2 did, and 0 for a tie.
+
+The seats bid by turns, so `bids[seat::2]` are one seat's bids.
+"""
+
+RESULTS = ("lost", "tied", "won")
+"""p1's results for the signs -1, 0 and 1."""
+RESULTS_DRAWN = 5
 
 
 class View(NamedTuple):
+    """What one seat sees."""
+
     bids: tuple[int, ...]
-    """The seat's own."""
+    """The seat's own bids."""
     results: tuple[str, ...]
+    """For each prize so far, whether the seat `won`, `lost` or `tied` it."""
 
 
 @attrs.frozen
-class Goofspiel(HiddenGame[State, int]):
+class Goofspiel(HiddenGame[State, int], Drawable):
     """Bid a card in secret for each prize, the highest prize first. More points win.
 
     Only who won a prize is shown, and a tie discards it. The last round plays itself.
@@ -28,62 +39,118 @@ class Goofspiel(HiddenGame[State, int]):
 
     payoff_range = (-1.0, 1.0)
 
+    # The rules. A move is the card that the seat bids.
+
     def start(self) -> State:
         return (), ()
 
     def turn(self, state: State) -> int:
-        return len(state[0]) % 2
+        bids, _ = state
+        return len(bids) % 2
 
     def moves(self, state: State) -> list[int]:
-        return self._hand(state[0][self.turn(state) :: 2])
+        bids, _ = state
+        seat = self.turn(state)
+        return self._hand(spent=bids[seat::2])
 
     def apply(self, state: State, move: int) -> State:
         bids, signs = state
         bids += (move,)
-        if len(bids) % 2:
+        if len(bids) % 2 == 1:  # p2 has yet to bid for this prize.
             return bids, signs
         signs += (_sign(bids[-2] - bids[-1]),)
-        if len(signs) == self.cards - 1:
+        if len(signs) == self.cards - 1:  # Each seat has one card left, and so no choice.
             # The hands began alike, so whoever has spent less has the higher card left.
-            signs += (_sign(sum(bids[1::2]) - sum(bids[::2])),)
+            signs += (_sign(sum(bids[1::2]) - sum(bids[0::2])),)
         return bids, signs
 
     def outcome(self, state: State) -> tuple[float, float] | None:
-        signs = state[1]
+        _, signs = state
         if len(signs) < self.cards:
             return None
-        lead = _sign(sum(sign * (self.cards - done) for done, sign in enumerate(signs)))
-        return lead, -lead
+        lead = 0
+        for number, sign in enumerate(signs):
+            prize = self.cards - number
+            lead += sign * prize
+        payoff = _sign(lead)
+        return payoff, -payoff
 
     def observe(self, state: State, seat: int) -> View:
         bids, signs = state
-        words = ("tied", "lost", "won") if seat else ("tied", "won", "lost")
-        return View(bids[seat::2], tuple([words[sign] for sign in signs]))
-
-    def render_view(self, view: View, seat: int) -> str:
-        prizes = range(self.cards, 0, -1)
-        past = list(zip(prizes, view.results, strict=False))
-        mine, theirs = (sum(p for p, r in past if r == result) for result in ("won", "lost"))
-        remarks = [f"Points: you {mine}, p{2 - seat} {theirs}"]
-        remarks += [", ".join(f"{result} {prize}" for prize, result in past)]
-        if len(past) == self.cards:
-            return "\n".join(remarks)
-        return table([("Prize", [prizes[len(past)]]), ("You", self._hand(view.bids))], remarks)
-
-    def render(self, state: State) -> str:
-        bids, signs = state
-        prizes = range(self.cards, 0, -1)
-        points = [
-            sum(p for p, s in zip(prizes, signs, strict=False) if s == own) for own in (1, -1)
-        ]
-        hands = [self._hand(bids[seat::2]) * (len(signs) < self.cards) for seat in (0, 1)]
-        groups = [("Prize", prizes[len(signs) :][:1]), ("p1", hands[0]), ("p2", hands[1])]
-        score = f"Points: p1 {points[0]}, p2 {points[1]}"
-        return table(groups, [score]) if hands[1] else score
+        if seat == 0:
+            results = [RESULTS[1 + sign] for sign in signs]
+        else:
+            results = [RESULTS[1 - sign] for sign in signs]
+        return View(bids[seat::2], tuple(results))
 
     def _hand(self, spent: tuple[int, ...]) -> list[int]:
+        """Return the cards that a seat still holds after these bids."""
         return [card for card in range(1, self.cards + 1) if card not in spent]
+
+    # What people see.
+
+    def render_view(self, view: View, seat: int) -> str:
+        mine, theirs = self._points(view)
+        remarks = [
+            f"Points: you {mine}, {opponent_name(seat)} {theirs}",
+            ", ".join(self._story(view)),
+        ]
+        prize = self._next_prize(view)
+        if prize is None:
+            return "\n".join(remarks)
+        return render_table([("Prize", [prize]), ("You", self._hand(view.bids))], remarks)
+
+    def render(self, state: State) -> str:
+        first, second = self.observe(state, 0), self.observe(state, 1)
+        first_points, second_points = self._points(first)
+        score = f"Points: p1 {first_points}, p2 {second_points}"
+        prize = self._next_prize(first)
+        if prize is None:
+            return score
+        groups: list[Group] = [
+            ("Prize", [prize]),
+            ("p1", self._hand(first.bids)),
+            ("p2", self._hand(second.bids)),
+        ]
+        return render_table(groups, [score])
+
+    def drawing(self, view: View, seat: int) -> Part:
+        from turnkit.drawing import Cards, Column  # Imported late, to keep start-up quick.
+
+        mine, theirs = self._points(view)
+        score = f"You {mine}, {opponent_name(seat)} {theirs}"
+        story = caption(", ".join(self._story(view)[-RESULTS_DRAWN:]), width=44)
+        prize = self._next_prize(view)
+        if prize is None:  # The empty rows keep the words where they were.
+            return Column(Cards([]), score, story, Cards([]))
+        hand = Cards(self._hand(view.bids), "Your cards", click=lambda card: card)
+        return Column(Cards([prize], "Prize"), score, story, hand)
+
+    def _next_prize(self, view: View) -> int | None:
+        """Return the prize that is being bid for, or None once the game is over."""
+        prize = self.cards - len(view.results)
+        return prize if prize > 0 else None
+
+    def _past_prizes(self, view: View) -> list[tuple[int, str]]:
+        """Return each prize so far, with the seat's result."""
+        return [(self.cards - number, result) for number, result in enumerate(view.results)]
+
+    def _points(self, view: View) -> tuple[int, int]:
+        """Return the seat's points, and the other seat's."""
+        past = self._past_prizes(view)
+        mine = sum(prize for prize, result in past if result == "won")
+        theirs = sum(prize for prize, result in past if result == "lost")
+        return mine, theirs
+
+    def _story(self, view: View) -> list[str]:
+        """Return the results so far in words, such as `won 5`."""
+        return [f"{result} {prize}" for prize, result in self._past_prizes(view)]
 
 
 def _sign(number: int) -> int:
-    return (number > 0) - (number < 0)
+    """Return 1 for a positive number, -1 for a negative one, and 0 for zero."""
+    if number > 0:
+        return 1
+    if number < 0:
+        return -1
+    return 0

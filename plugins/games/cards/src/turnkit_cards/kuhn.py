@@ -1,71 +1,109 @@
 """Kuhn poker (1950): the smallest game in which it pays to bluff."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from turnkit import CHANCE, HiddenGame
-from turnkit_cards.text import FACE_DOWN, by_turns, table
+from turnkit.drawing import Drawable, Part
+from turnkit_cards.text import FACE_DOWN, Group, by_turns, caption, opponent_name, render_table
 
 DECK = ("J", "Q", "K")
+"""The cards, from the lowest."""
 
-State = tuple[tuple[str, ...], tuple[str, ...]]
-"""The cards that have been dealt, and the moves since."""
+Bets = tuple[str, ...]
+State = tuple[tuple[str, ...], Bets]
+"""The cards that have been dealt, p1's first, and the seats' moves since."""
 
 
 class View(NamedTuple):
+    """What one seat sees. A card that it can't see is an empty string."""
+
     card: str
-    bets: tuple[str, ...]
+    bets: Bets
     shown: str
-    """The other card, after a showdown."""
+    """The other seat's card, after a showdown."""
 
 
-class Kuhn(HiddenGame[State, str]):
+class Kuhn(HiddenGame[State, str], Drawable):
     """Poker with three cards. Each antes 1, one bet of 1 is allowed, and the higher card wins."""
 
     payoff_range = (-2.0, 2.0)
+
+    # The rules. Chance's move is the card that it deals.
 
     def start(self) -> State:
         return (), ()
 
     def turn(self, state: State) -> int:
         cards, bets = state
-        return CHANCE if len(cards) < 2 else len(bets) % 2
+        if len(cards) < 2:
+            return CHANCE
+        return len(bets) % 2
 
     def chances(self, state: State) -> list[tuple[str, float]]:
-        left = [card for card in DECK if card not in state[0]]
-        return [(card, 1 / len(left)) for card in left]
+        cards, _ = state
+        undealt = [card for card in DECK if card not in cards]
+        return [(card, 1 / len(undealt)) for card in undealt]
 
     def moves(self, state: State) -> tuple[str, str]:
-        return ("fold", "call") if "bet" in state[1] else ("check", "bet")
+        _, bets = state
+        if "bet" in bets:
+            return ("fold", "call")
+        return ("check", "bet")
 
     def apply(self, state: State, move: str) -> State:
         cards, bets = state
-        return (cards + (move,), bets) if len(cards) < 2 else (cards, bets + (move,))
+        if len(cards) < 2:
+            return cards + (move,), bets
+        return cards, bets + (move,)
 
     def outcome(self, state: State) -> tuple[float, float] | None:
         cards, bets = state
-        if "fold" in bets:
-            return (1.0, -1.0) if len(bets) == 2 else (-1.0, 1.0)
+        if "fold" in bets:  # Whoever folds loses the ante.
+            return (1.0, -1.0) if bets == ("bet", "fold") else (-1.0, 1.0)
         if not _is_showdown(bets):
             return None
         stake = 2.0 if "call" in bets else 1.0
-        return (stake, -stake) if DECK.index(cards[0]) > DECK.index(cards[1]) else (-stake, stake)
+        if DECK.index(cards[0]) > DECK.index(cards[1]):
+            return (stake, -stake)
+        return (-stake, stake)
 
     def observe(self, state: State, seat: int) -> View:
         cards, bets = state
         mine = cards[seat] if len(cards) == 2 else ""
-        return View(mine, bets, cards[1 - seat] if _is_showdown(bets) else "")
+        shown = cards[1 - seat] if _is_showdown(bets) else ""
+        return View(mine, bets, shown)
+
+    # What people see.
 
     def render_view(self, view: View, seat: int) -> str:
-        mine, theirs = view.card or FACE_DOWN, view.shown or FACE_DOWN
-        return _drawn([("You", [mine]), (f"p{2 - seat}", [theirs])], view.bets)
+        mine = ("You", [view.card or FACE_DOWN])
+        theirs = (opponent_name(seat), [view.shown or FACE_DOWN])
+        return _render([mine, theirs], view.bets)
 
     def render(self, state: State) -> str:
-        return _drawn([("p1", state[0][:1]), ("p2", state[0][1:])], state[1])
+        cards, bets = state
+        return _render([("p1", cards[:1]), ("p2", cards[1:])], bets)
+
+    def drawing(self, view: View, seat: int) -> Part:
+        from turnkit.drawing import Cards, Column, Row  # Imported late, to keep start-up quick.
+
+        mine = Cards([view.card or None], "You")  # None lies face down.
+        theirs = Cards([view.shown or None], opponent_name(seat))
+        bets = caption(by_turns(view.bets), width=26)
+        return Column(Row(mine, theirs), f"Pot: {_pot(view.bets)}", bets)
 
 
-def _is_showdown(bets: tuple[str, ...]) -> bool:
+def _is_showdown(bets: Bets) -> bool:
+    """Return whether the betting has ended with both seats still in."""
     return "call" in bets or bets == ("check", "check")
 
 
-def _drawn(hands: list[tuple[str, list[str] | tuple[str, ...]]], bets: tuple[str, ...]) -> str:
-    return table(hands, [f"Pot: {2 + bets.count('bet') + bets.count('call')}", by_turns(bets)])
+def _pot(bets: Bets) -> int:
+    """Return the number of chips in the pot."""
+    antes = 2
+    return antes + bets.count("bet") + bets.count("call")
+
+
+def _render(hands: Sequence[Group], bets: Bets) -> str:
+    return render_table(hands, [f"Pot: {_pot(bets)}", by_turns(bets)])

@@ -3,27 +3,37 @@
 from typing import NamedTuple
 
 from turnkit import CHANCE, HiddenGame
-from turnkit_cards.text import FACE_DOWN, by_turns, table
+from turnkit.drawing import Drawable, Part
+from turnkit_cards.text import FACE_DOWN, by_turns, caption, opponent_name, render_table
 
 RANKS = "JQK"
+"""The ranks, from the lowest."""
 DECK = tuple(rank + suit for rank in RANKS for suit in "sh")
+"""A card is its rank and its suit, spades or hearts: `Qh` is the queen of hearts."""
 BET_SIZES = (2, 4)
+"""The size of a bet or a raise in each round."""
 
 Bets = tuple[str, ...]
-State = tuple[tuple[str, ...], tuple[Bets, ...], tuple[int, int]]
-"""The cards, with the public one third; each round's moves; and each seat's chips in the pot."""
+"""The moves of one round. p1 begins each round."""
+Chips = tuple[int, int]
+"""What each seat has put in the pot."""
+State = tuple[tuple[str, ...], tuple[Bets, ...], Chips]
+"""The cards dealt (p1's, p2's, then the shared one), the rounds so far, and the chips."""
 
 
 class View(NamedTuple):
+    """What one seat sees. A card that it can't see is an empty string."""
+
     card: str
     board: str
+    """The shared card."""
     rounds: tuple[Bets, ...]
-    chips: tuple[int, int]
+    chips: Chips
     shown: str
-    """The other card, after a showdown."""
+    """The other seat's card, after a showdown."""
 
 
-class Leduc(HiddenGame[State, str]):
+class Leduc(HiddenGame[State, str], Drawable):
     """Poker with six cards: one each and one shared. A pair wins, and then the higher card.
 
     Each antes 1. Bets are 2 before the shared card and 4 after it, at most two a round.
@@ -31,75 +41,125 @@ class Leduc(HiddenGame[State, str]):
 
     payoff_range = (-13.0, 13.0)
 
+    # The rules. Chance's move is the card that it deals.
+
     def start(self) -> State:
-        return (), ((),), (1, 1)
+        first_round: Bets = ()
+        return (), (first_round,), (1, 1)
 
     def turn(self, state: State) -> int:
         cards, rounds, _ = state
-        return CHANCE if len(cards) < 2 or _is_closed(rounds[-1]) else len(rounds[-1]) % 2
+        if len(cards) < 2 or _is_closed(rounds[-1]):
+            return CHANCE
+        return len(rounds[-1]) % 2
 
     def chances(self, state: State) -> list[tuple[str, float]]:
-        left = [card for card in DECK if card not in state[0]]
-        return [(card, 1 / len(left)) for card in left]
+        cards, _, _ = state
+        undealt = [card for card in DECK if card not in cards]
+        return [(card, 1 / len(undealt)) for card in undealt]
 
     def moves(self, state: State) -> Bets:
-        bets = state[1][-1]
+        _, rounds, _ = state
+        bets = rounds[-1]
         if "raise" in bets:
             return ("fold", "call")
-        return ("fold", "call", "raise") if "bet" in bets else ("check", "bet")
+        if "bet" in bets:
+            return ("fold", "call", "raise")
+        return ("check", "bet")
 
     def apply(self, state: State, move: str) -> State:
         cards, rounds, chips = state
         if move in DECK:
-            return cards + (move,), rounds + ((),) if len(cards) == 2 else rounds, chips
+            if len(cards) == 2:  # This is the shared card, which opens the second round.
+                rounds += ((),)
+            return cards + (move,), rounds, chips
+
+        bets = rounds[-1]
         if move != "fold":
-            mine = max(chips) + (BET_SIZES[len(rounds) - 1] if move in ("bet", "raise") else 0)
-            chips = (chips[0], mine) if len(rounds[-1]) % 2 else (mine, chips[1])
-        return cards, rounds[:-1] + (rounds[-1] + (move,),), chips
+            stake = max(chips)  # To stay in, a seat matches the other's chips.
+            if move in ("bet", "raise"):
+                stake += BET_SIZES[len(rounds) - 1]
+            seat = len(bets) % 2
+            chips = (stake, chips[1]) if seat == 0 else (chips[0], stake)
+        return cards, rounds[:-1] + (bets + (move,),), chips
 
     def outcome(self, state: State) -> tuple[float, float] | None:
         cards, rounds, chips = state
-        if "fold" in rounds[-1]:
-            won = -chips[0] if len(rounds[-1]) % 2 else chips[1]
+        bets = rounds[-1]
+        if "fold" in bets:
+            winner = len(bets) % 2  # The seat whose turn would be next didn't fold.
         elif _is_showdown(rounds):
-            first, second = (_strength(card, cards[2]) for card in cards[:2])
-            won = chips[0] * ((first > second) - (first < second))
+            first = _strength(cards[0], board=cards[2])
+            second = _strength(cards[1], board=cards[2])
+            if first == second:
+                return (0, 0)
+            winner = 0 if first > second else 1
         else:
             return None
-        return won, -won
+        winnings = chips[1 - winner]
+        return (winnings, -winnings) if winner == 0 else (-winnings, winnings)
 
     def observe(self, state: State, seat: int) -> View:
         cards, rounds, chips = state
-        mine, board = cards[seat] if len(cards) > 1 else "", cards[2] if len(cards) > 2 else ""
-        return View(mine, board, rounds, chips, cards[1 - seat] if _is_showdown(rounds) else "")
+        mine = cards[seat] if len(cards) >= 2 else ""
+        board = cards[2] if len(cards) == 3 else ""
+        shown = cards[1 - seat] if _is_showdown(rounds) else ""
+        return View(mine, board, rounds, chips, shown)
+
+    # What people see.
 
     def render_view(self, view: View, seat: int) -> str:
-        cards = [view.card, view.board, view.shown]
-        return _drawn(["You", "Shared", f"p{2 - seat}"], cards, view.rounds, view.chips)
+        return _render(_cards_by_label(view, seat), view.rounds, view.chips)
 
     def render(self, state: State) -> str:
-        first, second, board = (*state[0], "", "", "")[:3]
-        return _drawn(["p1", "Shared", "p2"], [first, board, second], state[1], state[2])
+        cards, rounds, chips = state
+        undealt = ("",) * (3 - len(cards))
+        first, second, board = cards + undealt
+        return _render({"p1": first, "Shared": board, "p2": second}, rounds, chips)
 
     def colors(self) -> dict[str, str]:
         return {"#": "blue"}
 
+    def drawing(self, view: View, seat: int) -> Part:
+        from turnkit.drawing import Cards, Column, Row  # Imported late, to keep start-up quick.
+
+        cards = []
+        for label, card in _cards_by_label(view, seat).items():
+            face = card.replace("s", "♠").replace("h", "♥")
+            cards.append(Cards([face or None], label))  # None lies face down.
+        first_round = view.rounds[0]
+        second_round = view.rounds[1] if len(view.rounds) == 2 else ()
+        return Column(
+            Row(*cards),
+            f"Pot: {sum(view.chips)}, {view.chips[seat]} of it yours",
+            caption(by_turns(first_round), width=36),
+            caption(by_turns(second_round), width=36),
+        )
+
 
 def _is_closed(bets: Bets) -> bool:
+    """Return whether a round of betting has ended with both seats still in."""
     return "call" in bets or bets == ("check", "check")
 
 
 def _is_showdown(rounds: tuple[Bets, ...]) -> bool:
+    """Return whether both rounds have ended with both seats still in."""
     return len(rounds) == 2 and _is_closed(rounds[1])
 
 
 def _strength(card: str, board: str) -> tuple[bool, int]:
-    return card[0] == board[0], RANKS.index(card[0])
+    """Return a tuple that compares as hands do: a pair is best, and then the higher rank."""
+    rank = card[0]
+    is_pair = rank == board[0]
+    return is_pair, RANKS.index(rank)
 
 
-def _drawn(
-    labels: list[str], cards: list[str], rounds: tuple[Bets, ...], chips: tuple[int, int]
-) -> str:
-    groups = [(label, [card or FACE_DOWN]) for label, card in zip(labels, cards, strict=True)]
-    pot = f"Pot: {sum(chips)} (p1 {chips[0]}, p2 {chips[1]})"
-    return table(groups, [pot, *map(by_turns, rounds)])
+def _cards_by_label(view: View, seat: int) -> dict[str, str]:
+    return {"You": view.card, "Shared": view.board, opponent_name(seat): view.shown}
+
+
+def _render(cards: dict[str, str], rounds: tuple[Bets, ...], chips: Chips) -> str:
+    groups = [(label, [card or FACE_DOWN]) for label, card in cards.items()]
+    remarks = [f"Pot: {sum(chips)} (p1 {chips[0]}, p2 {chips[1]})"]
+    remarks += [by_turns(bets) for bets in rounds]
+    return render_table(groups, remarks)

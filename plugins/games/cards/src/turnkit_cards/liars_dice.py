@@ -1,34 +1,43 @@
-"""Liar's dice, with one die each."""
+"""Liar's dice, with one die each.
+
+A bid is a number, and a higher bid has a higher number. With six sides:
+
+    bid       0    1   ...   5    6    7   ...  11
+    claims   1x1  1x2  ...  1x6  2x1  2x2  ...  2x6
+"""
 
 from typing import NamedTuple
 
 import attrs
 
 from turnkit import CHANCE, HiddenGame, option
-from turnkit_cards.text import FACE_DOWN, table
+from turnkit.drawing import Drawable, Part
+from turnkit_cards.text import FACE_DOWN, caption, opponent_name, render_table
 
 LIAR = -1
+"""The move that challenges the standing bid."""
 NO_BID = -1
+"""The standing bid before anybody has bid."""
 
 State = tuple[tuple[int, ...], int, int, bool]
-"""The dice, the standing bid, the seat to move, and whether that seat has called it a lie.
-
-Bids are numbered from the lowest: one 1, one 2, and so on to two of the highest face.
-"""
+"""The dice, the standing bid, the seat to move, and whether that seat has challenged the bid."""
 
 Move = int | str
 """A bid or `LIAR`; for chance, a die's face as text."""
 
 
 class View(NamedTuple):
+    """What one seat sees. A die that it can't see is None."""
+
     die: int | None
     bid: str
+    """The standing bid's name, or an empty string."""
     shown: int | None
-    """The other die, after a challenge."""
+    """The other seat's die, after a challenge."""
 
 
 @attrs.frozen
-class LiarsDice(HiddenGame[State, Move]):
+class LiarsDice(HiddenGame[State, Move], Drawable):
     """Bid on both dice, seeing only yours: 2x3 claims two threes. Bid higher, or call liar.
 
     The highest face is wild. After a challenge, the bidder wins if the bid holds.
@@ -38,54 +47,93 @@ class LiarsDice(HiddenGame[State, Move]):
 
     payoff_range = (-1.0, 1.0)
 
+    # The rules.
+
     def start(self) -> State:
         return (), NO_BID, 0, False
 
     def turn(self, state: State) -> int:
-        return CHANCE if len(state[0]) < 2 else state[2]
+        dice, _, seat, _ = state
+        return CHANCE if len(dice) < 2 else seat
 
     def chances(self, state: State) -> list[tuple[Move, float]]:
         return [(str(face), 1 / self.sides) for face in range(1, self.sides + 1)]
 
     def moves(self, state: State) -> list[int]:
-        higher = range(state[1] + 1, 2 * self.sides)
-        return [*higher] if state[1] == NO_BID else [*higher, LIAR]
+        _, bid, _, _ = state
+        higher_bids = range(bid + 1, 2 * self.sides)
+        if bid == NO_BID:
+            return [*higher_bids]
+        return [*higher_bids, LIAR]
 
     def apply(self, state: State, move: Move) -> State:
         dice, bid, seat, _ = state
-        if isinstance(move, str):
+        if isinstance(move, str):  # Chance rolls a die.
             return dice + (int(move),), bid, seat, False
-        return (dice, bid, seat, True) if move == LIAR else (dice, move, 1 - seat, False)
+        if move == LIAR:
+            return dice, bid, seat, True
+        return dice, move, 1 - seat, False
 
     def outcome(self, state: State) -> tuple[float, float] | None:
         dice, bid, challenger, is_challenged = state
         if not is_challenged:
             return None
-        count, face = bid // self.sides + 1, bid % self.sides + 1
-        holds = dice.count(face) + (face != self.sides) * dice.count(self.sides) >= count
-        return (1.0, -1.0) if holds == (challenger == 1) else (-1.0, 1.0)
+        count, face = self._claim(bid)
+        wild_face = self.sides
+        matching = dice.count(face)
+        if face != wild_face:
+            matching += dice.count(wild_face)
+        bidder = 1 - challenger
+        winner = bidder if matching >= count else challenger
+        return (1.0, -1.0) if winner == 0 else (-1.0, 1.0)
 
     def observe(self, state: State, seat: int) -> View:
         dice, bid, _, is_challenged = state
         mine = dice[seat] if len(dice) == 2 else None
-        return View(mine, self._named(bid), dice[1 - seat] if is_challenged else None)
+        shown = dice[1 - seat] if is_challenged else None
+        return View(mine, self._bid_name(bid), shown)
+
+    def _claim(self, bid: int) -> tuple[int, int]:
+        """Return how many dice a bid claims, and of which face."""
+        return bid // self.sides + 1, bid % self.sides + 1
+
+    # What people see.
 
     def format_move(self, state: State, move: Move) -> str:
         if isinstance(move, str):
             return move
-        return "liar" if move == LIAR else self._named(move)
+        return "liar" if move == LIAR else self._bid_name(move)
 
     def render_view(self, view: View, seat: int) -> str:
-        dice = [("You", [view.die or FACE_DOWN]), (f"p{2 - seat}", [view.shown or FACE_DOWN])]
-        return table(dice, self._remarks(view.bid, view.shown is not None))
+        mine = ("You", [view.die or FACE_DOWN])
+        theirs = (opponent_name(seat), [view.shown or FACE_DOWN])
+        remarks = self._remarks(view.bid, is_challenged=view.shown is not None)
+        return render_table([mine, theirs], remarks)
 
     def render(self, state: State) -> str:
         dice, bid, _, is_challenged = state
-        remarks = self._remarks(self._named(bid), is_challenged)
-        return table([("p1", dice[:1]), ("p2", dice[1:])], remarks)
+        remarks = self._remarks(self._bid_name(bid), is_challenged)
+        return render_table([("p1", dice[:1]), ("p2", dice[1:])], remarks)
 
-    def _named(self, bid: int) -> str:
-        return "" if bid == NO_BID else f"{bid // self.sides + 1}x{bid % self.sides + 1}"
+    def drawing(self, view: View, seat: int) -> Part:
+        from turnkit.drawing import Column, Dice, Row  # Imported late, to keep start-up quick.
 
-    def _remarks(self, bid: str, is_challenged: bool) -> list[str]:
-        return [f"{self.sides} is wild", f"Bid: {bid or 'none'}", "Liar!" * is_challenged]
+        dice = Row(Dice([view.die], "You"), Dice([view.shown], opponent_name(seat)))
+        bid = f"Bid: {view.bid.replace('x', ' of face ')}" if view.bid else "No bid yet"
+        if view.shown is not None:
+            bid += ". Liar!"
+        return Column(dice, bid, caption(f"{self.sides} is wild", width=34))
+
+    def _bid_name(self, bid: int) -> str:
+        """Return a bid's name, such as `2x3`."""
+        if bid == NO_BID:
+            return ""
+        count, face = self._claim(bid)
+        return f"{count}x{face}"
+
+    def _remarks(self, bid_name: str, is_challenged: bool) -> list[str]:
+        """Return the lines that stand beside the dice."""
+        remarks = [f"{self.sides} is wild", f"Bid: {bid_name or 'none'}"]
+        if is_challenged:
+            remarks.append("Liar!")
+        return remarks

@@ -1,17 +1,21 @@
 """Rock-paper-scissors. Simultaneous moves are turns that stay hidden until both are made."""
 
 from turnkit import HiddenGame
+from turnkit.drawing import Drawable, Part
+from turnkit_cards.text import opponent_name
 
 BEATS = {"rock": "scissors", "paper": "rock", "scissors": "paper"}
 
 State = tuple[str, ...]
-"""The moves so far."""
+"""The moves so far: none, p1's, or both."""
 
 
-class RockPaperScissors(HiddenGame[State, str]):
+class RockPaperScissors(HiddenGame[State, str], Drawable):
     """Rock blunts scissors, scissors cut paper, and paper wraps rock."""
 
     payoff_range = (-1.0, 1.0)
+
+    # The rules.
 
     def start(self) -> State:
         return ()
@@ -29,13 +33,31 @@ class RockPaperScissors(HiddenGame[State, str]):
         if len(state) < 2:
             return None
         first, second = state
-        return (0, 0) if first == second else (1, -1) if BEATS[first] == second else (-1, 1)
+        if first == second:
+            return (0, 0)
+        return (1, -1) if BEATS[first] == second else (-1, 1)
 
     def observe(self, state: State, seat: int) -> State:
+        """Return both moves once both are made, and until then nothing."""
         return state if len(state) == 2 else ()
 
+    # What people see.
+
     def render_view(self, view: State, seat: int) -> str:
-        return f"Your {view[seat]} meets {view[1 - seat]}." if view else "Rock, paper, scissors..."
+        if not view:
+            return "Rock, paper, scissors..."
+        return f"Your {view[seat]} meets {view[1 - seat]}."
 
     def render(self, state: State) -> str:
-        return "  ".join(f"p{n}: {move}" for n, move in enumerate((*state, "?", "?")[:2], 1))
+        first = state[0] if len(state) > 0 else "?"
+        second = state[1] if len(state) > 1 else "?"
+        return f"p1: {first}  p2: {second}"
+
+    def drawing(self, view: State, seat: int) -> Part:
+        from turnkit.drawing import Cards, Row  # Imported late, to keep start-up quick.
+
+        if not view:
+            return Cards(self.moves(self.start()), "Choose one", click=lambda move: move)
+        mine = Cards([view[seat]], "You")
+        theirs = Cards([view[1 - seat]], opponent_name(seat))
+        return Row(mine, "v", theirs)

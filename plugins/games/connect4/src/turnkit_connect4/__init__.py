@@ -1,173 +1,287 @@
 """Connect Four on bitboards.
 
-A set of cells is an int. Each column takes `rows + 1` bits, lowest cell first; the spare bit on
-top keeps a line from running on into the next column. Shifting a set by 1, by a column's height,
-or by one more or less moves it one step along each of the four directions.
-"""
+A *bitboard* is a set of cells kept as one int, with a bit for each cell. `a | b` is the union of
+two sets, and `a & b` is their intersection. On the usual board, the cells have these bits:
 
-from typing import Any
+    6 13 20 27 34 41 48    <- a spare bit on top of each column, always 0
+    -------------------
+    5 12 19 26 33 40 47
+    4 11 18 25 32 39 46
+    3 10 17 24 31 38 45
+    2  9 16 23 30 37 44
+    1  8 15 22 29 36 43
+    0  7 14 21 28 35 42    <- the bottom row
+
+A column's `height` is its number of bits, here 7. A left shift moves all stones one step at once:
+
+    << 1       up            << height + 1    right and up
+    << height  right         << height - 1    right and down
+
+The spare bits keep a line from running on from the top of one column into the next.
+"""
 
 import attrs
 
 from turnkit import Game, hookimpl, option
+from turnkit.drawing import Drawable, Part
 
 State = tuple[int, int, int]
 """The mover's stones, the other seat's stones, and the seat to move."""
 
+THREAT_WORTH = 4
+"""What `evaluate` gives for an empty cell that would complete a four."""
+HALF_A_WIN = 20
+"""The lead that `evaluate` values at 0.5."""
+
+RANK_BITS = 4
+MAX_RANK = 0b1111
+"""`promising_moves` gives each column a rank, which must fit in `RANK_BITS` bits."""
+
 
 @attrs.frozen
-class ConnectFour(Game[State, int]):
+class ConnectFour(Game[State, int], Drawable):
     """Drop stones into columns, numbered from 1, and get four in a row."""
 
     rows: int = option(6, min=1, max=30, help="The board's height.")
     columns: int = option(7, min=1, max=30, help="The board's width.")
 
     _bottom: int = attrs.field(init=False, repr=False)
+    """The bitboard of the bottom row."""
     _board: int = attrs.field(init=False, repr=False)
+    """The bitboard of all cells, without the spare bits."""
     _centre_first: tuple[tuple[int, int], ...] = attrs.field(init=False, repr=False)
-    """Each column's number and cells, the likeliest best first."""
+    """Each column's number and bitboard, the likeliest best first."""
 
     payoff_range = (-1.0, 1.0)
 
     def __attrs_post_init__(self) -> None:
-        bottom = sum(1 << column * (self.rows + 1) for column in range(self.columns))
-        order = sorted(range(1, self.columns + 1), key=lambda c: abs(2 * c - self.columns - 1))
-        object.__setattr__(self, "_bottom", bottom)
-        object.__setattr__(self, "_board", bottom * ((1 << self.rows) - 1))
-        object.__setattr__(self, "_centre_first", tuple((c, self._column(c)) for c in order))
+        height = self.rows + 1
+        numbers = range(1, self.columns + 1)
+        centre = (self.columns + 1) / 2
+        order = sorted(numbers, key=lambda column: abs(column - centre))
+        centre_first = tuple((column, self._column(column)) for column in order)
+        # The class is frozen, so this is the only way to set a field.
+        object.__setattr__(self, "_bottom", sum(1 << ((column - 1) * height) for column in numbers))
+        object.__setattr__(self, "_board", sum(self._column(column) for column in numbers))
+        object.__setattr__(self, "_centre_first", centre_first)
+
+    # The rules. A move is a column's number.
 
     def start(self) -> State:
         return (0, 0, 0)
 
     def turn(self, state: State) -> int:
-        return state[2]
+        _, _, seat = state
+        return seat
 
     def moves(self, state: State) -> list[int]:
-        playable = self._playable(state)
+        mine, theirs, _ = state
+        playable = self._playable(mine | theirs)
         return [column for column, cells in self._centre_first if playable & cells]
 
     def apply(self, state: State, move: int) -> State:
         mine, theirs, seat = state
-        return (theirs, mine | self._playable(state) & self._column(move), 1 - seat)
+        stone = self._playable(mine | theirs) & self._column(move)
+        return (theirs, mine | stone, 1 - seat)  # The other seat is the mover from here on.
 
     def outcome(self, state: State) -> tuple[float, float] | None:
         mine, theirs, seat = state
         height = self.rows + 1
-        fours = _fours(theirs, 1) | _fours(theirs, height)
-        if fours | _fours(theirs, height - 1) | _fours(theirs, height + 1):
+        # Only the seat that has just moved can have four in a row.
+        straight = _fours(theirs, 1) | _fours(theirs, height)
+        diagonal = _fours(theirs, height - 1) | _fours(theirs, height + 1)
+        if straight | diagonal:
             return (1.0, -1.0) if seat == 1 else (-1.0, 1.0)
-        return (0.0, 0.0) if mine | theirs == self._board else None
+        if (mine | theirs) == self._board:
+            return (0.0, 0.0)
+        return None
+
+    def _column(self, column: int) -> int:
+        """Return the bitboard of one column."""
+        first_column = (1 << self.rows) - 1
+        return first_column << ((column - 1) * (self.rows + 1))
+
+    def _playable(self, stones: int) -> int:
+        """Return the lowest empty cell of each column that isn't full, given all the stones.
+
+        Adding the bottom row carries up to that cell. In one column, with the bottom on the right:
+
+            stones   0 000111
+            bottom + 0 000001
+                   = 0 001000
+
+        In a full column the carry reaches the spare bit, which `& self._board` removes.
+        """
+        return (stones + self._bottom) & self._board
+
+    # Help for search.
 
     def key(self, state: State) -> int:
-        """The mover's stones and a marker on top of each column, or that pattern's mirror image."""
+        """Return one number for a position and its mirror image.
+
+        The pattern has the mover's stones, and a marker just above the top stone of each column.
+        That tells the whole position: any other cell below a marker holds the other seat's stone.
+        """
         mine, theirs, _ = state
         height = self.rows + 1
-        lowest = (1 << height) - 1
-        pattern = rest = mine + (mine | theirs) + self._bottom
+        pattern = mine + (mine | theirs) + self._bottom
+
+        # Take the columns off one end of the pattern, and push them on to the other end.
+        first_column = (1 << height) - 1
+        remaining = pattern
         mirrored = 0
         for _ in range(self.columns):
-            mirrored = mirrored << height | rest & lowest
-            rest >>= height
+            mirrored = (mirrored << height) | (remaining & first_column)
+            remaining >>= height
         return min(pattern, mirrored)
 
     def promising_moves(self, state: State) -> list[int]:
-        """A win if there is one; else the moves that don't lose at once, most threats first."""
+        """Return the columns worth searching, first those that leave the mover most threats."""
         mine, theirs, _ = state
         empty = self._board ^ (mine | theirs)
-        playable = self._playable(state)
-        cells = self._threats(mine) & playable
-        if not cells:
-            dangers = self._threats(theirs) & empty
-            forced = dangers & playable
-            cells = (forced or playable) & ~(dangers >> 1)
-            if forced or not cells:  # Block; or all moves lose at once, and any will do.
-                cells = forced or playable
-                cells &= -cells
-        # The ranks are packed into an int, four bits a column, so that nothing needs sorting.
-        ranks = best = 0
-        for column, its_cells in self._centre_first:
-            cell = cells & its_cells
+        candidates = self._sensible_cells(mine, theirs)
+
+        # Sorting a list would be slow here. So each column's rank is kept in four bits of one int,
+        # and the columns are then read out rank by rank. Rank 0 means that a column is left out.
+        ranks = 0
+        best_rank = 0
+        for column, cells in self._centre_first:
+            cell = candidates & cells
             if cell:
                 rank = 1
-                if cells != cell:
-                    rank += min(14, (self._threats(mine | cell) & empty).bit_count())
-                ranks |= rank << 4 * (column - 1)
-                best = max(best, rank)
+                if cell != candidates:  # A lone candidate needs no ranking.
+                    threats = (self._threats(mine | cell) & empty).bit_count()
+                    rank += min(MAX_RANK - 1, threats)
+                ranks |= rank << (RANK_BITS * (column - 1))
+                best_rank = max(best_rank, rank)
         return [
             column
-            for rank in range(best, 0, -1)
+            for rank in range(best_rank, 0, -1)
             for column, _ in self._centre_first
-            if ranks >> 4 * (column - 1) & 15 == rank
+            if (ranks >> (RANK_BITS * (column - 1))) & MAX_RANK == rank
         ]
 
+    def _sensible_cells(self, mine: int, theirs: int) -> int:
+        """Return the mover's winning cells if there are any, or else those that don't lose at once.
+
+        Where every move loses at once, any one cell will do.
+        """
+        playable = self._playable(mine | theirs)
+        wins = self._threats(mine) & playable
+        if wins:
+            return wins
+
+        empty = self._board ^ (mine | theirs)
+        their_threats = self._threats(theirs) & empty
+        blocks = their_threats & playable
+        if blocks:  # The mover must block. Against two threats, either block loses.
+            return _lowest_bit(blocks)
+
+        # A stone just below one of their threats would let them play there.
+        safe = playable & ~(their_threats >> 1)
+        if safe:
+            return safe
+        return _lowest_bit(playable)
+
     def evaluate(self, state: State, seat: int) -> float:
-        """Counts the empty cells that would complete a four, and stones near the centre."""
+        """Return an estimate from each seat's threats, and from its stones near the centre."""
         mine, theirs, mover = state
         empty = self._board ^ (mine | theirs)
-        lead = 4 * (self._threats(mine) & empty).bit_count()
-        lead -= 4 * (self._threats(theirs) & empty).bit_count()
+        my_threats = (self._threats(mine) & empty).bit_count()
+        their_threats = (self._threats(theirs) & empty).bit_count()
+        lead = THREAT_WORTH * (my_threats - their_threats)
         for column, cells in self._centre_first:
-            stones = (mine & cells).bit_count() - (theirs & cells).bit_count()
-            lead += stones * min(column - 1, self.columns - column)
-        return (lead if seat == mover else -lead) / (abs(lead) + 20)
+            extra_stones = (mine & cells).bit_count() - (theirs & cells).bit_count()
+            distance_from_side = min(column - 1, self.columns - column)
+            lead += extra_stones * distance_from_side
+        if seat != mover:
+            lead = -lead
+        return lead / (abs(lead) + HALF_A_WIN)  # Always between -1 and 1, so a real win is better.
+
+    def _threats(self, stones: int) -> int:
+        """Return the cells, taken or not, that would give these stones four in a row."""
+        height = self.rows + 1
+        vertical = (stones << 1) & (stones << 2) & (stones << 3)  # Only from above, on three.
+        diagonal = _completing_cells(stones, height - 1) | _completing_cells(stones, height + 1)
+        horizontal = _completing_cells(stones, height)
+        return (vertical | horizontal | diagonal) & self._board
+
+    # What people and bots see.
 
     def view(self, state: State) -> tuple[str, ...]:
-        """The rows from the top, with X for p1, O for p2 and a dot for an empty cell."""
-        crosses, noughts = state[:2] if state[2] == 0 else state[1::-1]
+        """Return the rows from the top, with X for p1, O for p2 and a dot for an empty cell."""
+        mine, theirs, seat = state
+        crosses, noughts = (mine, theirs) if seat == 0 else (theirs, mine)
         height = self.rows + 1
-        return tuple(
-            "".join(
-                "X" if crosses >> bit & 1 else "O" if noughts >> bit & 1 else "."
-                for bit in range(row, self.columns * height, height)
-            )
-            for row in reversed(range(self.rows))
-        )
+        rows = []
+        for row in reversed(range(self.rows)):
+            marks = ""
+            for column in range(self.columns):
+                cell = 1 << (column * height + row)
+                if crosses & cell:
+                    marks += "X"
+                elif noughts & cell:
+                    marks += "O"
+                else:
+                    marks += "."
+            rows.append(marks)
+        return tuple(rows)
 
     def render(self, state: State) -> str:
         width = len(str(self.columns))
-        rows = [" ".join(cell.rjust(width) for cell in row) for row in self.view(state)]
+        lines = []
+        for row in self.view(state):
+            marks = " ".join(mark.rjust(width) for mark in row)
+            lines.append(f"| {marks} |")
         numbers = " ".join(str(column).rjust(width) for column in range(1, self.columns + 1))
-        return "\n".join([*(f"| {row} |" for row in rows), f"  {numbers}"])
+        lines.append(f"  {numbers}")
+        return "\n".join(lines)
 
     def colors(self) -> dict[str, str]:
         return {"X": "red", "O": "yellow"}
 
-    def _column(self, column: int) -> int:
-        return ((1 << self.rows) - 1) << (column - 1) * (self.rows + 1)
+    def drawing(self, state: State) -> Part:
+        from turnkit.drawing import Grid  # Imported late, to keep start-up quick.
 
-    def _playable(self, state: State) -> int:
-        """Adding the bottom row carries up to each column's first empty cell."""
-        return ((state[0] | state[1]) + self._bottom) & self._board
-
-    def _threats(self, stones: int) -> int:
-        """The cells, taken or not, that would give these stones four in a row."""
-        height = self.rows + 1
-        above = stones << 1 & stones << 2 & stones << 3
-        slanting = _gaps(stones, height - 1) | _gaps(stones, height + 1)
-        return (above | _gaps(stones, height) | slanting) & self._board
+        discs = {"X": "red", "O": "yellow"}
+        return Grid(self.view(state), discs, click=lambda column: column - 1, style="holes")
 
 
 def _fours(stones: int, step: int) -> int:
-    pairs = stones & stones >> step
-    return pairs & pairs >> 2 * step
+    """Return the cells at which four stones in a row begin, in the direction of the shift `step`.
+
+    A pair is a stone with another one step on. A four is a pair with another two steps on:
+
+        stones   . X X X X . X X .
+        pairs    . X X X . . X . .
+        fours    . X . . . . . . .
+    """
+    pairs = stones & (stones >> step)
+    return pairs & (pairs >> (2 * step))
 
 
-def _gaps(stones: int, step: int) -> int:
-    """The cells that lack only themselves to make four along this direction."""
-    behind, ahead = stones << step, stones >> step
-    two_behind, two_ahead = behind & stones << 2 * step, ahead & stones >> 2 * step
-    return two_behind & (stones << 3 * step | ahead) | two_ahead & (stones >> 3 * step | behind)
+def _completing_cells(stones: int, step: int) -> int:
+    """Return the cells that would complete a four, in the direction of the shift `step`.
+
+    Such a cell, drawn as `_`, can lie at any of four places in the line:
+
+        X X X _    X X _ X        two stones behind it, and one more
+        _ X X X    X _ X X        two stones ahead of it, and one more
+    """
+    one_behind = stones << step
+    one_ahead = stones >> step
+    two_behind = one_behind & (stones << (2 * step))
+    two_ahead = one_ahead & (stones >> (2 * step))
+    late_in_line = two_behind & ((stones << (3 * step)) | one_ahead)
+    early_in_line = two_ahead & ((stones >> (3 * step)) | one_behind)
+    return late_in_line | early_in_line
+
+
+def _lowest_bit(cells: int) -> int:
+    """Return a bitboard's first cell alone. Negation flips every bit above the lowest 1."""
+    return cells & -cells
 
 
 @hookimpl
 def turnkit_games() -> dict[str, type]:
     return {"connect4": ConnectFour}
-
-
-@hookimpl(trylast=True)
-def turnkit_drawing(game: object) -> Any:
-    if not isinstance(game, ConnectFour):
-        return None
-    from turnkit_connect4 import drawing
-
-    return drawing.of(game)

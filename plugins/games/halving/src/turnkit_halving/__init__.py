@@ -5,32 +5,40 @@ from typing import Any
 import attrs
 
 from turnkit import Formula, Game, hookimpl, option
+from turnkit.drawing import Drawable, Part
 from turnkit_halving.formula import answer
 
 State = tuple[int, int]
 """The number, and the seat to move."""
 
+MAX_DIGITS_DRAWN = 9
+
 
 @attrs.frozen
-class Halving(Game[State, str]):
+class Halving(Game[State, str], Drawable):
     """Subtract one (-) or halve, rounding down (/). Whoever is left with 0 wins."""
 
     number: int = option(15, min=0, help="The number to start from.")
 
     payoff_range = (-1.0, 1.0)
 
+    # The rules.
+
     def start(self) -> State:
         return (self.number, 0)
 
     def turn(self, state: State) -> int:
-        return state[1]
+        _, seat = state
+        return seat
 
     def moves(self, state: State) -> tuple[str, str]:
         return ("/", "-")
 
     def apply(self, state: State, move: str) -> State:
         number, seat = state
-        return (number - 1 if move == "-" else number // 2, 1 - seat)
+        if move == "-":
+            return (number - 1, 1 - seat)
+        return (number // 2, 1 - seat)
 
     def outcome(self, state: State) -> tuple[float, float] | None:
         number, seat = state
@@ -38,14 +46,40 @@ class Halving(Game[State, str]):
             return None
         return (1.0, -1.0) if seat == 0 else (-1.0, 1.0)
 
-    def view(self, state: State) -> int:
-        return state[0]
+    # Help for search.
 
     def key(self, state: State) -> int:
-        return state[0]
+        """Return the number. It is worth the same to whichever seat faces it."""
+        number, _ = state
+        return number
+
+    # What people and bots see.
+
+    def view(self, state: State) -> int:
+        """Return the number."""
+        number, _ = state
+        return number
 
     def render(self, state: State) -> str:
-        return f"The number is {state[0]:,}"
+        number, _ = state
+        return f"The number is {number:,}"
+
+    def drawing(self, state: State) -> Part | None:
+        """Return the number, above a card for each move that shows what the move would leave."""
+        from turnkit.drawing import Cards, Column, Row, Text  # Late, to keep start-up quick.
+
+        def card_for(own_move: str, label: str, left: int) -> Part:
+            return Cards([left], label, click=lambda move: left if move == own_move else None)
+
+        number = self.view(state)
+        if len(str(number)) > MAX_DIGITS_DRAWN:
+            return None
+        heading = Text(f"{number:,}", size=72)
+        if number == 0:
+            return Column(heading, "Whoever has 0 wins.")
+        subtract = card_for("-", "Subtract one", number - 1)
+        halve = card_for("/", "Halve", number // 2)
+        return Column(heading, Row(subtract, halve))
 
 
 @hookimpl
@@ -55,13 +89,7 @@ def turnkit_games() -> dict[str, type]:
 
 @hookimpl
 def turnkit_formula(game: Game[Any, Any]) -> Formula | None:
-    return (lambda state: answer(state[0])) if type(game) is Halving else None
-
-
-@hookimpl(trylast=True)
-def turnkit_drawing(game: object) -> Any:
-    if not isinstance(game, Halving):
+    # Not isinstance: a subclass may change the rules, and the formula would then be wrong.
+    if type(game) is not Halving:
         return None
-    from turnkit_halving import drawing
-
-    return drawing.of(game)
+    return lambda state: answer(number=state[0])

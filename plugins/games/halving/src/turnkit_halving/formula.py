@@ -9,30 +9,55 @@ from turnkit import Answer
 
 
 def wins(number: int) -> bool:
-    """Does the player who faces this number win?"""
+    """Return whether the player who faces this number wins."""
     if number == 0:
         return True
-    twos = (number & -number).bit_length() - 1
-    odd_part_wins = number >> twos > 1
-    return odd_part_wins == (twos % 2 == 0)
+    # In binary, each factor of two is a trailing zero: 40 is 101000, which is 5 * 2 * 2 * 2.
+    # `number & -number` keeps only the lowest 1 bit, here 1000, however long the number is.
+    factors_of_two = (number & -number).bit_length() - 1
+    odd_part = number >> factors_of_two
+    odd_part_wins = odd_part > 1
+    if factors_of_two % 2 == 0:
+        return odd_part_wins
+    return not odd_part_wins
 
 
 def sensible_moves(number: int) -> dict[str, int]:
-    """A winner's winning moves, or all of a loser's, each with the number that it leaves."""
+    """Return a winner's winning moves, or all of a loser's, each with the number that it leaves."""
     moves = {"/": number // 2, "-": number - 1}
-    return {move: left for move, left in moves.items() if not (wins(number) and wins(left))}
+    if not wins(number):
+        return moves
+    return {move: left for move, left in moves.items() if not wins(left)}
 
 
 def answer(number: int) -> Answer:
-    # Sensible play soon halves, so it can reach only a few numbers of each size.
-    reachable, todo = {0}, [number]
-    while todo:
-        if (current := todo.pop()) not in reachable:
-            reachable.add(current)
-            todo += sensible_moves(current).values()
-    answers = {0: Answer(1.0, plies=0)}
-    for current in sorted(reachable)[1:]:
-        lengths = {move: answers[left].plies or 0 for move, left in sensible_moves(current).items()}
-        move = (min if wins(current) else max)(lengths, key=lengths.__getitem__)
-        answers[current] = Answer(1.0 if wins(current) else -1.0, lengths[move] + 1, move)
-    return answers[number]
+    """Return the value of a number, the length of best play from it, and a best move.
+
+    The length comes from dynamic programming: smaller numbers are worked out first.
+    """
+    plies = {0: 0}
+    best_move = None
+    for current in sorted(_reachable_from(number) - {0}):
+        lengths = {move: 1 + plies[left] for move, left in sensible_moves(current).items()}
+        if wins(current):
+            best_move = min(lengths, key=lambda move: lengths[move])  # The winner hurries.
+        else:
+            best_move = max(lengths, key=lambda move: lengths[move])  # The loser delays.
+        plies[current] = lengths[best_move]
+    # `number` is the largest, so it came last, and `best_move` is its move.
+    return Answer(1.0 if wins(number) else -1.0, plies=plies[number], move=best_move)
+
+
+def _reachable_from(number: int) -> set[int]:
+    """Return the numbers that sensible play can reach.
+
+    Sensible play soon halves, so there are only a few numbers of each size.
+    """
+    reached = {0}
+    frontier = [number]
+    while frontier:
+        current = frontier.pop()
+        if current not in reached:
+            reached.add(current)
+            frontier.extend(sensible_moves(current).values())
+    return reached

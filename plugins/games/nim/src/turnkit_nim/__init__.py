@@ -20,12 +20,3 @@ def turnkit_formula(game: Game[Any, Any]) -> Formula | None:
     if type(game) is Nim or type(game) is MultiNim:
         return game.formula
     return None
-
-
-@hookimpl(trylast=True)
-def turnkit_drawing(game: object) -> Any:
-    if not isinstance(game, Nim | MultiNim):
-        return None
-    from turnkit_nim import drawing
-
-    return drawing.of(game)

@@ -1,12 +1,10 @@
 """Nim with several heaps."""
 
-import functools
-import operator
-
 import attrs
 
 from turnkit import Answer, Game, option
-from turnkit_nim.nim import draw_heap
+from turnkit.drawing import Drawable, Part
+from turnkit_nim.nim import render_heap
 
 State = tuple[int, ...]
 """The seat to move, then the heaps. So the heap that players call 1 is at index 1."""
@@ -15,10 +13,11 @@ Move = tuple[int, int]
 
 MAX_HEAPS = 100
 MAX_STICKS = 1_000_000
+MAX_HEAPS_DRAWN = 12
 
 
 @attrs.frozen
-class MultiNim(Game[State, Move]):
+class MultiNim(Game[State, Move], Drawable):
     """Take any number of sticks from one heap. Whoever takes the last one wins.
 
     The move 2:3 takes three sticks from the second heap.
@@ -35,6 +34,8 @@ class MultiNim(Game[State, Move]):
                 f"give 1 to {MAX_HEAPS} heaps, with at most {MAX_STICKS:,} sticks in all"
             )
 
+    # The rules.
+
     def start(self) -> State:
         return (0, *self.heaps)
 
@@ -45,33 +46,65 @@ class MultiNim(Game[State, Move]):
         return [(heap, take) for heap in range(1, len(state)) for take in range(state[heap], 0, -1)]
 
     def apply(self, state: State, move: Move) -> State:
+        seat = state[0]
         heap, take = move
-        return (1 - state[0], *state[1:heap], state[heap] - take, *state[heap + 1 :])
+        return (1 - seat, *state[1:heap], state[heap] - take, *state[heap + 1 :])
 
     def outcome(self, state: State) -> tuple[float, float] | None:
         if any(state[1:]):
             return None
-        winner = state[0] if self.misere else 1 - state[0]
+        seat = state[0]
+        # `seat` is to move, so the other seat took the last stick.
+        winner = seat if self.misere else 1 - seat
         return (1.0, -1.0) if winner == 0 else (-1.0, 1.0)
 
-    def view(self, state: State) -> tuple[int, ...]:
-        return state[1:]
+    # Help for search.
 
     def key(self, state: State) -> tuple[int, ...]:
+        """Return the sorted heaps. Neither their order nor the seat matters to the mover."""
         return tuple(sorted(state[1:]))
 
-    def render(self, state: State) -> str:
-        return "\n".join(f"{heap}: {draw_heap(state[heap])}" for heap in range(1, len(state)))
-
     def formula(self, state: State) -> Answer:
-        """Bouton's theorem: the mover loses exactly when the heaps' exclusive or is 0."""
+        """Return the value and a best move, by Bouton's theorem.
+
+        The *nim-sum* is the exclusive or of the heaps. The mover loses exactly when it is 0, so a
+        winning move is one that makes it 0. Misère play differs only once every heap has at most
+        one stick: the winner then leaves an odd number of single sticks, not an even number.
+        """
         heaps = state[1:]
-        total = functools.reduce(operator.xor, heaps)
-        large = sum(size > 1 for size in heaps)
-        for heap, size in enumerate(heaps, 1):
-            left = total ^ size
-            if self.misere and large == (size > 1):
-                left ^= 1  # No other heap is large, and misère wants an odd number of singles.
-            if left < size:
-                return Answer(1.0, move=(heap, size - left))
-        return Answer(-1.0, move=(heaps.index(max(heaps)) + 1, 1))
+        nim_sum = 0
+        for size in heaps:
+            nim_sum ^= size
+        large_heaps = [heap for heap, size in enumerate(heaps, start=1) if size > 1]
+
+        for heap, size in enumerate(heaps, start=1):
+            target = nim_sum ^ size  # With this heap at this size, the nim-sum would be 0.
+            other_heaps_are_small = large_heaps in ([], [heap])
+            if self.misere and other_heaps_are_small:
+                target = 1 - target
+            if target < size:
+                return Answer(1.0, move=(heap, size - target))
+
+        largest_heap = heaps.index(max(heaps)) + 1
+        return Answer(-1.0, move=(largest_heap, 1))
+
+    # What people and bots see.
+
+    def view(self, state: State) -> tuple[int, ...]:
+        """Return the heaps' sizes."""
+        return state[1:]
+
+    def render(self, state: State) -> str:
+        return "\n".join(f"{heap}: {render_heap(state[heap])}" for heap in range(1, len(state)))
+
+    def drawing(self, state: State) -> Part | None:
+        from turnkit.drawing import Heaps  # Imported late, to keep start-up quick.
+
+        def spot_of(move: Move) -> tuple[int, int]:
+            heap, take = move
+            return (heap - 1, take)  # A drawing counts its heaps from 0.
+
+        heaps = self.view(state)
+        if len(heaps) > MAX_HEAPS_DRAWN:
+            return None
+        return Heaps(heaps, click=spot_of)

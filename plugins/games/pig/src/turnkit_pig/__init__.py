@@ -1,43 +1,62 @@
 """The dice game Pig."""
 
-from typing import Any
-
 import attrs
 
 from turnkit import CHANCE, Game, hookimpl, option
+from turnkit.drawing import Drawable, Part
 
 State = tuple[int, ...]
-"""The seat, 1 while the die rolls, the turn's total, then the scores from the mover's on."""
+"""The seat to move, 1 while the die rolls, the turn's total, and then the scores.
 
-ROLL, HOLD = 0, -1
-"""A seat's moves. The die's moves are its faces."""
+The scores begin with the mover's, and follow the order of play. In `(1, 0, 7, 30, 45)`, p2 is to
+move, has 7 points at stake and 30 in the bank, and p1 has 45.
+"""
+
+# The places in a state.
+SEAT = 0
+IS_ROLLING = 1
+TURN_TOTAL = 2
+SCORES = 3
+
+# A seat's moves. The die's moves are its faces, 1 to 6.
+ROLL = 0
+HOLD = -1
+
 DIE = tuple((face, 1 / 6) for face in range(1, 7))
+MAX_SEATS = 10
+BAR_WIDTH = 20
+BAR_COLORS = ("blue", "orange", "green", "magenta", "red")
 
 
 @attrs.frozen
-class Pig(Game[State, int]):
+class Pig(Game[State, int], Drawable):
     """Roll to add to your turn's total, or hold to bank it. A 1 loses the total.
 
     The first to reach the goal, counting the turn's total, wins.
     """
 
     goal: int = option(100, min=1, max=1_000_000, help="The score that wins.")
-    seats: int = option(2, min=2, max=10, help="How many play.")
+    seats: int = option(2, min=2, max=MAX_SEATS, help="How many play.")
 
     _payoffs: tuple[tuple[float, ...], ...] = attrs.field(init=False, repr=False)
+    """For each seat, everybody's payoffs when that seat wins."""
 
     payoff_range = (-1.0, 1.0)
 
     @_payoffs.default
     def _payoffs_by_winner(self) -> tuple[tuple[float, ...], ...]:
-        seats = range(min(self.seats, 10))  # Defaults are made before the options are checked.
+        # Defaults are made before the options are checked, so `seats` may still be huge.
+        seats = range(min(self.seats, MAX_SEATS))
         return tuple(tuple(1.0 if seat == winner else -1.0 for seat in seats) for winner in seats)
 
+    # The rules.
+
     def start(self) -> State:
-        return (0, 0, 0) + (0,) * self.seats
+        scores = (0,) * self.seats
+        return (0, 0, 0) + scores
 
     def turn(self, state: State) -> int:
-        return CHANCE if state[1] else state[0]
+        return CHANCE if state[IS_ROLLING] else state[SEAT]
 
     def moves(self, state: State) -> tuple[int, int]:
         return (ROLL, HOLD)
@@ -46,64 +65,98 @@ class Pig(Game[State, int]):
         return DIE
 
     def apply(self, state: State, move: int) -> State:
-        seat, total = state[0], state[2]
+        seat, total = state[SEAT], state[TURN_TOTAL]
         if move == ROLL:
-            return (seat, 1, total) + state[3:]
-        if move > 1:
-            return (seat, 0, total + move) + state[3:]
-        banked = state[3] + (total if move == HOLD else 0)
-        return ((seat + 1) % self.seats, 0, 0) + state[4:] + (banked,)
+            return (seat, 1, total) + state[SCORES:]
+        if move > 1:  # The die shows 2 to 6.
+            return (seat, 0, total + move) + state[SCORES:]
+
+        # The turn ends, by holding or with a 1. The mover's score goes to the back of the queue.
+        score = state[SCORES]
+        if move == HOLD:
+            score += total
+        next_seat = (seat + 1) % self.seats
+        return (next_seat, 0, 0) + state[SCORES + 1 :] + (score,)
 
     def outcome(self, state: State) -> tuple[float, ...] | None:
-        return self._payoffs[state[0]] if state[2] + state[3] >= self.goal else None
+        if state[SCORES] + state[TURN_TOTAL] >= self.goal:
+            return self._payoffs[state[SEAT]]
+        return None
+
+    # Help for search.
 
     def key(self, state: State) -> State:
-        return state[2:]
+        """Return the turn's total and the scores. Which seat is the mover doesn't matter."""
+        return state[TURN_TOTAL:]
 
     def evaluate(self, state: State, seat: int) -> float:
-        """The lead over the best opponent, as if the turn's total were banked."""
-        own = rival = 0
+        """Return the lead over the best opponent, as if the turn's total were banked."""
+        own_points = 0
+        best_rival = 0
         for place in range(self.seats):
-            points = state[3 + place] + (state[2] if place == 0 else 0)
-            if (state[0] + place) % self.seats == seat:
-                own = points
+            points = state[SCORES + place]
+            if place == 0:
+                points += state[TURN_TOTAL]
+            if (state[SEAT] + place) % self.seats == seat:
+                own_points = points
             else:
-                rival = max(rival, points)
-        return (own - rival) / self.goal
+                best_rival = max(best_rival, points)
+        return (own_points - best_rival) / self.goal
+
+    # What people and bots see.
 
     def format_move(self, state: State, move: int) -> str:
-        return {ROLL: "roll", HOLD: "hold"}.get(move, str(move))
+        if move == ROLL:
+            return "roll"
+        if move == HOLD:
+            return "hold"
+        return str(move)
 
     def view(self, state: State) -> tuple[int, ...]:
-        """The turn's total, the mover's score, then the others' scores in order of play."""
-        return state[2:]
+        """Return the turn's total, the mover's score, then the others' scores in order of play."""
+        return state[TURN_TOTAL:]
 
     def render(self, state: State) -> str:
+        """Return a bar for each seat, with `#` for banked points and `+` for those at stake."""
         lines = []
         for seat in range(self.seats):
-            score = state[3 + (seat - state[0]) % self.seats]
-            total = state[2] if seat == state[0] else 0
-            banked, reached = (
-                min(20, 20 * points // self.goal) for points in (score, score + total)
-            )
-            bar = "#" * banked + "+" * (reached - banked) + "." * (20 - reached)
-            turn = f" + {total} this turn" if seat == state[0] else ""
-            lines.append(f"p{seat + 1} [{bar}] {score}{turn}")
+            score, at_stake = self._points_of(state, seat)
+            banked = self._bar_length(score)
+            reached = self._bar_length(score + at_stake)
+            bar = "#" * banked + "+" * (reached - banked) + "." * (BAR_WIDTH - reached)
+            line = f"p{seat + 1} [{bar}] {score}"
+            if seat == state[SEAT]:
+                line += f" + {at_stake} this turn"
+            lines.append(line)
         return "\n".join(lines)
 
     def colors(self) -> dict[str, str]:
         return {"#": "green", "+": "yellow"}
 
+    def drawing(self, state: State) -> Part:
+        from turnkit.drawing import Bar, Column  # Imported late, to keep start-up quick.
+
+        bars = []
+        for seat in range(self.seats):
+            score, at_stake = self._points_of(state, seat)
+            label = f"p{seat + 1}: {score}"
+            if seat == state[SEAT]:
+                label += f", and {at_stake} this turn"
+            color = BAR_COLORS[seat % len(BAR_COLORS)]
+            bars.append(Bar(label, score, self.goal, color, extra=at_stake))
+        return Column(f"First to {self.goal:,}", *bars)
+
+    def _points_of(self, state: State, seat: int) -> tuple[int, int]:
+        """Return a seat's banked score, and the points that it has at stake."""
+        place = (seat - state[SEAT]) % self.seats
+        at_stake = state[TURN_TOTAL] if place == 0 else 0
+        return state[SCORES + place], at_stake
+
+    def _bar_length(self, points: int) -> int:
+        """Return how many characters of a bar these points fill."""
+        return min(BAR_WIDTH, BAR_WIDTH * points // self.goal)
+
 
 @hookimpl
 def turnkit_games() -> dict[str, type]:
     return {"pig": Pig}
-
-
-@hookimpl(trylast=True)
-def turnkit_drawing(game: object) -> Any:
-    if not isinstance(game, Pig):
-        return None
-    from turnkit_pig import drawing
-
-    return drawing.of(game)

@@ -1,4 +1,7 @@
-"""The eight puzzle, the fifteen puzzle, and their kin of any size."""
+"""The eight puzzle, the fifteen puzzle, and their kin of any size.
+
+A *place* is an index into the state. Places are counted row by row, from 0 at the top left.
+"""
 
 import math
 from typing import Any
@@ -6,15 +9,19 @@ from typing import Any
 import attrs
 
 from turnkit import Answer, Formula, Game, InformedPuzzle, hookimpl, option
+from turnkit.drawing import Drawable, Part
 
 State = tuple[int, ...]
 """The tiles row by row, with 0 for the blank."""
 
+BLANK = 0
 MAX_SIDE = 100
+STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
+"""How far each move takes the blank, in rows and columns."""
 
 
 @attrs.frozen
-class Sliding(InformedPuzzle[State, str]):
+class Sliding(InformedPuzzle[State, str], Drawable):
     """Slide the tiles into order. A move says where the blank goes: up, down, left or right."""
 
     tiles: tuple[int, ...] = option(
@@ -29,83 +36,139 @@ class Sliding(InformedPuzzle[State, str]):
 
     def __attrs_post_init__(self) -> None:
         count = len(self.tiles)
-        side, goal = math.isqrt(count), self.goal or (*range(1, count), 0)
+        side = math.isqrt(count)
         if side * side != count or not 2 <= side <= MAX_SIDE:
             raise ValueError(f"give 4, 9, 16, ... tiles, up to {MAX_SIDE**2:,}, not {count}")
+        goal = self.goal or (*range(1, count), BLANK)
         for name, tiles in [("tiles", self.tiles), ("goal", goal)]:
             if sorted(tiles) != list(range(count)):
                 raise ValueError(f"{name} must hold each number from 0 to {count - 1} once")
-        places = sorted(range(count), key=goal.__getitem__)
+        home_of = {tile: divmod(place, side) for place, tile in enumerate(goal)}
+        # The class is frozen, so this is the only way to set a field.
         object.__setattr__(self, "_side", side)
         object.__setattr__(self, "_goal", goal)
-        object.__setattr__(self, "_homes", tuple(divmod(place, side) for place in places))
+        object.__setattr__(self, "_homes", tuple(home_of[tile] for tile in range(count)))
 
-    @property
-    def preferred_search(self) -> str | None:
-        """Beyond the eight puzzle, A* fills any memory, while IDA* repeats little work."""
-        return "idastar" if self._side > 3 else None
+    # The rules.
 
     def start(self) -> State:
         return self.tiles
 
     def moves(self, state: State) -> list[str]:
-        row, column = divmod(state.index(0), self._side)
+        row, column = divmod(state.index(BLANK), self._side)
         last = self._side - 1
-        ways = ("up", row > 0), ("left", column > 0), ("right", column < last), ("down", row < last)
-        return [move for move, is_open in ways if is_open]
+        moves = []
+        if row > 0:
+            moves.append("up")
+        if column > 0:
+            moves.append("left")
+        if column < last:
+            moves.append("right")
+        if row < last:
+            moves.append("down")
+        return moves
 
     def apply(self, state: State, move: str) -> State:
-        blank = state.index(0)
-        other = blank + {"up": -self._side, "down": self._side, "left": -1, "right": 1}[move]
+        offsets = {"up": -self._side, "down": self._side, "left": -1, "right": 1}
+        blank = state.index(BLANK)
+        neighbour = blank + offsets[move]
         tiles = list(state)
-        tiles[blank], tiles[other] = tiles[other], 0
+        tiles[blank], tiles[neighbour] = tiles[neighbour], BLANK
         return tuple(tiles)
 
     def is_solved(self, state: State) -> bool:
         return state == self._goal
 
-    def heuristic(self, state: State) -> int:
-        """Manhattan distance: each move brings one tile at most one step nearer to its home."""
-        return sum(self._distance(tile, place) for place, tile in enumerate(state) if tile)
+    # Help for search.
 
-    def _distance(self, tile: int, place: int) -> int:
-        row, column = self._homes[tile]
-        return abs(place // self._side - row) + abs(place % self._side - column)
+    @property
+    def preferred_search(self) -> str | None:
+        """IDA* for any puzzle beyond the eight puzzle.
+
+        There, A* fills any memory, while IDA* repeats little work.
+        """
+        return "idastar" if self._side > 3 else None
+
+    def heuristic(self, state: State) -> int:
+        """Return the sum of the tiles' Manhattan distances from their homes.
+
+        This is admissible: each move brings one tile at most one step nearer to its home.
+        """
+        return sum(self._distance(tile, place) for place, tile in enumerate(state) if tile != BLANK)
 
     def is_solvable(self, state: State) -> bool:
-        """A move swaps two places, and takes the blank one step. So those two counts must have the
-        same parity; and Johnson and Story (1879) showed that this is enough."""
-        homes = [row * self._side + column for row, column in (self._homes[tile] for tile in state)]
-        swaps = 0
-        for place in range(len(homes)):
-            while (home := homes[place]) != place:
-                homes[place], homes[home] = homes[home], home
-                swaps += 1
-        return swaps % 2 == self._distance(0, state.index(0)) % 2
+        """Return whether the goal can be reached, by a parity argument.
+
+        A move swaps two places, and takes the blank one step. So the swaps that sort the tiles,
+        and the steps that take the blank home, must be both even or both odd. Johnson and Story
+        (1879) showed that this is enough.
+        """
+        home_places = []
+        for tile in state:
+            row, column = self._homes[tile]
+            home_places.append(row * self._side + column)
+        blank_steps = self._distance(BLANK, state.index(BLANK))
+        return _swaps_to_sort(home_places) % 2 == blank_steps % 2
+
+    def _distance(self, tile: int, place: int) -> int:
+        """Return the Manhattan distance, in rows plus columns, from a place to a tile's home."""
+        home_row, home_column = self._homes[tile]
+        return abs(place // self._side - home_row) + abs(place % self._side - home_column)
+
+    # What people see.
 
     def render(self, state: State) -> str:
         width = len(str(len(state) - 1))
-        cells = [str(tile or ".").rjust(width) for tile in state]
-        starts = range(0, len(state), self._side)
-        return "\n".join(" ".join(cells[start : start + self._side]) for start in starts)
+        lines = []
+        for row in self._rows(state):
+            labels = ["." if tile == BLANK else str(tile) for tile in row]
+            lines.append(" ".join(label.rjust(width) for label in labels))
+        return "\n".join(lines)
+
+    def drawing(self, state: State) -> Part:
+        from turnkit.drawing import Grid, Piece  # Imported late, to keep start-up quick.
+
+        blank_row, blank_column = divmod(state.index(BLANK), self._side)
+
+        def tile_that_slides(move: str) -> tuple[int, int]:
+            down, across = STEPS[move]
+            return (blank_row + down, blank_column + across)
+
+        pieces: dict[int, Piece | None] = {tile: Piece("blue", "tile", str(tile)) for tile in state}
+        pieces[BLANK] = None
+        return Grid(self._rows(state), pieces, click=tile_that_slides)
+
+    def _rows(self, state: State) -> list[State]:
+        """Return the tiles, cut into rows."""
+        return [state[start : start + self._side] for start in range(0, len(state), self._side)]
 
 
-@hookimpl
+def _swaps_to_sort(permutation: list[int]) -> int:
+    """Return how many swaps sort the numbers 0, 1, 2, ... Each swap puts one number in place."""
+    numbers = list(permutation)
+    swaps = 0
+    for place in range(len(numbers)):
+        while numbers[place] != place:
+            home = numbers[place]
+            numbers[place], numbers[home] = numbers[home], numbers[place]
+            swaps += 1
+    return swaps
+
+
+@hookimpl(trylast=True)
 def turnkit_puzzles() -> dict[str, type]:
     return {"sliding": Sliding}
 
 
 @hookimpl
 def turnkit_formula(game: Game[Any, Any]) -> Formula | None:
+    # Not isinstance: a subclass may change the rules, and the formula would then be wrong.
     if type(game) is not Sliding:
         return None
-    return lambda state: None if game.is_solvable(state) else Answer(-1.0)
 
+    def loss_if_unsolvable(state: State) -> Answer | None:
+        if game.is_solvable(state):
+            return None  # Only a search can tell how many moves it takes.
+        return Answer(-1.0)
 
-@hookimpl(trylast=True)
-def turnkit_drawing(game: object) -> Any:
-    if not isinstance(game, Sliding):
-        return None
-    from turnkit_sliding import drawing
-
-    return drawing.of(game)
+    return loss_if_unsolvable
