@@ -15,8 +15,8 @@ from turnkit._api.search import EVER, Answer, Formula, Score
 from turnkit._base.errors import LimitReached, Unsupported
 from turnkit._rules.viewpoints import owner, same_value, value_for
 from turnkit._rules.walks import random_play
+from turnkit._solve.algorithms.alphabeta import greatest_payoff
 from turnkit._solve.algorithms.common import zero_sum_payoffs
-from turnkit._solve.algorithms.pruning import greatest_payoff
 from turnkit._solve.searches import Searches
 
 LONG_LINE = 150

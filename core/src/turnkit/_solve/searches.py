@@ -10,12 +10,12 @@ from turnkit._api.game import Game
 from turnkit._api.puzzle import Puzzle
 from turnkit._api.search import CompiledSearch, ExactSearch, Score
 from turnkit._base.errors import LimitReached, Unsupported
-from turnkit._solve.algorithms import paths
+from turnkit._solve.algorithms import breadth_first
+from turnkit._solve.algorithms.alphabeta import Pruner
 from turnkit._solve.algorithms.astar import astar
 from turnkit._solve.algorithms.common import without_gc
 from turnkit._solve.algorithms.graph import Graph
 from turnkit._solve.algorithms.idastar import idastar
-from turnkit._solve.algorithms.pruning import Pruner
 from turnkit._solve.compiled import Compiled
 from turnkit._solve.methods import methods_for
 
@@ -30,7 +30,7 @@ PLAIN_POSITIONS = 5_000_000
 COMPILED_POSITIONS = 500_000_000
 """The limits for a budget that sets none."""
 _FOR_PUZZLES: dict[str, Callable[..., Any]] = {
-    "shortest": paths.shortest,
+    "shortest": breadth_first.shortest,
     "uniform_cost": functools.partial(astar, is_informed=False),
     "astar": astar,
     "idastar": idastar,
@@ -53,7 +53,7 @@ class PlainSearch:
 
     def shortest(self, state: Any, budget: Budget) -> Sequence[Any] | None:
         assert isinstance(self.game, Puzzle)
-        return paths.shortest(self.game, state, budget)
+        return breadth_first.shortest(self.game, state, budget)
 
     def algorithm(self, name: str) -> Callable[..., Any]:
         """A search for puzzles, by the name that the compiled one has."""

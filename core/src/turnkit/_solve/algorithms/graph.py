@@ -14,11 +14,11 @@ from turnkit._api.game import CHANCE, Game
 from turnkit._api.moves import checked_chances, stuck
 from turnkit._rules.viewpoints import tie
 from turnkit._solve.algorithms.common import WIDE, zero_sum_payoffs
+from turnkit._solve.algorithms.distances import count_steps
 from turnkit._solve.algorithms.iteration import iterate_values
 from turnkit._solve.algorithms.memory import MOVE_BYTES, Sizer
 from turnkit._solve.algorithms.nodes import Node, back_up
 from turnkit._solve.algorithms.retrograde import work_backward
-from turnkit._solve.algorithms.steps import count_steps
 
 _SOLVED_BYTES = 120
 _OPEN_BYTES = 400

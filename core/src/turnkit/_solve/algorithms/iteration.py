@@ -5,8 +5,8 @@ from operator import mul, sub
 
 from turnkit._api.budget import Budget
 from turnkit._rules.viewpoints import TIE
+from turnkit._solve.algorithms.distances import count_steps
 from turnkit._solve.algorithms.nodes import Node, Steps
-from turnkit._solve.algorithms.steps import count_steps
 
 SETTLED, NOISE = 1e-12, 1e-15
 """Iteration stops when no value moves by more than this, relative to its size, or by rounding."""
