@@ -10,7 +10,7 @@ from turnkit._base.errors import RuleError
 from turnkit._base.text import count
 from turnkit._check.report import Findings
 from turnkit._rules.costs import cost_of, costs_to_goal, estimate_of
-from turnkit._rules.viewpoints import TIE
+from turnkit._rules.viewpoints import TOLERANCE
 from turnkit._rules.walks import Step, reachable
 from turnkit._solve.methods import replaces
 
@@ -68,7 +68,7 @@ def _around_a_goal(puzzle: Any) -> list[Step]:
 
 
 def _exceeds(one: float, other: float) -> bool:
-    return one > other + TIE * max(1.0, other)
+    return one > other + TOLERANCE * max(1.0, other)
 
 
 def _is_admissible(puzzle: Any, steps: dict[Any, Step], findings: Findings, is_whole: bool) -> bool:

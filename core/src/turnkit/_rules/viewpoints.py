@@ -1,47 +1,69 @@
-"""Whose a value is, and when two values are the same."""
+"""Says from which seat's point of view a value is given, and when two values count as equal."""
 
 import math
 from typing import Any
 
-from turnkit._api.game import Game, has_own
-from turnkit._api.puzzle import InformedPuzzle
+from turnkit._api.game import Game
+from turnkit._api.traits import traits
 
-TIE = 1e-9
-"""Expected values and costs come from sums, so those that are this close count as equal."""
+TOLERANCE = 1e-9
+"""Expected values and costs are sums of rounded numbers, so those this close count as equal."""
+
+
+def without_negative_zero(value: float) -> float:
+    """Return `value`, but 0.0 in place of -0.0, which would be printed with its sign."""
+    return value + 0.0  # In floating-point arithmetic, -0.0 + 0.0 is 0.0.
 
 
 def owner(game: Game[Any, Any], state: Any) -> int:
-    """The seat whose payoff a solver's value is: the mover's, or else seat 0's."""
+    """Return the seat whose payoff a solver's value of `state` is: the mover, or else seat 0."""
     try:
-        return 1 if game.seats == 2 and game.turn(state) == 1 else 0
+        if game.seats == 2 and game.turn(state) == 1:
+            return 1
     except Exception:
-        if game.outcome(state) is None:
+        if game.outcome(state) is None:  # Only a finished position need not have a mover.
             raise
-        return 0  # A finished position need not have a mover.
+    return 0
 
 
 def value_for(seat: int, value: float, game: Game[Any, Any], state: Any) -> float:
-    """A solver's `value` of `state`, as a payoff to `seat`."""
-    return (value if owner(game, state) == seat else -value) + 0.0
+    """Return a solver's `value` of `state` as a payoff to `seat`."""
+    if owner(game, state) != seat:
+        value = -value
+    return without_negative_zero(value)
 
 
 def tie(game: Game[Any, Any]) -> float:
-    return TIE if has_own(game, "chances") or isinstance(game, InformedPuzzle) else 0.0
+    """Return the tolerance within which a game's values are equal: 0, without chance or costs."""
+    game_traits = traits(game)
+    return TOLERANCE if game_traits.has_chance or game_traits.is_informed else 0.0
 
 
 def same_value(game: Game[Any, Any], one: float, other: float) -> bool:
-    """Exact; but with chance or costs, to within 1e-9 of their size, or of 1 if that is larger."""
-    return math.isclose(one, other, rel_tol=tie(game), abs_tol=tie(game))
+    """Return whether two values of a game count as equal.
+
+    Usually they must be exactly equal. With chance or costs, they may differ by 1e-9 of their size,
+    or by 1e-9 if their size is below 1.
+    """
+    if math.isclose(one, other, rel_tol=0.0):
+        return True
+    are_close = math.isclose(one, other, rel_tol=TOLERANCE, abs_tol=TOLERANCE)
+    return are_close and tie(game) > 0
 
 
 def bounds(game: Game[Any, Any]) -> tuple[float, float]:
-    """The least and the most that a position can be worth. Endless play is worth 0."""
+    """Return the least and the most that a position can be worth. Endless play is worth 0."""
     least, most = game.payoff_range or (-math.inf, math.inf)
     return min(least, 0.0), max(most, 0.0)
 
 
 def win_rate(game: Game[Any, Any], value: float) -> float | None:
-    """A mean payoff as a share of the points, a draw being half. None for a game of scores."""
+    """Return a mean payoff as a share of the games won, where a draw counts as half a win.
+
+    Returns None if the game's payoffs are scores, and not just wins and losses.
+    """
     least, most = game.payoff_range or (-1, 1)
-    is_win_or_loss = (least, most) in ((-1, 1), (0, 1)) and least <= value <= most
-    return (value - least) / (most - least) if is_win_or_loss else None
+    is_win_or_loss = (least, most) in ((-1, 1), (0, 1))
+    if not (is_win_or_loss and least <= value <= most):
+        return None
+    return (value - least) / (most - least)

@@ -1,4 +1,7 @@
-"""Perft: counts every sequence of moves. Equal counts are good evidence of equal rules."""
+"""Perft, the "performance test" of chess programs: counts every sequence of moves up to a depth.
+
+If two programs give equal counts, that is good evidence that they have the same rules.
+"""
 
 import contextlib
 from collections.abc import Callable, Iterable, Iterator
@@ -25,7 +28,7 @@ def perft(
     plugins: Plugins | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> list[int]:
-    """How many sequences there are of 1, 2, ... `depth` moves, those of chance too.
+    """Return how many sequences there are of 1, 2, ... `depth` moves, those of chance too.
 
     A sequence that ends the game counts at its own length alone.
     """
@@ -36,35 +39,41 @@ def perft(
     state = position(game, moves)
     with legal_play(game, state):
         watch = RulesWatch(game)
+        # A small count is over before a compiler would be ready, so try plain Python first.
         with contextlib.suppress(LimitReached):
             return _watched_count(game, watch, state, depth, Budget(SMALL_MOVE))
         with contextlib.suppress(Unsupported):
-            if offer := GameServices(game, plugins).offer():
-                return list(offer.algorithm("perft")(state, depth, Budget(progress=progress)))
+            compiled = GameServices(game, plugins).offer()
+            if compiled:
+                return list(compiled.algorithm("perft")(state, depth, Budget(progress=progress)))
         return _watched_count(game, watch, state, depth, Budget(progress=progress))
 
 
 def _watched_count(
     game: Game[Any, Any], watch: RulesWatch, state: Any, depth: int, budget: Budget
 ) -> list[int]:
+    """Return the counts, unless the rules turn out not to be pure."""
     with watch.searching(state, budget):
         return _count(game, state, depth, budget)
 
 
 def _count(game: Game[Any, Any], start: Any, depth: int, budget: Budget) -> list[int]:
+    """Return the counts, by depth-first search."""
     counts = [0] * depth
-    stack: list[Iterator[Any]] = [iter([start])]
+    stack: list[Iterator[Any]] = [iter([start])]  # For each ply, the positions still to visit.
     while stack:
         for state in stack[-1]:
-            if game.outcome(state) is None:
-                moves = possible_moves(game, state)
-                if not len(moves):
-                    raise stuck(game, state)
-                counts[len(stack) - 1] += len(moves)
-                budget.spend(len(moves))
-                if len(stack) < depth:
-                    stack.append(iter([game.apply(state, move) for move in moves]))
-                    break
-        else:
+            if game.outcome(state) is not None:
+                continue
+            moves = possible_moves(game, state)
+            if len(moves) == 0:
+                raise stuck(game, state)
+            counts[len(stack) - 1] += len(moves)
+            budget.spend(len(moves))
+            if len(stack) < depth:  # The moves of the last ply are counted, but never made.
+                children = [game.apply(state, move) for move in moves]
+                stack.append(iter(children))
+                break
+        else:  # Every position at this ply has been visited, so go back up.
             stack.pop()
     return counts

@@ -1,18 +1,22 @@
-"""Chooses between plain and compiled search, by counting work and never by a clock."""
+"""Chooses between plain and compiled search, by counting work and never by a clock.
+
+Compiling takes longer than a small search does. So a solver starts in plain Python, and once it has
+searched `SMALL_JOB` positions, it asks for compiled search and starts the job again.
+"""
 
 import contextlib
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from turnkit._api.budget import Budget, OutOfMemory
 from turnkit._api.game import Game
 from turnkit._api.puzzle import Puzzle
-from turnkit._api.search import CompiledSearch, ExactSearch, Score
+from turnkit._api.search import ExactSearch, Score
 from turnkit._base.errors import LimitReached, Unsupported
 from turnkit._solve.algorithms import breadth_first
-from turnkit._solve.algorithms.alphabeta import Pruner
-from turnkit._solve.algorithms.astar import astar
+from turnkit._solve.algorithms.alphabeta import AlphaBeta
+from turnkit._solve.algorithms.astar import astar, uniform_cost_search
 from turnkit._solve.algorithms.common import without_gc
 from turnkit._solve.algorithms.graph import Graph
 from turnkit._solve.algorithms.idastar import idastar
@@ -20,60 +24,70 @@ from turnkit._solve.compiled import Compiled
 from turnkit._solve.methods import methods_for
 
 if TYPE_CHECKING:
+    from turnkit._api.search import CompiledSearch
     from turnkit._rules.purity import RulesWatch
 
-T = TypeVar("T")
+Result = TypeVar("Result")
+Job = Callable[[Any, Budget], Result]
+"""A function that is given a plain or a compiled search and a budget, and runs the search."""
 
 SMALL_JOB = 20_000
 """Positions that a solver searches in plain Python before it asks for compiled search."""
 PLAIN_POSITIONS = 5_000_000
+"""The limit on plain search, for a budget that sets none."""
 COMPILED_POSITIONS = 500_000_000
-"""The limits for a budget that sets none."""
-_FOR_PUZZLES: dict[str, Callable[..., Any]] = {
+"""The limit on compiled search, for a budget that sets none."""
+
+_PUZZLE_ALGORITHMS: dict[str, Callable[..., Any]] = {
     "shortest": breadth_first.shortest,
-    "uniform_cost": functools.partial(astar, is_informed=False),
+    "uniform_cost": uniform_cost_search,
     "astar": astar,
     "idastar": idastar,
 }
 
 
 class PlainSearch:
+    """The exact searches of one game in plain Python, with the tables that they have filled."""
+
     def __init__(self, game: Game[Any, Any]) -> None:
         self.game = game
-        self.pruner = Pruner(game)
+        self.alpha_beta = AlphaBeta(game)
         self.graph = Graph(game)
 
     def bound(self, state: Any, goal: Score, budget: Budget) -> Score | None:
-        return self.pruner.bound(state, goal, budget)
+        """Run alpha-beta with a null window, as `AlphaBeta.bound` describes."""
+        return self.alpha_beta.bound(state, goal, budget)
 
     def tabulate(self, state: Any, budget: Budget) -> tuple[float, int, bool]:
-        if len(self.pruner.lows) + len(self.pruner.highs) > SMALL_JOB:
-            self.pruner = Pruner(self.game)  # The memory limit is for both together.
+        """Solve the whole graph below `state`, as `Graph.tabulate` describes."""
+        if self.alpha_beta.table_entries() > SMALL_JOB:
+            # Drop the transposition table, since the memory limit is for all tables together.
+            self.alpha_beta = AlphaBeta(self.game)
         return self.graph.tabulate(state, budget)
 
-    def shortest(self, state: Any, budget: Budget) -> Sequence[Any] | None:
-        assert isinstance(self.game, Puzzle)
-        return breadth_first.shortest(self.game, state, budget)
-
     def algorithm(self, name: str) -> Callable[..., Any]:
-        """A search for puzzles, by the name that the compiled one has."""
-        return functools.partial(_FOR_PUZZLES[name], self.game)
+        """Return a search for puzzles, by the name that the compiled one has."""
+        return functools.partial(_PUZZLE_ALGORITHMS[name], self.game)
 
 
 def lazy_watch(game: Game[Any, Any]) -> Callable[[], "RulesWatch"]:
-    """A function that returns the game's one watch. A run without a search never makes it."""
+    """Return a function that gives the game's one `RulesWatch`, and makes it at the first call."""
 
     @functools.cache
     def watch() -> "RulesWatch":
-        from turnkit._rules.purity import RulesWatch
+        from turnkit._rules.purity import RulesWatch  # A run without a search never needs it.
 
         return RulesWatch(game)
 
     return watch
 
 
+class _SwitchToCompiled(Exception):
+    """Stops a plain search, so that compiled search can do the job."""
+
+
 class Searches:
-    """Starts in plain Python, and moves to compiled search once the job has proved large."""
+    """Runs a solver's jobs: in plain Python at first, and compiled once they have proved large."""
 
     def __init__(
         self,
@@ -83,90 +97,103 @@ class Searches:
         *,
         is_timed: bool = False,
     ) -> None:
-        """`is_timed` says that a move has a strict time limit."""
-        self.game, self._is_timed = game, is_timed
+        """`compile` asks plugins for compiled search. `is_timed` says that a move has a limit."""
+        self.game = game
         self.watch = watch or lazy_watch(game)
-        self._plain = PlainSearch(game)
+        self.plain_positions_left = SMALL_JOB
+        self._is_timed = is_timed
         self._compile = compile
+        self._plain = PlainSearch(game)
         self._compiled: ExactSearch | None = None
-        self.trial = SMALL_JOB
 
     def label(self, method: str) -> str:
+        """Return the name of a method as the user sees it, which says whether it ran compiled."""
         return f"compiled {method}" if self._compiled else method
 
-    def prepare(self, compiled: CompiledSearch | None) -> None:
-        """Use compiled search from the start, or never. No later call then waits for a compiler."""
+    def prepare(self, compiled: "CompiledSearch | None") -> None:
+        """Use compiled search from the start, or never, so that no job waits for a compiler."""
         self._compile = None
         if compiled is None:
             return
-        start = self.game.start()
-
-        def search(name: str, budget: Budget) -> object:
-            return compiled.algorithm(name)(start, budget)
-
-        jobs: list[Callable[[Budget], object]] = [
-            lambda budget: compiled.bound(start, (0.0, 1), budget),
-            lambda budget: compiled.tabulate(start, budget),
-        ]
-        if isinstance(self.game, Puzzle):
-            jobs = [functools.partial(search, m.algorithm) for m in methods_for(self.game, None)]
         with contextlib.suppress(Unsupported):
-            for job in jobs if self.game.outcome(start) is None else ():
-                with contextlib.suppress(LimitReached):
-                    job(Budget(1))
+            self._warm_up(compiled)
             self._compiled = compiled
 
-    def run_from(self, state: Any, job: Callable[[ExactSearch, Budget], T], budget: Budget) -> T:
-        """The result of a search from `state`, unless the rules turn out not to be pure."""
+    def _warm_up(self, compiled: "CompiledSearch") -> None:
+        """Run each algorithm that the solver may need for one position, which gets it compiled."""
+        start = self.game.start()
+        if self.game.outcome(start) is not None:
+            return
+        if isinstance(self.game, Puzzle):
+            for method in methods_for(self.game, None):
+                with contextlib.suppress(LimitReached):
+                    compiled.algorithm(method.algorithm)(start, Budget(1))
+        else:
+            any_goal = (0.0, 1)
+            with contextlib.suppress(LimitReached):
+                compiled.algorithm("bound")(start, any_goal, Budget(1))
+            with contextlib.suppress(LimitReached):
+                compiled.algorithm("tabulate")(start, Budget(1))
+
+    def run_from(self, state: Any, job: Job[Result], budget: Budget) -> Result:
+        """Return the result of a search from `state`, unless the rules turn out not to be pure."""
         self.watch().before(state)
-        spent = budget.spent
+        spent_before = budget.spent
         result = self.run(job, budget)
         if not self._compiled:  # Compiled rules change nothing that outlives a call.
-            self.watch().after(state, budget.spent - spent, budget)
+            self.watch().after(state, budget.spent - spent_before, budget)
         return result
 
-    def run(self, job: Callable[[ExactSearch, Budget], T], budget: Budget) -> T:
+    def run(self, job: Job[Result], budget: Budget) -> Result:
+        """Return the result of `job`, from whichever search gets to the end of it."""
         if not self._compiled:
-            with contextlib.suppress(_HandOver):
+            with contextlib.suppress(_SwitchToCompiled):
                 return self._run_plain(job, budget)
-        assert self._compiled
-        capped = _capped(budget, COMPILED_POSITIONS)
-        if not self._is_timed:
-            capped.seconds = None  # It may then compile. `budget` still ends the job in time.
         try:
-            return job(self._compiled, capped)
+            return self._run_compiled(job, budget)
         except Unsupported:
             self._compiled = None
         return self._run_plain(job, budget)
 
-    def _run_plain(self, job: Callable[[ExactSearch, Budget], T], budget: Budget) -> T:
+    def _run_compiled(self, job: Job[Result], budget: Budget) -> Result:
+        limited = _with_default_limit(budget, COMPILED_POSITIONS, budget.spend)
+        if not self._is_timed:
+            # A search may compile only if it has no time limit. `budget` still ends it in time.
+            limited.seconds = None
+        return job(self._compiled, limited)
+
+    def _run_plain(self, job: Job[Result], budget: Budget) -> Result:
+        """Run `job` in plain Python. Raises `_SwitchToCompiled` once the job has proved large."""
+
         def spend(positions: int) -> None:
             budget.spend(positions)
-            self.trial -= positions
-            if self.trial < 0 and self._compile:
-                offer = self._compile()
-                is_ready = offer and offer.get_ready(Budget(progress=budget.spend))
-                self._compile = None  # Only now, so that a later job asks again after a time-out.
-                if is_ready:
-                    self._compiled = offer
-                    self._plain = PlainSearch(self.game)  # The memory limit is for both together.
-                    raise _HandOver
+            self.plain_positions_left -= positions
+            if self.plain_positions_left < 0:
+                self._try_to_switch(budget)
 
         with without_gc():
             try:
-                return job(self._plain, _capped(budget, PLAIN_POSITIONS, spend))
-            except OutOfMemory:  # Leave room for the next question.
-                self._plain = PlainSearch(self.game)
+                return job(self._plain, _with_default_limit(budget, PLAIN_POSITIONS, spend))
+            except OutOfMemory:
+                self._plain = PlainSearch(self.game)  # Leave room for the next job.
                 raise
 
+    def _try_to_switch(self, budget: Budget) -> None:
+        """Ask for compiled search, unless that was done before. If it comes, stop the plain one."""
+        if self._compile is None:
+            return
+        offer = self._compile()
+        is_ready = offer is not None and offer.get_ready(Budget(progress=budget.spend))
+        self._compile = None  # Not any earlier, so that a later job asks again after a time-out.
+        if is_ready:
+            self._compiled = offer
+            self._plain = PlainSearch(self.game)  # The memory limit is for all tables together.
+            raise _SwitchToCompiled
 
-class _HandOver(Exception):
-    """Stops a plain search, so that compiled search can do the job."""
 
-
-def _capped(budget: Budget, default: int, spend: Callable[[int], None] | None = None) -> Budget:
-    """A view of `budget` that has the default limit if it has none."""
-    limit = default if budget.positions is None else budget.positions
-    capped = Budget(limit, budget.seconds, budget.megabytes, spend or budget.spend)
-    capped.spent = budget.spent
-    return capped
+def _with_default_limit(budget: Budget, default: int, spend: Callable[[int], None]) -> Budget:
+    """Return a copy of `budget` that reports to `spend`, with `default` positions if unlimited."""
+    positions = default if budget.positions is None else budget.positions
+    limited = Budget(positions, budget.seconds, budget.megabytes, progress=spend)
+    limited.spent = budget.spent
+    return limited

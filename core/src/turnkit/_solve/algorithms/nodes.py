@@ -1,37 +1,69 @@
-"""A position in the graph, and its value where it lies on no cycle."""
+"""A position in a game's graph, and how its value follows from the values of its children.
+
+Positions are known by their numbers, which index two lists. `values` holds each position's value
+to its mover, or to seat 0 if chance moves or the game is over. `distances` holds its distance to
+mate, as distances.py defines that.
+"""
 
 from collections.abc import MutableSequence
 from operator import mul
 
 import attrs
 
-Steps = MutableSequence[int]
+Distances = MutableSequence[int]
+"""The distance to mate of each position, by its number."""
 
 
 @attrs.define
 class Node:
-    """A position and its edges. An edge's weight is 1, or its probability, and is negated where
-    the target's value is the other seat's."""
+    """A position that is not solved yet, and its edges: one for each move.
+
+    Edge `i` leads to the position `targets[i]`. It is worth `weights[i] * values[targets[i]]`.
+    """
 
     number: int
-    earliest: int
-    """The lowest-numbered open position that it is known to lead to."""
+    lowlink: int
+    """For Tarjan's algorithm: the lowest-numbered unsolved position that is known to be reachable
+    from this one."""
     is_chance: bool
     targets: list[int]
     weights: list[float]
+    """1 for a seat's move, or the probability of a chance move. The weight is negated if the
+    target's value is the other seat's."""
     sign: int = 0
-    """While iterating, the side of 0 that its value is held to, if any."""
+    """For interval iteration: 1 if the value may not fall below 0, and -1 if it may not rise above
+    0. Otherwise 0."""
+
+    def edges(self) -> "zip[tuple[int, float]]":
+        """Return the target and the weight of each edge."""
+        return zip(self.targets, self.weights, strict=True)
 
 
-def back_up(node: Node, values: list[float], steps: Steps, tie: float) -> None:
-    """`steps` is as that module defines it. Values within `tie` of each other count as equal."""
-    worths = list(map(mul, node.weights, map(values.__getitem__, node.targets)))
-    value = values[node.number] = (sum(worths) if node.is_chance else max(worths)) + 0.0
-    floor = value - tie * max(1.0, abs(value))
-    lengths = [
-        steps[target]
-        for target, worth in zip(node.targets, worths, strict=True)
-        if node.is_chance or worth >= floor
+def exits_of(component: list[Node]) -> set[int]:
+    """Return the positions outside `component` to which its edges lead."""
+    members = {node.number for node in component}
+    return {target for node in component for target in node.targets} - members
+
+
+def back_up(node: Node, values: list[float], distances: Distances, tolerance: float) -> None:
+    """Solve a position whose children are all solved, by one step of minimax or expectimax.
+
+    Moves whose values are within `tolerance` of the best one all count as best.
+    """
+    move_values = list(map(mul, node.weights, map(values.__getitem__, node.targets)))
+    value = sum(move_values) if node.is_chance else max(move_values)
+    value += 0.0  # This turns -0.0, which would be printed with its sign, into 0.0.
+    values[node.number] = value
+    if abs(value) <= tolerance:
+        return  # A draw has the distance 0.
+
+    good_enough = value - tolerance * max(1.0, abs(value))
+    after_best_moves = [
+        distances[target]
+        for target, move_value in zip(node.targets, move_values, strict=True)
+        if node.is_chance or move_value >= good_enough
     ]
-    if abs(value) > tie:
-        steps[node.number] = 1 + (min(lengths) if node.is_chance or value > 0 else max(lengths))
+    if node.is_chance or value > 0:
+        distances[node.number] = 1 + min(after_best_moves)  # The winner hurries.
+    else:
+        distances[node.number] = 1 + max(after_best_moves)  # The loser delays.

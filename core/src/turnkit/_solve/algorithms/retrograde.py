@@ -1,37 +1,50 @@
-"""Values for positions that lead to each other, without chance. Endless play is worth 0."""
+"""Retrograde analysis: solves positions that lead to each other, where there is no chance.
+
+It works backward from the positions whose values are known, as the makers of chess endgame tables
+do. A position is won as soon as one of its moves is known to win. It is lost once all of its moves
+are known to lose. From a position that never becomes either, the mover can avoid losing, if need
+be by playing for ever. So that position is a draw, and keeps the value 0.
+"""
 
 import heapq
 from collections import defaultdict
 
-from turnkit._solve.algorithms.nodes import Node, Steps
+from turnkit._solve.algorithms.nodes import Distances, Node
 
 
-def work_backward(group: list[Node], values: list[float], steps: Steps) -> None:
-    """Retrograde analysis: settle the largest stakes first and, among those, the shortest lines.
+def retrograde_analysis(component: list[Node], values: list[float], distances: Distances) -> None:
+    """Fill in the value and the distance to mate of each position in `component`.
 
-    So a position's first winning move is its best one, and if all its moves lose, the last is.
-    Whatever never settles is a draw.
+    Moves are taken from a priority queue: the largest win or loss first and, among equal ones, the
+    shortest line first. So the first winning move that a position gets is its best one. And if all
+    of its moves lose, the last one is its best.
     """
-    unsettled = {node.number: len(node.targets) for node in group}
+    unknown_moves = {node.number: len(node.targets) for node in component}  # by unsolved position
     parents = defaultdict(list)
     queue: list[tuple[float, int, int, float]] = []
 
-    def offer(parent: int, weight: float, target: int) -> None:
-        if worth := weight * values[target]:
-            heapq.heappush(queue, (-abs(worth), steps[target], parent, worth))
+    def enqueue_move(parent: int, weight: float, child: int) -> None:
+        """Queue the move from `parent` to the solved position `child`, unless it only draws."""
+        move_value = weight * values[child]
+        if move_value != 0:
+            priority = -abs(move_value)  # heapq gives the least item first.
+            heapq.heappush(queue, (priority, distances[child], parent, move_value))
 
-    for node in group:
+    for node in component:
         for target, weight in zip(node.targets, node.weights, strict=True):
-            if target in unsettled:
+            if target in unknown_moves:
                 parents[target].append((node.number, weight))
             else:
-                offer(node.number, weight, target)
+                enqueue_move(node.number, weight, target)
+
     while queue:
-        _, length, number, worth = heapq.heappop(queue)
-        if number in unsettled:
-            unsettled[number] -= 1
-            if worth > 0 or not unsettled[number]:
-                del unsettled[number]
-                values[number], steps[number] = worth, length + 1
-                for parent, weight in parents[number]:
-                    offer(parent, weight, number)
+        _, distance, position, move_value = heapq.heappop(queue)
+        if position not in unknown_moves:
+            continue  # A better move has solved this position already.
+        unknown_moves[position] -= 1
+        if move_value > 0 or unknown_moves[position] == 0:
+            del unknown_moves[position]
+            values[position] = move_value
+            distances[position] = distance + 1
+            for parent, weight in parents[position]:
+                enqueue_move(parent, weight, position)
