@@ -8,7 +8,7 @@ import pytest
 
 from support import write
 from turnkit import TurnkitError
-from turnkit_classroom.reports.gradebook import Gradebook
+from turnkit_classroom.gradebooks.gradebook import Gradebook
 from turnkit_classroom.results import Author, Download, Grades, Result
 
 CANVAS = """Student,ID,SIS Login ID,Section,Nim (77),Quiz (78)

@@ -11,8 +11,8 @@ import pytest
 
 from support import POSIX, write
 from turnkit import TurnkitError
+from turnkit_classroom.gradebooks.gradebook import Gradebook
 from turnkit_classroom.grading import Grades, Result
-from turnkit_classroom.reports.gradebook import Gradebook
 
 BEST = "def best(n):\n    return n % 4 or 1\n"
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Nim (41),Nim 2 (42),Final Score

@@ -79,7 +79,7 @@ def grade(
 ) -> int:
     """Mark players or a class's hand-ins against the solver."""
     from turnkit_classroom import grading
-    from turnkit_classroom.handins.journal import key
+    from turnkit_classroom.journal import key
     from turnkit_classroom.reports import tables
     from turnkit_classroom.reports.commands import Commands
     from turnkit_classroom.reports.jobs import Job
@@ -136,7 +136,7 @@ def grade(
 def _as_json(grades: "Grades") -> dict[str, Any]:
     import attrs
 
-    from turnkit_classroom.handins.journal import as_json
+    from turnkit_classroom.journal import as_json
 
     downloads = [attrs.asdict(download) for download in grades.downloads]
     results = (as_json(result) | {"score": result.score} for result in grades.results)

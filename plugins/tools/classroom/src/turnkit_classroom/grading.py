@@ -13,11 +13,11 @@ import attrs
 from turnkit import Entrant, HiddenGame, Plugins, Puzzle, Runner, TurnkitError
 from turnkit_classroom import machine
 from turnkit_classroom.handins import finding
-from turnkit_classroom.handins.journal import Journal, key
 from turnkit_classroom.handins.strays import Course
+from turnkit_classroom.journal import Journal, key
 from turnkit_classroom.marker import Marker
 from turnkit_classroom.marking import tasks
-from turnkit_classroom.marking.paper import Paper, Settings
+from turnkit_classroom.marking.question_set import QuestionSet, Settings
 from turnkit_classroom.results import Author, Download, Grades, Mistake, Result
 
 __all__ = ["Grades", "Mistake", "Result", "grade"]
@@ -57,7 +57,9 @@ def grade(
     if jobs is not None and jobs < 1:
         raise TurnkitError("The number of jobs must be at least 1.")
     tasks.check_form(form, game)
-    paper = Paper(game, plugins, Settings(legal_only, time_limit, megabytes, sample, seed, form))
+    question_set = QuestionSet(
+        game, plugins, Settings(legal_only, time_limit, megabytes, sample, seed, form)
+    )
     with contextlib.ExitStack() as cleanup:
         installed = {entry.name for entry in plugins.entries("player")}
         course = Course(plugins.name_of(game), tuple(ignore), is_enrolled)
@@ -75,13 +77,13 @@ def grade(
         runner = Runner(
             game, plugins, time_limit=time_limit, megabytes=megabytes, observe=bool(journal)
         )
-        marker = Marker(paper, cleanup.enter_context(runner))
+        marker = Marker(question_set, cleanup.enter_context(runner))
         if journal:
-            marker.journal, marker.setting = Journal(journal), _setting(paper, plugins)
-        if not (paper.exercise or isinstance(game, Puzzle | HiddenGame)):
-            paper.moves()
+            marker.journal, marker.setting = Journal(journal), _setting(question_set, plugins)
+        if not (question_set.exercise or isinstance(game, Puzzle | HiddenGame)):
+            question_set.moves()
         cleanup.callback(pool.shutdown, wait=False, cancel_futures=True)
-        cleanup.callback(setattr, paper, "is_withdrawn", True)
+        cleanup.callback(setattr, question_set, "is_cancelled", True)
         try:
             futures = [pool.submit(marker.mark, h, folder / str(i)) for i, h in enumerate(hand_ins)]
         except RuntimeError as error:
@@ -94,14 +96,14 @@ def grade(
                     marker.journal.add(entry)
             progress(1, len(hand_ins))
         results = tuple(future.result()[0] for future in futures)
-        return Grades(results, paper.is_sampled, seed, tuple(found.downloads))
+        return Grades(results, question_set.is_sampled, seed, tuple(found.downloads))
 
 
-def _setting(paper: Paper, plugins: Plugins) -> str:
+def _setting(question_set: QuestionSet, plugins: Plugins) -> str:
     """A digest of what every mark depends on: the game, the settings, and Turnkit's own code."""
-    game, name = paper.game, plugins.name_of(paper.game)
+    game, name = question_set.game, plugins.name_of(question_set.game)
     subject = Entrant(name, name) if ".py" in name else Entrant(name, name, game)
-    settings = attrs.asdict(paper.settings)
+    settings = attrs.asdict(question_set.settings)
     return key(subject, plugins.options_of(game), settings, plugins.code_digest())
 
 

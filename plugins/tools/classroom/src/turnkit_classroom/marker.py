@@ -13,11 +13,11 @@ from turnkit import Runner
 from turnkit_classroom import machine
 from turnkit_classroom.handins.archives import NotOpened
 from turnkit_classroom.handins.files import NoCode
-from turnkit_classroom.handins.journal import Entry, Journal, key
 from turnkit_classroom.handins.opening import Answer, HandIn, Opened
 from turnkit_classroom.handins.students import Student
+from turnkit_classroom.journal import Entry, Journal, key
 from turnkit_classroom.marking import tasks
-from turnkit_classroom.marking.paper import Paper
+from turnkit_classroom.marking.question_set import QuestionSet
 from turnkit_classroom.results import Result
 
 _NO_MODULE = re.compile(r"ModuleNotFoundError: No module named '(\w+)'")
@@ -25,7 +25,7 @@ _NO_MODULE = re.compile(r"ModuleNotFoundError: No module named '(\w+)'")
 
 @attrs.define
 class Marker:
-    paper: Paper
+    question_set: QuestionSet
     runner: Runner
     journal: Journal | None = None
     setting: str = ""
@@ -61,16 +61,16 @@ class Marker:
             identity = key(self.setting, blank.player, blank.id, answer.spec, entrant)
             kept = self.journal.get(identity)
             if kept and self.runner.is_unchanged(kept.inputs, entrant.source):
-                self.paper.is_sampled |= kept.is_sampled
+                self.question_set.is_sampled |= kept.is_sampled
                 return kept.result
         result = copy.deepcopy(blank)
         result.spec, result.own_spec = answer.spec, answer.own_spec
         runner = self.runner.recording() if self.journal else self.runner
-        tasks.mark(self.paper, runner, entrant, result)
+        tasks.mark(self.question_set, runner, entrant, result)
         if folder:
             _without_folder(result, folder)
         if self.journal:
-            entries.append(Entry(identity, result, self.paper.is_sampled, runner.inputs()))
+            entries.append(Entry(identity, result, self.question_set.is_sampled, runner.inputs()))
         return result
 
 

@@ -15,7 +15,7 @@ import attrs
 
 from turnkit import CHANCE, Game, IllegalMove, InformedPuzzle, Unsupported, random_move
 from turnkit.toolkit import CopiesStates, legal_move, options_class, possible_moves
-from turnkit_classroom.forms.boxes import Boxed, Lent, box, peek, picture, unbox
+from turnkit_classroom.forms.boxes import Boxed, UncopiedBox, box, peek, snapshot, unbox
 
 Shape = Sequence[tuple[str, ...]]
 """The methods of a form, each with all of its spellings."""
@@ -46,12 +46,12 @@ class Adapted(Game[Any, Any], CopiesStates):
 
     def changes_state(self, state: Any, move: Any) -> bool:
         parts = state if type(state) is tuple else (state,)  # A form may keep more beside the box.
-        lent = [Lent(unbox(p), p.picture) if isinstance(p, Boxed) else p for p in parts]
+        lent = [UncopiedBox(unbox(p), p.snapshot) if isinstance(p, Boxed) else p for p in parts]
         self.apply(tuple(lent) if type(state) is tuple else lent[0], move)
-        return any(isinstance(p, Lent) and picture(p.value) != p.picture for p in lent)
+        return any(isinstance(p, UncopiedBox) and snapshot(p.value) != p.snapshot for p in lent)
 
     def format_move(self, state: Any, move: Any) -> str:
-        return super().format_move(state, move.picture if isinstance(move, Boxed) else move)
+        return super().format_move(state, move.snapshot if isinstance(move, Boxed) else move)
 
     def parse_move(self, state: Any, text: str) -> Any:
         """A move may also be typed as the course writes it: `1,2` or `(1, 2)` for `1:2`."""
@@ -66,8 +66,8 @@ class Adapted(Game[Any, Any], CopiesStates):
 
     def _move_for(self, state: Any, answer: Any) -> Any:
         """The move that a player written for the original means, or else its answer as it is."""
-        wanted = picture(peek(answer))
-        found = (move for move in self.moves(state) if picture(peek(move)) == wanted)
+        wanted = snapshot(peek(answer))
+        found = (move for move in self.moves(state) if snapshot(peek(move)) == wanted)
         return answer if isinstance(answer, bool) else next(found, answer)
 
 

@@ -12,10 +12,10 @@ _ATOMS = {int, str, float, bool, type(None)}
 
 @attrs.frozen(cache_hash=True, repr=False)
 class Boxed:
-    """A value that could change, made hashable by a frozen picture of its content."""
+    """A value that could change, made hashable by a frozen snapshot of its content."""
 
     value: Any = attrs.field(eq=False)
-    picture: Any
+    snapshot: Any
 
     def __repr__(self) -> str:
         """As the author of the value knows it, since messages show it."""
@@ -26,7 +26,7 @@ class Boxed:
         return described(self.value) if shows is object.__str__ else str(self.value)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Boxed, (_whole(self.value), self.picture)
+        return Boxed, (_whole(self.value), self.snapshot)
 
 
 def described(value: Any) -> str:
@@ -46,37 +46,37 @@ def _shows_as_address(value: Any) -> bool:
     return shows is object.__repr__
 
 
-class Lent(Boxed):
+class UncopiedBox(Boxed):
     """A box that hands out its value itself and no copy, to see whether the rules change it."""
 
 
-def picture(value: Any, within: tuple[int, ...] = ()) -> Any:
+def snapshot(value: Any, within: tuple[int, ...] = ()) -> Any:
     """`within` has the ids of the objects that hold this one, since it may point back at them."""
     if type(value) in _ATOMS:
         return value
     if isinstance(value, list | tuple | collections.deque):
-        return tuple([picture(item, within) for item in value])
+        return tuple([snapshot(item, within) for item in value])
     if isinstance(value, set):
         return frozenset(value)
     if isinstance(value, bytearray):
         return bytes(value)
     if hasattr(value, "tolist"):
-        return picture(value.tolist(), within)
+        return snapshot(value.tolist(), within)
     if id(value) in within:
         return within.index(id(value))
     within += (id(value),)
     if isinstance(value, Mapping):
-        items = frozenset([(key, picture(item, within)) for key, item in value.items()])
-        return (items, picture(vars(value), within)) if getattr(value, "__dict__", None) else items
+        items = frozenset([(key, snapshot(item, within)) for key, item in value.items()])
+        return (items, snapshot(vars(value), within)) if getattr(value, "__dict__", None) else items
     hashing: Any = type(value).__hash__
     if hashing in (None, object.__hash__) and not callable(value):
         state = object.__getstate__(value)  # its __dict__ and its __slots__
-        return value if state is None and hashing else picture(state, within)
+        return value if state is None and hashing else snapshot(state, within)
     return value
 
 
 def box(value: Any) -> Any:
-    frozen = picture(value)
+    frozen = snapshot(value)
     try:
         hash(value)
     except TypeError:
@@ -91,7 +91,7 @@ def peek(value: Any) -> Any:
 
 def unbox(value: Any) -> Any:
     """The original value; a copy if it could be changed in place."""
-    if isinstance(value, Lent):
+    if isinstance(value, UncopiedBox):
         return value.value
     return copy.deepcopy(_whole(value.value)) if isinstance(value, Boxed) else value
 

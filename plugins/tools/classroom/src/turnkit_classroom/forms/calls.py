@@ -14,7 +14,7 @@ _MISFITS = (TypeError, AttributeError, LookupError, StopIteration, RuleError)
 """What a function raises when it is given something other than it was written for."""
 
 
-class OutOfReach(Exception):
+class CannotExpress(Exception):
     """A form can't express this position."""
 
 
@@ -94,7 +94,7 @@ def best_attempt(
     for form in forms:
         try:
             tried = attempt(function, form, state, **options)
-        except OutOfReach:
+        except CannotExpress:
             continue
         # A function that ignores its argument gets no second try at a number.
         if not tried.error and not (_is_number(tried) and any(map(_is_number, failures))):

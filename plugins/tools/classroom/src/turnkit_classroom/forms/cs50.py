@@ -7,7 +7,7 @@ import attrs
 
 from turnkit import Game, IllegalMove
 from turnkit_classroom.forms.adapted import TwoSided, boxed_moves
-from turnkit_classroom.forms.boxes import box, peek, picture, unbox
+from turnkit_classroom.forms.boxes import box, peek, snapshot, unbox
 from turnkit_classroom.forms.calls import Form
 
 FUNCTIONS = ("initial_state", "player", "actions", "result", "terminal", "utility")
@@ -68,7 +68,7 @@ def grid(game: Game[Any, Any], module: dict[str, Any]) -> Form:
 
     def read(state: Any, answer: Any) -> int:
         free = {divmod(square - 1, 3): square for square in sorted(game.moves(state))}
-        pair = picture(answer)
+        pair = snapshot(answer)
         if pair in free and all(type(index) is int for index in pair):
             return int(free[pair])
         shown = "None (is a return missing?)" if answer is None else reprlib.repr(answer)

@@ -21,7 +21,7 @@ from turnkit_classroom.forms.adapted import (
     member,
     printed,
 )
-from turnkit_classroom.forms.boxes import Boxed, picture, unbox
+from turnkit_classroom.forms.boxes import Boxed, snapshot, unbox
 
 GAME = [("possible_moves",), ("make_move",), ("is_over",)]
 MOVER = ("current_player", "nplayer")
@@ -98,7 +98,7 @@ class InPlaceGame(Adapted):
         return _settled(game)
 
     def outcome(self, state: Boxed) -> tuple[float, float] | None:
-        is_over, _ = state.picture
+        is_over, _ = state.snapshot
         if not is_over:
             return None
         lead = _score(state) * (1 if self.turn(state) == 0 else -1)
@@ -118,7 +118,7 @@ class InPlaceGame(Adapted):
 
 def _settled(game: Any) -> Boxed:
     """`is_over` comes first, as in easyAI's own loop, since a game may remember its answer."""
-    return Boxed(game, (bool(game.is_over()), picture(_position(game), (id(game),))))
+    return Boxed(game, (bool(game.is_over()), snapshot(_position(game), (id(game),))))
 
 
 def _position(game: Any) -> dict[str, Any]:

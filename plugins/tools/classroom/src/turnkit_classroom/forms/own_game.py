@@ -20,7 +20,7 @@ from turnkit import Game, IllegalMove, Puzzle
 from turnkit.toolkit import Step, possible_moves, random_play, reachable
 from turnkit_classroom.forms import games
 from turnkit_classroom.forms.adapted import Adapted, move_for
-from turnkit_classroom.forms.calls import OutOfReach
+from turnkit_classroom.forms.calls import CannotExpress
 
 NEAR, GAMES, PLIES = 200, 20, 200
 MAX_POSITIONS = 50_000
@@ -58,7 +58,7 @@ class Pairing:
             try:
                 self._follow(self._way_to(state))
             except Different:
-                raise OutOfReach from None
+                raise CannotExpress from None
         self.latest = state
         return self.theirs.view(self.states[state])
 
@@ -78,7 +78,7 @@ class Pairing:
             self.is_in_match = False
         while state not in self.steps:
             if (step := next(self.walk, None)) is None:
-                raise OutOfReach
+                raise CannotExpress
             self.steps[step.state] = step
         return self.steps[state]
 

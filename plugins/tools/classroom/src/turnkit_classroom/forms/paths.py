@@ -8,7 +8,7 @@ from typing import Any
 from turnkit import IllegalMove, Puzzle
 from turnkit.toolkit import cost_of
 from turnkit_classroom.forms.adapted import move_for
-from turnkit_classroom.forms.boxes import picture
+from turnkit_classroom.forms.boxes import snapshot
 
 MAX_MOVES, MAX_PARTS = 200_000, 6
 
@@ -118,7 +118,7 @@ def _legal(puzzle: Puzzle[Any, Any], state: Any, answer: Any) -> tuple[Any] | No
 
 def _is_position(puzzle: Puzzle[Any, Any], state: Any, step: Any) -> bool:
     """A board may come back as a list, or in rows."""
-    shown = picture(getattr(step, "state", step))
+    shown = snapshot(getattr(step, "state", step))
     has_rows = isinstance(shown, tuple) and all(isinstance(row, tuple) for row in shown)
     flat = tuple(itertools.chain(*shown)) if has_rows else shown
-    return bool(picture(puzzle.view(state)) in (shown, flat) or picture(state) == shown)
+    return bool(snapshot(puzzle.view(state)) in (shown, flat) or snapshot(state) == shown)

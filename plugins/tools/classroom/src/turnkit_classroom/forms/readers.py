@@ -15,7 +15,7 @@ import turnkit
 from turnkit import Fault, Game, Player, Puzzle, TurnkitError, Unsupported
 from turnkit_classroom.forms import pairs
 from turnkit_classroom.forms.adapted import Adapted
-from turnkit_classroom.forms.calls import Attempt, Form, OutOfReach, attempt
+from turnkit_classroom.forms.calls import Attempt, CannotExpress, Form, attempt
 from turnkit_classroom.forms.players import Policy, function_of
 
 __tracebackhide__ = True
@@ -107,7 +107,7 @@ class Reader:
         assert self._form
         try:
             return attempt(self.policy.function, self._form, state, **self._options)
-        except OutOfReach:
+        except CannotExpress:
             problem = "this position can't be given to the function in the form that it has"
             return Attempt(self._form, error=TurnkitError(problem))
 
@@ -136,11 +136,11 @@ class Reader:
         from turnkit_classroom.forms import recognition, trials  # Most matches never need these.
 
         game, function = self._game, self.policy.function
-        setting = trials.Setting(self._stated, self._options)
+        setting = trials.TrialSettings(self._stated, self._options)
         try:
             with _copies(game, function) as start:
                 conclusion, remark = recognition.for_matches(game, start, setting)
-        except recognition.TwoReadings as error:
+        except recognition.AmbiguousForm as error:
             raise Fault(str(error), kind="illegal-move") from None
         finally:
             trials.forget()

@@ -15,7 +15,7 @@ import attrs
 
 from turnkit import Fault, Game, Puzzle, Unsupported
 from turnkit_classroom.forms import pairs, trials
-from turnkit_classroom.forms.trials import Setting
+from turnkit_classroom.forms.trials import TrialSettings
 
 __tracebackhide__ = True
 
@@ -33,7 +33,7 @@ SETUP_SECONDS = 60.0
 
 
 @attrs.define
-class Reading:
+class Interpretation:
     """One form, with one meaning for the function's answers."""
 
     form: str
@@ -86,10 +86,10 @@ class Reading:
         return f"{self.call}, which returns {answers[self.meaning]}"
 
 
-class TwoReadings(Unsupported):
+class AmbiguousForm(Unsupported):
     """The function works in two ways that would play different moves."""
 
-    def __init__(self, first: Reading, second: Reading) -> None:
+    def __init__(self, first: Interpretation, second: Interpretation) -> None:
         self.first, self.second = first, second
         super().__init__(self.advice(f"the option {first.option}={{}}"))
 
@@ -100,20 +100,20 @@ class TwoReadings(Unsupported):
 
 
 def recognise(
-    game: Game[Any, Any], start: Start, setting: Setting, task: str = ""
-) -> Reading | None:
+    game: Game[Any, Any], start: Start, setting: TrialSettings, task: str = ""
+) -> Interpretation | None:
     """The reading that fits, or None if none gives any sense. `task` is one that the user stated.
 
-    Raises `TwoReadings`, and whatever `start` does.
+    Raises `AmbiguousForm`, and whatever `start` does.
     """
     return _Recogniser(game, start, setting, task).run()
 
 
 def for_matches(
-    game: Game[Any, Any], start: Start, setting: Setting | None = None
+    game: Game[Any, Any], start: Start, setting: TrialSettings | None = None
 ) -> tuple[str, str]:
     """The name of the form in which a player is to be called, and what to tell the user of it."""
-    setting = setting or Setting()
+    setting = setting or TrialSettings()
     if reading := recognise(game, start, setting):
         remark = f"is called as {reading} (the form {reading.name})."
         return reading.name, remark if reading.is_worth_naming else ""
@@ -124,15 +124,17 @@ def for_matches(
 
 
 class _Recogniser:
-    def __init__(self, game: Game[Any, Any], start: Start, setting: Setting, task: str) -> None:
+    def __init__(
+        self, game: Game[Any, Any], start: Start, setting: TrialSettings, task: str
+    ) -> None:
         self.start, self.setting, self.stated_task = start, setting, task
         self.is_puzzle = isinstance(game, Puzzle)
         self._process: Any = None
         self._cleanup = contextlib.ExitStack()
 
-    def run(self) -> Reading | None:
+    def run(self) -> Interpretation | None:
         with self._cleanup:
-            readings: list[Reading] = []
+            readings: list[Interpretation] = []
             for index in itertools.count():
                 found, is_settled = self._try_form(index)
                 readings += found
@@ -149,8 +151,8 @@ class _Recogniser:
             best = max(map(self._fit, readings))
             return self._only_one([reading for reading in readings if self._fit(reading) == best])
 
-    def _check_that_it_looks(self, reading: Reading) -> None:
-        """Raise `TwoReadings` if the function always answers alike, but not in another form.
+    def _check_that_it_looks(self, reading: Interpretation) -> None:
+        """Raise `AmbiguousForm` if the function always answers alike, but not in another form.
 
         It may then be catching the error that a wrong form causes, and playing a default move.
         """
@@ -163,9 +165,9 @@ class _Recogniser:
             if named[1] != reading.call:
                 for other in self._ask_everywhere(index, named)[0]:
                     if self._fits_everywhere(other) and self._differ(reading, other):
-                        raise TwoReadings(reading, other)
+                        raise AmbiguousForm(reading, other)
 
-    def _try_form(self, index: int) -> tuple[list[Reading], bool]:
+    def _try_form(self, index: int) -> tuple[list[Interpretation], bool]:
         """The readings of the form with that index, and whether no other form is to be tried."""
         named = self._describe(index)
         return self._ask_everywhere(index, named) if named else ([], True)
@@ -197,10 +199,10 @@ class _Recogniser:
             if self.is_puzzle:  # A search may leave its visited set behind.
                 self._end_process()
 
-    def _ask_everywhere(self, index: int, named: list[Any]) -> tuple[list[Reading], bool]:
+    def _ask_everywhere(self, index: int, named: list[Any]) -> tuple[list[Interpretation], bool]:
         form, call, option, positions = named
-        blank = Reading(form, call, option, index, "")
-        readings: dict[str, Reading] = {}
+        blank = Interpretation(form, call, option, index, "")
+        readings: dict[str, Interpretation] = {}
         returned: dict[int, str] = {}
         asked = numbers_returned = failures = 0
         began = time.monotonic()
@@ -220,7 +222,9 @@ class _Recogniser:
                     numbers_returned += 1
                     continue
                 if meaning not in readings:
-                    readings[meaning] = Reading(form, call, option, index, meaning, {}, returned)
+                    readings[meaning] = Interpretation(
+                        form, call, option, index, meaning, {}, returned
+                    )
                 if answer is not None:
                     readings[meaning].answers[asked] = answer
             asked += 1
@@ -232,7 +236,7 @@ class _Recogniser:
         is_settled = not self.is_puzzle and numbers_returned == asked
         return self._allowed(list(readings.values())), is_settled
 
-    def _is_enough(self, readings: list[Reading], asked: int, began: float) -> bool:
+    def _is_enough(self, readings: list[Interpretation], asked: int, began: float) -> bool:
         if self.is_puzzle:
             return False
         if sum(reading.is_open for reading in readings) > 1:  # Either order may still be right.
@@ -241,7 +245,7 @@ class _Recogniser:
         has_thought_long = time.monotonic() - began > ENOUGH_SECONDS
         return asked >= trials.GAME_PROBES or (has_thought_long and asked > 1 and bool(flawless))
 
-    def _allowed(self, readings: list[Reading]) -> list[Reading]:
+    def _allowed(self, readings: list[Interpretation]) -> list[Interpretation]:
         """Two numbers may be a row and a column, so nearly every pair must hold a legal move."""
         allowed = []
         has_pairs = any(r.meaning in pairs.ORDERS and not r.misses for r in readings)
@@ -255,24 +259,24 @@ class _Recogniser:
                 allowed.append(reading)
         return allowed
 
-    def _seems_a_player(self, readings: list[Reading]) -> bool:
+    def _seems_a_player(self, readings: list[Interpretation]) -> bool:
         """Where a puzzle's moves are numbers, a number is a move if most of them are legal."""
         return any(r.meaning == "moves" and len(r.answers) > r.misses for r in readings)
 
-    def _fits_everywhere(self, reading: Reading) -> bool:
+    def _fits_everywhere(self, reading: Interpretation) -> bool:
         return bool(reading.answers) and not reading.misses and self._fit(reading)[1]
 
-    def _fit(self, reading: Reading) -> tuple[int, bool, bool]:
+    def _fit(self, reading: Interpretation) -> tuple[int, bool, bool]:
         """How well the reading fits. The larger this is, the better."""
         is_plausible = reading.meaning != "heuristic" or self._knows_a_goal(reading)
         return len(reading.answers), is_plausible, reading.is_timed_out
 
-    def _knows_a_goal(self, reading: Reading) -> bool:
+    def _knows_a_goal(self, reading: Interpretation) -> bool:
         """A heuristic that doesn't know a goal when it sees one may be misreading positions."""
         reply = self._ask(reading.index, trials.AT_GOAL)
         return not isinstance(reply, Fault) and dict(reply[1]).get("heuristic") == 0
 
-    def _only_one(self, readings: list[Reading]) -> Reading:
+    def _only_one(self, readings: list[Interpretation]) -> Interpretation:
         """Of readings that fit equally well, the one that remains."""
         first = readings[0]
         if first.form not in RESHAPED:
@@ -282,10 +286,10 @@ class _Recogniser:
                 readings = [reading for reading in readings if reading.form != first.form]
         for other in readings:
             if self._differ(first, other):
-                raise TwoReadings(first, other)
+                raise AmbiguousForm(first, other)
         return first
 
-    def _differ(self, first: Reading, other: Reading) -> bool:
+    def _differ(self, first: Interpretation, other: Interpretation) -> bool:
         """Would these two readings play differently?"""
         if first.form in (other.form, *RESHAPED):
             return first.answers != other.answers

@@ -16,7 +16,7 @@ from turnkit_classroom.forms import aima, berkeley, cs221
 from turnkit_classroom.forms.adapted import SearchProblem, move_for
 from turnkit_classroom.forms.aliases import with_names
 from turnkit_classroom.forms.boxes import box, peek
-from turnkit_classroom.forms.calls import Form, OutOfReach
+from turnkit_classroom.forms.calls import CannotExpress, Form
 from turnkit_classroom.forms.paths import moves_of
 
 Goals = Callable[[], list[Any]]
@@ -69,7 +69,7 @@ def forms(
     def boards(shape: Callable[[Any], Any]) -> Callable[[Any], tuple[Any, ...]]:
         def arguments(state: Any) -> tuple[Any, ...]:
             if arity == 2 and not goals():
-                raise OutOfReach
+                raise CannotExpress
             states = [state] if arity == 1 else [state, goals()[0]]
             return tuple(shape(puzzle.view(each)) for each in states)
 
@@ -102,7 +102,7 @@ def forms(
 
 def _as_list(view: Any) -> list[Any]:
     if not isinstance(view, tuple):
-        raise OutOfReach
+        raise CannotExpress
     return list(view)
 
 
@@ -110,7 +110,7 @@ def _as_rows(view: Any) -> list[list[Any]]:
     cells = _as_list(view)
     side = math.isqrt(len(cells))
     if side < 2 or side * side != len(cells):
-        raise OutOfReach
+        raise CannotExpress
     return [cells[start : start + side] for start in range(0, len(cells), side)]
 
 

@@ -16,7 +16,7 @@ from turnkit import CHANCE, Fault, Game, IllegalMove, Player, Puzzle, Unsupporte
 from turnkit.toolkit import Step, random_play, reachable
 from turnkit_classroom.forms import pairs, searches
 from turnkit_classroom.forms.adapted import move_for
-from turnkit_classroom.forms.calls import Form, OutOfReach, attempt, best_attempt, only
+from turnkit_classroom.forms.calls import CannotExpress, Form, attempt, best_attempt, only
 from turnkit_classroom.forms.paths import moves_of
 from turnkit_classroom.forms.players import Policy, function_of
 
@@ -34,7 +34,7 @@ AT_GOAL = -1
 
 
 @attrs.frozen
-class Setting:
+class TrialSettings:
     """What the caller already knows."""
 
     stated: str = ""
@@ -48,7 +48,7 @@ class Setting:
 class Trial:
     """One function on one game. It keeps what takes time to find, for the next trial call."""
 
-    def __init__(self, function: Any, game: Game[Any, Any], setting: Setting) -> None:
+    def __init__(self, function: Any, game: Game[Any, Any], setting: TrialSettings) -> None:
         self.given, self.game, self.setting = function, game, setting
         self.stated, self.options = setting.stated, setting.options
         self.function = function_of(function)
@@ -126,7 +126,7 @@ def _near_goal(puzzle: Puzzle[Any, Any]) -> list[Step]:
 _latest: collections.deque[Trial] = collections.deque(maxlen=1)
 
 
-def _trial(function: Any, game: Game[Any, Any], setting: Setting) -> Trial:
+def _trial(function: Any, game: Game[Any, Any], setting: TrialSettings) -> Trial:
     if not (_latest and _latest[0].given is function and _latest[0].game is game):
         _latest.append(Trial(function, game, setting))
     return _latest[0]
@@ -137,7 +137,7 @@ def forget() -> None:
     _latest.clear()
 
 
-def describe(function: Any, game: Any, setting: Setting, index: int) -> list[Any]:
+def describe(function: Any, game: Any, setting: TrialSettings, index: int) -> list[Any]:
     """The form with that index: its name, its call, the option that states it, and a count.
 
     That is the number of positions at which it can be tried. Past the last form, this is empty.
@@ -152,7 +152,7 @@ def describe(function: Any, game: Any, setting: Setting, index: int) -> list[Any
         for probe in trial.probes:
             _lead_up_to(probe, form)
     elif isinstance(game, Puzzle):  # Looking for a goal is then not charged to the function.
-        with contextlib.suppress(OutOfReach):
+        with contextlib.suppress(CannotExpress):
             form.arguments(trial.probes[0].state)
     return [form.name, form.call, trial.policy.form_option, len(trial.probes)]
 
@@ -162,12 +162,12 @@ def _lead_up_to(step: Step, form: Form) -> None:
     line = [step]
     while before := line[-1].before:
         line.append(before)
-    with contextlib.suppress(OutOfReach):
+    with contextlib.suppress(CannotExpress):
         for each in reversed(line):
             form.arguments(each.state)
 
 
-def ask(function: Any, game: Any, setting: Setting, index: int, place: int) -> list[Any]:
+def ask(function: Any, game: Any, setting: TrialSettings, index: int, place: int) -> list[Any]:
     """The function's answer at a position as text, and each meaning that it may have there."""
     trial = _trial(function, game, setting)
     form = trial.form(index)
@@ -177,7 +177,7 @@ def ask(function: Any, game: Any, setting: Setting, index: int, place: int) -> l
     state = trial.goals[0] if place == AT_GOAL else trial.probes[place].state
     try:
         tried = attempt(trial.function, form, state, **trial.options)
-    except OutOfReach:
+    except CannotExpress:
         raise Unsupported("The form can't express this position.") from None
     if not tried.answers:
         raise tried.error or Fault("it gave no answer")
@@ -191,7 +191,7 @@ def ask(function: Any, game: Any, setting: Setting, index: int, place: int) -> l
     return [reprlib.repr(answer), meanings]
 
 
-def furthest(function: Any, game: Any, setting: Setting) -> str:
+def furthest(function: Any, game: Any, setting: TrialSettings) -> str:
     """For a function that fits no form: the one in which it gets furthest at the first decision."""
     trial = _trial(function, game, setting)
     states = (step.state for step in random_play(game, random.Random(0), PLIES))

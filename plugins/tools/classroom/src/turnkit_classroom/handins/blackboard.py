@@ -3,7 +3,7 @@
 import re
 
 from turnkit_classroom.handins.choosing import Wanted
-from turnkit_classroom.handins.students import Entries, Reading, Student
+from turnkit_classroom.handins.students import Entries, Grouping, Student
 from turnkit_classroom.results import Author
 
 _NAME = re.compile(
@@ -11,7 +11,7 @@ _NAME = re.compile(
 )
 
 
-def read(entries: Entries, wanted: Wanted) -> Reading:
+def read(entries: Entries, wanted: Wanted) -> Grouping:
     """A title and a login may both hold underscores. The title is what all the names begin with."""
     owners: dict[str, list[re.Match[str]]] = {}
     for found in filter(None, map(_NAME.fullmatch, entries)):
@@ -35,7 +35,7 @@ def read(entries: Entries, wanted: Wanted) -> Reading:
                 "Only an earlier attempt holds an answer. If that counts, remove the later files."
             )
         students.append(student)
-    return Reading("blackboard", students)
+    return Grouping("blackboard", students)
 
 
 def _title_length(owners: list[str]) -> int:

@@ -10,7 +10,7 @@ import attrs
 
 from turnkit_classroom.handins.archives import is_zip
 from turnkit_classroom.handins.choosing import Wanted, without_copy_suffix
-from turnkit_classroom.handins.students import Entries, Reading, Student
+from turnkit_classroom.handins.students import Entries, Grouping, Student
 from turnkit_classroom.results import Author
 
 _FILE = r"_(?:(?P<upload>[0-9]+)_(?P<file>.+)|(?P<page>text\.html|link\.html))"
@@ -45,7 +45,7 @@ class Upload:
         return without_copy_suffix(self.file.partition(".")[0])
 
 
-def read_assignment(entries: Entries, wanted: Wanted) -> Reading:
+def read_assignment(entries: Entries, wanted: Wanted) -> Grouping:
     """Files named `NAME_USER_UPLOAD_FILE`. A group has its own name and one member's id."""
     readings = {entry: _readings(entry) for entry in entries if not _QUIZ.fullmatch(entry)}
     possible = [uploads for uploads in readings.values() if uploads]
@@ -55,10 +55,10 @@ def read_assignment(entries: Entries, wanted: Wanted) -> Reading:
         others = {(other.name, other.id) for other in readings[own[0].entry]} - {(name, number)}
         author = Author(name, number, other_readings=tuple(others))
         students.append(_student(f"{name}_{number}", author, own, entries, wanted))
-    return Reading("canvas", students)
+    return Grouping("canvas", students)
 
 
-def read_quiz(entries: Entries, wanted: Wanted) -> Reading:
+def read_quiz(entries: Entries, wanted: Wanted) -> Grouping:
     """Files named `NAMEUSER_question_QUESTION_UPLOAD_FILE`."""
     uploads = [_upload(found) for found in map(_QUIZ.fullmatch, entries) if found]
     students = []
@@ -67,7 +67,7 @@ def read_quiz(entries: Entries, wanted: Wanted) -> Reading:
         others = tuple((name + digits[:cut], digits[cut:]) for cut in range(1, len(digits)))
         author = Author(name, digits, other_readings=others)
         students.append(_student(f"{name}_{digits}", author, own, entries, wanted))
-    return Reading("canvas-quiz", students)
+    return Grouping("canvas-quiz", students)
 
 
 def _upload(found: re.Match[str]) -> Upload:

@@ -21,7 +21,7 @@ from turnkit_classroom.handins.choosing import Wanted, is_code
 from turnkit_classroom.handins.layouts import Reader
 from turnkit_classroom.handins.opening import HandIn
 from turnkit_classroom.handins.strays import Course
-from turnkit_classroom.handins.students import Entries, Reading, Student, entries_of
+from turnkit_classroom.handins.students import Entries, Grouping, Student, entries_of
 from turnkit_classroom.results import IGNORED, LAYOUTS, NOT_MATCHED, Author, Download, Unused
 
 MAX_HAND_INS = 2_000
@@ -91,8 +91,8 @@ def _named_by_itself(entrant: Entrant) -> HandIn:
     if file := entrant.file:
         owner = Student("", authors=[Author(file.stem, other_readings=((file.parent.name, ""),))])
         names = [Member((name,), None) for name in (file.parent.name, file.name)]
-        readings = layouts.system_readings(entries_of(names), Wanted())
-        hand_in.student = readings[0].students[0] if readings else owner
+        groupings = layouts.system_groupings(entries_of(names), Wanted())
+        hand_in.student = groupings[0].students[0] if groupings else owner
     return hand_in
 
 
@@ -134,39 +134,39 @@ def _add_download(
     if os.path.isfile(root) and not archives.is_zip(root.name):
         beside = archives.in_folder(root.parent, lambda folder: False)
         own = [member for member in beside if member.parts == (root.name,)]
-        reading = Reading("one", [Student(root.name.partition(".")[0], members=own)])
+        grouping = Grouping("one", [Student(root.name.partition(".")[0], members=own)])
         root = root.parent
     elif is_flat and is_for_files and root.is_dir():
-        reading = _picked(reader, archives.in_folder(root, moodle.is_named_so), name, pattern[0])
+        grouping = _picked(reader, archives.in_folder(root, moodle.is_named_so), name, pattern[0])
     elif is_flat:
-        reading = _picked(reader, _members(root, wanted, cleanup), name, pattern[0])
+        grouping = _picked(reader, _members(root, wanted, cleanup), name, pattern[0])
     elif pattern and layout != "one":
-        reading = _in_folders(reader, _members(root, wanted, cleanup), name, pattern)
+        grouping = _in_folders(reader, _members(root, wanted, cleanup), name, pattern)
     else:
         members = _members(root, wanted, cleanup)
-        reading = reader.read_whole(members, name, is_archive=not root.is_dir())
-    if not reading.students:
-        raise _nobody(spec["path"], reading, layout)
+        grouping = reader.read_whole(members, name, is_archive=not root.is_dir())
+    if not grouping.students:
+        raise _nobody(spec["path"], grouping, layout)
 
-    for student in reading.students:
+    for student in grouping.students:
         student.authors = student.authors or [Author(student.name.rpartition("/")[2], student.id)]
-    strays.set_aside(reading, course, wanted, spec["path"], layout)
+    strays.set_aside(grouping, course, wanted, spec["path"], layout)
 
     patterns = {"one": f"{root}/", "files": "", "mixed": ""}
-    way_to_name = patterns.get(reading.layout, f"{root}/*/")
-    census = Census(reading.students, wanted)
-    for student in reading.students:
+    way_to_name = patterns.get(grouping.layout, f"{root}/*/")
+    census = Census(grouping.students, wanted)
+    for student in grouping.students:
         label = f"{root / student.name}{tail}"
         found.hand_ins.append(
             HandIn(student.name, label, None, student, wanted, tail, census, way_to_name)
         )
-    count = len(reading.students)
-    found.downloads.append(Download(spec["path"], reading.layout, count, tuple(reading.unused)))
+    count = len(grouping.students)
+    found.downloads.append(Download(spec["path"], grouping.layout, count, tuple(grouping.unused)))
 
 
-def _nobody(path: str, reading: Reading, layout: str) -> TurnkitError:
-    unused = [each for each in reading.unused if each.reason != NOT_MATCHED]
-    if not unused or len(unused) < len(reading.unused):
+def _nobody(path: str, grouping: Grouping, layout: str) -> TurnkitError:
+    unused = [each for each in grouping.unused if each.reason != NOT_MATCHED]
+    if not unused or len(unused) < len(grouping.unused):
         return TurnkitError(f"No file matches {path}. Check the path.")
     advice = "Check the path and --layout." if layout else "Check the path."
     return TurnkitError(
@@ -208,14 +208,14 @@ def _opened_if_class(
     return [member]
 
 
-def _picked(reader: Reader, members: list[Member], name: str, pattern: str) -> Reading:
+def _picked(reader: Reader, members: list[Member], name: str, pattern: str) -> Grouping:
     """The students of a download who have a file or a folder that the pattern matches."""
     # A pattern for code settles that the students are files, unless a system has named them.
-    has_system = bool(layouts.system_readings(entries_of(members), reader.wanted))
+    has_system = bool(layouts.system_groupings(entries_of(members), reader.wanted))
     if is_code(pattern) and not has_system:
         reader = attrs.evolve(reader, layout=reader.layout or "files")
-    reading = reader.read(members, name)
-    if reading.layout not in plain.LAYOUTS:
+    grouping = reader.read(members, name)
+    if grouping.layout not in plain.LAYOUTS:
         # Whoever sent a PDF or a zip in place of Python still needs a row.
         pattern = re.sub(r"(?i)(?<=\*)\.(pyw?|ipynb)$", "", pattern)
 
@@ -223,24 +223,24 @@ def _picked(reader: Reader, members: list[Member], name: str, pattern: str) -> R
         endings_alike = re.sub(r"\.\w+$", lambda ending: ending[0].lower(), entry)
         return fnmatch.fnmatch(entry, pattern) or fnmatch.fnmatch(endings_alike, pattern)
 
-    picked = Reading(reading.layout)
-    for student in reading.students:
+    picked = Grouping(grouping.layout)
+    for student in grouping.students:
         if any(map(is_chosen, student.top_entries)):
             picked.students.append(student)
-            if reading.layout == "files" and is_code(pattern):
+            if grouping.layout == "files" and is_code(pattern):
                 others = [m for m in student.members if not is_chosen(m.parts[0])]
                 student.members = [m for m in student.members if m not in others]
                 student.helpers += others
                 picked.unused += [Unused(member.name, NOT_MATCHED) for member in others]
         else:
             picked.unused += [Unused(entry, NOT_MATCHED) for entry in student.top_entries]
-    for each in reading.unused:
+    for each in grouping.unused:
         is_shown = is_chosen(each.file) or each.reason == IGNORED
         picked.unused.append(each if is_shown else Unused(each.file, NOT_MATCHED))
     return picked
 
 
-def _in_folders(reader: Reader, members: list[Member], name: str, pattern: list[str]) -> Reading:
+def _in_folders(reader: Reader, members: list[Member], name: str, pattern: list[str]) -> Grouping:
     """Each folder that the wildcards reach is one hand-in, however its files are nested."""
     is_for_folders = is_code(pattern[-1]) and pattern[0] != "**"
     levels = pattern[:-1] if is_code(pattern[-1]) else pattern
@@ -257,23 +257,23 @@ def _in_folders(reader: Reader, members: list[Member], name: str, pattern: list[
         elif member.open or not is_reached:
             passed_over["/".join(member.parts[:above])] = None
 
-    whole = Reading("folders", unused=[Unused(file, NOT_MATCHED) for file in passed_over])
+    whole = Grouping("folders", unused=[Unused(file, NOT_MATCHED) for file in passed_over])
     for section, inner in sections.items():
-        reading = _picked(reader, inner, section[-1] if section else name, levels[-1])
-        if is_for_folders and reading.layout in ("files", "mixed"):
-            _leave_loose_code(reading)
-        if reading.students:
-            whole.layout = reading.layout
-        for student in reading.students:
+        grouping = _picked(reader, inner, section[-1] if section else name, levels[-1])
+        if is_for_folders and grouping.layout in ("files", "mixed"):
+            _leave_loose_code(grouping)
+        if grouping.students:
+            whole.layout = grouping.layout
+        for student in grouping.students:
             whole.students.append(attrs.evolve(student, name="/".join([*section, student.name])))
-        for each in reading.unused:
+        for each in grouping.unused:
             whole.unused.append(attrs.evolve(each, file="/".join([*section, each.file])))
     return whole
 
 
-def _leave_loose_code(reading: Reading) -> None:
+def _leave_loose_code(grouping: Grouping) -> None:
     """A script that lies beside the folders that a pattern reaches is not matched by it."""
-    loose = [student for student in reading.students if all(map(is_code, student.top_entries))]
-    reading.students = [student for student in reading.students if student not in loose]
-    reading.unused += [Unused(entry, NOT_MATCHED) for each in loose for entry in each.entries]
-    reading.layout = "folders"
+    loose = [student for student in grouping.students if all(map(is_code, student.top_entries))]
+    grouping.students = [student for student in grouping.students if student not in loose]
+    grouping.unused += [Unused(entry, NOT_MATCHED) for each in loose for entry in each.entries]
+    grouping.layout = "folders"

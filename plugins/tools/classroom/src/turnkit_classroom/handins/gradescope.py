@@ -6,16 +6,16 @@ from typing import Any
 from turnkit import TurnkitError
 from turnkit_classroom.handins.archives import MAX_MEGABYTES, Member
 from turnkit_classroom.handins.choosing import Wanted
-from turnkit_classroom.handins.students import Entries, Reading, Student, inside
+from turnkit_classroom.handins.students import Entries, Grouping, Student, inside
 from turnkit_classroom.results import Author, Unused
 
 METADATA = "submission_metadata.yml"
 _FOLDER = re.compile(r"submission_[0-9]+")
 
 
-def read(entries: Entries, wanted: Wanted) -> Reading:
+def read(entries: Entries, wanted: Wanted) -> Grouping:
     if METADATA not in entries:
-        return Reading("gradescope")
+        return Grouping("gradescope")
     submitters = _submitters(entries[METADATA][0])
     students = []
     for entry in dict.fromkeys([*submitters, *filter(_FOLDER.fullmatch, entries)]):
@@ -30,7 +30,9 @@ def read(entries: Entries, wanted: Wanted) -> Reading:
         if not authors:
             student.notes.append(f"{METADATA} doesn't say who sent {entry}.")
         students.append(student)
-    return Reading("gradescope", students, [Unused(METADATA, "Gradescope's list of who sent what")])
+    return Grouping(
+        "gradescope", students, [Unused(METADATA, "Gradescope's list of who sent what")]
+    )
 
 
 def _submitters(file: Member) -> dict[str, list[Author]]:

@@ -9,7 +9,7 @@ from turnkit import TurnkitError
 from turnkit_classroom.handins import blackboard, canvas, crowding, gradescope, moodle, plain
 from turnkit_classroom.handins.archives import CLUTTER, UNPACKED, Member, is_zip
 from turnkit_classroom.handins.choosing import Wanted, is_code
-from turnkit_classroom.handins.students import Entries, Reading, Student, entries_of, inside
+from turnkit_classroom.handins.students import Entries, Grouping, Student, entries_of, inside
 from turnkit_classroom.results import IGNORED, LAYOUTS, Author, Unused
 
 _SYSTEMS = {
@@ -23,7 +23,7 @@ _SYSTEMS = {
 _NOBODYS = re.compile(r"(?i)readme.*|.*\.(csv|tsv|xlsx?|ods)")
 
 
-class TwoReadings(TurnkitError):
+class AmbiguousDownload(TurnkitError):
     """A download fits two layouts, which give different students."""
 
     def __init__(self, problem: str, advice: str) -> None:
@@ -38,79 +38,81 @@ class Reader:
     layout: str = ""
     ignore: tuple[str, ...] = ()
 
-    def read(self, members: list[Member], folder: str) -> Reading:
+    def read(self, members: list[Member], folder: str) -> Grouping:
         """The students in a download that is called `folder`, and the files that are nobody's."""
         entries, unused = _without_clutter(members, self.ignore)
-        reading = self._by_system(entries, folder) or self._in_sections(entries)
-        if reading is None and self.layout not in ("", *plain.LAYOUTS):
-            reading = Reading(self.layout)
-        reading = reading or self._plain(entries, folder)
-        accounted = reading.entries() | {each.file.partition("/")[0] for each in reading.unused}
+        grouping = self._by_system(entries, folder) or self._in_sections(entries)
+        if grouping is None and self.layout not in ("", *plain.LAYOUTS):
+            grouping = Grouping(self.layout)
+        grouping = grouping or self._plain(entries, folder)
+        accounted = grouping.entries() | {each.file.partition("/")[0] for each in grouping.unused}
         for entry in entries.keys() - accounted:
-            reason = f"not named as in {LAYOUTS[reading.layout]}"
+            reason = f"not named as in {LAYOUTS[grouping.layout]}"
             is_answer = any(map(self.wanted.is_answer, entries[entry]))
             unused.append(Unused(entry, reason, is_answer))
-        reading.students.sort(key=lambda student: student.name)
-        reading.unused = sorted([*reading.unused, *unused], key=lambda each: each.file)
-        return reading
+        grouping.students.sort(key=lambda student: student.name)
+        grouping.unused = sorted([*grouping.unused, *unused], key=lambda each: each.file)
+        return grouping
 
-    def read_whole(self, members: list[Member], folder: str, *, is_archive: bool) -> Reading:
+    def read_whole(self, members: list[Member], folder: str, *, is_archive: bool) -> Grouping:
         """As `read`, but the class may lie in a lone folder, or the whole be one hand-in."""
         if self.layout == "one":
-            return Reading("one", [Student(folder, members=members)])
+            return Grouping("one", [Student(folder, members=members)])
         inner, wrappers, unused = _unwrapped(members, self.ignore)
-        reading = self.read(inner, wrappers[-1] if wrappers else folder)
-        if self.layout == "folders" and wrappers and len(reading.students) < 2:
+        grouping = self.read(inner, wrappers[-1] if wrappers else folder)
+        if self.layout == "folders" and wrappers and len(grouping.students) < 2:
             return self.read(members, folder)  # The lone folder is the only student's own.
-        if not self.layout and (is_archive or wrappers) and self._is_one_students(reading):
+        if not self.layout and (is_archive or wrappers) and self._is_one_students(grouping):
             name = folder if is_archive else wrappers[0]
             author = Author(name, other_readings=tuple((each, "") for each in wrappers))
             own = members if is_archive else inside(entries_of(members)[name])
             beside = [] if is_archive else [each for each in unused if "/" not in each.file]
-            return Reading("one", [Student(name, authors=[author], members=own)], beside)
-        reading.unused = unused + reading.unused
-        return reading
+            return Grouping("one", [Student(name, authors=[author], members=own)], beside)
+        grouping.unused = unused + grouping.unused
+        return grouping
 
-    def _is_one_students(self, reading: Reading) -> bool:
+    def _is_one_students(self, grouping: Grouping) -> bool:
         """Is there only one piece of code, with its helpers and at most a report?"""
-        most = {"files": 2, "folders": 1}.get(reading.layout, 0)
-        return len(reading.students) <= most and sum(map(_has_code, reading.students)) == 1
+        most = {"files": 2, "folders": 1}.get(grouping.layout, 0)
+        return len(grouping.students) <= most and sum(map(_has_code, grouping.students)) == 1
 
-    def _by_system(self, entries: Entries, folder: str) -> Reading | None:
+    def _by_system(self, entries: Entries, folder: str) -> Grouping | None:
         if self.layout:
             read = _SYSTEMS.get(self.layout.removesuffix("-groups"))
-            reading = read(entries, self.wanted) if read else None
+            grouping = read(entries, self.wanted) if read else None
             return (
-                attrs.evolve(reading, layout=self.layout) if reading and reading.students else None
+                attrs.evolve(grouping, layout=self.layout)
+                if grouping and grouping.students
+                else None
             )
-        readings = system_readings(entries, self.wanted)
-        if not readings:
+        groupings = system_groupings(entries, self.wanted)
+        if not groupings:
             return None
-        reading = max(readings, key=lambda each: len(each.students))
-        for other in readings:
-            if other is not reading and self._has_answers(other):
-                raise _two_readings(folder, reading, other)
-        if reading.layout == "canvas" and self._may_be_chance(reading, entries):
-            if not self._has_answers(reading):
+        grouping = max(groupings, key=lambda each: len(each.students))
+        for other in groupings:
+            if other is not grouping and self._has_answers(other):
+                raise _ambiguous(folder, grouping, other)
+        if grouping.layout == "canvas" and self._may_be_chance(grouping, entries):
+            if not self._has_answers(grouping):
                 return None  # Only a stray, such as `notes_2026_12_final.pdf`, has such a name.
-            raise _two_readings(folder, reading, plain.read(entries, self.wanted))
-        return reading
+            raise _ambiguous(folder, grouping, plain.read(entries, self.wanted))
+        return grouping
 
-    def _may_be_chance(self, reading: Reading, entries: Entries) -> bool:
+    def _may_be_chance(self, grouping: Grouping, entries: Entries) -> bool:
         """Anyone may put two numbers into a file's name, so Canvas's layout needs more support."""
-        strays, found = self._strays(reading, entries), len(reading.students)
+        strays, found = self._strays(grouping, entries), len(grouping.students)
         is_outnumbered = strays > found or (strays > 0 and found == 1)
-        return is_outnumbered or bool(crowding.crowded(reading.students, self.wanted))
+        return is_outnumbered or bool(crowding.crowded(grouping.students, self.wanted))
 
-    def _strays(self, reading: Reading, entries: Entries) -> int:
-        """How many of the entries that are nobody's in this reading may hold an answer."""
-        others = entries.keys() - reading.entries()
+    def _strays(self, grouping: Grouping, entries: Entries) -> int:
+        """How many of the entries that are nobody's in this grouping may hold an answer."""
+        others = entries.keys() - grouping.entries()
         return sum(self.wanted.may_be_in(entries[entry]) for entry in others)
 
-    def _has_answers(self, reading: Reading) -> bool:
-        return any(self.wanted.may_be_in(each.members) for each in reading.students)
+    def _has_answers(self, grouping: Grouping) -> bool:
+        return any(self.wanted.may_be_in(each.members) for each in grouping.students)
 
-    def _in_sections(self, entries: Entries) -> Reading | None:
+    def _in_sections(self, entries: Entries) -> Grouping | None:
         """Several downloads, each in a folder of its own, as one class. None if there are none."""
         if self.layout in plain.LAYOUTS:
             return None
@@ -121,51 +123,51 @@ class Reader:
                 sections[entry] = self.read(inner, wrappers[-1] if wrappers else entry)
         if not sections:
             return None
-        reading = Reading(next(iter(sections.values())).layout)
+        grouping = Grouping(next(iter(sections.values())).layout)
         for entry, section in sections.items():
             for student in section.students:
                 name = f"{entry}/{student.name}" if len(sections) > 1 else student.name
-                reading.students.append(attrs.evolve(student, name=name, section=entry))
-            reading.unused += [attrs.evolve(u, file=f"{entry}/{u.file}") for u in section.unused]
-        return None if self._strays(reading, entries) > len(reading.students) else reading
+                grouping.students.append(attrs.evolve(student, name=name, section=entry))
+            grouping.unused += [attrs.evolve(u, file=f"{entry}/{u.file}") for u in section.unused]
+        return None if self._strays(grouping, entries) > len(grouping.students) else grouping
 
-    def _plain(self, entries: Entries, folder: str) -> Reading:
+    def _plain(self, entries: Entries, folder: str) -> Grouping:
         layout = "folders" if self.layout == "github" else self.layout
-        reading = plain.read(entries, self.wanted, layout)
-        reading.unused = [
+        grouping = plain.read(entries, self.wanted, layout)
+        grouping.unused = [
             attrs.evolve(each, is_answer=any(map(self.wanted.is_answer, entries[each.file])))
-            for each in reading.unused
+            for each in grouping.unused
         ]
-        plain.name_repositories(reading, folder)
-        if self.layout or reading.layout == "github":
-            return reading
-        if crowded := crowding.crowded(reading.students, self.wanted):
+        plain.name_repositories(grouping, folder)
+        if self.layout or grouping.layout == "github":
+            return grouping
+        if crowded := crowding.crowded(grouping.students, self.wanted):
             name, answers = crowded[0]
-            raise TwoReadings(
+            raise AmbiguousDownload(
                 f"{folder} can be read in two ways. {name} holds several answers "
                 f"({', '.join(sorted(answers)[:3])}), so it may be one student or a whole section.",
-                f"If it is one student, add --layout {reading.layout}. If not, move the hand-ins "
+                f"If it is one student, add --layout {grouping.layout}. If not, move the hand-ins "
                 "out of it, or name each section.",
             )
-        return reading
+        return grouping
 
 
-def system_readings(entries: Entries, wanted: Wanted) -> list[Reading]:
-    """A reading for each system that has named some of the entries."""
-    readings = []
+def system_groupings(entries: Entries, wanted: Wanted) -> list[Grouping]:
+    """A grouping for each system that has named some of the entries."""
+    groupings = []
     for read in _SYSTEMS.values():
-        reading = read(entries, wanted)
-        if reading.students:
-            readings.append(reading)
-            owned = reading.entries()
+        grouping = read(entries, wanted)
+        if grouping.students:
+            groupings.append(grouping)
+            owned = grouping.entries()
             entries = {entry: members for entry, members in entries.items() if entry not in owned}
-    return readings
+    return groupings
 
 
 def is_a_class(members: list[Member], wanted: Wanted) -> bool:
     """Has a submission system named these files as the answers of several students?"""
-    for reading in system_readings(entries_of(_unwrapped(members)[0]), wanted):
-        if sum(wanted.may_be_in(student.members) for student in reading.students) > 1:
+    for grouping in system_groupings(entries_of(_unwrapped(members)[0]), wanted):
+        if sum(wanted.may_be_in(student.members) for student in grouping.students) > 1:
             return True
     return False
 
@@ -176,16 +178,16 @@ def _has_code(student: Student) -> bool:
     )
 
 
-def _two_readings(folder: str, first: Reading, second: Reading) -> TurnkitError:
-    def described(reading: Reading) -> str:
-        count = len(reading.students)
-        names = ", ".join(student.name for student in reading.students[:2])
+def _ambiguous(folder: str, first: Grouping, second: Grouping) -> TurnkitError:
+    def described(grouping: Grouping) -> str:
+        count = len(grouping.students)
+        names = ", ".join(student.name for student in grouping.students[:2])
         return (
-            f"{LAYOUTS[reading.layout]}, with {count:,} student{'' if count == 1 else 's'} "
+            f"{LAYOUTS[grouping.layout]}, with {count:,} student{'' if count == 1 else 's'} "
             f"({names}{', ...' if count > 2 else ''})"
         )
 
-    return TwoReadings(
+    return AmbiguousDownload(
         f"{folder} can be read in two ways: as {described(first)}, or as {described(second)}.",
         f"Say which, with --layout {first.layout} or --layout {second.layout}. "
         "Leave out a file of your own with --ignore NAME.",
@@ -236,7 +238,7 @@ def _unwrapped(
         entries, beside = _without_clutter(members, ignore)
         notes = [e for e in entries if entries[e][0].is_loose and _NOBODYS.fullmatch(e)]
         others = [entry for entry in entries if entry not in notes]
-        if len(others) != 1 or system_readings(entries, Wanted()):
+        if len(others) != 1 or system_groupings(entries, Wanted()):
             return members, wrappers, unused
         if not any(len(member.parts) > 1 for member in entries[others[0]]):
             return members, wrappers, unused

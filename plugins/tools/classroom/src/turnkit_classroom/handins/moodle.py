@@ -6,7 +6,7 @@ Moodle makes these names in `mod/assign/classes/downloader.php`.
 import re
 
 from turnkit_classroom.handins.choosing import Wanted
-from turnkit_classroom.handins.students import Entries, Reading, Student, inside
+from turnkit_classroom.handins.students import Entries, Grouping, Student, inside
 from turnkit_classroom.results import Author
 
 _NAME = re.compile(
@@ -18,7 +18,7 @@ def is_named_so(entry: str) -> bool:
     return bool(_NAME.fullmatch(entry))
 
 
-def read(entries: Entries, wanted: Wanted) -> Reading:
+def read(entries: Entries, wanted: Wanted) -> Grouping:
     """Groups and participants are numbered apart, so an owner is a name together with its id."""
     students: dict[str, Student] = {}
     for entry, members in entries.items():
@@ -36,4 +36,4 @@ def read(entries: Entries, wanted: Wanted) -> Reading:
             student.members += [member.named(file, *member.parts) for member in inside(members)]
         else:
             student.members += inside(members)
-    return Reading("moodle", list(students.values()))
+    return Grouping("moodle", list(students.values()))

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from turnkit_classroom.handins import renamed
 from turnkit_classroom.handins.archives import Member, is_zip
 from turnkit_classroom.handins.choosing import Wanted, is_code, parsed, text_of, without_copy_suffix
-from turnkit_classroom.handins.students import Entries, Reading, Student, inside
+from turnkit_classroom.handins.students import Entries, Grouping, Student, inside
 from turnkit_classroom.results import Unused
 
 LAYOUTS = ("folders", "files", "mixed", "github")
@@ -24,7 +24,7 @@ def owner_of(entry: str, members: list[Member]) -> str:
     return _ENDINGS.sub("", entry) if members[0].is_loose else entry
 
 
-def read(entries: Entries, wanted: Wanted, layout: str = "") -> Reading:
+def read(entries: Entries, wanted: Wanted, layout: str = "") -> Grouping:
     """Each entry is a student's, unless it only helps others or is nothing that one hands in.
 
     With the `layout` "folders" or "files", the entries of the other kind are nobody's.
@@ -91,7 +91,7 @@ def read(entries: Entries, wanted: Wanted, layout: str = "") -> Reading:
     else:
         layout = "mixed"
     unused = [Unused(entry, reason) for entry, reason in reasons.items()]
-    return Reading(layout, list(students.values()), unused)
+    return Grouping(layout, list(students.values()), unused)
 
 
 def _is_code_or_zip(entry: str) -> bool:
@@ -149,12 +149,12 @@ def mentions(source: str) -> tuple[Iterable[str], Iterable[str]]:
     return [module.partition(".")[0] for module in modules], strings
 
 
-def name_repositories(reading: Reading, folder: str) -> None:
+def name_repositories(grouping: Grouping, folder: str) -> None:
     """GitHub Classroom clones `SLUG-LOGIN` into `SLUG-submissions`: give each student that id."""
     if not folder.endswith("-submissions"):
         return
     slug = folder.removesuffix("submissions")
-    for student in reading.students:
+    for student in grouping.students:
         if student.name.startswith(slug):
             student.id, student.system = student.name.removeprefix(slug), "github"
-            reading.layout = "github"
+            grouping.layout = "github"

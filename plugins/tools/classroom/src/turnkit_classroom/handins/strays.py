@@ -11,8 +11,8 @@ import attrs
 
 from turnkit_classroom.handins import plain
 from turnkit_classroom.handins.choosing import Wanted
-from turnkit_classroom.handins.layouts import TwoReadings
-from turnkit_classroom.handins.students import Reading, Student
+from turnkit_classroom.handins.layouts import AmbiguousDownload
+from turnkit_classroom.handins.students import Grouping, Student
 from turnkit_classroom.results import Author, Unused
 
 _COURSE_WORDS = (
@@ -44,19 +44,19 @@ class Course:
         return self.game_file.stem if self.game_file else self.game.partition(":")[0]
 
 
-def set_aside(reading: Reading, course: Course, wanted: Wanted, folder: str, layout: str) -> None:
-    """Take the course's own files out of a reading's students, and list them with the reason.
+def set_aside(grouping: Grouping, course: Course, wanted: Wanted, folder: str, layout: str) -> None:
+    """Take the course's own files out of a grouping's students, and list them with the reason.
 
-    Raises `TwoReadings` if an answer may be either the course's or a student's, unless the teacher
-    has stated the `layout`.
+    Raises `AmbiguousDownload` if an answer may be either the course's or a student's, unless
+    the teacher has stated the `layout`.
     """
-    if reading.layout not in (*plain.LAYOUTS, "canvas"):
+    if grouping.layout not in (*plain.LAYOUTS, "canvas"):
         return
-    reasons = {each.name: _why_doubted(each, course, wanted) for each in reading.students}
-    others = [student for student in reading.students if not reasons[student.name]]
+    reasons = {each.name: _why_doubted(each, course, wanted) for each in grouping.students}
+    others = [student for student in grouping.students if not reasons[student.name]]
     is_class = sum(wanted.may_be_in(student.members) for student in others) > 1
     students, undecided = [], []
-    for student in reading.students:
+    for student in grouping.students:
         reason = reasons[student.name]
         has_work = _has_work(student, wanted)
         if not reason or not others:
@@ -76,17 +76,17 @@ def set_aside(reading: Reading, course: Course, wanted: Wanted, folder: str, lay
             reason = ""
             undecided += student.entries
         if reason:
-            reading.unused += [Unused(entry, reason, has_work) for entry in student.entries]
+            grouping.unused += [Unused(entry, reason, has_work) for entry in student.entries]
         else:
             students.append(student)
     if undecided and not layout:
         flags = " ".join(f'--ignore "{entry}"' for entry in undecided)
-        raise TwoReadings(
+        raise AmbiguousDownload(
             f"In {folder}, {' and '.join(undecided)} may be the course's own, or a student's work.",
             f"If it is the course's, add {flags}. If it is a student's, add --layout "
-            f"{reading.layout}. A --gradebook settles it too.",
+            f"{grouping.layout}. A --gradebook settles it too.",
         )
-    reading.students = students
+    grouping.students = students
 
 
 def _why_doubted(student: Student, course: Course, wanted: Wanted) -> str:

@@ -43,7 +43,7 @@ class Student:
 
 
 @attrs.define
-class Reading:
+class Grouping:
     """One way to read a download."""
 
     layout: str

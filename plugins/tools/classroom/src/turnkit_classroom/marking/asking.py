@@ -13,8 +13,8 @@ from typing import Any
 from turnkit import Process
 from turnkit.toolkit import Step
 from turnkit_classroom.marking import near_misses
+from turnkit_classroom.marking.grading_run import GradingRun, Reply
 from turnkit_classroom.marking.questions import Question, spread
-from turnkit_classroom.marking.sitting import Reply, Sitting
 
 SIMPLEST, ASKS_THERE, ASKS_ELSEWHERE = 100, 60, 4
 """A player that uses randomness is asked each position several times; the simplest most often."""
@@ -27,19 +27,19 @@ EARLIER_DECISIONS = 20
 """At most so many of a match's decisions are asked before the one that is marked."""
 
 
-def _ask(sitting: Sitting, step: Step, seed: int) -> Reply:
-    game = sitting.paper.game
+def _ask(run: GradingRun, step: Step, seed: int) -> Reply:
+    game = run.question_set.game
     history = functools.partial(step.names, game)
 
     def request(process: Process) -> str:
         return process.move(step.state, game.turn(step.state), seed, history)
 
-    return sitting.ask(request, as_player=True)
+    return run.ask(request, as_player=True)
 
 
 class InOneProcess:
-    def __init__(self, sitting: Sitting) -> None:
-        self.sitting = sitting
+    def __init__(self, run: GradingRun) -> None:
+        self.run = run
         self.replies: dict[Question, list[Reply]] = {}
         self.uses_randomness = False
         self.varies_by_itself = False
@@ -48,7 +48,7 @@ class InOneProcess:
     def ask_all(self, questions: Sequence[Question]) -> None:
         for index, question in enumerate(questions):
             self.replies[question] = self._ask_enough(question, index)
-            if self.sitting.has_failed_too_often:
+            if self.run.has_failed_too_often:
                 return
             if index + 1 == FIRST_FAILURES and self._never_moves(questions[index + 1 :]):
                 return
@@ -58,11 +58,11 @@ class InOneProcess:
         return {q.step.state for q, replies in self.replies.items() if replies[-1].is_late}
 
     def _ask(self, question: Question) -> Reply:
-        return _ask(self.sitting, question.step, self.sitting.paper.settings.seed)
+        return _ask(self.run, question.step, self.run.question_set.settings.seed)
 
     def _ask_enough(self, question: Question, index: int) -> list[Reply]:
         replies = [self._ask(question)]
-        has_drawn = not self.varies_by_itself and self.sitting.has_drawn()
+        has_drawn = not self.varies_by_itself and self.run.has_drawn()
         self.uses_randomness |= has_drawn
         while not (replies[-1].fault or replies[-1].is_late):
             most = self._most_asks(question, index, has_drawn or self.varies_by_itself)
@@ -96,27 +96,27 @@ class InOneProcess:
 class InMatches:
     """Asks each position in a new process, after the seat's earlier decisions in that match."""
 
-    def __init__(self, sitting: Sitting, too_slow: Container[Any]) -> None:
-        self.sitting, self.too_slow = sitting, too_slow
+    def __init__(self, run: GradingRun, too_slow: Container[Any]) -> None:
+        self.run, self.too_slow = run, too_slow
         self.replies: dict[Question, list[Reply]] = {}
-        self._seeds = itertools.count(sitting.paper.settings.seed)
+        self._seeds = itertools.count(run.question_set.settings.seed)
 
     def ask_all(self, questions: Sequence[Question]) -> None:
         for index, question in enumerate(questions):
             replies = self.replies[question] = [self.ask(question)]
-            if self.sitting.has_drawn():
+            if self.run.has_drawn():
                 most = STEADY if index < SIMPLEST else ASKS_ELSEWHERE
                 while len(replies) < most and not replies[-1].fault:
                     replies.append(self.ask(question))
-            if self.sitting.has_failed_too_often:
+            if self.run.has_failed_too_often:
                 return
 
     def ask(self, question: Question, *, reload: bool = False) -> Reply:
         seed = next(self._seeds)
-        self.sitting.load(as_player=True, reload=reload)
+        self.run.load(as_player=True, reload=reload)
         for step in self._earlier_decisions(question):
-            _ask(self.sitting, step, seed)
-        return _ask(self.sitting, question.step, seed)
+            _ask(self.run, step, seed)
+        return _ask(self.run, question.step, seed)
 
     def _earlier_decisions(self, question: Question) -> list[Step]:
         game, step = question.game, question.step
@@ -148,14 +148,14 @@ def memory_matters(asked: InOneProcess) -> bool:
     right = [question for question in right if question.decisive] or right
     checks = [(question, False) for question in spread(wrong, 2)]
     checks += [(question, True) for question in spread(right[len(right) // 2 :], 2)]
-    with contextlib.closing(asked.sitting.apart()) as sitting:
-        matches = InMatches(sitting, asked.too_slow())
+    with contextlib.closing(asked.run.unscored()) as run:
+        matches = InMatches(run, asked.too_slow())
         if asked.varies_by_itself and mixed:  # That comes from memory, or from its own generator.
             first = matches.ask(mixed[0], reload=True).value
             return all(matches.ask(mixed[0], reload=True).value == first for _ in range(STEADY))
         for question, was_right in checks:
             reply = matches.ask(question)
-            if reply.timed_out or sitting.time_outs:  # Its caches may only have made it quicker.
+            if reply.timed_out or run.time_outs:  # Its caches may only have made it quicker.
                 return False
             if reply.is_right_at(question) != was_right:
                 return True

@@ -14,9 +14,9 @@ import attrs
 
 import turnkit
 from turnkit import Seen
-from turnkit_classroom.marking.sitting import Reply, Sitting
+from turnkit_classroom.marking.grading_run import GradingRun, Reply
 
-Odds = dict[str, float]
+Probabilities = dict[str, float]
 """Each move's probability, by name."""
 
 TRIAL_MATCHES = 40
@@ -82,16 +82,16 @@ class Interview:
 
     def __init__(
         self,
-        sitting: Sitting,
+        run: GradingRun,
         decisions: Sequence[Decision],
         *,
         afresh: bool = False,
         reload: bool = False,
     ) -> None:
-        self.sitting, self.decisions = sitting, decisions
+        self.run, self.decisions = run, decisions
         self.afresh, self.reload = afresh, reload
         self.matches: list[Match] = []
-        self.answers: dict[Decision, list[Odds]] = collections.defaultdict(list)
+        self.answers: dict[Decision, list[Probabilities]] = collections.defaultdict(list)
         self.bad_replies: dict[Decision, Reply] = {}
         """A decision's first fault, or else a late answer."""
         self.has_drawn = self.has_varied = False
@@ -99,7 +99,7 @@ class Interview:
         self._visits = collections.Counter[Decision]()
         self._seeds_of_moves: dict[tuple[Decision, str], int] = {}
         self._roots = [decision for decision in decisions if not decision.parent]
-        self._rng: random.Random = turnkit.stream(sitting.paper.settings.seed, "matches")
+        self._rng: random.Random = turnkit.stream(run.question_set.settings.seed, "matches")
 
     def explore(self) -> None:
         """Ask wherever its own play can lead, and at some decisions again."""
@@ -117,13 +117,13 @@ class Interview:
         self._begin_match()
         return [self._reply(decision, match.seed) for decision, _ in match.replies]
 
-    def mean(self, decision: Decision) -> Odds:
+    def mean(self, decision: Decision) -> Probabilities:
         return mean_of(self.answers[decision])
 
     def _cover(self) -> None:
         """Play a match through each decision that it can reach, and that has not been asked."""
         for decision in self.decisions:
-            if self._visits[decision] or self.sitting.has_failed_too_often:
+            if self._visits[decision] or self.run.has_failed_too_often:
                 continue
             if decision.parent is None:
                 self._play([decision], self._rng.getrandbits(32), watch=True)
@@ -135,7 +135,7 @@ class Interview:
         for _ in range(most_matches):
             is_enough = self._answer_count >= most_answers or self._late_count >= MAX_LATE_ANSWERS
             first = self._least_asked(self._roots)
-            if is_enough or first is None or self.sitting.has_failed_too_often:
+            if is_enough or first is None or self.run.has_failed_too_often:
                 return
             self._play([first], self._rng.getrandbits(32), watch=False)
 
@@ -152,7 +152,7 @@ class Interview:
             if reply.fault:
                 return
             if watch and not self.has_drawn:
-                self.has_drawn = self.sitting.has_drawn()
+                self.has_drawn = self.run.has_drawn()
             (move,) = self._rng.choices(list(reply.value), list(reply.value.values()))
             decision = self._least_asked(decision.children.get(move, []))
 
@@ -179,18 +179,18 @@ class Interview:
         return decision in self.bad_replies and self.bad_replies[decision].fault is not None
 
     def _begin_match(self) -> None:
-        process = self.sitting.process
+        process = self.run.process
         if self.afresh or not (process and process.alive):
-            self.sitting.load(as_player=True, reload=self.reload)
+            self.run.load(as_player=True, reload=self.reload)
         else:
-            self.sitting.ask(turnkit.Process.restart, as_player=True)
+            self.run.ask(turnkit.Process.restart, as_player=True)
 
     def _reply(self, decision: Decision, seed: int) -> Reply:
-        return self.sitting.ask(lambda process: process.odds(decision.seen, seed), as_player=True)
+        return self.run.ask(lambda process: process.odds(decision.seen, seed), as_player=True)
 
 
-def mean_of(answers: Sequence[Odds]) -> Odds:
-    totals: Odds = collections.defaultdict(float)
+def mean_of(answers: Sequence[Probabilities]) -> Probabilities:
+    totals: Probabilities = collections.defaultdict(float)
     for answer in answers:
         for move, probability in answer.items():
             totals[move] += probability / len(answers)

@@ -5,41 +5,41 @@ import functools
 from typing import Any
 
 from turnkit_classroom.exercise import Exercise, Verdict
-from turnkit_classroom.marking.sitting import Reply, Sitting
+from turnkit_classroom.marking.grading_run import GradingRun, Reply
 from turnkit_classroom.results import Mistake, brief
 
 TRIAL_CASES = 2
 """On how many of the simplest cases each form is tried."""
 
 
-def mark(sitting: Sitting) -> None:
-    exercise, result = sitting.paper.exercise, sitting.result
+def mark(run: GradingRun) -> None:
+    exercise, result = run.question_set.exercise, run.result
     assert exercise
     result.positions = len(exercise.cases)
-    result.decisive = 0 if sitting.paper.settings.legal_only else result.positions
-    sitting.load(as_player=False)
-    form = _form(sitting, exercise) if exercise.cases else None
+    result.decisive = 0 if run.question_set.settings.legal_only else result.positions
+    run.load(as_player=False)
+    form = _form(run, exercise) if exercise.cases else None
     for arguments in exercise.cases:
-        if not sitting.has_failed_too_often:
-            _mark_case(sitting, exercise, form, arguments)
-    sitting.leave_unasked(len(exercise.cases) - sitting.judged)
+        if not run.has_failed_too_often:
+            _mark_case(run, exercise, form, arguments)
+    run.leave_unasked(len(exercise.cases) - run.judged)
     reasons = {mistake.reason for mistake in result.mistakes}
     if not (result.legal or result.error or result.slow) and len(reasons) == 1:
         problem = reasons.pop().removesuffix(".")
         given = result.mistakes[0].place
         called = f"Called as {form}. " if form else ""
         message = f"{called}Given {given}, and in every case: {problem}. {exercise.task}"
-        sitting.say_once(message.strip())
-    sitting.conclude()
+        run.merge_mistakes(message.strip())
+    run.conclude()
 
 
-def _form(sitting: Sitting, exercise: Exercise) -> str | None:
+def _form(run: GradingRun, exercise: Exercise) -> str | None:
     """The first form that gets the simplest cases right; or else the one that comes nearest."""
     if exercise.forms is None:
         return None
-    forms: list[str] = sitting.aside(exercise.forms) or []
+    forms: list[str] = run.inspect_function(exercise.forms) or []
     fits: dict[str, tuple[int, int, bool]] = {}
-    with contextlib.closing(sitting.apart()) as trial:
+    with contextlib.closing(run.unscored()) as trial:
         for form in forms:
             fits[form] = _fit(trial, exercise, form)
             if fits[form][0] == len(exercise.cases[:TRIAL_CASES]) or trial.time_outs:
@@ -47,7 +47,7 @@ def _form(sitting: Sitting, exercise: Exercise) -> str | None:
     return max(fits, key=fits.__getitem__, default="")
 
 
-def _fit(trial: Sitting, exercise: Exercise, form: str) -> tuple[int, int, bool]:
+def _fit(trial: GradingRun, exercise: Exercise, form: str) -> tuple[int, int, bool]:
     """How well the form fits. The larger this is, the better.
 
     It is the number of legal results; then the number of different results, since a function that
@@ -65,24 +65,24 @@ def _fit(trial: Sitting, exercise: Exercise, form: str) -> tuple[int, int, bool]
 
 
 def _call(
-    sitting: Sitting, exercise: Exercise, form: str | None, arguments: tuple[Any, ...]
+    run: GradingRun, exercise: Exercise, form: str | None, arguments: tuple[Any, ...]
 ) -> tuple[Reply, Verdict]:
-    sitting.close()
+    run.close()
     given = arguments if form is None else (form, *arguments)
-    reply = sitting.ask(lambda p: p.call(given, exercise.forbidden, through=exercise.call))
+    reply = run.ask(lambda p: p.call(given, exercise.forbidden, through=exercise.call))
     return reply, exercise.verdict(arguments, None if reply.fault else reply.value)
 
 
 def _mark_case(
-    sitting: Sitting, exercise: Exercise, form: str | None, arguments: tuple[Any, ...]
+    run: GradingRun, exercise: Exercise, form: str | None, arguments: tuple[Any, ...]
 ) -> None:
-    reply, verdict = _call(sitting, exercise, form, arguments)
+    reply, verdict = _call(run, exercise, form, arguments)
     is_legal, is_correct = not reply.fault and verdict.legal, not reply.fault and verdict.correct
-    legal_only = sitting.paper.settings.legal_only
+    legal_only = run.question_set.settings.legal_only
     is_right = is_legal if legal_only else is_correct
-    sitting.tally(reply, is_legal=is_legal, is_right=is_right, is_decisive=not legal_only)
-    sitting.result.remark = verdict.remark if is_legal and is_correct else ""
+    run.tally(reply, is_legal=is_legal, is_right=is_right, is_decisive=not legal_only)
+    run.result.remark = verdict.remark if is_legal and is_correct else ""
     if not is_right:
         place = brief(arguments[0] if len(arguments) == 1 else arguments)
         blank = functools.partial(Mistake, arguments, (), None, verdict.expected, "", place=place)
-        sitting.note(blank, reply, verdict.remark)
+        run.note(blank, reply, verdict.remark)

@@ -13,10 +13,10 @@ import turnkit
 from turnkit import Budget, InformedPuzzle, LimitReached, Plugins, Puzzle, toolkit
 from turnkit_classroom.forms.calls import attempt, best_attempt
 from turnkit_classroom.forms.searches import read_estimate
-from turnkit_classroom.marking.paper import Paper
+from turnkit_classroom.marking.grading_run import GradingRun
+from turnkit_classroom.marking.question_set import QuestionSet
 from turnkit_classroom.marking.questions import Question
 from turnkit_classroom.marking.searches import forms_of
-from turnkit_classroom.marking.sitting import Sitting
 from turnkit_classroom.results import percentage
 
 __tracebackhide__ = True
@@ -25,44 +25,46 @@ MAX_POSITIONS = 500_000
 SEARCH_SECONDS = 120
 
 
-def mark(sitting: Sitting) -> None:
-    paper, result = sitting.paper, sitting.result
-    questions = paper.costs()
-    paper.is_sampled |= len(questions) < len(paper.judge.costs) or not paper.is_small_puzzle
+def mark(run: GradingRun) -> None:
+    question_set, result = run.question_set, run.result
+    questions = question_set.costs()
+    question_set.is_sampled |= (
+        len(questions) < len(question_set.judge.costs) or not question_set.is_small_puzzle
+    )
     result.positions = len(questions)
-    result.decisive = 0 if paper.settings.legal_only else len(questions)
+    result.decisive = 0 if question_set.settings.legal_only else len(questions)
     for question in questions:
-        if not sitting.has_failed_too_often:
-            _ask(sitting, question)
-    sitting.leave_unasked(len(questions) - sitting.judged)
+        if not run.has_failed_too_often:
+            _ask(run, question)
+    run.leave_unasked(len(questions) - run.judged)
     if not (result.legal or result.error or result.slow) and result.mistakes:
         first = result.mistakes[0]
         problem = first.reason.removesuffix(".")
-        sitting.say_once(f"Given {first.place}: {problem}. Return the estimated cost, a number.")
-    if paper.settings.legal_only or not questions:
-        return sitting.conclude()
-    return sitting.conclude(0.0 if result.mistake_count else _strength(sitting))
+        run.merge_mistakes(f"Given {first.place}: {problem}. Return the estimated cost, a number.")
+    if question_set.settings.legal_only or not questions:
+        return run.conclude()
+    return run.conclude(0.0 if result.mistake_count else _strength(run))
 
 
-def _ask(sitting: Sitting, question: Question) -> None:
-    paper, cost = sitting.paper, question.distance
-    arguments = (question.step.state, paper.goals(), sitting.form)
-    reply = sitting.ask(lambda process: process.call(arguments, through=_estimate))
+def _ask(run: GradingRun, question: Question) -> None:
+    question_set, cost = run.question_set, question.distance
+    arguments = (question.step.state, question_set.goals(), run.form)
+    reply = run.ask(lambda process: process.call(arguments, through=_estimate))
     is_admissible = not reply.fault and (reply.value <= cost or math.isclose(reply.value, cost))
-    is_right = not reply.fault and (is_admissible or paper.settings.legal_only)
-    is_decisive = not paper.settings.legal_only
-    sitting.tally(reply, is_legal=not reply.fault, is_right=is_right, is_decisive=is_decisive)
+    is_right = not reply.fault and (is_admissible or question_set.settings.legal_only)
+    is_decisive = not question_set.settings.legal_only
+    run.tally(reply, is_legal=not reply.fault, is_right=is_right, is_decisive=is_decisive)
     if not is_right:
         loss = "" if reply.fault else "may lead A* to a suboptimal solution"
         reason, best = "not admissible", f"at most {cost:g}, the true cost"
-        sitting.note(lambda: question.blank, reply, reason, cost=loss, best=best)
+        run.note(lambda: question.mistake_template, reply, reason, cost=loss, best=best)
 
 
-def _strength(sitting: Sitting) -> float:
-    paper, result = sitting.paper, sitting.result
-    starts, most, fewest, peer = paper.once("baselines", lambda: _baselines(paper))
-    arguments = (starts, paper.goals(), sitting.form)
-    reply = sitting.ask(lambda p: p.call(arguments, through=_search), seconds=SEARCH_SECONDS)
+def _strength(run: GradingRun) -> float:
+    question_set, result = run.question_set, run.result
+    starts, most, fewest, peer = question_set.once("baselines", lambda: _baselines(question_set))
+    arguments = (starts, question_set.goals(), run.form)
+    reply = run.ask(lambda p: p.call(arguments, through=_search), seconds=SEARCH_SECONDS)
     if reply.fault:
         result.status = "slow" if reply.timed_out else "mistakes"
         result.error = f"A* could not finish with it: {reply.fault}"
@@ -73,9 +75,9 @@ def _strength(sitting: Sitting) -> float:
     return 100.0 if own <= best else percentage(worst - own, max(worst, own) - best)
 
 
-def _baselines(paper: Paper) -> tuple[list[Any], list[int], list[int], str]:
+def _baselines(question_set: QuestionSet) -> tuple[list[Any], list[int], list[int], str]:
     """The start, and positions a third and two thirds as far from a goal; and what A* needs."""
-    puzzle, questions = paper.game, paper.costs()
+    puzzle, questions = question_set.game, question_set.costs()
     assert isinstance(puzzle, Puzzle)
     first = next(question for question in questions if not question.step.before)
     distances = [first.distance * thirds / 3 for thirds in (2, 1)]
@@ -84,7 +86,7 @@ def _baselines(paper: Paper) -> tuple[list[Any], list[int], list[int], str]:
     most = _positions(puzzle, starts, lambda state: 0)
     if isinstance(puzzle, InformedPuzzle) and puzzle.heuristic(starts[0]) > 0:
         return starts, most, _positions(puzzle, starts, puzzle.heuristic), "the puzzle's own"
-    costs = paper.judge.costs or {q.step.state: q.distance for q in questions}
+    costs = question_set.judge.costs or {q.step.state: q.distance for q in questions}
     fewest = _positions(puzzle, starts, lambda state: costs.get(state, math.inf))
     return starts, most, fewest, "the true costs"
 

@@ -13,10 +13,17 @@ import attrs
 
 from turnkit import Budget, EquilibriumSolver, Exploitation, Leak, Seen
 from turnkit.toolkit import in_words
-from turnkit_classroom.marking.decisions import Decision, Interview, Odds, key_of, mean_of, tree_of
+from turnkit_classroom.marking.decisions import (
+    Decision,
+    Interview,
+    Probabilities,
+    key_of,
+    mean_of,
+    tree_of,
+)
+from turnkit_classroom.marking.grading_run import GradingRun, Reply
 from turnkit_classroom.marking.interviews import interview
-from turnkit_classroom.marking.paper import Paper
-from turnkit_classroom.marking.sitting import Reply, Sitting
+from turnkit_classroom.marking.question_set import QuestionSet
 from turnkit_classroom.results import Mistake, percentage
 
 TOLERANCE = 1e-3
@@ -39,21 +46,21 @@ class Subject:
     """The exploitability that earns a mark of 0."""
 
 
-def mark(sitting: Sitting) -> None:
-    paper, result = sitting.paper, sitting.result
-    subject = paper.once("hidden", lambda: _prepare(paper))
+def mark(run: GradingRun) -> None:
+    question_set, result = run.question_set, run.result
+    subject = question_set.once("hidden", lambda: _prepare(question_set))
     result.positions = len(subject.decisions)
-    asked = interview(sitting, list(subject.decisions.values()))
-    found = _tally(sitting, subject, asked)
-    result.positions = sitting.judged
-    if paper.settings.legal_only:
-        return sitting.conclude()
+    asked = interview(run, list(subject.decisions.values()))
+    found = _tally(run, subject, asked)
+    result.positions = run.judged
+    if question_set.settings.legal_only:
+        return run.conclude()
     exploitability, error = found.exploitability, 0.0
     if asked.has_varied:
         exploitability, error = _estimate(subject, asked, found.exploitability)
     share = 1 - exploitability / subject.baseline
-    if sitting.right < sitting.judged:  # With moves missing, it has no exploitability to report.
-        return sitting.conclude(percentage(share * sitting.right, sitting.judged))
+    if run.right < run.judged:  # With moves missing, it has no exploitability to report.
+        return run.conclude(percentage(share * run.right, run.judged))
     result.exploitability = exploitability
     result.remark = f"Exploitability {round(exploitability, 12):.4g}"
     if asked.has_varied:
@@ -64,18 +71,18 @@ def mark(sitting: Sitting) -> None:
     if asked.afresh:
         result.remark += ". It remembers earlier matches, so each match had a fresh process"
     if exploitability > TOLERANCE * subject.baseline + STANDARD_ERRORS * error:
-        _note_leaks(sitting, found.leaks)
-    return sitting.conclude(100.0 if share > 1 - TOLERANCE else percentage(share, 1))
+        _note_leaks(run, found.leaks)
+    return run.conclude(100.0 if share > 1 - TOLERANCE else percentage(share, 1))
 
 
-def _prepare(paper: Paper) -> Subject:
+def _prepare(question_set: QuestionSet) -> Subject:
     """Where random play is itself an equilibrium, the baseline is always taking the first move."""
-    game: Any = paper.game
-    solver = paper.judge.plugins.equilibrium_solver(game)
-    solver.information_sets(Budget(progress=paper.judge.budget.progress))
+    game: Any = question_set.game
+    solver = question_set.judge.plugins.equilibrium_solver(game)
+    solver.information_sets(Budget(progress=question_set.judge.budget.progress))
     information_sets = []
 
-    def at_random(seen: Seen) -> Odds:
+    def at_random(seen: Seen) -> Probabilities:
         information_sets.append(seen)
         return _uniform(seen)
 
@@ -85,28 +92,28 @@ def _prepare(paper: Paper) -> Subject:
     return Subject(solver, tree_of(information_sets), baseline if baseline > 1e-9 else 1.0)
 
 
-def _uniform(seen: Seen) -> Odds:
+def _uniform(seen: Seen) -> Probabilities:
     return dict.fromkeys(seen.names, 1 / len(seen.names))
 
 
-def _tally(sitting: Sitting, subject: Subject, asked: Interview) -> Exploitation:
+def _tally(run: GradingRun, subject: Subject, asked: Interview) -> Exploitation:
     """Count each decision that its play reaches. Where it gave no move, it moves at random."""
     unasked = 0
 
-    def policy(seen: Seen) -> Odds:
+    def policy(seen: Seen) -> Probabilities:
         nonlocal unasked
         decision = subject.decisions[key_of(seen)]
         reply = asked.bad_replies.get(decision, Reply())
         if not (reply.fault or asked.answers[decision]):
             unasked += 1
             return _uniform(seen)
-        sitting.tally(reply, is_legal=not reply.fault, is_right=not reply.fault, is_decisive=False)
+        run.tally(reply, is_legal=not reply.fault, is_right=not reply.fault, is_decisive=False)
         if reply.fault:
-            sitting.note(functools.partial(_blank, sitting.paper.game, seen), reply, "")
+            run.note(functools.partial(_blank, run.question_set.game, seen), reply, "")
         return asked.mean(decision) or _uniform(seen)
 
     found = subject.solver.exploit(policy, Budget())
-    sitting.leave_unasked(unasked)
+    run.leave_unasked(unasked)
     return found
 
 
@@ -121,8 +128,10 @@ def _estimate(subject: Subject, asked: Interview, of_sample: float) -> tuple[flo
     falls smoothly to 0 near an equilibrium.
     """
 
-    def policy(part: Callable[[list[Odds]], list[Odds]]) -> Callable[[Seen], Odds]:
-        def odds(seen: Seen) -> Odds:
+    def policy(
+        part: Callable[[list[Probabilities]], list[Probabilities]],
+    ) -> Callable[[Seen], Probabilities]:
+        def odds(seen: Seen) -> Probabilities:
             answers = asked.answers[subject.decisions[key_of(seen)]]
             return mean_of(part(answers) or answers) if answers else _uniform(seen)
 
@@ -138,23 +147,23 @@ def _estimate(subject: Subject, asked: Interview, of_sample: float) -> tuple[flo
     return max(min((scored + of_sample) / 2, 2 * beyond_luck), 0.0), error
 
 
-def _inside(fold: int, answers: list[Odds]) -> list[Odds]:
+def _inside(fold: int, answers: list[Probabilities]) -> list[Probabilities]:
     """The answers of a fold. Where there are fewer answers than folds, each serves in several."""
     return answers[fold % len(answers) :: FOLDS]
 
 
-def _outside(fold: int, answers: list[Odds]) -> list[Odds]:
+def _outside(fold: int, answers: list[Probabilities]) -> list[Probabilities]:
     held_out = fold % len(answers)
     return [answer for index, answer in enumerate(answers) if index % FOLDS != held_out]
 
 
-def _note_leaks(sitting: Sitting, leaks: Sequence[Leak]) -> None:
+def _note_leaks(run: GradingRun, leaks: Sequence[Leak]) -> None:
     for leak in leaks:
         reply = Reply(", ".join(f"{name} {p:.0%}" for name, p in leak.odds.items() if p))
-        blank = functools.partial(_blank, sitting.paper.game, leak.seen, leak)
+        blank = functools.partial(_blank, run.question_set.game, leak.seen, leak)
         cost = f"forgoes {leak.loss:.3g} a match against the opponent who exploits it most"
-        sitting.note(blank, reply, "exploitable", cost=cost)
-    result = sitting.result
+        run.note(blank, reply, "exploitable", cost=cost)
+    result = run.result
     count = max(1, min(len(leaks), result.passed))
     result.mistake_count += count
     result.passed = max(0, result.passed - count)

@@ -13,8 +13,8 @@ import time
 from collections.abc import Sequence
 
 from turnkit_classroom.marking.decisions import Decision, Interview, Match
+from turnkit_classroom.marking.grading_run import GradingRun, Reply
 from turnkit_classroom.marking.questions import spread
-from turnkit_classroom.marking.sitting import Reply, Sitting
 
 ANSWERS_PER_SAMPLE = 8
 """In one process, a player that draws its moves gives so many answers for each of `--sample`."""
@@ -26,15 +26,15 @@ SIGNIFICANT = 4.0
 """In standard deviations."""
 
 
-def interview(sitting: Sitting, decisions: Sequence[Decision]) -> Interview:
-    sample = sitting.paper.settings.sample
+def interview(run: GradingRun, decisions: Sequence[Decision]) -> Interview:
+    sample = run.question_set.settings.sample
     most_answers = sample * min(ANSWERS_PER_SAMPLE, 2 * len(decisions))
-    quick = Interview(sitting, decisions)
+    quick = Interview(run, decisions)
     quick.explore()
-    if not sitting.is_hand_in:
+    if not run.is_hand_in:
         quick.finish(most_answers)
         return quick
-    with contextlib.closing(sitting.apart()) as check:
+    with contextlib.closing(run.unscored()) as check:
         fresh = Interview(check, decisions, afresh=True)
         reloaded = Interview(check, decisions, afresh=True, reload=True)
         explored = len(quick.matches)
@@ -50,8 +50,8 @@ def interview(sitting: Sitting, decisions: Sequence[Decision]) -> Interview:
             quick.finish(most_answers)
             if _has_same_frequencies(quick, reloaded):
                 return quick
-    sitting.forget_failures()
-    faithful = Interview(sitting, decisions, afresh=True, reload=has_own_generator)
+    run.forget_failures()
+    faithful = Interview(run, decisions, afresh=True, reload=has_own_generator)
     faithful.has_drawn = has_own_generator
     faithful.explore()
     faithful.finish(sample)

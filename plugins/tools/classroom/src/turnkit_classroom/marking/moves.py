@@ -10,23 +10,23 @@ from collections.abc import Sequence
 
 from turnkit_classroom.marking import near_misses
 from turnkit_classroom.marking.asking import InMatches, InOneProcess, memory_matters
+from turnkit_classroom.marking.grading_run import GradingRun, Reply
 from turnkit_classroom.marking.questions import Question, spread
-from turnkit_classroom.marking.sitting import Reply, Sitting
 from turnkit_classroom.results import percentage
 
 POSITIONS_IN_MATCHES = 300
-"""The size of the paper for a player that needs a new match for each position."""
+"""The size of the question_set for a player that needs a new match for each position."""
 
 
-def mark(sitting: Sitting) -> None:
-    result, questions = sitting.result, sitting.paper.moves()
-    quick = InOneProcess(sitting)
+def mark(run: GradingRun) -> None:
+    result, questions = run.result, run.question_set.moves()
+    quick = InOneProcess(run)
     quick.ask_all(questions)
     all_replies = quick.replies
-    if sitting.is_hand_in and memory_matters(quick):
-        sitting.forget_failures()
+    if run.is_hand_in and memory_matters(quick):
+        run.forget_failures()
         questions = spread(questions, POSITIONS_IN_MATCHES)
-        faithful = InMatches(sitting, quick.too_slow())
+        faithful = InMatches(run, quick.too_slow())
         faithful.ask_all(questions)
         all_replies = faithful.replies
         result.remark = (
@@ -38,32 +38,34 @@ def mark(sitting: Sitting) -> None:
     result.positions = len(questions)
     result.decisive = sum(question.decisive for question in questions)
     for question, replies in all_replies.items():
-        _judge(sitting, question, replies)
+        _judge(run, question, replies)
     answers = [(q, reply) for q, replies in all_replies.items() for reply in replies]
-    if message := near_misses.explain(sitting, answers):
-        sitting.say_once(message)
-    sitting.leave_unasked(len(questions) - len(all_replies))
-    sitting.conclude(_mark(questions, all_replies) if result.decisive else None)
+    if message := near_misses.explain(run, answers):
+        run.merge_mistakes(message)
+    run.leave_unasked(len(questions) - len(all_replies))
+    run.conclude(_mark(questions, all_replies) if result.decisive else None)
 
 
-def _judge(sitting: Sitting, question: Question, replies: Sequence[Reply]) -> None:
+def _judge(run: GradingRun, question: Question, replies: Sequence[Reply]) -> None:
     """A position is right only if every answer there is."""
     last = replies[-1]  # A fault ends the asking.
     wrong = [reply for reply in replies if not reply.is_right_at(question)]
-    sitting.tally(last, is_legal=not last.fault, is_right=not wrong, is_decisive=question.decisive)
+    run.tally(last, is_legal=not last.fault, is_right=not wrong, is_decisive=question.decisive)
     if last.fault:
-        sitting.note(lambda: question.blank, last, "")
+        run.note(lambda: question.mistake_template, last, "")
     elif wrong:
-        worths = question.worths
-        cost = sitting.paper.judge.loss(worths[question.best[0]], worths[wrong[0].value])
-        sitting.note(lambda: question.blank, wrong[0], "not a best move", cost=cost)
+        move_values = question.move_values
+        cost = run.question_set.judge.loss(
+            move_values[question.best[0]], move_values[wrong[0].value]
+        )
+        run.note(lambda: question.mistake_template, wrong[0], "not a best move", cost=cost)
 
 
 def _mark(questions: Sequence[Question], all_replies: dict[Question, list[Reply]]) -> float:
     earned = possible = 0.0
     answered = 0
     for question in questions:
-        guess = len(question.best) / len(question.worths)
+        guess = len(question.best) / len(question.move_values)
         possible += 1 - guess
         replies = all_replies.get(question)
         if not replies or replies[-1].timed_out:

@@ -29,7 +29,7 @@ NEAR_GOAL = 500
 class Question:
     game: Game[Any, Any]
     step: Step
-    worths: dict[str, float] = attrs.Factory(dict)
+    move_values: dict[str, float] = attrs.Factory(dict)
     """Of each legal move, by name."""
     best: tuple[str, ...] = ()
     """The moves that keep the value; empty if only legality is graded."""
@@ -39,10 +39,10 @@ class Question:
     @property
     def decisive(self) -> bool:
         """Does the choice matter?"""
-        return 0 < len(self.best) < len(self.worths)
+        return 0 < len(self.best) < len(self.move_values)
 
     @functools.cached_property
-    def blank(self) -> Mistake:
+    def mistake_template(self) -> Mistake:
         """What all mistakes here have in common, so that a class's can share it."""
         game, state = self.game, self.step.state
         view, drawing = game.view(state), str(game.render(state))[:MAX_DRAWING]
@@ -88,10 +88,12 @@ def _question(judge: Judge, step: Step, legal_only: bool) -> Question:
     moves = {game.format_move(state, move): move for move in game.moves(state)}
     if legal_only:
         return Question(game, step, dict.fromkeys(moves, 0.0))
-    worths = {name: judge.worth(state, move) for name, move in moves.items()}
-    most = max(worths.values())
-    best = tuple(name for name, worth in worths.items() if toolkit.same_value(game, worth, most))
-    return Question(game, step, worths, best, judge.distance(state) or math.inf)
+    move_values = {name: judge.worth(state, move) for name, move in moves.items()}
+    most = max(move_values.values())
+    best = tuple(
+        name for name, worth in move_values.items() if toolkit.same_value(game, worth, most)
+    )
+    return Question(game, step, move_values, best, judge.distance(state) or math.inf)
 
 
 def _is_decision(game: Game[Any, Any], step: Step) -> bool:

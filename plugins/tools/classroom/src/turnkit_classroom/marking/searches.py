@@ -12,9 +12,9 @@ from turnkit_classroom.forms import searches
 from turnkit_classroom.forms.calls import Form, best_attempt, only
 from turnkit_classroom.forms.paths import moves_of
 from turnkit_classroom.forms.players import Policy
-from turnkit_classroom.marking.paper import Paper
+from turnkit_classroom.marking.grading_run import GradingRun
+from turnkit_classroom.marking.question_set import QuestionSet
 from turnkit_classroom.marking.questions import Question, spread
-from turnkit_classroom.marking.sitting import Sitting
 
 __tracebackhide__ = True
 
@@ -22,52 +22,52 @@ CASES = 20
 TASKS = ("search", "heuristic")
 
 
-def mark(sitting: Sitting) -> None:
-    paper, result = sitting.paper, sitting.result
-    cases = paper.once("searches", lambda: _cases(paper))
+def mark(run: GradingRun) -> None:
+    question_set, result = run.question_set, run.result
+    cases = question_set.once("searches", lambda: _cases(question_set))
     result.positions = len(cases)
-    result.decisive = 0 if paper.settings.legal_only else len(cases)
+    result.decisive = 0 if question_set.settings.legal_only else len(cases)
     for question in cases:
-        if not sitting.has_failed_too_often:
-            _ask(sitting, question)
-    sitting.leave_unasked(len(cases) - sitting.judged)
+        if not run.has_failed_too_often:
+            _ask(run, question)
+    run.leave_unasked(len(cases) - run.judged)
     if not (result.legal or result.error or result.slow) and result.mistakes:
         first = result.mistakes[0]
-        sitting.say_once(
+        run.merge_mistakes(
             f"It never gave a legal path. Given {first.place}: {first.reason.removesuffix('.')}. "
             "Return the moves, or the positions, that lead from there to a goal."
         )
-    sitting.conclude()
+    run.conclude()
 
 
-def _cases(paper: Paper) -> list[Question]:
+def _cases(question_set: QuestionSet) -> list[Question]:
     """The start, and positions at distances from the least to the greatest."""
-    unsolved = [q for q in paper.costs() if paper.game.outcome(q.step.state) is None]
+    unsolved = [q for q in question_set.costs() if question_set.game.outcome(q.step.state) is None]
     levels = [next(level) for _, level in itertools.groupby(unsolved, lambda q: q.distance)]
     chosen = spread(levels if len(levels) >= CASES else unsolved, CASES)
     return [q for q in unsolved if q in chosen or not q.step.before]
 
 
-def _ask(sitting: Sitting, question: Question) -> None:
-    paper, least = sitting.paper, question.distance
-    arguments = (question.step.state, paper.goals(), sitting.form)
-    sitting.close()  # A search may leave its visited set behind.
-    reply = sitting.ask(lambda process: process.call(arguments, through=_path))
+def _ask(run: GradingRun, question: Question) -> None:
+    question_set, least = run.question_set, question.distance
+    arguments = (question.step.state, question_set.goals(), run.form)
+    run.close()  # A search may leave its visited set behind.
+    reply = run.ask(lambda process: process.call(arguments, through=_path))
     if reply.fault and reply.fault.kind == "illegal-move":
         fault = Fault(str(reply.fault).removeprefix("illegal move: "), kind="illegal-move")
         reply = attrs.evolve(reply, fault=fault)
     names, cost = (None, math.inf) if reply.fault else reply.value
-    is_cheapest = toolkit.same_value(paper.game, cost, least)
-    is_right = not reply.fault and (is_cheapest or paper.settings.legal_only)
-    is_decisive = not paper.settings.legal_only
-    sitting.tally(reply, is_legal=not reply.fault, is_right=is_right, is_decisive=is_decisive)
+    is_cheapest = toolkit.same_value(question_set.game, cost, least)
+    is_right = not reply.fault and (is_cheapest or question_set.settings.legal_only)
+    is_decisive = not question_set.settings.legal_only
+    run.tally(reply, is_legal=not reply.fault, is_right=is_right, is_decisive=is_decisive)
     if not is_right:
         shown = reply if reply.fault else attrs.evolve(reply, value=names)
-        loss = "" if reply.fault else paper.judge.loss(-least, -cost)
+        loss = "" if reply.fault else question_set.judge.loss(-least, -cost)
         best, reason = f"a path of cost {least:g}", "not a cheapest path"
         if names is None and not reply.fault:
             shown, loss, reason = attrs.evolve(reply, value=cost), "", "not the least cost"
-        sitting.note(lambda: question.blank, shown, reason, cost=loss, best=best)
+        run.note(lambda: question.mistake_template, shown, reason, cost=loss, best=best)
 
 
 def forms_of(

@@ -20,10 +20,10 @@ from turnkit import (
     Unsupported,
 )
 from turnkit_classroom.forms import players, readers, trials
-from turnkit_classroom.forms.recognition import Reading, TwoReadings, recognise
+from turnkit_classroom.forms.recognition import AmbiguousForm, Interpretation, recognise
 from turnkit_classroom.marking import exercises, heuristics, hidden, moves, searches
-from turnkit_classroom.marking.paper import Paper
-from turnkit_classroom.marking.sitting import PATIENCE, NotLoaded, Sitting
+from turnkit_classroom.marking.grading_run import PATIENCE, GradingRun, NotLoaded
+from turnkit_classroom.marking.question_set import QuestionSet
 from turnkit_classroom.results import Result
 
 MARKERS = {
@@ -59,12 +59,12 @@ def check_form(form: str, game: object) -> None:
         raise TurnkitError(f"'{form}' is no form for this game. Choose from: {', '.join(names)}.")
 
 
-def mark(paper: Paper, runner: Runner, entrant: Entrant, result: Result) -> None:
-    with contextlib.closing(Sitting(paper, runner, entrant, result)) as sitting:
-        sitting.is_hand_in = is_hand_in(entrant)
+def mark(question_set: QuestionSet, runner: Runner, entrant: Entrant, result: Result) -> None:
+    with contextlib.closing(GradingRun(question_set, runner, entrant, result)) as run:
+        run.is_hand_in = is_hand_in(entrant)
         try:
-            _mark(sitting)
-        except TwoReadings as error:
+            _mark(run)
+        except AmbiguousForm as error:
             result.status, result.error = "not loaded", error.advice("--form {}")
             result.opened = False
         except NotLoaded as failure:
@@ -72,77 +72,77 @@ def mark(paper: Paper, runner: Runner, entrant: Entrant, result: Result) -> None
             if isinstance(cause, Unsupported) and not is_hand_in(entrant):
                 raise Unsupported(f"{entrant.name} can't be graded. {cause}") from cause
             result.status, result.error = "not loaded", str(cause)
-            if isinstance(cause, TwoReadings):  # A whole file's form is found as it loads.
+            if isinstance(cause, AmbiguousForm):  # A whole file's form is found as it loads.
                 result.error, result.opened = cause.advice("--form {}"), False
 
 
-def _mark(sitting: Sitting) -> None:
-    paper, result, reading = sitting.paper, sitting.result, None
-    if isinstance(paper.game, HiddenGame):
+def _mark(run: GradingRun) -> None:
+    question_set, result, reading = run.question_set, run.result, None
+    if isinstance(question_set.game, HiddenGame):
         result.task = "strategy"
-    elif not is_function(sitting.entrant):
+    elif not is_function(run.entrant):
         result.task = "moves"
-    elif paper.exercise and sitting.form not in searches.TASKS:
+    elif question_set.exercise and run.form not in searches.TASKS:
         result.task = "exercise"
     else:
-        reading = _settle_form(sitting)
-    MARKERS[result.task](sitting)
+        reading = _settle_form(run)
+    MARKERS[result.task](run)
     if reading and reading.is_worth_naming:
         conclusion = f"It was marked as {reading} (the form {reading.name})"
         result.remark = ". ".join(filter(None, [result.remark, conclusion]))
 
 
-def _settle_form(sitting: Sitting) -> Reading | None:
+def _settle_form(run: GradingRun) -> Interpretation | None:
     """Set the task, and the one form in which the function is asked everything."""
-    entrant, result = sitting.entrant, sitting.result
+    entrant, result = run.entrant, run.result
     own = re.search(r":.*[:,](?:course_)?form=([\w+-]+)", entrant.spec) if entrant.file else None
     if own:
-        sitting.form = own[1]
-    reading = _recognise(sitting)
+        run.form = own[1]
+    reading = _recognise(run)
     if reading:
-        result.task, sitting.form = reading.task, reading.name
+        result.task, run.form = reading.task, reading.name
     else:
-        result.task = sitting.form if sitting.form in searches.TASKS else "moves"
-    if result.task == "moves" and sitting.form and not own:
-        sitting.player = _in_form(entrant, sitting.form, reading.option if reading else "form")
+        result.task = run.form if run.form in searches.TASKS else "moves"
+    if result.task == "moves" and run.form and not own:
+        run.player = _in_form(entrant, run.form, reading.option if reading else "form")
         try:
-            sitting.load(as_player=True)
+            run.load(as_player=True)
         except NotLoaded:  # Another plugin has adapted it, and knows its form.
-            sitting.player = entrant
+            run.player = entrant
             return None
     return reading
 
 
-def _recognise(sitting: Sitting) -> Reading | None:
-    paper = sitting.paper
+def _recognise(run: GradingRun) -> Interpretation | None:
+    question_set = run.question_set
 
     @contextlib.contextmanager
     def start() -> Iterator[Process]:
-        with sitting.runner.process(sitting.entrant.source, as_player=False) as process:
-            process.grace = (PATIENCE - 1) * paper.settings.time_limit
+        with run.runner.process(run.entrant.source, as_player=False) as process:
+            process.grace = (PATIENCE - 1) * question_set.settings.time_limit
             yield process
 
-    task = sitting.form if sitting.form in searches.TASKS else ""
-    positions, goals = paper.once("probes", lambda: _puzzle_probes(paper))
-    setting = trials.Setting("" if task else sitting.form, positions=positions, goals=goals)
+    task = run.form if run.form in searches.TASKS else ""
+    positions, goals = question_set.once("probes", lambda: _puzzle_probes(question_set))
+    setting = trials.TrialSettings("" if task else run.form, positions=positions, goals=goals)
     try:
-        return recognise(paper.game, start, setting, task)
-    except TwoReadings:
+        return recognise(question_set.game, start, setting, task)
+    except AmbiguousForm:
         raise
     except (Fault, Unsupported):  # It may still load as a player, as a whole file does.
         return None
 
 
-def _puzzle_probes(paper: Paper) -> tuple[list[Any] | None, list[Any] | None]:
+def _puzzle_probes(question_set: QuestionSet) -> tuple[list[Any] | None, list[Any] | None]:
     """A puzzle's positions nearest to a goal, and a goal, since marking has to find them anyway."""
-    game = paper.game
+    game = question_set.game
     if not isinstance(game, Puzzle):
         return None, None
-    if paper.is_small_puzzle or not paper.settings.legal_only:
-        unsolved = [q for q in paper.costs() if game.outcome(q.step.state) is None]
+    if question_set.is_small_puzzle or not question_set.settings.legal_only:
+        unsolved = [q for q in question_set.costs() if game.outcome(q.step.state) is None]
         levels = [next(level) for _, level in itertools.groupby(unsolved, lambda q: q.distance)]
         if levels:
-            return [q.step.state for q in levels[: trials.PUZZLE_PROBES]], paper.goals()
+            return [q.step.state for q in levels[: trials.PUZZLE_PROBES]], question_set.goals()
     return [game.start()], []
 
 

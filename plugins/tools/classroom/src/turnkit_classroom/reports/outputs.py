@@ -7,9 +7,9 @@ from pathlib import Path
 import attrs
 
 from turnkit import Terminal, TurnkitError
+from turnkit_classroom.gradebooks.gradebook import Gradebook
 from turnkit_classroom.reports import gradescope, tables
 from turnkit_classroom.reports.commands import Commands
-from turnkit_classroom.reports.gradebook import Gradebook
 from turnkit_classroom.reports.jobs import Job
 from turnkit_classroom.results import Grades
 

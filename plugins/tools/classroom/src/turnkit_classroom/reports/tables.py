@@ -5,9 +5,9 @@ from pathlib import Path
 
 from turnkit import Terminal
 from turnkit.toolkit import printable
-from turnkit_classroom.reports.columns import number_in
+from turnkit_classroom.gradebooks.columns import number_in
+from turnkit_classroom.gradebooks.sheets import Sheet
 from turnkit_classroom.reports.jobs import Job, beginning, checksum, refusal
-from turnkit_classroom.reports.sheets import Sheet
 from turnkit_classroom.results import LAYOUTS, NOT_MATCHED, Download, Grades, Result
 
 FEW = 5

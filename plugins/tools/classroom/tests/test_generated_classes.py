@@ -18,8 +18,8 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from turnkit_classroom.gradebooks.gradebook import Gradebook
 from turnkit_classroom.handins import finding
-from turnkit_classroom.reports.gradebook import Gradebook
 from turnkit_classroom.results import Grades, Result
 
 ALPHABETS = [

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 
 import attrs
 
-from turnkit_classroom.reports import names
-from turnkit_classroom.reports.roster import Roster, Row, as_id, participant
+from turnkit_classroom.gradebooks import names
+from turnkit_classroom.gradebooks.roster import Roster, Row, as_id, participant
 from turnkit_classroom.results import Author, Grades, Result
 
 NO_ROW = "no row matches"

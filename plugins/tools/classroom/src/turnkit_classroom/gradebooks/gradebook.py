@@ -5,9 +5,9 @@ from pathlib import Path
 
 import attrs
 
-from turnkit_classroom.reports import columns, headings, matching
-from turnkit_classroom.reports.copies import Copy
-from turnkit_classroom.reports.roster import Roster, Row
+from turnkit_classroom.gradebooks import columns, headings, matching
+from turnkit_classroom.gradebooks.copies import MarkedCopy
+from turnkit_classroom.gradebooks.roster import Roster, Row
 from turnkit_classroom.results import Author, Grades, Result
 
 _NEVER_REPLACED = ("ex", "n/a")
@@ -41,9 +41,9 @@ class Gradebook:
         matches = matching.match(self._roster, Grades((result,), False, 0))
         return bool(matches.results or matches.doubted)
 
-    def _open(self) -> tuple[Copy, int, float | None]:
+    def _open(self) -> tuple[MarkedCopy, int, float | None]:
         """The copy to fill, its column, and the points for full marks if anything states them."""
-        copy = Copy(self.path)
+        copy = MarkedCopy(self.path)
         column = columns.find_column(copy.roster, self._column_name, self.path)
         points = self._points or copy.earlier_points(column)
         points = points or columns.full_marks(copy.roster, column, self.path)

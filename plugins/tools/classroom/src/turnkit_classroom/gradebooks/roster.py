@@ -8,8 +8,8 @@ import re
 import attrs
 
 from turnkit import TurnkitError
-from turnkit_classroom.reports import headings
-from turnkit_classroom.reports.sheets import Sheet
+from turnkit_classroom.gradebooks import headings
+from turnkit_classroom.gradebooks.sheets import Sheet
 
 MAX_TITLE_ROWS = 20
 _PARTICIPANT = re.compile(r"(?P<word>[^\W\d]\D*?) ?(?P<number>[0-9]+)")

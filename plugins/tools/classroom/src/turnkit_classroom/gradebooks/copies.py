@@ -13,9 +13,9 @@ import attrs
 
 from turnkit import TurnkitError
 from turnkit.toolkit import write_whole
-from turnkit_classroom.reports import columns
-from turnkit_classroom.reports.roster import Roster, Row
-from turnkit_classroom.reports.sheets import Sheet
+from turnkit_classroom.gradebooks import columns
+from turnkit_classroom.gradebooks.roster import Roster, Row
+from turnkit_classroom.gradebooks.sheets import Sheet
 
 _ENDING = ".turnkit"
 Cells = dict[str, dict[str, str]]
@@ -45,7 +45,7 @@ class Record:
         return self.marks.get(job, {}).get(heading, {}).get(row.key)
 
 
-class Copy:
+class MarkedCopy:
     """The copy as it is before this run's marks: `roster.sheet` is the sheet to fill."""
 
     def __init__(self, export: Path) -> None:

@@ -1,4 +1,4 @@
-"""The paper: all that a class is asked. Each part is worked out once, when first needed."""
+"""The question_set: all that a class is asked. Each part is worked out once, when first needed."""
 
 import threading
 from collections.abc import Callable
@@ -27,11 +27,11 @@ class Settings:
     form: str
 
 
-class Paper:
+class QuestionSet:
     def __init__(self, game: Game[Any, Any], plugins: Plugins, settings: Settings) -> None:
         self.game, self.settings = game, settings
         self.exercise = _offered_exercise(game, plugins)
-        self.is_sampled = self.is_withdrawn = False
+        self.is_sampled = self.is_cancelled = False
         self.judge: Any = (PuzzleJudge if isinstance(game, Puzzle) else Judge)(
             game, plugins, self._go_on
         )
@@ -79,7 +79,7 @@ class Paper:
         return bool(self.once("steps", lambda: self.judge.steps))
 
     def _go_on(self, positions: int) -> None:
-        if self.is_withdrawn:  # Ctrl-C reaches only the main thread.
+        if self.is_cancelled:  # Ctrl-C reaches only the main thread.
             raise KeyboardInterrupt
 
 

@@ -1,4 +1,4 @@
-"""One hand-in's way through the paper: its processes, its time-outs, and its tally."""
+"""One hand-in's way through the question_set: its processes, its time-outs, and its tally."""
 
 import contextlib
 import sys
@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 
 from turnkit import Entrant, Fault, Process, Runner, Unsupported
-from turnkit_classroom.marking.paper import Paper
+from turnkit_classroom.marking.question_set import QuestionSet
 from turnkit_classroom.marking.questions import Question
 from turnkit_classroom.results import Mistake, Result, percentage
 
@@ -38,12 +38,19 @@ class Reply:
         return not self.fault and (not question.best or self.value in question.best)
 
 
-class Sitting:
-    def __init__(self, paper: Paper, runner: Runner, entrant: Entrant, result: Result) -> None:
-        self.paper, self.runner, self.entrant, self.result = paper, runner, entrant, result
+class GradingRun:
+    def __init__(
+        self, question_set: QuestionSet, runner: Runner, entrant: Entrant, result: Result
+    ) -> None:
+        self.question_set, self.runner, self.entrant, self.result = (
+            question_set,
+            runner,
+            entrant,
+            result,
+        )
         self.player = entrant
         """The entrant as it is loaded to play, with the option that states its form."""
-        self.form = paper.settings.form
+        self.form = question_set.settings.form
         self.is_hand_in = True
         self.process: Process | None = None
         self.right = self.judged = 0
@@ -59,9 +66,9 @@ class Sitting:
         self._stack.close()
         self.process = None
 
-    def apart(self) -> "Sitting":
-        """Another sitting of the same hand-in, in which nothing counts for the mark."""
-        other = Sitting(self.paper, self.runner, self.entrant, Result("", ""))
+    def unscored(self) -> "GradingRun":
+        """Another run of the same hand-in, in which nothing counts for the mark."""
+        other = GradingRun(self.question_set, self.runner, self.entrant, Result("", ""))
         other.player, other.form = self.player, self.form
         return other
 
@@ -85,7 +92,7 @@ class Sitting:
         process = self.process
         if not (process and process.alive):
             process = self.load(as_player=as_player)
-        process.grace = (PATIENCE - 1) * self.paper.settings.time_limit + seconds
+        process.grace = (PATIENCE - 1) * self.question_set.settings.time_limit + seconds
         try:
             reply = Reply(request(process), None, process.was_late)
         except Fault as fault:
@@ -103,9 +110,9 @@ class Sitting:
             return False
         return self.ask(Process.has_drawn).value is True
 
-    def aside(self, job: Callable[..., Any], *arguments: Any) -> Any:
+    def inspect_function(self, job: Callable[..., Any], *arguments: Any) -> Any:
         """What a job finds out about the function, in a process of its own. None if it fails."""
-        with contextlib.closing(self.apart()) as other, contextlib.suppress(NotLoaded):
+        with contextlib.closing(self.unscored()) as other, contextlib.suppress(NotLoaded):
             reply = other.ask(lambda process: process.call(arguments, through=job))
             return None if reply.fault else reply.value
         return None
@@ -153,7 +160,7 @@ class Sitting:
             played = reply.value[:50] if isinstance(reply.value, list | str) else reply.value
             self.result.mistakes.append(attrs.evolve(blank(), played=played, **texts, **more))
 
-    def say_once(self, message: str) -> None:
+    def merge_mistakes(self, message: str) -> None:
         """All its mistakes have one cause."""
         result = self.result
         result.error, result.mistake_count = message, 1

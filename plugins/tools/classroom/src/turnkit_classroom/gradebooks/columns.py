@@ -6,9 +6,9 @@ import re
 import unicodedata
 
 from turnkit import TurnkitError
-from turnkit_classroom.reports import headings
-from turnkit_classroom.reports.roster import Roster
-from turnkit_classroom.reports.sheets import Sheet
+from turnkit_classroom.gradebooks import headings
+from turnkit_classroom.gradebooks.roster import Roster
+from turnkit_classroom.gradebooks.sheets import Sheet
 
 NOT_UNICODE = (
     'The gradebook is saved in a code page, so its letters may be misread. Save it as "CSV UTF-8".'

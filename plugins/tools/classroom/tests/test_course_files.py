@@ -6,9 +6,9 @@ import pytest
 
 from support import write
 from turnkit import TurnkitError
+from turnkit_classroom.gradebooks.gradebook import Gradebook
 from turnkit_classroom.handins import finding
 from turnkit_classroom.handins.strays import Course
-from turnkit_classroom.reports.gradebook import Gradebook
 
 BEST, STUB = "def best(n):\n    return n % 4 or 1\n", "def best(n):\n    pass\n"
 FLAT = {"ada.py": BEST, "bob_solution.py": BEST}
