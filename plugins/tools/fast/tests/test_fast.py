@@ -29,7 +29,7 @@ from support import (
 )
 from turnkit import CHANCE, Budget, LimitReached, Unsupported
 from turnkit_fast.compiler.runtime import array
-from turnkit_fast.kernels.pruning import Pruner
+from turnkit_fast.kernels.mtd import Pruner
 from turnkit_minimax.search import AlphaBeta
 
 

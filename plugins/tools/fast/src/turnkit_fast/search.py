@@ -13,13 +13,13 @@ from turnkit_fast.comparison import Disagreement
 from turnkit_fast.compiler.effort import TooMuchWork, interruptible_by
 from turnkit_fast.compiler.errors import BackendFailed, Deoptimization, NoSource, Refusal
 from turnkit_fast.fitting import Fitter, as_sentence
+from turnkit_fast.kernels.astar import AStar, IdaStar
+from turnkit_fast.kernels.breadth_first import Paths
 from turnkit_fast.kernels.graph import Graph
-from turnkit_fast.kernels.informed import AStar, IdaStar
 from turnkit_fast.kernels.mcts import TreeSearch
 from turnkit_fast.kernels.minimax import AlphaBeta
-from turnkit_fast.kernels.paths import Paths
+from turnkit_fast.kernels.mtd import Pruner
 from turnkit_fast.kernels.perft import Perft
-from turnkit_fast.kernels.pruning import Pruner
 from turnkit_fast.rules import CompiledRules, StateDoesNotFit
 
 T = TypeVar("T")
