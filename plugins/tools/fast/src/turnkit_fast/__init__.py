@@ -1,6 +1,8 @@
 """Compiles a game's own methods to machine code, and searches them with kernels that know no game.
 
-Nothing here imports LLVM until a large job asks for compiled search.
+The path of one search: `offer` loads `search`, which picks one of the `kernels`. `fitting` learns
+the shape of the game's positions, `rules` compiles the `entries` for that shape, and `comparison`
+checks the result against the plain rules. LLVM is imported only when a large job needs it.
 """
 
 from collections.abc import Callable
@@ -15,11 +17,13 @@ if TYPE_CHECKING:
 
 @hookimpl
 def turnkit_compile(game: Game[Any, Any]) -> "Search":
+    """Offer compiled search for a game."""
     return compiled_search(game)
 
 
 @hookimpl
 def turnkit_commands() -> dict[str, Callable[..., int]]:
+    """Add the command `engine compile`."""
     from turnkit_fast.command import compile_
 
     return {"compile": compile_}

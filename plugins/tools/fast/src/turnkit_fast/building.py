@@ -1,4 +1,4 @@
-"""From Python functions to routines that can be called, by way of the cache."""
+"""Turns Python functions into routines of machine code, by way of the cache."""
 
 import ctypes
 import functools
@@ -24,7 +24,7 @@ from turnkit_fast.compiler.typesystem.widths import Widths
 
 
 class Identity(NamedTuple):
-    """What the code depends on. The cache is searched by it."""
+    """All that some machine code depends on, as text. It is the code's key in the cache."""
 
     general: str
     of_this_process: str = ""
@@ -40,7 +40,7 @@ def build(
     *,
     is_guarded: bool = True,
 ) -> tuple[dict[str, Routine], dict[str, str]]:
-    """The entries that compile, and the reason for each that doesn't.
+    """Return the routine of each entry that compiles, and the reason for each that doesn't.
 
     Raises `TooMuchWork` or `NeedsStoredOrder`. The effort is spent even if the cache has the code,
     so that the cache never decides whether a game compiles.
@@ -50,26 +50,37 @@ def build(
     def make() -> cache.Item:
         return _compile(entries, shapes, widths, effort.left, is_guarded)
 
-    def make_for_all_processes() -> cache.Item:
-        notes, code = make()
-        return notes, b"" if notes["is_for_one_process"] else code
-
-    if identity is None:
-        notes, code = make()
-    else:
-        key = f"{identity.general} {effort.left}"
-        notes, code = cache.cached(key, make_for_all_processes)
-        if notes["is_for_one_process"]:
-            notes, code = cache.cached(f"{key} {identity.of_this_process}", make)
+    notes, code = make() if identity is None else _cached(identity, effort.left, make)
     effort.spend(notes["work"])
     if notes["needs_stored_order"]:
         raise NeedsStoredOrder
+    refusals = dict(notes["refusals"])
     signatures = tuple(
-        (name, Signature(tuple(p for p in e.parameters if not isinstance(p, Const)), e.result))
-        for name, e in entries.items()
-        if name not in notes["refusals"]
+        (name, _signature(entry)) for name, entry in entries.items() if name not in refusals
     )
-    return _load(code, signatures) if signatures else {}, dict(notes["refusals"])
+    if not signatures:
+        return {}, refusals
+    return _load(code, signatures), refusals
+
+
+def _cached(identity: Identity, work: int, make: Callable[[], cache.Item]) -> cache.Item:
+    """Return the item from the cache, or from `make`.
+
+    Most code suits every process. Where it doesn't, the general key holds only a note that says so,
+    and the code lies under a key that includes this process's part of the identity.
+    """
+
+    def make_for_all_processes() -> cache.Item:
+        item = make()
+        if item.notes["is_for_one_process"]:
+            return item._replace(code=b"")
+        return item
+
+    key = f"{identity.general} {work}"
+    item = cache.cached(key, make_for_all_processes)
+    if item.notes["is_for_one_process"]:
+        return cache.cached(f"{key} {identity.of_this_process}", make)
+    return item
 
 
 def _compile(
@@ -79,30 +90,49 @@ def _compile(
     work: int,
     is_guarded: bool,
 ) -> cache.Item:
+    """Run the compiler and LLVM. A failure goes into the notes, so that it is cached too."""
     from turnkit_fast.compiler import driver
     from turnkit_fast.compiler.backend import llvm_process
 
-    effort, code = Effort(work), b""
-    notes = {"refusals": {}, "is_for_one_process": False, "needs_stored_order": False}
+    effort = Effort(work)
+    code = b""
+    notes: dict[str, Any] = {
+        "refusals": {},
+        "is_for_one_process": False,
+        "needs_stored_order": False,
+    }
     try:
         module = driver.translate(entries, shapes, widths, effort, is_guarded=is_guarded)
-        notes |= {"refusals": module.refusals, "is_for_one_process": module.is_for_one_process}
+        notes["refusals"] = module.refusals
+        notes["is_for_one_process"] = module.is_for_one_process
         if len(module.refusals) < len(entries):
             code = llvm_process.machine_code(module.text, effort)
     except NeedsStoredOrder:
         notes["needs_stored_order"] = True
     except TooMuchWork:
-        pass  # The work in the notes is then more than there was, which raises it again.
-    return notes | {"work": work - effort.left}, code
+        pass  # The work in the notes is then more than there was, so `build` raises it again.
+    notes["work"] = work - effort.left
+    return cache.Item(notes, code)
+
+
+def _signature(entry: EntryPoint) -> Signature:
+    """Return the signature of an entry's machine code, which has the constants built in."""
+    parameters = tuple(kind for kind in entry.parameters if not isinstance(kind, Const))
+    return Signature(parameters, entry.result)
 
 
 @functools.lru_cache(maxsize=cache.MAX_KEPT)
 def _load(code: bytes, signatures: tuple[tuple[str, Signature], ...]) -> dict[str, Routine]:
+    """Load machine code into this process, only once for the same code."""
     return loader.load(code, dict(signatures))
 
 
 def kernel(function: Callable[..., int], *examples: Any) -> Routine:
-    """One of the searches' functions, compiled for arguments like these."""
+    """Return one of the kernels' functions, compiled for arguments like these examples.
+
+    This is not for users' code. A kernel has no guards against overflow, and its key in the cache
+    covers only this package's source.
+    """
     return _kernel(function, tuple(map(loader.type_of, examples)))
 
 
@@ -119,16 +149,20 @@ def _kernel(function: Callable[..., int], parameters: tuple[Type, ...]) -> Routi
 
 
 def _described(kind: Any) -> str:
+    """Return a text that tells this type from all others, and is the same in every process."""
     if isinstance(kind, tuple):
         return f"({', '.join(map(_described, kind))})"
-    if isinstance(kind, Record | Signature):
-        return _described(
-            kind.items if isinstance(kind, Record) else (*kind.parameters, kind.result)
-        )
-    if isinstance(kind, Array | Struct):
-        return type(kind).__name__ + _described(kind.item if isinstance(kind, Array) else kind.cls)
-    if isinstance(kind, type) and issubclass(kind, ctypes.Structure):
-        return kind.__name__ + _described(
-            tuple(f for c in kind.__mro__ for f in vars(c).get("_fields_", ()))
-        )
-    return kind.__name__ if isinstance(kind, type) else str(kind)
+    if isinstance(kind, Record):
+        return _described(kind.items)
+    if isinstance(kind, Signature):
+        return _described((*kind.parameters, kind.result))
+    if isinstance(kind, Array):
+        return "Array" + _described(kind.item)
+    if isinstance(kind, Struct):
+        return "Struct" + _described(kind.cls)
+    if not isinstance(kind, type):
+        return str(kind)
+    if issubclass(kind, ctypes.Structure):
+        fields = [field for base in kind.__mro__ for field in vars(base).get("_fields_", ())]
+        return kind.__name__ + _described(tuple(fields))
+    return kind.__name__

@@ -1,9 +1,13 @@
-"""Compiles a game's rules for the positions seen so far, and again whenever those are outgrown."""
+"""Compiles a game's rules for the positions seen so far, and again whenever those are outgrown.
 
-from typing import Any, cast
+This is speculative optimization. The code assumes that positions keep the shape that they had in
+random play, and guards check each assumption. When a guard fails, the assumption is widened.
+"""
 
-from turnkit import CHANCE, Game, Reversible, Unsupported
-from turnkit.toolkit import has_own, implements, possible_moves
+from typing import Any
+
+from turnkit import CHANCE, Game, Unsupported, traits
+from turnkit.toolkit import possible_moves
 from turnkit_fast import cache, comparison
 from turnkit_fast.compiler.effort import Effort
 from turnkit_fast.compiler.errors import (
@@ -15,44 +19,47 @@ from turnkit_fast.compiler.errors import (
     Deoptimization,
     NeedsStoredOrder,
 )
-from turnkit_fast.compiler.typesystem.widths import Widths
-from turnkit_fast.rules import CompiledRules, StateDoesNotFit
+from turnkit_fast.declining import as_sentence
+from turnkit_fast.rules import CompiledRules, Profile, StateDoesNotFit
 from turnkit_fast.sampling import sample
 
 MAX_MISSES = 10
-_NEEDED_BY_ALL = ("child", "children", "play_out", "play_many")
+"""How often the positions may outgrow their shape before the game is left to plain Python."""
+_CURED_BY_WIDTHS = (OVERFLOW, LARGE_MEMBER, LONG_ORDER)
 
 
 class Fitter:
-    """All that it does follows from the game and from what is asked, never from the cache."""
+    """Keeps a game's profile, and compiles rules that fit it.
+
+    All that it does follows from the game and from what is asked, never from the cache.
+    """
 
     def __init__(self, game: Game[Any, Any]) -> None:
-        self.game = game
+        self.game: Any = game
+        self.traits = traits(game)
         self.sample = sample(game)
-        self.states: list[Any] = []
-        self.keys: list[Any] = []
-        self.misses, self.widths = 0, Widths()
+        self.profile = Profile()
         self._learn([step.state for step in self.sample])
-        if implements(game, Reversible):
-            self._learn(list(cast(Any, game).solved_states()))
+        if self.traits.is_reversible:
+            self._learn(list(self.game.solved_states()))
 
     def _learn(self, states: list[Any]) -> None:
+        """Add these states to the profile, with their keys if exact search will use keys."""
         game = self.game
-        self.states += states
-        if game.seats == 2 and has_own(game, "key"):
-            unfinished = (state for state in states if game.outcome(state) is None)
-            self.keys += [game.key(state) for state in unfinished if game.turn(state) != CHANCE]
+        self.profile.states += states
+        if game.seats == 2 and self.traits.has_key:
+            for state in states:
+                if game.outcome(state) is None and game.turn(state) != CHANCE:
+                    self.profile.keys.append(game.key(state))
 
     def fit(self) -> CompiledRules:
-        """Rules that have agreed with the plain ones."""
+        """Return compiled rules that have agreed with the plain ones on the sample."""
         effort = Effort()
         while True:
             try:
-                rules = CompiledRules(
-                    self.game, self.states, self.keys, self.misses, self.widths, effort
-                )
+                rules = CompiledRules(self.game, self.profile, effort)
             except NeedsStoredOrder:
-                self.widths = self.widths._replace(order_room=1)
+                self.profile.widths = self.profile.widths._replace(order_room=1)
                 continue
             try:
                 self._check(rules)
@@ -61,56 +68,63 @@ class Fitter:
                 self.widen(rules, failure)
 
     def _check(self, rules: CompiledRules) -> None:
+        """Compare the rules with the plain ones, and refuse each entry that stops on the way.
+
+        The verdict is cached like the code. Raises `Unsupported` if a required entry is refused.
+        """
+
         def compare() -> cache.Item:
             stopped = comparison.compare(rules, self.sample)
-            return {name: self._reason(rules, error) for name, error in stopped.items()}, b""
+            reasons = {name: self._reason(rules, failure) for name, failure in stopped.items()}
+            return cache.Item(notes=reasons, code=b"")
 
-        rules.refusals |= cache.cached(rules.identity and f"{rules.identity} agrees", compare)[0]
-        for name in _NEEDED_BY_ALL:
-            rules.routine(name)
+        identity = f"{rules.identity} agrees" if rules.identity else None
+        rules.refusals.update(cache.cached(identity, compare).notes)
+        for entry in rules.entries:
+            if entry.is_required:
+                rules.routine(entry)
 
     def widen(self, rules: CompiledRules, failure: Deoptimization | StateDoesNotFit) -> None:
-        """Learn from a failure, so that the next `fit` gets further. Else raise `Unsupported`."""
-        if isinstance(failure, Deoptimization) and failure.cause in (
-            OVERFLOW,
-            LARGE_MEMBER,
-            LONG_ORDER,
-        ):
-            if wider := rules.widths.wider(failure.cause):
-                self.widths = wider
-                return
-        elif (
-            isinstance(failure, StateDoesNotFit) or failure.cause == SHAPE_MISMATCH
-        ) and self.misses < MAX_MISSES:
-            state = (
-                failure.state if isinstance(failure, StateDoesNotFit) else rules.state(failure.row)
-            )
-            self._learn([state, *self._around(state)])
-            self.misses += 1
-            return
-        reason = (
-            self._reason(rules, failure)
-            if isinstance(failure, Deoptimization)
-            else SHAPE_MISMATCH.reason
-        )
-        raise Unsupported(f"{as_sentence(reason)}.")
+        """Learn from a failure, so that the next `fit` gets further, or raise `Unsupported`."""
+        if isinstance(failure, StateDoesNotFit):
+            self._widen_shape(failure.state)
+        elif failure.cause == SHAPE_MISMATCH:
+            self._widen_shape(rules.state(failure.row))
+        else:
+            self._widen_numbers(rules, failure)
 
-    def _around(self, state: Any) -> list[Any]:
-        game: Any = self.game
-        found = list(game.previous_states(state)) if implements(game, Reversible) else []
-        if game.outcome(state) is not None:
-            return found
-        return found + [game.apply(state, move) for move in possible_moves(game, state)]
+    def _widen_shape(self, state: Any) -> None:
+        """Add a state to the profile with its neighbours, since one of them did not fit."""
+        if self.profile.misses >= MAX_MISSES:
+            raise Unsupported(f"{as_sentence(SHAPE_MISMATCH.reason)}.")
+        self._learn([state, *self._neighbours(state)])
+        self.profile.misses += 1
 
-    def _reason(self, rules: CompiledRules, stopped: Deoptimization) -> str:
-        if stopped.cause == ERROR and stopped.row:
-            try:
-                self._around(rules.state(stopped.row))
-            except Exception as error:
-                return f"The rules raise {type(error).__name__} in some position"
-            return "The rules raise an exception at a place where compiled code can't catch it"
-        return as_sentence(stopped.cause.reason)
+    def _widen_numbers(self, rules: CompiledRules, failure: Deoptimization) -> None:
+        """Give ints or sets more room, if that can cure the failure and the limit allows it."""
+        wider = None
+        if failure.cause in _CURED_BY_WIDTHS:
+            wider = rules.widths.wider(failure.cause)
+        if wider is None:
+            raise Unsupported(f"{self._reason(rules, failure)}.")
+        self.profile.widths = wider
 
+    def _neighbours(self, state: Any) -> list[Any]:
+        """Return the states that are one move before or after this one, by the plain rules."""
+        game = self.game
+        found = []
+        if self.traits.is_reversible:
+            found += game.previous_states(state)
+        if game.outcome(state) is None:
+            found += [game.apply(state, move) for move in possible_moves(game, state)]
+        return found
 
-def as_sentence(reason: str) -> str:
-    return reason if ", line " in reason else reason[0].upper() + reason[1:]
+    def _reason(self, rules: CompiledRules, failure: Deoptimization) -> str:
+        """Return why compiled code stopped. For an exception, the plain rules tell its class."""
+        if failure.cause != ERROR or not failure.row:
+            return as_sentence(failure.cause.reason)
+        try:
+            self._neighbours(rules.state(failure.row))
+        except Exception as error:
+            return f"The rules raise {type(error).__name__} in some position"
+        return "The rules raise an exception at a place where compiled code can't catch it"

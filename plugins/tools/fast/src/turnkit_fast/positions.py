@@ -1,4 +1,7 @@
-"""How the searches see a position, whatever the game. They know a move only by where it leads."""
+"""The position as the kernels see it: a C structure with the same fields for every game.
+
+A kernel never sees a move. It knows a move only by the position that the move leads to.
+"""
 
 import ctypes
 import functools
@@ -12,54 +15,74 @@ OVER = -2
 Array = Any
 """A ctypes array."""
 Row = Any
-"""A state or a key, packed into an array of words. Equal values have equal words."""
+"""A state or a key, packed into an array of 64-bit words. Equal values have equal words."""
+
+_LOW_32_BITS = 0xFFFFFFFF
+# Odd multipliers that mix a word's bits well, written as signed words.
+_GOLDEN_RATIO = -0x61C8864680B583EB
+_FINAL_MIXER = -0x40A7B892E31B1A47
+_LEHMER_MULTIPLIER = -0x0ECA8515D19D563B
 
 
 class Position(ctypes.Structure):
+    """A packed state, and what the rules say about it. `position_class` gives the fields sizes."""
+
     turn: int
+    """The seat to move, `CHANCE` or `OVER`."""
     probability: float
-    """Of the chance move that led here. In an informed puzzle, the move's cost."""
+    """The probability of the chance move that led here."""
     payoffs: Array
+    """One payoff for each seat, if the game is over."""
     state: Row
     orders: Array
     """The order of the state's sets. It is empty unless the rules can see that order."""
     key: Row
+    cost: float
+    """The cost of the move that led here. Only an informed puzzle has this field."""
+    heuristic: float
+    """The estimated cost from here to a goal. Only an informed puzzle has this field."""
 
 
 @functools.lru_cache(maxsize=100)
 def position_class(
-    seats: int, state_words: int, order_codes: int, key_words: int
+    *, seats: int, state_words: int, order_codes: int, key_words: int, is_informed: bool
 ) -> type[Position]:
-    """With no words for a key, the state is the key."""
-    fields = [
+    """Return the subclass of `Position` for one game. With no key words, the state is the key."""
+    fields: list[tuple[str, Any]] = [
         ("turn", ctypes.c_int64),
         ("probability", ctypes.c_double),
         ("payoffs", ctypes.c_double * seats),
         ("state", ctypes.c_int64 * state_words),
         ("orders", ctypes.c_uint16 * order_codes),
     ]
+    members: dict[str, Any] = {"_fields_": fields}
     if key_words:
-        return type(
-            "Position", (Position,), {"_fields_": [*fields, ("key", ctypes.c_int64 * key_words)]}
-        )
-    return type("Position", (Position,), {"_fields_": fields, "key": property(_state)})
+        fields.append(("key", ctypes.c_int64 * key_words))
+    else:
+        members["key"] = property(_state_as_key)
+    if is_informed:
+        fields.append(("cost", ctypes.c_double))
+        fields.append(("heuristic", ctypes.c_double))
+    return type("Position", (Position,), members)
 
 
-def _state(position: Position) -> Row:
+def _state_as_key(position: Position) -> Row:
     return position.state
 
 
 def extended(base: Any, **fields: Any) -> Any:
-    """A structure with further fields, whose sizes depend on the game."""
+    """Return a subclass of a structure with further fields, whose sizes depend on the game."""
     return _extended(base, tuple(fields.items()))
 
 
 @functools.lru_cache(maxsize=100)
 def _extended(base: Any, fields: tuple[tuple[str, Any], ...]) -> Any:
+    """Return one class for equal fields, so that a kernel is compiled only once for them."""
     return type(base.__name__, (base,), {"_fields_": fields})
 
 
 def same(one: Row, other: Row) -> bool:
+    """Return whether two rows are equal. It looks at every word, which needs no branch."""
     difference = 0
     for index in range(len(one)):
         difference |= one[index] ^ other[index]
@@ -67,20 +90,27 @@ def same(one: Row, other: Row) -> bool:
 
 
 def slot_of(row: Row, size: int) -> int:
-    """A hash below `size`, which is at most 2**31."""
+    """Return a row's slot in a hash table of `size` slots. The size is at most 2**31."""
     hashed = 0
     for index in range(len(row)):
-        hashed = wrapping_product(hashed ^ row[index], -0x61C8864680B583EB)
-        hashed ^= hashed >> 32 & 0xFFFFFFFF
-    return (wrapping_product(hashed, -0x40A7B892E31B1A47) >> 32 & 0xFFFFFFFF) * size >> 32
+        hashed = wrapping_product(hashed ^ row[index], _GOLDEN_RATIO)
+        hashed ^= _high_half(hashed)
+    # Read the 32 bits as a fraction of 1. Scaling that is quicker than taking a remainder.
+    fraction = _high_half(wrapping_product(hashed, _FINAL_MIXER))
+    return (fraction * size) >> 32
+
+
+def _high_half(word: int) -> int:
+    """Return the upper 32 bits of a word, which a multiplication mixes best."""
+    return (word >> 32) & _LOW_32_BITS
 
 
 class RandomGenerator(ctypes.Structure):
-    """A Lehmer generator of random numbers. Its state is odd."""
+    """A Lehmer generator of random numbers. Its state must be odd."""
 
     _fields_ = (("state", ctypes.c_int64),)
 
     def bits(self) -> int:
-        """32 random bits."""
-        self.state: int = wrapping_product(self.state, -0x0ECA8515D19D563B)
-        return self.state >> 32 & 0xFFFFFFFF
+        """Return 32 random bits."""
+        self.state: int = wrapping_product(self.state, _LEHMER_MULTIPLIER)
+        return (self.state >> 32) & _LOW_32_BITS

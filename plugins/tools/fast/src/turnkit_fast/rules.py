@@ -6,23 +6,23 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-from turnkit import CHANCE, Game, InformedPuzzle, Prunable, Puzzle, Reversible, Unsupported
-from turnkit.toolkit import has_own, implements
+import attrs
+
+from turnkit import CHANCE, Game, Unsupported, traits
 from turnkit_fast import bridge, building
 from turnkit_fast.compiler.backend.loader import Routine
 from turnkit_fast.compiler.effort import Effort
 from turnkit_fast.compiler.errors import Refusal
 from turnkit_fast.compiler.library.containers.set_tables import MAX_CODE
 from turnkit_fast.compiler.runtime import Context
-from turnkit_fast.compiler.typesystem import types
-from turnkit_fast.compiler.typesystem.entry_points import EntryPoint
 from turnkit_fast.compiler.typesystem.layout import Layout
 from turnkit_fast.compiler.typesystem.packing import Packer, ShapeMismatch
 from turnkit_fast.compiler.typesystem.shapes import ShapeLearner
-from turnkit_fast.compiler.typesystem.types import FLOAT, WORD, Const, Struct, Type
+from turnkit_fast.compiler.typesystem.types import Type
 from turnkit_fast.compiler.typesystem.widths import Widths
+from turnkit_fast.entries import Entry, attributes_used, entries_for
 from turnkit_fast.fingerprint import fingerprint
-from turnkit_fast.positions import OVER, Position, RandomGenerator, position_class
+from turnkit_fast.positions import OVER, Position, position_class
 
 MAX_ROW_BYTES = 100_000
 SPARE_ORDER_CODES = 128
@@ -36,114 +36,109 @@ class StateDoesNotFit(Exception):
         self.state = state
 
 
+@attrs.define
+class Profile:
+    """What has been seen of a game's positions. The rules are specialized for positions alike."""
+
+    states: list[Any] = attrs.Factory(list)
+    keys: list[Any] = attrs.Factory(list)
+    """Empty if the state itself serves as the key."""
+    misses: int = 0
+    """How often a position has not fitted. The more misses, the more spare room a shape gets."""
+    widths: Widths = attrs.Factory(Widths)
+
+
 class CompiledRules:
-    def __init__(
-        self,
-        game: Game[Any, Any],
-        states: list[Any],
-        keys: list[Any],
-        misses: int,
-        widths: Widths,
-        effort: Effort,
-    ) -> None:
-        """The shapes are learned from `states` and `keys`, with more room for more `misses`."""
+    """The machine code of a game's entries, and the conversions between states and positions."""
+
+    def __init__(self, game: Game[Any, Any], profile: Profile, effort: Effort) -> None:
         self.game = game
-        shapes: tuple[Type, ...] = (_shape_of(states, misses, "a position", game.start),)
-        if keys:
-            shapes += (_shape_of(keys, misses, "a key", game.key),)
+        shapes = _shapes_of(game, profile)
         layout = Layout(shapes)
         self.states = Packer(layout, shapes[0])
-        self.keys = Packer(layout, shapes[1]) if keys else None
+        self.keys = Packer(layout, shapes[1]) if profile.keys else None
         if max(map(layout.row_size, shapes)) > MAX_ROW_BYTES:
             raise Refusal(f"a position of more than {MAX_ROW_BYTES:,} bytes can't be compiled")
-        order_codes = 0
-        if widths.order_room:
-            needed = max(1, *(len(self.states.orders(state)) for state in states))
-            order_codes = widths.order_room * (needed + min(needed, SPARE_ORDER_CODES))
+
+        order_codes = self._room_for_orders(profile)
         self.Position = position_class(
-            game.seats, self.states.words, order_codes, self.keys.words if self.keys else 0
+            seats=game.seats,
+            state_words=self.states.words,
+            order_codes=order_codes,
+            key_words=self.keys.words if self.keys else 0,
+            is_informed=traits(game).is_informed,
         )
-        self.widths = widths.holding(shapes)
-        identity, entries = fingerprint(game, shapes, layout), self._entries()
+        self.widths = profile.widths.holding(shapes)
+        self.setup = bridge.Setup(game, self.states, self.keys, has_chance=traits(game).has_chance)
+        self.entries = entries_for(game)
+        entry_points = {
+            entry.name: entry.entry_point(self.setup, self.Position) for entry in self.entries
+        }
+
+        self.identity: str | None = None
+        """The text that identifies this code in the cache, or None if it must not be cached."""
+        identity = fingerprint(game, attributes_used(self.entries), shapes, layout)
         if identity:
-            details = f"{self.widths} {order_codes} {sorted(entries)}"
-            identity = identity._replace(general=f"{identity.general} {details}")
-        self.identity = identity and identity.general
+            self.identity = f"{identity.general} {self.widths} {order_codes} {sorted(entry_points)}"
+            identity = identity._replace(general=self.identity)
         self.routines, self.refusals = building.build(
-            identity, entries, shapes, self.widths, effort
+            identity, entry_points, shapes, self.widths, effort
         )
         self.context = Context()
-        self._check_equality(states, keys)
+        if not self._rows_follow_equality(profile):
+            self._refuse_exact_search()
 
-    def _check_equality(self, states: list[Any], keys: list[Any]) -> None:
-        """Exact search tells positions apart by their rows, so that must agree with `==`."""
-        packer, values = (self.keys, keys) if self.keys else (self.states, states)
+    def _room_for_orders(self, profile: Profile) -> int:
+        """Return how many codes a position gets for storing the order of its sets."""
+        if not profile.widths.order_room:
+            return 0
+        needed = max(1, *(len(self.states.orders(state)) for state in profile.states))
+        return profile.widths.order_room * (needed + min(needed, SPARE_ORDER_CODES))
+
+    def _rows_follow_equality(self, profile: Profile) -> bool:
+        """Return whether exact search may tell positions apart by their rows, in place of `==`."""
+        if self.keys:
+            packer, values = self.keys, profile.keys
+        else:
+            packer, values = self.states, profile.states
         if packer.is_canonical:
-            return
-        is_finer = len(set(map(packer.pack, values))) > len(set(values))
-        if is_finer or implements(self.game, Reversible):  # Its two searches could fail to meet.
-            reason = "Positions that are equal may differ inside, so exact search can't be compiled"
-            exact = self.routines.keys() & {
-                "keyed_children",
-                "promising_children",
-                "following",
-                "costed",
-                "informed",
-            }
-            self.refusals |= dict.fromkeys(exact, reason)
+            return True
+        if traits(self.game).is_reversible:
+            return False  # The searches from its two ends could fail to meet.
+        rows = {packer.pack(value) for value in values}
+        return len(rows) <= len(set(values))
 
-    def _entries(self) -> dict[str, EntryPoint]:
-        game: Any = self.game
-        setup = Const(
-            bridge.Setup(game, self.states, self.keys, has_chance=has_own(game, "chances"))
-        )
-        one, many, dice = Struct(self.Position), types.Array(self.Position), Struct(RandomGenerator)
+    def _refuse_exact_search(self) -> None:
+        reason = "Positions that are equal may differ inside, so exact search can't be compiled"
+        for entry in self.entries:
+            if entry.is_for_exact_search and entry.name in self.routines:
+                self.refusals[entry.name] = reason
 
-        def expand(keys: Packer | None, *, prunes: bool = False) -> EntryPoint:
-            return EntryPoint(
-                bridge.expand, (setup, Const(prunes), Const(keys), one, many, WORD), WORD
-            )
+    def has(self, entry: Entry) -> bool:
+        """Return whether the entry applies to this game, has compiled, and may be used."""
+        return entry.name in self.routines and entry.name not in self.refusals
 
-        entries = {
-            "child": EntryPoint(bridge.child, (setup, one, WORD, one), WORD),
-            "roll": EntryPoint(bridge.roll, (setup, one, dice), WORD),
-            "play_out": EntryPoint(bridge.play_out, (setup, many, dice), WORD),
-            "play_many": EntryPoint(bridge.play_many, (setup, one, many, dice), WORD),
-            "children": expand(None),
-            "estimate": EntryPoint(bridge.estimate, (setup, one, WORD), FLOAT),
-        }
-        if isinstance(game, Puzzle):
-            entries["following"] = EntryPoint(bridge.following, (setup, one, many, WORD), WORD)
-            for name, is_informed in (("costed", False), ("informed", True)):
-                if isinstance(game, InformedPuzzle):
-                    entries[name] = EntryPoint(
-                        bridge.priced, (setup, Const(is_informed), one, many, WORD), WORD
-                    )
-            if implements(game, Reversible):
-                entries["previous"] = EntryPoint(bridge.previous, (setup, one, many, WORD), WORD)
-        elif game.seats <= 2:
-            entries["keyed_children"] = expand(self.keys)
-            entries["promising_children"] = expand(self.keys, prunes=implements(game, Prunable))
-        return entries
-
-    def routine(self, name: str) -> Routine:
-        if name not in self.routines and name not in self.refusals:
-            raise Unsupported("That search is compiled only for an InformedPuzzle.")
-        if name in self.refusals:
-            raise Unsupported(f"{self.refusals[name]}.")
-        return self.routines[name]
+    def routine(self, entry: Entry) -> Routine:
+        """Return the machine code of an entry, or raise `Unsupported` with the reason."""
+        if entry.name in self.refusals:
+            raise Unsupported(f"{self.refusals[entry.name]}.")
+        if entry.name not in self.routines:
+            raise Unsupported("That search is not compiled for this kind of game.")
+        return self.routines[entry.name]
 
     def position(self, state: Any) -> Position:
-        """By the plain rules. Raises `StateDoesNotFit` if the state doesn't fit."""
-        game, position = self.game, self.Position()
-        payoffs = game.outcome(state)
-        position.turn = game.turn(state) if payoffs is None else OVER
-        if payoffs is not None:
+        """Return a state as a position, filled in by the plain rules, or raise StateDoesNotFit."""
+        position = self.Position()
+        payoffs = self.game.outcome(state)
+        if payoffs is None:
+            position.turn = self.game.turn(state)
+        else:
+            position.turn = OVER
             position.payoffs[:] = payoffs
         try:
             _fill(position.state, self.states.pack(state))
-            if self.keys and position.turn > CHANCE:
-                _fill(position.key, self.keys.pack(game.key(state)))
+            if self.keys and position.turn not in (OVER, CHANCE):
+                _fill(position.key, self.keys.pack(self.game.key(state)))
         except ShapeMismatch:
             raise StateDoesNotFit(state) from None
         if self.widths.order_room:
@@ -154,26 +149,42 @@ class CompiledRules:
         return position
 
     def state(self, row: Any) -> Any:
+        """Return the state that is packed in a row."""
         return self.states.unpack(bytes(row))
 
     def move_to(self, state: Any, child: Position, index: int) -> Any:
-        """The move that leads to this child. It is at `index`, unless a cache reorders them."""
-        moves, reached = self.game.moves(state), self.state(child.state)
+        """Return the move that leads to a child. It is at `index`, unless a cache reorders them."""
+        moves = self.game.moves(state)
+        reached = self.state(child.state)
         for move in itertools.chain([moves[index]], moves):
             if self.game.apply(state, move) == reached:
                 return move
         raise Unsupported("The compiled rules found a move that the plain ones don't have.")
 
 
+def _shapes_of(game: Game[Any, Any], profile: Profile) -> tuple[Type, ...]:
+    """Return the shape of the states, and then that of the keys if there are any."""
+    of_states = _shape_of(profile.states, profile.misses, "a position", game.start)
+    if not profile.keys:
+        return (of_states,)
+    return of_states, _shape_of(profile.keys, profile.misses, "a key", game.key)
+
+
 def _shape_of(values: list[Any], misses: int, what: str, rule: Callable[..., Any]) -> Type:
-    """The type of all these values. A refusal names the line of the rule that first made them."""
+    """Return one type for all these values. A refusal names the rule that first made them."""
     try:
         return ShapeLearner(misses).of(values)
     except Refusal as refusal:
-        code = getattr(rule, "__code__", None)
-        place = f"{os.path.basename(code.co_filename)}, line {code.co_firstlineno}" if code else ""
         advice = f"make {what} of numbers, strings, tuples, frozensets and frozen classes"
-        raise Refusal(f"{refusal.what}; {advice}", place) from None
+        raise Refusal(f"{refusal.what}; {advice}", _place_of(rule)) from None
+
+
+def _place_of(rule: Callable[..., Any]) -> str:
+    """Return the file and line at which a rule is written, or "" if that isn't known."""
+    code = getattr(rule, "__code__", None)
+    if code is None:
+        return ""
+    return f"{os.path.basename(code.co_filename)}, line {code.co_firstlineno}"
 
 
 def _fill(row: Any, data: bytes) -> None:

@@ -1,203 +1,159 @@
-"""The search that the plugin offers: each kernel, behind a guard that widens or declines."""
+"""The compiled search that the plugin offers to core: a table of algorithms, asked for by name."""
 
-import contextlib
 import functools
-import os
-import traceback
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable
+from typing import Any
 
-from turnkit import Answer, Budget, Game, LimitReached, TurnkitError, Unsupported
+from turnkit import Answer, Budget, Game, Unsupported
 from turnkit_fast import timing
 from turnkit_fast.comparison import Disagreement
-from turnkit_fast.compiler.effort import TooMuchWork, interruptible_by
-from turnkit_fast.compiler.errors import BackendFailed, Deoptimization, NoSource, Refusal
-from turnkit_fast.fitting import Fitter, as_sentence
-from turnkit_fast.kernels.astar import AStar, IdaStar
-from turnkit_fast.kernels.breadth_first import Paths
-from turnkit_fast.kernels.graph import Graph
+from turnkit_fast.compiler.effort import interruptible_by
+from turnkit_fast.declining import declining
+from turnkit_fast.kernels.astar import AStar, UniformCost
+from turnkit_fast.kernels.breadth_first import BreadthFirst
+from turnkit_fast.kernels.graph import GraphSolver
+from turnkit_fast.kernels.idastar import IdaStar
 from turnkit_fast.kernels.mcts import TreeSearch
 from turnkit_fast.kernels.minimax import AlphaBeta
-from turnkit_fast.kernels.mtd import Pruner
+from turnkit_fast.kernels.mtd import MemoryTest
 from turnkit_fast.kernels.perft import Perft
-from turnkit_fast.rules import CompiledRules, StateDoesNotFit
-
-T = TypeVar("T")
-Maker = Callable[[CompiledRules], Any]
-
-PLAYERS: dict[str, Any] = {
-    "minimax": AlphaBeta,
-    "mcts": TreeSearch,
-    "evaluating_mcts": functools.partial(TreeSearch, plays_out=False),
-    "perft": Perft,
-}
-"""Kernels that are made from the rules and some options, and whose `best` gives the answer."""
-PUZZLES: dict[str, Maker] = {
-    "uniform_cost": functools.partial(AStar, is_informed=False),
-    "astar": AStar,
-    "idastar": IdaStar,
-}
-"""Kernels whose `solve` gives the positions of a cheapest solution."""
-
-
-@contextlib.contextmanager
-def declining() -> Iterator[None]:
-    """Whatever goes wrong here, plain Python will do the job, or report the fault properly."""
-    try:
-        yield
-    except (LimitReached, Unsupported):
-        raise
-    except MemoryError as error:
-        raise LimitReached("The process could get no more memory.") from error
-    except (Refusal, NoSource) as refusal:
-        raise Unsupported(f"{as_sentence(str(refusal))}.") from refusal
-    except TooMuchWork as error:
-        raise Unsupported(
-            "The rules are too large to compile in about ten seconds. It helps most to keep "
-            "values of one type in each list, dict and variable."
-        ) from error
-    except BackendFailed as error:
-        raise Unsupported(f"LLVM could not make machine code for the rules: {error}.") from error
-    except TurnkitError as error:
-        raise Unsupported(str(error)) from error
-    except Exception as error:
-        last_file = traceback.extract_tb(error.__traceback__)[-1].filename
-        if last_file.startswith(os.path.dirname(__file__)):
-            reason = "The compiler doesn't know how to handle these rules, or these positions."
-        else:
-            reason = f"Trying the rules for the compiler raised {type(error).__name__}: {error}"
-        raise Unsupported(reason) from error
-
-
-def _refuse_if_timed(budget: Budget) -> None:
-    if budget.seconds is not None:
-        raise Unsupported("The rules must be compiled again, and a timed move can't wait.")
+from turnkit_fast.kernels.scores import Score
+from turnkit_fast.recompiling import Maker, Recompiler
+from turnkit_fast.rules import CompiledRules
 
 
 class Search:
-    def __init__(self, game: Game[Any, Any]) -> None:
-        self.game = game
-        self._kernels: dict[Maker, Any] = {}
-        """Each search that has been asked for, with its tables."""
-        self._waiting: list[Maker] = []
-        """Those that must be made again for wider rules, before a timed move asks for them."""
-        self._rules: CompiledRules | None = None
-        self._refusal: Unsupported | None = None
+    """The compiled algorithms for one game. Any method may raise `Unsupported`, with the reason."""
 
-    @functools.cached_property
-    def _fitter(self) -> Fitter:
-        return Fitter(self.game)
+    def __init__(self, game: Game[Any, Any]) -> None:
+        self.recompiler = Recompiler(game)
 
     @property
     def rules(self) -> CompiledRules:
-        """The compiled rules. They are made at their first use, where a budget can interrupt."""
-        if self._refusal:
-            raise self._refusal
-        if self._rules is None:
-            try:
-                with declining():
-                    self._rules = self._fitter.fit()
-            except Unsupported as refusal:
-                self._refusal = refusal
-                raise
-        return self._rules
+        """The game's compiled rules, which are made at their first use."""
+        return self.recompiler.rules()
 
-    def _kernel(self, make: Maker) -> Any:
-        if self._kernels.get(make) is None:
-            self._kernels[make] = make(self.rules)
-        return self._kernels[make]
-
-    def _run(self, make: Maker, job: Callable[..., T], *arguments: Any, budget: Budget) -> T:
-        """If a guard fails, compile the rules wider and start the job again."""
-        while True:
-            if self._waiting:
-                _refuse_if_timed(budget)
-            with interruptible_by(lambda: budget.spend(0)):
-                for maker in self._waiting:
-                    self._kernel(maker)
-                self._waiting = []
-                kernel = self._kernel(make)
-            try:
-                return job(kernel, *arguments, budget)
-            except (Deoptimization, StateDoesNotFit) as failure:
-                self._kernels[make] = None
-                self._fitter.widen(self.rules, failure)
-            _refuse_if_timed(budget)
-            self._rules, self._waiting, self._kernels = None, list(self._kernels), {}
-
+    @declining()
     def algorithm(self, name: str, /, **options: Any) -> Callable[..., Any]:
-        if name in ("bound", "tabulate", "shortest"):
-            function: Callable[..., Any] = getattr(self, name)
-            return function
-        if name in PUZZLES:
-            return declining()(functools.partial(self._solve_puzzle, PUZZLES[name]))
-        if name not in PLAYERS:
+        """Return the algorithm of that name, as a function whose last argument is a `Budget`."""
+        if name not in ALGORITHMS:
             raise Unsupported(f"There is no compiled {name}.")
-        make = functools.partial(PLAYERS[name], **options)
-        with declining():
-            self._kernel(make)
+        function = ALGORITHMS[name](self.recompiler, **options)
+        return declining()(function)
 
-        @declining()
-        def best(*arguments: Any) -> Any:
-            *given, budget = arguments
-            began = budget.spent
-            return self._run(
-                make, lambda kernel, budget: kernel.best(*given, began, budget), budget=budget
-            )
-
-        return best
-
-    def _solve_puzzle(self, make: Maker, state: Any, budget: Budget) -> Any:
-        return self._run(make, lambda kernel, budget: kernel.solve(state, budget), budget=budget)
+    def get_ready(self, budget: Budget) -> None:
+        """Compile the rules at once, in a way that the budget can interrupt."""
+        with interruptible_by(lambda: budget.spend(0)):
+            self.recompiler.rules()
 
     @declining()
-    def bound(
-        self, state: Any, goal: tuple[float, int], budget: Budget
-    ) -> tuple[float, int] | None:
-        return self._run(Pruner, Pruner.bound, state, goal, budget=budget)
+    def prepare(self) -> None:
+        """Compile the rules, and raise `Unsupported` unless every entry may be used."""
+        for entry in self.rules.entries:
+            self.rules.routine(entry)
 
-    @declining()
-    def tabulate(self, state: Any, budget: Budget) -> tuple[float, int, bool]:
-        if Pruner in self._kernels:  # The memory limit is for both together.
-            self._kernels[Pruner] = None
-        try:
-            return self._run(Graph, Graph.tabulate, state, budget=budget)
-        except BaseException:
-            self._kernels[Graph] = None
-            raise
-
-    @declining()
-    def shortest(self, state: Any, budget: Budget) -> Sequence[Any] | None:
-        try:
-            return self._run(Paths, Paths.shortest, state, budget=budget)
-        finally:
-            self._kernels[Paths] = None
-
-    def minimax(self, seat: int) -> Callable[[Any, int, Budget], Answer]:
-        return self.algorithm("minimax", seat=seat)
-
-    def mcts(self, exploration: float, threads: int = 1) -> Callable[[Any, int, Budget], Answer]:
-        return self.algorithm("mcts", exploration=exploration, threads=threads)
-
-    @declining()
     def disagreement(self) -> tuple[str, tuple[str, ...]] | None:
+        """Return how the compiled rules differ from the plain ones, and the moves that show it."""
         try:
             self.prepare()
         except Disagreement as found:
             return str(found), found.moves
         return None
 
-    def get_ready(self, budget: Budget) -> None:
-        with interruptible_by(lambda: budget.spend(0)):
-            self.rules  # noqa: B018
-
-    @declining()
-    def prepare(self) -> None:
-        """Raises `Unsupported` unless all of the rules compile."""
-        for name in self.rules.refusals:
-            self.rules.routine(name)
-
     @declining()
     def speedup(self) -> float:
-        """How many times as fast random games are on the compiled rules."""
+        """Return how many times as fast random games are on the compiled rules."""
         return timing.speedup(self.rules)
+
+
+# A player's search has tables of its own. It is compiled as soon as it is asked for, so that no
+# timed move has to wait for that.
+
+
+def _minimax(recompiler: Recompiler, seat: int) -> Callable[[Any, int, Budget], Answer]:
+    """Return a function that finds this seat's best move by alpha-beta search to a given depth."""
+    make = functools.partial(AlphaBeta, seat=seat)
+    recompiler.driver(make)
+
+    def best(state: Any, depth: int, budget: Budget) -> Answer:
+        return recompiler.run(make, lambda driver: driver.best(state, depth, budget), budget)
+
+    return best
+
+
+def _mcts(recompiler: Recompiler, **options: Any) -> Callable[[Any, int, Budget], Answer]:
+    """Return a function that finds a move by Monte Carlo tree search, from a given seed."""
+    make = functools.partial(TreeSearch, **options)
+    recompiler.driver(make)
+
+    def best(state: Any, seed: int, budget: Budget) -> Answer:
+        spent_before = budget.spent
+
+        def job(driver: TreeSearch) -> Answer:
+            return driver.best(state, seed, budget, prepaid=budget.spent - spent_before)
+
+        return recompiler.run(make, job, budget)
+
+    return best
+
+
+def _perft(recompiler: Recompiler) -> Callable[[Any, int, Budget], list[int]]:
+    """Return a function that counts the sequences of moves of each length up to a given depth."""
+    recompiler.driver(Perft)
+
+    def count(state: Any, depth: int, budget: Budget) -> list[int]:
+        return recompiler.run(Perft, lambda driver: driver.count(state, depth, budget), budget)
+
+    return count
+
+
+# The exact solver's searches are compiled at their first call, and all callers share their tables.
+
+
+def _bound(recompiler: Recompiler) -> Callable[[Any, Score, Budget], Score | None]:
+    """Return a function that proves a position's score to be at least a goal, or below it."""
+
+    def bound(state: Any, goal: Score, budget: Budget) -> Score | None:
+        return recompiler.run(MemoryTest, lambda driver: driver.bound(state, goal, budget), budget)
+
+    return bound
+
+
+def _tabulate(recompiler: Recompiler) -> Callable[[Any, Budget], tuple[float, int, bool]]:
+    """Return a function that solves the whole graph of positions below a state."""
+
+    def tabulate(state: Any, budget: Budget) -> tuple[float, int, bool]:
+        recompiler.discard(MemoryTest)  # The memory limit is for both searches together.
+        try:
+            return recompiler.run(GraphSolver, lambda driver: driver.solve(state, budget), budget)
+        except BaseException:
+            recompiler.discard(GraphSolver)  # A graph that is half solved is of no use.
+            raise
+
+    return tabulate
+
+
+def _puzzle_search(
+    make: Maker[Any], recompiler: Recompiler
+) -> Callable[[Any, Budget], list[Any] | None]:
+    """Return a function that gives the states of a puzzle's best solution, or None."""
+
+    def solve(state: Any, budget: Budget) -> list[Any] | None:
+        return recompiler.run(make, lambda driver: driver.solve(state, budget), budget)
+
+    return solve
+
+
+ALGORITHMS: dict[str, Callable[..., Callable[..., Any]]] = {
+    "minimax": _minimax,
+    "mcts": _mcts,
+    "evaluating_mcts": functools.partial(_mcts, plays_out=False),
+    "perft": _perft,
+    "bound": _bound,
+    "tabulate": _tabulate,
+    "shortest": functools.partial(_puzzle_search, BreadthFirst),
+    "uniform_cost": functools.partial(_puzzle_search, UniformCost),
+    "astar": functools.partial(_puzzle_search, AStar),
+    "idastar": functools.partial(_puzzle_search, IdaStar),
+}
+"""For each name, a function that makes the algorithm from a `Recompiler` and the options."""

@@ -1,4 +1,4 @@
-"""Finds every position below a given one, and has `components` solve them."""
+"""Finds every position below a given one, breadth first, and has `components` solve them."""
 
 import ctypes
 from ctypes import c_bool, c_double, c_int32, c_int64, sizeof
@@ -6,48 +6,75 @@ from typing import Any, NamedTuple
 
 from turnkit import CHANCE, Budget
 from turnkit.toolkit import tie
+from turnkit_fast import entries
 from turnkit_fast.building import kernel
 from turnkit_fast.compiler.library.primitives import prefetch, should_pause, stop
 from turnkit_fast.compiler.runtime import array, grown
-from turnkit_fast.kernels import BATCH, DONE, FULL, PAUSED, STEP, Rule, components
+from turnkit_fast.kernels import BATCH, DONE, FULL, PAUSED, STEP, ZERO_SUM_TOLERANCE, Rule
+from turnkit_fast.kernels.components import ComponentSolver
+from turnkit_fast.kernels.graph_tables import EDGE_BYTES, NODE_BYTES, Graph, Node
 from turnkit_fast.positions import OVER, Array, Position, same, slot_of
 from turnkit_fast.rules import CompiledRules
 
+PROBABILITY_TOLERANCE = 1e-6
+"""How far the probabilities of a chance position may be from summing to 1."""
+_SLOTS_PER_POSITION = 2
+# A payoff is hashed as an int: it is clipped to this size, and multiplied by this scale.
+_LARGEST_HASHED_PAYOFF = 1e9
+_PAYOFF_SCALE = 2**30
+
 
 class Cursor(ctypes.Structure):
+    """Where the exploring stands."""
+
     _fields_ = (
-        ("found", c_int64),
-        ("expanded", c_int64),
-        ("wanted", c_int64),  # How many children the next position has.
+        ("found", c_int64),  # How many positions have a number.
+        ("expanded", c_int64),  # How many of those have their edges.
+        ("wanted", c_int64),  # How many children the latest position has.
         ("has_chance", c_bool),
     )
 
 
 class Tables(NamedTuple):
+    """What the kernel needs for giving each position one number."""
+
     positions: Array
     index: Array
-    """A hash table of positions' numbers, plus 1."""
+    """A hash table. A slot holds a position's number plus 1, or 0 if it is empty."""
     children: Array
     cursor: Cursor
 
 
-class Graph:
-    def __init__(self, rules: CompiledRules) -> None:
-        self.rules, self.expand = rules, rules.routine("keyed_children")
-        positions, children = array(rules.Position, 1024), array(rules.Position, 64)
-        self.tables = Tables(positions, array(c_int32, 2048), children, Cursor())
-        edges = (array(c_int32, 4096), array(c_double, 4096))
-        self.graph = components.Graph(array(components.Node, 1025), *edges)
-        self.explore = kernel(_explore, self.expand, self.tables, self.graph, 0)
-        self.number = kernel(_number, self.tables, positions[0])
-        self.reindex = kernel(_reindex, self.tables)
-        self.solver = components.Solver(self.graph, tie(rules.game))
+class GraphSolver:
+    """The driver that solves a game's whole graph. It keeps the graph for later questions."""
 
-    def tabulate(self, state: Any, budget: Budget) -> tuple[float, int, bool]:
-        context, cursor = self.rules.context, self.tables.cursor
-        solved = cursor.found
+    def __init__(self, rules: CompiledRules) -> None:
+        self.rules = rules
+        self.expand = rules.routine(entries.KEYED_CHILDREN)
+        room = 1024
+        self.tables = Tables(
+            positions=array(rules.Position, room),
+            index=array(c_int32, _SLOTS_PER_POSITION * room),
+            children=array(rules.Position, 64),
+            cursor=Cursor(),
+        )
+        self.graph = Graph(
+            nodes=array(Node, room + 1),  # One more node marks where the last one's edges end.
+            targets=array(c_int32, 4 * room),
+            weights=array(c_double, 4 * room),
+        )
+        self.explore = kernel(_explore, self.expand, self.tables, self.graph, 0)
+        self.number_of = kernel(_number_of, self.tables, self.tables.positions[0])
+        self.reindex = kernel(_reindex, self.tables)
+        self.solver = ComponentSolver(self.graph, tie(rules.game))
+
+    def solve(self, state: Any, budget: Budget) -> tuple[float, int, bool]:
+        """Return a state's value, its steps to the end, and whether the graph has chance in it."""
+        context = self.rules.context
+        cursor = self.tables.cursor
+        solved_count = cursor.found
         self._make_room(budget)
-        root = self.number(context, self.tables, self.rules.position(state))
+        root = self.number_of(context, self.tables, self.rules.position(state))
         while cursor.expanded < cursor.found:
             before = cursor.found
             until = before + budget.batch(BATCH)
@@ -55,98 +82,138 @@ class Graph:
             budget.spend(cursor.found - before)
             if status == FULL:
                 self._make_room(budget)
-        if cursor.found > solved:
-            self.solver.solve(self.graph, range(solved, cursor.found), budget)
-        return self.graph.nodes[root].value, self.graph.nodes[root].steps, cursor.has_chance
+        if cursor.found > solved_count:
+            self.solver.solve(self.graph, range(solved_count, cursor.found), budget)
+        node = self.graph.nodes[root]
+        return node.value, node.steps, cursor.has_chance
 
     def _make_room(self, budget: Budget) -> None:
-        (positions, index, children, cursor), (nodes, targets, weights) = self.tables, self.graph
-        length = len(positions) * (2 if cursor.found + cursor.wanted >= len(positions) else 1)
-        edges = nodes[cursor.expanded].first + cursor.wanted
-        span = len(targets) * (2 if edges > len(targets) else 1)
-        each = sizeof(positions._type_) + 8 + components.NODE_BYTES
-        budget.hold((length + cursor.wanted) * each + span * components.EDGE_BYTES)
+        """Double each array that has no room for the children of the latest position."""
+        positions, _, children, cursor = self.tables
+        nodes, targets, weights = self.graph
+        position_room = len(positions)
+        if cursor.found + cursor.wanted >= position_room:
+            position_room *= 2
+        edge_room = len(targets)
+        if nodes[cursor.expanded].first + cursor.wanted > edge_room:
+            edge_room *= 2
+
+        index_bytes = _SLOTS_PER_POSITION * sizeof(c_int32)
+        position_bytes = sizeof(self.rules.Position) + index_bytes + NODE_BYTES
+        budget.hold((position_room + cursor.wanted) * position_bytes + edge_room * EDGE_BYTES)
+
         if cursor.wanted > len(children):
-            self.tables = self.tables._replace(children=array(positions._type_, 2 * cursor.wanted))
-        if length > len(positions):
-            index = array(c_int32, 2 * length)
-            self.tables = self.tables._replace(positions=grown(positions, length), index=index)
-            self.graph = self.graph._replace(nodes=grown(nodes, length + 1))
+            children = array(self.rules.Position, 2 * cursor.wanted)
+            self.tables = self.tables._replace(children=children)
+        if position_room > len(positions):
+            self.tables = self.tables._replace(
+                positions=grown(positions, position_room),
+                index=array(c_int32, _SLOTS_PER_POSITION * position_room),
+            )
+            self.graph = self.graph._replace(nodes=grown(nodes, position_room + 1))
             self.reindex(self.rules.context, self.tables)
-        if span > len(targets):
+        if edge_room > len(targets):
             self.graph = self.graph._replace(
-                targets=grown(targets, span), weights=grown(weights, span)
+                targets=grown(targets, edge_room), weights=grown(weights, edge_room)
             )
 
 
-def _home(position: Position, index: Array) -> int:
-    """What tells positions apart: payoffs at the end, the state at chance, and else the key."""
+def _is_same(one: Position, other: Position) -> bool:
+    """Return whether two positions are one node of the graph.
+
+    Finished positions are told apart by their payoffs, chance positions by their states, and all
+    others by their keys.
+    """
+    if min(one.turn, 0) != min(other.turn, 0):  # This is OVER, CHANCE, or 0 for any seat.
+        return False
+    if one.turn == OVER:
+        return all(one.payoffs[seat] == other.payoffs[seat] for seat in range(len(one.payoffs)))
+    if one.turn == CHANCE:
+        return same(one.state, other.state)
+    return same(one.key, other.key)
+
+
+def _first_slot(position: Position, index: Array) -> int:
+    """Return the slot at which the search for a position begins, from what `_is_same` looks at."""
     if position.turn == OVER:
-        return slot_of((int(max(-1e9, min(1e9, position.payoffs[0])) * 2**30),), len(index))
+        payoff = max(-_LARGEST_HASHED_PAYOFF, min(_LARGEST_HASHED_PAYOFF, position.payoffs[0]))
+        return slot_of((int(payoff * _PAYOFF_SCALE),), len(index))
     if position.turn == CHANCE:
         return slot_of(position.state, len(index))
     return slot_of(position.key, len(index))
 
 
-def _is_same(one: Position, other: Position) -> bool:
-    if min(one.turn, 0) != min(other.turn, 0):
-        return False
-    if one.turn == OVER:
-        return all(one.payoffs[seat] == other.payoffs[seat] for seat in range(len(one.payoffs)))
-    return same(one.state, other.state) if one.turn == CHANCE else same(one.key, other.key)
-
-
-def _number(tables: Tables, position: Position) -> int:
-    """The number of this position, which is added if it is new."""
+def _number_of(tables: Tables, position: Position) -> int:
+    """Return a position's number. A new position is added, and gets the next one."""
     positions, index, _, cursor = tables
-    slot = _home(position, index)
+    slot = _first_slot(position, index)
     while index[slot]:
         if _is_same(positions[index[slot] - 1], position):
             return int(index[slot] - 1)
         slot = (slot + 1) & (len(index) - 1)
-    positions[cursor.found] = position
-    index[slot] = cursor.found = cursor.found + 1
-    return int(cursor.found - 1)
+    number: int = cursor.found
+    positions[number] = position
+    index[slot] = number + 1
+    cursor.found = number + 1
+    return number
 
 
 def _reindex(tables: Tables) -> int:
+    """Enter all positions in an empty hash table."""
     positions, index, _, cursor = tables
     for number in range(cursor.found):
-        slot = _home(positions[number], index)
+        slot = _first_slot(positions[number], index)
         while index[slot]:
             slot = (slot + 1) & (len(index) - 1)
         index[slot] = number + 1
     return DONE
 
 
-def _explore(expand: Rule, tables: Tables, graph: components.Graph, until: int) -> int:
-    (positions, index, children, cursor), (nodes, targets, weights) = tables, graph
+def _explore(expand: Rule, tables: Tables, graph: Graph, until: int) -> int:
+    """Give positions their edges in the order of their numbers, until all have them."""
+    positions, _, children, cursor = tables
     while cursor.expanded < cursor.found:
         if cursor.found >= until or should_pause(STEP):
             return PAUSED
-        position, node, count = positions[cursor.expanded], nodes[cursor.expanded], 0
+        position = positions[cursor.expanded]
+        node = graph.nodes[cursor.expanded]
+        count = 0
         if position.turn == OVER:
-            if len(position.payoffs) == 2 and abs(position.payoffs[0] + position.payoffs[1]) > 1e-9:
-                raise ValueError
-            node.value = position.payoffs[0]
+            node.value = _zero_sum_value(position.payoffs)
         else:
-            count = cursor.wanted = expand(position, children, 0)
-        has_room = cursor.found + count < len(positions) and node.first + count <= len(targets)
-        if count > len(children) or not has_room:
+            count = expand(position, children, 0)
+            cursor.wanted = count
+        if count > len(children) or cursor.found + count >= len(positions):
+            return FULL
+        if node.first + count > len(graph.targets):
             return FULL
         node.is_chance = position.turn == CHANCE
         cursor.has_chance |= node.is_chance
-        for child in range(count):
-            prefetch(index, _home(children[child], index))
-        total = 0.0
-        for child in range(count):
-            weight = children[child].probability if node.is_chance else 1.0
-            is_same_side = (children[child].turn == 1) == (position.turn == 1)
-            targets[node.first + child] = _number(tables, children[child])
-            weights[node.first + child] = weight if is_same_side else -weight
-            total += weight
-        if node.is_chance and abs(total - 1) > 1e-6:
-            stop("its probabilities don't sum to 1")  # Plain search then says where.
+        _add_edges(tables, graph, position, node, count)
         cursor.expanded += 1
-        nodes[cursor.expanded].first = node.first + count
+        graph.nodes[cursor.expanded].first = node.first + count
     return DONE
+
+
+def _zero_sum_value(payoffs: Array) -> float:
+    """Return seat 0's payoff. Payoffs that don't sum to 0 are left for plain search to report."""
+    if len(payoffs) == 2 and abs(payoffs[0] + payoffs[1]) > ZERO_SUM_TOLERANCE:
+        raise ValueError
+    return float(payoffs[0])
+
+
+def _add_edges(tables: Tables, graph: Graph, position: Position, node: Node, count: int) -> None:
+    """Give a position's node one edge to each of the first `count` of the tables' children."""
+    _, index, children, _ = tables
+    for child in range(count):
+        prefetch(index, _first_slot(children[child], index))
+    total = 0.0
+    for child in range(count):
+        weight = children[child].probability if node.is_chance else 1.0
+        # A value is seat 1's where seat 1 moves, and seat 0's everywhere else.
+        is_same_side = (children[child].turn == 1) == (position.turn == 1)
+        graph.targets[node.first + child] = _number_of(tables, children[child])
+        graph.weights[node.first + child] = weight if is_same_side else -weight
+        total += weight
+    if node.is_chance and abs(total - 1) > PROBABILITY_TOLERANCE:
+        stop("its probabilities don't sum to 1")  # Plain search then says where.

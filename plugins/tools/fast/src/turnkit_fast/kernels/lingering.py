@@ -1,63 +1,82 @@
-"""Tells whether values that have stopped moving can be trusted, as core's `lingering` does."""
+"""Tells whether value iteration can be trusted, once its values have stopped moving.
+
+Each chance move hides an error that is too small to see. So the values are right if best play makes
+only a moderate number of chance moves before it leaves the component. If it takes fifty heads in a
+row to leave, the values stand still far from the truth. Core's plain solver has the same check.
+"""
+
+from turnkit_fast.kernels.graph_tables import is_as_good
+from turnkit_fast.kernels.packed_component import PackedComponent
 
 NEAR = 1e-6
 """A move that is this close to the best may turn out to be the best."""
-FAIR_CHANCE, SETTLED_THROWS = 1e-3, 0.1
-QUICK_SWEEPS, SPARE_SWEEPS = 8, 200
+FAIR_CHANCE = 1e-3
+"""A probability of leaving within a few moves that is high enough to trust the values."""
+SETTLED_GROWTH = 0.1
+"""Where play lingers, some count of chance moves grows by about 1 in every sweep."""
+QUICK_SWEEPS = 8
+SPARE_SWEEPS = 200
 
-Rows = list[tuple[float, int, bool]]
-"""For each position: the worth of its ways out, where its edges end, and whether chance moves."""
-Edges = list[tuple[float, int]]
-"""Each edge's weight and target."""
 
+def lingers(component: PackedComponent, sweeps: int) -> bool:
+    """Return whether best play may make very many chance moves before it leaves the component.
 
-def lingers(values: list[float], rows: Rows, inner: Edges, stays: list[bool], sweeps: int) -> bool:
-    """Whether best play may throw the dice very many times before it leaves the component.
-
-    The first sweeps look for a quick proof that it doesn't: a fair chance to leave, from every
-    position. The others count the throws. `sweeps` is how many the values took.
+    `sweeps` is how many the values took. The counting may take `SPARE_SWEEPS` more.
     """
-    figures = [1.0] * len(values)
-    for sweep in range(sweeps + SPARE_SWEEPS):
-        if sweep == QUICK_SWEEPS:
-            _find_endless(values, rows, inner, stays)
-        is_counting = sweep >= QUICK_SWEEPS
-        growth, highest, edge = 0.0, 0.0, 0
-        for index, (_way_out, end, is_chance) in enumerate(rows):
-            figure = 1.0 if is_chance and is_counting and not stays[index] else 0.0
-            while edge < end:
-                weight, target = inner[edge]
-                if is_chance:
-                    figure += abs(weight) * figures[target]
-                elif _is_near(weight * values[target], values[index]):
-                    figure = max(figure, figures[target])
-                edge += 1
-            growth, highest = max(growth, figure - figures[index]), max(highest, figure)
-            figures[index] = figure
-        if is_counting and growth < SETTLED_THROWS:
+    # First try a quick proof. A figure is then the probability of still being in the component.
+    figures = [1.0] * len(component.values)
+    for _ in range(QUICK_SWEEPS):
+        _sweep(component, figures, per_chance_move=0.0)
+        if max(figures) < 1 - FAIR_CHANCE:
             return False
-        if not is_counting and highest < 1 - FAIR_CHANCE:
+    # From here on, a figure grows toward the expected number of chance moves.
+    _find_endless(component)
+    for _ in range(QUICK_SWEEPS, sweeps + SPARE_SWEEPS):
+        if _sweep(component, figures, per_chance_move=1.0) < SETTLED_GROWTH:
             return False
     return True
 
 
-def _find_endless(values: list[float], rows: Rows, inner: Edges, stays: list[bool]) -> None:
-    """Leave `stays` true only where best play can stay for ever, however the dice fall."""
+def _sweep(component: PackedComponent, figures: list[float], per_chance_move: float) -> float:
+    """Update each position's figure from its children's, and return the largest growth.
+
+    Chance takes the average, and adds `per_chance_move` unless play may stay there for ever. A seat
+    takes the highest figure among its best moves.
+    """
+    values, nodes, edges, may_stay = component
+    growth = 0.0
+    edge = 0
+    for index, node in enumerate(nodes):
+        figure = per_chance_move if node.is_chance and not may_stay[index] else 0.0
+        while edge < node.edges_end:
+            weight, target = edges[edge]
+            if node.is_chance:
+                figure += abs(weight) * figures[target]
+            elif is_as_good(weight * values[target], values[index], NEAR):
+                figure = max(figure, figures[target])
+            edge += 1
+        growth = max(growth, figure - figures[index])
+        figures[index] = figure
+    return growth
+
+
+def _find_endless(component: PackedComponent) -> None:
+    """Leave `may_stay` true only where best play can stay for ever, whatever chance does."""
+    values, nodes, edges, may_stay = component
     has_changed = True
     while has_changed:
-        has_changed, edge = False, 0
-        for index, (_way_out, end, is_chance) in enumerate(rows):
-            can_stay = is_chance
-            while edge < end:
-                weight, target = inner[edge]
-                if is_chance:
-                    can_stay = can_stay and stays[target]
-                elif _is_near(weight * values[target], values[index]):
-                    can_stay = can_stay or stays[target]
+        has_changed = False
+        edge = 0
+        for index, node in enumerate(nodes):
+            # At chance all moves must stay, and for a seat one best move is enough.
+            can_stay = node.is_chance
+            while edge < node.edges_end:
+                weight, target = edges[edge]
+                if node.is_chance:
+                    can_stay = can_stay and may_stay[target]
+                elif is_as_good(weight * values[target], values[index], NEAR):
+                    can_stay = can_stay or may_stay[target]
                 edge += 1
-            if stays[index] and not can_stay:
-                stays[index], has_changed = False, True
-
-
-def _is_near(worth: float, best: float) -> bool:
-    return worth >= best - NEAR * max(1.0, abs(best))
+            if may_stay[index] and not can_stay:
+                may_stay[index] = False
+                has_changed = True

@@ -1,80 +1,39 @@
-"""UCT with proven results, as in the plain mcts player (Kocsis and Szepesvári; Winands et al.).
+"""The driver of the compiled mcts player: it has `uct` grow the trees, and chooses the move.
 
-With several threads, each grows a tree of its own, and their roots' counts are added up. So the
-result doesn't depend on which thread is quicker.
+With several threads, each grows a tree of its own, and their roots' counts are added up. This is
+root parallelization, so the result doesn't depend on which thread is quicker.
 """
 
 import contextlib
-import ctypes
 import math
 import random
 import sys
 import threading
-from collections.abc import Callable
-from ctypes import c_double, c_float, c_int32, c_int64, sizeof
+from ctypes import sizeof
 from typing import Any, NamedTuple
 
-from turnkit import CHANCE, Answer, Budget, LimitReached, Unsupported
+from turnkit import Answer, Budget, LimitReached, Unsupported
 from turnkit.toolkit import bounds
+from turnkit_fast import entries
 from turnkit_fast.building import kernel
 from turnkit_fast.compiler.errors import Deoptimization, GuardFailure
-from turnkit_fast.compiler.library.primitives import should_pause
 from turnkit_fast.compiler.runtime import Context, array
-from turnkit_fast.kernels import BATCH, Rule
-from turnkit_fast.positions import OVER, Array, Position, RandomGenerator, extended
+from turnkit_fast.kernels import BATCH, UNSUITED, uct
+from turnkit_fast.kernels.uct import ROOT, Cursor, Edge, Node, Tree, proven_score
+from turnkit_fast.positions import RandomGenerator, extended
 from turnkit_fast.rules import CompiledRules
 
 TREE_SHARE = 0.25
-"""Of the memory limit. A tree that is full goes on with random games from its leaves."""
-SIMULATION = 100
-"""The fuel that the work in the tree stands for."""
-UNFINISHED = -1
-
-
-class Node(ctypes.Structure):
-    _fields_ = (
-        ("total", c_double),  # The sum of the payoffs of the seat that moved here.
-        ("visits", c_int64),
-        ("parent", c_int32),
-        ("edge", c_int32),  # The edge that leads here.
-        ("first", c_int32),  # Its own edges: where they begin, and how many there are.
-        ("count", c_int32),
-        ("tried", c_int32),
-        ("proven", c_int32),  # 0 while it is open, else one more than the plies to the end.
-    )
-    position: Position
-
-
-class Edge(ctypes.Structure):
-    """The two terms of the upper confidence bound lie side by side, so that selecting is quick."""
-
-    _fields_ = (("mean", c_double), ("uncertainty", c_float), ("node", c_int32))
-
-
-class Cursor(ctypes.Structure):
-    _fields_ = (
-        *((name, c_int64) for name in ("nodes", "edges", "simulations", "estimates")),
-        ("plays_out", c_int64),  # Else a new leaf is judged by `evaluate`.
-        *((name, c_double) for name in ("least", "most", "scale", "exploration")),
-    )
-
-
-class Entries(NamedTuple):
-    child: Rule
-    roll: Rule
-    play_out: Rule
-
-
-class Tree(NamedTuple):
-    nodes: Array
-    edges: Array
-    pair: Array
-    """The two positions between which a random game goes to and fro."""
-    dice: RandomGenerator
-    cursor: Cursor
+"""The trees' share of the memory limit. A full tree goes on with playouts from its leaves."""
+_MAX_INDEX = 2**31 - 1
+_MIN_EDGES = 4096
+_UNLIMITED = 2**62
+_SECONDS_BETWEEN_REPORTS = 0.005
 
 
 class TreeSearch:
+    """Finds moves by Monte Carlo tree search. The trees' memory is used again for each move."""
+
     def __init__(
         self,
         rules: CompiledRules,
@@ -83,253 +42,225 @@ class TreeSearch:
         candidates: bool = False,
         plays_out: bool = True,
     ) -> None:
-        self.lists_candidates, self.plays_out = candidates, plays_out
-        if not plays_out:
-            rules.routine("estimate")
-        self.rules, self.exploration, self.threads = rules, exploration, threads
-        entries = Entries(*map(rules.routine, Entries._fields))
-        self.node = extended(Node, position=rules.Position)
+        self.rules = rules
+        self.exploration = exploration
+        self.threads = threads
+        self.lists_candidates = candidates
+        self.plays_out = plays_out
+        self.node_class = extended(Node, position=rules.Position)
         self.trees = [self._new_tree(0)]
-        # Only a very long random game needs `evaluate`, so until then it needn't have compiled.
-        self.has_estimate = "estimate" not in rules.refusals
-        self.entries = (entries, rules.routines["estimate"] if self.has_estimate else entries.roll)
-        function = _simulate if self.has_estimate else _simulate_without_estimates
-        self.simulate = kernel(function, *self.entries, self.trees[0], 0)
-        self.contexts = [rules.context, *(Context() for _ in range(threads - 1))]
         self.megabytes = 0
+        """The memory limit for which the trees were made."""
+        self.contexts = [rules.context, *(Context() for _ in range(threads - 1))]
+
+        needed = uct.Entries(
+            child=rules.routine(entries.CHILD),
+            roll=rules.routine(entries.ROLL),
+            play_out=rules.routine(entries.PLAY_OUT),
+        )
+        self.routines: tuple[Any, ...]
+        if plays_out and not rules.has(entries.ESTIMATE):
+            # Only a very long playout needs `evaluate`, so until then it needn't have compiled.
+            self.routines = (needed,)
+            self.simulate = kernel(uct.simulate_without_estimates, needed, self.trees[0], 0)
+        else:
+            self.routines = (needed, rules.routine(entries.ESTIMATE))
+            self.simulate = kernel(uct.simulate, *self.routines, self.trees[0], 0)
 
     def _new_tree(self, size: int) -> Tree:
-        nodes = min(max(size // 2 // sizeof(self.node), 2), 2**31 - 1)
-        edges = min(max(size // 2 // sizeof(Edge), 4096), 2**31 - 1)
-        pair = array(self.rules.Position, 4)  # The spare ones keep threads off each other's memory.
+        """Return a tree of about `size` bytes, half for nodes and half for edges."""
+        nodes = min(max(size // 2 // sizeof(self.node_class), 2), _MAX_INDEX)
+        edges = min(max(size // 2 // sizeof(Edge), _MIN_EDGES), _MAX_INDEX)
+        # Each array has pages of its own, so no two threads write to one cache line.
         return Tree(
-            array(self.node, nodes),
-            array(Edge, edges),
-            pair,
-            array(RandomGenerator, 1)[0],
-            array(Cursor, 1)[0],
+            nodes=array(self.node_class, nodes),
+            edges=array(Edge, edges),
+            pair=array(self.rules.Position, 4),
+            rng=array(RandomGenerator, 1)[0],
+            cursor=array(Cursor, 1)[0],
         )
 
-    def best(self, state: Any, seed: int, before: int, budget: Budget) -> Answer:
-        """What `budget` has spent since `before` went on a false start, which is repeated free."""
+    def best(self, state: Any, seed: int, budget: Budget, prepaid: int) -> Answer:
+        """Return the best move when the budget ends, or when the value is proven.
+
+        `prepaid` simulations were charged to the budget in an attempt that a failed guard ended.
+        They are repeated free, so that compiling again doesn't change the move.
+        """
         if self.megabytes != budget.megabytes:
             self.megabytes = budget.megabytes
             size = int(TREE_SHARE * budget.megabytes * 1e6) // self.threads
             self.trees = [self._new_tree(size) for _ in range(self.threads)]
-        game, rng = self.rules.game, random.Random(seed)
-        low, high = game.payoff_range or (0.0, 0.0)
-        least, most = bounds(game)
-        root = self.node(parent=-1)
-        root.position = self.rules.position(state)
-        for nodes, _, _, dice, cursor in self.trees:
-            nodes[0], dice.state = root, rng.getrandbits(62) * 2 + 1
-            cursor.nodes, cursor.edges, cursor.simulations, cursor.estimates = 1, 0, 0, 0
-            cursor.least, cursor.most, cursor.exploration = least, most, self.exploration
-            cursor.scale, cursor.plays_out = (high - low) / 2, self.plays_out
+        self._plant_roots(state, random.Random(seed))
         with contextlib.suppress(LimitReached):
-            self._grow_all(budget, budget.spent - before)
+            _Growth(self, budget, prepaid).run()
         return self._choose(state)
 
-    def _grow_all(self, budget: Budget, paid: int) -> None:
-        left = 2**62 if budget.positions is None else budget.positions - budget.spent
-        total = max(1, min(left + paid, 2**62))
-        shares = [len(range(index, total, self.threads)) for index in range(self.threads)]
-        stop, failures = threading.Event(), dict[int, Exception]()
-
-        def report() -> None:
-            nonlocal paid
-            done = max(paid, sum(tree.cursor.simulations for tree in self.trees))
-            paid, new = done, done - paid
-            budget.spend(new)
-
-        def grow(index: int, after_batch: Callable[[], None] = lambda: None) -> None:
-            tree, context = self.trees[index], self.contexts[index]
-            try:
-                while tree.cursor.simulations < shares[index] and not tree.nodes[0].proven:
-                    batch = BATCH if budget.seconds is None else budget.batch(BATCH) // self.threads
-                    until = min(shares[index], tree.cursor.simulations + max(1, batch))
-                    if self.simulate(context, *self.entries, tree, until) == UNFINISHED:
-                        raise Deoptimization(GuardFailure(self.rules.refusals["estimate"]))
-                    if stop.is_set():
-                        return
-                    after_batch()
-            except Deoptimization as failure:
-                failures[index] = failure
-
-        helpers = [threading.Thread(target=grow, args=[index]) for index in range(1, self.threads)]
-        try:
-            for helper in helpers:
-                helper.start()
-            grow(0, report)
-            for helper in helpers:
-                while helper.is_alive():
-                    helper.join(0.005)
-                    report()
-        finally:
-            stop.set()
-            for helper in helpers:
-                if helper.ident:
-                    helper.join()
-            if failures and not isinstance(sys.exception(), KeyboardInterrupt):
-                raise failures[min(failures)]
-        report()
+    def _plant_roots(self, state: Any, rng: random.Random) -> None:
+        """Empty each tree down to a root for this state, and give the tree a seed of its own."""
+        game = self.rules.game
+        low, high = game.payoff_range or (0.0, 0.0)
+        root = self.node_class(parent=-1)
+        root.position = self.rules.position(state)
+        for tree in self.trees:
+            tree.nodes[ROOT] = root
+            tree.rng.state = 2 * rng.getrandbits(62) + 1
+            cursor = tree.cursor
+            cursor.nodes = 1
+            cursor.edges = cursor.simulations = cursor.estimates = 0
+            cursor.least_payoff, cursor.greatest_payoff = bounds(game)
+            cursor.scale = (high - low) / 2
+            cursor.exploration = self.exploration
+            cursor.plays_out = self.plays_out
 
     def _choose(self, state: Any) -> Answer:
-        """The best proven move, unless the most tried open one promises more."""
-        seat = self.trees[0].nodes[0].position.turn
-        proving = [tree for tree in self.trees if tree.nodes[0].proven]
-        moves: dict[int, list[Any]] = {}
-        for nodes, edges, *_ in proving[:1] or self.trees:
-            for index in range(nodes[0].tried):
-                moves.setdefault(index, []).append(nodes[edges[nodes[0].first + index].node])
+        """Return the answer that the grown trees give."""
+        seat = self.trees[0].nodes[ROOT].position.turn
+        proving = [tree for tree in self.trees if tree.nodes[ROOT].proven]
+        moves = _root_moves(proving[:1] if proving else self.trees, seat)
         if not moves:
             raise Unsupported("A position has more moves than the tree has room for.")
-        scores, visits = {}, {}
-        for index, children in moves.items():
-            if proof := next((child for child in children if child.proven), None):
-                scores[index] = _score(proof, seat)
-            else:
-                visits[index] = sum(child.visits for child in children)
-        index = max(scores, key=scores.__getitem__, default=-1)
-        value = scores[index][0] if scores else -math.inf
         has_estimates = any(tree.cursor.estimates for tree in self.trees)
-        is_sure = (
-            has_estimates and scores and _wins(next(c for c in moves[index] if c.proven), seat)
+        chosen = _best_proven(moves) if proving else _most_promising(moves, has_estimates)
+        candidates = []
+        if self.lists_candidates:
+            candidates = [(self._move(state, each), each.value(), each.visits()) for each in moves]
+        return Answer(
+            chosen.value(),
+            move=self._move(state, chosen),
+            exact=bool(proving),
+            candidates=tuple(candidates),
         )
-        if visits and not (proving or is_sure):
-            most_tried = max(visits, key=visits.__getitem__)
-            mean = sum(child.total for child in moves[most_tried]) / visits[most_tried]
-            if mean > value:
-                index, value = most_tried, mean
-        move = self.rules.move_to(state, moves[index][0].position, index)
-        listed = [self._candidate(state, *pair) for pair in moves.items() if self.lists_candidates]
-        return Answer(value, None, move, bool(proving), candidates=tuple(listed))
 
-    def _candidate(self, state: Any, index: int, children: list[Any]) -> tuple[Any, float, int]:
-        seat, visits = self.trees[0].nodes[0].position.turn, sum(child.visits for child in children)
-        proof = next((child for child in children if child.proven), None)
-        mean = _score(proof, seat)[0] if proof else sum(child.total for child in children) / visits
-        return self.rules.move_to(state, children[0].position, index), mean, visits
+    def _move(self, state: Any, root_move: "_RootMove") -> Any:
+        """Return the game's own move for one of the root's edges."""
+        return self.rules.move_to(state, root_move.children[0].position, root_move.number)
 
 
-def _wins(node: Node, seat: int) -> bool:
-    others = [payoff for other, payoff in enumerate(node.position.payoffs) if other != seat]
-    return bool(others) and node.position.payoffs[seat] > max(others)
+class _Growth:
+    """The growing of all trees for one move. The calling thread grows the first, and reports."""
+
+    def __init__(self, search: TreeSearch, budget: Budget, prepaid: int) -> None:
+        self.search = search
+        self.budget = budget
+        self.paid = prepaid
+        """How many simulations the budget has been charged for."""
+        left = _UNLIMITED if budget.positions is None else budget.positions - budget.spent
+        self.total = max(1, min(left + prepaid, _UNLIMITED))
+        self.should_stop = threading.Event()
+        self.failures: dict[int, Deoptimization] = {}
+
+    def run(self) -> None:
+        """Grow all the trees. If guards fail, raise the failure of the first such tree."""
+        others = range(1, self.search.threads)
+        threads = [threading.Thread(target=self._grow, args=[index]) for index in others]
+        try:
+            for thread in threads:
+                thread.start()
+            self._grow(0)
+            for thread in threads:
+                while thread.is_alive():
+                    thread.join(_SECONDS_BETWEEN_REPORTS)
+                    self._report()
+        finally:
+            self.should_stop.set()
+            for thread in threads:
+                if thread.ident is not None:  # It was started.
+                    thread.join()
+            if self.failures and not isinstance(sys.exception(), KeyboardInterrupt):
+                raise self.failures[min(self.failures)]
+        self._report()
+
+    def _grow(self, index: int) -> None:
+        """Give one tree its share of the simulations, a batch at a time."""
+        search = self.search
+        tree = search.trees[index]
+        share = len(range(index, self.total, search.threads))  # As if dealt out in turn.
+        try:
+            while tree.cursor.simulations < share and not tree.nodes[ROOT].proven:
+                until = min(share, tree.cursor.simulations + self._batch_size())
+                status = search.simulate(search.contexts[index], *search.routines, tree, until)
+                if status == UNSUITED:
+                    raise Deoptimization(GuardFailure(search.rules.refusals[entries.ESTIMATE.name]))
+                if self.should_stop.is_set():
+                    return
+                if index == 0:
+                    self._report()
+        except Deoptimization as failure:
+            self.failures[index] = failure
+
+    def _batch_size(self) -> int:
+        if self.budget.seconds is None:
+            return BATCH
+        return max(1, self.budget.batch(BATCH) // self.search.threads)
+
+    def _report(self) -> None:
+        """Charge the budget for all new simulations. That may raise `LimitReached`."""
+        done = sum(tree.cursor.simulations for tree in self.search.trees)
+        new = max(0, done - self.paid)
+        self.paid += new
+        self.budget.spend(new)
 
 
-def _score(node: Node, seat: int) -> tuple[float, int]:
-    """A higher payoff is better; then a quicker win, or a slower loss."""
-    payoff = node.position.payoffs[seat]
-    return payoff, -node.proven if payoff > 0 else node.proven
+class _RootMove(NamedTuple):
+    """One of the root's moves, with its node in each tree that has tried it."""
+
+    number: int
+    seat: int
+    children: list[Node]
+
+    def proof(self) -> Node | None:
+        """Return a node that proves the move's result, if there is one."""
+        return next((child for child in self.children if child.proven), None)
+
+    def visits(self) -> int:
+        return sum(child.visits for child in self.children)
+
+    def score(self) -> tuple[float, int]:
+        """Return the rank of a proven move. An open move ranks below all of those."""
+        proof = self.proof()
+        return (-math.inf, 0) if proof is None else proven_score(proof, self.seat)
+
+    def value(self) -> float:
+        """Return the proven payoff, or else the mean payoff of the simulations."""
+        proof = self.proof()
+        if proof is not None:
+            return float(proof.position.payoffs[self.seat])
+        return float(sum(child.total for child in self.children) / self.visits())
+
+    def is_proven_win(self) -> bool:
+        """Return whether the move surely gives its seat more than any other seat."""
+        proof = self.proof()
+        if proof is None:
+            return False
+        others = list(proof.position.payoffs)
+        mine = others.pop(self.seat)
+        return bool(others) and bool(mine > max(others))
 
 
-def _simulate_without_estimates(entries: Entries, _: Rule, tree: Tree, until: int) -> int:
-    return _simulate(entries, None, tree, until)
+def _root_moves(trees: list[Tree], seat: int) -> list[_RootMove]:
+    """Return each move that one of these trees has tried from its root."""
+    children: dict[int, list[Node]] = {}
+    for tree in trees:
+        root = tree.nodes[ROOT]
+        for number in range(root.tried):
+            child = tree.nodes[tree.edges[root.first + number].node]
+            children.setdefault(number, []).append(child)
+    return [_RootMove(number, seat, nodes) for number, nodes in children.items()]
 
 
-def _simulate(
-    entries: Entries, estimate: Callable[..., float] | None, tree: Tree, until: int
-) -> int:
-    nodes, _, pair, dice, cursor = tree
-    while cursor.simulations < until and not nodes[0].proven:
-        leaf = 0
-        while not nodes[leaf].proven and (nodes[leaf].visits or leaf == 0):
-            child = _descend(entries, tree, leaf)
-            if not child:
-                break
-            leaf = child
-        end = nodes[leaf].position
-        if not nodes[leaf].proven:
-            pair[0].state, pair[0].orders, pair[0].turn = end.state, end.orders, end.turn
-            end = pair[entries.play_out(pair, dice) if cursor.plays_out else 0]
-            if end.turn != OVER:
-                if estimate is None:
-                    return UNFINISHED
-                for seat in range(len(end.payoffs)):
-                    end.payoffs[seat] = estimate(end, seat)
-                    cursor.estimates += 1
-        _backpropagate(tree, leaf, end.payoffs)
-        cursor.simulations += 1
-        if should_pause(SIMULATION):
-            break
-    return 0
+def _best_proven(moves: list[_RootMove]) -> _RootMove:
+    return max(moves, key=_RootMove.score)
 
 
-def _descend(entries: Entries, tree: Tree, number: int) -> int:
-    """The child to go on with, or 0 if there is no room for it. Each move is first tried once."""
-    node = tree.nodes[number]
-    if node.position.turn == CHANCE:
-        index = entries.roll(node.position, tree.dice)
-        if node.count and tree.edges[node.first + index].node:
-            return int(tree.edges[node.first + index].node)
-    elif node.count and node.tried == node.count:
-        return _select(tree, node)
-    else:
-        index = node.tried
-    return _expand(entries, tree, number, index)
-
-
-def _select(tree: Tree, node: Node) -> int:
-    """The child with the highest upper confidence bound."""
-    cursor = tree.cursor
-    spread = cursor.exploration * (cursor.scale or 1.0) * math.sqrt(math.log(node.visits + 1))
-    chosen, highest = node.first, -math.inf
-    for index in range(node.first, node.first + node.count):
-        bound = tree.edges[index].mean + spread * tree.edges[index].uncertainty
-        if bound > highest:
-            chosen, highest = index, bound
-    return int(tree.edges[chosen].node)
-
-
-def _expand(entries: Entries, tree: Tree, number: int, index: int) -> int:
-    nodes, edges, _, _, cursor = tree
-    if cursor.nodes == len(nodes):
-        return 0
-    node, child = nodes[number], nodes[cursor.nodes]
-    count = entries.child(node.position, index, child.position)
-    if not node.count:
-        if cursor.edges + count > len(edges):
-            return 0
-        node.first, node.count = cursor.edges, count
-        cursor.edges += count
-        if node.position.turn == CHANCE:  # Its children are made in any order.
-            for edge in range(node.first, cursor.edges):
-                edges[edge].node = 0
-    child.total = child.visits = child.count = child.tried = 0
-    child.parent, child.edge, child.proven = number, node.first + index, child.position.turn == OVER
-    edges[child.edge].node = cursor.nodes
-    node.tried += 1
-    cursor.nodes += 1
-    return int(cursor.nodes - 1)
-
-
-def _backpropagate(tree: Tree, number: int, payoffs: Array) -> None:
-    nodes, edges, _, _, cursor = tree
-    cursor.scale = max(cursor.scale, (max(payoffs) - min(min(payoffs), 0.0)) / 2)
-    nodes[0].visits += 1
-    while number:
-        node = nodes[number]
-        edge, seat = edges[node.edge], nodes[node.parent].position.turn
-        node.visits += 1
-        if seat != CHANCE:
-            node.total += payoffs[seat]
-            edge.mean, edge.uncertainty = node.total / node.visits, 1 / math.sqrt(node.visits)
-            if node.proven:
-                payoff = node.position.payoffs[seat]
-                edge.mean = payoff if payoff > cursor.least else -math.inf
-                _prove(tree, nodes[node.parent])
-        number = node.parent
-
-
-def _prove(tree: Tree, node: Node) -> None:
-    """A position is proven by one move with the best possible result, or by all its moves."""
-    best, top, is_complete = 0, (-math.inf, 0), node.tried == node.count
-    for edge in range(node.first, node.first + node.tried):
-        child = tree.nodes[tree.edges[edge].node]
-        if not child.proven:
-            is_complete = False
-        elif _score(child, node.position.turn) > top:
-            best, top = tree.edges[edge].node, _score(child, node.position.turn)
-    if best and (is_complete or top[0] >= tree.cursor.most):
-        node.position.payoffs = tree.nodes[best].position.payoffs
-        node.proven = tree.nodes[best].proven + 1
+def _most_promising(moves: list[_RootMove], has_estimates: bool) -> _RootMove:
+    """Return the most visited open move, unless a proven move is at least as good."""
+    best_proven = _best_proven(moves)
+    open_moves = [move for move in moves if move.proof() is None]
+    if not open_moves:
+        return best_proven
+    if has_estimates and best_proven.is_proven_win():
+        return best_proven  # An estimate may be on any scale, so it must not outbid a sure win.
+    most_visited = max(open_moves, key=_RootMove.visits)
+    if best_proven.proof() is None or most_visited.value() > best_proven.value():
+        return most_visited
+    return best_proven
