@@ -36,17 +36,17 @@ def test_it_compiles_unchanged_and_searches_as_plain_python_does(plugins, monkey
     game = plugins.game(spec)
     search, state = turnkit_fast.turnkit_compile(game), opening(game, random.Random(1))
     search.prepare()
-    assert search.mcts(1.0)(state, 1, Budget(2000)).move in game.moves(state)
+    assert search.algorithm("mcts")(state, 1, Budget(2000)).move in game.moves(state)
 
     monkeypatch.setattr(comparison, "POSITIONS", 300)
     assert comparison.compare(search.rules, sampling.sample(game)) == {}
 
     seat = game.turn(state)
-    ours, plain = search.minimax(seat), AlphaBeta(game, seat)
+    ours, plain = search.algorithm("minimax", seat=seat), AlphaBeta(game, seat)
     assert ours(state, 2, Budget()).value == pytest.approx(plain.best(state, 2, Budget()).value)
     if isinstance(game, Puzzle):
         try:
-            path = search.shortest(state, Budget(2_000_000))
+            path = search.algorithm("shortest")(state, Budget(2_000_000))
         except LimitReached:
             return
         assert len(path) - 1 == distance_to_a_goal(game, state)

@@ -157,7 +157,7 @@ def test_a_set_in_a_position_keeps_its_order_from_move_to_move(kind):
     for first in game.moves(game.start()):
         for second in game.moves(game.start()):
             state = game.apply(game.apply(game.start(), first), second)
-            assert search.tabulate(state, Budget())[0] == reference(state)[0]
+            assert search.algorithm("tabulate")(state, Budget())[0] == reference(state)[0]
 
 
 @functools.cache
@@ -195,7 +195,7 @@ def test_a_cached_list_of_moves_may_come_in_any_order():
     for move in game.moves(game.start()):
         state = game.apply(game.start(), move)
         value = -reference(state)[0]
-        assert search.tabulate(state, Budget())[0] == value
+        assert search.algorithm("tabulate")(state, Budget())[0] == value
         best = search.algorithm("minimax", seat=1)(state, 6, Budget()).move
         assert -reference(game.apply(state, best))[0] == value
 

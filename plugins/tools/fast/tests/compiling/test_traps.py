@@ -522,7 +522,7 @@ def scored_by(score):
 def test_the_answer_is_pythons_or_there_is_none(score):
     game = scored_by(score)
     try:
-        value = turnkit_fast.turnkit_compile(game).tabulate(game.start(), Budget())[0]
+        value = turnkit_fast.turnkit_compile(game).algorithm("tabulate")(game.start(), Budget())[0]
     except Unsupported as refusal:
         assert score not in MUST_COMPILE
         assert "test_traps.py, line" in str(refusal) or "can't catch" in str(refusal)
@@ -541,5 +541,8 @@ def test_what_a_constant_was_given_after_it_was_made_is_part_of_the_cache_key():
         object.__setattr__(settings, "bonus", bonus)
         game = scored_by(lambda x, settings=settings: settings.bonus)
         assert (
-            turnkit_fast.turnkit_compile(game).tabulate(game.start(), turnkit.Budget())[0] == bonus
+            turnkit_fast.turnkit_compile(game).algorithm("tabulate")(
+                game.start(), turnkit.Budget()
+            )[0]
+            == bonus
         )

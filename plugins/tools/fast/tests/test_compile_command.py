@@ -1,0 +1,24 @@
+"""`engine compile` and `engine check` on the bundled games."""
+
+import pytest
+
+import turnkit
+from support import (
+    mostly_slow,
+)
+
+BUNDLED = [
+    e.name
+    for kind in ("game", "puzzle")
+    for e in turnkit.Plugins().entries(kind)
+    if issubclass(e.thing, turnkit.Game)
+]
+
+
+@pytest.mark.parametrize(
+    "name",
+    mostly_slow([*(n for n in BUNDLED if "spiel" not in n), "pig:seats=3"], ["nim", "connect4"]),
+)
+def test_the_bundled_games_compile(engine, name):
+    assert "agrees" in engine(f"compile {name}").out
+    assert "compiled rules agree" in engine(f"check {name}").out

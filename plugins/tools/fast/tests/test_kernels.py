@@ -1,0 +1,158 @@
+"""Each compiled search gives the answers of an independent reference, and minds its budget."""
+
+import itertools
+import random
+
+import attrs
+import pytest
+
+import turnkit
+import turnkit_fast
+from support import (
+    NODES,
+    GraphGame,
+    check_against_references,
+    minimax,
+    random_graph_game,
+    reachable,
+)
+from turnkit import CHANCE, Budget, LimitReached, Unsupported
+from turnkit_fast.compiler.runtime import array
+from turnkit_fast.kernels.mtd import MemoryTest
+from turnkit_minimax.search import AlphaBeta
+
+
+def forest(count, payoff_range, **kind):
+    """Many random graph games, and one game that holds them all, so that it is compiled once."""
+    games = [random_graph_game(random.Random(seed), **kind) for seed in range(count)]
+    games = [attrs.evolve(game, payoff_range=payoff_range) for game in games]
+    turns, counts, payoffs = (
+        tuple(itertools.chain(*(getattr(game, name) for game in games)))
+        for name in ("turns", "counts", "payoffs")
+    )
+    targets = tuple(
+        tuple(NODES * number + target for target in row)
+        for number, game in enumerate(games)
+        for row in game.targets
+    )
+    whole = GraphGame(turns, counts, targets, payoffs, payoff_range)
+    return whole, dict(zip(range(0, NODES * count, NODES), games, strict=True))
+
+
+@attrs.frozen
+class Shifted:
+    """A solver for one graph of a forest."""
+
+    solver: turnkit.Solver
+    first: int
+
+    def solve(self, node):
+        return self.solver.solve(self.first + node)
+
+    def best(self, node):
+        return self.solver.best(self.first + node)
+
+
+RANGES = pytest.mark.parametrize("payoff_range", [None, (-2.0, 2.0)])
+
+
+def compiled_solver(game, plugins):
+    """A solver that skips the plain trial, and may not fall back."""
+    solver, search = turnkit.solver(game, plugins, search=True), turnkit_fast.turnkit_compile(game)
+    solver.searches.run = lambda job, budget: job(search, budget)
+    return solver
+
+
+@RANGES
+@pytest.mark.parametrize("kind", [{}, {"cycles": False}, {"chance": True}])
+def test_the_compiled_solver_agrees_with_the_references(plugins, payoff_range, kind):
+    whole, games = forest(100, payoff_range, **kind)
+    declined = 0
+    for first, game in games.items():
+        try:
+            check_against_references(game, Shifted(compiled_solver(whole, plugins), first))
+        except Unsupported as refusal:
+            assert "cycles" in str(refusal)
+            declined += 1
+    assert declined <= (10 if "chance" in kind else 0)
+
+
+@RANGES
+def test_compiled_minimax_equals_plain_minimax(payoff_range):
+    whole, games = forest(100, payoff_range, chance=True)
+    search = turnkit_fast.turnkit_compile(whole)
+    for root in (root for root in games if whole.turn(root) != CHANCE):
+        compiled, plain = (
+            search.algorithm("minimax", seat=whole.turn(root)),
+            AlphaBeta(whole, whole.turn(root)),
+        )
+        for depth in [*range(1, 8), 3]:
+            ours, theirs = compiled(root, depth, Budget()), plain.best(root, depth, Budget())
+            assert ours.value == pytest.approx(theirs.value, abs=1e-6)
+            if ours.exact:
+                assert ours.value == pytest.approx(plain.best(root, 12, Budget()).value, abs=1e-6)
+
+
+@RANGES
+@pytest.mark.parametrize("threads", [1, 2])
+def test_compiled_mcts_proves_the_true_value(payoff_range, threads):
+    whole, games = forest(100, payoff_range, cycles=False)
+    best, reference = (
+        turnkit_fast.turnkit_compile(whole).algorithm("mcts", exploration=10.0, threads=threads),
+        minimax(whole),
+    )
+    for root in games:
+        answer, sign = best(root, 1, Budget(40_000)), 1 - 2 * whole.turn(root)
+        assert answer.exact
+        assert sign * answer.value == reference(root)[0]
+        assert reference(root)[0] == reference(whole.apply(root, answer.move))[0]
+
+
+def test_a_tiny_table_confuses_no_positions(plugins):
+    game = plugins.game("connect4", rows=4, columns=4)
+    solver, search = turnkit.solver(game, plugins), turnkit_fast.turnkit_compile(game)
+    driver = search.recompiler.driver(MemoryTest)
+    driver.tables = driver.tables._replace(table=array(driver.tables.table._type_, 8))
+    driver._grow_table = lambda budget, recent: None
+    solver.searches.run = lambda job, budget: job(search, budget)
+    reference = minimax(game)
+    for state in reachable(game)[5000::300]:
+        (value, plies), answer = reference(state), solver.solve(state)
+        assert answer.value == (-value if game.turn(state) else value)
+        assert answer.plies == plies or not value
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "nim --sticks 100001 --search",
+        "pig --goal 25",
+        pytest.param("connect4 --moves 274552224131661", marks=pytest.mark.slow),
+        "hanoi --discs 9 --search --moves A-B",
+    ],
+)
+def test_both_paths_give_one_answer(engine, monkeypatch, line):
+    monkeypatch.setattr("turnkit._solve.searches.SMALL_JOB", 100)
+    compiled = engine(f"solve {line} --json").json
+    monkeypatch.setenv("TURNKIT_DISABLE", "fast")
+    plain = engine(f"solve {line} --json").json
+    assert compiled.pop("method") == "compiled " + plain.pop("method")
+    assert compiled | {"positions": 0} == plain | {"positions": 0}
+
+
+def test_limits_and_progress_reach_compiled_search(plugins):
+    game, reports = plugins.game("connect4"), []
+    for budget in [Budget(200_000, progress=reports.append), Budget(seconds=0.2)]:
+        with pytest.raises(LimitReached):
+            compiled_solver(game, plugins).solve(game.start(), budget)
+    assert 200_000 <= sum(reports) <= 200_001
+    assert max(reports) <= 50_000
+    for spec in ["nim:sticks=1e18", "pig:goal=1000", "hanoi:discs=15"]:
+        game = plugins.game(spec)
+        with pytest.raises(LimitReached, match="memory"):
+            compiled_solver(game, plugins).solve(game.start(), Budget(megabytes=30))
+
+
+@pytest.mark.slow
+def test_twelve_discs(engine):  # OEIS A007664
+    assert engine("solve hanoi --discs 12 --search --count --json").json["length"] == 81
