@@ -27,7 +27,7 @@ from turnkit._api.hidden import needs_everything
 from turnkit._api.options import Option, options_of
 from turnkit._base.errors import TurnkitError
 from turnkit._base.text import summary
-from turnkit._cli.slips import check_seating
+from turnkit._cli.binding.slips import check_seating
 from turnkit._cli.terminal import Terminal
 from turnkit._loading.loader import MAX_SEATS
 from turnkit._loading.plugins import Plugins
@@ -95,7 +95,7 @@ class Binding:
         self.spec = self.args[index]
         has_seed = any(param.name == "seed" for param in own)
         if has_seed and self.call.owns_process and parse_spec(self.spec).file:
-            from turnkit._cli.set_order import restart_with_fixed_set_order
+            from turnkit._cli.binding.set_order import restart_with_fixed_set_order
 
             restart_with_fixed_set_order()
         cls = self.call.plugins._loader.game_class(self.spec)

@@ -9,7 +9,7 @@ from turnkit._api.events import Ended, Event, Moved, Record, Started, Undone
 from turnkit._api.game import seat_name
 from turnkit._api.hidden import SAW, Memories, views_since_move
 from turnkit._api.moves import follow, move_named
-from turnkit._cli.commentary import SEAT_COLORS, ending, title
+from turnkit._cli.matches.commentary import SEAT_COLORS, ending, title
 from turnkit._cli.terminal import Terminal
 
 

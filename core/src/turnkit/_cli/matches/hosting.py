@@ -16,9 +16,9 @@ from turnkit._api.game import Game, seat_name
 from turnkit._api.hidden import AnyGame, HiddenGame
 from turnkit._base.errors import RuleError, TurnkitError, unknown
 from turnkit._base.text import command_line, count, shorten
-from turnkit._cli import asking
-from turnkit._cli.commentary import Commentary
 from turnkit._cli.flags import Json, Moves
+from turnkit._cli.matches import asking
+from turnkit._cli.matches.commentary import Commentary
 from turnkit._cli.terminal import Terminal
 from turnkit._loading.plugins import Plugins
 from turnkit._match import controller, records
@@ -145,7 +145,7 @@ def _seat_commentary(game: object, terminal: Terminal, seats: list[int], people:
     """None where the screen may show everything."""
     if not (seats and isinstance(game, HiddenGame)):
         return None
-    from turnkit._cli.seat_commentary import SeatCommentary
+    from turnkit._cli.matches.seat_commentary import SeatCommentary
 
     return SeatCommentary(terminal, seats, people)
 

@@ -1,0 +1,1 @@
+"""The commands `play`, `replay` and `resume`, and what they show on the screen."""
