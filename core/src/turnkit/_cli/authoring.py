@@ -10,6 +10,7 @@ from turnkit._api.hidden import AnyGame
 from turnkit._base.text import count
 from turnkit._check.games import check_game
 from turnkit._check.players import check_player
+from turnkit._check.report import Report
 from turnkit._cli.flags import Json, Moves
 from turnkit._cli.terminal import Terminal
 from turnkit._loading.plugins import Plugins
@@ -35,7 +36,10 @@ def new(
     folder = new_project(kind, name, plugins=plugins)
     terminal.say(f"Wrote {folder}. Next, in the environment that has Turnkit:", bold=True)
     terminal.say(f"  pip install -e ./{folder}")
-    terminal.say(f"  engine check {name}" + " --game GAME" * (kind == "player"))
+    if kind == "player":
+        terminal.say(f"  engine check {name} --game GAME")
+    else:
+        terminal.say(f"  engine check {name}")
 
 
 @command_for("game authors")
@@ -56,19 +60,25 @@ def check(
     else:
         report = check_player(subject_, game, plugins=plugins, seed=seed)
     if json:
-        terminal.json({"ok": report.ok} | attrs.asdict(report))
-        return 0 if report.ok else 1
+        terminal.json({"ok": report.ok, **attrs.asdict(report)})
+    else:
+        _show_report(report, terminal)
+    return 0 if report.ok else 1
+
+
+def _show_report(report: Report, terminal: Terminal) -> None:
+    """Print each problem with the moves that lead to it, then the notes, then the verdict."""
     for problem in report.problems:
-        where = f'after --moves "{" ".join(problem.moves)}"' if problem.moves else "at the start"
+        moves = " ".join(problem.moves)
+        where = f'after --moves "{moves}"' if problem.moves else "at the start"
         terminal.say(f"{problem.rule}, {where}", "red", bold=True)
         terminal.say(f"  {problem.message}")
     for note in report.notes:
         terminal.say(note)
     if report.ok:
         terminal.say("No problems found.", "green", bold=True)
-        return 0
-    terminal.say(f"{count(len(report.problems), 'problem')} found.", "red", bold=True)
-    return 1
+    else:
+        terminal.say(f"{count(len(report.problems), 'problem')} found.", "red", bold=True)
 
 
 @command_for("game authors")
@@ -86,4 +96,4 @@ def perft(
     if json:
         terminal.json({"counts": counts})
     else:
-        terminal.table(["Depth", "Sequences"], enumerate(counts, 1))
+        terminal.table(["Depth", "Sequences"], enumerate(counts, start=1))

@@ -9,12 +9,12 @@ from turnkit._base.text import printable, summary
 from turnkit._loading.plugins import Plugins
 
 BUILT_IN = {
-    "play": "matches.hosting:play",
+    "play": "matches.play:play",
     "list": "listing:list_",
     "solve": "solving:solve",
     "tree": "trees:tree",
-    "replay": "matches.hosting:replay",
-    "resume": "matches.hosting:resume",
+    "replay": "matches.replay:replay",
+    "resume": "matches.resume:resume",
     "new": "authoring:new",
     "check": "authoring:check",
     "plugins": "listing:plugins_",

@@ -5,14 +5,15 @@ import signal
 import threading
 from collections.abc import Iterator
 
-_ENDING = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_ENDING_SIGNALS = ("SIGTERM", "SIGHUP")
+"""The signals that ask a process to end. Windows has only the first."""
 
 
 @contextlib.contextmanager
 def ending_in_order() -> Iterator[list[int]]:
     """Raise `KeyboardInterrupt` at such a signal, so that every `with` block clears up.
 
-    The list that this gives holds the signal's number, once one has come.
+    The `with` block is given a list, which holds the signal's number once one has come.
     """
     received: list[int] = []
 
@@ -21,9 +22,7 @@ def ending_in_order() -> Iterator[list[int]]:
             received.append(number)
             raise KeyboardInterrupt
 
-    # A signal that is ignored, as under nohup, or that the caller handles, stays as it is.
-    is_main = threading.current_thread() is threading.main_thread()
-    numbers = [n for n in _ENDING if is_main and signal.getsignal(n) == signal.SIG_DFL]
+    numbers = _signals_to_handle()
     for number in numbers:
         signal.signal(number, interrupt)
     try:
@@ -31,3 +30,14 @@ def ending_in_order() -> Iterator[list[int]]:
     finally:
         for number in numbers:
             signal.signal(number, signal.SIG_DFL)
+
+
+def _signals_to_handle() -> list[int]:
+    """Return the numbers of the ending signals that nobody else has a use for.
+
+    A signal that is ignored, as under nohup, or that the caller handles, stays as it is.
+    """
+    if threading.current_thread() is not threading.main_thread():
+        return []  # Only the main thread may set a signal's handler.
+    numbers = [getattr(signal, name) for name in _ENDING_SIGNALS if hasattr(signal, name)]
+    return [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]

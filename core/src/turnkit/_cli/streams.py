@@ -2,7 +2,6 @@
 
 import contextlib
 import errno
-import functools
 import io
 import os
 import stat
@@ -10,34 +9,39 @@ import sys
 from collections.abc import Iterator
 from typing import Any, TextIO
 
-_ENABLE_VIRTUAL_TERMINAL_PROCESSING = 0x4
-
 
 def prepare() -> None:
-    """For the command's own process: no character is an error, and a closed pipe is told."""
-    out = sys.__stdout__
-    if sys.platform == "win32" and out and sys.stdout is out and not out.isatty():
-        pipe = _WindowsPipe(out.fileno(), "w", closefd=False)
-        sys.stdout = io.TextIOWrapper(io.BufferedWriter(pipe), out.encoding)
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            with contextlib.suppress(OSError):
-                stream.reconfigure(errors="replace" if stream is sys.stdin else "backslashreplace")
+    """Set up the command's own streams: no character is an error, and a closed pipe is told."""
+    output = sys.__stdout__
+    if sys.platform == "win32" and output and sys.stdout is output and not output.isatty():
+        pipe = _WindowsPipe(output.fileno(), "w", closefd=False)
+        sys.stdout = io.TextIOWrapper(io.BufferedWriter(pipe), output.encoding)
+    _on_encoding_errors(sys.stdin, "replace")
+    _on_encoding_errors(sys.stdout, "backslashreplace")
+    _on_encoding_errors(sys.stderr, "backslashreplace")
+
+
+def _on_encoding_errors(stream: TextIO, handler: str) -> None:
+    """Choose what a stream does with a character that its encoding lacks."""
+    if isinstance(stream, io.TextIOWrapper):
+        with contextlib.suppress(OSError):
+            stream.reconfigure(errors=handler)
 
 
 @contextlib.contextmanager
 def outliving_the_reader() -> Iterator[None]:
     """Let the command go on if nobody reads its output any more, as in `engine ... | head`."""
-    before = sys.stdout, sys.stderr
-    sys.stdout, sys.stderr = map(_Unread, before)
+    stdout, stderr = sys.stdout, sys.stderr
+    sys.stdout = _ForgivingStream(stdout)
+    sys.stderr = _ForgivingStream(stderr)
     try:
         yield
         sys.stdout.flush()
     finally:
-        sys.stdout, sys.stderr = before
+        sys.stdout, sys.stderr = stdout, stderr
 
 
-class _Unread:
+class _ForgivingStream:
     """A stream that throws its text away once its pipe, or its terminal, has been closed."""
 
     def __init__(self, stream: TextIO) -> None:
@@ -60,7 +64,9 @@ class _Unread:
             self._give_up(error)
 
     def _give_up(self, error: OSError) -> None:
+        """Send all further text to the null device if the reader has gone. Else raise `error`."""
         descriptor = self._stream.fileno()
+        # Writing to a terminal that has been closed is an I/O error on a character device.
         has_hung_up = error.errno == errno.EIO and stat.S_ISCHR(os.fstat(descriptor).st_mode)
         if not (isinstance(error, BrokenPipeError) or has_hung_up):
             raise error
@@ -69,7 +75,10 @@ class _Unread:
 
 
 class _WindowsPipe(io.FileIO):
-    """Once its reader has gone, Windows calls writing to a pipe an invalid argument."""
+    """A pipe that raises `BrokenPipeError` once its reader has gone, as on other systems.
+
+    Windows itself calls that an invalid argument.
+    """
 
     def write(self, data: Any) -> int:
         try:
@@ -81,22 +90,11 @@ class _WindowsPipe(io.FileIO):
 
 
 def obeys_escapes(stream: TextIO) -> bool:
-    """Is it a terminal that acts on escape sequences?"""
-    return stream.isatty() and os.environ.get("TERM") != "dumb" and _turn_on_escapes(stream)
-
-
-@functools.lru_cache(maxsize=4)
-def _turn_on_escapes(stream: TextIO) -> bool:
-    """Windows' classic console shows them raw, until it is asked."""
-    if sys.platform == "win32":
-        import ctypes
-        import msvcrt
-
-        kernel32, mode = ctypes.WinDLL("kernel32"), ctypes.c_uint32()
-        with contextlib.suppress(OSError):
-            console = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno()))
-            if kernel32.GetConsoleMode(console, ctypes.byref(mode)):
-                wanted = mode.value | _ENABLE_VIRTUAL_TERMINAL_PROCESSING
-                return bool(kernel32.SetConsoleMode(console, wanted))
+    """Return whether a stream is a terminal that acts on escape sequences, such as colours."""
+    if not stream.isatty() or os.environ.get("TERM") == "dumb":
         return False
+    if sys.platform == "win32":  # Its classic console shows them as text, until it is asked.
+        import colorama
+
+        colorama.just_fix_windows_console()  # A second call does nothing.
     return True

@@ -1,28 +1,30 @@
 """Everything that reaches the screen goes through a `Terminal`."""
 
 import contextlib
-import csv
-import inspect
-import io
 import itertools
-import json
 import os
-import re
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, TextIO
+from typing import Any, TextIO, cast
 
 import typer
 
-from turnkit._api.game import Colored, Game, implements
-from turnkit._api.hidden import HiddenGame
+from turnkit._api.game import Colored, seat_name
+from turnkit._api.hidden import AnyGame, HiddenGame
+from turnkit._api.traits import traits
 from turnkit._base.errors import TurnkitError
-from turnkit._base.text import jsonable, printable
+from turnkit._base.text import printable
 from turnkit._base.writing import check_writable, write_whole
+from turnkit._cli.formats import aligned_lines, csv_text, json_pieces
 from turnkit._cli.streams import obeys_escapes, outliving_the_reader
 
 PROGRESS_DELAY = 0.7
+"""The seconds that work must take before it gets a progress bar."""
+_CLEAR_SCREEN = "\x1b[H\x1b[2J\x1b[3J"
+"""The escape sequences that move to the top, clear the screen, and clear what has scrolled off."""
+_TALLER_THAN_A_SCREEN = 100
+_INDENT = "    "
 
 
 class Terminal:
@@ -37,95 +39,81 @@ class Terminal:
         print(_paint(printable(text), sys.stdout, color, bold))
 
     def warn(self, text: str) -> None:
+        """Print a warning to standard error."""
         self._complain("Warning:", "yellow", text)
 
     def error(self, text: str) -> None:
+        """Print an error to standard error."""
         self._complain("Error:", "red", text)
 
     def debug(self, text: str) -> None:
         """Print some lines, such as a bot's traceback, to standard error if --debug was given."""
         if self._is_debugging and text:
             sys.stdout.flush()
-            sys.stderr.write(printable(text.rstrip(), lines=True) + "\n")  # Threads share it.
+            # It is one write, so that the lines of several threads don't get mixed up.
+            sys.stderr.write(printable(text.rstrip(), lines=True) + "\n")
 
-    def position(self, game: Game[Any, Any], state: Any) -> None:
+    def position(self, game: AnyGame, state: Any) -> None:
         """Draw a position, indented."""
         self._draw(game, game.render(state))
 
     def views(self, game: HiddenGame[Any, Any], views: Iterable[Any], seat: int) -> None:
-        """Draw a seat's views in a hidden game, one after another."""
-        for drawing, _ in itertools.groupby(game.render_view(view, seat) for view in views):
+        """Draw a seat's views in a hidden game, leaving out any that looks like the one before."""
+        drawings = (game.render_view(view, seat) for view in views)
+        for drawing, _repeats in itertools.groupby(drawings):
             self._draw(game, drawing)
             if "\n" in str(drawing):
                 print()
 
     @contextlib.contextmanager
     def private(self, seat: int) -> Iterator[None]:
-        """For one of several people: waits until they are alone, and then clears the screen."""
-        self.say(f"Hand over to p{seat + 1}. Nobody else may look.", bold=True)
+        """Give the screen to one of several people for a `with` block, and clear it afterward."""
+        self.say(f"Hand over to {seat_name(seat)}. Nobody else may look.", bold=True)
         if sys.stdin.isatty():
             input("Press Enter when you are ready. ")
         try:
             yield
         finally:
-            if obeys_escapes(sys.stdout):  # also what has scrolled off it
-                print("\x1b[H\x1b[2J\x1b[3J", end="", flush=True)
-            elif sys.stdout.isatty():
-                print("\n" * 100, flush=True)
-            if readline := sys.modules.get("readline"):  # The up arrow would bring a move back.
-                readline.clear_history()
-
-    def _draw(self, game: Any, text: object) -> None:
-        drawing = printable(str(text), lines=True)
-        if _has_color(sys.stdout):
-            painted = {c: _paint(c, sys.stdout, color, True) for c, color in _colors(game).items()}
-            drawing = "".join(painted.get(character, character) for character in drawing)
-        print("\n".join(f"    {line}".rstrip() for line in drawing.split("\n")))
+            _clear_screen()
 
     def table(self, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         """Print aligned columns, numbers to the right. Nothing is cut or wrapped."""
-        from rich.cells import cell_len
-
-        cells = [list(header), *([printable(str(cell)) for cell in row] for row in rows)]
-        for column in range(len(header)):
-            width = max(cell_len(row[column]) for row in cells)
-            numeric = all(re.fullmatch(r"[-+\d.,%/]*", row[column]) for row in cells[1:])
-            for row in cells:
-                gap = " " * (width - cell_len(row[column]))
-                row[column] = gap + row[column] if numeric else row[column] + gap
-        for index, row in enumerate(cells):
-            self.say("  ".join(row).rstrip(), bold=index == 0)
+        header_line, *lines = aligned_lines(header, rows)
+        self.say(header_line, bold=True)
+        for line in lines:
+            self.say(line)
 
     def json(self, data: Any) -> None:
         """Print a command's result as one line of JSON, on the real standard output.
 
         A generator, alone or as a value of the outermost dict, is printed as a list, item by item.
         """
-        for piece in _json_pieces(data):
-            self._write(piece)
-        self._write("\n")
+        for piece in json_pieces(data):
+            self._results.write(piece)
+        self._results.write("\n")
         self._results.flush()
 
     def csv(self, path: str | os.PathLike[str], rows: Iterable[Sequence[object]]) -> None:
         """Write a file for a spreadsheet, in which no text can turn into a formula."""
-        text = io.StringIO()
-        csv.writer(text).writerows([_as_cell(cell) for cell in row] for row in rows)
-        write_whole(path, f"\ufeff{text.getvalue()}")
+        write_whole(path, csv_text(rows))
 
     def writable(self, path: str | os.PathLike[str] | None, *suffixes: str) -> None:
-        """Before the work, refuse a file that can't be written, or exists with another suffix."""
-        if path is not None:
-            if os.path.isfile(path) and not str(path).lower().endswith(suffixes or ""):
-                raise TurnkitError(
-                    f"{path} exists, and is no {suffixes[0]} file. Choose another name."
-                )
-            check_writable(path)
+        """Refuse a file that can't be written, or that exists and has none of the `suffixes`.
+
+        Call this before the work whose result goes into the file.
+        """
+        if path is None:
+            return
+        if suffixes and os.path.isfile(path) and not str(path).lower().endswith(suffixes):
+            raise TurnkitError(f"{path} exists, and is no {suffixes[0]} file. Choose another name.")
+        check_writable(path)
 
     @contextlib.contextmanager
     def progress(self, label: str, *, hidden: bool = False) -> Iterator[Callable[..., None]]:
-        """A function to call with each amount done and, if known, the total and a new `label`.
+        """Give a `with` block the function `advance(amount, total=None, label="")`.
 
-        Work that turns out slow gets a bar, if standard error is a terminal.
+        The block calls it with each amount of work done. Work that turns out slow gets a bar, if
+        standard error is a terminal.
         """
         if hidden or not sys.stderr.isatty():
             yield lambda amount, total=None, label="": None
@@ -144,6 +132,7 @@ class Terminal:
 
     @contextlib.contextmanager
     def _outliving_the_reader(self) -> Iterator[None]:
+        """Let a command go on if nobody reads its results any more, as in `engine ... | head`."""
         before = self._results
         with outliving_the_reader():
             self._results = sys.stdout
@@ -152,50 +141,55 @@ class Terminal:
             finally:
                 self._results = before
 
-    def _write(self, text: str) -> None:
-        self._results.write(text)
+    def _draw(self, game: AnyGame, text: object) -> None:
+        """Print a game's drawing, indented, and in the game's colours if it has any."""
+        drawing = printable(str(text), lines=True)
+        if _has_color(sys.stdout):
+            painted = _painted_characters(game)
+            drawing = "".join(painted.get(character, character) for character in drawing)
+        lines = [(_INDENT + line).rstrip() for line in drawing.split("\n")]
+        print("\n".join(lines))
 
     def _complain(self, label: str, color: str, text: str) -> None:
+        """Print a labelled line to standard error, after all that has been printed before."""
         with contextlib.suppress(OSError):
             sys.stdout.flush()
-        print(_paint(label, sys.stderr, color, True), printable(text), file=sys.stderr)
+        print(_paint(label, sys.stderr, color, bold=True), printable(text), file=sys.stderr)
 
 
-def _json_pieces(data: Any) -> Iterator[str]:
-    if inspect.isgenerator(data):
-        yield "["
-        for index, item in enumerate(data):
-            yield (", " if index else "") + json.dumps(jsonable(item))
-        yield "]"
-    elif isinstance(data, dict) and any(map(inspect.isgenerator, data.values())):
-        for index, (key, value) in enumerate(data.items()):
-            yield (", " if index else "{") + json.dumps(str(key)) + ": "
-            yield from _json_pieces(value)
-        yield "}"
-    else:
-        yield json.dumps(jsonable(data))
+def _clear_screen() -> None:
+    """Remove whatever the next person at this terminal must not see."""
+    if obeys_escapes(sys.stdout):
+        print(_CLEAR_SCREEN, end="", flush=True)
+    elif sys.stdout.isatty():
+        print("\n" * _TALLER_THAN_A_SCREEN, flush=True)
+    readline = sys.modules.get("readline")
+    if readline:
+        readline.clear_history()  # The up arrow would bring a move back.
 
 
-def _colors(game: Any) -> dict[str, str]:
-    """A game may have a `colors` of its own that means something else."""
+def _painted_characters(game: AnyGame) -> dict[str, str]:
+    """Return each character to which the game gives a colour, with that character painted.
+
+    A game may have a method `colors` that means something else, and then nothing is painted.
+    """
     with contextlib.suppress(Exception):
-        if implements(game, Colored) and isinstance(colors := game.colors(), Mapping):
-            return {c: color for c, color in colors.items() if c and typer.style(c, fg=color)}
+        colors = cast(Colored, game).colors() if traits(game).has_colors else None
+        if isinstance(colors, Mapping):
+            return {
+                character: typer.style(character, fg=color, bold=True)
+                for character, color in colors.items()
+            }
     return {}
 
 
 def _has_color(stream: TextIO) -> bool:
+    """Return whether text for this stream should be coloured."""
     return not os.environ.get("NO_COLOR") and obeys_escapes(stream)
 
 
 def _paint(text: str, stream: TextIO, color: str | None, bold: bool) -> str:
+    """Return `text` in that style if the stream shows styles, and otherwise as it is."""
     if (color or bold) and _has_color(stream):
-        return typer.style(text, fg=color, bold=bold or None)
+        return typer.style(text, fg=color, bold=bold or None)  # False would switch bold off.
     return text
-
-
-def _as_cell(cell: object) -> object:
-    if not isinstance(cell, str):
-        return cell
-    text = printable(cell)
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -9,6 +9,7 @@ typer needs them all before it parses. So `engine play nim --sticks 7 --p1 human
 4. `invocation` builds the game from the parsed options, and calls the command's function.
 """
 
-from turnkit._cli.binding.fitting import Binding, Invocation
+from turnkit._cli.binding.fitting import Binding
+from turnkit._cli.binding.invocation import Invocation
 
 __all__ = ["Binding", "Invocation"]

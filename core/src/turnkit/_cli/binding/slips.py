@@ -1,39 +1,51 @@
-"""The usual wrong guesses at how to seat players, each with the right way."""
+"""Catches the usual wrong guesses at how to seat players, and tells the user the right way."""
 
 import contextlib
-import itertools
 from typing import Any
 
 from turnkit._api.options import options_of
 from turnkit._api.player import is_player_class
 from turnkit._base.errors import TurnkitError
+from turnkit._cli.binding import words
 from turnkit._loading.plugins import Plugins
 from turnkit._loading.specs import parse_spec
 
 
 def check_seating(args: list[str], params: list[Any], plugins: Plugins) -> None:
-    """`args` follow the game's name, and `params` are the command's."""
-    options = [param for param in params if param.param_type_name == "option"]
-    known = {flag for param in options for flag in (*param.opts, *param.secondary_opts)}
-    with_value = {flag for param in options if not param.is_flag for flag in param.opts}
-    has_arguments = len(options) < len(params)
+    """Refuse a player that follows no flag, and a player's option that is written as a flag.
+
+    `args` are the words after the game's name, and `params` are those of the typer command.
+    """
+    known_flags = words.params_by_flag(params)
+    takes_value = words.flags_with_values(params)
     last_player = ""
-    for previous, word in itertools.pairwise(["", *args]):
-        flag = word.partition("=")[0]
-        if previous in with_value:
-            last_player = word if previous[3:].isdigit() else last_player
-        elif flag.startswith("--") and flag not in known:
-            if flag[2:] in _flags_of(last_player, plugins):
-                spec = f"{last_player}{',' if ':' in last_player else ':'}{flag[2:]}=VALUE"
-                raise TurnkitError(f"{flag} is an option of the player. Write {spec}.")
-            return
-        elif not (word.startswith("-") or has_arguments):
+    previous = ""
+    for word in args:
+        flag = words.flag_of(word)
+        if previous in takes_value:
+            if words.seat_number(previous) is not None:
+                last_player = word
+        elif flag.startswith("--") and flag not in known_flags:
+            _refuse_a_players_option(flag, last_player, plugins)
+            return  # typer reports any other unknown flag.
+        elif not word.startswith("-") and not words.has_arguments(params):
             raise TurnkitError(
                 f"'{word}' follows no flag. Players are seated like this: --p1 PLAYER --p2 PLAYER."
             )
+        previous = word
 
 
-def _flags_of(player: str, plugins: Plugins) -> list[str]:
+def _refuse_a_players_option(flag: str, player: str, plugins: Plugins) -> None:
+    """Raise an error that shows the right spelling, if `flag` names an option of `player`."""
+    name = flag.removeprefix("--")
+    if name in _option_names(player, plugins):
+        separator = "," if ":" in player else ":"
+        spec = f"{player}{separator}{name}=VALUE"
+        raise TurnkitError(f"{flag} is an option of the player. Write {spec}.")
+
+
+def _option_names(player: str, plugins: Plugins) -> list[str]:
+    """Return the names of an installed player's options. No file is run to find them."""
     with contextlib.suppress(TurnkitError):
         entry = plugins._registry.find("player", parse_spec(player).bare)
         if entry and is_player_class(entry.thing):

@@ -1,4 +1,4 @@
-"""Shows a match as it goes on."""
+"""Shows a match as it goes on, to an audience that may see everything."""
 
 import sys
 from collections.abc import Collection, Mapping
@@ -11,91 +11,166 @@ from turnkit._base.text import count
 from turnkit._cli.terminal import Terminal
 
 MAX_CANDIDATES = 12
+"""The most rows in the table of the moves that a bot weighed."""
 _INDENT = "  "
-SEAT_COLORS = ("cyan", "magenta", "green", "yellow", "blue", "red")
+_SEAT_COLORS = ("cyan", "magenta", "green", "yellow", "blue", "red")
 
 
 class Commentary:
-    """A watcher. The seats in `interactive` draw the position themselves on their turn."""
+    """A watcher of a match, which prints each event and the position after it."""
 
-    def __init__(self, terminal: Terminal, interactive: Collection[int] = ()) -> None:
+    def __init__(
+        self, terminal: Terminal, interactive: Collection[int] = (), *, is_quiet: bool = False
+    ) -> None:
+        """The seats in `interactive` draw the position themselves, on their turn."""
         self.terminal = terminal
         self.interactive = interactive
-        self.players: tuple[str, ...] = ()
+        self.is_quiet = is_quiet
+        self._players: tuple[str, ...] = ()
 
     def __call__(self, event: Event) -> None:
-        say = self.terminal.say
+        if self.is_quiet:
+            return
         match event:
-            case Started(record=record):
-                self.players = record.players
-                say(title(record), bold=True)
-                seats = ", ".join(f"{seat_name(i)} is {p}" for i, p in enumerate(record.players))
-                after = f", after {count(len(record.moves), 'move')}" if record.moves else ""
-                say(f"{seats}; seed {record.seed}{after}")
-            case Moved(seat=seat, name=name, number=number) if seat == CHANCE:
-                say(f"{number}. chance gives {name}")
-            case Moved(seat=seat, name=name, number=number, notes=notes):
-                who = f"{seat_name(seat)} ({self.players[seat]})"
-                color = SEAT_COLORS[seat % len(SEAT_COLORS)]
-                say(f"{number}. {who} plays {name}{_remarks(notes)}", color)
-                if _is_table(candidates := notes.get("candidates")):
-                    self.show_candidates(candidates)
-            case Undone(seat=seat, count=taken):
-                taking = f"{seat_name(seat)} takes back {count(taken, 'move')}."
-                say(taking if taken else f"{seat_name(seat)} has no move to take back.")
-            case Ended(record=record):
-                say(ending(record, record.reason), bold=True)
+            case Started():
+                self._show_start(event.record)
+            case Moved():
+                self._show_move(event)
+            case Undone():
+                self._show_undo(event)
+            case Ended():
+                self.terminal.say(ending(event.record, event.record.reason), bold=True)
                 return
-        game, state = event.game, event.state
-        if game.outcome(state) is not None or game.turn(state) not in (CHANCE, *self.interactive):
-            self.terminal.position(game, state)
+        self._show_position(event)
         sys.stdout.flush()
 
-    def show_candidates(self, candidates: Any) -> None:
+    def would_show(self, event: Moved) -> bool:
+        """Return whether the audience notices this move, which it always does."""
+        return True
+
+    def as_json(self, record: Record) -> dict[str, Any]:
+        """Return as much of the record as the audience may see, which is all of it."""
+        return record.to_json()
+
+    def _show_start(self, record: Record) -> None:
+        self._players = record.players
+        line = f"{seating(record)}; seed {record.seed}"
+        if record.moves:
+            line += f", after {count(len(record.moves), 'move')}"
+        self.terminal.say(title(record), bold=True)
+        self.terminal.say(line)
+
+    def _show_move(self, event: Moved) -> None:
+        if event.seat == CHANCE:
+            self.terminal.say(f"{event.number}. chance gives {event.name}")
+            return
+        who = f"{seat_name(event.seat)} ({self._players[event.seat]})"
+        line = f"{event.number}. {who} plays {event.name}{_remarks(event.notes)}"
+        self.terminal.say(line, seat_color(event.seat))
+        if _is_table(event.notes.get("candidates")):
+            self._show_candidates(event.notes["candidates"])
+
+    def _show_undo(self, event: Undone) -> None:
+        who = seat_name(event.seat)
+        if event.count:
+            self.terminal.say(f"{who} takes back {count(event.count, 'move')}.")
+        else:
+            self.terminal.say(f"{who} has no move to take back.")
+
+    def _show_position(self, event: Event) -> None:
+        """Draw the position, unless chance is about to change it or a person is about to see it."""
+        if event.game.outcome(event.state) is None:
+            seat = event.game.turn(event.state)
+            if seat == CHANCE or seat in self.interactive:
+                return
+        self.terminal.position(event.game, event.state)
+
+    def _show_candidates(self, candidates: list[dict[Any, Any]]) -> None:
+        """Print the table of the moves that a bot weighed, without its empty columns."""
         shown = candidates[:MAX_CANDIDATES]
-        keys = list(dict.fromkeys(k for row in shown for k, v in row.items() if v is not None))
-        rows = ([_INDENT, *(_cell(key, row.get(key)) for key in keys)] for row in shown)
-        self.terminal.table([_INDENT, *(str(key).capitalize() for key in keys)], rows)
+        columns = []
+        for candidate in shown:
+            for column, fact in candidate.items():
+                if fact is not None and column not in columns:
+                    columns.append(column)
+
+        header = [_INDENT] + [str(column).capitalize() for column in columns]
+        rows = [
+            [_INDENT] + [_cell(column, candidate.get(column)) for column in columns]
+            for candidate in shown
+        ]
+        self.terminal.table(header, rows)
         if len(candidates) > len(shown):
             self.terminal.say(f"{_INDENT}  ... and {len(candidates) - len(shown):,} more")
 
 
+def seat_color(seat: int) -> str:
+    """Return the colour in which a seat's moves are printed."""
+    return _SEAT_COLORS[seat % len(_SEAT_COLORS)]
+
+
 def title(record: Record) -> str:
-    options = ", ".join(f"{k}={_written(v)}" for k, v in record.options.items())
+    """Return the game's name with its options, as in `nim (sticks=7)`."""
+    options = ", ".join(f"{name}={_as_typed(value)}" for name, value in record.options.items())
     return f"{record.game} ({options})" if options else record.game
 
 
+def seating(record: Record) -> str:
+    """Return who sits where, as in `p1 is human, p2 is random`."""
+    return ", ".join(f"{seat_name(seat)} is {name}" for seat, name in enumerate(record.players))
+
+
 def ending(record: Record, reason: str) -> str:
-    if record.payoffs is None or set(record.payoffs) <= {-1, 0, 1}:
+    """Return a match's last line: the reason, and the payoffs if they say more than who won."""
+    if record.payoffs is None or all(payoff in (-1, 0, 1) for payoff in record.payoffs):
         return reason
-    return f"{reason} Payoffs: {', '.join(f'{payoff:g}' for payoff in record.payoffs)}."
+    payoffs = ", ".join(f"{payoff:g}" for payoff in record.payoffs)
+    return f"{reason} Payoffs: {payoffs}."
+
+
+def _as_typed(value: Any) -> str:
+    """Return an option's value as the user would type it. A saved record has lists for tuples."""
+    if isinstance(value, list):
+        value = tuple(value)
+    return values.write(value)
 
 
 def _is_table(fact: Any) -> bool:
-    return isinstance(fact, list) and bool(fact) and all(isinstance(row, dict) for row in fact)
+    """Return whether a fact that a player noted is a list of rows, each of which is a dict."""
+    return isinstance(fact, list) and len(fact) > 0 and all(isinstance(row, dict) for row in fact)
 
 
-def _cell(key: str, fact: Any) -> str:
-    if isinstance(fact, float):
-        return f"{fact:.1%}" if key == "win rate" else f"{fact:.4g}"
+def _cell(column: str, fact: Any) -> str:
+    """Return the text for one fact in the table of candidates."""
+    if fact is None:
+        return ""
     if isinstance(fact, bool):
         return "yes" if fact else "no"
-    return "" if fact is None else f"{fact:,}" if isinstance(fact, int) else str(fact)
-
-
-def _written(value: Any) -> str:
-    return values.write(tuple(value) if isinstance(value, list) else value)
+    if isinstance(fact, int):
+        return f"{fact:,}"
+    if isinstance(fact, float):
+        return f"{fact:.1%}" if column == "win rate" else f"{fact:.4g}"
+    return str(fact)
 
 
 def _remarks(notes: Mapping[str, Any]) -> str:
-    words = []
-    searched = notes.get("positions")
-    effort = f"  {count(searched, 'position')}" if type(searched) is int else ""
-    for name, fact in notes.items():
-        if name == "positions" and effort:
-            continue
-        if isinstance(fact, bool):
-            words.append(name if fact else f"not {name}")
-        elif fact is not None and not (name == "candidates" and _is_table(fact)):
-            words.append(f"{name} {fact:.4g}" if isinstance(fact, float) else f"{name} {fact}")
-    return (f"  ({', '.join(words)})" if words else "") + effort
+    """Return what a player noted about its move, as in `  (value 1, exact)  93 positions`."""
+    facts = dict(notes)
+    if _is_table(facts.get("candidates")):
+        del facts["candidates"]  # They get a table of their own.
+    effort = ""
+    if type(facts.get("positions")) is int:
+        effort = f"  {count(facts.pop('positions'), 'position')}"
+
+    remarks = [_remark(name, fact) for name, fact in facts.items() if fact is not None]
+    if not remarks:
+        return effort
+    return f"  ({', '.join(remarks)}){effort}"
+
+
+def _remark(name: str, fact: Any) -> str:
+    if isinstance(fact, bool):
+        return name if fact else f"not {name}"
+    if isinstance(fact, float):
+        return f"{name} {fact:.4g}"
+    return f"{name} {fact}"

@@ -1,308 +1,194 @@
-"""`engine play`, `engine replay` and `engine resume`."""
+"""Runs a match at the terminal, for `engine play` and `engine resume`: shows it, and saves it."""
 
 import contextlib
-import os
-import sys
-import time
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING
 
-import typer
-
-from turnkit._api.commands import command_for
-from turnkit._api.events import Ended, Event, Moved, Record, Started
-from turnkit._api.game import Game, seat_name
+from turnkit._api.events import Ended, Event, Record, Started
+from turnkit._api.game import seat_name
 from turnkit._api.hidden import AnyGame, HiddenGame
-from turnkit._base.errors import RuleError, TurnkitError, unknown
-from turnkit._base.text import command_line, count, shorten
-from turnkit._cli.flags import Json, Moves
-from turnkit._cli.matches import asking
+from turnkit._base.errors import RuleError, TurnkitError
+from turnkit._base.text import command_line, count
 from turnkit._cli.matches.commentary import Commentary
 from turnkit._cli.terminal import Terminal
 from turnkit._loading.plugins import Plugins
-from turnkit._match import controller, records
+from turnkit._match.controller import Match
 from turnkit._match.saving import Saver
 from turnkit._match.seating import is_file, runs_files
 
-_STATUS = {"finished": 0, "forfeit": 0, "unfinished": 1, "limit": 3, "interrupted": 130}
-
-File = Annotated[Path, typer.Argument(metavar="FILE", help="A saved match.")]
-MaxMoves = Annotated[int, typer.Option(min=0, metavar="N", help="Stop after this many moves.")]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Let --save replace a file.")]
-Verbose = Annotated[bool, typer.Option("--verbose", help="Show the moves that bots weighed.")]
-Rules = Annotated[
-    str | None,
-    typer.Option("--game", metavar="GAME", help="The rules to use; needed if they are in a file."),
-]
-
-
-@command_for("players")
-def play(
-    plugins: Plugins,
-    terminal: Terminal,
-    game: AnyGame | None = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="Repeat a match.")] = None,
-    moves: Moves = "",
-    max_moves: MaxMoves = controller.MAX_MOVES,
-    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Keep a record.")] = None,
-    overwrite: Overwrite = False,
-    verbose: Verbose = False,
-    json: Json = False,
-    **seats: str | None,
-) -> int:
-    """Play a match. It asks for whatever you leave out."""
-    saver = Saver(save, overwrite=overwrite) if save else None
-    if game is None:
-        if not asking.can_ask():
-            needed = " and ".join(["a GAME", *(f"--{k}" for k, v in seats.items() if v is None)])
-            raise TurnkitError(
-                f"Missing {needed}: engine play GAME --p1 PLAYER --p2 PLAYER. "
-                "'engine list' shows the choices."
-            )
-        game = asking.ask_game(plugins, terminal)
-    players = _given(game, seats)
-    if missing := [seat for seat in range(game.seats) if seat not in players]:
-        if not asking.can_ask():
-            flags = " and ".join(f"--{seat_name(seat)}" for seat in missing)
-            names = ", ".join(entry.name for entry in plugins.entries("player")) or "none installed"
-            raise TurnkitError(f"Missing {flags}. Name a player for each seat ({names}).")
-        players |= asking.ask_players(plugins, terminal, missing)
-    specs = [players[seat] for seat in range(game.seats)]
-    return _run(game, specs, plugins, terminal, saver, json, seed, moves, max_moves, verbose)
-
-
-@command_for("players")
-def replay(
-    file: File,
-    plugins: Plugins,
-    terminal: Terminal,
-    rules: Rules = None,
-    seat: Annotated[
-        str | None, typer.Option("--seat", metavar="SEAT", help="Show only what p1, or p2, saw.")
-    ] = None,
-    step: Annotated[bool, typer.Option("--step", help="Wait for Enter before each move.")] = False,
-    pace: Annotated[
-        float, typer.Option(min=0, max=3600, metavar="SECONDS", help="Wait before each move.")
-    ] = 0,
-    json: Json = False,
-) -> None:
-    """Show a saved match, checking each move against the rules."""
-    record = records.read_record(file)
-    game = records.game_of(record, plugins, rules)
-    record = records.with_people(record, game, plugins)
-    viewers = _viewers(record, None if seat is None else _seat_called(seat, game))
-    if len(viewers) > 1:
-        flags = " or ".join(f"--seat {seat_name(viewer)}" for viewer in viewers)
-        terminal.say(
-            f"Several people are in this unfinished match. For your own view, add {flags}."
-        )
-    own = _seat_commentary(game, terminal, viewers, [])
-    if own:
-        own.is_quiet = json
-    show = own or ((lambda event: None) if json else Commentary(terminal))
-    for event in records.replay(record, game):
-        if isinstance(event, Moved) and not json and (not own or own.would_show(event)):
-            sys.stdout.flush()
-            time.sleep(pace)
-            if step and _wants_to_stop():
-                return
-        show(event)
-        if json and isinstance(event, Ended):
-            terminal.json(own.as_json(event.record) if own else event.record.to_json())
-
-
-def _viewers(record: Record, wanted: int | None) -> list[int]:
-    """The seats whose views a replay may show. With none, it shows everything."""
-    if not record.is_secret:
-        return [] if wanted is None else [wanted]
-    if wanted is None:
-        return list(record.people)
-    if wanted not in record.people:
-        raise TurnkitError(
-            f"This match is not over, so what {seat_name(wanted)} saw is still secret. "
-            "Finish it first, with engine resume."
-        )
-    return [wanted]
-
-
-def _wants_to_stop() -> bool:
-    """Once the input has ended, the rest is shown without waiting."""
-    with contextlib.suppress(EOFError):
-        prompt = "Enter for the next move, or q: " if sys.stdin.isatty() else ""
-        return input(prompt).strip().lower() in ("q", "quit")
-    return False
-
-
-def _seat_called(text: str, game: Game[Any, Any]) -> int:
-    names = [seat_name(seat) for seat in range(game.seats)]
-    if (name := f"p{text.lower().removeprefix('p')}") not in names:
-        raise unknown("seat", text, names)
-    return names.index(name)
-
-
-def _seat_commentary(game: object, terminal: Terminal, seats: list[int], people: list[int]) -> Any:
-    """None where the screen may show everything."""
-    if not (seats and isinstance(game, HiddenGame)):
-        return None
+if TYPE_CHECKING:
     from turnkit._cli.matches.seat_commentary import SeatCommentary
 
-    return SeatCommentary(terminal, seats, people)
+_EXIT_STATUS = {"finished": 0, "forfeit": 0, "unfinished": 1, "limit": 3, "interrupted": 130}
 
 
-@command_for("players")
-def resume(
-    file: File,
-    plugins: Plugins,
-    terminal: Terminal,
-    rules: Rules = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="Use another seed.")] = None,
-    max_moves: MaxMoves = controller.MAX_MOVES,
-    save: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save here instead of to FILE.")
-    ] = None,
-    overwrite: Overwrite = False,
-    verbose: Verbose = False,
-    json: Json = False,
-    **seats: str | None,
-) -> int:
-    """Go on with a saved match, with the same players or others."""
-    is_same = save is None or os.path.realpath(save) == os.path.realpath(file)
-    saver = None
-    if is_same and file.is_file():  # Before reading it, so that no move can come in between.
-        saver = Saver(save or file, overwrite=True)
-        saver._claim()
-    record = records.read_record(file)
-    game = records.game_of(record, plugins, rules)
-    record = records.with_people(record, game, plugins)
-    for event in records.replay(record, game):
-        record = event.record if isinstance(event, Ended) else record
-    # A forfeit in a hidden game has shown the people all the cards.
-    may_go_on = record.forfeit is not None and save is not None and not record.people
-    if record.payoffs is not None and not may_go_on:
-        terminal.say(f"This match is already over. {record.reason}")
-        if json:
-            terminal.json(record.to_json())
-        return 0
-    players = _given(game, seats)
-    for seat, spec in enumerate(record.players):
-        if seat not in players and runs_files(spec, plugins):
+def players_by_seat(game: AnyGame, seats: dict[str, str | None]) -> dict[int, str]:
+    """Return the players that the flags --p1, --p2 and so on name, by their seats from 0."""
+    players = {}
+    for flag, spec in seats.items():
+        if spec is not None:
+            players[int(flag.removeprefix("p")) - 1] = spec
+    for seat in sorted(players):
+        if seat >= game.seats:
             raise TurnkitError(
-                f"{seat_name(seat)} needs a file, and opening a record never runs a file by "
-                f"itself. If you trust it, name it: "
-                + command_line([f"--{seat_name(seat)}", shorten(spec, 200)])
+                f"The game has {count(game.seats, 'seat')}. Leave out --{seat_name(seat)}."
             )
-    specs = [players.get(seat, spec) for seat, spec in enumerate(record.players)]
-    saver = saver or Saver(save or file, overwrite=overwrite)
-    seed = record.seed if seed is None else seed
-    return _run(
-        game,
-        specs,
-        plugins,
-        terminal,
-        saver,
-        json,
-        seed,
-        record.moves,
-        max_moves,
-        verbose,
-        record.people,
-    )
-
-
-def _given(game: Game[Any, Any], seats: dict[str, str | None]) -> dict[int, str]:
-    players = {int(flag[1:]) - 1: spec for flag, spec in seats.items() if spec is not None}
-    if extra := [f"--{seat_name(seat)}" for seat in sorted(players) if seat >= game.seats]:
-        raise TurnkitError(f"The game has {count(game.seats, 'seat')}. Leave out {extra[0]}.")
     return players
 
 
-def _run(
-    game: Game[Any, Any],
-    specs: list[str],
-    plugins: Plugins,
-    terminal: Terminal,
-    saver: Saver | None,
-    json: bool,
-    seed: int | None,
-    moves: str | Iterable[str],
-    max_moves: int,
-    verbose: bool,
-    earlier_people: Sequence[int] = (),
-) -> int:
-    """`earlier_people` are the seats that people have played, in a hidden match that is resumed."""
-    waiting = contextlib.ExitStack()
+class Host:
+    """Runs one match between the players that `specs` name, and reacts to each of its events."""
 
-    def watch(event: Event) -> None:
-        waiting.close()
-        if saver:
-            saver(event)
-        if not unwatched or isinstance(event, Started):
-            show(event)
-        if isinstance(event, Ended):
-            if saver and event.record.payoffs is None:
-                terminal.say(f"To go on: {_resuming(str(saver._shown), event.record, plugins)}")
-            if json:
-                is_secret = own and event.record.payoffs is None
-                terminal.json(own.as_json(event.record) if is_secret else event.record.to_json())
-        elif (
-            not own
-            and game.outcome(event.state) is None
-            and (seat := game.turn(event.state)) in silent
-        ):
-            waiting.enter_context(terminal.progress(f"{seat_name(seat)} is thinking"))
+    def __init__(
+        self,
+        game: AnyGame,
+        specs: list[str],
+        plugins: Plugins,
+        terminal: Terminal,
+        *,
+        saver: Saver | None,
+        json: bool,
+        verbose: bool,
+    ) -> None:
+        self.game = game
+        self.specs = specs
+        self.plugins = plugins
+        self.terminal = terminal
+        self.saver = saver
+        self.json = json
+        self.verbose = verbose
+        self._progress_bar = contextlib.ExitStack()
+        """Holds the bar that shows while the match is waiting. The next event closes it."""
 
-    match = controller.Match(
-        game,
-        specs,
-        seed=seed,
-        moves=moves,
-        max_moves=max_moves,
-        plugins=plugins,
-        watch=watch,
-        verbose=verbose,
-    )
-    people = [seat for seat, player in enumerate(match.players) if player.interactive]
-    # A bot from a file may print, and a progress bar would be drawn across that.
-    silent = [
-        s for s, spec in enumerate(specs) if s not in people and not runs_files(spec, plugins)
-    ]
-    unwatched = json and not (people or verbose)
-    if set(people) - set(earlier_people) and set(earlier_people) - set(people):
-        match.close()
-        raise TurnkitError(
-            "In a hidden match, a person who changed seats would know both hands. Keep your seat."
+        # These depend on which seats people play, so `_set_up_screen` fills them in.
+        self._commentary: Commentary | SeatCommentary = Commentary(terminal)
+        self._keeps_secrets = False
+        self._shows_moves = True
+        self._seats_with_a_bar: list[int] = []
+
+    def run(
+        self,
+        *,
+        seed: int | None,
+        moves: str | Iterable[str],
+        max_moves: int,
+        earlier_people: Sequence[int] = (),
+    ) -> int:
+        """Play the match from the position after `moves`, and return the command's exit status.
+
+        `earlier_people` are the seats that people have played, in a hidden match that is resumed.
+        """
+        match = Match(
+            self.game,
+            self.specs,
+            seed=seed,
+            moves=moves,
+            max_moves=max_moves,
+            plugins=self.plugins,
+            watch=self._watch,
+            verbose=self.verbose,
         )
-    match._add_people(earlier_people)
-    own = _seat_commentary(game, terminal, people or list(earlier_people), people)
-    show = own or Commentary(terminal, range(game.seats) if unwatched else people)
-    with waiting, match, _keeping_secrets() if own else contextlib.nullcontext():
-        hidden = any(runs_files(spec, plugins) for spec in specs)
-        waiting.enter_context(terminal.progress("getting the players ready", hidden=hidden))
-        record = match.run()
-    if record.cause and not own:
-        terminal.debug(record.cause.traceback)
-    if unwatched and record.ending != "finished":
-        terminal.say(record.reason)
-    return _STATUS[record.ending]
+        people = [seat for seat, player in enumerate(match.players) if player.interactive]
+        if _has_changed_seats(earlier_people, people):
+            match.close()
+            raise TurnkitError(
+                "In a hidden match, a person who changed seats would know both hands. "
+                "Keep your seat."
+            )
+        match._add_people(earlier_people)
+        self._set_up_screen(people, earlier_people)
+
+        errors = _hiding_errors_of_rules() if self._keeps_secrets else contextlib.nullcontext()
+        with self._progress_bar, match, errors:
+            if not any(runs_files(spec, self.plugins) for spec in self.specs):
+                self._show_bar("getting the players ready")
+            record = match.run()
+
+        if record.cause and not self._keeps_secrets:
+            self.terminal.debug(record.cause.traceback)
+        if not self._shows_moves and record.ending != "finished":
+            self.terminal.say(record.reason)
+        return _EXIT_STATUS[record.ending]
+
+    def _set_up_screen(self, people: list[int], earlier_people: Sequence[int]) -> None:
+        """Decide what the screen shows, given the seats that people play."""
+        self._shows_moves = not self.json or bool(people) or self.verbose
+        viewers = people or list(earlier_people)
+        if viewers and isinstance(self.game, HiddenGame):
+            from turnkit._cli.matches import seat_commentary  # Most runs never need it.
+
+            self._keeps_secrets = True
+            self._commentary = seat_commentary.SeatCommentary(
+                self.game, self.terminal, viewers, interactive=people
+            )
+            return  # There is no bar either, since whose turn it is may be a secret.
+
+        # People draw the position themselves. Without the moves, nobody needs it drawn.
+        seats_without_drawing = people if self._shows_moves else range(self.game.seats)
+        self._commentary = Commentary(self.terminal, seats_without_drawing)
+        # A bot from a file may print, and a progress bar would be drawn across its text.
+        self._seats_with_a_bar = [
+            seat
+            for seat, spec in enumerate(self.specs)
+            if seat not in people and not runs_files(spec, self.plugins)
+        ]
+
+    def _watch(self, event: Event) -> None:
+        """Save and show one event of the match."""
+        self._progress_bar.close()
+        if self.saver:
+            self.saver(event)
+        if self._shows_moves or isinstance(event, Started):
+            self._commentary(event)
+
+        if isinstance(event, Ended):
+            self._report_end(event.record)
+        elif not self._keeps_secrets and self.game.outcome(event.state) is None:
+            seat = self.game.turn(event.state)
+            if seat in self._seats_with_a_bar:
+                self._show_bar(f"{seat_name(seat)} is thinking")
+
+    def _show_bar(self, label: str) -> None:
+        self._progress_bar.enter_context(self.terminal.progress(label))
+
+    def _report_end(self, record: Record) -> None:
+        """Say how to resume an unfinished match, and print the result for --json."""
+        is_unfinished = record.payoffs is None
+        if self.saver and is_unfinished:
+            command = _resume_command(str(self.saver._shown), record, self.plugins)
+            self.terminal.say(f"To go on: {command}")
+        if self.json:
+            # A finished match has no secrets left.
+            data = self._commentary.as_json(record) if is_unfinished else record.to_json()
+            self.terminal.json(data)
 
 
-def _resuming(path: str, record: Record, plugins: Plugins) -> str:
-    """A record never runs a file, so the command names each again."""
-    flags = ["--game", record.game] if is_file(record.game) else []
+def _has_changed_seats(earlier_people: Sequence[int], people: Sequence[int]) -> bool:
+    """Return whether a person has left one seat, and a person has taken another."""
+    seats_left = set(earlier_people) - set(people)
+    seats_taken = set(people) - set(earlier_people)
+    return bool(seats_left and seats_taken)
+
+
+def _resume_command(path: str, record: Record, plugins: Plugins) -> str:
+    """Return the command that resumes a match. It names each file, as a record never runs one."""
+    words = ["engine", "resume", path]
+    if is_file(record.game):
+        words += ["--game", record.game]
     for seat, spec in enumerate(record.players):
-        flags += [f"--{seat_name(seat)}", spec] if runs_files(spec, plugins) else []
-    return command_line(["engine", "resume", path, *flags])
+        if runs_files(spec, plugins):
+            words += [f"--{seat_name(seat)}", spec]
+    return command_line(words)
 
 
 @contextlib.contextmanager
-def _keeping_secrets() -> Iterator[None]:
-    """An error in the rules may show the whole state."""
+def _hiding_errors_of_rules() -> Iterator[None]:
+    """Replace the message of an error in the rules, since that message may show the whole state."""
     try:
         yield
     except Exception as error:
-        is_ours = isinstance(error, TurnkitError) and not isinstance(error, RuleError)
-        if is_ours or isinstance(error, OSError):
+        is_engines = isinstance(error, TurnkitError) and not isinstance(error, RuleError)
+        if is_engines or isinstance(error, OSError):
             raise
         raise RuleError(
             f"The rules failed ({type(error).__name__}). 'engine check' shows where, and --debug "

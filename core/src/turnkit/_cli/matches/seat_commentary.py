@@ -7,89 +7,127 @@ from typing import Any
 
 from turnkit._api.events import Ended, Event, Moved, Record, Started, Undone
 from turnkit._api.game import seat_name
-from turnkit._api.hidden import SAW, Memories, views_since_move
+from turnkit._api.hidden import SAW, HiddenGame, Memories, views_since_move
 from turnkit._api.moves import follow, move_named
-from turnkit._cli.matches.commentary import SEAT_COLORS, ending, title
+from turnkit._cli.matches.commentary import ending, seat_color, seating, title
 from turnkit._cli.terminal import Terminal
 
 
 class SeatCommentary:
-    """A watcher. The seats in `interactive` are shown their views on their own turn."""
+    """A watcher of a hidden match, which prints only what all of the `viewers` may know."""
 
     def __init__(
-        self, terminal: Terminal, seats: Sequence[int], interactive: Collection[int] = ()
+        self,
+        game: HiddenGame[Any, Any],
+        terminal: Terminal,
+        viewers: Sequence[int],
+        interactive: Collection[int] = (),
+        *,
+        is_quiet: bool = False,
     ) -> None:
-        self.terminal, self.seats, self.interactive = terminal, seats, interactive
-        self.is_quiet = False
+        """The seats in `interactive` draw their views themselves, on their turn."""
+        self.game = game
+        self.terminal = terminal
+        self.viewers = viewers
+        self.interactive = interactive
+        self.is_quiet = is_quiet
+        self._sole_viewer = viewers[0] if len(viewers) == 1 else None
+        """The seat whose secrets the screen may show. Several viewers would see each other's."""
+        self._players: tuple[str, ...] = ()
         self._state: Any = None
-        self._shown = 0
+        self._memories: Memories | None = None
+        """What each seat has seen and done. None until the match has started."""
+        self._items_shown = 0
+        """How much of the sole viewer's memory has been drawn."""
 
     def __call__(self, event: Event) -> None:
-        game: Any = event.game
         match event:
-            case Started(record=record):
-                self._memories, self._players = Memories(game, game.start()), record.players
-                for before, move, after in follow(game, record.moves):
-                    self._memories.add(game.turn(before), move, after)
-                seats = ", ".join(f"{seat_name(i)} is {p}" for i, p in enumerate(record.players))
-                self._say(title(record), bold=True)
-                self._say(seats)
-            case Moved(seat=seat, name=name):
-                self._memories.add(seat, move_named(game, self._state, name), event.state)
-                if [seat] == list(self.seats):
-                    who = f"{seat_name(seat)} ({self._players[seat]})"
-                    self._say(f"{who} plays {name}", SEAT_COLORS[seat % len(SEAT_COLORS)])
-            case Undone(seat=seat) if seat in self.seats:
+            case Started():
+                self._show_start(event.record)
+            case Moved():
+                self._show_move(event)
+            case Undone() if event.seat in self.viewers:
                 self._say("A move can't be taken back in a game with hidden information.")
-            case Ended(record=record):
-                return self._conclude(game, record)
+            case Ended():
+                self._show_end(event.record)
+                return
         self._state = event.state
-        if len(self.seats) == 1 and not self.interactive:  # Several seats would see each other's.
-            seat = self.seats[0]
-            memory = self._memories.of(seat)
-            self._draw(game, seat, [view for kind, view in memory[self._shown :] if kind == SAW])
-            self._shown = len(memory)
-        return None
+        if self._sole_viewer is not None and not self.interactive:
+            self._show_new_views(self._sole_viewer)
 
     def would_show(self, event: Moved) -> bool:
-        """Whether a lone seat notices this move. A pause for any other would tell of it."""
-        if len(self.seats) != 1:
+        """Return whether the viewer notices this move. A pause for any other would give it away."""
+        seat = self._sole_viewer
+        if seat is None:
             return False
-        game: Any = event.game
-        seat = self.seats[0]
-        has_news = game.observe(event.state, seat) != game.observe(self._state, seat)
-        return bool(event.seat == seat or has_news)
+        has_news = self.game.observe(event.state, seat) != self.game.observe(self._state, seat)
+        return event.seat == seat or has_news
 
     def as_json(self, record: Record) -> dict[str, Any]:
-        """Without the seed, which is the deck, and with a lone seat's memory in place of moves."""
-        data = record._open_json() | {"seed": None, "moves": None, "reason": self.reason(record)}
-        if record.cause and record.forfeit not in self.seats:
+        """Return as much of the record as the viewers may see.
+
+        The seed is left out, since it tells the deck. A sole viewer's memory stands in for the
+        moves.
+        """
+        data = record._open_json()
+        data.update(seed=None, moves=None, reason=self._reason(record))
+        if record.cause and record.forfeit not in self.viewers:
             data["cause"] = {"kind": record.cause.kind, "message": ""}
-        if len(self.seats) == 1 and hasattr(self, "_memories"):
-            data["memory"] = self._memories.of(self.seats[0])
+        if self._sole_viewer is not None and self._memories is not None:
+            data["memory"] = self._memories.of(self._sole_viewer)
         return data
 
-    def reason(self, record: Record) -> str:
-        """What another seat got wrong may name its cards."""
-        if record.cause is None or record.forfeit is None or [record.forfeit] == list(self.seats):
+    def _reason(self, record: Record) -> str:
+        """Return why the match ended. Another seat's mistake isn't told, as it may name cards."""
+        if record.cause is None or record.forfeit is None or record.forfeit == self._sole_viewer:
             return record.reason
         who = f"{seat_name(record.forfeit)} ({record.players[record.forfeit]})"
         return f"{who} forfeits ({record.cause.kind})."
 
-    def _conclude(self, game: Any, record: Record) -> None:
-        for seat in self.interactive if record.ending == "finished" else ():
-            if len(self.seats) == 1:
-                self._draw(game, seat, views_since_move(self._memories.of(seat)))
-            elif views := views_since_move(self._memories.of(seat)):
-                with contextlib.suppress(EOFError), self.terminal.private(seat):
-                    self._draw(game, seat, views)
-                    if sys.stdin.isatty():
-                        input("The match is over. Press Enter. ")
-        self._say(ending(record, self.reason(record)), bold=True)
+    def _show_start(self, record: Record) -> None:
+        self._players = record.players
+        self._memories = Memories(self.game, self.game.start())
+        for before, move, after in follow(self.game, record.moves):
+            self._memories.add(self.game.turn(before), move, after)
+        self._say(title(record), bold=True)
+        self._say(seating(record))
 
-    def _draw(self, game: Any, seat: int, views: list[Any]) -> None:
+    def _show_move(self, event: Moved) -> None:
+        assert self._memories is not None
+        move = move_named(self.game, self._state, event.name)
+        self._memories.add(event.seat, move, event.state)
+        if event.seat == self._sole_viewer:
+            who = f"{seat_name(event.seat)} ({self._players[event.seat]})"
+            self._say(f"{who} plays {event.name}", seat_color(event.seat))
+
+    def _show_new_views(self, seat: int) -> None:
+        """Draw what `seat` has seen since the last drawing."""
+        assert self._memories is not None
+        memory = self._memories.of(seat)
+        self._draw(seat, [view for kind, view in memory[self._items_shown :] if kind == SAW])
+        self._items_shown = len(memory)
+
+    def _show_end(self, record: Record) -> None:
+        if record.ending == "finished":
+            for seat in self.interactive:
+                self._show_last_views(seat)
+        self._say(ending(record, self._reason(record)), bold=True)
+
+    def _show_last_views(self, seat: int) -> None:
+        """Draw what a person has seen since their last move, in private if there are others."""
+        assert self._memories is not None
+        views = views_since_move(self._memories.of(seat))
+        if self._sole_viewer is not None:
+            self._draw(seat, views)
+        elif views:
+            with contextlib.suppress(EOFError), self.terminal.private(seat):
+                self._draw(seat, views)
+                if sys.stdin.isatty():
+                    input("The match is over. Press Enter. ")
+
+    def _draw(self, seat: int, views: list[Any]) -> None:
         if not self.is_quiet:
-            self.terminal.views(game, views, seat)
+            self.terminal.views(self.game, views, seat)
 
     def _say(self, text: str, color: str | None = None, *, bold: bool = False) -> None:
         if not self.is_quiet:
