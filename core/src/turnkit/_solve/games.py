@@ -156,8 +156,8 @@ class GameSolver:
 
     def _bound(self, state: Any, goal: Score, budget: Budget) -> Score:
         """Run one null-window search. Return a lower bound if it reaches `goal`, else an upper."""
-        bound = self.searches.run_from(
-            state, lambda search, part: search.bound(state, goal, part), budget
+        bound: Score | None = self.searches.run_from(
+            state, lambda search, part: search.algorithm("bound")(state, goal, part), budget
         )
         if bound is None:
             raise _AlphaBetaFailed
@@ -180,7 +180,7 @@ class GameSolver:
         """Solve every position to which `state` can lead."""
         try:
             value, distance, has_met_chance = self.searches.run_from(
-                state, lambda search, part: search.tabulate(state, part), budget
+                state, lambda search, part: search.algorithm("tabulate")(state, part), budget
             )
         except LimitReached:
             self._tries_alpha_beta = not self.has_chance  # Another position may be within reach.

@@ -19,7 +19,7 @@ from turnkit._rules.viewpoints import same_value
 from turnkit._solve.algorithms.astar import uniform_cost_search
 from turnkit._solve.methods import METHODS, Method, methods_for
 from turnkit._solve.puzzle_formulas import ask_formulas, follow_formulas
-from turnkit._solve.searches import Searches
+from turnkit._solve.searches import ExactSearch, Searches
 
 SECOND_OPINION = 200_000
 """Positions spent on looking for a shorter solution than a puzzle's own unproven one."""
@@ -172,7 +172,7 @@ class PuzzleSolver:
         """Run one search and add to `positions`. Return the positions of a solution, or None."""
         earlier_positions = self.positions
 
-        def job(search: Any, part: Budget) -> Sequence[Any] | None:
+        def job(search: ExactSearch, part: Budget) -> Sequence[Any] | None:
             spent_before = part.spent
             try:
                 path: Sequence[Any] | None = search.algorithm(method.algorithm)(state, part)

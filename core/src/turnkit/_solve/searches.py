@@ -7,12 +7,12 @@ searched `SMALL_JOB` positions, it asks for compiled search and starts the job a
 import contextlib
 import functools
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from turnkit._api.budget import Budget, OutOfMemory
 from turnkit._api.game import Game
 from turnkit._api.puzzle import Puzzle
-from turnkit._api.search import ExactSearch, Score
+from turnkit._api.search import Score
 from turnkit._base.errors import LimitReached, Unsupported
 from turnkit._solve.algorithms import breadth_first
 from turnkit._solve.algorithms.alphabeta import AlphaBeta
@@ -27,8 +27,16 @@ if TYPE_CHECKING:
     from turnkit._api.search import CompiledSearch
     from turnkit._rules.purity import RulesWatch
 
+
+class ExactSearch(Protocol):
+    """A plain or a compiled search. Both offer the same algorithms under the same names."""
+
+    def algorithm(self, name: str, /) -> Callable[..., Any]:
+        """Return the algorithm of that name: a function whose last argument is a `Budget`."""
+
+
 Result = TypeVar("Result")
-Job = Callable[[Any, Budget], Result]
+Job = Callable[[ExactSearch, Budget], Result]
 """A function that is given a plain or a compiled search and a budget, and runs the search."""
 
 SMALL_JOB = 20_000
@@ -65,8 +73,12 @@ class PlainSearch:
             self.alpha_beta = AlphaBeta(self.game)
         return self.graph.tabulate(state, budget)
 
-    def algorithm(self, name: str) -> Callable[..., Any]:
-        """Return a search for puzzles, by the name that the compiled one has."""
+    def algorithm(self, name: str, /) -> Callable[..., Any]:
+        """Return a search by the name that the compiled one has."""
+        if name == "bound":
+            return self.bound
+        if name == "tabulate":
+            return self.tabulate
         return functools.partial(_PUZZLE_ALGORITHMS[name], self.game)
 
 
@@ -156,6 +168,8 @@ class Searches:
         return self._run_plain(job, budget)
 
     def _run_compiled(self, job: Job[Result], budget: Budget) -> Result:
+        """Run `job` compiled. Raises `Unsupported` if the compiled search declines it."""
+        assert self._compiled is not None
         limited = _with_default_limit(budget, COMPILED_POSITIONS, budget.spend)
         if not self._is_timed:
             # A search may compile only if it has no time limit. `budget` still ends it in time.
