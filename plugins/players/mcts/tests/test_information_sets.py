@@ -4,7 +4,7 @@ import random
 
 import turnkit
 from turnkit import CHANCE, Budget, HiddenGame, toolkit
-from turnkit_mcts.worlds import Worlds
+from turnkit_mcts.determinization import Worlds
 
 
 def seen_after(game, moves):

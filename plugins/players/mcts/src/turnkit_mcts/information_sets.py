@@ -12,8 +12,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from turnkit import CHANCE, Budget, HiddenGame, LimitReached, Seen, random_move
+from turnkit_mcts.determinization import World, Worlds, steps_to
 from turnkit_mcts.search import MAX_NODES, MAX_ROLLOUT
-from turnkit_mcts.worlds import World, Worlds, steps_to
 
 
 class Node:
