@@ -4,7 +4,7 @@ import random
 
 import turnkit
 from turnkit import CHANCE, Budget, HiddenGame, toolkit
-from turnkit_mcts.determinization import Worlds
+from turnkit_mcts.determinization import Determinizer
 
 
 def seen_after(game, moves):
@@ -19,9 +19,9 @@ def seen_after(game, moves):
 def test_the_histories_are_those_that_fit(plugins):
     game = plugins.game("leduc")
     seen = seen_after(game, "Js Qh bet call Kh")
-    worlds = Worlds(game, 0, random.Random(0)).update(seen, 1000, Budget())
-    assert sorted(world.step.state[0][1] for world in worlds) == ["Jh", "Ks", "Qh", "Qs"]
-    assert len({round(world.weight, 12) for world in worlds}) == 1
+    histories = Determinizer(game, 0, random.Random(0)).update(seen, 1000, Budget())
+    assert sorted(each.step.state[0][1] for each in histories) == ["Jh", "Ks", "Qh", "Qs"]
+    assert len({round(each.weight, 12) for each in histories}) == 1
 
 
 def test_it_calls_with_the_king_and_folds_the_jack(plugins):

@@ -17,21 +17,22 @@ class Human(HiddenPlayer):
     interactive = True
 
     def start(self, seat: Seat) -> Chooser:
-        from turnkit_human.dialogue import Dialogue
+        from turnkit_human.dialogue import StateDialogue  # Late, to keep start-up quick.
 
         _allow_arrow_keys()
-        return Dialogue(seat).ask
+        return StateDialogue(seat).ask
 
     def start_hidden(self, seat: Seat) -> Chooser:
-        from turnkit_human.hidden import HiddenDialogue
+        from turnkit_human.hidden import HiddenDialogue  # Late, to keep start-up quick.
 
         _allow_arrow_keys()
         return HiddenDialogue(seat).ask
 
 
 def _allow_arrow_keys() -> None:
+    """Give `input` line editing and a history, which importing `readline` does."""
     if sys.stdin.isatty() and sys.stdout is sys.__stdout__:
-        with contextlib.suppress(ImportError):
+        with contextlib.suppress(ImportError):  # Windows has none, and its console needs none.
             importlib.import_module("readline")
 
 
@@ -42,9 +43,13 @@ def turnkit_players() -> dict[str, type]:
 
 @hookimpl
 def turnkit_event(event: Event) -> None:
-    """A player is never asked once play is over, so this is how a person hears the result."""
-    if isinstance(event, Ended) and (winner := event.record.winner) is not None:
-        people = [seat for seat, player in enumerate(event.players) if isinstance(player, Human)]
-        if len(people) == 1:
-            won = winner in people
-            turnkit.Terminal().say("You win!" if won else "You lose.", "green" if won else "red")
+    """Tell a lone person who has won. A player is never asked once play is over, so it can't."""
+    if not isinstance(event, Ended) or event.record.winner is None:
+        return
+    people = [seat for seat, player in enumerate(event.players) if isinstance(player, Human)]
+    if len(people) != 1:
+        return
+    if event.record.winner in people:
+        turnkit.Terminal().say("You win!", "green")
+    else:
+        turnkit.Terminal().say("You lose.", "red")

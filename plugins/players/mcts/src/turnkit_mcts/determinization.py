@@ -1,7 +1,12 @@
-"""The histories that fit a seat's memory. They come from the rules alone, so nothing can leak.
+"""The histories that a seat can't tell from the true one.
 
-While there are few, all are kept, each weighted by chance and by the others moving at random.
-Beyond that, some are kept, and new ones are made by changing one hidden move of an old one.
+A seat's *information state* is all that it has seen and done: `seen.memory`. A *determinization*
+is a whole history, with the hidden cards and moves filled in, that fits the information state.
+They are made from the rules alone, so no secret can leak.
+
+While there are few determinizations, all are kept, each weighted by its probability if the other
+seats move at random. Beyond that a sample is kept, as in a particle filter, and new ones are made
+by changing one hidden move of an old one.
 """
 
 import contextlib
@@ -12,127 +17,209 @@ from typing import Any, NamedTuple
 from turnkit import CHANCE, Budget, HiddenGame, LimitReached, Seen
 from turnkit.toolkit import Step
 
-MAX_STEPS = 20_000
-"""For listing all the histories, a move."""
-KEPT = 100
+# The two kinds of entry in an information state.
+SAW = "saw"
+DID = "did"
+
+# Work is counted in steps. A step is one move that is tried.
+LISTING_STEPS = 20_000
+"""The most steps that one turn may spend on listing every determinization."""
 REPAIR_STEPS = 200_000
-"""For finding any history at all, once none of those kept fits."""
+"""The most steps that one turn may spend on finding a first one, when none of the sample fits."""
+SAMPLE_SIZE = 100
+
+UNSEEN_PLIES = 50
+SPARE_ENTRIES = 10
+"""A new history is given up after `UNSEEN_PLIES` for each entry, and for this many entries more."""
+
+WeightedMove = tuple[Any, float]
+"""A move, and its probability."""
 
 
-class World(NamedTuple):
+class History(NamedTuple):
+    """Moves from the start of the game, which fit the beginning of the information state."""
+
     step: Step
+    """The last position, which links back to the earlier ones."""
     explained: int
-    """How many of the memory's entries it accounts for."""
+    """How many entries of the information state the history accounts for."""
     view: Any
+    """What the seat sees in the last position."""
     weight: float
+    """The history's probability, if the other seats move at random."""
+
+    def steps(self) -> list[Step]:
+        """Return all the history's positions, from the start."""
+        steps = [self.step]
+        while steps[-1].before is not None:
+            steps.append(steps[-1].before)
+        steps.reverse()
+        return steps
+
+    def moves(self) -> list[Any]:
+        """Return all the history's moves, from the start."""
+        return [step.move for step in self.steps()[1:]]
 
 
-class Worlds:
+class Determinizer:
+    """The keeper of one seat's determinizations, which it extends from turn to turn."""
+
     def __init__(self, game: HiddenGame[Any, Any], seat: int, rng: random.Random) -> None:
-        self.game, self.seat, self.rng = game, seat, rng
-        self.first = World(Step(start := game.start()), 1, game.observe(start, seat), 1.0)
-        self.worlds, self.is_complete = [self.first], True
-        self.memory: tuple[Any, ...] = ()
-        self.steps, self.nearest = 0, self.first
+        self.game = game
+        self.seat = seat
+        self.rng = rng
+        start = game.start()
+        # The first entry of an information state is always the view at the start.
+        self.empty = History(Step(start), explained=1, view=game.observe(start, seat), weight=1.0)
+        self.kept = [self.empty]
+        self.has_all = True
+        """Whether `kept` holds every determinization, and not just a sample."""
+        self.information_state: tuple[tuple[str, Any], ...] = ()
+        self.steps_spent = 0
+        self.nearest_miss = self.empty
+        """Of the histories that didn't fit, the one that explained most."""
 
-    def update(self, seen: Seen, effort: int, clock: Budget) -> list[World]:
-        """Those in which it is this seat's turn. There may be none, if the search loses track."""
-        if seen.memory[: len(self.memory)] != self.memory:  # It is being asked out of order.
-            self.worlds, self.is_complete = [self.first], True
-        self.memory, self.steps = seen.memory, 0
-        if self.is_complete and (every := self._list_all()) is not None:
-            self.worlds = every
-            return every
-        self.is_complete, self.steps = False, 0
-        found = self._sample(effort, clock)
-        self.worlds = found or [self.nearest]
-        return found
+    def update(self, seen: Seen, max_steps: int, clock: Budget) -> list[History]:
+        """Return determinizations of the seat's present turn. If it has lost track, there are none.
 
-    def _list_all(self) -> list[World] | None:
-        found, todo = [], list(self.worlds)
-        while todo:
-            if self._has_arrived(world := todo.pop()):
-                found.append(world)
+        `max_steps` and `clock` limit the sampling.
+        """
+        known = self.information_state
+        if seen.memory[: len(known)] != known:  # This turn doesn't follow the last one.
+            self.kept = [self.empty]
+            self.has_all = True
+        self.information_state = seen.memory
+
+        if self.has_all:
+            every = self._list_all()
+            if every is not None:
+                self.kept = every
+                return every
+            self.has_all = False
+        sample = self._sample(max_steps, clock)
+        self.kept = sample or [self.nearest_miss]
+        return sample
+
+    def _list_all(self) -> list[History] | None:
+        """Return every determinization, by depth-first search, or None if there are too many."""
+        self.steps_spent = 0
+        found = []
+        stack = list(self.kept)
+        while stack:
+            history = stack.pop()
+            if self._is_determinization(history):
+                found.append(history)
             else:
-                todo += self._children(world, self._options(world))
-            if self.steps > MAX_STEPS:
+                stack.extend(self._extensions(history, self._possible_moves(history)))
+            if self.steps_spent > LISTING_STEPS:
                 return None
         return found
 
-    def _sample(self, effort: int, clock: Budget) -> list[World]:
-        """Until one fits, it climbs: the history that explains most is the one to change next."""
-        found: list[World] = []
-        untried = self.rng.sample(self.worlds, min(KEPT, len(self.worlds)))
-        self.nearest = self.first
+    def _sample(self, max_steps: int, clock: Budget) -> list[History]:
+        """Return some determinizations: the kept ones that still fit, and variations of them.
+
+        Until one fits, this is hill climbing: the history that explains most is varied next.
+        """
+        self.steps_spent = 0
+        self.nearest_miss = self.empty
+        found: list[History] = []
+        untried = self.rng.sample(self.kept, min(SAMPLE_SIZE, len(self.kept)))
         with contextlib.suppress(LimitReached):
-            while self.steps < (effort if found else REPAIR_STEPS) and len(found) < KEPT:
-                clock.spend(0)
+            while len(found) < SAMPLE_SIZE:
+                if self.steps_spent >= (max_steps if found else REPAIR_STEPS):
+                    break
+                clock.spend(0)  # This raises `LimitReached` once the time is up.
                 if untried:
-                    world = self._follow(_moves(untried.pop()), None)
+                    history = self._replay(untried.pop().moves(), changed_ply=None)
                 else:
-                    line = _moves(self.rng.choice(found or [self.nearest]))
-                    world = self._follow(line, self.rng.randrange(len(line) + 1))
-                self.steps += 1
-                if self._has_arrived(world):
-                    found.append(world._replace(weight=1.0))
-                elif world.explained >= self.nearest.explained:
-                    self.nearest = world
+                    moves = self.rng.choice(found or [self.nearest_miss]).moves()
+                    history = self._replay(moves, changed_ply=self.rng.randrange(len(moves) + 1))
+                self.steps_spent += 1
+                if self._is_determinization(history):
+                    found.append(history._replace(weight=1.0))  # All of a sample count the same.
+                elif history.explained >= self.nearest_miss.explained:
+                    self.nearest_miss = history
         return found
 
-    def _follow(self, line: Sequence[Any], changed: int | None) -> World:
-        """Along `line` where that fits the memory, else by any move that does, while one does."""
-        world = self.first
-        for ply in range(len(line) + 50 * (len(self.memory) + 10)):
-            if self._has_arrived(world):
+    def _replay(self, moves: Sequence[Any], changed_ply: int | None) -> History:
+        """Return a history that follows `moves` wherever they fit the information state.
+
+        Elsewhere, and at `changed_ply`, it takes a random move that fits. It ends when it reaches
+        the present turn, or when no move fits.
+        """
+        history = self.empty
+        max_plies = len(moves) + UNSEEN_PLIES * (len(self.information_state) + SPARE_ENTRIES)
+        for ply in range(max_plies):
+            if self._is_determinization(history):
                 break
-            options = self._options(world)
-            usual = [o for o in options if ply < len(line) and ply != changed and o[0] == line[ply]]
-            child = next(self._children(world, usual), None)
-            if child is None:  # A weighted shuffle (Efraimidis and Spirakis 2006)
-                options.sort(key=lambda option: self.rng.expovariate(option[1]))
-                if (child := next(self._children(world, options), None)) is None:
-                    break
-            world = child
-        return world
+            options = self._possible_moves(history)
+            longer = None
+            if ply < len(moves) and ply != changed_ply:
+                as_before = [(move, weight) for move, weight in options if move == moves[ply]]
+                longer = next(self._extensions(history, as_before), None)
+            if longer is None:
+                longer = next(self._extensions(history, self._shuffled(options)), None)
+            if longer is None:
+                break
+            history = longer
+        return history
 
-    def _has_arrived(self, world: World) -> bool:
-        state = world.step.state
-        if world.explained < len(self.memory) or self.game.outcome(state) is not None:
+    def _shuffled(self, options: list[WeightedMove]) -> list[WeightedMove]:
+        """Return the moves in a random order, in which a likely move tends to come early.
+
+        This is the weighted sampling of Efraimidis and Spirakis (2006).
+        """
+
+        def waiting_time(option: WeightedMove) -> float:
+            _, probability = option
+            return self.rng.expovariate(probability)
+
+        return sorted(options, key=waiting_time)
+
+    def _is_determinization(self, history: History) -> bool:
+        """Return whether a history explains the information state, with the seat to move."""
+        if history.explained < len(self.information_state):
             return False
-        return self.game.turn(state) == self.seat
+        state = history.step.state
+        return self.game.outcome(state) is None and self.game.turn(state) == self.seat
 
-    def _options(self, world: World) -> list[tuple[Any, float]]:
-        game, state = self.game, world.step.state
+    def _possible_moves(self, history: History) -> list[WeightedMove]:
+        """Return the moves that may have followed a history. The seat remembers its own."""
+        game = self.game
+        state = history.step.state
         if game.outcome(state) is not None:
             return []
-        if (turn := game.turn(state)) == CHANCE:
-            return [(move, odds) for move, odds in game.chances(state) if odds > 0]
+        mover = game.turn(state)
+        if mover == CHANCE:
+            return [(move, weight) for move, weight in game.chances(state) if weight > 0]
         moves = game.moves(state)
-        if turn != self.seat:
+        if mover != self.seat:
             return [(move, 1 / len(moves)) for move in moves]
-        kind, move = self.memory[world.explained]
-        return [(move, 1.0)] if kind == "did" and move in moves else []
+        kind, own_move = self.information_state[history.explained]
+        if kind == DID and own_move in moves:
+            return [(own_move, 1.0)]
+        return []
 
-    def _children(self, world: World, options: list[tuple[Any, float]]) -> Iterator[World]:
-        """After those of the moves that the seat's memory allows."""
-        game, state = self.game, world.step.state
-        for move, odds in options:
-            self.steps += 1
+    def _extensions(self, history: History, options: list[WeightedMove]) -> Iterator[History]:
+        """Yield the history after each of these moves, if it shows the seat what it really saw."""
+        if not options:
+            return
+        game = self.game
+        state = history.step.state
+        entries = self.information_state
+        next_entry = history.explained
+        if game.turn(state) == self.seat:
+            next_entry += 1  # The seat's own move is an entry too.
+
+        for move, probability in options:
+            self.steps_spent += 1
             after = game.apply(state, move)
-            explained, view = world.explained + (game.turn(state) == self.seat), world.view
-            if (now := game.observe(after, self.seat)) != view:
-                if self.memory[explained : explained + 1] != (("saw", now),):
-                    continue
-                explained += 1
-            yield World(Step(after, move, world.step), explained, now, world.weight * odds)
-
-
-def _moves(world: World) -> list[Any]:
-    return [step.move for step in steps_to(world)[1:]]
-
-
-def steps_to(world: World) -> list[Step]:
-    steps = [world.step]
-    while before := steps[-1].before:
-        steps.append(before)
-    return steps[::-1]
+            view = game.observe(after, self.seat)
+            if view == history.view:  # The seat noticed nothing, so it remembers nothing.
+                explained = next_entry
+            elif next_entry < len(entries) and entries[next_entry] == (SAW, view):
+                explained = next_entry + 1
+            else:
+                continue
+            step = Step(after, move, history.step)
+            yield History(step, explained, view, history.weight * probability)

@@ -1,7 +1,10 @@
 """Information-set MCTS, with a tree for each seat (Cowling, Powley and Whitehouse 2012).
 
-Each simulation begins in a history that fits the seat's memory. A node is a memory, so no seat's
-choice depends on what it can't see. It plays well, but it is not an equilibrium and seldom bluffs.
+Each simulation begins in a *determinization*: a history that fits all that the seat has seen. It
+then has the four steps of plain MCTS (see search.py). But a node is an *information state*, which
+is all that one seat has seen and done. So no seat's choice depends on what it can't see.
+
+This plays well, but it is not an equilibrium, and it seldom bluffs.
 """
 
 import contextlib
@@ -12,111 +15,202 @@ from collections.abc import Sequence
 from typing import Any
 
 from turnkit import CHANCE, Budget, HiddenGame, LimitReached, Seen, random_move
-from turnkit_mcts.determinization import World, Worlds, steps_to
-from turnkit_mcts.search import MAX_NODES, MAX_ROLLOUT
+from turnkit_mcts.determinization import DID, SAW, Determinizer, History
+from turnkit_mcts.search import Candidate, Payoffs, payoff_scale
+
+MAX_PLIES = 299
+"""A simulation that hasn't ended after this many plies is worth 0 to everybody."""
+MAX_EXPANDED_NODES = 100_000
+SAMPLING_STEPS_A_SIMULATION = 10
+TIMED_SAMPLING_STEPS = 20_000
+"""The steps for sampling determinizations, where only time limits the simulations."""
+MIN_TOTAL_WEIGHT = 1e-200
+"""Below this, the weights of long histories are about to round to 0, and are not used."""
 
 
 class Node:
-    """One seat's memory. It has statistics once that seat has moved here."""
+    """One seat's information state. It has statistics once that seat has moved here."""
 
-    __slots__ = ("moves", "onward", "totals", "visits")
+    __slots__ = ("children", "moves", "totals", "visits")
 
     def __init__(self) -> None:
-        self.onward: dict[tuple[str, Any], Node] = {}
+        self.children: dict[tuple[str, Any], Node] = {}
+        """The information states that have one more entry, by that entry."""
         self.moves: Sequence[Any] = ()
         self.visits: list[int] = []
+        """For each move, how often it was tried."""
         self.totals: list[float] = []
+        """For each move, the sum of the seat's payoffs."""
 
     def after(self, kind: str, fact: Any) -> "Node":
-        if (node := self.onward.get((kind, fact))) is None:
-            node = self.onward[kind, fact] = Node()
+        """Return the node for this information state with one more entry."""
+        node = self.children.get((kind, fact))
+        if node is None:
+            node = Node()
+            self.children[kind, fact] = node
         return node
 
 
+class Knowledge:
+    """What every seat knows at one point of a history: its node in its own tree, and its view."""
+
+    __slots__ = ("nodes", "views")
+
+    def __init__(self, nodes: list[Node], views: list[Any]) -> None:
+        self.nodes = nodes
+        self.views = views
+
+    def copy(self) -> "Knowledge":
+        return Knowledge(list(self.nodes), list(self.views))
+
+    def advance(self, game: HiddenGame[Any, Any], mover: int, move: Any, after: Any) -> None:
+        """Follow one move. The mover remembers it, and each seat remembers a change in its view."""
+        nodes, views = self.nodes, self.views
+        if mover != CHANCE:
+            nodes[mover] = nodes[mover].after(DID, move)
+        for seat, old_view in enumerate(views):
+            view = game.observe(after, seat)
+            if view != old_view:
+                nodes[seat] = nodes[seat].after(SAW, view)
+                views[seat] = view
+
+
+Choice = tuple[Node, int, int]
+"""A choice within the tree: the node, the index of its move, and the seat that chose."""
+
+
 class InformationSetSearch:
+    """The search of one seat in one match. It grows new trees for each move."""
+
     def __init__(
         self, game: HiddenGame[Any, Any], seat: int, rng: random.Random, exploration: float
     ) -> None:
-        self.game, self.rng, self.exploration = game, rng, exploration
-        self.worlds = Worlds(game, seat, rng)
-        self.scale = (game.payoff_range[1] - game.payoff_range[0]) / 2 if game.payoff_range else 0.0
-        self.size = 0
+        self.game = game
+        self.rng = rng
+        self.exploration = exploration
+        self.determinizer = Determinizer(game, seat, rng)
+        self.scale = payoff_scale(game.payoff_range)
+        self.expanded_nodes = 0
 
-    def search(self, seen: Seen, budget: Budget) -> list[tuple[Any, float, int]]:
-        """Each move tried, with its mean payoff and its visits. None is, if no history fits."""
-        clock = Budget(seconds=budget.seconds and budget.seconds / 2)
-        worlds = self.worlds.update(seen, 10 * (budget.positions or 2_000), clock)
-        roots, self.size = [Node() for _ in range(self.game.seats)], 0
-        places: dict[int, tuple[list[Node], list[Any]]] = {}
-        weights = list(itertools.accumulate(world.weight for world in worlds))
-        is_faint = not worlds or weights[-1] < 1e-200
+    def search(self, seen: Seen, budget: Budget) -> list[Candidate]:
+        """Return the moves that were tried. The list is empty if no determinization was found."""
+        histories = self.determinizations(seen, budget)
+        if not histories:
+            return []
+        cumulative_weights: list[float] | None = None
+        running_totals = list(itertools.accumulate(history.weight for history in histories))
+        if running_totals[-1] >= MIN_TOTAL_WEIGHT:
+            cumulative_weights = running_totals
+
+        self.expanded_nodes = 0
+        roots = [Node() for _ in range(self.game.seats)]
+        indices = range(len(histories))
+        knowledge_by_index: dict[int, Knowledge] = {}
+        own_node = Node()
         with contextlib.suppress(LimitReached):
-            while worlds:
-                world = self.rng.choices(worlds, cum_weights=None if is_faint else weights)[0]
-                if id(world) not in places:
-                    places[id(world)] = self.place(world, roots)
-                nodes, views = places[id(world)]
-                self.simulate(world.step.state, list(nodes), list(views))
+            while True:
+                [index] = self.rng.choices(indices, cum_weights=cumulative_weights)
+                history = histories[index]
+                if index not in knowledge_by_index:
+                    knowledge_by_index[index] = self.knowledge_after(history, roots)
+                    # The seat can't tell the histories apart, so this node is the same for all.
+                    own_node = knowledge_by_index[index].nodes[seen.seat]
+                self.simulate(history.step.state, knowledge_by_index[index].copy())
                 budget.spend(1)
-        root = next(iter(places.values()))[0][seen.seat] if places else Node()
-        counts = zip(root.moves, root.totals, root.visits, strict=True)
-        return [(move, total / visits, visits) for move, total, visits in counts if visits]
 
-    def place(self, world: World, roots: list[Node]) -> tuple[list[Node], list[Any]]:
-        """Each seat's memory and view at the end of this history."""
-        steps = steps_to(world)
-        nodes, views = (
-            list(roots),
-            [self.game.observe(steps[0].state, s) for s in range(len(roots))],
-        )
+        statistics = zip(own_node.moves, own_node.totals, own_node.visits, strict=True)
+        return [
+            Candidate(move, total / visits, visits)
+            for move, total, visits in statistics
+            if visits > 0
+        ]
+
+    def determinizations(self, seen: Seen, budget: Budget) -> list[History]:
+        """Return histories that fit what the seat has seen. They may take half the time."""
+        clock = Budget()
+        if budget.seconds is not None:
+            clock.seconds = budget.seconds / 2
+        max_steps = TIMED_SAMPLING_STEPS
+        if budget.positions:
+            max_steps = SAMPLING_STEPS_A_SIMULATION * budget.positions
+        return self.determinizer.update(seen, max_steps, clock)
+
+    def knowledge_after(self, history: History, roots: list[Node]) -> Knowledge:
+        """Return what every seat knows at the end of a history."""
+        game = self.game
+        steps = history.steps()
+        first_views = [game.observe(steps[0].state, seat) for seat in range(len(roots))]
+        knowledge = Knowledge(list(roots), first_views)
         for before, step in itertools.pairwise(steps):
-            self.remember(nodes, views, self.game.turn(before.state), step.move, step.state)
-        return nodes, views
+            knowledge.advance(game, game.turn(before.state), step.move, step.state)
+        return knowledge
 
-    def remember(self, nodes: list[Node], views: list[Any], mover: int, move: Any, to: Any) -> None:
-        if mover != CHANCE:
-            nodes[mover] = nodes[mover].after("did", move)
-        for seat, old in enumerate(views):
-            if (view := self.game.observe(to, seat)) != old:
-                nodes[seat], views[seat] = nodes[seat].after("saw", view), view
+    def simulate(self, state: Any, knowledge: Knowledge) -> None:
+        """Run one simulation from the last position of a determinization."""
+        game = self.game
+        path: list[Choice] = []
+        plies = 0
 
-    def simulate(self, state: Any, nodes: list[Node], views: list[Any]) -> None:
-        game, path, is_in_tree, plies = self.game, [], True, 0
-        while (payoffs := game.outcome(state)) is None and (plies := plies + 1) < MAX_ROLLOUT:
+        # Selection, up to and including the expansion of one node.
+        has_expanded = False
+        while not has_expanded and plies < MAX_PLIES and game.outcome(state) is None:
             seat = game.turn(state)
-            if is_in_tree and seat != CHANCE and not nodes[seat].moves:
-                is_in_tree = self.expand(nodes[seat], state)
-                is_leaf = True
-            else:
-                is_leaf = False
-            if is_in_tree and seat != CHANCE:
-                index = self.select(nodes[seat])
-                path.append((nodes[seat], index, seat))
-                move = nodes[seat].moves[index]
-            else:
+            if seat == CHANCE:
                 move = random_move(game, state, self.rng)
+            else:
+                node = knowledge.nodes[seat]
+                if not node.moves:
+                    has_expanded = self.try_to_expand(node, state)
+                    if not has_expanded:
+                        break
+                index = self.select(node)
+                path.append((node, index, seat))
+                move = node.moves[index]
             state = game.apply(state, move)
-            if is_in_tree := is_in_tree and not is_leaf:
-                self.remember(nodes, views, seat, move, state)
-        if payoffs and not game.payoff_range:
-            self.scale = max(self.scale, *map(abs, payoffs))
-        for node, index, seat in path:  # backpropagation
-            node.visits[index] += 1
-            node.totals[index] += payoffs[seat] if payoffs else 0.0
+            plies += 1
+            if not has_expanded:  # A rollout needs no nodes.
+                knowledge.advance(game, seat, move, state)
 
-    def expand(self, node: Node, state: Any) -> bool:
-        if (size := self.size + 1) > MAX_NODES // 10:
-            return False
-        self.size, node.moves = size, list(self.game.moves(state))
-        self.rng.shuffle(node.moves)
-        node.visits, node.totals = [0] * len(node.moves), [0.0] * len(node.moves)
-        return bool(node.moves)
+        payoffs = self.rollout(state, MAX_PLIES - plies)
+        self.backpropagate(path, payoffs)
 
     def select(self, node: Node) -> int:
-        """An untried move, or else the best by UCB1."""
-        if not node.visits[-1]:
+        """Return the index of an untried move, or else of the move with the highest UCB1 bound."""
+        if node.visits[-1] == 0:  # Moves are first tried in order, so the last shows if all were.
             return node.visits.index(0)
         spread = self.exploration * self.scale * math.sqrt(math.log(sum(node.visits)))
-        pairs = zip(node.totals, node.visits, strict=True)
-        bounds = [total / visits + spread / math.sqrt(visits) for total, visits in pairs]
-        return bounds.index(max(bounds))
+        upper_bounds = [
+            total / visits + spread / math.sqrt(visits)
+            for total, visits in zip(node.totals, node.visits, strict=True)
+        ]
+        return upper_bounds.index(max(upper_bounds))
+
+    def try_to_expand(self, node: Node, state: Any) -> bool:
+        """Give a node its moves, in random order, if there is room. Return whether it has any."""
+        if self.expanded_nodes >= MAX_EXPANDED_NODES:
+            return False
+        self.expanded_nodes += 1
+        moves = list(self.game.moves(state))
+        self.rng.shuffle(moves)
+        node.moves = moves
+        node.visits = [0] * len(moves)
+        node.totals = [0.0] * len(moves)
+        return len(moves) > 0
+
+    def rollout(self, state: Any, max_plies: int) -> Payoffs:
+        """Return the payoffs of one random game from this position."""
+        game = self.game
+        for _ in range(max_plies):
+            payoffs = game.outcome(state)
+            if payoffs is not None:
+                return payoffs
+            state = game.apply(state, random_move(game, state, self.rng))
+        return game.outcome(state) or [0.0] * game.seats
+
+    def backpropagate(self, path: list[Choice], payoffs: Payoffs) -> None:
+        """Add a result to each choice that was made within the trees."""
+        if self.game.payoff_range is None:
+            self.scale = max(self.scale, *map(abs, payoffs))
+        for node, index, seat in path:
+            node.visits[index] += 1
+            node.totals[index] += payoffs[seat]

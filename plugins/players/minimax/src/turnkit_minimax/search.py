@@ -1,13 +1,18 @@
-"""Minimax with alpha-beta pruning, to a fixed depth.
+"""Minimax with alpha-beta pruning and a transposition table, to a fixed depth.
 
 Every value is the payoff of one seat, `me`. That seat takes the highest value, all others the
-lowest, and chance the average. So nothing here assumes that there are two seats taking turns.
+lowest, and chance the average (*expectiminimax*). So nothing here assumes that there are two seats
+that take turns.
+
+Alpha is the value that `me` is already sure of on the way to a position, and beta is the value that
+the others can already hold `me` to. Only a value between the two can change the choice of a move.
 
 The best move of a shallower search is tried first, and only a better one replaces it. With
 iterative deepening, that also picks the quickest win and the slowest loss.
 """
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from turnkit import CHANCE, Answer, Budget, Game
@@ -15,84 +20,173 @@ from turnkit.toolkit import bounds, stuck
 from turnkit_minimax.scale import Scale
 
 MAX_TABLE = 1_000_000
+"""The most entries in the transposition table and the table of best moves together."""
+MOVES_A_POSITION = 16
+"""Listing this many moves is charged to the budget as one position."""
+
+Entry = tuple[float, float, bool]
+"""A lower and an upper bound on a value, and whether an estimate went into them."""
+NO_ENTRY: Entry = (-math.inf, math.inf, False)
 
 
 class AlphaBeta:
+    """Depth-limited search for one seat. It remembers best moves from one search to the next."""
+
     def __init__(self, game: Game[Any, Any], me: int) -> None:
-        self.game, self.me = game, me
+        self.game = game
+        self.me = me
         self.budget = Budget()
-        # The transposition table: bounds by state and depth, and whether an estimate is in them.
-        self.table: dict[tuple[Any, int], tuple[float, float, bool]] = {}
+        self.worst_payoff, self.best_payoff = bounds(game)
+
+        self.table: dict[tuple[Any, int], Entry] = {}
+        """The transposition table: what is known of each state's value at each depth."""
         self.best_moves: dict[Any, Any] = {}
-        self.least, self.most = bounds(game)
-        self.scale = self.next_scale = Scale(self.least, self.most)
-        self.estimates = 0  # how many were used
-        self.is_zero_sum = True  # Has every result been, between at most two seats?
+        """The best move found in each state, for move ordering."""
+
+        self.scale = Scale(self.worst_payoff, self.best_payoff)
+        """The range that the present search keeps its estimates in."""
+        self.next_scale = self.scale
+        """That range, narrowed by all the results that have been seen so far."""
+        self.estimates_used = 0
+        self.is_zero_sum = True
+        """Whether every result so far had one payoff, or two that add up to 0."""
 
     def best(self, state: Any, depth: int, budget: Budget) -> Answer:
-        """`me`'s value, and the mover's best move. Raises `LimitReached` if the budget ends."""
+        """Return `me`'s value, and the mover's best move.
+
+        Raises `LimitReached` if the budget ends first.
+        """
         self.budget = budget
         while True:
-            self.scale, self.estimates = self.next_scale, 0
+            self.scale = self.next_scale
+            self.estimates_used = 0
             self.table.clear()
             value = self.value(state, depth, -math.inf, math.inf)
-            if self.next_scale == self.scale or not self.estimates:
+            # If a new result has narrowed the scale, an estimate may have outranked a sure win.
+            # Then the search is repeated.
+            if self.next_scale == self.scale or self.estimates_used == 0:
                 break
-        is_proven = self.is_zero_sum and (not self.estimates or value <= self.least)
-        exact = value >= self.most or is_proven
-        move, ends = self.best_moves.get(state), (self.scale.floor, self.scale.ceiling)
-        return Answer(float(f"{value:.15g}") + 0.0, move=move, exact=exact, estimate_range=ends)
+        return Answer(
+            _without_rounding_noise(value),
+            move=self.best_moves.get(state),
+            exact=self.is_exact(value),
+            estimate_range=(self.scale.floor, self.scale.ceiling),
+        )
 
     def value(self, state: Any, depth: int, alpha: float, beta: float) -> float:
-        """The state's value if that lies between `alpha` and `beta`; else a bound beyond them."""
+        """Return a state's value if that lies between `alpha` and `beta`.
+
+        Otherwise return a bound: the value is at most a result that is `<= alpha`, and at least
+        a result that is `>= beta`.
+        """
         game = self.game
         self.budget.spend(1)
-        if (payoffs := game.outcome(state)) is not None:
-            self.is_zero_sum &= len(payoffs) == 1 or (len(payoffs) == 2 and sum(payoffs) == 0)
-            self.next_scale = self.next_scale.after(payoffs, self.me)
+
+        # At the end of the game, or at the horizon, the search stops.
+        payoffs = game.outcome(state)
+        if payoffs is not None:
+            self.learn_from(payoffs)
             return payoffs[self.me]
         if depth == 0:
-            self.estimates += 1
+            self.estimates_used += 1
             return self.scale.fit(game.evaluate(state, self.me))
 
-        low, high, is_estimate = self.table.get((state, depth), (-math.inf, math.inf, False))
-        if low >= beta or high <= alpha or low == high:
-            self.estimates += is_estimate
-            return low if low >= beta else high
-
-        before = self.estimates
+        # Another order of moves may have led here before.
+        lower, upper, has_estimate = self.table.get((state, depth), NO_ENTRY)
+        if lower >= beta or upper <= alpha or lower == upper:
+            if has_estimate:
+                self.estimates_used += 1
+            return lower if lower >= beta else upper
         if len(self.table) + len(self.best_moves) > MAX_TABLE:
             self.table.clear()
             self.best_moves = {state: self.best_moves.get(state)}
-        if game.turn(state) == CHANCE:
-            alpha, beta = -math.inf, math.inf
-            value = sum(
-                probability * self.value(game.apply(state, move), depth - 1, alpha, beta)
-                for move, probability in game.chances(state)
-                if probability > 0
-            )
+
+        estimates_before = self.estimates_used
+        seat = game.turn(state)
+        if seat == self.me:
+            value = self.max_value(state, depth, alpha, beta)
+        elif seat != CHANCE:
+            value = self.min_value(state, depth, alpha, beta)
         else:
-            value = self.choose(state, depth, alpha, beta)
-        low = value if value > alpha else -math.inf
-        high = value if value < beta else math.inf
-        self.table[state, depth] = (low, high, self.estimates > before)
+            value = self.expected_value(state, depth)
+            alpha, beta = -math.inf, math.inf  # Nothing was pruned, so the value is no mere bound.
+
+        lower = value if value > alpha else -math.inf
+        upper = value if value < beta else math.inf
+        self.table[state, depth] = (lower, upper, self.estimates_used > estimates_before)
         return value
 
-    def choose(self, state: Any, depth: int, alpha: float, beta: float) -> float:
-        """The value where a seat moves."""
-        mine = self.game.turn(state) == self.me
-        favourite = self.best_moves.get(state)
-        moves = sorted(self.game.moves(state), key=lambda move: move != favourite)
-        if not moves:
-            raise stuck(self.game, state)
-        best, best_move = -math.inf if mine else math.inf, moves[0]
-        self.budget.spend(len(moves) // 16)  # Listing very many moves is work too.
+    def max_value(self, state: Any, depth: int, alpha: float, beta: float) -> float:
+        """Return the value of a position in which `me` moves."""
+        moves = self.ordered_moves(state)
+        best_value, best_move = -math.inf, moves[0]
         for move in moves:
             value = self.value(self.game.apply(state, move), depth - 1, alpha, beta)
-            if value > best if mine else value < best:
-                best, best_move = value, move
-            alpha, beta = (max(alpha, best), beta) if mine else (alpha, min(beta, best))
+            if value > best_value:
+                best_value, best_move = value, move
+            alpha = max(alpha, best_value)
             if alpha >= beta:
-                break  # The other side has something better earlier, and won't come here.
+                break  # A beta cut-off: the others have something better, and won't come here.
         self.best_moves[state] = best_move
-        return best
+        return best_value
+
+    def min_value(self, state: Any, depth: int, alpha: float, beta: float) -> float:
+        """Return the value of a position in which another seat moves."""
+        moves = self.ordered_moves(state)
+        best_value, best_move = math.inf, moves[0]
+        for move in moves:
+            value = self.value(self.game.apply(state, move), depth - 1, alpha, beta)
+            if value < best_value:
+                best_value, best_move = value, move
+            beta = min(beta, best_value)
+            if alpha >= beta:
+                break  # An alpha cut-off: `me` has something better, and won't come here.
+        self.best_moves[state] = best_move
+        return best_value
+
+    def expected_value(self, state: Any, depth: int) -> float:
+        """Return the value of a position in which chance moves: the average of its children.
+
+        An average needs each child's true value, so alpha and beta start afresh.
+        """
+        return sum(
+            probability * self.value(self.game.apply(state, move), depth - 1, -math.inf, math.inf)
+            for move, probability in self.game.chances(state)
+            if probability > 0
+        )
+
+    def ordered_moves(self, state: Any) -> list[Any]:
+        """Return the legal moves, with the best move of an earlier search first.
+
+        The sooner a good move is tried, the more of the others are pruned.
+        """
+        moves = list(self.game.moves(state))
+        if not moves:
+            raise stuck(self.game, state)
+        self.budget.spend(len(moves) // MOVES_A_POSITION)
+        earlier_best = self.best_moves.get(state)
+        if earlier_best in moves:
+            first = moves.pop(moves.index(earlier_best))
+            moves.insert(0, first)
+        return moves
+
+    def learn_from(self, payoffs: Sequence[float]) -> None:
+        """Note what a result shows about the game's payoffs."""
+        if len(payoffs) > 2 or (len(payoffs) == 2 and sum(payoffs) != 0):
+            self.is_zero_sum = False
+        self.next_scale = self.next_scale.after(payoffs, self.me)
+
+    def is_exact(self, value: float) -> bool:
+        """Return whether the value of the last search is proven, and no estimate."""
+        if value >= self.best_payoff:
+            return True  # `me` gets the best payoff, whatever the others want.
+        if not self.is_zero_sum:
+            return False  # The search assumed that the others want `me` to lose, and they may not.
+        return self.estimates_used == 0 or value <= self.worst_payoff
+
+
+def _without_rounding_noise(value: float) -> float:
+    """Return a value as it should be shown: 0.3 for 0.30000000000000004, and 0.0 for -0.0."""
+    if value == 0:
+        return 0.0
+    return float(f"{value:.15g}")

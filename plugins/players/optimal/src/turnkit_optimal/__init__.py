@@ -25,14 +25,16 @@ class Optimal(HiddenPlayer):
     positions: int | None = option(None, min=1, help="Give up after this many positions a move.")
 
     _solved: dict[int, Any] = attrs.field(init=False, factory=dict, repr=False, eq=False)
-    """Hidden games with their strategies, so that a tournament solves each once."""
+    """Each hidden game with its strategy, by the game's `id`, so that a tournament solves it once.
+
+    The game is kept too, or else another object could get its `id`.
+    """
 
     def start(self, seat: Seat) -> Chooser:
         with legal_play(seat.game, seat.game.start()):
             solver = seat.solver()
             if seat.time_limit is not None:  # Do the heavy work before the clock runs.
-                untimed = Budget(self.positions, megabytes=seat.budget().megabytes)
-                solver.solve(seat.game.start(), untimed)
+                solver.solve(seat.game.start(), self._untimed_budget(seat))
 
         def choose(state: Any) -> Any:
             try:
@@ -44,7 +46,7 @@ class Optimal(HiddenPlayer):
                     "or a player that estimates, or allow more with optimal:positions=N."
                 ) from limit
             seat.note(value=answer.value, plies=answer.plies)
-            if answer.cost != answer.plies and answer.cost is not None:
+            if answer.cost is not None and answer.cost != answer.plies:
                 seat.note(cost=answer.cost)
             return answer.move
 
@@ -52,24 +54,34 @@ class Optimal(HiddenPlayer):
 
     def start_hidden(self, seat: Seat) -> Chooser:
         if id(seat.game) not in self._solved:
-            budget = Budget(self.positions, megabytes=seat.budget().megabytes)
-            try:
-                found = seat.equilibrium_solver().solve(budget)
-            except LimitReached as limit:
-                advice = "Choose a smaller game, or mcts."
-                raise Unsupported(f"It is too large to solve. {limit} {advice}") from limit
-            if found.stopped == "interrupted":
-                raise KeyboardInterrupt
-            self._solved[id(seat.game)] = seat.game, found.strategy
-        strategy = self._solved[id(seat.game)][1]
+            self._solved[id(seat.game)] = (seat.game, self._equilibrium_strategy(seat))
+        _, strategy = self._solved[id(seat.game)]
 
-        def choose(seen: Seen) -> Any:
-            odds = strategy(seen)
+        def choose(seen: Seen) -> dict[Any, float]:
+            probabilities = strategy(seen)  # by the moves' names
             if seat.verbose:
-                seat.note(candidates=[{"move": name, "odds": p} for name, p in odds.items()])
-            return {move: odds[name] for move, name in zip(seen.moves, seen.names, strict=True)}
+                rows = [{"move": name, "probability": p} for name, p in probabilities.items()]
+                seat.note(candidates=rows)
+            moves_and_names = zip(seen.moves, seen.names, strict=True)
+            return {move: probabilities[name] for move, name in moves_and_names}
 
         return choose
+
+    def _equilibrium_strategy(self, seat: Seat) -> Any:
+        """Solve a hidden game, and return a function from a `Seen` to each move's probability."""
+        try:
+            equilibrium = seat.equilibrium_solver().solve(self._untimed_budget(seat))
+        except LimitReached as limit:
+            raise Unsupported(
+                f"It is too large to solve. {limit} Choose a smaller game, or mcts."
+            ) from limit
+        if equilibrium.stopped == "interrupted":  # The solver caught Ctrl-C, to keep its work.
+            raise KeyboardInterrupt
+        return equilibrium.strategy
+
+    def _untimed_budget(self, seat: Seat) -> Budget:
+        """Return a budget for work before the first move, which has no limit on time."""
+        return Budget(self.positions, megabytes=seat.budget().megabytes)
 
 
 @hookimpl

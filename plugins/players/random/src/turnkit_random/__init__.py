@@ -1,8 +1,10 @@
 """A player that moves at random."""
 
+from typing import Any
+
 import attrs
 
-from turnkit import Chooser, HiddenPlayer, Seat, hookimpl
+from turnkit import Chooser, HiddenPlayer, Seat, Seen, hookimpl
 
 
 @attrs.frozen
@@ -10,10 +12,18 @@ class Random(HiddenPlayer):
     """Plays any legal move, each as likely as the next."""
 
     def start(self, seat: Seat) -> Chooser:
-        return lambda state: seat.rng.choice(seat.game.moves(state))
+        def choose(state: Any) -> Any:
+            # The seat's generator follows the match's seed, so the same seed repeats the match.
+            return seat.rng.choice(seat.game.moves(state))
+
+        return choose
 
     def start_hidden(self, seat: Seat) -> Chooser:
-        return lambda seen: dict.fromkeys(seen.moves, 1)
+        def choose(seen: Seen) -> dict[Any, int]:
+            # In a hidden game a player may give each move a weight, and the engine draws one.
+            return dict.fromkeys(seen.moves, 1)
+
+        return choose
 
 
 @hookimpl
