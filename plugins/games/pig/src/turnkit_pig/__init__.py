@@ -8,15 +8,12 @@ from turnkit.drawing import Drawable, Part
 State = tuple[int, ...]
 """The seat to move, 1 while the die rolls, the turn's total, and then the scores.
 
-The scores begin with the mover's, and follow the order of play. In `(1, 0, 7, 30, 45)`, p2 is to
-move, has 7 points at stake and 30 in the bank, and p1 has 45.
-"""
+The scores begin with the mover's, and follow the order of play. Here p2 is to move:
 
-# The places in a state.
-SEAT = 0
-IS_ROLLING = 1
-TURN_TOTAL = 2
-SCORES = 3
+    index    0      1          2      3            4
+    state   (1,     0,         7,     30,          45)
+             seat   rolling?   total  p2's score   p1's score
+"""
 
 # A seat's moves. The die's moves are its faces, 1 to 6.
 ROLL = 0
@@ -56,7 +53,7 @@ class Pig(Game[State, int], Drawable):
         return (0, 0, 0) + scores
 
     def turn(self, state: State) -> int:
-        return CHANCE if state[IS_ROLLING] else state[SEAT]
+        return CHANCE if state[1] else state[0]
 
     def moves(self, state: State) -> tuple[int, int]:
         return (ROLL, HOLD)
@@ -65,39 +62,42 @@ class Pig(Game[State, int], Drawable):
         return DIE
 
     def apply(self, state: State, move: int) -> State:
-        seat, total = state[SEAT], state[TURN_TOTAL]
+        seat, total = state[0], state[2]
         if move == ROLL:
-            return (seat, 1, total) + state[SCORES:]
+            return (seat, 1, total) + state[3:]
         if move > 1:  # The die shows 2 to 6.
-            return (seat, 0, total + move) + state[SCORES:]
+            return (seat, 0, total + move) + state[3:]
 
         # The turn ends, by holding or with a 1. The mover's score goes to the back of the queue.
-        score = state[SCORES]
+        score, other_scores = state[3], state[4:]
         if move == HOLD:
             score += total
         next_seat = (seat + 1) % self.seats
-        return (next_seat, 0, 0) + state[SCORES + 1 :] + (score,)
+        return (next_seat, 0, 0) + other_scores + (score,)
 
     def outcome(self, state: State) -> tuple[float, ...] | None:
-        if state[SCORES] + state[TURN_TOTAL] >= self.goal:
-            return self._payoffs[state[SEAT]]
-        return None
+        total, score = state[2], state[3]
+        if score + total < self.goal:
+            return None
+        winner = state[0]
+        return self._payoffs[winner]
 
     # Help for search.
 
     def key(self, state: State) -> State:
         """Return the turn's total and the scores. Which seat is the mover doesn't matter."""
-        return state[TURN_TOTAL:]
+        return state[2:]
 
     def evaluate(self, state: State, seat: int) -> float:
         """Return the lead over the best opponent, as if the turn's total were banked."""
+        mover, total = state[0], state[2]
         own_points = 0
         best_rival = 0
         for place in range(self.seats):
-            points = state[SCORES + place]
+            points = state[3 + place]
             if place == 0:
-                points += state[TURN_TOTAL]
-            if (state[SEAT] + place) % self.seats == seat:
+                points += total
+            if (mover + place) % self.seats == seat:
                 own_points = points
             else:
                 best_rival = max(best_rival, points)
@@ -114,10 +114,11 @@ class Pig(Game[State, int], Drawable):
 
     def view(self, state: State) -> tuple[int, ...]:
         """Return the turn's total, the mover's score, then the others' scores in order of play."""
-        return state[TURN_TOTAL:]
+        return state[2:]
 
     def render(self, state: State) -> str:
         """Return a bar for each seat, with `#` for banked points and `+` for those at stake."""
+        mover = state[0]
         lines = []
         for seat in range(self.seats):
             score, at_stake = self._points_of(state, seat)
@@ -125,7 +126,7 @@ class Pig(Game[State, int], Drawable):
             reached = self._bar_length(score + at_stake)
             bar = "#" * banked + "+" * (reached - banked) + "." * (BAR_WIDTH - reached)
             line = f"p{seat + 1} [{bar}] {score}"
-            if seat == state[SEAT]:
+            if seat == mover:
                 line += f" + {at_stake} this turn"
             lines.append(line)
         return "\n".join(lines)
@@ -136,11 +137,12 @@ class Pig(Game[State, int], Drawable):
     def drawing(self, state: State) -> Part:
         from turnkit.drawing import Bar, Column  # Imported late, to keep start-up quick.
 
+        mover = state[0]
         bars = []
         for seat in range(self.seats):
             score, at_stake = self._points_of(state, seat)
             label = f"p{seat + 1}: {score}"
-            if seat == state[SEAT]:
+            if seat == mover:
                 label += f", and {at_stake} this turn"
             color = BAR_COLORS[seat % len(BAR_COLORS)]
             bars.append(Bar(label, score, self.goal, color, extra=at_stake))
@@ -148,9 +150,10 @@ class Pig(Game[State, int], Drawable):
 
     def _points_of(self, state: State, seat: int) -> tuple[int, int]:
         """Return a seat's banked score, and the points that it has at stake."""
-        place = (seat - state[SEAT]) % self.seats
-        at_stake = state[TURN_TOTAL] if place == 0 else 0
-        return state[SCORES + place], at_stake
+        mover, _, total, *scores = state
+        place = (seat - mover) % self.seats
+        at_stake = total if seat == mover else 0
+        return scores[place], at_stake
 
     def _bar_length(self, points: int) -> int:
         """Return how many characters of a bar these points fill."""
