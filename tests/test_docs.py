@@ -1,109 +1,89 @@
-"""Runs the examples in the docs, and holds the docs to the code."""
+"""The docs agree with the code: their links, names, signatures and flags exist."""
 
-import ast
+import inspect
+import pkgutil
 import re
-import shlex
-import subprocess
-import sys
 import tomllib
 
 import pytest
 
 import turnkit
-from support import ROOT, mostly_slow, write
-from turnkit import drawing, toolkit
-from turnkit._plugins.hooks import HOOKS
+from pages import PAGES
+from support import ROOT
+from turnkit import toolkit
+from turnkit._api import hookspecs
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
-
-
-WITH_EXAMPLES = [page.name for page in PAGES[1:] if blocks(page, "(?:console|python)")]
+HOOKS = [name for name in vars(hookspecs) if name.startswith("turnkit_")]
+REFERENCE = PAGES["docs/reference.md"]
+CURRENT_PAGES = [page for page in PAGES if page != "docs/changelog.md"]
+"""The changelog also names what is gone."""
 
 
-@pytest.mark.parametrize(
-    "name", mostly_slow(["../README.md", *WITH_EXAMPLES], ["../README.md", "solving.md"])
-)
-def test_the_examples(engine, name):
-    page = ROOT / "docs" / name
-    files = [write(re.match(r"# (\w+\.py)\n", code)[1], code) for code in blocks(page, "python")]
-    for transcript in blocks(page, "console"):
-        for command, shown in re.findall(r"^\$ engine (.*)\n((?:(?!\$ ).*\n)*)", transcript, re.M):
-            typed = "".join(re.findall(r"^p\d> (.*\n)", shown, re.M))
-            run = engine("", *shlex.split(command), typed=typed)
-            pattern = re.escape(shown).replace(re.escape("...\n"), ".*")
-            assert re.fullmatch(pattern, run.out, re.S), command
-            has_failed = command.startswith("grade") and " mistakes " in run.out
-            assert run.status == (3 if "--max-moves" in command else has_failed), command
-    if tests := [str(file) for file in files if file.name.startswith("test_")]:
-        assert subprocess.run([sys.executable, "-m", "pytest", "-q", *tests]).returncode == 0
+def code_spans(text):
+    """What stands between single backticks, outside fenced blocks."""
+    return re.findall(r"`([^`]+)`", re.sub(r"^```.*?^```", "", text, flags=re.M | re.S))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_links(page):
-    assert page.name == "README.md" or f"docs/{page.name}" in PAGES[0].read_text(encoding="utf-8")
-    for path, anchor in re.findall(
-        r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")
-    ):
-        target = page.parent / path if path else page
+def anchors(path):
+    """The anchors that GitHub makes of a page's headings."""
+    headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.M)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_each_link_leads_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", PAGES[page]):
+        target = (ROOT / page).parent / path if path else ROOT / page
         assert target.exists(), path
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
-            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
 
 
-def sources(pattern):
-    return "\n".join(path.read_text(encoding="utf-8") for path in ROOT.glob(pattern))
+def test_the_readme_links_to_each_page():
+    pages = [f"docs/{path.name}" for path in ROOT.glob("docs/*.md")]
+    assert [page for page in pages if f"]({page}" not in PAGES["README.md"]] == []
 
 
-@pytest.mark.parametrize("hook", HOOKS)
-def test_each_hook_has_docs_a_user_and_a_third_party_test(hook):
-    assert getattr(turnkit._api.hookspecs, hook).__doc__
-    assert f"`{hook}(" in sources("docs/reference.md")
-    assert f"def {hook}(" in sources("plugins/*/*/src/*/__init__.py")
-    assert f"def {hook}(" in sources("tests/third_party/*.py")
+@pytest.mark.parametrize("page", CURRENT_PAGES)
+def test_each_dotted_name_can_be_imported(page):
+    for span in code_spans(PAGES[page]):
+        name = re.match(r"(turnkit\w*|toolkit)(\.\w+)+", span)
+        if name and not name[0].endswith(".py"):
+            pkgutil.resolve_name(re.sub("^toolkit", "turnkit.toolkit", name[0]))
 
 
 def test_each_public_name_is_in_the_reference():
-    code = " ".join(re.findall(r"`[^`]+`", sources("docs/reference.md").replace("```", "")))
-    names = [*turnkit.__all__, *toolkit.__all__]
-    assert [name for name in names if not re.search(rf"\b{name}\b", code)] == []
+    words = set(re.findall(r"\w+", " ".join(code_spans(REFERENCE))))
+    assert [name for name in [*turnkit.__all__, *toolkit.__all__] if name not in words] == []
 
 
-def test_the_picture_of_the_layers_is_the_import_contract():
-    (contract,) = tomllib.loads(sources("pyproject.toml"))["tool"]["importlinter"]["contracts"]
-    picture = blocks(ROOT / "docs/architecture.md", "text")[1]
-    assert [line.split("  ")[0] for line in picture.splitlines()] == contract["layers"]
+@pytest.mark.parametrize("hook", HOOKS)
+def test_the_reference_gives_a_hooks_true_parameters(hook):
+    function = getattr(hookspecs, hook)
+    parameters = ", ".join(inspect.signature(function).parameters)
+    assert function.__doc__
+    assert f"| `{hook}({parameters})` |" in REFERENCE
 
 
-def test_plugins_use_only_cores_public_names():
-    public = ["", "toolkit", *turnkit.__all__, *(f"toolkit.{name}" for name in toolkit.__all__)]
-    public += [f"drawing.{name}" for name in drawing.__all__]
-    for path in ROOT.glob("plugins/*/*/src/**/*.py"):
-        own = path.relative_to(ROOT).parts[4]
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            names = []
-            if isinstance(node, ast.Import):
-                names = [alias.name for alias in node.names]
-            elif isinstance(node, ast.ImportFrom):
-                names = [f"{node.module}.{alias.name}" for alias in node.names]
-            elif isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
-                names = [f"turnkit.{node.attr}"] * (node.value.id == "turnkit")
-                private = node.attr.startswith("_") and not node.attr.startswith("__")
-                assert not (private and node.value.id in ("plugins", "seat", "terminal")), path
-            for package, _, rest in (name.partition(".") for name in names):
-                if package.startswith("turnkit") and package != own:
-                    assert package == "turnkit" and rest in public, path
+def test_each_hook_has_a_bundled_user(plugins):
+    assert set(HOOKS) - {hook for plugin in plugins.loaded for hook in plugin.hooks} == set()
 
 
-@pytest.mark.slow
-def test_the_worked_example():
-    import os
+def test_each_flag_in_a_table_is_a_commands(engine):
+    commands = re.findall(r"^  (\w+)", engine("--help").out.partition("Commands:")[2], re.M)
+    helps = "".join(engine(command, "--help").out for command in commands)
+    real = set(re.findall(r"--[\w-]+", helps))
+    for page in CURRENT_PAGES:
+        first_cells = re.findall(r"^\| (`--[^|]*)\|", PAGES[page], re.M)
+        assert set(re.findall(r"--[\w-]+", " ".join(first_cells))) - real == set(), page
 
-    project = ROOT / "docs/examples/turnkit-dots"
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
-    environment = os.environ | {"PYTHONPATH": str(project / "src")}
-    assert subprocess.run(command, cwd=project, env=environment).returncode == 0
+
+@pytest.mark.parametrize(
+    ("package", "page"),
+    [("turnkit", "docs/architecture.md"), ("turnkit_fast.compiler", "docs/compiler.md")],
+)
+def test_a_page_on_the_design_names_each_layer_of_the_import_contract(package, page):
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    contracts = settings["tool"]["importlinter"]["contracts"]
+    (contract,) = [each for each in contracts if each.get("containers") == [package]]
+    layers = set(re.findall(r"\w+", " ".join(contract["layers"])))
+    assert layers - set(re.findall(r"\w+", PAGES[page])) == set()

@@ -8,7 +8,8 @@ import sys
 
 import pytest
 
-from support import ROOT, write
+from pages import PAGES
+from support import write
 from turnkit.toolkit import command_line
 
 SHELLS = {
@@ -21,9 +22,8 @@ WORDS = ["my bots/a.py:f", "bots\\a.py:f", "minimax:depth=2,nodes=9", "4 4 5", "
 
 
 def documented():
-    """In blocks and in sentences. Scripts for a Linux server begin with #!, and are left out."""
-    pages = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
-    text = "\n".join(page.read_text(encoding="utf-8") for page in pages)
+    """The commands in the docs' blocks and sentences, but for Linux scripts, which begin with #!."""
+    text = "\n".join(PAGES.values())
     for block in re.findall(r"^```sh\n(?!#!)(.*?)^```", text, re.M | re.S):
         yield from block.splitlines()
     yield from re.findall(r"^\$ (.*)", text, re.M)

@@ -7,6 +7,7 @@ import pytest
 import turnkit
 from support import ROOT, write
 from turnkit import drawing
+from turnkit._api import hookspecs
 
 
 def source(name):
@@ -80,3 +81,12 @@ def test_a_plugin_that_makes_trial_calls(engine, install):
     played = engine("play nim --sticks 1 --p1 bot.py:counted --p2 random --json")
     assert played.json["moves"] == ["1"]
     assert "bot.py:counted counts from 0." in played.err
+
+
+def test_together_they_implement_every_hook(install):
+    for path in ROOT.glob("tests/third_party/*.py"):
+        install(f"third_{path.stem}", source(path.stem))
+    theirs = [plugin for plugin in turnkit.Plugins().loaded if plugin.name.startswith("third_")]
+    assert [problem for plugin in theirs for problem in plugin.problems] == []
+    declared = {name for name in vars(hookspecs) if name.startswith("turnkit_")}
+    assert declared - {hook for plugin in theirs for hook in plugin.hooks} == set()
