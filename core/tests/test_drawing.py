@@ -1,69 +1,134 @@
 """Drawings, and what notebooks show."""
 
-import random
+import json
 from xml.etree import ElementTree
 
 import pytest
 
 import turnkit
-from support import COUNTDOWN, write
-from turnkit.drawing import Artist, Bar, Cards, Column, Drawable, Grid, Piece, Text
-from turnkit.toolkit import random_play
+from support import COUNTDOWN, Countdown, write
+from turnkit import drawing
+from turnkit.drawing import (
+    Artist,
+    Bar,
+    Cards,
+    Column,
+    Dice,
+    Drawable,
+    Grid,
+    Heaps,
+    HexGrid,
+    Pegs,
+    Piece,
+    Pits,
+    Reel,
+    Row,
+    Text,
+)
+
+pytestmark = pytest.mark.usefixtures("samples")
 
 NASTY = '</svg><script>"&'
 
 
-def test_every_bundled_game_is_drawn_and_no_two_moves_share_their_clicks(plugins):
-    for entry in plugins.entries("game") + plugins.entries("puzzle"):
-        game = plugins.game(entry.name)
-        artist = Artist(game, plugins)
-        for step in random_play(game, random.Random(0), 25):
-            picture = artist.position(step.state, step.before and (step.before.state, step.move))
-            assert picture.is_drawn and len(ElementTree.fromstring(picture.svg)), entry.name
-            assert len(set(picture.clicks.values())) == len(picture.clicks)
-            for left, top, width, height in (s.box for c in picture.clicks.values() for s in c):
-                assert 0 <= left < left + width <= picture.width
-                assert 0 <= top < top + height <= picture.height
+def drawn_as(part):
+    """Return a game whose drawing is always what `part` returns. Its moves are 1 and 2."""
 
-
-@pytest.mark.parametrize(
-    ("game", "moves", "move", "labels"),
-    [
-        ("othello", "", "d3", ["d3, empty"]),
-        ("hex", "", "c4", ["c4, empty"]),
-        ("breakthrough", "", "a2b3", ["a2, white pawn", "b3, empty"]),
-        ("connect4", "", "7", ["column 7"]),
-        ("tictactoe", "", "6", ["row 2, column 3, empty"]),
-        ("kalah", "1", "1", ["row 1, pit 6 from the left, 4 seeds"]),
-        ("multinim", "", "2:3", ["take 3 from heap 2"]),
-        ("hanoi", "", "A-C", ["peg A, disc 1 on top", "peg C, empty"]),
-        ("sliding", "", "up", ["row 2, column 2, 5"]),
-    ],
-)
-def test_a_move_is_clicked_where_it_is_made(plugins, game, moves, move, labels):
-    game = plugins.game(game)
-    picture = Artist(game, plugins).position(turnkit.position(game, moves))
-    assert [spot.label for spot in picture.clicks[move]] == labels
-
-
-def drawn_as(plugins, part):
-    class Own(type(plugins.game("nim")), Drawable):
+    class Own(Countdown, Drawable):
         def drawing(self, state):
             return part()
 
     return Own()
 
 
+def picture_of(plugins, part):
+    game = drawn_as(lambda: part)
+    return Artist(game, plugins).position(game.start())
+
+
+def test_every_public_name_loads():
+    assert [getattr(drawing, name).__name__ for name in dir(drawing)] == sorted(drawing.__all__)
+    assert not hasattr(drawing, "Nothing")
+
+
+@pytest.mark.parametrize(
+    ("part", "labels"),
+    [
+        (Grid(["x.", ".."], {"x": "red"}, lambda move: (0, 0)), ["row 1, column 1, red disc"]),
+        (
+            Grid(["..", "q."], click=lambda move: [(1, 0), (0, 1)], labels="up"),
+            ["a1, q", "b2, empty"],
+        ),
+        (Grid(["..", ".."], click=lambda move: move, style="holes"), ["column 2"]),
+        (HexGrid(["..", ".."], click=lambda move: (move, 0), edges=("red", "blue")), ["a2, empty"]),
+        (Heaps([2, 30], lambda move: (1, move)), ["take 1 from heap 2"]),
+        (
+            Pits([[1, 2], [3, 4]], (0, 9), lambda move: (move, 0)),
+            ["row 2, pit 1 from the left, 3 seeds"],
+        ),
+        (Pegs([[2, 1], []], lambda move: [0, move]), ["peg A, disc 1 on top", "peg B, empty"]),
+        (
+            Row(Cards([None, 1], click=lambda move: move), Dice([6], click=lambda move: 6)),
+            ["1", "6"],
+        ),
+    ],
+    ids=["grid", "labelled", "holes", "hexagons", "heaps", "pits", "pegs", "cards and dice"],
+)
+def test_a_click_finds_its_spots_inside_the_picture(plugins, part, labels):
+    picture = picture_of(plugins, Column("A heading", part))
+    assert [spot.label for spot in picture.clicks["1"]] == labels
+    for left, top, width, height in (spot.box for spot in picture.clicks["1"]):
+        assert 0 <= left < left + width <= picture.width
+        assert 0 <= top < top + height <= picture.height
+
+
+@pytest.mark.parametrize("face", range(1, 7))
+def test_a_die_has_as_many_pips_as_its_face(plugins, face):
+    assert picture_of(plugins, Dice([face])).svg.count("<circle") == face
+
+
+def test_a_move_with_a_missing_spot_has_no_clicks(plugins):
+    picture = picture_of(plugins, Grid([".."], click=lambda move: [(0, 0), (0, move)]))
+    assert list(picture.clicks) == ["1"]
+
+
+def test_the_last_move_is_highlighted(plugins):
+    game = drawn_as(lambda: Grid(["..."], click=lambda move: (0, move)))
+    artist, before = Artist(game, plugins), game.start()
+    after = game.apply(before, 2)
+    picture = artist.position(after, (before, 2))
+    [highlight] = set(picture.elements) - set(artist.position(after).elements)
+    assert float(ElementTree.fromstring(highlight).get("x")) == picture.clicks["2"][0].box.left
+
+
+def test_a_plugin_can_redraw_a_game_that_draws_itself(install):
+    head = "from turnkit import hookimpl\nfrom turnkit.drawing import Text\n"
+    install("skin", head + "@hookimpl\ndef turnkit_drawing(): return lambda state: Text('theirs')")
+    assert ">theirs<" in picture_of(turnkit.Plugins(), Text("its own")).svg
+
+
+def test_a_reel_unpacks_to_its_pictures(plugins):
+    pictures = [picture_of(plugins, Grid([row])) for row in ("a..", "ab.", ".b<")]
+    reel = Reel()
+    number = reel.add((picture, "A caption") for picture in pictures)
+    assert "<" not in reel.data
+    data, numbers = json.loads(reel.data), []
+    for picture, (_, _, kept, added, _) in zip(pictures, data["films"][number], strict=True):
+        numbers = numbers[:kept] + added
+        assert tuple(data["elements"][each] for each in numbers) == picture.elements
+    assert len(data["elements"]) == len({each for p in pictures for each in p.elements})
+
+
 def test_text_stays_text(plugins):
     parts = [Grid([[NASTY, Piece("red", text=NASTY)]]), Cards([NASTY], NASTY), Bar(NASTY, 1, 2)]
-    game = drawn_as(plugins, lambda: Column(NASTY, Text(NASTY), *parts))
+    game = drawn_as(lambda: Column(NASTY, Text(NASTY), *parts))
     picture = ElementTree.fromstring(turnkit.show(game, plugins=plugins).html)
     assert [element.text for element in picture.iter("text")] == [NASTY] * 7
 
 
 def test_a_drawing_that_fails_gives_way_to_text():
     plugins = turnkit.Plugins(warn=(warnings := []).append)
-    game = drawn_as(plugins, lambda: Grid([["x"]], {"x": '"><script>'}))
+    game = drawn_as(lambda: Grid([["x"]], {"x": '"><script>'}))
     assert not Artist(game, plugins).position(game.start()).is_drawn
     assert "Unknown colour" in warnings[0]
     assert [p.rule for p in turnkit.check_game(game, plugins=plugins).problems] == ["drawing"]

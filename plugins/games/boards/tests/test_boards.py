@@ -1,3 +1,5 @@
+"""The five board games."""
+
 import random
 
 import pytest

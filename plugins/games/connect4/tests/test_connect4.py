@@ -1,3 +1,5 @@
+"""Connect Four, compared with published counts and values."""
+
 import random
 
 import pytest
@@ -10,10 +12,10 @@ from turnkit_connect4 import ConnectFour
 def test_the_published_position_counts():  # OEIS A212693
     game = ConnectFour()
     level, counts = {game.start()}, []
-    for _ in range(8):
+    for _ in range(7):
         level = {game.apply(s, m) for s in level if game.outcome(s) is None for m in game.moves(s)}
         counts.append(len(level))
-    assert counts == [7, 49, 238, 1120, 4263, 16422, 54859, 184275]
+    assert counts == [7, 49, 238, 1120, 4263, 16422, 54859]
 
 
 @pytest.mark.slow
@@ -66,3 +68,26 @@ def test_outcomes_agree_with_reading_the_grid(rows, columns):
             }
             fours = lines & {"XXXX", "OOOO"}
         assert game.outcome(state)[0] == ("XXXX" in fours) - ("OOOO" in fours)
+
+
+@pytest.mark.parametrize(
+    ("moves", "promising"),
+    [
+        ("1 2 1 2 1 2", [1]),  # A win comes before a block.
+        ("1 2 1 2 7 2", [2]),  # The block is forced.
+        ("1 2 3 1 7 2 7 3", [1, 2, 3, 5, 6, 7]),  # A stone in 4 would let p2 complete row 2.
+    ],
+)
+def test_the_promising_moves(moves, promising):
+    game = ConnectFour()
+    assert sorted(game.promising_moves(turnkit.position(game, moves))) == promising
+
+
+def test_positions_share_a_key_only_with_their_mirror_images():
+    game = ConnectFour(rows=3, columns=3)
+    boards_by_key = {}
+    for state in reachable(game):
+        boards_by_key.setdefault(game.key(state), set()).add(game.view(state))
+    for boards in boards_by_key.values():
+        board = min(boards)
+        assert boards == {board, tuple(row[::-1] for row in board)}

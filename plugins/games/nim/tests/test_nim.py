@@ -1,3 +1,5 @@
+"""Nim and its formulas."""
+
 import itertools
 
 import pytest

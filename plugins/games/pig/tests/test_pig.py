@@ -1,3 +1,5 @@
+"""Pig, compared with independent and published values."""
+
 import pytest
 
 import turnkit

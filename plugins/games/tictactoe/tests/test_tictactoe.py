@@ -1,3 +1,5 @@
+"""Tic-tac-toe, compared with published counts."""
+
 import collections
 import functools
 

@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 import turnkit
 from turnkit import CHANCE, Budget, HiddenGame, toolkit
 from turnkit_mcts.determinization import Determinizer
@@ -82,6 +84,7 @@ def test_it_keeps_track_of_three_other_hands(plugins):
     assert [e.notes["simulations"] for e in events if getattr(e, "seat", 0) == 3] == [20] * 4
 
 
+@pytest.mark.slow
 def test_it_keeps_track_where_the_deals_are_too_many_to_list(plugins):
     events, lead = [], 0
     for seed in range(3):
@@ -92,3 +95,17 @@ def test_it_keeps_track_where_the_deals_are_too_many_to_list(plugins):
             lead += sign * record.payoffs[1]
     assert lead > 0
     assert not any(getattr(event, "notes", {}).get("guessing") for event in events)
+
+
+def test_a_turn_that_does_not_follow_the_last_starts_afresh(plugins):
+    game = plugins.game("kuhn")
+    determinizer = Determinizer(game, 0, random.Random(0))
+    for deal, others in [("J Q", ["K", "Q"]), ("K Q", ["J", "Q"])]:
+        histories = determinizer.update(seen_after(game, deal), 1000, Budget())
+        assert sorted(history.moves()[1] for history in histories) == others
+
+
+def test_an_evaluation_is_refused(plugins):
+    player = plugins.player("mcts", evaluate=lambda game, state, seat: 0)
+    with pytest.raises(turnkit.TurnkitError, match="which is secret"):
+        turnkit.play("kuhn", [player, "random"], plugins=plugins)

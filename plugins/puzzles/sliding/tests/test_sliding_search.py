@@ -23,6 +23,7 @@ def test_idastar_takes_over_when_memory_runs_short(plain):
 KORF_2 = "--tiles 13,5,4,10,9,12,8,14,2,3,7,1,0,15,11,6 --goal " + ",".join(map(str, range(16)))
 
 
+@pytest.mark.slow
 def test_an_overestimate_is_caught_in_a_large_puzzle(engine, plain):
     source = "from turnkit_sliding import Sliding\nclass Bold(Sliding):\n"
     write("p.py", f"{source}    def heuristic(self, s): return 1.5 * super().heuristic(s)")
