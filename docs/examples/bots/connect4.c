@@ -5,49 +5,75 @@
 #include <string.h>
 
 enum { COLUMNS = 7, ROWS = 6 };
-static int board[COLUMNS][ROWS], heights[COLUMNS], mover; /* A disc is 1 or 2. */
+enum { WIN_SCORE = 100, BLOCK_SCORE = 10 };
 
-/* How many of this player's discs lie next to a cell, in one direction. */
-static int run(int column, int row, int across, int up, int player) {
-    int count = 0;
-    for (;; count++) {
-        column += across, row += up;
-        if (column < 0 || column >= COLUMNS || row < 0 || row >= ROWS) return count;
-        if (board[column][row] != player) return count;
-    }
+static int board[COLUMNS][ROWS]; /* A cell is 0 if it is empty, or else the player 1 or 2. */
+static int heights[COLUMNS];     /* How many discs each column holds. */
+static int mover;
+
+static int opponent(int player) {
+    return player == 1 ? 2 : 1;
 }
 
+static int is_on_board(int column, int row) {
+    return column >= 0 && column < COLUMNS && row >= 0 && row < ROWS;
+}
+
+/* Returns how many of this player's discs lie next to a cell, in one direction. */
+static int run_length(int column, int row, int across, int up, int player) {
+    int count = 0;
+    column += across;
+    row += up;
+    while (is_on_board(column, row) && board[column][row] == player) {
+        count++;
+        column += across;
+        row += up;
+    }
+    return count;
+}
+
+/* Returns whether this player's disc in this column would make four in a row. */
 static int wins(int column, int player) {
-    static const int ways[4][2] = {{1, 0}, {0, 1}, {1, 1}, {1, -1}};
+    static const int directions[4][2] = {{1, 0}, {0, 1}, {1, 1}, {1, -1}};
+    int row = heights[column];
     for (int i = 0; i < 4; i++) {
-        int row = heights[column], across = ways[i][0], up = ways[i][1];
-        if (run(column, row, across, up, player) + run(column, row, -across, -up, player) >= 3)
-            return 1;
+        int across = directions[i][0];
+        int up = directions[i][1];
+        int ahead = run_length(column, row, across, up, player);
+        int behind = run_length(column, row, -across, -up, player);
+        if (behind + 1 + ahead >= 4) return 1;
     }
     return 0;
 }
 
-/* Your search goes here. */
+/* Returns the column to play, from 0. Your search goes here. */
 static int choose(void) {
-    int best = 0, top = -1;
+    int best_column = 0;
+    int best_score = -COLUMNS;
     for (int column = 0; column < COLUMNS; column++) {
         if (heights[column] == ROWS) continue;
-        int score = 100 * wins(column, mover) + 10 * wins(column, 3 - mover) + 3 - abs(column - 3);
-        if (score > top) best = column, top = score;
+        int score = -abs(column - COLUMNS / 2);
+        if (wins(column, mover)) score += WIN_SCORE;
+        if (wins(column, opponent(mover))) score += BLOCK_SCORE;
+        if (score > best_score) {
+            best_column = column;
+            best_score = score;
+        }
     }
-    return best;
+    return best_column;
 }
 
-/* The rest of the line is: startpos moves 4 4 5 */
+/* Sets up the board from the rest of the line, such as: startpos moves 4 4 5 */
 static void read_position(void) {
     memset(board, 0, sizeof board);
     memset(heights, 0, sizeof heights);
     mover = 1;
-    for (char *word; (word = strtok(NULL, " \r\n"));) {
-        int column = atoi(word) - 1;
+    for (char *word = strtok(NULL, " \r\n"); word != NULL; word = strtok(NULL, " \r\n")) {
+        int column = atoi(word) - 1; /* A word that is no number gives -1. */
         if (column < 0 || column >= COLUMNS || heights[column] == ROWS) continue;
-        board[column][heights[column]++] = mover;
-        mover = 3 - mover;
+        board[column][heights[column]] = mover;
+        heights[column]++;
+        mover = opponent(mover);
     }
 }
 
@@ -55,12 +81,12 @@ int main(void) {
     char line[4096];
     while (fgets(line, sizeof line, stdin)) {
         char *command = strtok(line, " \r\n");
-        if (!command) continue;
-        if (!strcmp(command, "ugi")) puts("id name Starter\nugiok");
-        if (!strcmp(command, "isready")) puts("readyok");
-        if (!strcmp(command, "position")) read_position();
-        if (!strcmp(command, "go")) printf("bestmove %d\n", choose() + 1);
-        if (!strcmp(command, "quit")) break;
+        if (command == NULL) continue;
+        if (strcmp(command, "ugi") == 0) puts("id name Starter\nugiok");
+        if (strcmp(command, "isready") == 0) puts("readyok");
+        if (strcmp(command, "position") == 0) read_position();
+        if (strcmp(command, "go") == 0) printf("bestmove %d\n", choose() + 1);
+        if (strcmp(command, "quit") == 0) break;
         fflush(stdout); /* Without this, the referee never hears the answer. */
     }
     return 0;

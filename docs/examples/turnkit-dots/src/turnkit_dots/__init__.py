@@ -1,4 +1,16 @@
-"""Dots and Boxes: a Turnkit game with extra turns, scores and rules that compile."""
+"""Dots and Boxes: a Turnkit game with extra turns, scores and rules that compile.
+
+A move is a line's number. The horizontal lines come first, and then the vertical ones:
+
+    + 0 + 1 +
+    6   7   8
+    + 2 + 3 +
+    9   10  11
+    + 4 + 5 +
+
+A set of lines is a *bitmask*: an int in which bit `n` is 1 if line `n` is in the set. So
+`1 << n` is the set of that line alone, `|` joins two sets, and `&` keeps what is in both.
+"""
 
 from string import ascii_lowercase
 
@@ -30,14 +42,14 @@ class Dots(Game[State, int]):
             for column in range(self.columns)
         )
 
-    # A move is a line's number. The horizontal lines come first, and then the vertical ones.
+    # The lines' numbers.
 
     def across(self, row: int, column: int) -> int:
-        """The line that goes right from this dot."""
+        """Return the line that goes right from this dot."""
         return row * self.columns + column
 
     def down(self, row: int, column: int) -> int:
-        """The line that goes down from this dot."""
+        """Return the line that goes down from this dot."""
         return (self.rows + 1) * self.columns + row * (self.columns + 1) + column
 
     @property
@@ -50,17 +62,20 @@ class Dots(Game[State, int]):
         return (0, 0, 0, 0)
 
     def turn(self, state: State) -> int:
-        return state[3]
+        _, _, _, seat = state
+        return seat
 
     def moves(self, state: State) -> list[int]:
-        return [line for line in range(self.line_count) if not state[0] & (1 << line)]
+        lines, _, _, _ = state
+        return [line for line in range(self.line_count) if not lines & (1 << line)]
 
     def apply(self, state: State, move: int) -> State:
         lines, first, second, seat = state
-        lines |= 1 << move
+        new_line = 1 << move
+        lines |= new_line
         completed = 0
         for box, mask in enumerate(self.box_masks):
-            if mask & (1 << move) and lines & mask == mask:
+            if mask & new_line and (lines & mask) == mask:  # The new line was its fourth.
                 completed |= 1 << box
         if not completed:
             return (lines, first, second, 1 - seat)
@@ -69,13 +84,15 @@ class Dots(Game[State, int]):
         return (lines, first, second | completed, seat)
 
     def outcome(self, state: State) -> tuple[float, float] | None:
-        if state[0].bit_count() < self.line_count:
+        lines, _, _, _ = state
+        if lines.bit_count() < self.line_count:
             return None
         return (self.margin(state, 0), self.margin(state, 1))
 
     def margin(self, state: State, seat: int) -> int:
-        """How many more boxes this seat has than the other."""
-        lead = state[1].bit_count() - state[2].bit_count()
+        """Return how many more boxes this seat has than the other."""
+        _, first, second, _ = state
+        lead = first.bit_count() - second.bit_count()
         return lead if seat == 0 else -lead
 
     # Optional help for search.
@@ -86,7 +103,8 @@ class Dots(Game[State, int]):
 
     def key(self, state: State) -> tuple[int, int]:
         # Who owns which box doesn't matter from here on: only the mover's lead does.
-        return (state[0], self.margin(state, self.turn(state)))
+        lines, _, _, seat = state
+        return (lines, self.margin(state, seat))
 
     def evaluate(self, state: State, seat: int) -> float:
         return self.margin(state, seat)
@@ -101,27 +119,45 @@ class Dots(Game[State, int]):
         return f"{dot(row, column)}-{dot(row + 1, column)}"
 
     def render(self, state: State) -> str:
+        _, first, second, _ = state
+        rows = ["   " + "   ".join(ascii_lowercase[: self.columns + 1])]
+        for row in range(self.rows):
+            rows.append(self.render_dots(state, row))
+            rows.append(self.render_boxes(state, row))
+        rows.append(self.render_dots(state, self.rows))
+        rows.append(f"Boxes: p1 {first.bit_count()}, p2 {second.bit_count()}")
+        return "\n".join(rows)
+
+    def render_dots(self, state: State, row: int) -> str:
+        """Return a row of dots with its horizontal lines, as in `1  +---+   +`."""
+        lines, _, _, _ = state
+        text = f"{row + 1:<3}+"
+        for column in range(self.columns):
+            text += "---+" if lines & (1 << self.across(row, column)) else "   +"
+        return text
+
+    def render_boxes(self, state: State, row: int) -> str:
+        """Return a row of boxes with their owners and vertical lines, as in `| 1 |   |`."""
         lines, first, second, _ = state
-        drawing = ["   " + "   ".join(ascii_lowercase[: self.columns + 1])]
-        for row in range(self.rows + 1):
-            text = f"{row + 1:<3}+"
-            for column in range(self.columns):
-                text += "---+" if lines & (1 << self.across(row, column)) else "   +"
-            drawing.append(text)
-            if row < self.rows:
-                text = "   "
-                for column in range(self.columns + 1):
-                    text += "|" if lines & (1 << self.down(row, column)) else " "
-                    if column < self.columns:
-                        box = 1 << (row * self.columns + column)
-                        text += " 1 " if first & box else " 2 " if second & box else "   "
-                drawing.append(text.rstrip())
-        drawing.append(f"Boxes: p1 {first.bit_count()}, p2 {second.bit_count()}")
-        return "\n".join(drawing)
+
+        def side(column: int) -> str:
+            return "|" if lines & (1 << self.down(row, column)) else " "
+
+        text = "   " + side(0)
+        for column in range(self.columns):
+            box = 1 << (row * self.columns + column)
+            if first & box:
+                text += " 1 "
+            elif second & box:
+                text += " 2 "
+            else:
+                text += "   "
+            text += side(column + 1)
+        return text.rstrip()
 
 
 def dot(row: int, column: int) -> str:
-    """A dot's name, from a1 at the top left."""
+    """Return a dot's name, from a1 at the top left."""
     return f"{ascii_lowercase[column]}{row + 1}"
 
 
