@@ -19,10 +19,11 @@ class HiddenMctsChooser:
     ) -> None:
         """The keywords are the options of `Mcts`."""
         self.seat = seat
-        self.game: Any = seat.game
+        game: Any = seat.game  # It is a `HiddenGame`.
+        self.game = game
         self.simulations = simulations
         self.seconds = seconds
-        self.search = InformationSetSearch(self.game, seat.index, seat.rng, exploration)
+        self.search = InformationSetSearch(game, seat.index, seat.rng, exploration)
 
     def choose(self, seen: Seen) -> Any:
         """Return the most visited move, and note its value."""
