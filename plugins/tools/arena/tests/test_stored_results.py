@@ -11,9 +11,11 @@ import pytest
 
 import turnkit
 from support import COUNTDOWN, spawn, write
-from turnkit_arena.cluster.client import Batch, _lacked_files
+from turnkit_arena.cluster.client import add_missing_files
 from turnkit_arena.cluster.parcels import Parcel
-from turnkit_arena.schedule import Conditions, Fixture, Limits
+from turnkit_arena.cluster.worker import Batch
+from turnkit_arena.conditions import Conditions, Limits
+from turnkit_arena.fixtures import Fixture
 
 pytestmark = pytest.mark.many_processes
 
@@ -236,6 +238,6 @@ def test_a_worker_is_sent_the_files_that_it_looked_for(plugins):
     for _ in range(3):
         batch = Batch(conditions, [fixture], dict(parcels), plugins, {})
         (played,) = batch.play()
-        endings.append((played.record.ending, _lacked_files(batch, fixture, played, parcels)))
+        endings.append((played.record.ending, add_missing_files(batch, fixture, played, parcels)))
     assert endings == [("forfeit", True), ("forfeit", True), ("finished", False)]
     assert sorted(path.name for path in parcels[bot].files) == ["bot.py", "helper.py", "take.txt"]

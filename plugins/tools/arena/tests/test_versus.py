@@ -10,7 +10,7 @@ import turnkit
 from support import write
 from turnkit_arena import sprt
 from turnkit_arena.openings import read_book
-from turnkit_arena.versus import Tally
+from turnkit_arena.tally import Tally
 
 FIRST = "def first(game, state): return game.moves(state)[0]\ndef last(game, state): return game.moves(state)[-1]"
 

@@ -1,13 +1,16 @@
-"""`engine tournament` and `engine matches`."""
+"""The commands `engine tournament` and `engine matches`.
+
+`engine` imports this module whenever it starts, so the rest of the plugin is imported only inside
+the commands.
+"""
 
 from pathlib import Path
 from typing import Annotated
 
-import attrs
 import typer
 from typer import Option
 
-from turnkit import AnyGame, Plugins, Saver, Terminal, TurnkitError
+from turnkit import AnyGame, Plugins, Record, Saver, Terminal, TurnkitError
 from turnkit.toolkit import command_for, command_line, files_of, write_whole
 from turnkit_arena import flags
 
@@ -55,17 +58,19 @@ def tournament(
 ) -> None:
     """Play a round robin, and rate the players."""
     from turnkit_arena import tournament as library
-    from turnkit_arena.output import overwriting, tables
+    from turnkit_arena.output.overwriting import Label, check_replaceable
+    from turnkit_arena.output.sheet import sheet_rows
+    from turnkit_arena.output.tables import show_results
 
-    paths = [path.resolve() for path in (db, report, csv, book) if path]
-    if len(set(paths)) < len(paths):
-        raise TurnkitError("--db, --report, --csv and --book need different files.")
+    _check_files_differ([db, report, csv, book])
     terminal.writable(report, ".html", ".htm")
     terminal.writable(csv, ".csv")
-    field = [*players, *([gauntlet] if gauntlet else [])]
-    job = overwriting.Job(plugins.name_of(game), plugins.options_of(game), field)
-    for path in (csv, report):
-        overwriting.check_replaceable(path, job, overwrite=overwrite)
+    everybody = [*players, gauntlet] if gauntlet else list(players)
+    label = Label(plugins.name_of(game), plugins.options_of(game), everybody)
+    outputs = [path for path in (csv, report) if path]
+    for path in outputs:
+        check_replaceable(path, label, overwrite=overwrite)
+
     with flags.resumable(db, terminal), terminal.progress("matches") as advance:
         results = library.tournament(
             game,
@@ -87,28 +92,32 @@ def tournament(
             cluster=cluster,
             progress=advance,
         )
-    for path in (csv, report):  # Another run may have written there meanwhile.
-        overwriting.check_replaceable(path, job, overwrite=overwrite)
+
+    for path in outputs:  # Another run may have written there meanwhile.
+        check_replaceable(path, label, overwrite=overwrite)
     if csv:
-        rows = [attrs.asdict(standing) for standing in results.standings]
-        rows += [{"player": p, "note": f"not loaded: {r}"} for p, r in results.not_loaded.items()]
-        rows[0]["tournament"] = job.label()
-        cells = ([row.get(name) for name in overwriting.COLUMNS] for row in rows)
-        terminal.csv(csv, [overwriting.COLUMNS, *cells])
+        terminal.csv(csv, sheet_rows(results, label.text()))
     if report:
         from turnkit.drawing import Artist
         from turnkit_arena.output.report import page
 
-        write_whole(report, page(results, Artist(game, plugins), job.label()))
+        write_whole(report, page(results, Artist(game, plugins), label.text()))
+
     for warning in results.warnings:
         terminal.warn(warning)
     if json:
         terminal.json(results.to_json())
     else:
-        tables.show(results, terminal)
+        show_results(results, terminal)
     flags.show_tracebacks(results.matches, terminal)
-    for path in filter(None, (csv, report)):
+    for path in outputs:
         terminal.say(f"Wrote {path}")
+
+
+def _check_files_differ(paths: list[Path | None]) -> None:
+    files = [path.resolve() for path in paths if path]
+    if len(set(files)) < len(files):
+        raise TurnkitError("--db, --report, --csv and --book need different files.")
 
 
 @command_for("teachers")
@@ -121,23 +130,35 @@ def matches(
     json: flags.Json = False,
 ) -> None:
     """List a tournament database's matches, or take one out to replay."""
-    from turnkit_arena.results import ID_LENGTH
-    from turnkit_arena.store import open_store
+    from turnkit_arena.database import open_for_reading
+    from turnkit_arena.fixtures import ID_LENGTH
+    from turnkit_arena.store import Store
 
     if save and save.exists() and db.exists() and save.samefile(db):
         raise TurnkitError(f"{save} is the database itself. Choose another name for --save.")
-    with open_store(db, create=False) as store:
-        found = [(key[:ID_LENGTH], record) for key, record in store.find(id.lower())]
+    with open_for_reading(db) as connection:
+        found = [(key[:ID_LENGTH], record) for key, record in Store(connection).find(id.lower())]
     if (id and not found) or (save and len(found) != 1):
         raise TurnkitError(f"{len(found)} matches have an id like '{id}'. See: engine matches {db}")
+
     if save:
-        Saver(save, overwrite=overwrite).write(found[0][1])
-        rules = ["--game", found[0][1].game] if files_of(found[0][1].game) else []
-        terminal.say(
-            f"Wrote {save}. Watch it: {command_line(['engine', 'replay', str(save), *rules])}"
-        )
+        _, record = found[0]
+        _save_match(record, save, terminal, overwrite=overwrite)
     if json:
-        terminal.json({"matches": [record.to_json() | {"id": key} for key, record in found]})
+        listed = [record.to_json() | {"id": match_id} for match_id, record in found]
+        terminal.json({"matches": listed})
     elif not save:
-        rows = ([key, r.game, " v ".join(r.players), len(r.moves), r.reason] for key, r in found)
+        rows = [
+            [match_id, record.game, " v ".join(record.players), len(record.moves), record.reason]
+            for match_id, record in found
+        ]
         terminal.table(["Id", "Game", "Players", "Moves", "Result"], rows)
+
+
+def _save_match(record: Record, path: Path, terminal: Terminal, *, overwrite: bool) -> None:
+    """Write the record to a file, and show the command that replays it."""
+    Saver(path, overwrite=overwrite).write(record)
+    replay = ["engine", "replay", str(path)]
+    if files_of(record.game):  # A record never loads a game's file unless the user names it.
+        replay += ["--game", record.game]
+    terminal.say(f"Wrote {path}. Watch it: {command_line(replay)}")

@@ -1,4 +1,4 @@
-"""What `engine tournament` and `engine versus` share: flags, and what those do."""
+"""What the commands share: the declarations of their flags, and what Ctrl-C and --debug print."""
 
 import contextlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -25,23 +25,25 @@ Db = Annotated[Path | None, Option(metavar="FILE", help="Keep results here, and 
 
 
 def show_tracebacks(matches: Mapping[str, Record], terminal: Terminal) -> None:
-    """Under --debug, one for each cause of a forfeit."""
-    causes = (record.cause for record in matches.values() if record.cause)
-    for traceback in {cause.message: cause.traceback for cause in causes}.values():
+    """Under --debug, show one traceback for each different cause of a forfeit."""
+    by_message = {}
+    for record in matches.values():
+        if record.cause:
+            by_message[record.cause.message] = record.cause.traceback
+    for traceback in by_message.values():
         terminal.debug(traceback)
 
 
 @contextlib.contextmanager
-def resumable(db: Path | None, terminal: Terminal, so_far: Sequence[str] = ()) -> Iterator[None]:
-    """After Ctrl-C, shows what `so_far` then holds, and how to go on."""
+def resumable(db: Path | None, terminal: Terminal, summary: Sequence[str] = ()) -> Iterator[None]:
+    """After Ctrl-C, show the lines that `summary` holds by then, and say how to go on."""
     try:
         yield
     except KeyboardInterrupt:
-        for line in so_far:
+        for line in summary:
             terminal.say(line)
-        terminal.warn(
-            f"Stopped. {db} has the finished matches; run the same command to go on."
-            if db
-            else "Stopped. With --db FILE, a run can be resumed."
-        )
+        if db:
+            terminal.warn(f"Stopped. {db} has the finished matches; run the same command to go on.")
+        else:
+            terminal.warn("Stopped. With --db FILE, a run can be resumed.")
         raise

@@ -1,175 +1,128 @@
-"""Who plays whom, with which seed. Everything about a match is settled here, beforehand."""
+"""A tournament's schedule: who plays whom, with which seed and from which opening.
 
-import hashlib
-import json
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+Everything about a match is settled here, before any match is played. A pairing's matches depend
+on that pairing alone, so adding an entrant changes no other match.
+"""
 
-import attrs
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import turnkit
-from turnkit import Clock, Entrant, Game, Plugins, Record, Runner, TurnkitError
+from turnkit import AnyGame, Entrant, Runner
+from turnkit_arena.conditions import Conditions
+from turnkit_arena.fixtures import Fixture, FixtureKeys
 from turnkit_arena.openings import Opening, random_opening
 
-MAX_MATCHES = 1_000_000
-USUAL_TIME_LIMIT = 2.0
-PLIES_AT_ONCE = 200_000
-"""Of the openings that one process draws."""
+Pairing = tuple[Entrant, Entrant]
+Names = tuple[str, str]
 
-Draw = tuple[bool, list[tuple[int, tuple[str, ...]]]]
-"""For one pair: whether the later name begins, and each match's seed and opening."""
-
-
-@attrs.frozen
-class Limits:
-    """What each match is held to."""
-
-    time_limit: float
-    clock: Clock | None
-    megabytes: int
-    max_moves: int
-
-    @classmethod
-    def of(
-        cls, time_limit: float | None, clock: str | Clock | None, megabytes: int, max_moves: int
-    ) -> "Limits":
-        if clock is not None and time_limit is not None:
-            raise TurnkitError("A clock takes the place of the time limit. Give only one of them.")
-        seconds = USUAL_TIME_LIMIT if time_limit is None else float(time_limit)
-        clock = Clock.parse(clock) if isinstance(clock, str) else clock
-        return cls(seconds, clock, megabytes, max_moves)
-
-    def runner(self, game: Game[Any, Any], plugins: Plugins, *, observe: bool) -> Runner:
-        return Runner(
-            game,
-            plugins,
-            time_limit=self.time_limit,
-            megabytes=self.megabytes,
-            clock=self.clock,
-            observe=observe,
-        )
+SEEDS = 10**9
+"""A match's seed is below this number."""
+DEAL_BITS = 128
+"""In a hidden game the seed fixes the deal, so it must be too long for a bot to guess."""
+PLIES_PER_PROCESS = 200_000
+"""How many plies of random openings one process draws."""
 
 
-@attrs.frozen
-class Conditions:
-    """Everything but the players that can change a match's result."""
+class Lots(NamedTuple):
+    """What is drawn at random for the matches of one pairing."""
 
-    game: Entrant
-    options: dict[str, Any]
-    seed: int
-    limits: Limits
-    openings: int
-
-
-@attrs.frozen
-class Fixture:
-    key: str
-    """A digest of all that is known beforehand of what the result depends on.
-
-    A stored result is reused only under this key, and only if its inputs are unchanged too.
-    """
-    first: Entrant
-    second: Entrant
-    seed: int
-    opening: tuple[str, ...]
-
-
-@attrs.frozen
-class Played:
-    """A finished match, and what was read for it."""
-
-    record: Record
-    inputs: tuple[list[str], list[str]] | None
-    """Those of the first entrant's processes and of the second's, if they were observed."""
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
-
-
-def identity(entrant: Entrant) -> str:
-    """Changes with the entrant's name, options or own file, but not with their folder."""
-    files = {name: hashlib.sha256(data).hexdigest() for name, data in entrant.files().items()}
-    return digest(entrant.moved("").spec, files)
-
-
-def identities(entrants: Iterable[Entrant]) -> dict[Entrant, list[str]]:
-    return {entrant: [entrant.name, identity(entrant)] for entrant in entrants}
-
-
-def setting(c: Conditions) -> str:
-    """A digest of the conditions."""
-    clock = [c.limits.clock.seconds, c.limits.clock.increment] if c.limits.clock else []
-    limits = (c.limits.time_limit, c.limits.megabytes, c.limits.max_moves)
-    return digest(identity(c.game), c.options, c.seed, *limits, c.openings, *map(float, clock))
-
-
-def match_key(fixture_key: str, record: Record) -> str:
-    """The key of one way in which a fixture went. Its start is the id that users see."""
-    return digest(fixture_key, record.moves, record.payoffs, record.forfeit)
+    later_name_begins: bool
+    """Whether the entrant whose name comes later in the alphabet has the first match's seat 1."""
+    seeds: list[int]
+    openings: list[Sequence[str]]
 
 
 def schedule(
+    game: AnyGame,
     runner: Runner,
     conditions: Conditions,
-    meetings: Sequence[tuple[Entrant, Entrant]],
+    pairings: Sequence[Pairing],
     games: int,
     book: Sequence[Opening],
-    is_hidden: bool,
 ) -> list[Fixture]:
-    """A pair's matches depend on that pair alone, so adding an entrant changes no others."""
-    c, terms = conditions, setting(conditions)
-    known = identities({entrant for pair in meetings for entrant in pair})
-    pairs = [sorted(pair, key=lambda e: e.name) for pair in meetings]
-    names = [(one.name, other.name) for one, other in pairs]
+    """Return the fixtures of a tournament in which each pairing meets `games` times.
+
+    The matches come in twos, which have the same opening and opposite seats.
+    """
+    is_hidden = turnkit.traits(game).is_hidden
+    keys = FixtureKeys(conditions, {entrant for pairing in pairings for entrant in pairing})
+    pairings = [_in_alphabetical_order(pairing) for pairing in pairings]
+    all_names = [(one.name, other.name) for one, other in pairings]
+    all_lots = _draw_all_lots(game, runner, conditions, all_names, games)
+
     fixtures = []
-    for pair, (is_reversed, rounds) in zip(pairs, _all_draws(runner, c, names, games), strict=True):
-        for number, (seed, drawn) in enumerate(rounds):
-            first, second = pair[::-1] if (number + is_reversed) % 2 else pair
-            opening = book[number // 2 % len(book)] if book else tuple(drawn)
-            key = digest(terms, known[first], known[second], number, opening)
-            if is_hidden:  # The seed is the deck, so a pair shares it, and it is long.
-                deal = turnkit.stream(c.seed, "deal", *(e.name for e in pair), number // 2)
-                fixtures.append(Fixture(key, first, second, deal.getrandbits(128), opening))
-            else:
-                fixtures.append(Fixture(key, first, second, seed, opening))
+    for pairing, names, lots in zip(pairings, all_names, all_lots, strict=True):
+        first, second = pairing
+        if lots.later_name_begins:
+            first, second = second, first
+        for number in range(games):
+            pair_number = number // 2
+            opening = book[pair_number % len(book)] if book else tuple(lots.openings[number])
+            seed = lots.seeds[number]
+            if is_hidden:  # Both matches of a pair get the same deal.
+                deal_rng = turnkit.stream(conditions.seed, "deal", *names, pair_number)
+                seed = deal_rng.getrandbits(DEAL_BITS)
+            key = keys.key("tournament", first, second, number, opening)
+            fixtures.append(Fixture(key, first, second, seed, opening))
+            first, second = second, first
     return fixtures
 
 
-def _all_draws(
-    runner: Runner, conditions: Conditions, pairs: Sequence[tuple[str, str]], games: int
-) -> Iterator[Draw]:
-    """Openings are drawn in another process, where moves that come from a set keep their order."""
-    settings = (conditions.seed, games, conditions.openings)
-    if not conditions.openings:
-        yield from _draws(None, None, pairs, *settings)
+def _in_alphabetical_order(pairing: Pairing) -> Pairing:
+    one, other = sorted(pairing, key=lambda entrant: entrant.name)
+    return one, other
+
+
+def _draw_all_lots(
+    game: AnyGame, runner: Runner, conditions: Conditions, all_names: Sequence[Names], games: int
+) -> Iterator[Lots]:
+    """Yield the lots of each pairing.
+
+    Random openings are drawn in one of the runner's processes. There, moves that come from a set
+    have the same order in every run, so the seed repeats the openings.
+    """
+    seed, plies = conditions.seed, conditions.opening_plies
+    if not plies:
+        yield from _draw_lots(game, None, all_names, seed, games, plies)
         return
-    size = max(1, PLIES_AT_ONCE // (games * conditions.openings))
-    for begin in range(0, len(pairs), size):
-        yield from runner.run(_draws, pairs[begin : begin + size], *settings)
+    pairings_per_process = max(1, PLIES_PER_PROCESS // (games * plies))
+    for begin in range(0, len(all_names), pairings_per_process):
+        some_names = all_names[begin : begin + pairings_per_process]
+        for fields in runner.run(_draw_lots, some_names, seed, games, plies):
+            yield Lots(*fields)  # The answer comes as JSON, in which a tuple is a plain list.
 
 
-def _draws(
-    game: Any, plugins: object, pairs: Sequence[tuple[str, str]], seed: int, games: int, plies: int
-) -> list[Draw]:
-    draws = []
-    for names in pairs:
+def _draw_lots(
+    game: AnyGame, plugins: object, all_names: Sequence[Names], seed: int, games: int, plies: int
+) -> list[Lots]:
+    """Return the lots of some pairings. `Runner.run` passes the `plugins`, which aren't needed."""
+    all_lots = []
+    for names in all_names:
         rng = turnkit.stream(seed, "pair", *names)
-        is_reversed, rounds, opening = rng.random() < 0.5, [], tuple[str, ...]()
+        lots = Lots(later_name_begins=rng.random() < 0.5, seeds=[], openings=[])
+        opening: Opening = ()
         for number in range(games):
-            if number % 2 == 0 and plies:
+            if plies and number % 2 == 0:
                 opening = random_opening(game, plies, rng).names(game)
-            rounds.append((rng.randrange(10**9), opening))
-        draws.append((is_reversed, rounds))
-    return draws
+            lots.openings.append(opening)
+            lots.seeds.append(rng.randrange(SEEDS))
+        all_lots.append(lots)
+    return all_lots
 
 
 def playing_order(fixtures: Sequence[Fixture], entrants: Sequence[Entrant]) -> list[Fixture]:
-    """Along a Z-order curve over the cross-table, so that few entrants need stay loaded."""
-    spread = {entrant: int(f"{index:b}", 4) for index, entrant in enumerate(entrants)}
+    """Return the fixtures in an order that needs only a few entrants to stay loaded at a time.
 
-    def place(fixture: Fixture) -> int:
-        row, column = sorted((spread[fixture.first], spread[fixture.second]))
-        return 2 * column + row
+    The order is a Z-order (Morton) curve over the cross-table, which finishes one small square of
+    the table before it goes on to the next. A cell's place on the curve is the number that results
+    from interleaving the bits of its column and its row.
+    """
+    # Reading a binary number in base 4 puts a zero between its bits: 0b111 becomes 0b10101.
+    spread_bits = {entrant: int(f"{index:b}", base=4) for index, entrant in enumerate(entrants)}
 
-    return sorted(fixtures, key=place)
+    def place_on_curve(fixture: Fixture) -> int:
+        row, column = sorted((spread_bits[fixture.first], spread_bits[fixture.second]))
+        return (column << 1) | row
+
+    return sorted(fixtures, key=place_on_curve)

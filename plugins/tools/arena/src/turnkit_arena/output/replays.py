@@ -1,51 +1,57 @@
-"""The matches that a report holds, to step through."""
+"""The matches that a report holds, so that a reader can step through them."""
 
-import base64
-import hashlib
 import itertools
-import json
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Iterator
 
+import attrs
+
+from turnkit import Record
 from turnkit.drawing import Artist, Reel
 from turnkit.toolkit import printable
 from turnkit_arena.results import Results
 
-MAX_MATCHES, MAX_BYTES = 2_000, 8_000_000
+MAX_MATCHES = 2_000
+MAX_BYTES = 8_000_000
+MAX_REASON_LENGTH = 100
 
 
-class Replays(NamedTuple):
-    held: int
-    pairs: set[tuple[int, int]]
-    """The places in the standings, both ways round, of players who have a match here."""
-    script: str
+@attrs.frozen
+class Replay:
+    """One match in the report. The page's script gets these fields under the same names."""
 
-    @property
-    def digest(self) -> str:
-        """With this in its policy, the page runs no other script."""
-        return base64.b64encode(hashlib.sha256(self.script.encode()).digest()).decode()
+    film: int
+    """The number of the match's pictures on the reel."""
+    places: tuple[int, int]
+    """The places of its two players in the standings, counted from 0, the better one first."""
+    title: str
 
 
-def replays(results: Results, artist: Artist) -> Replays:
-    """If not all fit, every pair gets one match before any gets two, the leaders first."""
-    places = {standing.player: place for place, standing in enumerate(results.standings)}
-    by_pair: dict[tuple[int, ...], list[str]] = {}
-    for key, record in results.matches.items():
-        pair = tuple(sorted(places[name] for name in record.players[:2]))
-        by_pair.setdefault(pair, []).append(key)
-    rounds = itertools.zip_longest(*(by_pair[pair] for pair in sorted(by_pair)))
-    reel, listed = Reel(), list[Any]()
-    for key in itertools.islice(filter(None, itertools.chain(*rounds)), MAX_MATCHES):
+def film_matches(results: Results, artist: Artist) -> tuple[Reel, list[Replay]]:
+    """Draw as many matches as fit in a report, and return their pictures and their list."""
+    place_of = {standing.player: place for place, standing in enumerate(results.standings)}
+    reel = Reel()
+    replays = []
+    for record in itertools.islice(_most_wanted_first(results, place_of), MAX_MATCHES):
         if reel.size > MAX_BYTES:
             break
-        record = results.matches[key]
-        title = printable(f"{' v '.join(record.players[:2])}: {record.reason[:100]}")
-        listed.append(
-            [reel.add_match(artist, record), *(places[p] for p in record.players[:2]), title]
-        )
-    own = Path(__file__).with_name("replays.js").read_text(encoding="utf-8")
-    matches = json.dumps(listed).replace("<", "\\u003c")
-    script = f"const reel = {reel.data}, matches = {matches};\n{reel.script}{own}"
-    return Replays(
-        len(listed), {pair for _, a, b, _ in listed for pair in [(a, b), (b, a)]}, script
-    )
+        first, second = record.players[:2]
+        title = printable(f"{first} v {second}: {record.reason[:MAX_REASON_LENGTH]}")
+        replays.append(Replay(reel.add_match(artist, record), _places(record, place_of), title))
+    return reel, replays
+
+
+def _most_wanted_first(results: Results, place_of: dict[str, int]) -> Iterator[Record]:
+    """Yield one match of every pairing before any pairing gets two, with the leaders first."""
+    by_places: dict[tuple[int, int], list[Record]] = {}
+    for record in results.matches.values():
+        by_places.setdefault(_places(record, place_of), []).append(record)
+    by_pairing = [by_places[places] for places in sorted(by_places)]
+    for one_of_each in itertools.zip_longest(*by_pairing):
+        for record in one_of_each:
+            if record is not None:
+                yield record
+
+
+def _places(record: Record, place_of: dict[str, int]) -> tuple[int, int]:
+    better, worse = sorted(place_of[name] for name in record.players[:2])
+    return better, worse
