@@ -1,12 +1,11 @@
 """`check_player`: seeded matches against random opponents, each in a fresh process."""
 
 import contextlib
-import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from turnkit._api.events import Record
-from turnkit._api.game import Game
+from turnkit._api.hidden import AnyGame
 from turnkit._api.player import Chooser, Fault, HiddenPlayer, Seat
 from turnkit._base.errors import TurnkitError
 from turnkit._check.report import PATIENCE, Findings, Report
@@ -19,13 +18,22 @@ from turnkit._runner.channel import Interactive
 from turnkit._runner.protocol import Terms
 from turnkit._runner.runner import Runner
 
-MATCHES, MATCH_MOVES, ENOUGH_MOVES = 20, 60, 120
-_RULES = {"illegal-move": "illegal-move", "time": "hang", "input": "hang", "output": "hang"}
+MAX_MATCHES = 20
+MAX_MOVES_PER_MATCH = 60
+ENOUGH_MOVES = 120
+"""Once the player has sat in every seat and has made this many moves, no more matches begin."""
+MATCHES_COMPARED = 2
+"""The matches that are repeated in a process whose sets have another order."""
+_RULE_BY_CAUSE = {"illegal-move": "illegal-move", "time": "hang", "input": "hang", "output": "hang"}
+"""The rule of the contract that each kind of forfeit breaks. Any other kind is an "exception"."""
 
 Opener = Callable[[], contextlib.AbstractContextManager[Any]]
+"""A function that gives a `with` block the player, ready for one match."""
 
 
 class Opponent(HiddenPlayer):
+    """A player of random moves, for games of both kinds."""
+
     def start(self, seat: Seat) -> Chooser:
         return lambda state: seat.rng.choice(seat.game.moves(state))
 
@@ -45,26 +53,33 @@ def check_player(
         with trial.opening(player, hash_seed=0) as opener:
             trial.play_all(opener)
         # Only a file is sure to get a process of its own, where a set's order is fixed.
-        if not (is_file(player) or trial.findings.problems):
+        if not is_file(player) and not trial.findings.problems:
             with trial.opening(player, hash_seed=1) as opener:
                 trial.compare_orders(opener)
     except Interactive:
         return Report((), ("It asks a person for its moves, so no match was played.",))
-    trial.findings.notes.append(f"It was asked for {trial.asked:,} moves.")
+    trial.findings.notes.append(f"It was asked for {trial.moves_made:,} moves.")
     return trial.findings.report()
 
 
 class _Trial:
-    def __init__(self, game: Game[Any, Any], plugins: Plugins, seed: int) -> None:
-        self.game, self.plugins, self.seed = game, plugins, seed
+    """The matches of one check, and what they have shown."""
+
+    def __init__(self, game: AnyGame, plugins: Plugins, seed: int) -> None:
+        self.game = game
+        self.plugins = plugins
+        self.seed = seed
         self.findings = Findings()
         self.records: list[Record] = []
-        self.warnings: set[str] = set()
-        self.asked = 0
+        self.warnings_given: set[str] = set()
+        self.moves_made = 0
 
     @contextlib.contextmanager
     def opening(self, player: PlayerLike, hash_seed: int) -> Iterator[Opener]:
-        """A way to get the player for each match. One that can't be sent away plays here."""
+        """Give a `with` block an `Opener`, which starts the player in a fresh process each time.
+
+        A player that can't be sent to another process plays in this one.
+        """
         try:
             sending.dumps(player)
             terms = Terms(patience=PATIENCE, hash_seed=hash_seed)
@@ -75,51 +90,82 @@ class _Trial:
         with runner:
             yield lambda: runner.process(player)
 
-    def play(self, opener: Opener, number: int) -> Record:
-        seat = number % self.game.seats
-        try:
-            with opener() as player:
-                for warning in sorted(set(getattr(player, "warnings", ())) - self.warnings):
-                    self.warnings.add(warning)
-                    self.plugins.warn(warning)
-                players = [player if i == seat else Opponent() for i in range(self.game.seats)]
-                settings: Any = {"max_moves": MATCH_MOVES, "plugins": self.plugins}
-                match = Match(self.game, players, seed=self.seed + number, **settings)
-                record = match.run()
-        except Fault as fault:
-            raise TurnkitError(str(fault)) from None
-        self.asked += sum(moved.seat == seat for moved in match.history)
-        return record
-
     def play_all(self, opener: Opener) -> None:
-        findings = self.findings
-        for number in range(MATCHES):
-            if "hang" in findings.problems or (
-                number >= self.game.seats and self.asked > ENOUGH_MOVES
-            ):
-                return None
-            self.records.append(first := self.play(opener, number))
-            if first.cause:
-                rule = _RULES.get(first.cause.kind, "exception")
-                findings.add(rule, f"{first.reason} It must return a legal move.", first.moves)
-            elif first.payoffs is None and len(first.moves) < MATCH_MOVES:
-                advice = "Check it on a game that it can finish."
-                return findings.add("exception", f"{first.reason} {advice}", first.moves)
-            elif (second := self.play(opener, number)).moves != first.moves:
-                pairs = zip(first.moves, second.moves, strict=False)
-                findings.add(
-                    "reproducible",
-                    f"With the seed {first.seed}, it chose differently here the second time. Use "
-                    "seat.rng or the random module, and count work rather than time.",
-                    [move for move, _ in itertools.takewhile(lambda p: p[0] == p[1], pairs)],
-                )
-        return None
+        """Play matches until there have been enough. Each is played twice, and must repeat."""
+        for number in range(MAX_MATCHES):
+            has_had_every_seat = number >= self.game.seats
+            if has_had_every_seat and self.moves_made > ENOUGH_MOVES:
+                return
+            if "hang" in self.findings.problems:
+                return
+
+            record = self._play(opener, number)
+            self.records.append(record)
+            if record.cause:
+                rule = _RULE_BY_CAUSE.get(record.cause.kind, "exception")
+                message = f"{record.reason} It must return a legal move."
+                self.findings.add(rule, message, record.moves)
+            elif record.payoffs is None and len(record.moves) < MAX_MOVES_PER_MATCH:
+                message = f"{record.reason} Check it on a game that it can finish."
+                self.findings.add("exception", message, record.moves)
+                return
+            else:
+                self._check_that_it_repeats(opener, number, record)
+
+    def _check_that_it_repeats(self, opener: Opener, number: int, first: Record) -> None:
+        second = self._play(opener, number)
+        if second.moves != first.moves:
+            self.findings.add(
+                "reproducible",
+                f"With the seed {first.seed}, it chose differently here the second time. Use "
+                "seat.rng or the random module, and count work rather than time.",
+                _common_prefix(first.moves, second.moves),
+            )
 
     def compare_orders(self, opener: Opener) -> None:
-        for number, first in enumerate(self.records[:2]):
-            if self.play(opener, number).moves != first.moves:
-                return self.findings.notes.append(
+        """Repeat the first matches where sets have another order, and note if the play changes."""
+        for number, first in enumerate(self.records[:MATCHES_COMPARED]):
+            if self._play(opener, number).moves != first.moves:
+                self.findings.notes.append(
                     "Its play depends on the order of a set, which changes from run to run, so a "
                     "seed won't repeat 'engine play'. Sort the set first."
                 )
-        return None
+                return
+
+    def _play(self, opener: Opener, number: int) -> Record:
+        """Play one match and return its record. Its `number` decides the seat and the seed."""
+        seat = number % self.game.seats
+        try:
+            with opener() as player:
+                self._pass_on_warnings(player)
+                players = [Opponent() for _ in range(self.game.seats)]
+                players[seat] = player
+                match = Match(
+                    self.game,
+                    players,
+                    seed=self.seed + number,
+                    max_moves=MAX_MOVES_PER_MATCH,
+                    plugins=self.plugins,
+                )
+                record = match.run()
+        except Fault as fault:
+            raise TurnkitError(str(fault)) from None
+        self.moves_made += len([moved for moved in match.history if moved.seat == seat])
+        return record
+
+    def _pass_on_warnings(self, player: Any) -> None:
+        """Show the warnings from loading the player, each of them only once."""
+        for warning in sorted(getattr(player, "warnings", ())):
+            if warning not in self.warnings_given:
+                self.warnings_given.add(warning)
+                self.plugins.warn(warning)
+
+
+def _common_prefix(one: Sequence[str], other: Sequence[str]) -> list[str]:
+    """Return the moves with which two matches both begin."""
+    prefix = []
+    for move, others_move in zip(one, other, strict=False):
+        if move != others_move:
+            break
+        prefix.append(move)
+    return prefix

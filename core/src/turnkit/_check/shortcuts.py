@@ -1,41 +1,81 @@
-"""Checks a game's shortcuts (keys, formulas, advice, compiled rules) against the bare rules."""
+"""Checks a game's shortcuts against its bare rules.
+
+A shortcut saves a search some work, and gives wrong answers if it is wrong. The shortcuts are
+`key`, `promising_moves`, a puzzle's own solution, plugins' formulas, and compiled rules.
+"""
 
 import contextlib
 import functools
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from reprlib import repr as show
 from typing import Any
 
 import attrs
 
 from turnkit._api.budget import Budget
-from turnkit._api.game import CHANCE, Game, Prunable, has_own, implements
+from turnkit._api.game import CHANCE, Game, moves_to_search
 from turnkit._api.puzzle import Puzzle
-from turnkit._api.search import Answer
+from turnkit._api.search import Answer, Formula
+from turnkit._api.traits import traits
 from turnkit._base.errors import LimitReached, TurnkitError, Unsupported
 from turnkit._base.text import count
 from turnkit._check.report import Broken, Findings
+from turnkit._check.sampling import Sample
 from turnkit._loading.plugins import Plugins
-from turnkit._rules.viewpoints import same_value, value_for
+from turnkit._rules.viewpoints import TOLERANCE, same_value, value_for
 from turnkit._solve.games import GameSolver
 from turnkit._solve.puzzles import PuzzleSolver, replayed
 from turnkit._solve.searches import Searches
 
 POSITIONS = 60_000
-"""The search that each of these checks may spend."""
+"""The positions that the check of one shortcut may search."""
+POSITIONS_PER_SEARCH = POSITIONS // 4
+COST_OF_A_TEST = 10
+"""Each test is charged this many positions, so that tests that need no search come to an end."""
 MAX_SOLUTION = 100_000
-
-Sample = dict[Any, tuple[str, ...]]
-"""Unfinished positions, each with the shortest known way to it."""
+"""The most moves of a puzzle's own solution that are replayed."""
 
 
-class Bare(Game[Any, Any]):
-    """A game without its key or its advice."""
+def check_shortcuts(
+    game: Game[Any, Any], plugins: Plugins, sample: Sample, findings: Findings
+) -> None:
+    """Check each shortcut that the game has, in the positions of `sample`."""
+    if isinstance(game, Puzzle):
+        with findings.watching():
+            _check_own_solution(game)
+    solver = _solver_without_shortcuts(game)
+    if solver is not None:
+        comparison = _Comparison(game, solver, sample, findings)
+        game_traits = traits(game)
+        if game.seats == 2 and game_traits.has_key:
+            comparison.check_key()
+        if game_traits.has_promising_moves and not game_traits.is_puzzle:
+            comparison.check_promising_moves()
+        report_failure = functools.partial(findings.add, "formula")
+        for formula in plugins._calls.formulas(game, report_failure):
+            comparison.check_formula(formula)
+    _check_compiled_rules(game, plugins, findings)
+
+
+def _solver_without_shortcuts(game: Game[Any, Any]) -> GameSolver | PuzzleSolver | None:
+    """Return a solver that searches the bare rules in plain Python, or None if it declines them."""
+    if isinstance(game, Puzzle):
+        return PuzzleSolver(game, Searches(game, compile=None), search=True)
+    bare_game = _BareGame(game)
+    try:
+        return GameSolver(bare_game, [], Searches(bare_game, compile=None))
+    except Unsupported:
+        return None
+
+
+class _BareGame(Game[Any, Any]):
+    """A game without its `key` and its `promising_moves`."""
 
     def __init__(self, game: Game[Any, Any]) -> None:
         self.game = game
+        # `chances` is copied, and not forwarded by a method, so that `traits` sees the game's own.
         vars(self).update(seats=game.seats, payoff_range=game.payoff_range, chances=game.chances)
 
     def start(self) -> Any:
@@ -54,143 +94,190 @@ class Bare(Game[Any, Any]):
         return self.game.outcome(state)
 
 
-class Shortcuts:
-    def __init__(self, game: Game[Any, Any], plugins: Plugins, sample: Sample, findings: Findings):
-        self.game, self.plugins, self.findings = game, plugins, findings
+class _Comparison:
+    """Compares what a shortcut says of some positions with what the solver finds."""
+
+    def __init__(
+        self,
+        game: Game[Any, Any],
+        solver: GameSolver | PuzzleSolver,
+        sample: Sample,
+        findings: Findings,
+    ) -> None:
+        self.game = game
+        self.solver = solver
         self.sample = sample
+        self.findings = findings
+        self.budget = Budget(POSITIONS)
         # The latest positions come first, because they are the cheapest to solve.
         decisions = [state for state in sample if game.turn(state) != CHANCE]
-        self.states = sorted(decisions, key=lambda state: -len(sample[state]))
-        self.budget = Budget(POSITIONS)
-        self.solver: Any = None
+        self.states = sorted(decisions, key=lambda state: len(sample[state]), reverse=True)
 
-    def check(self) -> None:
-        game = self.game
-        if isinstance(game, Puzzle):
-            with self.findings.watching(()):
-                self.check_solution(game)
-            self.solver = PuzzleSolver(game, Searches(game, None), search=True)
-        else:
-            with contextlib.suppress(Unsupported):
-                self.solver = GameSolver(bare := Bare(game), [], Searches(bare, None))
-                if game.seats == 2 and has_own(game, "key"):
-                    self.compare("key", self.merged_pairs())
-                if implements(game, Prunable):
-                    self.compare("promising_moves", ((s, self.check_advice) for s in self.states))
-        broken = functools.partial(self.findings.add, "formula")
-        for formula in self.plugins._calls.formulas(game, broken) if self.solver else ():
-            self.compare("formula", ((s, self.check_formula, formula) for s in self.states))
-        self.check_compiled()
-
-    def compare(self, what: str, cases: Iterator[tuple[Any, ...]]) -> None:
-        self.budget, done = Budget(POSITIONS), 0
-        for state, check, *arguments in cases:
-            if self.budget.spent > POSITIONS or self.findings.hung:
-                break
-            too_large = contextlib.suppress(LimitReached, Unsupported)
-            with self.findings.watching(self.sample[state]), too_large:
-                self.budget.spend(10)
-                check(state, *arguments)
-                done += 1
-        confirmed = f"Search confirmed {what} in {count(done, 'position')}."
-        untested = f"Search found no position in which it could test {what}; try a smaller game."
-        self.findings.notes.append(confirmed if done else untested)
-
-    def truth(self, state: Any) -> Answer:
-        answer: Answer = self.solver.solve(state, self.budget.part(POSITIONS // 4))
-        return answer
-
-    def after(self, state: Any, move: Any) -> Answer:
-        """What a move is worth to the seat that makes it."""
-        child = self.game.apply(state, move)
-        answer = self.truth(child)
-        value = value_for(self.game.turn(state), answer.value, self.game, child)
-        return Answer(value, None if answer.plies is None else answer.plies + 1)
-
-    def agree(self, one: Answer, other: Answer) -> bool:
-        is_timed = one.plies is not None and other.plies is not None and one.value != 0
-        is_same = same_value(self.game, one.value, other.value)
-        return is_same and not (is_timed and one.plies != other.plies)
-
-    def merged_pairs(self) -> Iterator[tuple[Any, ...]]:
-        firsts: dict[Any, Any] = {}
+    def check_key(self) -> None:
+        """Check that positions with equal keys have equal values, plies and estimates."""
+        first_with_key: dict[Any, Any] = {}
+        twins = {}  # For a position, an earlier one that has the same key.
         for state in self.states:
-            if (other := firsts.setdefault(self.game.key(state), state)) is not state:
-                yield state, self.check_key, other
+            first = first_with_key.setdefault(self.game.key(state), state)
+            if first is not state:
+                twins[state] = first
+        self._test_each("key", twins, lambda state: self._test_key(state, twins[state]))
 
-    def check_key(self, state: Any, other: Any) -> None:
-        game = self.game
-        ours, theirs = (game.evaluate(each, game.turn(each)) for each in (state, other))
-        if not math.isclose(ours, theirs, abs_tol=1e-9):
-            difference = f"evaluate gives the mover {ours:g} and {theirs:g}"
-        elif not self.agree(first := self.truth(state), second := self.truth(other)):
-            difference = f"one is {_worded(first)} and the other {_worded(second)}"
+    def check_promising_moves(self) -> None:
+        """Check that one of each position's promising moves is a best move."""
+        self._test_each("promising_moves", self.states, self._test_promising_moves)
+
+    def check_formula(self, formula: Formula) -> None:
+        """Check a formula's values, plies and moves."""
+        self._test_each("formula", self.states, lambda state: self._test_formula(state, formula))
+
+    def _test_each(self, shortcut: str, states: Iterable[Any], test: Callable[[Any], None]) -> None:
+        """Run `test` on as many of the states as the budget allows, and note how many passed."""
+        self.budget = Budget(POSITIONS)
+        passed = 0
+        for state in states:
+            if self.budget.spent > POSITIONS or self.findings.has_hung:
+                break
+            skip_if_too_large = contextlib.suppress(LimitReached, Unsupported)
+            with self.findings.watching(self.sample[state]), skip_if_too_large:
+                self.budget.spend(COST_OF_A_TEST)
+                test(state)
+                passed += 1
+        if passed:
+            self.findings.notes.append(
+                f"Search confirmed {shortcut} in {count(passed, 'position')}."
+            )
         else:
-            return
+            self.findings.notes.append(
+                f"Search found no position in which it could test {shortcut}; try a smaller game."
+            )
+
+    def _test_key(self, state: Any, twin: Any) -> None:
+        difference = self._difference_between(state, twin)
+        if difference:
+            raise Broken(
+                "key",
+                f"This position, {show(state)}, has the same key as {show(twin)} (after the moves "
+                f"'{' '.join(self.sample[twin])}'), but {difference}.",
+                "Put what differs into the key.",
+            )
+
+    def _difference_between(self, state: Any, twin: Any) -> str | None:
+        """Return in words how two positions differ for their movers, or None if they don't."""
+        estimate = self.game.evaluate(state, self.game.turn(state))
+        twins_estimate = self.game.evaluate(twin, self.game.turn(twin))
+        if not math.isclose(estimate, twins_estimate, abs_tol=TOLERANCE):
+            return f"evaluate gives the mover {estimate:g} and {twins_estimate:g}"
+        answer = self._solve(state)
+        twins_answer = self._solve(twin)
+        if not self._agree(answer, twins_answer):
+            return f"one is {_in_words(answer)} and the other {_in_words(twins_answer)}"
+        return None
+
+    def _test_promising_moves(self, state: Any) -> None:
+        truth = self._solve(state)
+        for move in moves_to_search(self.game)(state):
+            if self._agree(truth, self._solve_move(state, move)):
+                return
         raise Broken(
-            "key",
-            f"This position, {show(state)}, has the same key as {show(other)} (after the moves "
-            f"'{' '.join(self.sample[other])}'), but {difference}. Put what differs into the key.",
+            "promising-moves",
+            f"The position is {_in_words(truth)}, but no promising move achieves that.",
+            "Leave out only moves that are no better.",
         )
 
-    def check_formula(self, state: Any, formula: Any) -> None:
+    def _test_formula(self, state: Any, formula: Formula) -> None:
         claim = formula(state)
         if claim is None:
             return
-        truth = self.truth(state)
-        if not self.agree(claim, truth):
-            problem = f"The formula says {_worded(claim)}, but search finds {_worded(truth)}"
-            raise Broken("formula", f"{problem}. Fix the formula, or return None here.")
-        if claim.move is not None and not (
-            claim.move in self.game.moves(state)
-            and self.agree(claim, self.after(state, claim.move))
-        ):
+        truth = self._solve(state)
+        if not self._agree(claim, truth):
             raise Broken(
-                "formula", f"The formula's move {show(claim.move)} is not a best one. Fix it."
+                "formula",
+                f"The formula says {_in_words(claim)}, but search finds {_in_words(truth)}.",
+                "Fix the formula, or return None here.",
+            )
+        if claim.move is None:
+            return
+        is_legal = claim.move in self.game.moves(state)
+        if not (is_legal and self._agree(claim, self._solve_move(state, claim.move))):
+            raise Broken(
+                "formula", f"The formula's move {show(claim.move)} is not a best one.", "Fix it."
             )
 
-    def check_advice(self, state: Any) -> None:
-        game: Any = self.game
-        truth = self.truth(state)
-        if not any(
-            self.agree(truth, self.after(state, move)) for move in game.promising_moves(state)
-        ):
-            problem = f"The position is {_worded(truth)}, but no promising move achieves that"
-            raise Broken("promising-moves", f"{problem}. Leave out only moves that are no better.")
+    def _solve(self, state: Any) -> Answer:
+        """Return what a position is really worth to its mover."""
+        return self.solver.solve(state, self.budget.part(POSITIONS_PER_SEARCH))
 
-    def check_solution(self, puzzle: Puzzle[Any, Any]) -> None:
-        solver = PuzzleSolver(puzzle, Searches(puzzle, None), search=True)
-        plan = puzzle.solution()
-        if plan is None:
+    def _solve_move(self, state: Any, move: Any) -> Answer:
+        """Return what a move is really worth to the seat that makes it."""
+        child = self.game.apply(state, move)
+        answer = self._solve(child)
+        value = value_for(self.game.turn(state), answer.value, self.game, child)
+        plies = None if answer.plies is None else answer.plies + 1
+        return Answer(value, plies)
+
+    def _agree(self, one: Answer, other: Answer) -> bool:
+        """Return whether two answers have the same value and, where both tell them, plies."""
+        if not same_value(self.game, one.value, other.value):
+            return False
+        if one.value == 0 or one.plies is None or other.plies is None:
+            return True
+        return one.plies == other.plies
+
+
+def _check_own_solution(puzzle: Puzzle[Any, Any]) -> None:
+    """Check that the puzzle's own solution works, and is optimal if it claims to be."""
+    solver = PuzzleSolver(puzzle, Searches(puzzle, compile=None), search=True)
+    plan = puzzle.solution()
+    if plan is None:
+        return
+    if solver.has_costs:  # The moves may be lazy, and adding up their costs reads them again.
+        plan = attrs.evolve(plan, moves=list(plan.moves))
+    start = puzzle.start()
+    try:
+        for _ in itertools.islice(replayed(puzzle, start, plan), MAX_SOLUTION):
+            pass
+    except TurnkitError as error:
+        raise Broken("solution", str(error)) from None
+
+    if not plan.optimal:
+        return
+    try:
+        best_plan = solver.plan(start, Budget(POSITIONS))
+    except LimitReached:
+        return
+    own_cost = solver.cost(start, plan)
+    least_cost = solver.cost(start, best_plan or plan)
+    if least_cost < own_cost and not same_value(puzzle, least_cost, own_cost):
+        size = f"cost {own_cost:g}" if solver.has_costs else f"{own_cost} moves"
+        raise Broken(
+            "solution",
+            f"The solution of {size} is called optimal, but {least_cost:g} will do.",
+            "Don't claim that.",
+        )
+
+
+def _check_compiled_rules(game: Game[Any, Any], plugins: Plugins, findings: Findings) -> None:
+    """Check that the compiled rules agree with the plain ones, if a plugin compiles the game."""
+    try:
+        compiled = plugins._calls.compile(game)
+        if compiled is None:
             return
-        plan = attrs.evolve(plan, moves=list(plan.moves)) if solver.has_costs else plan
-        try:
-            for _ in itertools.islice(replayed(puzzle, puzzle.start(), plan), MAX_SOLUTION):
-                pass
-        except TurnkitError as error:
-            raise Broken("solution", str(error)) from None
-        with contextlib.suppress(LimitReached):
-            found = solver.plan(puzzle.start(), self.budget) if plan.optimal else None
-            least, own = (solver.cost(puzzle.start(), each) for each in (found or plan, plan))
-            if least < own and not same_value(puzzle, least, own):
-                size = f"cost {own:g}" if solver.has_costs else f"{own} moves"
-                problem = f"The solution of {size} is called optimal, but {least:g} will do"
-                raise Broken("solution", f"{problem}. Don't claim that.")
-
-    def check_compiled(self) -> None:
-        try:
-            if (offer := self.plugins._calls.compile(self.game)) is None:
-                return
-            difference = offer.disagreement()
-        except Unsupported as reason:
-            self.findings.notes.append(f"It runs in plain Python. {' '.join(str(reason).split())}")
-            return
-        if difference:
-            advice = "Searches use the plain ones. Make the rules depend on the state alone."
-            self.findings.add("compiled", f"{difference[0]} {advice}", difference[1])
-        else:
-            self.findings.notes.append("The compiled rules agree with the plain ones.")
+        disagreement = compiled.disagreement()
+    except Unsupported as error:
+        reason = " ".join(str(error).split())
+        findings.notes.append(f"It runs in plain Python. {reason}")
+        return
+    if disagreement:
+        difference, moves = disagreement
+        advice = "Searches use the plain ones. Make the rules depend on the state alone."
+        findings.add("compiled", f"{difference} {advice}", moves)
+    else:
+        findings.notes.append("The compiled rules agree with the plain ones.")
 
 
-def _worded(answer: Answer) -> str:
-    return f"worth {answer.value:g}" + (f" in {answer.plies} plies" if answer.plies else "")
+def _in_words(answer: Answer) -> str:
+    """Return an answer as in `worth 1 in 3 plies`."""
+    if answer.plies:
+        return f"worth {answer.value:g} in {answer.plies} plies"
+    return f"worth {answer.value:g}"

@@ -1,4 +1,4 @@
-"""A puzzle's costs and estimates, checked; and the cheapest way to a goal from many positions."""
+"""Asks a puzzle for costs and estimates, checks them, and finds each position's least cost."""
 
 import heapq
 import math
@@ -13,9 +13,10 @@ from turnkit._base.errors import RuleError
 
 
 def cost_of(puzzle: Puzzle[Any, Any], state: Any, move: Any) -> float:
-    """1, unless the puzzle is an `InformedPuzzle` that says otherwise."""
+    """Return a move's cost, which is 1 unless the puzzle is an `InformedPuzzle`."""
     cost = puzzle.cost(state, move) if isinstance(puzzle, InformedPuzzle) else 1
-    if (type(cost) is int or isinstance(cost, Real)) and 0 <= cost < math.inf:
+    is_number = type(cost) is int or isinstance(cost, Real)  # The first test is far quicker.
+    if is_number and 0 <= cost < math.inf:
         return cost
     raise RuleError(
         f"{type(puzzle).__name__}.cost returned {reprlib.repr(cost)} for the move "
@@ -24,10 +25,13 @@ def cost_of(puzzle: Puzzle[Any, Any], state: Any, move: Any) -> float:
 
 
 def estimate_of(puzzle: Puzzle[Any, Any], state: Any) -> float:
-    """The heuristic, but never below 0. Infinity marks a dead end."""
+    """Return the puzzle's heuristic for `state`, but never below 0. Infinity marks a dead end."""
     estimate = puzzle.heuristic(state) if isinstance(puzzle, InformedPuzzle) else 0
-    if (type(estimate) is int or isinstance(estimate, Real)) and estimate == estimate:
-        return estimate if estimate > 0 else 0
+    if type(estimate) is int or isinstance(estimate, Real):  # The first test is far quicker.
+        if estimate > 0:
+            return estimate
+        if estimate <= 0:  # Only NaN fails both tests.
+            return 0
     raise RuleError(
         f"{type(puzzle).__name__}.heuristic returned {reprlib.repr(estimate)} for "
         f"{reprlib.repr(state)}. Return a number."
@@ -35,25 +39,30 @@ def estimate_of(puzzle: Puzzle[Any, Any], state: Any) -> float:
 
 
 def costs_to_goal(puzzle: Puzzle[Any, Any], states: Collection[Any]) -> dict[Any, float]:
-    """Each position's cheapest way to a solved one, through `states` alone, if it has one.
+    """Return the least cost from each of the `states` to a goal, by ways that stay among them.
 
-    It is Dijkstra's algorithm, run backward from the goals.
+    A state without such a way is left out. This is Dijkstra's algorithm, run backward from the
+    goals.
     """
     numbers = {state: number for number, state in enumerate(states)}
-    parents, queue = defaultdict(list), list[tuple[float, int]]()
+    moves_into: dict[int, list[tuple[float, int]]] = defaultdict(list)  # (cost, parent) by child
+    queue: list[tuple[float, int]] = []  # a priority queue of (cost to a goal, position)
     for state, number in numbers.items():
         if puzzle.is_solved(state):
-            queue.append((0, number))
+            queue.append((0, number))  # The list stays sorted, so it is a heap.
             continue
         for move in puzzle.moves(state):
-            if (child := numbers.get(puzzle.apply(state, move))) is not None:
-                parents[child].append((cost_of(puzzle, state, move), number))
+            child = numbers.get(puzzle.apply(state, move))
+            if child is not None:
+                moves_into[child].append((cost_of(puzzle, state, move), number))
+
     costs: dict[int, float] = {}
     while queue:
         cost, number = heapq.heappop(queue)
-        if number not in costs:
-            costs[number] = cost
-            for step, parent in parents.pop(number, ()):
-                if parent not in costs:
-                    heapq.heappush(queue, (cost + step, parent))
+        if number in costs:
+            continue  # A cheaper way from this position came out of the queue earlier.
+        costs[number] = cost
+        for move_cost, parent in moves_into.pop(number, ()):
+            if parent not in costs:
+                heapq.heappush(queue, (cost + move_cost, parent))
     return {state: costs[number] for state, number in numbers.items() if number in costs}

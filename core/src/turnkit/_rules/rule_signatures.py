@@ -1,28 +1,41 @@
 """Finds a rule that takes the wrong parameters, and says which are right."""
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 
 def wrong_signatures(game: object) -> Iterator[tuple[str, str]]:
-    """Each method of the interface that can't be called as Turnkit calls it, with a message."""
-    interface = [base for base in type(game).__mro__ if base.__module__.startswith("turnkit._api.")]
-    declared = {name: member for base in interface for name, member in vars(base).items()}
-    for name, member in declared.items():
-        method = getattr(game, name, None) if callable(member) else None
-        if name.startswith("_") or not callable(method):
+    """Yield the name of each method that can't be called as Turnkit calls it, with a message."""
+    for name, declared in _interface_of(game).items():
+        method = getattr(game, name, None)
+        if not callable(method):
             continue
-        parameters = list(inspect.signature(member).parameters)
-        if not _accepts(method, len(parameters) - 1):
+        parameters = list(inspect.signature(declared).parameters)
+        arguments_after_self = len(parameters) - 1
+        if not _accepts(method, arguments_after_self):
             right = f"def {name}({', '.join(parameters)})"
             yield name, f"{type(game).__name__}.{name} has the wrong parameters. Write: {right}"
 
 
-def _accepts(method: object, arguments: int) -> bool:
+def _interface_of(game: object) -> dict[str, Callable[..., object]]:
+    """Return by name the public methods that the game's class inherits from Turnkit's classes."""
+    members = {}
+    for base in type(game).__mro__:
+        if base.__module__.startswith("turnkit._api."):
+            members.update(vars(base))
+    return {
+        name: member
+        for name, member in members.items()
+        if callable(member) and not name.startswith("_")
+    }
+
+
+def _accepts(method: Callable[..., object], arguments: int) -> bool:
+    """Return whether `method` can be called with that many arguments."""
     try:
         function = getattr(method, "__func__", None)
         if function is None:
-            inspect.signature(method).bind(*range(arguments))  # type: ignore[arg-type]
+            inspect.signature(method).bind(*range(arguments))
         else:  # A bound method that lacks even `self` has no signature.
             inspect.signature(function).bind(*range(1 + arguments))
     except TypeError:
@@ -33,5 +46,8 @@ def _accepts(method: object, arguments: int) -> bool:
 
 
 def signature_advice(game: object, error: BaseException) -> str:
-    """The right signature, if the error comes from calling a rule that has a wrong one. Or ""."""
-    return next((text for name, text in wrong_signatures(game) if f".{name}()" in str(error)), "")
+    """Return advice if `error` comes from a rule with a wrong signature, or else empty text."""
+    for name, message in wrong_signatures(game):
+        if f".{name}()" in str(error):
+            return message
+    return ""

@@ -20,13 +20,15 @@ def difference_from_equal_state(game: Rules[Any, Any], step: Step) -> str | None
     """Return a message if the rules treat a transposition of this position differently."""
     with contextlib.suppress(Exception, SystemExit):  # Such a fault shows when a search gets there.
         for other in _transpositions(game, step):
-            one_future, other_future = _future(game, step.state), _future(game, other.state)
-            for rule, answer in one_future.items():
-                if answer != other_future.get(rule):
+            answers = _answers(game, step.state)
+            other_answers = _answers(game, other.state)
+            for rule, answer in answers.items():
+                other_answer = other_answers.get(rule)
+                if answer != other_answer:
                     return (
                         f"In {type(game).__name__}, the moves '{' '.join(step.names(game))}' and "
                         f"'{' '.join(other.names(game))}' lead to equal states, but {rule} gives "
-                        f"{show(answer)} for one and {show(other_future.get(rule))} for the other. "
+                        f"{show(answer)} for one and {show(other_answer)} for the other. "
                         "Equal sets may give their members in different orders, so use sorted() "
                         "wherever the order matters."
                     )
@@ -34,20 +36,24 @@ def difference_from_equal_state(game: Rules[Any, Any], step: Step) -> str | None
 
 
 def _transpositions(game: Rules[Any, Any], step: Step) -> Iterator[Step]:
-    """The equal states that the last few moves lead to in another order, if they look different."""
+    """Yield the equal states to which the last few moves lead in another order.
+
+    A state that also prints alike is left out, since its sets have the same order.
+    """
     origin = step
     moves: list[Any] = []
     while origin.before and len(moves) < _REORDERED_MOVES:
         moves.insert(0, origin.move)
         origin = origin.before
-    for order in itertools.islice(itertools.permutations(moves), 1, None):
+    _original_order, *other_orders = itertools.permutations(moves)
+    for order in other_orders:
         other = _played(game, origin, order)
         if other and other.state == step.state and repr(other.state) != repr(step.state):
             yield other
 
 
 def _played(game: Rules[Any, Any], step: Step, moves: tuple[Any, ...]) -> Step | None:
-    """The position after these moves, or None if one of them is not legal."""
+    """Return the position after these moves, or None if one of them is not legal."""
     for move in moves:
         if game.outcome(step.state) is not None or move not in possible_moves(game, step.state):
             return None
@@ -55,9 +61,10 @@ def _played(game: Rules[Any, Any], step: Step, moves: tuple[Any, ...]) -> Step |
     return step
 
 
-def _future(game: Rules[Any, Any], state: Any) -> dict[str, Any]:
-    """What each rule says of a position, leaving out the order of the moves."""
-    if (payoffs := game.outcome(state)) is not None:
+def _answers(game: Rules[Any, Any], state: Any) -> dict[str, Any]:
+    """Return what each rule says of a position, leaving out the order of the moves."""
+    payoffs = game.outcome(state)
+    if payoffs is not None:
         return {"outcome": tuple(payoffs)}
     children = {game.apply(state, move) for move in possible_moves(game, state)}
     return {"outcome": None, "turn": game.turn(state), "applying each move": children}

@@ -1,4 +1,7 @@
-"""Ways through a game's positions. They are lazy, so stop reading when you have enough."""
+"""Walks through a game's positions: breadth first, or at random.
+
+Each walk is a generator, so a caller can stop reading when it has seen enough.
+"""
 
 import collections
 import random
@@ -20,8 +23,9 @@ class Step:
     before: "Step | None" = None
 
     def names(self, game: Rules[Any, Any]) -> tuple[str, ...]:
-        """The names of the moves that lead here."""
-        names, step = [], self
+        """Return the names of the moves that lead here."""
+        names = []
+        step = self
         while step.before:
             names.append(game.format_move(step.before.state, step.move))
             step = step.before
@@ -29,24 +33,28 @@ class Step:
 
 
 def reachable(game: Rules[Any, Any], start: Step | None = None) -> Iterator[Step]:
-    """Each position once, the nearest first, and so with a shortest way there."""
+    """Yield each position once, by breadth-first search, and so with a shortest way there."""
     first = start or Step(game.start())
-    seen, todo = {first.state}, collections.deque([first])
+    reached = {first.state}
+    queue = collections.deque([first])
     yield first
-    while todo:
-        step = todo.popleft()
-        if game.outcome(step.state) is None:
-            for move in possible_moves(game, step.state):
-                if (child := game.apply(step.state, move)) not in seen:
-                    seen.add(child)
-                    todo.append(Step(child, move, step))
-                    yield todo[-1]
+    while queue:
+        step = queue.popleft()
+        if game.outcome(step.state) is not None:
+            continue
+        for move in possible_moves(game, step.state):
+            child = game.apply(step.state, move)
+            if child not in reached:
+                reached.add(child)
+                child_step = Step(child, move, step)
+                queue.append(child_step)
+                yield child_step
 
 
 def random_play(
     game: Rules[Any, Any], rng: random.Random, plies: int, start: Step | None = None
 ) -> Iterator[Step]:
-    """The positions of one random game, from the first to its end or to that many plies."""
+    """Yield the positions of one random game, from the first to its end or to that many plies."""
     step = start or Step(game.start())
     yield step
     for _ in range(plies):
