@@ -4,8 +4,13 @@ import importlib
 
 
 class Displayed:
+    """A base class for results that `turnkit.show` can turn into HTML."""
+
     __slots__ = ()
 
     def _repr_html_(self) -> str:
-        """Jupyter asks the value, and so this is the one call from a lower layer to a higher."""
+        """Return the HTML for a notebook.
+
+        Jupyter asks the value itself, and so this is the one call from a lower layer to a higher.
+        """
         return str(importlib.import_module("turnkit").show(self)._repr_html_())

@@ -1,4 +1,4 @@
-"""HTML in which users' text stays text."""
+"""Writes HTML in which users' text stays text."""
 
 import itertools
 from collections.abc import Iterable, Sequence
@@ -9,17 +9,25 @@ MAX_ROWS = 200
 
 
 def escaped(text: object) -> str:
+    """Return any value as text that a browser shows as it is. None gives no text."""
     import html  # Few runs need it.
 
     return html.escape(printable("" if text is None else str(text)))
 
 
 def html_table(caption: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """For a `_repr_html_`: a sentence, and the first 200 rows."""
-    shown = list(itertools.islice(rows, MAX_ROWS + 1))
+    """Return the HTML for a sentence and a table of the first 200 rows, for a `_repr_html_`."""
+    shown = list(itertools.islice(rows, MAX_ROWS + 1))  # One more tells whether any are left out.
     if len(shown) > MAX_ROWS:
         shown[-1] = ["..."]
-    head = "".join(f"<th>{escaped(title)}</th>" for title in header)
-    body = "".join(f"<tr>{''.join(f'<td>{escaped(c)}</td>' for c in row)}</tr>" for row in shown)
-    table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
-    return f"<p>{escaped(caption)}</p>" + (table if shown else "")
+    paragraph = f"<p>{escaped(caption)}</p>"
+    if not shown:
+        return paragraph
+    head = _row("th", header)
+    body = "".join(_row("td", row) for row in shown)
+    return f"{paragraph}<table><thead>{head}</thead><tbody>{body}</tbody></table>"
+
+
+def _row(tag: str, cells: Sequence[object]) -> str:
+    """Return the HTML for one row of a table, with each cell in the element `tag`."""
+    return "<tr>" + "".join(f"<{tag}>{escaped(cell)}</{tag}>" for cell in cells) + "</tr>"

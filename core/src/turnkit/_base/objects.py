@@ -10,7 +10,10 @@ ATOMS = frozenset({int, str, float, bool, bytes, complex, range, type(None)})
 
 
 def can_change(value: Any, depth: int = 20) -> bool:
-    """Is there anything but numbers, strings, tuples and frozen objects in this value?"""
+    """Return whether a value holds anything but numbers, strings, tuples and frozen objects.
+
+    A value that is nested deeper than `depth` is supposed to be mutable.
+    """
     if type(value) in ATOMS or isinstance(value, enum.Enum):
         return False
     if isinstance(value, tuple | frozenset):
@@ -23,8 +26,8 @@ def can_change(value: Any, depth: int = 20) -> bool:
 
 
 def holds_a_set(value: Any, depth: int = 4) -> bool:
-    """Is this value a frozenset, or is there one among its items or fields?"""
-    if type(value) in ATOMS or isinstance(value, enum.Enum) or not depth:
+    """Return whether a value is a frozenset, or has one in its first `depth` levels."""
+    if type(value) in ATOMS or isinstance(value, enum.Enum) or depth == 0:
         return False
     if isinstance(value, frozenset):
         return True
@@ -33,20 +36,21 @@ def holds_a_set(value: Any, depth: int = 4) -> bool:
 
 
 def overrides(thing: object, method: str) -> bool:
-    """Whether its class replaces this method of `object`."""
+    """Return whether the class of `thing` replaces this method of `object`."""
     return getattr(type(thing), method) is not getattr(object, method)
 
 
 def fields_of(thing: object) -> dict[str, Any]:
-    """An object's attributes, from its `__dict__` and its slots."""
+    """Return an object's attributes, from its `__dict__` and its slots."""
     found = dict(dict_of(thing) or {})
     for slot in slots_of(type(thing)):
-        with contextlib.suppress(AttributeError):
+        with contextlib.suppress(AttributeError):  # A slot may be empty.
             found[slot] = object.__getattribute__(thing, slot)
     return found
 
 
 def dict_of(thing: object) -> dict[str, Any] | None:
+    """Return an object's `__dict__`, or None if it has none."""
     try:
         attributes: dict[str, Any] = object.__getattribute__(thing, "__dict__")
     except AttributeError:
@@ -55,10 +59,12 @@ def dict_of(thing: object) -> dict[str, Any] | None:
 
 
 def slots_of(cls: type) -> list[str]:
-    return [
-        name
-        for base in cls.__mro__
-        if "__slots__" in vars(base)
-        for name, member in vars(base).items()
-        if type(member) is types.MemberDescriptorType
-    ]
+    """Return the names of the slots of a class and of its base classes."""
+    names = []
+    for base in cls.__mro__:
+        if "__slots__" not in vars(base):
+            continue
+        for name, member in vars(base).items():
+            if type(member) is types.MemberDescriptorType:
+                names.append(name)
+    return names

@@ -1,4 +1,4 @@
-"""Turning values into text that is short, and that stays text wherever it is shown."""
+"""Turns values into text that is short, and that stays text wherever it is shown."""
 
 import enum
 import itertools
@@ -10,65 +10,110 @@ from typing import Any
 
 # Control characters, lone surrogates, and the marks that reverse the direction of text.
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+_NOTHING = "-"
 
 
 def printable(text: str, *, lines: bool = False) -> str:
-    """`text` with everything that could steer a terminal spelled out, as in a Python string."""
-    text = _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.expandtabs(4))
+    """Return `text` with everything that could steer a terminal spelled out, as in `\\x1b`.
+
+    Line breaks are spelled out too, unless `lines` is true.
+    """
+    text = _UNPRINTABLE.sub(_spelled_out, text.expandtabs(4))
     return text if lines else text.replace("\n", "\\n")
 
 
+def _spelled_out(character: re.Match[str]) -> str:
+    """Return a character as it is written in a Python string."""
+    return ascii(character[0]).strip("'")
+
+
 def command_line(words: Iterable[str]) -> str:
-    """A command to copy. It suits cmd.exe, PowerShell and a POSIX shell wherever one text can."""
-    return " ".join(map(_quoted, words))
+    """Return a command to copy. It suits cmd.exe, PowerShell and POSIX shells, if one text can."""
+    return " ".join(_quoted(word) for word in words)
 
 
 def _quoted(word: str) -> str:
+    """Return one word of a command, in quotes if it needs them."""
     if re.fullmatch(r"[\w.:=/+-]+", word):
         return word
-    is_expanded = re.search(r'[$`"!%\u201c-\u201e]|\\\\|\\$', word)  # even in double quotes
-    return shlex.quote(word) if is_expanded else f'"{word}"'
+    # Every shell knows double quotes, but some shell acts on each of these even inside them: the
+    # characters $ ` " ! and %, curly quotes, two backslashes, and a backslash at the end.
+    if re.search(r'[$`"!%\u201c-\u201e]|\\\\|\\$', word):
+        return shlex.quote(word)
+    return f'"{word}"'
 
 
 def shorten(text: str, most: int = 80) -> str:
-    return text if len(text) <= most else text[: most - 3] + "..."
+    """Return `text`, cut to `most` characters that end in "..." if it is longer."""
+    if len(text) <= most:
+        return text
+    return text[: most - len("...")] + "..."
 
 
 def listing(names: Iterable[str], most: int = 12) -> str:
-    """The first few names, without reading the rest."""
-    first = list(itertools.islice(names, most + 1))
-    return ", ".join(first[:most]) + (", ..." if len(first) > most else "")
+    """Return the first few names with commas between them, without reading the rest."""
+    first = list(itertools.islice(names, most + 1))  # One more tells whether any are left out.
+    if len(first) > most:
+        first[most] = "..."
+    return ", ".join(first)
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    """Return a number with its noun, as in `1 move` and `1,000 moves`."""
+    if number != 1:
+        noun = plural or noun + "s"
+    return f"{number:,} {noun}"
 
 
 def summary(thing: object) -> str:
-    """The first line of the thing's own docstring."""
+    """Return the first line of the thing's own docstring."""
     return (thing.__doc__ or "").strip().partition("\n")[0]
 
 
 def in_words(value: Any) -> str:
-    """A view with few of Python's brackets, and no quotes: `card J, bets check bet`."""
-    if hasattr(value, "_asdict"):
-        parts = {name: in_words(part) for name, part in value._asdict().items()}
-        shown = [f"{name.replace('_', ' ')} {text}" for name, text in parts.items() if text != "-"]
-        return ", ".join(shown) or "-"
-    if isinstance(value, tuple | frozenset):
-        items = [in_words(item) if _is_flat(item) else f"({in_words(item)})" for item in value]
-        separator = " " if _is_flat(value) else "; "
-        return separator.join(items if isinstance(value, tuple) else sorted(items)) or "-"
-    return "-" if value is None or (isinstance(value, str) and not value) else str(value)
+    """Return a view with no quotes and few brackets, as in `card J, bets check bet`.
+
+    Something that is empty is written as `-`.
+    """
+    if value is None:
+        text = ""
+    elif hasattr(value, "_asdict"):
+        text = _named_tuple_in_words(value)
+    elif isinstance(value, tuple | frozenset):
+        text = _items_in_words(value)
+    else:
+        text = str(value)
+    return text or _NOTHING
 
 
-def _is_flat(value: Any) -> bool:
-    items = value if isinstance(value, tuple | frozenset) else ()
-    return not any(isinstance(item, tuple | frozenset) for item in items)
+def _named_tuple_in_words(value: Any) -> str:
+    """Return the name and the value of each field that is not empty."""
+    fields = []
+    for name, part in value._asdict().items():
+        text = in_words(part)
+        if text != _NOTHING:
+            fields.append(f"{name.replace('_', ' ')} {text}")
+    return ", ".join(fields)
+
+
+def _items_in_words(value: tuple[Any, ...] | frozenset[Any]) -> str:
+    """Return the items of a tuple or a set: `1 2`, or `1 2; 3 4` if they are nested."""
+    items = [f"({in_words(item)})" if _is_nested(item) else in_words(item) for item in value]
+    if isinstance(value, frozenset):
+        items.sort()
+    separator = "; " if _is_nested(value) else " "
+    return separator.join(items)
+
+
+def _is_nested(value: Any) -> bool:
+    """Return whether a value is a tuple or a set with another one in it."""
+    if not isinstance(value, tuple | frozenset):
+        return False
+    return any(isinstance(item, tuple | frozenset) for item in value)
 
 
 def jsonable(value: Any) -> Any:
-    """`value` as data that strict JSON can hold. Infinities and unknown objects become strings."""
+    """Return `value` as data that strict JSON can hold. Infinities and objects become strings."""
     if isinstance(value, enum.Enum):
         return value.name
     if isinstance(value, float) and not math.isfinite(value):

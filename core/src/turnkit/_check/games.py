@@ -19,7 +19,8 @@ from turnkit._drawing.artist import Artist
 from turnkit._loading.loader import GameLike
 from turnkit._loading.plugins import Plugins
 from turnkit._loading.sending import Unsendable
-from turnkit._rules.purity import FEW_MOVES, LEAST_MOVES, ImpureRules, RulesWatch
+from turnkit._rules.interview import ImpureRules
+from turnkit._rules.purity import FEW_MOVES, LEAST_MOVES, RulesWatch
 from turnkit._rules.rule_signatures import wrong_signatures
 from turnkit._runner.protocol import Terms
 from turnkit._runner.runner import Runner
