@@ -1,6 +1,7 @@
 """Runs pytest on Windows CPython under Wine, for `tox -e windows`: run_in_wine.py FOLDER [ARGS].
 
 It needs wine, uv, and micromamba, which fetches conda-forge's build of Python for Windows.
+With `--download` in place of pytest's arguments, it only fetches that Python into FOLDER.
 """
 
 import os
@@ -19,22 +20,32 @@ def run(*command, **keywords):
     subprocess.run([str(word) for word in command], check=True, **keywords)
 
 
-def install(home, wheels):
-    conda = ["--platform", "win-64", "-c", "conda-forge", f"python={PYTHON}"]
-    run("micromamba", "create", "-q", "-y", "-p", home, *conda)
-    (home / "DLLs/_wmi.pyd").unlink()  # Wine 8 lacks a function that it calls; Python does without.
+def download_python(home):
+    """Fetches Python for Windows, unless an earlier run did."""
+    if not (home / "python.exe").exists():
+        conda = ["--platform", "win-64", "-c", "conda-forge", f"python={PYTHON}"]
+        run("micromamba", "create", "-q", "-y", "-p", home, *conda)
+    # Wine 8 lacks a function that this module calls, and Python does without the module.
+    (home / "DLLs/_wmi.pyd").unlink(missing_ok=True)
+
+
+def install_turnkit(home, wheels):
+    """Builds the wheels afresh, and installs them with the Windows builds of what they need."""
     run("uv", "build", "-q", "--all-packages", "--wheel", "--clear", "-o", wheels, cwd=ROOT)
     ours = [wheel for wheel in wheels.glob("*.whl") if "openspiel" not in wheel.name]
-    target = ["--python-platform", "windows", "--python-version", PYTHON, "--only-binary", ":all:"]
-    run(
-        "uv", "pip", "install", "-q", *target, "--target", home / "Lib/site-packages", *ours, *NEEDS
-    )
+    platform = ["--python-platform", "windows", "--python-version", PYTHON]
+    target = ["--only-binary", ":all:", "--target", home / "Lib/site-packages"]
+    run("uv", "pip", "install", "-q", "--reinstall", *platform, *target, *ours, *NEEDS)
 
 
 def main(folder, *arguments):
     folder = Path(folder).resolve()
     home = folder / "python"
-    install(home, folder / "wheels")
+    download_python(home)
+    if arguments == ("--download",):
+        return 0
+    install_turnkit(home, folder / "wheels")
+    shutil.rmtree(folder / "project", ignore_errors=True)
     # Another patch release of this Python may have left its own bytecode beside the tests.
     ignore = shutil.ignore_patterns(".*", "__pycache__")
     os.chdir(shutil.copytree(ROOT, folder / "project", ignore=ignore))

@@ -1,5 +1,6 @@
 """Settings and fixtures for all tests in this repository, on top of `turnkit.testing.fixtures`."""
 
+import collections
 import os
 import signal
 import sys
@@ -27,27 +28,84 @@ for variable in ("TURNKIT_DISABLE", "TURNKIT_NO_FORK", "NO_COLOR"):
     os.environ.pop(variable, None)
 
 
+NOT_QUICK = ("slow", "installs", "cluster", "browser", "openspiel", "engines")
+"""The markers that keep a test out of the README's command."""
+LONG_TABLE = 12
+"""`--compiler-part` shortens the tests that have more cases than this."""
+
+
 def pytest_addoption(parser):
     parser.addoption(
         "--part",
         metavar="K/N",
         help="Run only the Kth of N equal parts of the tests, and those marked each_python.",
     )
+    parser.addoption(
+        "--compiler-part",
+        metavar="K/N",
+        help=f"Of a slow test of the fast plugin with over {LONG_TABLE} cases, run the Kth of N parts.",
+    )
+    parser.addoption(
+        "--file-durations", action="store_true", help="Show the seconds of each file of tests."
+    )
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(tryfirst=True)  # before -m looks at the markers
 def pytest_collection_modifyitems(config, items):
     for item in items:
-        # Without fork, each bot in each match costs a new interpreter.
-        if item.get_closest_marker("many_processes") and not system.can_fork():
-            item.add_marker(pytest.mark.slow)
+        add_derived_markers(item)
+
+    dropped = set()
     if part := config.getoption("part"):
-        number, count = map(int, part.split("/"))
-        items[:] = [
-            item
-            for place, item in enumerate(items)
-            if place % count == number - 1 or item.get_closest_marker("each_python")
-        ]
+        dropped |= outside(part, [item for item in items if not is_marked(item, "each_python")])
+    if part := config.getoption("compiler_part"):
+        for cases in long_tables_of_the_compiler(items):
+            dropped |= outside(part, cases)
+    config.hook.pytest_deselected(items=list(dropped))
+    items[:] = [item for item in items if item not in dropped]
+
+
+def is_marked(item, marker):
+    return item.get_closest_marker(marker) is not None
+
+
+def add_derived_markers(item):
+    # Without fork, each bot in each match costs a new interpreter.
+    if is_marked(item, "many_processes") and not system.can_fork():
+        item.add_marker("slow")
+    if not any(is_marked(item, marker) for marker in NOT_QUICK):
+        item.add_marker("quick")
+    if item.path.is_relative_to(ROOT / "core"):
+        item.add_marker("core")
+
+
+def outside(part, items):
+    """The items that are not in the part "K/N", which takes every Nth item from the Kth on."""
+    number, count = map(int, part.split("/"))
+    return set(items) - set(items[number - 1 :: count])
+
+
+def long_tables_of_the_compiler(items):
+    """A list of cases for each slow test of the fast plugin that has many."""
+    cases = collections.defaultdict(list)
+    for item in items:
+        if is_marked(item, "slow") and item.path.is_relative_to(ROOT / "plugins/tools/fast"):
+            cases[item.path, item.originalname].append(item)
+    return [table for table in cases.values() if len(table) > LONG_TABLE]
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if not config.getoption("file_durations"):
+        return
+    seconds = collections.Counter()
+    for reports in terminalreporter.stats.values():
+        for report in reports:
+            if isinstance(report, pytest.TestReport):
+                seconds[report.nodeid.partition("::")[0]] += report.duration
+    terminalreporter.section("seconds of each file")
+    for file, total in seconds.most_common():
+        if total >= 1:
+            terminalreporter.line(f"{total:6.0f}  {file}")
 
 
 @pytest.fixture(autouse=True)

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from turnkit import CHANCE, Game, option
 from turnkit.testing import Run
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).resolve().parent.parent
 COURSES = ROOT / "plugins/tools/classroom/tests/courses"
 ENGINE = [sys.executable, "-m", "turnkit"]
 IS_WINDOWS = sys.platform == "win32"

@@ -1,4 +1,8 @@
-"""Real installs into fresh environments, from copies of the checkout that are then deleted."""
+"""Real installs into fresh environments, from copies of the checkout that are then deleted.
+
+pip takes a minute to install everything, and CI does that once, with the README's command. So here
+pip installs only a few distributions, and uv installs the large sets.
+"""
 
 import json
 import os
@@ -34,14 +38,28 @@ def copy(tmp_path):
 
 @pytest.fixture
 def scripts(tmp_path):
-    run(sys.executable, "-m", "venv", "env")
+    """The folder of commands of a new environment, which has no pip."""
+    run("uv", "venv", "--python", sys.executable, "env")
     return tmp_path / "env/bin"
+
+
+@pytest.fixture
+def pip(tmp_path):
+    """The pip of a new environment, in the version that comes with Python."""
+    run(sys.executable, "-m", "venv", "env")
+    return tmp_path / "env/bin/pip"
+
+
+def uv_install(scripts, *arguments, **keywords):
+    """Installs as pip would, without looking at the workspace."""
+    python = scripts / "python"
+    run("uv", "pip", "install", "--no-sources", "--python", python, *arguments, **keywords)
 
 
 def test_from_wheels(copy, scripts):
     run("uv", "build", "--all-packages", "--out-dir", Path("dist").resolve(), cwd=copy)
     shutil.rmtree(copy)
-    run(scripts / "pip", "install", *Path("dist").glob("*.whl"))
+    uv_install(scripts, *Path("dist").glob("*.whl"))
     assert json.loads(run(scripts / "engine", *PLAY))["winner"] == "p1"
     run(
         scripts / "engine",
@@ -55,22 +73,25 @@ def test_from_wheels(copy, scripts):
     assert "Standings" in Path("r.html").read_text()
 
 
-def test_from_a_git_url(copy, scripts):
+def test_from_a_git_url(copy, pip):
+    scripts = pip.parent
+    for plugin in list(copy.glob("plugins/*/*")):  # pip clones the repository once for each.
+        if plugin.name not in ("nim", "optimal", "random", "openspiel"):
+            shutil.rmtree(plugin)
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
     for step in (["init"], ["add", "."], [*identity, "commit", "-m", "Copy"]):
         run("git", *step, cwd=copy)
-    run(scripts / "pip", "install", f"git+{copy.as_uri()}")
+    run(pip, "install", "--no-compile", f"git+{copy.as_uri()}")
     shutil.rmtree(copy)
     assert json.loads(run(scripts / "engine", *PLAY))["winner"] == "p1"
     assert "openspiel" not in run(scripts / "engine", "plugins")
 
 
 def test_the_command_for_alpine(copy, scripts):
-    (command,) = re.findall(
-        r"^pip install \./core .*", (copy / "docs/systems.md").read_text(), re.M
-    )
-    run(f"{scripts}/{command}", shell=True, cwd=copy)
-    assert "llvmlite" not in run(scripts / "pip", "list")
+    page = (copy / "docs/systems.md").read_text(encoding="utf-8")
+    (patterns,) = re.findall(r"^pip install (\./core .*)", page, re.M)
+    uv_install(scripts, *(folder for each in patterns.split() for folder in copy.glob(each)))
+    assert "llvmlite" not in run("uv", "pip", "list", "--python", scripts / "python")
     solved = json.loads(run(scripts / "engine", "solve", "pig", "--goal", "30", "--json"))
     assert "compiled" not in solved["method"]
 
@@ -84,26 +105,29 @@ def test_a_mac_gets_llvmlite_only_if_it_has_a_wheel(copy, platform, has_compiler
     assert ("llvmlite==" in chosen) == has_compiler
 
 
-def test_core_alone_then_one_plugin_then_new_ones(copy, scripts):
-    pip, engine = scripts / "pip", scripts / "engine"
-    run(pip, "install", copy / "core")
+def test_core_alone_then_one_plugin_then_new_ones(copy, pip, tmp_path):
+    scripts = pip.parent
+    engine = scripts / "engine"
+    run(pip, "install", "--no-compile", copy / "core")
     assert "pip install" in run(engine, "list")
     run(pip, "install", copy / "plugins/games/nim")
     assert json.loads(run(engine, "solve", "nim", "--json"))["result"] == "win"
 
-    run(pip, "install", "pytest")
-    for kind in ("game", "player", "puzzle"):
+    uv_install(scripts, "pytest")
+    mypy = ["mypy", "--cache-dir", tmp_path / "mypy"]
+    for kind in ("game", "hidden", "player", "puzzle"):
         run(engine, "new", kind, f"my-{kind}")
         project = f"turnkit-my-{kind}"
-        run(pip, "install", "-e", f"./{project}")
-        assert f"my-{kind}" in [
-            e["name"] for e in json.loads(run(engine, "list", "--json"))[f"{kind}s"]
-        ]
+        if kind == "game":  # as the docs do
+            run(pip, "install", "-e", f"./{project}")
+        else:
+            uv_install(scripts, "-e", f"./{project}")
+        assert f'"name": "my-{kind}"' in run(engine, "list", "--json")
         run(scripts / "pytest", cwd=project)
-        for tool in (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]):
+        for tool in (["ruff", "check"], ["ruff", "format", "--check"], mypy):
             run(sys.executable, "-m", *tool, cwd=project)
 
-    run(pip, "install", copy / "plugins/players/optimal", copy / "docs/examples/turnkit-dots")
+    uv_install(scripts, copy / "plugins/players/optimal", copy / "docs/examples/turnkit-dots")
     for game in ("my-game", "dots"):
         played = run(engine, "play", game, "--p1", "optimal", "--p2", "my-player", "--json")
         assert json.loads(played)["winner"] == "p1"
