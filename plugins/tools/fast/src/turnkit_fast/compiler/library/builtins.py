@@ -2,9 +2,7 @@
 
 import collections.abc
 import enum
-import math
 import operator
-import sys
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -21,8 +19,6 @@ from turnkit_fast.compiler.library.registry import implements
 from turnkit_fast.compiler.library.sorting import sorted_by_keys
 
 _END = type(NOTHING)()
-COMPENSATES_FLOATS = sys.version_info >= (3, 12)
-COMPENSATES_INTS = sys.version_info >= (3, 14)
 
 
 @implements(operator.getitem)
@@ -31,7 +27,7 @@ def getitem(items: Any, index: Any, /) -> Any:
 
 
 def contains(items: Any, item: Any, /) -> bool:
-    return any(same_item(each, item) for each in _in_any_order(items))
+    return any(same_item(each, item) for each in items_in_any_order(items))
 
 
 def member(members: dict[Any, Any], value: Any) -> Any:
@@ -94,7 +90,7 @@ def next_(iterator: Any, default: Any = NOTHING, /) -> Any:
     return default
 
 
-def _in_any_order(items: Any) -> Any:
+def items_in_any_order(items: Any) -> Any:
     """The items, for a use that only compares them or asks their truth.
 
     A set of plain members then gives one result in every order, so it needn't keep its order.
@@ -102,98 +98,9 @@ def _in_any_order(items: Any) -> Any:
     return primitives.members_of(items) if primitives.has_plain_members(items) else items
 
 
-@implements(any)
-def any_(items: Any, /) -> bool:
-    for item in _in_any_order(items):  # noqa: SIM110
-        if item:
-            return True
-    return False
-
-
-@implements(all)
-def all_(items: Any, /) -> bool:
-    for item in _in_any_order(items):  # noqa: SIM110
-        if not item:
-            return False
-    return True
-
-
-@implements(sum)
-def sum_(items: Any, /, start: Any = 0) -> Any:
-    if isinstance(start, str):
-        raise TypeError
-    if type(start) is int and primitives.has_int_members(items):
-        return _plain_sum(primitives.members_of(items), start)  # The same in every order.
-    if COMPENSATES_FLOATS and type(start) in (int, float):
-        return _compensated_sum(items, start)
-    return _plain_sum(items, start)
-
-
-def _plain_sum(items: Any, total: Any) -> Any:
-    for item in items:
-        total = total + item
-    return total
-
-
-def _compensated_sum(items: Any, total: Any) -> Any:
-    """From Python 3.12 on, the first run of floats is summed with Neumaier's compensation."""
-    error, is_first_run = 0.0, True
-    for item in items:
-        if not isinstance(item, int | float):
-            if COMPENSATES_INTS and isinstance(item, complex) and item != _rounded(item):
-                primitives.stop("a sum of complex numbers with fractions can't be compiled")
-            total, error, is_first_run = _corrected(total, error), 0.0, False
-        added = total + item
-        is_compensated = type(item) is float or COMPENSATES_INTS
-        if type(total) is float and is_first_run and is_compensated and math.isfinite(added):
-            large, small = (total, item) if abs(total) >= abs(item) else (item, total)
-            error += (large - added) + small
-        total = added
-    return _corrected(total, error)
-
-
-def _corrected(total: Any, error: float) -> Any:
-    return total + error if type(total) is float and error and math.isfinite(total) else total
-
-
-def _rounded(number: complex) -> complex:
-    return complex(round(number.real), round(number.imag))
-
-
-def _extreme(is_better: Any, arguments: Any, key: Any, default: Any) -> Any:
-    if len(arguments) == 1:
-        return _best(is_better, arguments[0], key, default)
-    if not arguments or default is not NOTHING:
-        raise TypeError
-    return _best(is_better, arguments, key, NOTHING)
-
-
-def _best(is_better: Any, items: Any, key: Any, default: Any) -> Any:
-    best = best_rank = NOTHING
-    for item in _in_any_order(items) if key is None else items:
-        rank = item if key is None else key(item)
-        if best_rank is NOTHING or is_better(rank, best_rank):
-            best, best_rank = item, rank
-    if best is not NOTHING:
-        return best
-    if default is NOTHING:
-        raise ValueError
-    return default
-
-
-@implements(min)
-def min_(*arguments: Any, key: Any = None, default: Any = NOTHING) -> Any:
-    return _extreme(operator.lt, arguments, key, default)
-
-
-@implements(max)
-def max_(*arguments: Any, key: Any = None, default: Any = NOTHING) -> Any:
-    return _extreme(operator.gt, arguments, key, default)
-
-
 @implements(sorted)
 def sorted_(items: Any, /, *, key: Any = None, reverse: bool = False) -> Any:
-    result = list(_in_any_order(items) if key is None else items)
+    result = list(items_in_any_order(items) if key is None else items)
     if key is None:
         result.sort(reverse=reverse)
         return result

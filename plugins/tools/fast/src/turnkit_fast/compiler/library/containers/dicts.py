@@ -5,9 +5,14 @@ from typing import Any
 
 from turnkit_fast.compiler.library import primitives
 from turnkit_fast.compiler.library.builtins import freeze
+from turnkit_fast.compiler.library.containers.dict_slots import (
+    add_hash,
+    next_with_hash,
+    remove_hash,
+)
 from turnkit_fast.compiler.library.containers.dict_views import Items, Keys, Values
 from turnkit_fast.compiler.library.equality import same_item
-from turnkit_fast.compiler.library.hashing import MASK, hash_of
+from turnkit_fast.compiler.library.hashing import hash_of
 from turnkit_fast.compiler.library.primitives import NOTHING
 from turnkit_fast.compiler.library.registry import (
     General,
@@ -16,52 +21,6 @@ from turnkit_fast.compiler.library.registry import (
     methods_for,
     noinline,
 )
-
-MAX_COUNT = 2**31 - 1
-SMALL = 8
-"""Up to this many keys are simply compared in turn."""
-
-
-@noinline
-def _next_with_hash(hashes: list[int], slots: list[int], hashed: General, after: General) -> int:
-    """The next place beyond `after` that has this hash, or -1. Probing meets them in order."""
-    if not slots:
-        for place in range(after + 1, len(hashes)):
-            if hashes[place] == hashed:
-                return place
-        return -1
-    slot = hashed & len(slots) - 1
-    while link := slots[slot]:
-        if link - 1 > after and hashes[link - 1] == hashed:
-            return int(link - 1)
-        slot = slot + 1 & len(slots) - 1
-    return -1
-
-
-@noinline
-def _link(hashes: list[int], slots: list[int], first: General) -> None:
-    """Enter the places from `first` on in the slots. If that is 0, make the slots anew."""
-    if first == 0:
-        slots.clear()
-        for _ in range(2 << len(hashes).bit_length() if len(hashes) > SMALL else 0):
-            slots.append(0)
-    for place in range(first, len(hashes) if slots else 0):
-        slot = hashes[place] & len(slots) - 1
-        while slots[slot]:
-            slot = slot + 1 & len(slots) - 1
-        slots[slot] = primitives.within(place + 1, 0, MAX_COUNT)
-
-
-def _add_hash(hashes: list[int], slots: list[int], hashed: int) -> None:
-    hashes.append(primitives.within(hashed, 0, MASK))
-    if len(hashes) > SMALL:
-        _link(hashes, slots, len(hashes) - 1 if 2 * len(hashes) <= len(slots) else 0)
-
-
-@noinline
-def _remove_hash(hashes: list[int], slots: list[int], place: General) -> None:
-    del hashes[place]
-    _link(hashes, slots, 0)
 
 
 @methods_for(dict)
@@ -87,7 +46,7 @@ class Dict:
             return -1
         place = -1
         while True:
-            place = _next_with_hash(self._hashes, self._slots, hashed, place)
+            place = next_with_hash(self._hashes, self._slots, hashed, place)
             if place < 0 or _is_same_key(self._keys[place], key):
                 return place
 
@@ -109,13 +68,13 @@ class Dict:
             freeze(key)  # If it changed, whether CPython found it again would be a matter of luck.
         self._keys.append(key)
         self._values.append(value)
-        _add_hash(self._hashes, self._slots, hashed)
+        add_hash(self._hashes, self._slots, hashed)
 
     @noinline
     def _remove(self, place: General) -> Any:
         self._changes += 1
         del self._keys[place]
-        _remove_hash(self._hashes, self._slots, place)
+        remove_hash(self._hashes, self._slots, place)
         return self._values.pop(place)
 
     def __getitem__(self, key: Any) -> Any:

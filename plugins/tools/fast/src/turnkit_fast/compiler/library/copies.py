@@ -1,0 +1,53 @@
+"""The module `copy`."""
+
+import collections
+import copy
+import enum
+import numbers
+from typing import Any
+
+from turnkit_fast.compiler.library import primitives
+from turnkit_fast.compiler.library.registry import implements
+
+ATOMS = (numbers.Number, str, frozenset, range, enum.Enum, type(None))
+
+
+@implements(copy.copy)
+def copy_(value: Any) -> Any:
+    return primitives.for_each_class(_shallow, value)
+
+
+def _shallow(value: Any) -> Any:
+    if isinstance(value, list | dict | set | collections.deque):
+        return value.copy()
+    is_kept = isinstance(value, (tuple, *ATOMS))
+    return value if is_kept else primitives.copied(value, lambda field: field)
+
+
+@implements(copy.deepcopy)
+def deepcopy(value: Any) -> Any:
+    return primitives.for_each_class(_deep, value, {})
+
+
+def _deep(value: Any, seen: dict[int, None]) -> Any:
+    def inner(part: Any) -> Any:
+        return primitives.for_each_class(_deep, part, seen)
+
+    if type(value) is frozenset:  # A new one, which may have another order.
+        return frozenset([inner(member) for member in value])
+    has_parts = primitives.is_mutable(value) or primitives.holds_sets(value)
+    if isinstance(value, ATOMS) or (isinstance(value, tuple) and not has_parts):
+        return value
+    if (address := primitives.address(value)) is not None:
+        if address in seen:
+            primitives.stop(
+                "a deep copy of something that holds one object twice can't be compiled"
+            )
+        seen[address] = None
+    if type(value) is set:
+        return {inner(member) for member in value}
+    if type(value) is dict:
+        return {inner(key): inner(item) for key, item in value.items()}
+    if type(value) is not list and type(value) is not tuple:
+        return primitives.copied(value, inner)
+    return type(value)([inner(item) for item in value])
