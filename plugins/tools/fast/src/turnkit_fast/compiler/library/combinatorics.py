@@ -1,4 +1,8 @@
-"""The products, combinations and permutations of `itertools`."""
+"""The products, combinations and permutations of `itertools`.
+
+Each has two forms. If the tuples have a small length that is known while compiling, a recursive
+generator unfolds into nested loops. Otherwise a list of indexes is counted up.
+"""
 
 import itertools
 from collections.abc import Iterator
@@ -7,25 +11,34 @@ from typing import Any
 from turnkit_fast.compiler.library.primitives import is_constant, is_short
 from turnkit_fast.compiler.library.registry import implements
 
+_MAX_NESTED_POOLS = 5
+_MAX_NESTED_CHOICES = 4
+
 
 def _pool(items: Any) -> Any:
+    """Return the items as a sequence that can be read again and again."""
     return items if isinstance(items, range) else tuple(items)
 
 
 @implements(itertools.product)
 def product(*iterables: Any, repeat: int = 1) -> Any:
+    """Return an iterator over the Cartesian product of the iterables."""
     if repeat < 0:
         raise ValueError
-    if is_short(iterables) and is_constant(repeat) and len(iterables) * repeat <= 5:
+    if is_short(iterables) and is_constant(repeat) and len(iterables) * repeat <= _MAX_NESTED_POOLS:
         return _nested(_pools(iterables) * repeat if repeat else ())
     return _odometer([tuple(items) for items in iterables if repeat] * repeat)
 
 
 def _pools(iterables: Any) -> Any:
-    return (_pool(iterables[0]), *_pools(iterables[1:])) if iterables else ()
+    """Return a tuple of pools. Unlike a loop, the recursion lets each keep a type of its own."""
+    if not iterables:
+        return ()
+    return (_pool(iterables[0]), *_pools(iterables[1:]))
 
 
 def _nested(pools: Any) -> Iterator[Any]:
+    """Yield the product of a few pools, by one loop for each."""
     if not pools:
         yield ()
         return
@@ -35,6 +48,7 @@ def _nested(pools: Any) -> Iterator[Any]:
 
 
 def _odometer(pools: Any) -> Iterator[Any]:
+    """Yield the product of any number of pools, by turning their indexes like an odometer."""
     places = [0] * len(pools)
     if not all(pools):
         return
@@ -51,24 +65,27 @@ def _odometer(pools: Any) -> Iterator[Any]:
 
 @implements(itertools.combinations)
 def combinations(iterable: Any, r: int) -> Any:
-    return _choices(_pool(iterable), r, 1)
+    """Return an iterator over the ways to choose `r` different items."""
+    return _choices(_pool(iterable), r, gap=1)
 
 
 @implements(itertools.combinations_with_replacement)
 def combinations_with_replacement(iterable: Any, r: int) -> Any:
-    return _choices(_pool(iterable), r, 0)
+    """Return an iterator over the ways to choose `r` items, where an item may come again."""
+    return _choices(_pool(iterable), r, gap=0)
 
 
 def _choices(pool: Any, size: int, gap: int) -> Any:
-    """Each place in the pool is at least `gap` beyond the one before."""
+    """Return an iterator over choices in which each index is at least `gap` beyond the last."""
     if size < 0:
         raise ValueError
-    if is_constant(size) and size <= 4:
+    if is_constant(size) and size <= _MAX_NESTED_CHOICES:
         return _few_choices(pool, size, gap, 0)
     return _many_choices(pool, size, gap)
 
 
 def _few_choices(pool: Any, size: int, gap: int, start: int) -> Iterator[Any]:
+    """Yield the choices of a few items from index `start` on, by one loop for each item."""
     if size == 0:
         yield ()
         return
@@ -78,6 +95,7 @@ def _few_choices(pool: Any, size: int, gap: int, start: int) -> Iterator[Any]:
 
 
 def _many_choices(pool: Any, size: int, gap: int) -> Iterator[Any]:
+    """Yield the choices of any size. Each step raises the last index that has room to rise."""
     places = [gap * index for index in range(size)]
     if size and places[-1] >= len(pool):
         return
@@ -95,17 +113,23 @@ def _many_choices(pool: Any, size: int, gap: int) -> Iterator[Any]:
 
 @implements(itertools.permutations)
 def permutations(iterable: Any, r: int | None = None) -> Any:
+    """Return an iterator over the ways to put `r` of the items, or all of them, in an order."""
     pool = tuple(iterable)
     size = len(pool) if r is None else r
     if size < 0:
         raise ValueError
     if is_constant(size) and size == 2:
-        return ((x, y) for i, x in enumerate(pool) for j, y in enumerate(pool) if i != j)
+        return (
+            (first, second)
+            for first_place, first in enumerate(pool)
+            for second_place, second in enumerate(pool)
+            if first_place != second_place
+        )
     return _permutations(pool, size)
 
 
 def _permutations(pool: Any, size: int) -> Iterator[Any]:
-    """Counts through the places in order, taking each from those that are left."""
+    """Yield permutations by counting their Lehmer codes: each digit picks from the items left."""
     if size <= len(pool):
         for picks in _odometer([range(len(pool) - index) for index in range(size)]):
             left = list(pool)

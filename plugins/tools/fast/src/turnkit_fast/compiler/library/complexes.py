@@ -1,4 +1,4 @@
-"""`complex`, which some use for squares."""
+"""The class `complex`, which some games use for the squares of a board."""
 
 import math
 import operator
@@ -7,9 +7,13 @@ from typing import Any
 from turnkit_fast.compiler.library.primitives import record, stop
 from turnkit_fast.compiler.library.registry import implements, methods_for
 
+_MAX_EXACT_FACTOR = 2**26
+"""Whole floats below this have products, and sums of two products, that need no rounding."""
+
 
 @implements(complex)
 def complex_(real: Any = 0.0, imag: Any = 0.0) -> Any:
+    """Return the complex number with these real and imaginary parts."""
     if not (isinstance(real, int | float) and isinstance(imag, int | float)):
         stop("complex() of anything but real numbers can't be compiled")
     return record(complex, float(real), float(imag))
@@ -20,6 +24,7 @@ MIXES_REALS = math.copysign(1, (complex(0, -0.0) + 0).imag) < 0
 
 
 def _sum(x: Any, y: Any, combine: Any) -> Any:
+    """Return the sum or difference of two numbers, of which at least one is complex."""
     if not (isinstance(x, int | float | complex) and isinstance(y, int | float | complex)):
         return NotImplemented
     if MIXES_REALS and not isinstance(y, complex):
@@ -31,6 +36,8 @@ def _sum(x: Any, y: Any, combine: Any) -> Any:
 
 @methods_for(complex)
 class ComplexMethods:
+    """The operators and methods of `complex`."""
+
     def __add__(self: Any, other: Any) -> Any:
         return _sum(self, other, operator.add)
 
@@ -41,18 +48,20 @@ class ComplexMethods:
         return _sum(other, self, operator.sub)
 
     def __mul__(self: Any, other: Any) -> Any:
+        """Return a product. C may fuse its steps and round less often, so it must be exact."""
         if not isinstance(other, int | float | complex):
             return NotImplemented
-        real, imag = float(other.real), float(other.imag)
+        real = float(other.real)
+        imag = float(other.imag)
         if MIXES_REALS and not isinstance(other, complex):
             return complex(self.real * real, self.imag * real)
-        if not all(
-            part.is_integer() and abs(part) < 2**26 for part in (self.real, self.imag, real, imag)
-        ):
-            stop("a product of complex numbers with fractions can't be compiled")  # C may fuse it.
+        for part in (self.real, self.imag, real, imag):
+            if not (part.is_integer() and abs(part) < _MAX_EXACT_FACTOR):
+                stop("a product of complex numbers with fractions can't be compiled")
         return complex(self.real * real - self.imag * imag, self.real * imag + self.imag * real)
 
-    __radd__, __rmul__ = __add__, __mul__
+    __radd__ = __add__
+    __rmul__ = __mul__
 
     def __pos__(self: Any) -> Any:
         return self

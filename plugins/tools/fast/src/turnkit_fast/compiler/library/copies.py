@@ -10,14 +10,17 @@ from turnkit_fast.compiler.library import primitives
 from turnkit_fast.compiler.library.registry import implements
 
 ATOMS = (numbers.Number, str, frozenset, range, enum.Enum, type(None))
+"""The classes of the values that a copy may share with its original."""
 
 
 @implements(copy.copy)
 def copy_(value: Any) -> Any:
+    """Return a shallow copy, which shares its parts with the original."""
     return primitives.for_each_class(_shallow, value)
 
 
 def _shallow(value: Any) -> Any:
+    """Return a shallow copy of a value of one known class."""
     if isinstance(value, list | dict | set | collections.deque):
         return value.copy()
     is_kept = isinstance(value, (tuple, *ATOMS))
@@ -26,10 +29,13 @@ def _shallow(value: Any) -> Any:
 
 @implements(copy.deepcopy)
 def deepcopy(value: Any) -> Any:
+    """Return a copy that shares nothing changeable with the original."""
     return primitives.for_each_class(_deep, value, {})
 
 
 def _deep(value: Any, seen: dict[int, None]) -> Any:
+    """Return a deep copy of a value of one known class. `seen` has the addresses copied so far."""
+
     def inner(part: Any) -> Any:
         return primitives.for_each_class(_deep, part, seen)
 
@@ -38,7 +44,8 @@ def _deep(value: Any, seen: dict[int, None]) -> Any:
     has_parts = primitives.is_mutable(value) or primitives.holds_sets(value)
     if isinstance(value, ATOMS) or (isinstance(value, tuple) and not has_parts):
         return value
-    if (address := primitives.address(value)) is not None:
+    address = primitives.address(value)
+    if address is not None:
         if address in seen:
             primitives.stop(
                 "a deep copy of something that holds one object twice can't be compiled"

@@ -6,10 +6,10 @@ from turnkit_fast.compiler.library import primitives
 
 
 def same_item(one: Any, other: Any) -> bool:
-    """`one is other or one == other`, which is what lists, tuples, sets and dicts ask.
+    """Return `one is other or one == other`, which is what lists, tuples, sets and dicts ask.
 
-    Compiled code doesn't know whether two values are one object. That matters only for a value
-    that doesn't equal itself, so it stops there.
+    Compiled code doesn't know whether two values are one object. That matters only for a value that
+    doesn't equal itself, so it stops there.
     """
     if one == other:
         return True

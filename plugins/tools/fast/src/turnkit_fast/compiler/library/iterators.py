@@ -1,4 +1,8 @@
-"""`itertools`."""
+"""The module `itertools`, apart from the functions in `combinatorics`.
+
+A function that checks its arguments returns a generator instead of being one, so that it raises its
+error at once, as CPython's does.
+"""
 
 import itertools
 import operator
@@ -11,11 +15,14 @@ from turnkit_fast.compiler.library.primitives import NOTHING
 from turnkit_fast.compiler.library.registry import class_method, implements
 
 _END = type(NOTHING)()
+"""Marks the end of an iterator. No item can be this object."""
 
 
 @implements(itertools.count)
 def count(start: float = 0, step: float = 1) -> Iterator[Any]:
-    start = primitives.bare(start) if isinstance(step, int) and step == 1 else start
+    """Yield `start`, `start + step` and so on, without end."""
+    if isinstance(step, int) and step == 1:
+        start = primitives.bare(start)  # In this one case, CPython turns True into 1.
     while True:
         yield start
         start = start + step
@@ -23,12 +30,15 @@ def count(start: float = 0, step: float = 1) -> Iterator[Any]:
 
 @implements(itertools.repeat)
 def repeat(object: Any, times: int = NOTHING) -> Iterator[Any]:
-    for _ in itertools.count() if times is NOTHING else range(times):
+    """Yield the object so many times, or without end."""
+    rounds = itertools.count() if times is NOTHING else range(times)
+    for _ in rounds:
         yield object
 
 
 @implements(itertools.cycle)
 def cycle(items: Iterable[Any], /) -> Iterator[Any]:
+    """Yield the items, and then the same again without end."""
     saved = []
     for item in items:
         yield item
@@ -39,17 +49,20 @@ def cycle(items: Iterable[Any], /) -> Iterator[Any]:
 
 @implements(itertools.chain)
 def chain(*iterables: Any) -> Any:
+    """Return an iterator over the items of each iterable in turn."""
     return from_iterable(None, iterables)
 
 
 @class_method
 def from_iterable(cls: Any, iterables: Iterable[Any], /) -> Iterator[Any]:
+    """Yield the items of each iterable in turn, as `chain.from_iterable`."""
     for items in iterables:
         yield from items
 
 
 @implements(itertools.takewhile)
 def takewhile(test: Any, items: Iterable[Any], /) -> Iterator[Any]:
+    """Yield the items up to the first that fails the test."""
     for item in items:
         if not test(item):
             return
@@ -58,6 +71,7 @@ def takewhile(test: Any, items: Iterable[Any], /) -> Iterator[Any]:
 
 @implements(itertools.dropwhile)
 def dropwhile(test: Any, items: Iterable[Any], /) -> Iterator[Any]:
+    """Yield the items from the first that fails the test on."""
     is_dropping = True
     for item in items:
         is_dropping = is_dropping and bool(test(item))
@@ -67,16 +81,21 @@ def dropwhile(test: Any, items: Iterable[Any], /) -> Iterator[Any]:
 
 @implements(itertools.filterfalse)
 def filterfalse(test: Any, items: Any, /) -> Any:
-    return (item for item in items if not (item if test is None else test(item)))
+    """Return an iterator over the items that fail a test, or that are false if it is None."""
+    if test is None:
+        return (item for item in items if not item)
+    return (item for item in items if not test(item))
 
 
 @implements(itertools.compress)
 def compress(data: Any, selectors: Any) -> Any:
+    """Return an iterator over the items whose selectors are true."""
     return (item for item, is_wanted in zip(data, selectors) if is_wanted)  # noqa: B905
 
 
 @implements(itertools.starmap)
 def starmap(function: Any, items: Any, /) -> Any:
+    """Return an iterator over the function's results, where each item holds its arguments."""
     return (function(*arguments) for arguments in items)
 
 
@@ -84,6 +103,7 @@ def starmap(function: Any, items: Any, /) -> Any:
 def islice(
     items: Iterable[Any], first: int | None, end: int | None = NOTHING, step: int | None = None, /
 ) -> Any:
+    """Return an iterator over a slice of the items. With one bound, that bound is the end."""
     start, end = (0, first) if end is NOTHING else (first or 0, end)
     if start < 0 or (end is not None and end < 0) or (step is not None and step < 1):
         raise ValueError
@@ -91,6 +111,7 @@ def islice(
 
 
 def _islice(items: Any, start: int, end: Any, step: int) -> Iterator[Any]:
+    """Yield the items of a slice, and read exactly as many as CPython does."""
     if end is None or max(start, end) > 0:
         for index, item in enumerate(items):
             if index >= start and (index - start) % step == 0:
@@ -101,6 +122,7 @@ def _islice(items: Any, start: int, end: Any, step: int) -> Iterator[Any]:
 
 @implements(itertools.pairwise)
 def pairwise(items: Iterable[Any], /) -> Iterator[Any]:
+    """Yield each item together with the one after it."""
     before = NOTHING
     for item in items:
         if before is not NOTHING:
@@ -110,25 +132,31 @@ def pairwise(items: Iterable[Any], /) -> Iterator[Any]:
 
 @implements(itertools.accumulate)
 def accumulate(iterable: Iterable[Any], func: Any = None, *, initial: Any = None) -> Iterator[Any]:
-    total, combine = NOTHING, operator.add if func is None else func
-    for item in iterable if initial is None else itertools.chain((initial,), iterable):
+    """Yield the running totals of the items."""
+    combine = operator.add if func is None else func
+    items = iterable if initial is None else itertools.chain((initial,), iterable)
+    total = NOTHING
+    for item in items:
         total = item if total is NOTHING else combine(total, item)
         yield total
 
 
 @implements(itertools.zip_longest)
 def zip_longest(*iterables: Any, fillvalue: Any = None) -> Any:
+    """Return an iterator like `zip`'s, which fills in for the iterables that end early."""
     if all(isinstance(items, tuple | str | range) for items in iterables):
         return _longest_rows([tuple(items) for items in iterables], fillvalue)
     return _longest([iter(items) for items in iterables], fillvalue)
 
 
 def _longest_rows(rows: Any, fillvalue: Any) -> Iterator[Any]:
+    """Yield the tuples of `zip_longest` for sequences, which are read by index."""
     for index in range(max([len(row) for row in rows], default=0)):
         yield tuple([row[index] if index < len(row) else fillvalue for row in rows])
 
 
 def _longest(iterators: Any, fillvalue: Any) -> Iterator[Any]:
+    """Yield the tuples of `zip_longest` for iterators."""
     is_done = [False] * len(iterators)
     while iterators:
         row = []
@@ -146,13 +174,14 @@ class _Groups:
 
     def __init__(self, iterable: Any) -> None:
         self.source = iterable if primitives.is_sequence(iterable) else iter(iterable)
-        self.read = self.number = 0
+        self.read = 0  # How many items have been read.
+        self.number = 0  # The number of the current group.
         self.has_item = self.is_done = False
         self.item: Any
         self.key: Any
 
     def read_ahead(self, key: Any) -> bool:
-        """Make sure that there is an item. Returns False at the end."""
+        """Make sure that an item has been read ahead. Returns False at the end."""
         if self.has_item or self.is_done:
             return self.has_item
         if primitives.is_sequence(self.source):
@@ -164,12 +193,14 @@ class _Groups:
             return False
         self.read += 1
         self.key = item if key is None else key(item)
-        self.item, self.has_item = item, True
+        self.item = item
+        self.has_item = True
         return True
 
 
 @implements(itertools.groupby)
 def groupby(iterable: Iterable[Any], key: Any = None) -> Iterator[Any]:
+    """Yield a key and an iterator for each run of items that have the same key."""
     groups = _Groups(iterable)
     label = NOTHING
     while groups.read_ahead(key):
@@ -182,7 +213,7 @@ def groupby(iterable: Iterable[Any], key: Any = None) -> Iterator[Any]:
 
 
 def _group(groups: _Groups, number: int, label: Any, key: Any) -> Iterator[Any]:
-    """A group is empty once the next one has been asked for."""
+    """Yield the items of one group. It is empty once the next group has been asked for."""
     while groups.number == number and groups.read_ahead(key) and same_item(label, groups.key):
         groups.has_item = False
         yield groups.item
@@ -192,12 +223,14 @@ if hasattr(itertools, "batched"):
 
     @implements(itertools.batched)
     def batched(iterable: Iterable[Any], n: int) -> Any:
+        """Return an iterator over tuples of `n` items each. The last may be shorter."""
         if n < 1:
             raise ValueError
         return _batches(iterable, n)
 
 
 def _batches(items: Any, size: int) -> Iterator[Any]:
+    """Yield the tuples of `batched`."""
     batch = []
     for item in items:
         batch.append(item)

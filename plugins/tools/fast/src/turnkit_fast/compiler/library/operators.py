@@ -1,4 +1,4 @@
-"""The everyday parts of `operator`, `functools`, `heapq`, `bisect` and `copy`."""
+"""The everyday parts of the modules `operator` and `functools`."""
 
 import functools
 import operator
@@ -37,6 +37,7 @@ implements(operator.contains)(lambda items, item: item in items)
 
 @implements(operator.itemgetter)
 def itemgetter(*keys: Any) -> Any:
+    """Return a function that fetches the items with these keys."""
     if not keys:
         raise TypeError
     if len(keys) == 1:
@@ -46,11 +47,13 @@ def itemgetter(*keys: Any) -> Any:
 
 @implements(operator.attrgetter)
 def attrgetter(name: str, /) -> Any:
+    """Return a function that fetches the attribute of that name."""
     return lambda owner: getattr(owner, name)
 
 
 @implements(functools.reduce)
 def reduce(function: Any, items: Any, initial: Any = NOTHING, /) -> Any:
+    """Return the items combined from left to right by a function of two arguments."""
     total = initial
     for item in items:
         total = item if total is NOTHING else function(total, item)
@@ -61,4 +64,5 @@ def reduce(function: Any, items: Any, initial: Any = NOTHING, /) -> Any:
 
 @implements(functools.partial)
 def partial(function: Any, /, *first: Any, **named: Any) -> Any:
+    """Return the function with some of its arguments given."""
     return lambda *rest, **more: function(*first, *rest, **named, **more)

@@ -1,5 +1,6 @@
-"""What the library and the searches can't say in Python. The compiler knows each of these.
+"""The primitives: what the library and the kernels can't say in Python.
 
+The compiler knows each of these functions, and emits its own code for a call (see `intrinsics`).
 Those with a body also work without the compiler.
 """
 
@@ -12,7 +13,7 @@ from turnkit_fast.compiler.frontend import record_classes
 
 
 class _Nothing:
-    pass
+    """The class of `NOTHING`."""
 
 
 NOTHING: Any = _Nothing()
@@ -20,11 +21,11 @@ NOTHING: Any = _Nothing()
 
 
 def refuse(what: str) -> NoReturn:
-    """Refuse to compile."""
+    """Refuse to compile, and say that this thing can't be compiled."""
 
 
 def stop(reason: str) -> NoReturn:
-    """Stop at run time, and leave the job to Python."""
+    """Stop at run time, and leave the job to plain Python."""
 
 
 def misfit() -> NoReturn:
@@ -40,84 +41,84 @@ def for_each_class(function: Callable[..., Any], *values: Any) -> Any:
 
 
 def precomputed(function: Callable[..., Any], *values: Any) -> Any:
-    """Python's own answer if the values are few enough for a table, else None."""
+    """Return Python's own answer if the values are few enough for a table, and else None."""
 
 
 def is_constant(value: Any) -> bool:
-    """Is the value known while compiling?"""
+    """Return whether the value is known while compiling."""
 
 
 def is_short(value: Any) -> bool:
-    """Is it a tuple of known length, whose items each have a type of their own?"""
+    """Return whether the value is a tuple of known length, with a type for each item."""
 
 
 def is_indexable(value: Any) -> bool:
-    """Is it surely a sequence whose length never changes?"""
+    """Return whether the value is surely a sequence whose length never changes."""
 
 
 def is_sequence(value: Any) -> bool:
-    """Is it surely a sequence whose items can be reached by their index?"""
+    """Return whether the value is surely a sequence whose items can be reached by index."""
     return is_indexable(value) or (is_unmixed(value) and type(value) is list)
 
 
 def is_unmixed(value: Any) -> bool:
-    """Is its class known while compiling?"""
+    """Return whether the value's class is known while compiling."""
 
 
 def is_mutable(value: Any) -> bool:
-    """May it be, or hold, something that can change?"""
+    """Return whether the value may be, or hold, something that can change."""
 
 
 def holds_sets(value: Any) -> bool:
-    """May it be, or hold, a set?"""
+    """Return whether the value may be, or hold, a set."""
 
 
 def holds_ordered_sets(value: Any) -> bool:
-    """May it be, or hold, a set whose order the rules can see?"""
+    """Return whether the value may be, or hold, a set whose order the rules can see."""
 
 
 def has_own(value: Any, method: str) -> bool:
-    """Did an author write this method for the value's class?"""
+    """Return whether an author wrote this method for the value's class."""
 
 
 def may_have_own(value: Any, *methods: str) -> bool:
-    """May it be, or hold, something for which an author wrote one of these methods?"""
+    """Return whether an author wrote one of these methods for the value or any part of it."""
 
 
 def hash_may_change(key: Any) -> bool:
-    """Does its hash come from the contents of an object that can change?"""
+    """Return whether a key's hash comes from the contents of an object that can change."""
 
 
 # Numbers.
 
 
 def bare(value: Any) -> Any:
-    """A bool as an int, and a member of an IntEnum or StrEnum as its int or string."""
+    """Return a bool as an int, and a member of an IntEnum or StrEnum as its int or string."""
     return value
 
 
 def within(value: int, low: int, high: int) -> int:
-    """The value, which is promised to lie between these."""
+    """Return the value, and promise the compiler that it lies from `low` to `high`."""
     return value
 
 
 def count_bits(name: str, value: int) -> int:
-    """`bit_count` or `bit_length`."""
+    """Return an int's `bit_count` or `bit_length`, whichever is named."""
 
 
 def c_function(name: str, *values: float) -> float:
-    """The function of that name in C's mathematics."""
+    """Call the function of that name in C's library of mathematics."""
 
 
 def truncated(value: float) -> int:
-    """A float's whole part."""
+    """Return a float's whole part."""
 
 
 # Containers.
 
 
 def append(items: Any, item: Any) -> None:
-    """`list.append`."""
+    """Add an item to the end of a list."""
 
 
 def shorten(items: Any, count: int) -> None:
@@ -125,17 +126,17 @@ def shorten(items: Any, count: int) -> None:
 
 
 def started(iterable: Any) -> Any:
-    """`iter(iterable)`, except that a sequence stays as it is, which makes a quicker loop."""
+    """Return `iter(iterable)`, except that a sequence stays as it is, for a quicker loop."""
     return iterable
 
 
 def as_item(items: list[Any], item: Any) -> Any:
-    """The item, as the list would hold it. Calls that take it can then share their code."""
+    """Return the item as the list would hold it. Calls that take it can then share their code."""
     return item
 
 
 def scratch(items: list[Any]) -> list[Any]:
-    """A copy that will only be rearranged. All such copies of one type share their code."""
+    """Return a copy that will only be rearranged. All such copies of one type share code."""
 
 
 def share_by_content(container: Any, *contents: Any) -> None:
@@ -143,7 +144,7 @@ def share_by_content(container: Any, *contents: Any) -> None:
 
 
 def as_text(letters: list[str]) -> str:
-    """The string of these characters."""
+    """Return the string of these characters."""
 
 
 def freeze(value: Any) -> Any:
@@ -151,42 +152,42 @@ def freeze(value: Any) -> Any:
 
 
 def is_frozen(value: Any) -> bool:
-    """Is this object a constant, or was `freeze` called on it?"""
+    """Return whether an object is a constant, or `freeze` was called on it."""
 
 
 def replace(instance: Any, /, **changes: Any) -> Any:
-    """A NamedTuple's `_replace`."""
+    """Return a copy of a NamedTuple with some fields changed, as its `_replace` does."""
 
 
 def keywords(named: dict[str, Any]) -> Any:
-    """The pairs in a `**` parameter."""
+    """Return the pairs of name and value in a `**` parameter."""
 
 
 def record(cls: type, *fields: Any) -> Any:
-    """The `complex` or `Fraction` with these fields."""
+    """Return the `complex` or `Fraction` with these fields."""
 
 
 def copied(instance: Any, copy_field: Callable[[Any], Any]) -> Any:
-    """A new instance of the author's class, whose fields have been through `copy_field`."""
+    """Return a new instance of the author's class, whose fields went through `copy_field`."""
 
 
 def address(value: Any) -> int | None:
-    """Like `id`, for something that can change. Else None."""
+    """Return the identity of something that can change, like `id`, and else None."""
     return id(value)
 
 
 def own_text(value: Any, show: Any) -> str:
-    """`str` or `repr`, by a method that the author wrote."""
+    """Return `str` or `repr` of a value, by a method that the author wrote."""
 
 
 def format_method(template: str, /, *arguments: Any, **named: Any) -> str:
-    """`str.format`."""
+    """Return what `str.format` returns."""
 
 
 def compared(value: Any) -> tuple[Any, ...]:
-    """The fields that a generated `==` looks at; none for any other class."""
+    """Return the fields that a generated `==` looks at, and none for any other class."""
     cls = type(value)
-    hash(value)
+    hash(value)  # This raises a TypeError for a value that has no hash.
     if not record_classes.has_equality(cls) or record_classes.written(cls, "__eq__"):
         return ()
     return tuple(getattr(value, name) for name in record_classes.compared_fields(cls) or ())
@@ -196,11 +197,11 @@ def compared(value: Any) -> tuple[Any, ...]:
 
 
 def packing(members: Any) -> Any:
-    """Which of a set's members are held as bits. That follows from their type."""
+    """Return which kind of member a set holds as bits, as `bitsets.bit_of` takes it."""
 
 
 def admit(members: Any, member: Any) -> None:
-    """Declare that the set may hold this."""
+    """Declare that the set may hold this member."""
 
 
 def share_type(members: Any, other: Any) -> None:
@@ -208,21 +209,21 @@ def share_type(members: Any, other: Any) -> None:
 
 
 def new_words() -> list[int]:
-    """A set's bits, all 0."""
+    """Return the words for a set's bits, all 0."""
 
 
 def new_counts() -> list[int]:
-    """An empty list for numbers of 32 bits. All such lists have one type, and share their code."""
+    """Return an empty list for numbers of 32 bits. All such lists have one type."""
     return []
 
 
 def rolled(count: int) -> range:
-    """`range(count)`, for a loop that must not be unrolled."""
+    """Return `range(count)`, for a loop that must not be unrolled."""
     return range(count)
 
 
 def bit_of_ints(packing: Any, member: Any) -> int | None:
-    """A quick `bitsets.bit_of` for a member that is made of ints alone. Else None."""
+    """Return `bitsets.bit_of` quickly for a member made of ints alone, and else None."""
     return None
 
 
@@ -231,23 +232,23 @@ def large_member() -> None:
 
 
 def member_at(members: Any, bit: int) -> Any:
-    """The member that a bit stands for."""
+    """Return the member that a bit of the set stands for."""
 
 
 def members_of(members: Any) -> Any:
-    """A set's members, for a use in which their order can't matter."""
+    """Return a set's members, for a use in which their order can't matter."""
     return members
 
 
 def has_plain_members(members: Any) -> bool:
-    """Are the set's members all of one type, made of numbers, strings and tuples alone?
+    """Return whether a set's members are of one type, made of numbers, strings and tuples.
 
     Any two of them are then in a strict order, and comparing them runs none of the author's code.
     """
 
 
 def has_int_members(members: Any) -> bool:
-    """Are the set's members all ints?"""
+    """Return whether a set's members are all ints."""
 
 
 # The order of sets.
@@ -258,46 +259,46 @@ def keep_order(members: Any) -> None:
 
 
 def keeps_order(members: Any) -> bool:
-    """Was `keep_order` declared for this set, anywhere in the program?"""
+    """Return whether `keep_order` was declared for this set, anywhere in the program."""
 
 
 def as_member(members: Any, value: Any) -> Any:
-    """The value, which is known to be a member of the set, with the type of those members."""
+    """Return a value that is known to be in the set, with the type of the set's members."""
 
 
 def new_table() -> Any:
-    """A `set_tables.Table` whose fields are still to be assigned. All tables have one type."""
+    """Return a `set_tables.Table` with no fields assigned yet. All tables have one type."""
 
 
 def new_codes(size_or_codes: Any) -> list[int]:
-    """The slots of a table: so many empty ones, or a copy of these."""
+    """Return the slots for a table: so many empty ones, or a copy of these."""
 
 
 def codes_above(codes: list[int], limit: int) -> tuple[int, ...]:
-    """`tuple(code for code in codes if code > limit)`, without a branch for each code."""
+    """Return `tuple(code for code in codes if code > limit)`, without a branch for each code."""
 
 
 def new_hashes() -> list[int]:
-    """An empty list for hashes. All such lists have one type."""
+    """Return an empty list for hashes. All such lists have one type."""
 
 
 def hash_of_none() -> int:
-    """`hash(None)` in the running process."""
+    """Return `hash(None)` in the running process."""
 
 
 def hash_of_bytes(data: list[int]) -> int:
-    """The running process's hash of these bytes, which is salted with a secret of that process."""
+    """Return the running process's hash of these bytes, which it salts with a secret."""
 
 
 def generated_hash(value: Any) -> int:
-    """The hash of an instance whose class has no `__hash__` that an author wrote."""
+    """Return the hash of an instance whose class has no `__hash__` that an author wrote."""
 
 
-# For the searches.
+# For the kernels and the bridge.
 
 
 def read_row(packer: Any, row: Any, orders: Any = None) -> Any:
-    """The value in a row of words. `orders` holds the order of its sets, if that is stored."""
+    """Return the value in a row of words. `orders` has the order of its sets, if stored."""
 
 
 def write_row(packer: Any, row: Any, value: Any, orders: Any = None) -> None:
@@ -305,21 +306,21 @@ def write_row(packer: Any, row: Any, value: Any, orders: Any = None) -> None:
 
 
 def note_row(row: Any) -> None:
-    """If the code stops, this is the position to look into."""
+    """Note the position that is to be looked into if the code stops."""
 
 
 def should_pause(work: int) -> bool:
-    """Count some work. Has this batch done enough, with all the loops in the rules?"""
+    """Count some work, and return whether this batch has done enough, the rules' included."""
     return False
 
 
 def wrapping_product(one: int, other: int) -> int:
-    """The low 64 bits of the product, with a sign."""
+    """Return the low 64 bits of a product, as a signed word."""
     return (one * other + 2**63) % 2**64 - 2**63
 
 
 def wrapping_sum(one: int, other: int) -> int:
-    """The low 64 bits of the sum, with a sign."""
+    """Return the low 64 bits of a sum, as a signed word."""
 
 
 def prefetch(array: Any, index: int) -> None:
@@ -327,5 +328,5 @@ def prefetch(array: Any, index: int) -> None:
 
 
 def in_any_order(items: Any) -> Any:
-    """Returns the items, and promises the compiler that their order changes no result."""
+    """Return the items, and promise the compiler that their order changes no result."""
     return items

@@ -1,4 +1,4 @@
-"""`Fraction`, which people use for odds."""
+"""The class `Fraction`, which some games use for probabilities."""
 
 import math
 import operator
@@ -11,6 +11,7 @@ from turnkit_fast.compiler.library.registry import implements, methods_for
 
 @implements(Fraction)
 def fraction(numerator: Any = 0, denominator: Any = 1) -> Any:
+    """Return the quotient of two rational numbers, in lowest terms with the sign on top."""
     if not (isinstance(numerator, int | Fraction) and isinstance(denominator, int | Fraction)):
         stop("a Fraction of anything but ints can't be compiled")
     top = numerator.numerator * denominator.denominator
@@ -22,7 +23,10 @@ def fraction(numerator: Any = 0, denominator: Any = 1) -> Any:
 
 
 def _rational(exact: Any, inexact: Any) -> tuple[Any, Any]:
-    """An operator and its reflection. `exact` takes both numerators and denominators."""
+    """Return the two methods for an operator: one for `fraction + other` and its reflection.
+
+    `exact(a, b, c, d)` combines a/b with c/d. `inexact` is the operator for floats.
+    """
 
     def forward(x: Any, y: Any) -> Any:
         if isinstance(x, float) or isinstance(y, float):
@@ -35,6 +39,8 @@ def _rational(exact: Any, inexact: Any) -> tuple[Any, Any]:
 
 
 def _comparison(holds: Any) -> Any:
+    """Return the method for a comparison, given the operator for ints and floats."""
+
     def compare(x: Any, y: Any) -> Any:
         if isinstance(y, float):
             if float(x) == y:  # Only then can the rounding matter.
@@ -51,14 +57,19 @@ def _comparison(holds: Any) -> Any:
 
 @methods_for(Fraction)
 class FractionMethods:
+    """The operators of `Fraction`."""
+
     __add__, __radd__ = _rational(lambda a, b, c, d: Fraction(a * d + c * b, b * d), operator.add)
     __sub__, __rsub__ = _rational(lambda a, b, c, d: Fraction(a * d - c * b, b * d), operator.sub)
     __mul__, __rmul__ = _rational(lambda a, b, c, d: Fraction(a * c, b * d), operator.mul)
     __truediv__, __rtruediv__ = _rational(
         lambda a, b, c, d: Fraction(a * d, b * c), operator.truediv
     )
-    __eq__, __lt__, __le__ = map(_comparison, (operator.eq, operator.lt, operator.le))
-    __gt__, __ge__ = map(_comparison, (operator.gt, operator.ge))
+    __eq__ = _comparison(operator.eq)
+    __lt__ = _comparison(operator.lt)
+    __le__ = _comparison(operator.le)
+    __gt__ = _comparison(operator.gt)
+    __ge__ = _comparison(operator.ge)
 
     def __pow__(self: Any, exponent: Any) -> Any:
         if not isinstance(exponent, int) or exponent < 0:
@@ -81,4 +92,5 @@ class FractionMethods:
         return self.numerator / self.denominator
 
     def __int__(self: Any) -> Any:
+        """Return the whole part, rounded toward zero."""
         return abs(self.numerator) // self.denominator * (1 if self.numerator > 0 else -1)

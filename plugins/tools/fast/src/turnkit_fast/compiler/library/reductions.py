@@ -13,11 +13,14 @@ from turnkit_fast.compiler.library.primitives import (
 from turnkit_fast.compiler.library.registry import implements
 
 COMPENSATES_FLOATS = sys.version_info >= (3, 12)
+"""Whether this Python's `sum` corrects the rounding errors of floats."""
 COMPENSATES_INTS = sys.version_info >= (3, 14)
+"""Whether it does so too when it adds an int to a float, and for complex numbers."""
 
 
 @implements(any)
 def any_(items: Any, /) -> bool:
+    """Return whether some item is true."""
     for item in items_in_any_order(items):  # noqa: SIM110
         if item:
             return True
@@ -26,6 +29,7 @@ def any_(items: Any, /) -> bool:
 
 @implements(all)
 def all_(items: Any, /) -> bool:
+    """Return whether every item is true."""
     for item in items_in_any_order(items):  # noqa: SIM110
         if not item:
             return False
@@ -34,6 +38,7 @@ def all_(items: Any, /) -> bool:
 
 @implements(sum)
 def sum_(items: Any, /, start: Any = 0) -> Any:
+    """Return the sum of `start` and the items, rounded exactly as this Python rounds it."""
     if isinstance(start, str):
         raise TypeError
     if type(start) is int and primitives.has_int_members(items):
@@ -50,13 +55,19 @@ def _plain_sum(items: Any, total: Any) -> Any:
 
 
 def _compensated_sum(items: Any, total: Any) -> Any:
-    """From Python 3.12 on, the first run of floats is summed with Neumaier's compensation."""
-    error, is_first_run = 0.0, True
+    """Return a sum with Neumaier's compensation, which adds up the rounding errors apart.
+
+    As in CPython, the compensation ends for good at the first item that is no int or float.
+    """
+    error = 0.0
+    is_first_run = True
     for item in items:
         if not isinstance(item, int | float):
             if COMPENSATES_INTS and isinstance(item, complex) and item != _rounded(item):
                 primitives.stop("a sum of complex numbers with fractions can't be compiled")
-            total, error, is_first_run = _corrected(total, error), 0.0, False
+            total = _corrected(total, error)
+            error = 0.0
+            is_first_run = False
         added = total + item
         is_compensated = type(item) is float or COMPENSATES_INTS
         if type(total) is float and is_first_run and is_compensated and math.isfinite(added):
@@ -67,6 +78,7 @@ def _compensated_sum(items: Any, total: Any) -> Any:
 
 
 def _corrected(total: Any, error: float) -> Any:
+    """Return a total with its rounding errors added back, if it is a finite float."""
     return total + error if type(total) is float and error and math.isfinite(total) else total
 
 
@@ -75,6 +87,7 @@ def _rounded(number: complex) -> complex:
 
 
 def _extreme(is_better: Any, arguments: Any, key: Any, default: Any) -> Any:
+    """Return `min` or `max` of one iterable, or of several arguments."""
     if len(arguments) == 1:
         return _best(is_better, arguments[0], key, default)
     if not arguments or default is not NOTHING:
@@ -83,11 +96,15 @@ def _extreme(is_better: Any, arguments: Any, key: Any, default: Any) -> Any:
 
 
 def _best(is_better: Any, items: Any, key: Any, default: Any) -> Any:
+    """Return the first item than which none is better, or the default if there are no items."""
+    if key is None:  # With a key, unlike items can tie, and then their order shows.
+        items = items_in_any_order(items)
     best = best_rank = NOTHING
-    for item in items_in_any_order(items) if key is None else items:
+    for item in items:
         rank = item if key is None else key(item)
         if best_rank is NOTHING or is_better(rank, best_rank):
-            best, best_rank = item, rank
+            best = item
+            best_rank = rank
     if best is not NOTHING:
         return best
     if default is NOTHING:
@@ -97,9 +114,11 @@ def _best(is_better: Any, items: Any, key: Any, default: Any) -> Any:
 
 @implements(min)
 def min_(*arguments: Any, key: Any = None, default: Any = NOTHING) -> Any:
+    """Return the least item or argument."""
     return _extreme(operator.lt, arguments, key, default)
 
 
 @implements(max)
 def max_(*arguments: Any, key: Any = None, default: Any = NOTHING) -> Any:
+    """Return the greatest item or argument."""
     return _extreme(operator.gt, arguments, key, default)

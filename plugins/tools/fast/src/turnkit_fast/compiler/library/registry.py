@@ -1,4 +1,4 @@
-"""Which of the library's functions and methods stands for which of Python's."""
+"""The tables that say which of the library's functions and methods stands for which of Python's."""
 
 import functools
 import importlib
@@ -11,12 +11,14 @@ from typing import Annotated, Any, TypeVar
 
 T = TypeVar("T")
 General = Annotated[Any, "its ints have no bounds"]
-"""For a parameter of a function that is `noinline`, so that all callers share one copy."""
+"""Annotates a parameter of a `noinline` function, so that callers with any ints share one copy."""
 AnySet = Annotated[Any, "a set is taken for a frozenset"]
-"""Likewise, so that sets, frozensets and constant ones share one copy."""
+"""Annotates such a parameter so that sets, frozensets and constant ones share one copy."""
 
 FUNCTIONS: dict[Any, Any] = {}
+"""For each of Python's functions and classes, the library's function that is called instead."""
 CLASS_METHODS: dict[str, Any] = {}
+"""The library's class methods, such as `fromkeys`, by their names."""
 NOINLINE: set[Any] = set()
 UNCATCHABLE: set[Any] = set()
 _PUBLIC: set[Any] = set()
@@ -24,23 +26,26 @@ CLASSES: dict[type, type] = {}
 """For each of Python's classes, the class that holds the library's methods for it."""
 
 TABULATED = {chr, str, repr, format, bin, math.comb, math.factorial, math.perm}
-"""Worth a table of all answers whenever the arguments have few values."""
+"""The functions that are worth a table of all answers whenever the arguments have few values."""
 PURE = {
     *TABULATED,
     *(abs, all, any, bool, callable, divmod, float, frozenset, hex, int, issubclass, len, max, min),
     *(ord, pow, range, round, slice, sum, tuple, str.maketrans, operator.index),
     *(function for function in vars(math).values() if callable(function)),
 }
-"""May be called while compiling."""
+"""The functions that may be called while compiling, if their arguments are constants."""
 READERS = {"get", "count", "index", "total"}
-"""The methods of constant lists and dicts that may be."""
+"""The methods of constant lists and dicts that may be called while compiling."""
 MUTATORS = {
     *("add", "append", "appendleft", "clear", "discard", "extend", "insert", "pop", "popitem"),
     *("popleft", "remove", "reverse", "rotate", "setdefault", "sort", "subtract", "update"),
 }
+"""The methods that change a container, which a constant one must refuse."""
 
 
 def implements(*originals: Any) -> Callable[[T], T]:
+    """Return a decorator that makes a function the stand-in for these functions of Python's."""
+
     def register(function: T) -> T:
         FUNCTIONS.update(dict.fromkeys(originals, function))
         _PUBLIC.add(function)
@@ -50,12 +55,15 @@ def implements(*originals: Any) -> Callable[[T], T]:
 
 
 def class_method(function: T) -> T:
+    """Make a function the stand-in for Python's class method of the same name."""
     CLASS_METHODS[function.__name__] = function  # type: ignore[attr-defined]
     _PUBLIC.add(function)
     return function
 
 
 def methods_for(*classes: type) -> Callable[[type[T]], type[T]]:
+    """Return a decorator that makes a class's methods the stand-ins for those of these classes."""
+
     def register(methods: type[T]) -> type[T]:
         CLASSES.update(dict.fromkeys(classes, methods))
         for name, function in vars(methods).items():
@@ -67,13 +75,13 @@ def methods_for(*classes: type) -> Callable[[type[T]], type[T]]:
 
 
 def noinline(function: T) -> T:
-    """Marks a long function that is better called than inlined. It is `uncatchable` too."""
+    """Mark a long function that is better called than inlined. It is `uncatchable` too."""
     NOINLINE.add(function)
     return uncatchable(function)
 
 
 def uncatchable(function: T) -> T:
-    """Marks a function whose steps are not CPython's, so an exception in it stops the code.
+    """Mark a function whose steps are not CPython's, so that an exception in it stops the code.
 
     An `except` could otherwise see another exception, or other half-done work, than in Python.
     """
@@ -82,23 +90,28 @@ def uncatchable(function: T) -> T:
 
 
 def is_public(function: Any) -> bool:
-    """Does this function of the library stand for one of Python's?"""
+    """Return whether a function of the library stands for one of Python's."""
     return function in _PUBLIC
 
 
 def methods_of(cls: type) -> type | None:
+    """Return the library's class with the methods for one of Python's classes, or None."""
     return next((CLASSES[base] for base in cls.__mro__ if base in CLASSES), None)
 
 
 @functools.lru_cache(maxsize=5000)
 def method(cls: type, name: str) -> Any:
-    """The library's version of a method, if Python's class has one of that name."""
+    """Return the library's version of a method, or None if it or Python's class lacks that."""
     methods = methods_of(cls)
     if methods is None or not hasattr(cls, name):
         return None
-    return next((vars(base)[name] for base in methods.__mro__[:-1] if name in vars(base)), None)
+    for base in methods.__mro__:
+        if base is not object and name in vars(base):
+            return vars(base)[name]
+    return None
 
 
 def load_all() -> None:
+    """Import every module of the library, which fills the tables."""
     for module in pkgutil.walk_packages([os.path.dirname(__file__)], f"{__package__}."):
         importlib.import_module(module.name)

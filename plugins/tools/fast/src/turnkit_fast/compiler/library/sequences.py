@@ -11,8 +11,10 @@ from turnkit_fast.compiler.library.sorting import sorted_by_keys, sorted_copy
 
 
 def equal(one: Any, other: Any) -> bool:
+    """Return whether two sequences of one class are equal."""
     if len(one) != len(other):
         return False
+    # The lengths are equal here, but with `min` the compiler knows the tighter of their bounds.
     for index in range(min(len(one), len(other))):  # noqa: SIM110
         if not same_item(one[index], other[index]):
             return False
@@ -20,6 +22,7 @@ def equal(one: Any, other: Any) -> bool:
 
 
 def ordered(one: Any, other: Any, holds: Any) -> Any:
+    """Return the result of a comparison such as `<` on two sequences, in lexicographic order."""
     for index in range(min(len(one), len(other))):
         if not same_item(one[index], other[index]):
             return holds(one[index], other[index])
@@ -27,10 +30,12 @@ def ordered(one: Any, other: Any, holds: Any) -> Any:
 
 
 def set_slice(self: Any, start: Any, stop: Any, step: Any, items: Any) -> None:
+    """Do `self[start:stop:step] = items` for a list."""
     if not isinstance(self, list):
         primitives.refuse("assigning to a slice of anything but a list")
     first, count, stride = span(len(self), start, stop, step)
-    length, new = len(self), list(items)
+    length = len(self)
+    new = list(items)
     if len(self) != length:
         primitives.stop("changing a list while a slice of it is assigned can't be compiled")
     if len(new) == count:
@@ -45,20 +50,26 @@ def set_slice(self: Any, start: Any, stop: Any, step: Any, items: Any) -> None:
 
 
 def delete_slice(self: Any, start: Any, stop: Any, step: Any) -> None:
+    """Do `del self[start:stop:step]` for a list."""
     first, count, stride = span(len(self), start, stop, step)
     gone = range(first, first + count * stride, stride)
-    set_slice(self, None, None, None, [x for place, x in enumerate(self) if place not in gone])
+    kept = [item for place, item in enumerate(self) if place not in gone]
+    set_slice(self, None, None, None, kept)
 
 
 @methods_for(tuple)
 class TupleMethods:
+    """The methods of `tuple`, and those that a NamedTuple adds."""
+
     def count(self: Any, item: Any, /) -> int:
+        """Return how many items equal this one. A match is added as 1, which needs no branch."""
         count = 0
         for each in self:
             count = primitives.within(count + same_item(each, item), 0, len(self))
         return count
 
     def index(self: Any, item: Any, start: int = 0, stop: int = NOTHING, /) -> int:
+        """Return the first place at which an item equals this one."""
         first, count, _ = span(len(self), start, None if stop is NOTHING else stop, None)
         for place in range(first, first + count):
             if same_item(self[place], item):
@@ -73,6 +84,7 @@ class TupleMethods:
 
 @class_method
 def _make(cls: Any, items: Any) -> Any:
+    """Return a NamedTuple whose fields are these items."""
     fields = tuple(items)
     if len(fields) != len(cls._fields):
         raise TypeError
@@ -81,6 +93,8 @@ def _make(cls: Any, items: Any) -> Any:
 
 @methods_for(list)
 class ListMethods(TupleMethods):
+    """The methods of `list`. It has `count` and `index` in common with a tuple."""
+
     append = primitives.append
 
     def extend(self: Any, items: Any, /) -> None:
@@ -100,6 +114,7 @@ class ListMethods(TupleMethods):
         return self
 
     def insert(self: Any, index: int, item: Any, /) -> None:
+        """Put an item before this index, by moving all later ones up."""
         count = len(self)
         place = max(0, index + count) if index < 0 else min(index, count)
         self.append(item)
@@ -108,7 +123,9 @@ class ListMethods(TupleMethods):
         self[place] = item
 
     def pop(self: Any, index: int = -1, /) -> Any:
-        item, count = self[index], len(self)
+        """Remove and return the item at this index, by moving all later ones down."""
+        item = self[index]
+        count = len(self)
         if index != -1:
             for place in range(index + count if index < 0 else index, count - 1):
                 self[place] = self[place + 1]
@@ -134,6 +151,7 @@ class ListMethods(TupleMethods):
 
     @uncatchable
     def sort(self: Any, *, key: Any = None, reverse: bool = False) -> None:
+        """Sort the list, by sorting a copy and writing that back."""
         if key is None:
             items = sorted_copy(self, reverse)
         else:
@@ -143,7 +161,7 @@ class ListMethods(TupleMethods):
 
 
 def _with_keys(self: Any, key: Any) -> Any:
-    """As in CPython, the list is empty while its keys are made."""
+    """Return a `(key, item)` pair for each item. As in CPython, the list is empty meanwhile."""
     items = [*self]
     self.clear()
     pairs = [(key(item), item) for item in items]

@@ -9,24 +9,29 @@ from turnkit_fast.compiler.library.registry import methods_for
 
 
 def _has_at(text: str, part: str, place: int) -> bool:
+    """Return whether `part` stands in the text at this place. It must fit there."""
     return all(text[place + index] == letter for index, letter in enumerate(part))
 
 
 def _is_stripped(letter: str, letters: Any) -> bool:
+    """Return whether `strip(letters)` removes this letter."""
     return letter.isspace() if letters is None else letter in letters
 
 
 def _recased(text: str, change: Any) -> str:
+    """Return an ASCII text with each letter changed. Beyond ASCII, one letter may become two."""
     if not all(letter.isascii() for letter in text):
         stop("changing the case of a string beyond ASCII can't be compiled")
     return "".join([change(letter) for letter in text])
 
 
 def _all(text: str, test: Any) -> bool:
+    """Return whether a text has letters, and all of them pass a test."""
     return len(text) > 0 and all(test(letter) for letter in text)
 
 
 def _text_argument(value: Any) -> Any:
+    """Return an argument as a plain string, or raise the TypeError that CPython raises."""
     if not isinstance(value, str):
         raise TypeError
     return bare(value)
@@ -34,12 +39,15 @@ def _text_argument(value: Any) -> Any:
 
 @methods_for(str)
 class StringMethods:
+    """The methods of `str`."""
+
     format = primitives.format_method
 
     def __contains__(self: Any, part: Any) -> bool:
         return self.find(part) >= 0  # type: ignore[no-any-return]
 
     def join(self: Any, items: Any, /) -> str:
+        """Return the items' letters, with this string between each two items."""
         letters: list[str] = []
         for number, item in enumerate(items):
             if number:
@@ -48,6 +56,7 @@ class StringMethods:
         return as_text(letters)
 
     def find(self: Any, part: Any, start: int | None = None, end: int | None = None, /) -> int:
+        """Return the first place at which `part` stands, or -1."""
         part = primitives.for_each_class(_text_argument, part)
         first, count, _ = span(len(self), start, end, None)
         if not part and start is not None:
@@ -58,6 +67,7 @@ class StringMethods:
         return -1
 
     def rfind(self: Any, part: Any, /) -> int:
+        """Return the last place at which `part` stands, or -1."""
         part = primitives.for_each_class(_text_argument, part)
         for place in range(len(self) - len(part), -1, -1):
             if _has_at(self, part, place):
@@ -65,16 +75,19 @@ class StringMethods:
         return -1
 
     def index(self: Any, part: Any, start: int | None = None, end: int | None = None, /) -> int:
-        if (place := self.find(part, start, end)) < 0:
+        place = self.find(part, start, end)
+        if place < 0:
             raise ValueError
         return primitives.within(place, 0, len(self))
 
     def rindex(self: Any, part: Any, /) -> int:
-        if (place := self.rfind(part)) < 0:
+        place = self.rfind(part)
+        if place < 0:
             raise ValueError
         return primitives.within(place, 0, len(self))
 
     def count(self: Any, part: Any, /) -> int:
+        """Return how often `part` stands in the string, without overlaps."""
         part = primitives.for_each_class(_text_argument, part)
         if len(part) == 1:
             return tuple(self).count(part[0])
@@ -99,13 +112,15 @@ class StringMethods:
         return self[: len(self) - len(suffix)] if self.endswith(suffix) else self
 
     def split(self: Any, sep: str | None = None, maxsplit: int = -1) -> Any:
+        """Return the parts between separators, or without a separator between runs of spaces."""
         parts: list[str] = []
+        # The slice gives a plain string, even for a member of a StrEnum.
         rest = self[0:] if sep is not None else self.lstrip()
         if sep is not None and not sep:
             raise ValueError
         while len(parts) != maxsplit:
             if sep is None:
-                place = next((n for n, letter in enumerate(rest) if letter.isspace()), -1)
+                place = next((index for index, letter in enumerate(rest) if letter.isspace()), -1)
             else:
                 place = rest.find(sep)
             if place < 0:
@@ -141,9 +156,11 @@ class StringMethods:
         return self.lstrip(letters).rstrip(letters)
 
     def ljust(self: Any, width: int, fill: str = " ", /) -> Any:
+        """Return the string filled up on the right. `ord` checks that `fill` is one letter."""
         return self + chr(ord(fill)) * (width - len(self))
 
     def rjust(self: Any, width: int, fill: str = " ", /) -> Any:
+        """Return the string filled up on the left. `ord` checks that `fill` is one letter."""
         return chr(ord(fill)) * (width - len(self)) + self
 
     def zfill(self: Any, width: int, /) -> Any:
@@ -151,6 +168,7 @@ class StringMethods:
         return sign + "0" * (width - len(self)) + self[len(sign) :]
 
     def translate(self: Any, table: Any, /) -> str:
+        """Return the string translated by a table, which must be a constant."""
         if not primitives.is_constant(table):
             primitives.refuse("str.translate() with a table that varies")
         return "".join([letter.translate(table) for letter in self])

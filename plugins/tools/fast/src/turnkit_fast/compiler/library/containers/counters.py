@@ -1,4 +1,4 @@
-"""`collections.Counter`."""
+"""The class `collections.Counter`."""
 
 import collections
 from collections.abc import Iterator, Mapping
@@ -11,10 +11,13 @@ from turnkit_fast.compiler.library.registry import implements, methods_for
 
 @methods_for(collections.Counter)
 class Counter(Dict):
+    """A dict of counts, in which a missing key has the count 0."""
+
     def _missing(self, key: Any) -> Any:
         return 0
 
     def _add(self, items: Any) -> None:
+        """Add the counts of a dict, or 1 for each item of any other iterable."""
         if isinstance(items, dict) and not self:
             Dict.update(self, items)
         elif isinstance(items, dict):
@@ -24,7 +27,8 @@ class Counter(Dict):
             for key in _keys_to_count(items):
                 self[key] = self[key] + 1
 
-    def _take(self, items: Any) -> None:
+    def _subtract(self, items: Any) -> None:
+        """Subtract the counts of a dict, or 1 for each item of any other iterable."""
         if isinstance(items, dict):
             for key, count in items.items():
                 self[key] = self[key] - count
@@ -36,7 +40,7 @@ class Counter(Dict):
         primitives.for_each_class(self._add, items)
 
     def subtract(self, items: Any = None, /) -> None:
-        primitives.for_each_class(self._take, items)
+        primitives.for_each_class(self._subtract, items)
 
     def __delitem__(self, key: Any) -> None:
         self.pop(key, None)
@@ -51,26 +55,29 @@ class Counter(Dict):
         return (key for key, count in self.items() for _ in range(count))
 
     def most_common(self, n: int | None = None) -> Any:
+        """Return the pairs of key and count with the highest counts, the highest first."""
         ranked = sorted(self.items(), key=lambda pair: pair[1], reverse=True)
         return ranked if n is None else ranked[: max(n, 0)]
 
     def _merged(self, other: Any, combine: Any) -> Any:
+        """Return a new counter that combines the two counts of each key, if that is positive."""
         if not isinstance(other, collections.Counter):
             return NotImplemented
         result: Any = collections.Counter()
         for key in [*self, *other]:
-            if (count := combine(self[key], other[key])) > 0:
+            count = combine(self[key], other[key])
+            if count > 0:
                 result[key] = count
         return result
 
     def __add__(self, other: Any) -> Any:
-        return self._merged(other, lambda x, y: x + y)
+        return self._merged(other, lambda mine, theirs: mine + theirs)
 
     def __sub__(self, other: Any) -> Any:
-        return self._merged(other, lambda x, y: x - y)
+        return self._merged(other, lambda mine, theirs: mine - theirs)
 
     def __and__(self, other: Any) -> Any:
-        return self._merged(other, lambda x, y: x if x < y else y)
+        return self._merged(other, lambda mine, theirs: mine if mine < theirs else theirs)
 
     def __or__(self, other: Any) -> Any:
         return self._merged(other, max)
@@ -82,6 +89,7 @@ class Counter(Dict):
         return collections.Counter({key: 0 - count for key, count in self.items() if count < 0})
 
     def _keep_positive(self) -> Any:
+        """Delete each key whose count is not positive, and return the counter."""
         for key in [key for key, count in self.items() if not count > 0]:
             del self[key]
         return self
@@ -126,6 +134,7 @@ class Counter(Dict):
 
 
 def _keys_to_count(items: Any) -> Any:
+    """Return an iterable of keys. CPython would read counts from any mapping, so that's refused."""
     if isinstance(items, Mapping):
         primitives.refuse("counting a mapping that is no dict")
     return items
@@ -133,6 +142,7 @@ def _keys_to_count(items: Any) -> Any:
 
 @implements(collections.Counter)
 def counter_(items: Any = None, /, **named: Any) -> Any:
+    """Return a new counter of the items and the keywords."""
     result = Counter()
     result.update(items)
     for key, count in primitives.keywords(named):

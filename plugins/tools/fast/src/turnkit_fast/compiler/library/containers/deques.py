@@ -1,4 +1,4 @@
-"""`deque`: a list, and the place in it where the queue begins."""
+"""The class `collections.deque`."""
 
 import collections
 from collections.abc import Iterator
@@ -9,11 +9,13 @@ from turnkit_fast.compiler.library.registry import implements, methods_for
 
 @methods_for(collections.deque)
 class Deque:
+    """A deque, held as a list and the place in that list where the deque begins."""
+
     def __init__(self, limit: int | None) -> None:
         self._items: list[Any] = []
-        self._head = 0
+        self._head = 0  # The items before this place have been removed.
         self._limit = limit
-        self._changes = 0
+        self._changes = 0  # How often the deque has changed. A loop over it watches this.
 
     def __len__(self) -> int:
         return len(self._items) - self._head
@@ -25,6 +27,7 @@ class Deque:
         return self._walk(range(len(self) - 1, -1, -1), self._changes)
 
     def _walk(self, places: range, changes: int) -> Iterator[Any]:
+        """Yield the items at these places. As in CPython, a change meanwhile is an error."""
         for place in places:
             if self._changes != changes:
                 raise RuntimeError
@@ -33,6 +36,7 @@ class Deque:
             raise RuntimeError
 
     def _place(self, index: int) -> int:
+        """Return the index into the list for an index into the deque."""
         if not -len(self) <= index < len(self):
             raise IndexError
         return index if index < 0 else self._head + index
@@ -52,12 +56,14 @@ class Deque:
         return list(self) == list(other) if isinstance(other, collections.deque) else NotImplemented
 
     def append(self, item: Any, /) -> None:
+        """Add an item on the right. A full deque loses one on the left."""
         self._changes += 1
         self._items.append(item)
         if self._limit is not None and len(self) > self._limit:
             self._head += 1
 
     def appendleft(self, item: Any, /) -> None:
+        """Add an item on the left. A full deque loses one on the right."""
         self._changes += 1
         if not self._head:  # Make room for as many again.
             self._head = len(self._items) + 1
@@ -86,11 +92,13 @@ class Deque:
             self.appendleft(item)
 
     def _snapshot_if_itself(self, items: Any) -> Any:
-        """Any other iterable is read an item at a time, and so sees the deque grow."""
+        """Return a copy of a deque, as it may be this one. Other iterables see this one grow."""
         return list(items) if isinstance(items, collections.deque) else items
 
     def _become(self, items: list[Any]) -> None:
-        self._items, self._head = items, 0
+        """Replace all the items by those of a list."""
+        self._items = items
+        self._head = 0
         self._changes += 1
 
     def __iadd__(self, items: Any) -> Any:
@@ -110,7 +118,8 @@ class Deque:
 
     def rotate(self, steps: int = 1, /) -> None:
         if len(self) > 1:
-            items, cut = list(self), -steps % len(self)
+            items = list(self)
+            cut = -steps % len(self)
             self._become(items[cut:] + items[:cut])
 
     def reverse(self) -> None:
@@ -133,6 +142,7 @@ class Deque:
 
 @implements(collections.deque)
 def deque_(iterable: Any = (), maxlen: int | None = None) -> Any:
+    """Return a new deque of the items, with at most `maxlen` of them if that is given."""
     if maxlen is not None and maxlen < 0:
         raise ValueError
     result = Deque(maxlen)

@@ -1,4 +1,4 @@
-"""What `keys()`, `values()` and `items()` of a dict return."""
+"""The views that `keys()`, `values()` and `items()` of a dict return."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -11,7 +11,11 @@ from turnkit_fast.compiler.library.equality import same_item
 
 @attrs.frozen(eq=False)
 class _View:
-    """It is frozen and has an `==`, so it compiles to a record and a constant dict stays one."""
+    """What the three views have in common.
+
+    A view is frozen and has an `==`, so it compiles to a record, and a constant dict in it stays a
+    constant.
+    """
 
     mapping: Any
 
@@ -29,12 +33,14 @@ class _View:
         return self._walk(range(len(self.mapping) - 1, -1, -1), self.mapping._changes)
 
     def _walk(self, places: range, changes: int) -> Iterator[Any]:
+        """Yield the view's items at these places."""
         self._check(len(places), changes)
         for place in places:
             yield self._at(place)
             self._check(len(places), changes)
 
     def _check(self, count: int, changes: int) -> None:
+        """Stop if the dict's keys have changed since the loop began."""
         if len(self.mapping) != count or self.mapping._changes != changes:
             primitives.stop("changing a dict's keys while going through it can't be compiled")
 
@@ -43,13 +49,17 @@ class _View:
 
     @staticmethod
     def listed(mapping: Any) -> Any:
+        """Return the view's items of a constant dict. This runs in Python, while compiling."""
         raise NotImplementedError
 
     def _at(self, place: int) -> Any:
+        """Return the view's item at a place in the dict's order."""
         raise NotImplementedError
 
 
 class Keys(_View):
+    """A dict's keys. Its set operations take CPython's steps, so that the result has its order."""
+
     @staticmethod
     def listed(mapping: Any) -> Any:
         return tuple(mapping)
@@ -94,6 +104,8 @@ class Keys(_View):
 
 
 class Values(_View):
+    """A dict's values."""
+
     @staticmethod
     def listed(mapping: Any) -> Any:
         return tuple(mapping.values())
@@ -103,6 +115,8 @@ class Values(_View):
 
 
 class Items(_View):
+    """A dict's pairs of key and value."""
+
     @staticmethod
     def listed(mapping: Any) -> Any:
         return tuple(mapping.items())

@@ -1,4 +1,4 @@
-"""`dict` and `defaultdict`: keys and values in order, and a hash table if many."""
+"""The classes `dict` and `collections.defaultdict`."""
 
 import collections
 from typing import Any
@@ -25,18 +25,22 @@ from turnkit_fast.compiler.library.registry import (
 
 @methods_for(dict)
 class Dict:
+    """A dict, held as a list of keys and a list of values in their order, and `dict_slots`."""
+
     def __init__(self) -> None:
         self._keys: list[Any] = []
         self._values: list[Any] = []
         self._hashes = primitives.new_counts()
-        self._slots = primitives.new_counts()  # A key's place plus 1, or 0. Open addressing.
+        self._slots = primitives.new_counts()
         self._changes = 0  # How often a key was removed. A loop over the dict watches this.
 
     def _find(self, key: Any) -> int:
+        """Return a key's place, or -1 if the dict lacks the key."""
         return self._place(key, hash_of(key))
 
     @noinline
     def _place(self, key: General, hashed: General) -> int:
+        """Return the place of a key whose hash is known, or -1."""
         if primitives.may_have_own(key, "__eq__") or primitives.may_have_own(self._keys, "__eq__"):
             # Such a key may equal one of another class, so our own hash is of no use.
             wanted = hash(key)
@@ -56,6 +60,7 @@ class Dict:
 
     @noinline
     def _store(self, key: Any, value: Any) -> None:
+        """Give a key a value, whether the key is new or not."""
         hashed = hash_of(key)
         place = self._place(key, hashed)
         if place >= 0:
@@ -64,6 +69,7 @@ class Dict:
             self._append(key, value, hashed)
 
     def _append(self, key: Any, value: Any, hashed: int) -> None:
+        """Add a key that the dict doesn't have."""
         if primitives.hash_may_change(key):
             freeze(key)  # If it changed, whether CPython found it again would be a matter of luck.
         self._keys.append(key)
@@ -72,6 +78,7 @@ class Dict:
 
     @noinline
     def _remove(self, place: General) -> Any:
+        """Remove the key at a place, and return its value."""
         self._changes += 1
         del self._keys[place]
         remove_hash(self._hashes, self._slots, place)
@@ -82,6 +89,7 @@ class Dict:
         return self._values[place] if place >= 0 else self._missing(key)
 
     def _missing(self, key: Any) -> Any:
+        """Return the value for a key that the dict lacks. Subclasses have one."""
         raise KeyError
 
     def __delitem__(self, key: Any) -> None:
@@ -160,6 +168,7 @@ class Dict:
 
 
 def _is_same_key(one: Any, other: Any) -> bool:
+    """Return whether CPython takes two keys for one: they are equal and have the same hash."""
     if not one == other:  # noqa: SIM201 (Python asks `==`, never `!=`)
         return False
     is_own = primitives.may_have_own(one, "__hash__") or primitives.may_have_own(other, "__hash__")
@@ -167,13 +176,14 @@ def _is_same_key(one: Any, other: Any) -> bool:
 
 
 def spread(result: Any, mapping: Any) -> None:
-    """`**mapping`, in a dict's display."""
+    """Add a dict's pairs to another, for `**mapping` in a dict's display."""
     if not isinstance(mapping, dict):
         primitives.stop("** on anything but a dict can't be compiled")
     result.update(mapping)
 
 
 def _pairs(items: Any) -> Any:
+    """Return the pairs of key and value that `update` takes from its argument."""
     if primitives.has_own(items, "keys"):
         return ((key, items[key]) for key in list(items.keys()))
     return items.items() if isinstance(items, dict) else items
@@ -181,6 +191,8 @@ def _pairs(items: Any) -> Any:
 
 @methods_for(collections.defaultdict)
 class DefaultDict(Dict):
+    """A dict that makes the value for a missing key by calling its factory."""
+
     _factory: Any
 
     def _missing(self, key: Any) -> Any:
@@ -200,6 +212,7 @@ class DefaultDict(Dict):
 
 @implements(dict)
 def dict_(items: Any = (), /, **named: Any) -> Any:
+    """Return a new dict of the pairs or the mapping, and the keywords."""
     result = Dict()
     result.update(items, **named)
     return result
@@ -207,6 +220,7 @@ def dict_(items: Any = (), /, **named: Any) -> Any:
 
 @implements(collections.defaultdict)
 def defaultdict_(factory: Any = None, items: Any = (), /) -> Any:
+    """Return a new defaultdict. Its factory must be a function or None."""
     if isinstance(factory, int | float | str | tuple | list | dict | set | frozenset):
         raise TypeError
     result = DefaultDict()
@@ -217,11 +231,12 @@ def defaultdict_(factory: Any = None, items: Any = (), /) -> Any:
 
 @class_method
 def fromkeys(cls: Any, keys: Any, value: Any = None, /) -> Any:
+    """Return a new dict in which all these keys have one value."""
     if cls is not dict:
         primitives.refuse("fromkeys() of any class but dict")
     return dict((key, value) for key in keys)  # noqa: C402
 
 
 def pairs_of(mapping: Any) -> Any:
-    """How a dict is stored in a position."""
+    """Return a dict's pairs, which is the form in which a position stores the dict."""
     return list(mapping.items())

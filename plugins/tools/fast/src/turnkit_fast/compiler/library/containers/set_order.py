@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from turnkit_fast.compiler.library import primitives
-from turnkit_fast.compiler.library.containers.bitsets import BITS, SIDE
+from turnkit_fast.compiler.library.containers.bitsets import LAST_BIT, SIDE
 from turnkit_fast.compiler.library.containers.set_tables import (
     DELETED,
     EMPTY,
@@ -24,22 +24,25 @@ from turnkit_fast.compiler.library.registry import AnySet, noinline
 
 @noinline
 def start(self: AnySet) -> None:
+    """Give a new set the fields for its order."""
     self._order = primitives.new_table()
     self._order.finger = 0
     clear(self)
 
 
 def clear(self: Any) -> None:
+    """Make a set's order that of an empty set."""
     self._order.clear()
     self._others = []
 
 
 def member_for(self: Any, code: int) -> Any:
+    """Return the member of a set that a code stands for."""
     if code >= OTHERS:
         return self._others[code - OTHERS]
     if code >= PAIRS:
         return as_member(self, divmod(within(code - PAIRS, 0, SIDE * SIDE - 1), SIDE))
-    return as_member(self, within(code - INTS, 0, BITS - 1))
+    return as_member(self, within(code - INTS, 0, LAST_BIT))
 
 
 @noinline
@@ -65,6 +68,7 @@ def remove(self: Any, member: Any) -> None:
 
 
 def next_to_pop(self: Any) -> Any:
+    """Return the member that CPython's `pop` would take, and move the finger past it."""
     return member_for(self, self._order.codes[self._order.slot_to_pop()])
 
 
@@ -88,17 +92,18 @@ def take_over(self: Any, other: Any) -> None:
     """Give this set the very table of another, which is not used again. The finger stays."""
     keep_order(other)
     other._order.finger = self._order.finger
-    self._order, self._others = other._order, other._others
+    self._order = other._order
+    self._others = other._others
 
 
 def fixed_members(self: Any) -> Iterator[Any]:
-    """The members of a set that can't change, in order."""
+    """Yield the members of a set that can't change, in order."""
     for code in self._order.live_codes():
         yield member_for(self, code)
 
 
 def changing_members(self: Any, count: int) -> Iterator[Any]:
-    """The members in order, as the table is at each step. `count` is the size at the start."""
+    """Yield the members in order, as the table is at each step. `count` is the first size."""
     slot = 0
     while True:
         if self._order.used != count:
@@ -113,7 +118,7 @@ def changing_members(self: Any, count: int) -> Iterator[Any]:
 
 
 def is_same_object(self: Any, other: Any) -> bool:
-    """`self is other`. CPython takes short cuts in that case, which change the result's order."""
+    """Return `self is other`. CPython takes short cuts then, which change the result's order."""
     keep_order(self)
     keep_order(other)
     if not (primitives.is_frozen(self) and primitives.is_frozen(other)):
@@ -133,19 +138,21 @@ def restore(self: AnySet, codes: Any, fill: int, members: Any) -> None:
     table = self._order
     table.codes = primitives.new_codes(codes)
     table.hashes = primitives.new_hashes()
-    table.used, table.fill = len(self), fill
+    table.used = len(self)
+    table.fill = fill
     self._others = list(members)
     for member in members:
         table.hashes.append(hash(member))
 
 
 def stored_codes(self: Any, members: Any) -> Any:
-    """The set's slots, as a position stores them."""
+    """Return the codes in a set's slots, as a position stores them."""
     return _renumbered(self, members) if members else self._order.codes
 
 
 @noinline
 def _renumbered(self: AnySet, members: Any) -> Any:
+    """Return a copy of a set's codes, in which those from `OTHERS` on refer to `members`."""
     codes = primitives.new_codes(self._order.codes)
     for slot in range(len(codes)):
         if codes[slot] >= OTHERS:
@@ -155,4 +162,5 @@ def _renumbered(self: AnySet, members: Any) -> Any:
 
 
 def fill_of(self: Any) -> Any:
+    """Return how many slots of a set's table are not empty."""
     return self._order.fill

@@ -16,7 +16,9 @@ from turnkit_fast.compiler.library.containers.bitsets import BITS, SIDE
 from turnkit_fast.compiler.library.primitives import within
 from turnkit_fast.compiler.library.registry import General, noinline
 
-EMPTY, DELETED = 0, 1
+# The codes: two marks, and then the first code of each kind of member.
+EMPTY = 0
+DELETED = 1
 INTS = 2
 PAIRS = INTS + BITS
 OTHERS = PAIRS + SIDE * SIDE
@@ -24,12 +26,18 @@ MAX_CODE = 2**16 - 1
 FIXED_HASHES = (0, 0, *range(BITS), *(hash(divmod(bit, SIDE)) for bit in range(SIDE * SIDE)))
 """CPython's hash of the member that each fixed code stands for."""
 
-SMALLEST_SIZE, LARGEST_SIZE = 8, 2**20
+SMALLEST_SIZE = 8
+LARGEST_SIZE = 2**20
+MANY_MEMBERS = 50_000
+"""Beyond this, a table grows by a smaller factor."""
+_LOW_59_BITS = 2**59 - 1
 NEIGHBOURS = 9
 """How many slots after a taken one are tried, before the search jumps elsewhere."""
 
 
 class Table:
+    """The slots of one set: a hash table with open addressing, and marks for deleted members."""
+
     codes: list[int]
     """What each slot holds. The number of slots is a power of two."""
     hashes: list[int]
@@ -42,6 +50,7 @@ class Table:
     """The slot at which the next `pop` begins to look."""
 
     def clear(self) -> None:
+        """Make the table as small and empty as a new set's."""
         self.codes = primitives.new_codes(SMALLEST_SIZE)
         self.hashes = primitives.new_hashes()
         self.used = self.fill = 0
@@ -55,17 +64,20 @@ class Table:
         return within(code, 0, MAX_CODE)
 
     def hash_of(self, code: int) -> int:
+        """Return CPython's hash of the member that a code stands for."""
         return FIXED_HASHES[code] if code < OTHERS else self.hashes[code - OTHERS]
 
     def probes(self, hashed: int) -> Iterator[int]:
-        """The slots at which a member with this hash is looked for, in order and without end."""
+        """Yield the slots at which a member with this hash is looked for, without end."""
         mask = len(self.codes) - 1
-        first, unused_bits = hashed & mask, hashed
+        first = hashed & mask
+        unused_bits = hashed
         while True:
             last = first + NEIGHBOURS if first + NEIGHBOURS <= mask else first
             yield from range(first, last + 1)
-            unused_bits = unused_bits >> 5 & 2**59 - 1  # The mask makes the shift an unsigned one.
-            first = 5 * first + 1 + (unused_bits & mask) & mask
+            # Each jump brings in five more bits of the hash. The mask makes the shift unsigned.
+            unused_bits = (unused_bits >> 5) & _LOW_59_BITS
+            first = (5 * first + 1 + (unused_bits & mask)) & mask
 
     @noinline
     def _put(self, code: General) -> None:
@@ -103,39 +115,41 @@ class Table:
 
     @noinline
     def is_like(self, other: "Table") -> bool:
-        """Do both tables have members of the same hashes in the same slots?"""
+        """Return whether both tables have members of the same hashes in the same slots."""
         if len(self.codes) != len(other.codes):
             return False
         for mine, theirs in zip(self.codes, other.codes, strict=True):
-            is_alike = min(mine, INTS) == min(theirs, INTS)
+            is_alike = min(mine, INTS) == min(theirs, INTS)  # Both empty, deleted or members.
             if not is_alike or self.hash_of(mine) != other.hash_of(theirs):
                 return False
         return True
 
     def erase(self, slot: int) -> None:
+        """Mark a slot as deleted, so that later searches still go on past it."""
         self.codes[slot] = DELETED
         self.used -= 1
 
     @noinline
     def slot_to_pop(self) -> int:
-        """The first slot from the finger on that holds a member. There must be one."""
+        """Return the first slot from the finger on that holds a member. There must be one."""
         mask = len(self.codes) - 1
         slot = self.finger & mask
         while self.codes[slot] <= DELETED:
-            slot = slot + 1 & mask
+            slot = (slot + 1) & mask
         self.finger = slot + 1
         return slot
 
     @noinline
     def live_codes(self) -> Any:
-        """The codes of the members, in the set's order."""
+        """Return the codes of the members, in the set's order."""
         return primitives.codes_above(self.codes, DELETED)
 
     def _is_crowded(self, more: int) -> bool:
+        """Return whether three fifths of the slots would be filled, with `more` members."""
         return 5 * (self.fill + more) >= 3 * (len(self.codes) - 1)
 
     def must_grow_for(self, count: int) -> bool:
-        """Would `make_room` move the members?"""
+        """Return whether `make_room` would move the members."""
         return self._is_crowded(count)
 
     @noinline
@@ -151,7 +165,7 @@ class Table:
             self._resize_generously()
 
     def _resize_generously(self) -> None:
-        self._resize(2 * self.used if self.used > 50_000 else 4 * self.used)
+        self._resize(2 * self.used if self.used > MANY_MEMBERS else 4 * self.used)
 
     @noinline
     def _resize(self, least: General) -> None:
@@ -169,6 +183,7 @@ class Table:
 
     @noinline
     def _put_all(self, codes: list[int]) -> None:
+        """Give a slot to each member among the codes of another table, in their order."""
         for code in primitives.codes_above(codes, DELETED):
             self._put(code)
 
@@ -184,11 +199,12 @@ class Table:
 
 
 def fixed_code(member: Any) -> int:
-    """The member's fixed code, or `EMPTY` if it has none."""
+    """Return a member's fixed code, or `EMPTY` if it has none."""
     return primitives.for_each_class(_fixed_code, member)  # type: ignore[no-any-return]
 
 
 def _fixed_code(member: Any) -> int:
+    """Return the fixed code of a member of one known class."""
     if type(member) is int and 0 <= member < BITS:
         return INTS + within(member, 0, BITS - 1)
     if type(member) is tuple and len(member) == 2:
@@ -197,6 +213,7 @@ def _fixed_code(member: Any) -> int:
 
 
 def _code_of_pair(row: Any, column: Any) -> int:
+    """Return the fixed code of a tuple of two items of known classes."""
     if type(row) is int and type(column) is int and 0 <= row < SIDE and 0 <= column < SIDE:
         return PAIRS + SIDE * within(row, 0, SIDE - 1) + within(column, 0, SIDE - 1)
     return EMPTY

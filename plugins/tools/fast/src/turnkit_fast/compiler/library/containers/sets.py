@@ -1,4 +1,4 @@
-"""`set` and `frozenset`.
+"""The classes `set` and `frozenset`.
 
 Members are held in `bitsets` where they can be. All others are a dict's keys. Neither has CPython's
 order. So a loop over a set calls `keep_order`, and that set, and each set that it is made from,
@@ -11,7 +11,7 @@ from typing import Any
 
 from turnkit_fast.compiler.library import primitives
 from turnkit_fast.compiler.library.containers import set_members, set_order
-from turnkit_fast.compiler.library.containers.bitsets import BITS, WORDS, as_key, bit_of
+from turnkit_fast.compiler.library.containers.bitsets import LAST_BIT, WORDS, as_key, bit_of
 from turnkit_fast.compiler.library.containers.set_members import SETS
 from turnkit_fast.compiler.library.hashing import hash_of
 from turnkit_fast.compiler.library.primitives import (
@@ -25,14 +25,20 @@ from turnkit_fast.compiler.library.primitives import (
 from turnkit_fast.compiler.library.registry import implements, methods_for
 
 ISSUBSET_TAKES_ALL_ITEMS = sys.version_info < (3, 12)
+"""Whether this Python's `issubset` reads an iterator to its end, even after it has the answer."""
+_MAX_SIZE = 2**31 - 1
 
 
 def _difference(self: Any, items: Any) -> Any:
-    """CPython either removes members from a copy, or adds those that stay to a new set."""
+    """Return a new set of the members that are not among the items.
+
+    CPython either adds those that stay to a new set, or, if the items are few, removes them from a
+    copy.
+    """
     result = _empty(type(self))
     has_size = isinstance(items, SETS) or type(items) is dict
     if keeps_order(result) and has_size and len(self) // 4 <= len(items):
-        set_members.add_those(result, self, items, False)
+        set_members.add_those(result, self, items, is_in_other=False)
     else:
         set_members.update(result, self)
         set_members.subtract(result, items)
@@ -40,6 +46,7 @@ def _difference(self: Any, items: Any) -> Any:
 
 
 def _intersection(self: Any, items: Any) -> Any:
+    """Return a new set of the members that are among the items. CPython walks the smaller set."""
     result = _empty(type(self))
     if not isinstance(items, SETS):
         for member in items:
@@ -52,22 +59,25 @@ def _intersection(self: Any, items: Any) -> Any:
     elif set_order.is_same_object(self, items):
         set_members.update(result, self)
     elif len(items) > len(self):
-        set_members.add_those(result, self, items, True)
+        set_members.add_those(result, self, items, is_in_other=True)
     else:
-        set_members.add_those(result, items, self, True)
+        set_members.add_those(result, items, self, is_in_other=True)
     return result
 
 
 def _empty(cls: type) -> Any:
+    """Return a new, empty set or frozenset."""
     return Set() if cls is set else FrozenSet()
 
 
 def _each(change: Any, self: Any, others: Any) -> None:
+    """Apply a change such as `set_members.update` to a set, once for each of the others."""
     for other in others:
         primitives.for_each_class(change, self, other)
 
 
 def _copy(cls: type, items: Any) -> Any:
+    """Return a new set or frozenset of the items."""
     result = _empty(cls)
     primitives.for_each_class(set_members.update, result, items)
     return result
@@ -75,6 +85,8 @@ def _copy(cls: type, items: Any) -> Any:
 
 @methods_for(frozenset)
 class FrozenSet:
+    """The methods of `frozenset`, which a `set` has too."""
+
     def __init__(self) -> None:
         self._words = primitives.new_words()
         self._table: Any = None
@@ -84,18 +96,20 @@ class FrozenSet:
     def __contains__(self, member: Any) -> bool:
         bit = bit_of(packing(self), member)
         if bit >= 0:
-            bit = primitives.within(bit, 0, BITS - 1)
-            return bool(self._words[bit >> 5] >> (bit & 31) & 1)
+            bit = primitives.within(bit, 0, LAST_BIT)
+            return bool((self._words[bit >> 5] >> (bit & 31)) & 1)
         key = as_key(member)
         return self._table is not None and key in self._table
 
     def __len__(self) -> int:
         count = 0 if self._table is None else len(self._table)
-        for index in rolled(WORDS if packing(self) else 0):
-            count += self._words[index].bit_count()
-        return primitives.within(count, 0, 2**31 - 1)
+        if packing(self):
+            for index in rolled(WORDS):
+                count += self._words[index].bit_count()
+        return primitives.within(count, 0, _MAX_SIZE)
 
     def __iter__(self) -> Any:
+        """Return an iterator over the members. From here on, the rules can see their order."""
         keep_order(self)
         if isinstance(self, set):
             return set_order.changing_members(self, len(self))
@@ -169,18 +183,20 @@ class FrozenSet:
         return self.issuperset(other) if isinstance(other, SETS) else NotImplemented
 
     def __lt__(self, other: Any) -> Any:
-        return (
-            len(self) < len(other) and self <= other if isinstance(other, SETS) else NotImplemented
-        )
+        if not isinstance(other, SETS):
+            return NotImplemented
+        return len(self) < len(other) and self <= other
 
     def __gt__(self, other: Any) -> Any:
-        return (
-            len(self) > len(other) and self >= other if isinstance(other, SETS) else NotImplemented
-        )
+        if not isinstance(other, SETS):
+            return NotImplemented
+        return len(self) > len(other) and self >= other
 
 
 @methods_for(set)
 class Set(FrozenSet):
+    """The methods by which a `set` changes."""
+
     def add(self, member: Any, /) -> None:
         set_members.add(self, member)
 
@@ -193,6 +209,7 @@ class Set(FrozenSet):
         self.discard(member)
 
     def pop(self) -> Any:
+        """Remove and return the member that CPython would. That shows the set's order."""
         keep_order(self)
         if not self:
             raise KeyError
@@ -242,15 +259,18 @@ class Set(FrozenSet):
 
 @implements(set)
 def set_(items: Any = NOTHING, /) -> Any:
+    """Return a new set of the items."""
     return Set() if items is NOTHING else _copy(set, items)
 
 
 @implements(frozenset)
 def frozenset_(items: Any = NOTHING, /) -> Any:
+    """Return a frozenset of the items."""
     return FrozenSet() if items is NOTHING else primitives.for_each_class(_frozen, items)
 
 
 def _frozen(items: Any) -> Any:
+    """Return a frozenset of the items. As in CPython, a frozenset is returned as it is."""
     return items if type(items) is frozenset else _copy(frozenset, items)
 
 
@@ -258,6 +278,7 @@ def _frozen(items: Any) -> Any:
 
 
 def from_words(cls: type, words: Any) -> Any:
+    """Return the set that a position stores as bits."""
     result = _empty(cls)
     for index in rolled(WORDS):
         result._words[index] = words[index]
@@ -265,6 +286,7 @@ def from_words(cls: type, words: Any) -> Any:
 
 
 def from_members(cls: type, found: Any) -> Any:
+    """Return the set that a position stores as a list of members."""
     result = _empty(cls)
     for member in found:
         primitives.share_by_content(result, member)
@@ -274,4 +296,5 @@ def from_members(cls: type, found: Any) -> Any:
 
 
 def in_hash_order(self: Any) -> Any:
+    """Return a set's members in an order that equal sets share, so that their rows are equal."""
     return sorted(set_members.members(self), key=hash_of)

@@ -25,27 +25,42 @@ CLASSES: dict[type, type] = {
 
 
 def of(value: Any, packing: Any) -> Any:
-    """Its fields are what compiled code would have made them."""
+    """Return the stand-in for a constant, with the fields that compiled code would have made."""
     stand_in: Any = object.__new__(CLASSES[type(value)])
     if isinstance(value, dict):
-        dicts.Dict.__init__(stand_in)
-        for key, item in value.items():
-            stand_in._append(key, item, hashing.hash_of(key))
-        if isinstance(value, collections.defaultdict):
-            stand_in._factory = value.default_factory
+        _fill_dict(stand_in, value)
     elif isinstance(value, collections.deque):
         deques.Deque.__init__(stand_in, value.maxlen)
         stand_in._items += value
     else:
-        bits = {member: bitsets.bit_of(packing, member) for member in value}
-        packed = sum(1 << bit for bit in bits.values() if bit >= 0)
-        stand_in._words = [packed >> 32 * word & bitsets.FULL for word in range(bitsets.WORDS)]
-        stand_in._table = {member: None for member, bit in bits.items() if bit < 0} or None
+        _fill_set(stand_in, value, packing)
     return stand_in
 
 
+def _fill_dict(stand_in: Any, mapping: dict[Any, Any]) -> None:
+    dicts.Dict.__init__(stand_in)
+    for key, item in mapping.items():
+        stand_in._append(key, item, hashing.hash_of(key))
+    if isinstance(mapping, collections.defaultdict):
+        stand_in._factory = mapping.default_factory
+
+
+def _fill_set(stand_in: Any, members: set_slots.AnySet, packing: Any) -> None:
+    """Give a set's stand-in its bits, and a table of the members that have no bit."""
+    words = [0] * bitsets.WORDS
+    table: dict[Any, None] = {}
+    for member in members:
+        bit = bitsets.bit_of(packing, member)
+        if bit == bitsets.NO_BIT:
+            table[member] = None
+        else:
+            words[bit // 32] |= 1 << (bit % 32)
+    stand_in._words = words
+    stand_in._table = table or None
+
+
 def codes_of(members: set_slots.AnySet, others: list[Any]) -> list[int]:
-    """The code in each slot of a real set. A member with no fixed code must be among `others`."""
+    """Return the code in each slot of a real set. `others` has the members with no fixed code."""
     codes = {id(set_slots.EMPTY): set_tables.EMPTY, id(set_slots.DELETED): set_tables.DELETED}
     for place, member in enumerate(others):
         codes[id(member)] = set_tables.OTHERS + place
@@ -59,5 +74,6 @@ def give_order(stand_in: Any, members: set_slots.AnySet) -> None:
     table = stand_in._order = set_tables.Table()
     table.codes = codes_of(members, stand_in._others)
     table.hashes = [hash(member) for member in stand_in._others]
-    table.used, table.finger = len(members), 0
+    table.used = len(members)
+    table.finger = 0
     table.fill = len(table.codes) - table.codes.count(set_tables.EMPTY)
