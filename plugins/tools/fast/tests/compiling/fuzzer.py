@@ -1,18 +1,21 @@
 """Writes random small programs, and compares their compiled results with CPython's.
 
-For a long run: cd tests && python -m compiling.fuzzer FIRST_SEED COUNT
+For a long run: cd plugins/tools/fast/tests && python -m compiling.fuzzer FIRST_SEED COUNT
 """
 
 import collections
 import faulthandler
+import itertools
 import random
 import re
 import runpy
 import sys
 import tempfile
+import warnings
 from pathlib import Path
+from typing import NamedTuple
 
-from compiling.harness import compare
+from compiling.harness import Comparer, in_python
 from turnkit_fast.compiler.errors import Refusal
 
 HEADER = """\
@@ -93,6 +96,8 @@ LEAVES = {
 
 
 class Writer:
+    """Writes programs by filling the placeholders of random forms with further random forms."""
+
     def __init__(self, seed):
         self.rng = random.Random(seed)
 
@@ -124,7 +129,9 @@ class Writer:
             return ["    " + line for line in self.statements(2, depth, in_loop)]
 
         head = self.fill(self.rng.choice(BLOCKS), 1)
-        lines = [head, *["    fuel -= 1"] * head.startswith("while")]
+        lines = [head]
+        if head.startswith("while"):
+            lines.append("    fuel -= 1")
         lines += body(in_loop or head.startswith(("for", "while")))
         if head == "try:":
             caught = self.pick("IndexError; LookupError; ValueError; ZeroDivisionError; Exception")
@@ -148,18 +155,52 @@ class Writer:
         ]
 
 
+class Outcome(NamedTuple):
+    """What came of one program."""
+
+    agreed: int
+    """For how many arguments compiled code gave CPython's result."""
+    stops: list[str]
+    """The reason for each stop where CPython has a result."""
+    refusal: str | None = None
+
+    def summary(self):
+        if self.refusal:
+            return "refused"
+        return "stopped" if self.stops else "agreed"
+
+
+def useful_program(seed, folder):
+    """Returns the path, function and arguments of the seed's first program that mostly returns.
+
+    Many random programs raise an exception for every argument, and so have no result to compare.
+    """
+    writer = Writer(seed)
+    for attempt in itertools.count():
+        path = Path(folder, f"program{seed}_{attempt}.py")
+        path.write_text(writer.program())
+        with warnings.catch_warnings(action="ignore"):
+            function = runpy.run_path(str(path))["f"]
+        cases = writer.arguments()
+        errors = [case for case in cases if isinstance(in_python(function, case), Exception)]
+        if len(errors) <= len(cases) // 2:
+            break
+    return path, function, cases
+
+
 def trial(seed, folder):
-    """Returns "agreed", "stopped" (on some arguments) or "refused". Raises for a wrong result."""
-    writer, path = Writer(seed), Path(folder, f"program{seed}.py")
-    path.write_text(writer.program())
+    """Compares one random program with CPython. Raises an AssertionError for a wrong result."""
+    path, function, cases = useful_program(seed, folder)
     try:
-        stops = compare(runpy.run_path(str(path))["f"], writer.arguments())
-    except Refusal:
-        return "refused"
+        comparer = Comparer(function, cases)
+        for arguments in cases:
+            comparer.check(arguments)
+    except Refusal as refusal:
+        return Outcome(0, [], str(refusal))
     except Exception as error:
         error.add_note(f"Seed {seed}:\n{path.read_text().removeprefix(HEADER)}")
         raise
-    return "stopped" if stops else "agreed"
+    return Outcome(comparer.answers, comparer.stops)
 
 
 if __name__ == "__main__":
@@ -169,7 +210,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as drafts:
         for number in range(first, first + count):
             try:
-                tally[trial(number, drafts)] += 1
+                tally[trial(number, drafts).summary()] += 1
             except Exception as failure:
                 tally["WRONG"] += 1
                 print(f"{failure!r:.600}", *failure.__notes__, sep="\n", flush=True)

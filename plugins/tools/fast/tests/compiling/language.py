@@ -798,3 +798,27 @@ def case_matching_a_mapping_that_is_no_dict(a, b, xs, s):
         case {"step": step}:
             return a + step
     return a
+
+
+BONUS = 3
+
+
+def case_rarer_statements(a, b, xs, s):
+    import math as maths
+    from operator import neg
+
+    global BONUS
+    total: int = BONUS
+
+    def numbers():
+        yield a
+        yield from xs
+
+    for number in numbers():
+        try:
+            if number == b:
+                raise ValueError
+            total += maths.gcd(number, neg(b))
+        except ValueError:
+            pass
+    return total

@@ -1,16 +1,21 @@
-import collections
+"""Random programs give CPython's results."""
 
 import pytest
 
 from compiling.fuzzer import trial
+from compiling.optimizer import optimizer
+
+QUICK_SEEDS = range(4)
+SLOW_SEEDS = range(4, 70)
 
 
-def test_a_few_random_programs(tmp_path):
-    assert "agreed" in [trial(seed, tmp_path) for seed in range(600, 604)]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("first", range(0, 400, 25))
-def test_random_programs_give_cpythons_result_or_stop(first, tmp_path):
-    tally = collections.Counter(trial(seed, tmp_path) for seed in range(first, first + 25))
-    assert tally["agreed"] >= 15
+@pytest.mark.parametrize(
+    "seed", [*QUICK_SEEDS, *(pytest.param(seed, marks=pytest.mark.slow) for seed in SLOW_SEEDS)]
+)
+def test_a_random_program_gives_cpythons_results(seed, tmp_path):
+    with optimizer(seed % 8 == 0):
+        outcome = trial(seed, tmp_path)
+    assert outcome.refusal is None
+    # Compiled code may leave a call to Python, but a program that left most would prove nothing.
+    assert outcome.agreed >= 10, outcome.stops
+    assert outcome.agreed >= 3 * len(outcome.stops), outcome.stops

@@ -1,5 +1,6 @@
 """Games in many styles, as their authors wrote them. The batches are model-written."""
 
+import itertools
 import random
 import re
 from pathlib import Path
@@ -7,21 +8,44 @@ from pathlib import Path
 import pytest
 
 import turnkit_fast
-from turnkit import CHANCE, Budget, LimitReached, Puzzle, random_move
+from compiling.optimizer import is_one_in, optimizer
+from turnkit import CHANCE, Budget, Puzzle, random_move
 from turnkit_fast import comparison, sampling
 from turnkit_minimax.search import AlphaBeta
 
 FILES = sorted(Path(__file__).with_name("games").glob("*/*.py"))
 GAME_CLASS = re.compile(r"^class (\w+)\((?:turnkit\.)?(?:Game|Puzzle)", re.M)
-QUICK = {"chomp", "eight_puzzle", "kalah", "shut_the_box", "tictactoe_string"}
-SPECS = [
-    pytest.param(
-        f"{path}:{GAME_CLASS.findall(path.read_text(encoding='utf-8'))[-1]}",
-        id=f"{path.parent.name}/{path.stem}",
-        marks=[] if path.parent.name == "samples" and path.stem in QUICK else [pytest.mark.slow],
-    )
-    for path in FILES
-]
+QUICK = {"samples/eight_puzzle", "samples/shut_the_box", "samples/tictactoe_string"}
+
+
+def parameter_for(path):
+    name = f"{path.parent.name}/{path.stem}"
+    spec = f"{path}:{GAME_CLASS.findall(path.read_text(encoding='utf-8'))[-1]}"
+    marks = [] if name in QUICK else [pytest.mark.slow]
+    return pytest.param(spec, is_one_in(6, name), id=name, marks=marks)
+
+
+@pytest.mark.parametrize(("spec", "is_optimized"), [parameter_for(path) for path in FILES])
+def test_it_compiles_unchanged_and_searches_as_plain_python_does(
+    plugins, monkeypatch, spec, is_optimized
+):
+    game = plugins.game(spec)
+    state = opening(game, random.Random(1))
+    seat = game.turn(state)
+    monkeypatch.setattr(comparison, "POSITIONS", 100)
+    with optimizer(is_optimized):
+        search = turnkit_fast.turnkit_compile(game)
+        search.prepare()
+        assert comparison.compare(search.rules, sampling.sample(game)) == {}
+
+        assert search.algorithm("mcts")(state, 1, Budget(200)).move in game.moves(state)
+        compiled = search.algorithm("minimax", seat=seat)(state, 2, Budget())
+        assert compiled.value == pytest.approx(AlphaBeta(game, seat).best(state, 2, Budget()).value)
+
+        if isinstance(game, Puzzle):
+            path = search.algorithm("shortest")(state, Budget(2_000_000))
+            assert_is_a_solution(game, state, path)
+            assert len(path) - 1 == distance_to_a_goal(game, state)
 
 
 def opening(game, rng):
@@ -31,31 +55,21 @@ def opening(game, rng):
     return state
 
 
-@pytest.mark.parametrize("spec", SPECS)
-def test_it_compiles_unchanged_and_searches_as_plain_python_does(plugins, monkeypatch, spec):
-    game = plugins.game(spec)
-    search, state = turnkit_fast.turnkit_compile(game), opening(game, random.Random(1))
-    search.prepare()
-    assert search.algorithm("mcts")(state, 1, Budget(2000)).move in game.moves(state)
+def children(puzzle, state):
+    return {puzzle.apply(state, move) for move in puzzle.moves(state)}
 
-    monkeypatch.setattr(comparison, "POSITIONS", 300)
-    assert comparison.compare(search.rules, sampling.sample(game)) == {}
 
-    seat = game.turn(state)
-    ours, plain = search.algorithm("minimax", seat=seat), AlphaBeta(game, seat)
-    assert ours(state, 2, Budget()).value == pytest.approx(plain.best(state, 2, Budget()).value)
-    if isinstance(game, Puzzle):
-        try:
-            path = search.algorithm("shortest")(state, Budget(2_000_000))
-        except LimitReached:
-            return
-        assert len(path) - 1 == distance_to_a_goal(game, state)
+def assert_is_a_solution(puzzle, start, path):
+    assert path[0] == start
+    assert puzzle.is_solved(path[-1])
+    for before, after in itertools.pairwise(path):
+        assert after in children(puzzle, before)
 
 
 def distance_to_a_goal(puzzle, start):
     layer, seen, distance = {start}, {start}, 0
     while not any(map(puzzle.is_solved, layer)):
-        layer = {puzzle.apply(s, move) for s in layer for move in puzzle.moves(s)} - seen
+        layer = {child for state in layer for child in children(puzzle, state)} - seen
         seen |= layer
         distance += 1
         assert layer

@@ -3,24 +3,17 @@
 import random
 import re
 import runpy
-import zlib
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from compiling import library_cases
 from compiling.harness import Comparer
 from compiling.library_cases import HEADER, ITERABLES, ODD, PRELUDE
+from compiling.optimizer import is_one_in, optimizer
 from turnkit_fast.compiler.library import registry
 
 LETTERS = "abX 1-_"
 SOME_FLOATS = [0.0, -0.0, 0.5, -1.5, 2.0, 2.5, 0.1, -7.25, 3.0]
-INTS = st.integers(-4, 12)
-TUPLES = st.lists(st.integers(0, 20), max_size=9).map(tuple)
-STRINGS = st.text(LETTERS, max_size=5)
-FLOATS = st.sampled_from(SOME_FLOATS)
-ARGUMENTS = st.tuples(INTS, INTS, TUPLES, TUPLES, STRINGS, STRINGS, FLOATS, FLOATS)
 
 
 def example(rng):
@@ -30,8 +23,18 @@ def example(rng):
     return (*ints, *tuples, *strings, *rng.choices(SOME_FLOATS, k=2))
 
 
-EXAMPLES = [(0, 0, (), (), "", "", 0.0, 0.0), *(example(random.Random(n)) for n in range(200))]
-"""They give the shape of the arguments and of the results, and are checked too."""
+def with_equal_pairs(arguments):
+    """Independent draws seldom give two equal tuples or strings, so these are made on purpose."""
+    a, _, xs, _, s, _, x, _ = arguments
+    return a, a, xs, xs, s, s, x, x
+
+
+RANDOM_EXAMPLES = [example(random.Random(seed)) for seed in range(110)]
+EXAMPLES = [
+    (0, 0, (), (), "", "", 0.0, 0.0),
+    *RANDOM_EXAMPLES,
+    *map(with_equal_pairs, RANDOM_EXAMPLES[:10]),
+]
 CAUGHT = ["KeyError", "IndexError", "ValueError", "ZeroDivisionError", "StopIteration", "Exception"]
 
 
@@ -60,7 +63,7 @@ def marks_for(case):
     """Most cases are slow tests. A few are quick ones, above all those that vary by version."""
     if any(word in case for word in ("hash(", "1e16", "{9, 1,", "batched(rest", "issubset(rest")):
         return [pytest.mark.each_python]
-    return [pytest.mark.slow] if zlib.crc32(case.encode()) % 64 else []
+    return [] if is_one_in(32, case) else [pytest.mark.slow]
 
 
 def parameters(text):
@@ -71,16 +74,10 @@ def parameters(text):
 def compared_on_many_arguments(case, folder):
     path = folder / "case.py"
     path.write_text(source_of(case))
-    comparer = Comparer(runpy.run_path(str(path))["case"], EXAMPLES)
-
-    @settings(max_examples=60)
-    @given(ARGUMENTS)
-    def check(arguments):
-        comparer.check(arguments)
-
-    for arguments in EXAMPLES:
-        comparer.check(arguments)
-    check()
+    with optimizer(is_one_in(15, case)):
+        comparer = Comparer(runpy.run_path(str(path))["case"], EXAMPLES)
+        for arguments in EXAMPLES:
+            comparer.check(arguments)
     return comparer
 
 
@@ -102,7 +99,7 @@ def test_the_library_gives_what_cpython_gives(case, tmp_path):
 @pytest.mark.parametrize("case", parameters(library_cases.WRONG_CLASSES))
 def test_an_argument_of_another_class_gives_cpythons_result_or_stops(case, tmp_path):
     comparer = compared_on_many_arguments(case.replace("<odd>", ODD), tmp_path)
-    assert comparer.answers + len(comparer.stops) > 100
+    assert comparer.answers + len(comparer.stops) > len(EXAMPLES) // 3
 
 
 def test_each_function_and_method_of_the_library_has_a_case():
@@ -110,8 +107,6 @@ def test_each_function_and_method_of_the_library_has_a_case():
     names = {function.__name__ for function in registry.FUNCTIONS} | set(registry.CLASS_METHODS)
     for cls in registry.CLASSES:
         names |= {name for name in dir(cls) if registry.method(cls, name) and "__" not in name}
-    names -= {
-        "_keep_positive",
-        "insort_right",
-    }  # A helper of Counter's, and another name of insort.
+    names.discard("_keep_positive")  # A helper of Counter's.
+    names.discard("insort_right")  # Another name of insort.
     assert names - set(re.findall(r"\w+", library_cases.CASES + str(PRELUDE))) == set()

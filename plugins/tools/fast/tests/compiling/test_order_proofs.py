@@ -6,6 +6,7 @@ import random
 import pytest
 
 from compiling.harness import Comparer
+from compiling.optimizer import optimizer
 
 
 def histories():
@@ -136,9 +137,10 @@ DEPENDENT = {
 
 
 def compared(function):
-    comparer = Comparer(function, histories())
-    for arguments in histories():
-        comparer.check(arguments)
+    with optimizer(is_on=False):  # The proofs are made before LLVM sees the code.
+        comparer = Comparer(function, histories())
+        for arguments in histories():
+            comparer.check(arguments)
     assert comparer.stops == []
     return comparer
 

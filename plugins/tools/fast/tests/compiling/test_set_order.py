@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 import turnkit_fast
 from compiling.harness import Comparer
+from compiling.optimizer import optimizer
 from support import minimax, spawn, write
 from turnkit import Budget, Game, InformedPuzzle
 
@@ -98,7 +99,8 @@ def test_a_set_with_any_history_has_cpythons_order(kind):
         tuple((rng.randrange(11), rng.randrange(121)) for _ in range(40 - n % 40))
         for n in range(300)
     ]
-    comparer = Comparer(history_of(MEMBERS[kind]), [((),), *((steps,) for steps in histories)])
+    with optimizer(kind in ("small ints", "strings")):
+        comparer = Comparer(history_of(MEMBERS[kind]), [((),), *((steps,) for steps in histories)])
 
     @settings(max_examples=100)
     @given(STEPS)
@@ -154,6 +156,8 @@ class Collect(Game):
 def test_a_set_in_a_position_keeps_its_order_from_move_to_move(kind):
     game = Collect(MEMBERS[kind])
     search, reference = turnkit_fast.turnkit_compile(game), minimax(game)
+    with optimizer(kind == "pairs"):
+        search.prepare()
     for first in game.moves(game.start()):
         for second in game.moves(game.start()):
             state = game.apply(game.apply(game.start(), first), second)

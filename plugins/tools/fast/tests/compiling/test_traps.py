@@ -12,6 +12,7 @@ import pytest
 
 import turnkit
 import turnkit_fast
+from compiling.optimizer import is_one_in, optimizer
 from support import Countdown
 from turnkit import Budget, Unsupported
 
@@ -521,8 +522,11 @@ def scored_by(score):
 )
 def test_the_answer_is_pythons_or_there_is_none(score):
     game = scored_by(score)
+    search = turnkit_fast.turnkit_compile(game)
     try:
-        value = turnkit_fast.turnkit_compile(game).algorithm("tabulate")(game.start(), Budget())[0]
+        with optimizer(is_one_in(5, score.__name__)):
+            search.get_ready(Budget())
+        value = search.algorithm("tabulate")(game.start(), Budget())[0]
     except Unsupported as refusal:
         assert score not in MUST_COMPILE
         assert "test_traps.py, line" in str(refusal) or "can't catch" in str(refusal)
