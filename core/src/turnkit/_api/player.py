@@ -42,13 +42,12 @@ class Fault(TurnkitError):
         self,
         message: str,
         *,
-        timed_out: bool = False,
         answer: str | None = None,
         kind: str = "exception",
         traceback: str = "",
     ) -> None:
         super().__init__(message)
-        self.kind = "time" if timed_out else kind
+        self.kind = kind
         self.timed_out = self.kind == "time"
         self.traceback = traceback
         self.answer = answer
@@ -91,19 +90,8 @@ class Seat:
     """It is brought up to date before each move. `time_limit` is then only a safe pace."""
     debug: Callable[[str], None] | None = None
     """Under --debug, a function that shows a line."""
-    _last_words: Callable[[str], None] | None = None
     _on_progress: Callable[[int], None] | None = None
     """Every budget calls it. It raises `LimitReached` if somebody wants the move now."""
-
-    @property
-    def is_isolated(self) -> bool:
-        """Has this seat a process of its own, which ends with all that it has started?"""
-        return self._last_words is not None
-
-    def last_words(self, text: str) -> None:
-        """What to add to the reason, should this move be stopped for taking too long."""
-        if self._last_words:
-            self._last_words(text)
 
     def warn(self, text: str) -> None:
         """Tell the user of a problem that doesn't stop play."""

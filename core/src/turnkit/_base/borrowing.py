@@ -1,4 +1,8 @@
-"""Borrows what belongs to the whole process, and puts it back."""
+"""Borrows the standard streams while users' code is imported into the caller's process.
+
+That code is a plugin, a game's file, or a file that was given to `Plugins.player`.
+`contextlib.redirect_stdout` won't do, since it would redirect the caller's other threads too.
+"""
 
 import contextlib
 import sys
@@ -7,37 +11,45 @@ from collections.abc import Iterator
 from typing import Any
 
 LOADING = threading.RLock()
-"""Is held while the streams, the folder or `sys.path` are borrowed."""
+"""This lock is held while the streams, the working directory or `sys.path` are borrowed."""
 
 
-class _ForThisThread:
-    """A stream that is another one for the thread that made it."""
+class _StandIn:
+    """A stream that is a replacement for the thread that made it, and the original for others."""
 
-    def __init__(self, ours: Any, theirs: Any) -> None:
-        self.ours, self.theirs, self.thread = ours, theirs, threading.get_ident()
+    def __init__(self, replacement: Any, original: Any) -> None:
+        self.replacement = replacement
+        self.original = original
+        self._thread = threading.get_ident()
+
+    def _target(self) -> Any:
+        return self.replacement if threading.get_ident() == self._thread else self.original
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(self.ours if threading.get_ident() == self.thread else self.theirs, name)
+        return getattr(self._target(), name)
+
+    # Python looks these two up on the class, and so not through `__getattr__`.
 
     def __iter__(self) -> Any:
-        return self.__getattr__("__iter__")()
+        return iter(self._target())
 
     def __next__(self) -> Any:
-        return self.__getattr__("__next__")()
+        return next(self._target())
 
 
 @contextlib.contextmanager
 def borrowed_streams(**streams: Any) -> Iterator[None]:
-    """Replace `stdin`, `stdout` or `stderr` for this thread.
+    """Replace `stdin`, `stdout` or `stderr` for this thread, while the block runs.
 
     Code that kept the stand-in, as a logging handler does, afterwards reaches the real stream.
     """
     with LOADING:
-        stand_ins = {k: _ForThisThread(stream, getattr(sys, k)) for k, stream in streams.items()}
+        stand_ins = {name: _StandIn(stream, getattr(sys, name)) for name, stream in streams.items()}
         try:
-            vars(sys).update(stand_ins)
+            for name, stand_in in stand_ins.items():
+                setattr(sys, name, stand_in)
             yield
         finally:
             for name, stand_in in stand_ins.items():
-                stand_in.ours = stand_in.theirs
-                setattr(sys, name, stand_in.theirs)
+                stand_in.replacement = stand_in.original
+                setattr(sys, name, stand_in.original)

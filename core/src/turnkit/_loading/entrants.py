@@ -6,7 +6,7 @@ import contextlib
 import glob
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +19,11 @@ from turnkit._loading.sending import fingerprint
 from turnkit._loading.specs import parse_spec
 
 MAX_ENTRANTS = 2_000
-_WILD = re.compile(r"[*?[]")
+_WILDCARD = re.compile(r"[*?[]")
 _CLUTTER = {"__MACOSX", "__pycache__"}
+
+Pattern = tuple[str, ...]
+"""The parts of a path with wildcards, such as `("*", "*.py")`."""
 
 
 @attrs.frozen
@@ -34,18 +37,20 @@ class Entrant:
 
     @property
     def source(self) -> Any:
-        """What to hand to `Plugins` or a `Runner`."""
+        """The name or the object to hand to `Plugins`, or to a `Runner`."""
         return self.spec if self.thing is None else self.thing
 
     @property
     def file(self) -> Path | None:
+        """The file that it comes from, if it was named by one."""
         file = parse_spec(self.spec).file if self.thing is None else None
         return Path(file).expanduser() if file else None
 
     def files(self) -> dict[str, bytes]:
-        """The bytes of its own file, by that file's name. A `Runner` observes what else it reads.
+        """Return the bytes of its own file, by that file's name.
 
-        An object has one made-up file, which changes when its code or its data do.
+        An object has one made-up file, which changes when its code or its data do. To learn what
+        else a player reads, let a `Runner` observe it.
         """
         if self.thing is not None:
             return {"object": fingerprint(self.thing)}
@@ -55,92 +60,131 @@ class Entrant:
         return {}
 
     def moved(self, folder: str | os.PathLike[str]) -> "Entrant":
-        """The same entrant, once its `files` have been copied into `folder`."""
+        """Return the same entrant, for when its `files` have been copied into `folder`."""
         if self.file is None:
             return self
-        rest = self.spec.strip().removeprefix(parse_spec(self.spec).file or "")
-        return Entrant(self.name, f"{Path(folder, self.file.name)}{rest}")
+        after_file = self.spec.strip().removeprefix(parse_spec(self.spec).file or "")
+        return Entrant(self.name, f"{Path(folder, self.file.name)}{after_file}")
 
 
 def entrants(specs: Iterable[PlayerLike]) -> list[Entrant]:
-    """One entrant for each name or object, and each hand-in that a pattern matches. None is run."""
+    """Return an entrant for each name, object, and hand-in that a pattern matches. None is run."""
     found = [entrant for spec in specs for entrant in _expand(spec)]
     if len(found) > MAX_ENTRANTS:
         raise LimitReached(f"That makes {len(found):,} players; the limit is {MAX_ENTRANTS:,}.")
+    return list(_with_distinct_names(found))
+
+
+def _with_distinct_names(found: list[Entrant]) -> Iterator[Entrant]:
+    """Yield the entrants. Namesakes are called by their specs, and twins get numbers too."""
     uses = collections.Counter(entrant.name for entrant in found)
-    seen: collections.Counter[str] = collections.Counter()
-    for index, entrant in enumerate(found):
+    so_far: collections.Counter[str] = collections.Counter()
+    for entrant in found:
         name = entrant.name if uses[entrant.name] == 1 else entrant.spec
-        seen[name] += 1
-        name = name if seen[name] == 1 else f"{name} #{seen[name]}"
+        so_far[name] += 1
+        if so_far[name] > 1:
+            name = f"{name} #{so_far[name]}"
         # A file's name need not be valid text.
-        found[index] = attrs.evolve(entrant, name=name.encode(errors="backslashreplace").decode())
-    return found
+        yield attrs.evolve(entrant, name=name.encode(errors="backslashreplace").decode())
 
 
 def _expand(given: PlayerLike) -> list[Entrant]:
+    """Return the entrants that one name, pattern or object stands for."""
     if not isinstance(given, str):
         return [Entrant(name_of(given), name_of(given), given)]
     spec = given.strip()
     parsed = parse_spec(spec)
-    pattern = os.path.expanduser(parsed.file or "")
-    if not pattern or os.path.isfile(pattern):
+    path = os.path.expanduser(parsed.file or "")
+    if not path or os.path.isfile(path):
         return [Entrant(spec, spec)]
-    if not _WILD.search(pattern):
-        raise TurnkitError(f"There is no file {pattern}. Check the path.")
+    if not _WILDCARD.search(path):
+        raise TurnkitError(f"There is no file {path}. Check the path.")
     if not parsed.name:
         raise TurnkitError(f"Say which function to take from each file, as {spec}:NAME.")
-    parts = Path(pattern).parts
-    fixed = next(
-        i
-        for i, part in enumerate(parts)
-        if _WILD.search(part) and not Path(*parts[: i + 1]).is_dir()  # "AI [2026]" may be a name
-    )
-    root, rest = Path(*parts[:fixed]), parts[fixed:]
-    if not _matches(root, rest):
-        raise TurnkitError(f"No file matches {pattern}. Check the path.")
-    tail = spec.removeprefix(parsed.file or "")
-    if len(rest) == 1 or rest[0] == "**":
-        loose = _answers(_matches(root, rest[-1:]), parsed.name, one_hand_in=False)
-        found = [Entrant(file.stem, f"{file}{tail}") for file in loose]
-    else:
-        found = []
-    # Each folder that the wildcards reach is one hand-in, however its files are nested.
-    levels = (rest[: rest.index("**")] or ("*",)) if "**" in rest else rest[:-1]
-    for folder in filter(Path.is_dir, _matches(root, levels) if levels else []):
-        inside = [] if "**" in rest else _matches(folder, rest[-1:])
-        inside = inside or _matches(folder, ("**", rest[-1]))
-        files = _answers(inside, parsed.name, one_hand_in=True) or [folder / rest[-1]]
-        for file in files:
-            name = (folder if len(files) == 1 else file.with_suffix("")).relative_to(root)
-            found.append(Entrant(name.as_posix(), f"{file}{tail}"))
+    root, pattern = _split_at_wildcard(Path(path))
+    if not _matches(root, pattern):
+        raise TurnkitError(f"No file matches {path}. Check the path.")
+    after_file = spec.removeprefix(parsed.file or "")
+    named_files = [
+        *_loose_files(root, pattern, parsed.name),
+        *_files_in_folders(root, pattern, parsed.name),
+    ]
+    return [Entrant(name, f"{file}{after_file}") for name, file in named_files]
+
+
+def _split_at_wildcard(path: Path) -> tuple[Path, Pattern]:
+    """Return the folder that comes before the first wildcard, and the rest of the path."""
+    root = Path()
+    for index, part in enumerate(path.parts[:-1]):
+        if _WILDCARD.search(part) and not (root / part).is_dir():  # "AI [2026]" may be a name.
+            return root, path.parts[index:]
+        root /= part
+    return root, (path.name,)
+
+
+def _loose_files(root: Path, pattern: Pattern, function: str) -> Iterator[tuple[str, Path]]:
+    """Yield the name and the file of each hand-in that is a single file in `root`."""
+    if len(pattern) == 1 or pattern[0] == "**":
+        files = _matches(root, pattern[-1:])
+        defining = _defining(files, function)
+        for file in _without_helpers(files, defining):
+            yield file.stem, file
+
+
+def _files_in_folders(root: Path, pattern: Pattern, function: str) -> Iterator[tuple[str, Path]]:
+    """Yield the names and the files of the hand-ins that are folders, however they are nested."""
+    file_pattern = pattern[-1]
+    for folder in _hand_in_folders(root, pattern):
+        files = [] if "**" in pattern else _matches(folder, (file_pattern,))
+        if not files:
+            files = _matches(folder, ("**", file_pattern))
+        answers = _defining(files, function) or _without_helpers(files, defining=[])
+        if not answers:  # The student still gets a row, which says that the file is missing.
+            answers = [folder / file_pattern]
+        for file in answers:
+            name = folder if len(answers) == 1 else file.with_suffix("")
+            yield name.relative_to(root).as_posix(), file
+
+
+def _hand_in_folders(root: Path, pattern: Pattern) -> list[Path]:
+    """Return the folders that the wildcards reach, before any `**`. Each is one hand-in."""
+    levels = pattern[:-1]
+    if "**" in pattern:
+        levels = pattern[: pattern.index("**")] or ("*",)
+    if not levels:
+        return []
+    return [path for path in _matches(root, levels) if path.is_dir()]
+
+
+def _matches(root: Path, pattern: Pattern) -> list[Path]:
+    """Return the paths under `root` that match. The suffix .py may be in capitals."""
+    text = re.sub(r"\.py$", ".[pP][yY]", os.path.join(*pattern))
+    names = sorted(glob.glob(text, root_dir=root, recursive=True))
+    return [root / name for name in names if _CLUTTER.isdisjoint(Path(name).parts)]
+
+
+def _defining(files: list[Path], name: str) -> list[Path]:
+    """Return the files whose text defines this name."""
+    escaped = re.escape(name)
+    definition = re.compile(rf"\b(def|class)\s+{escaped}\b|^{escaped}\s*=", re.MULTILINE)
+    found = []
+    for file in files:
+        with contextlib.suppress(TurnkitError):
+            if definition.search(read_source(file)):
+                found.append(file)
     return found
 
 
-def _matches(root: Path, parts: tuple[str, ...]) -> list[Path]:
-    pattern = re.sub(r"\.py$", ".[pP][yY]", os.path.join(*parts))
-    names = sorted(glob.glob(pattern, root_dir=root, recursive=True))
-    return [root / name for name in names if not _CLUTTER.intersection(Path(name).parts)]
-
-
-def _answers(files: list[Path], name: str, *, one_hand_in: bool) -> list[Path]:
-    """The files that deserve a row: those that define `name`, and not their helpers."""
-
-    def mentions(file: Path, pattern: str) -> bool:
-        with contextlib.suppress(TurnkitError):
-            text = read_source(file)
-            return bool(re.search(pattern.format(re.escape(name)), text, re.MULTILINE))
-        return False
-
-    defining = [f for f in files if mentions(f, r"\b(def|class)\s+{0}\b|^{0}\s*=")]
-    if len(defining) == len(files) or (one_hand_in and defining):
-        return defining
+def _without_helpers(files: list[Path], defining: list[Path]) -> list[Path]:
+    """Return the files that deserve a row: all but those that are only imported by others."""
+    if len(defining) == len(files):
+        return files
     helpers = {helper for file in files for helper in _imported_by(file)}
     return [file for file in files if file in defining or file not in helpers] or files
 
 
 def _imported_by(file: Path) -> list[Path]:
-    """The files beside this one that its import statements name."""
+    """Return the files beside this one that its import statements name."""
     try:
         tree = parse(read_source(file), file)
     except TurnkitError:

@@ -15,26 +15,27 @@ from turnkit._loading.shared_random import seeded
 
 @attrs.frozen
 class FunctionPlayer(HiddenPlayer):
-    """`f(view)` or `f(game, state)`, with values for any further parameters that it has."""
+    """A function `f(view)` or `f(game, state)`, with values for any further parameters."""
 
     function: Callable[..., Any]
     arity: int
+    """How many parameters without defaults the function has: 1 or 2."""
     keywords: dict[str, Any]
     original: Any
-    """Before any plugin adapted it. Adapters are for games of perfect information."""
+    """The function before any plugin adapted it. Adapters are for games of perfect information."""
 
     def start(self, seat: Seat) -> Chooser:
         game = seat.game
-        is_told_limit = getattr(self.function, "wants_time_limit", False)
+        wants_time_limit = getattr(self.function, "wants_time_limit", False)
         if reader := getattr(self.function, "turnkit_reader", None):
             reader.warn = seat.warn
 
         def choose(state: Any) -> Any:
-            arguments = (game.view(state),) if self.arity == 1 else (game, state)
-            with seeded(seat.rng.getrandbits(32)):
-                if is_told_limit:
-                    limit = seat.clock.share(game.turn(state)) if seat.clock else seat.time_limit
-                    return self.function(*arguments, limit, **self.keywords)
+            arguments = [game.view(state)] if self.arity == 1 else [game, state]
+            if wants_time_limit:
+                clock = seat.clock
+                arguments.append(clock.share(game.turn(state)) if clock else seat.time_limit)
+            with seeded(seat.rng.getrandbits(32), seat.warn):
                 return self.function(*arguments, **self.keywords)
 
         return choose
@@ -51,7 +52,7 @@ class FunctionPlayer(HiddenPlayer):
             )
 
         def choose(seen: Any) -> Any:
-            with seeded(seat.rng.getrandbits(32)):
+            with seeded(seat.rng.getrandbits(32), seat.warn):
                 return self.original(seen, **self.keywords)
 
         return choose
@@ -60,18 +61,24 @@ class FunctionPlayer(HiddenPlayer):
 def function_player(
     function: Any, original: Any, name: str, options: Mapping[str, str]
 ) -> FunctionPlayer:
-    count = arity(function, name)
-    return FunctionPlayer(function, count, read_keywords(function, name, options), original)
+    """Return the player for a function, with its options read from text."""
+    return FunctionPlayer(
+        function=function,
+        arity=arity(function, name),
+        keywords=read_keywords(function, name, options),
+        original=original,
+    )
 
 
 def read_keywords(function: Any, name: str, options: Mapping[str, str]) -> dict[str, Any]:
-    """Values for the function's parameters that have defaults, each read as its default's type."""
-    defaults, keywords = keyword_defaults(function), {}
-    for key, text in options.items():
-        parameter = key.replace("-", "_")
+    """Return values for a function's parameters with defaults, each read as its default's type."""
+    defaults = keyword_defaults(function)
+    keywords = {}
+    for flag, text in options.items():
+        parameter = flag.replace("-", "_")
         if parameter not in defaults:
-            raise unknown(f"{name} option", key, defaults)
+            raise unknown(f"{name} option", flag, defaults)
         kind = type(defaults[parameter])
-        option = Option(flag=key, kind=kind if values.is_known(kind) else Any)
+        option = Option(flag=flag, kind=kind if values.is_known(kind) else Any)
         keywords[parameter] = option.read(text)
     return keywords

@@ -15,23 +15,38 @@ from turnkit._base.text import shorten
 from turnkit._loading.reading import read_text
 
 _INVISIBLE = re.compile("[\ufeff\u200b]")
+"""A byte order mark, or a space of no width."""
 _QUOTES = re.compile('["\u201c\u201d]')
+_CONTENT = re.compile(r'[^\s,;"]')
+"""Any character but those that separate or quote cells."""
+_COMMENT_MARK = re.compile(r'(?<![^\s,;"])#')
+"""A `#` at the start of a word."""
 _SPREADSHEET_ERROR = re.compile(
-    r"#(?:[¡¿]?[^\W\d_a-z][^\sa-z,;!?]*[!?]|N/[AD]\b|NV\b|(?:#{2,}|[^\Wa-z\d]+)\"?(?=[,;\t]\S))"
+    r"""\#(?:
+        [¡¿]? [^\W\d_a-z] [^\sa-z,;!?]* [!?]            # capitals, up to ! or ?, as in #REF!
+      | N/[AD]\b | NV\b                                 # "not available"
+      | (?: \#{2,} | [^\Wa-z\d]+ ) "? (?=[,;\t]\S)      # #### or capitals, before another cell
+    )""",
+    re.VERBOSE,
 )
-"""What a cell shows in place of its value, such as #REF!, #N/A or ####, in any language."""
-_SCORE = re.compile(r"([^\s,;]+)[\s,;]+[-+]?\d+(?:\.0+)?[\s,;]*")
+"""What a cell shows in place of its value, in any language. It is no comment."""
+_SEPARATOR_DECLARATION = re.compile(r'"?sep=.*')
+"""A first line that tells Excel which character separates the cells."""
+_MOVES_AND_SCORE = re.compile(r"(?P<moves>[^\s,;]+)[\s,;]+[-+]?\d+(?:\.0+)?[\s,;]*")
 _MOVE_NUMBER = re.compile(r"(?<!\S)\d+\.+(?!\d)")
+"""A number such as `12.`, which counts the moves as in chess."""
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE][-+]?\d{1,3})?")
+_SEMICOLON_OR_TAB = re.compile(r";|(?<![,;])\t")
+"""A tab after a comma or a semicolon is only spacing."""
 
 
 class MoveList(NamedTuple):
     """One line of such a file."""
 
     line: int
-    """Its number, from 1."""
+    """The line's number, from 1."""
     text: str
-    """As it is written, without a comment or a score."""
+    """The line as it is written, without a comment or a score."""
     names: tuple[str, ...]
     state: Any
     """The position after these moves."""
@@ -40,7 +55,7 @@ class MoveList(NamedTuple):
 def read_move_lists(
     path: str | os.PathLike[str], game: Rules[Any, Any], megabytes: int, *, scores: bool = False
 ) -> list[MoveList]:
-    """Each line's moves, checked against the rules. Blank lines and `#` comments hold none.
+    """Return each line's moves, checked against the rules. Blank lines and comments hold none.
 
     With `scores`, a line may run its moves together and then give a number, as test sets do:
     `112233 18`.
@@ -49,46 +64,48 @@ def read_move_lists(
     # A tab at the start of a line only indents it, unless tabs also stand between cells.
     has_tab_cells = any("\t" in _without_comment(line).strip() for line in lines)
     found = []
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(lines, start=1):
         text = _without_comment(line if has_tab_cells else line.strip())
-        is_declaration = number == 1 and re.fullmatch(r'"?sep=.*', text)  # Excel reads that.
-        if not is_declaration and re.search(r'[^\s,;"]', text):
-            try:
-                found.append(_read_line(game, number, text, scores))
-            except IllegalMove as error:
-                row = f"The line is: {shorten(line.strip(), 60)}"
-                raise TurnkitError(f"{path}, line {number}: {error} {row}") from error
+        is_declaration = number == 1 and _SEPARATOR_DECLARATION.fullmatch(text)
+        if is_declaration or not _CONTENT.search(text):
+            continue
+        try:
+            found.append(_read_line(game, number, text, scores))
+        except IllegalMove as error:
+            row = f"The line is: {shorten(line.strip(), 60)}"
+            raise TurnkitError(f"{path}, line {number}: {error} {row}") from error
     if not found:
         raise TurnkitError(f"{path} holds no moves. Write one list of moves a line.")
     return found
 
 
 def _without_comment(line: str) -> str:
-    for mark in re.finditer(r'(?<![^\s,;"])#', line):
+    for mark in _COMMENT_MARK.finditer(line):
         if not _SPREADSHEET_ERROR.match(line, mark.start()):
             return line[: mark.start()]
     return line
 
 
 def _read_line(game: Rules[Any, Any], number: int, line: str, scores: bool) -> MoveList:
-    """The line as it stands if that is legal, and else without what a spreadsheet adds."""
+    """Read the line as it stands if that is legal, and else without what a spreadsheet adds."""
     cells = _cells(line)
     if "" in cells:
         raise IllegalMove(f"Cell {cells.index('') + 1} is empty. Fill it in, or close the gap.")
     try:
-        return _followed(game, number, line.strip(), scores)
+        return _played_out(game, number, line.strip(), scores)
     except IllegalMove:
         words = _MOVE_NUMBER.sub(" ", " ".join(cells)).split()
-        return _followed(game, number, " ".join(map(_as_typed, words)), scores)
+        return _played_out(game, number, " ".join(map(_as_typed, words)), scores)
 
 
 def _cells(line: str) -> list[str]:
-    """The line's cells, up to the last that holds anything."""
+    """Return the line's cells, up to the last that holds anything."""
     text = _QUOTES.sub("", line).rstrip(" \t,;")
+    # Where semicolons or tabs separate the cells, a comma may be a decimal point.
+    may_have_decimal_commas = ";" in text or "\t" in text
     cells = []
-    is_comma_decimal = bool(re.search(r"[;\t]", text))
-    for part in re.split(r";|(?<![,;])\t", text):
-        if is_comma_decimal and _NUMBER.fullmatch(part.strip()):
+    for part in _SEMICOLON_OR_TAB.split(text):
+        if may_have_decimal_commas and _NUMBER.fullmatch(part.strip()):
             cells.append(part.strip())
         else:
             cells += [cell.strip() for cell in part.split(",")]
@@ -96,22 +113,24 @@ def _cells(line: str) -> list[str]:
 
 
 def _as_typed(word: str) -> str:
-    """A whole number without a spreadsheet's formatting: `4` for `4.0`, `4,00` or `4E+00`."""
+    """Return a whole number without a spreadsheet's formatting: 4 for 4.0, 4,00 or 4E+00."""
     if word.isdigit() or not _NUMBER.fullmatch(word):
         return word
     number = decimal.Decimal(word.replace(",", "."))
     if number != number.to_integral_value():
         raise IllegalMove(f"'{shorten(word)}' is neither a move nor a whole number.")
-    if int(number.as_tuple().exponent) > 0 and number > 10:
+    has_unwritten_digits = int(number.as_tuple().exponent) > 0  # as 1.12233E+11 has
+    if has_unwritten_digits and number > 10:
         raise IllegalMove(
             f"'{shorten(word)}' may have lost digits in a spreadsheet. Format the cell as text."
         )
     return str(int(number))
 
 
-def _followed(game: Rules[Any, Any], number: int, text: str, scores: bool) -> MoveList:
-    scored = _SCORE.fullmatch(text) if scores else None
-    if scored and len(split_moves(game, scored[1])) > 1:
-        text = scored[1]
+def _played_out(game: Rules[Any, Any], number: int, text: str, scores: bool) -> MoveList:
+    """Return the moves in a text, with the position after them. Raises `IllegalMove`."""
+    scored = _MOVES_AND_SCORE.fullmatch(text) if scores else None
+    if scored and len(split_moves(game, scored["moves"])) > 1:
+        text = scored["moves"]
     names = split_moves(game, text)
     return MoveList(number, text, tuple(names), position(game, names))

@@ -9,23 +9,26 @@ from turnkit._plugins.discovery import Plugin
 
 
 def identity_of(plugins: Iterable[Plugin], extra: Mapping[str, object]) -> str:
-    """A digest of which plugins these are. Of those in `extra`, it covers the code too."""
-    try:
-        return facts.digest(
-            plugin._point.target if plugin._point else sending.fingerprint(extra[plugin.name]).hex()
-            for plugin in plugins
-        )
-    except sending.Unsendable:
-        return facts.UNKNOWN
+    """Return a digest of which plugins these are. Of those in `extra`, it covers the code too."""
+    identities = []
+    for plugin in plugins:
+        if plugin._point:  # The plugin is installed.
+            identities.append(plugin._point.target)
+            continue
+        try:
+            identities.append(sending.fingerprint(extra[plugin.name]).hex())
+        except sending.Unsendable:
+            return facts.UNKNOWN
+    return facts.digest(identities)
 
 
 def code_of_core() -> str:
-    """A digest of Python's version and of Turnkit's own code."""
+    """Return a digest of Python's version and of Turnkit's own code."""
     return facts.digest([sys.version, facts.code_of("turnkit")])
 
 
 def code_of_plugins(plugins: Iterable[Plugin], extra: Mapping[str, object]) -> str:
-    """A digest of the code of core and of all these plugins."""
+    """Return a digest of the code of core and of all these plugins."""
     loaded = [plugin for plugin in plugins if plugin.status == "loaded"]
     identity = identity_of(loaded, extra)
     if identity == facts.UNKNOWN:

@@ -13,10 +13,11 @@ from typing import Any, NoReturn
 from turnkit._base.borrowing import borrowed_streams
 
 MAX_OUTPUT = 1_000_000
-_SOON = 0.01
+_A_MOMENT = 0.01
+"""Seconds. With less time left than this, the time is up."""
 
 Stop = Callable[[str, str], NoReturn]
-"""Gets the kind of `Cause`, and what the code did."""
+"""A function that stops some code. It gets the kind of `Cause`, and what the code did."""
 
 
 class Skip(BaseException):
@@ -24,16 +25,25 @@ class Skip(BaseException):
 
 
 def reraise_skip() -> None:
+    """Raise again the exception that is being handled, if that is a `Skip`."""
     if isinstance(sys.exception(), Skip):
         raise
 
 
-class _Closed(io.RawIOBase):
-    """A stream that gives nothing to read and swallows a limited amount of output."""
+class DeadEnd(io.RawIOBase):
+    """A stream that swallows output. It calls `stop` on any read, and on a flood of output."""
 
     def __init__(self, stop: Stop) -> None:
-        self.stop = stop
+        self._stop = stop
         self.written = 0
+
+    def as_input(self) -> Any:
+        """Return a stand-in for `sys.stdin`."""
+        return io.TextIOWrapper(self, "utf-8")
+
+    def as_output(self) -> Any:
+        """Return a stand-in for `sys.stdout`."""
+        return io.TextIOWrapper(self, "utf-8", "replace", write_through=True)
 
     def readable(self) -> bool:
         return True
@@ -42,36 +52,31 @@ class _Closed(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        self.stop("input", "asked for input")
+        self._stop("input", "asked for input")
 
     def write(self, data: Any) -> int:
         self.written += len(data)
         if self.written > MAX_OUTPUT:
             self.written = 0
-            self.stop("output", f"printed more than {MAX_OUTPUT:,} characters")
+            self._stop("output", f"printed more than {MAX_OUTPUT:,} characters")
         return len(data)
 
     def close(self) -> None:
-        """Stays open: `exit()` closes standard input."""
-
-
-def closed_streams(stop: Stop) -> tuple[Any, Any]:
-    """Stand-ins for standard input and output. They call `stop` on any read, and on a flood."""
-    raw: Any = _Closed(stop)
-    return (
-        io.TextIOWrapper(raw, "utf-8"),
-        io.TextIOWrapper(raw, "utf-8", "replace", write_through=True),
-    )
+        """Stay open, although `exit()` closes standard input."""
 
 
 @contextlib.contextmanager
 def quarantine(script: Path) -> Iterator[None]:
+    """Hide the block's output and the command line. Raise `Skip` if it reads, or floods."""
+
     def stop(kind: str, cause: str) -> NoReturn:
         raise Skip(f"it {cause}")
 
-    stdin, stdout = closed_streams(stop)
-    with borrowed_streams(stdin=stdin, stdout=stdout, stderr=stdout):
-        arguments, sys.argv = sys.argv, [str(script)]
+    dead_end = DeadEnd(stop)
+    output = dead_end.as_output()
+    with borrowed_streams(stdin=dead_end.as_input(), stdout=output, stderr=output):
+        arguments = sys.argv
+        sys.argv = [str(script)]
         try:
             yield
         finally:
@@ -79,80 +84,80 @@ def quarantine(script: Path) -> Iterator[None]:
 
 
 def time_limit(seconds: float) -> contextlib.AbstractContextManager[None]:
-    """Raise `Skip` in this thread if the block takes longer, not counting waits for a processor."""
-    thread = threading.get_native_id()
-    deadline = _clock(thread) + seconds
+    """Return a context that raises `Skip` if its block takes longer than `seconds`.
 
-    def left() -> float:
-        return deadline - _clock(thread)
-
+    Waiting for a processor doesn't count. The limit works by a signal, and only the main thread
+    gets signals, so in any other thread there is no limit.
+    """
     if threading.current_thread() is not threading.main_thread():
-        return _watchdog(left, _raising_in_this_thread())
-    return _alarm(left) if hasattr(signal, "setitimer") else _interrupt(left)
+        return contextlib.nullcontext()
+    thread = threading.get_native_id()
+    deadline = _fair_clock(thread) + seconds
+
+    def seconds_left() -> float:
+        return deadline - _fair_clock(thread)
+
+    if hasattr(signal, "setitimer"):
+        return _limit_by_alarm(seconds_left)
+    return _limit_by_interrupt(seconds_left)
 
 
-def _clock(thread: int) -> float:
-    """On Linux, it stands still while the thread is ready to run but other programs are running."""
-    with contextlib.suppress(OSError), open(f"/proc/self/task/{thread}/schedstat", "rb") as file:
-        return time.monotonic() - int(file.read().split()[1]) / 1e9
-    return time.monotonic()
+def _fair_clock(thread: int) -> float:
+    """Return a time that, on Linux, stands still while the thread waits for a processor."""
+    try:
+        _running, waiting, *_ = Path(f"/proc/self/task/{thread}/schedstat").read_bytes().split()
+    except OSError:
+        return time.monotonic()
+    return time.monotonic() - int(waiting) / 1e9  # The file counts nanoseconds.
 
 
 @contextlib.contextmanager
-def _alarm(left: Callable[[], float]) -> Iterator[None]:
-    def ring(*_: object) -> None:
-        if (seconds := left()) < _SOON:
+def _limit_by_alarm(seconds_left: Callable[[], float]) -> Iterator[None]:
+    """Keep the limit with a timer, which sends SIGALRM."""
+
+    def on_alarm(*_: object) -> None:
+        seconds = seconds_left()
+        if seconds < _A_MOMENT:
             raise Skip
         signal.setitimer(signal.ITIMER_REAL, seconds)
 
-    handler = signal.signal(signal.SIGALRM, ring)
-    outer = signal.setitimer(signal.ITIMER_REAL, max(left(), _SOON))
+    outer_handler = signal.signal(signal.SIGALRM, on_alarm)
+    outer_timer = signal.setitimer(signal.ITIMER_REAL, max(seconds_left(), _A_MOMENT))
     try:
         yield
     finally:
-        signal.setitimer(signal.ITIMER_REAL, *outer)
-        if signal.getsignal(signal.SIGALRM) is ring:  # Else the script has set one of its own.
-            signal.signal(signal.SIGALRM, handler)
+        signal.setitimer(signal.ITIMER_REAL, *outer_timer)
+        if signal.getsignal(signal.SIGALRM) is on_alarm:  # Else the script has set its own.
+            signal.signal(signal.SIGALRM, outer_handler)
 
 
 @contextlib.contextmanager
-def _interrupt(left: Callable[[], float]) -> Iterator[None]:
-    """Windows has no timer signals, and only Ctrl-C's signal ends a `sleep` there."""
+def _limit_by_interrupt(seconds_left: Callable[[], float]) -> Iterator[None]:
+    """Keep the limit with a thread that sends SIGINT, the signal of Ctrl-C.
 
-    def ring(*_: object) -> None:
-        raise Skip if left() < _SOON else KeyboardInterrupt
+    Windows has no timer signals, and no other signal ends a `sleep` there.
+    """
+    is_done = threading.Event()
 
-    handler = signal.signal(signal.SIGINT, ring)
-    try:
-        with _watchdog(left, lambda: signal.raise_signal(signal.SIGINT)):
-            yield
-    finally:
-        if signal.getsignal(signal.SIGINT) is ring:
-            signal.signal(signal.SIGINT, handler)
-
-
-def _raising_in_this_thread() -> Callable[[], object]:
-    """Only the main thread gets signals. This way works in any, but can't cut a `sleep` short."""
-    import ctypes
-
-    thread = ctypes.c_ulong(threading.get_ident())
-    return lambda: ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Skip))
-
-
-@contextlib.contextmanager
-def _watchdog(left: Callable[[], float], stop: Callable[[], object]) -> Iterator[None]:
-    done = threading.Event()
+    def on_interrupt(*_: object) -> None:
+        if seconds_left() < _A_MOMENT:
+            raise Skip
+        raise KeyboardInterrupt
 
     def watch() -> None:
-        while not done.wait(max(left(), _SOON)):
-            if left() < _SOON:
-                stop()
+        while not is_done.wait(max(seconds_left(), _A_MOMENT)):
+            if seconds_left() < _A_MOMENT:
+                signal.raise_signal(signal.SIGINT)
                 return
 
+    outer_handler = signal.signal(signal.SIGINT, on_interrupt)
     watcher = threading.Thread(target=watch, daemon=True)
-    watcher.start()
     try:
+        watcher.start()
         yield
     finally:
-        done.set()
-        watcher.join()
+        is_done.set()
+        if watcher.is_alive():
+            watcher.join()
+        if signal.getsignal(signal.SIGINT) is on_interrupt:
+            signal.signal(signal.SIGINT, outer_handler)

@@ -1,1 +1,1 @@
-"""Matches: the controller, and the records that it leaves."""
+"""Matches: the controller that plays one, and the records that it leaves."""

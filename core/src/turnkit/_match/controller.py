@@ -7,35 +7,21 @@ from typing import Any, Self
 
 import attrs
 
-from turnkit._api.events import Cause, Ended, Ending, Event, Moved, Record, Started, Undone
-from turnkit._api.game import CHANCE, seat_name
+from turnkit._api.events import Cause, Ended, Event, Moved, Record, Started, Undone
+from turnkit._api.game import CHANCE
 from turnkit._api.hidden import HiddenGame
-from turnkit._api.history import History
-from turnkit._api.moves import (
-    checked_payoffs,
-    checked_turn,
-    follow,
-    legal_move,
-    random_move,
-    split_moves,
-    stuck,
-)
+from turnkit._api.moves import checked_payoffs, checked_turn, follow, split_moves, stuck
 from turnkit._api.options import settings
-from turnkit._api.player import Chooser, Player, Quit, Seat, Undo, seated
-from turnkit._api.seeds import new_seed, stream
-from turnkit._base.errors import (
-    IllegalMove,
-    LimitReached,
-    MachineError,
-    TurnkitError,
-    Unsupported,
-    describe,
-)
+from turnkit._api.player import Chooser, Player, Seat, Undo, seated
+from turnkit._api.seeds import new_seed
+from turnkit._base.errors import IllegalMove, MachineError, TurnkitError, Unsupported, describe
 from turnkit._base.text import count
 from turnkit._loading.loader import GameLike, PlayerLike, name_of
 from turnkit._loading.plugins import Plugins
+from turnkit._match import endings
+from turnkit._match.endings import MatchOver
 from turnkit._match.seating import load_players
-from turnkit._match.secrets import Secrets
+from turnkit._match.table import Table
 from turnkit._rules.blame import cause_of, fault_of_game
 from turnkit._solve.services import GameServices
 
@@ -76,15 +62,6 @@ def play(
     ).run()
 
 
-class _Stop(Exception):
-    """Ends the match before the rules do."""
-
-    def __init__(
-        self, ending: Ending, reason: str, forfeit: int | None = None, cause: Cause | None = None
-    ) -> None:
-        self.changes = {"ending": ending, "reason": reason, "forfeit": forfeit, "cause": cause}
-
-
 class Match:
     """A match that goes on one `step` at a time. The arguments are those of `play`.
 
@@ -105,58 +82,73 @@ class Match:
         watch: Callable[[Event], object] | None = None,
         verbose: bool = False,
     ) -> None:
-        self._plugins = plugins = plugins or Plugins()
-        self._game = game = plugins.game(game)
+        plugins = plugins or Plugins()
+        game = plugins.game(game)
         if len(players) != game.seats:
             seats = count(game.seats, "seat")
             raise TurnkitError(f"The game has {seats}. Give one player for each.")
-        seed = new_seed(secret=isinstance(game, HiddenGame)) if seed is None else seed
+        if seed is None:
+            seed = new_seed(secret=isinstance(game, HiddenGame))
+        self._plugins = plugins
+        self._game = game
+        self._max_moves = max_moves
+        self._time_limit = time_limit
+        self._watch = watch
+        self._verbose = verbose
         self._record = Record(
-            plugins.name_of(game), settings(game), tuple(map(name_of, players)), seed
+            game=plugins.name_of(game),
+            options=settings(game),
+            players=tuple(name_of(player) for player in players),
+            seed=seed,
         )
-        self._max_moves, self._time_limit, self._watch = max_moves, time_limit, watch
-        self._history = History(game.start())
-        self._secrets = Secrets(game, self.state, seed) if isinstance(game, HiddenGame) else None
+        self._table = Table(game, seed)
         for before, move, after in follow(game, split_moves(game, moves)):
-            self._push(game.turn(before), move, after, {})
+            self._table.add(game.turn(before), move, after, notes={})
         self._choosers: list[Chooser] = []
         self._notes: dict[str, Any] = {}
-        self._undos, self._verbose = 0, verbose
-        self._has_started = self._is_over = False
+        self._undos = 0
+        self._has_started = False
+        self._is_over = False
         with contextlib.ExitStack() as cleanup:
-            self._players = tuple(load_players(game, players, plugins, time_limit, cleanup))
+            self._players = load_players(
+                game,
+                players,
+                plugins,
+                time_limit=time_limit,
+                seed_of_seat=self._table.seed_of_seat,
+                cleanup=cleanup,
+            )
             self._cleanup = cleanup.pop_all()
-        if self._secrets:
+        if self._table.is_hidden:
             self._add_people(seat for seat, each in enumerate(self._players) if each.interactive)
-
-    def _add_people(self, seats: Iterable[int]) -> None:
-        people = sorted({*self._record.people, *seats})
-        self._record = attrs.evolve(self._record, people=tuple(people))
 
     @property
     def state(self) -> Any:
-        return self._history.state
+        """The present position."""
+        return self._table.history.state
 
     @property
     def history(self) -> tuple[Moved, ...]:
         """The moves so far, each with the position after it. Undone ones are gone."""
-        return tuple(self._history.moves)
+        return tuple(self._table.history.moves)
 
     @property
     def is_over(self) -> bool:
+        """Whether the match has ended, finished or not."""
         return self._is_over
 
     @property
     def record(self) -> Record:
         """The match as it stands."""
-        return attrs.evolve(self._record, moves=tuple(self._history()))
+        return attrs.evolve(self._record, moves=tuple(self._table.history()))
 
     @property
     def players(self) -> tuple[Player, ...]:
-        return self._players
+        """The player in each seat."""
+        return tuple(self._players)
 
     def step(self) -> Event:
-        """Make one move. Returns `Moved`, or `Undone`, or `Ended` if no move could be made."""
+        """Make one move. Return `Moved`, or `Undone`, or `Ended` if no move could be made."""
         if self._is_over:
             raise TurnkitError("This match is over. Look at is_over before each step.")
         event: Event | None = None
@@ -165,17 +157,22 @@ class Match:
                 self._start()
                 self._check_for_end()
             event = self._take_turn()
+            self._announce(event)
             self._check_for_end()
-        except _Stop as stop:
-            ended = self._end(stop)
+        except MatchOver as ending:
+            ended = self._end(ending)
             return event or ended
-        except BaseException as error:
-            self._break_off(error)
+        except KeyboardInterrupt:
+            self._end(MatchOver("interrupted", "The match was interrupted."))
+            raise
+        except BaseException:
+            with contextlib.suppress(Exception):  # The first error says more.
+                self._end(MatchOver("unfinished", "An error stopped the match."))
             raise
         return event
 
     def run(self) -> Record:
-        """Step to the end."""
+        """Step to the end, and return the record."""
         while not self._is_over:
             self.step()
         return self.record
@@ -183,7 +180,7 @@ class Match:
     def close(self) -> None:
         """Leave the match unfinished, unless it is over, and close each player."""
         if not self._is_over:
-            self._end(_Stop("unfinished", "The match is not finished."))
+            self._end(MatchOver("unfinished", "The match is not finished."))
 
     def __enter__(self) -> Self:
         return self
@@ -191,10 +188,21 @@ class Match:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _add_people(self, seats: Iterable[int]) -> None:
+        """Note in the record that people have played these seats of a hidden game."""
+        people = sorted({*self._record.people, *seats})
+        self._record = attrs.evolve(self._record, people=tuple(people))
+
+    # Starting
+
     def _start(self) -> None:
+        """Seat the players. The match has started even if one of them forfeits while it starts."""
         try:
-            self._choosers = [self._seat(*each) for each in enumerate(self._players)]
-        except _Stop:
+            for index, player in enumerate(self._players):
+                seat = self._new_seat(index)
+                with self._asking(index, is_starting=True):
+                    self._choosers.append(seated(player, seat))
+        except MatchOver:
             self._announce_start()
             raise
         self._announce_start()
@@ -203,138 +211,109 @@ class Match:
         self._has_started = True
         self._announce(Started(self._game, self.state, self.record))
 
-    def _seat(self, index: int, player: Player) -> Chooser:
-        secrets = self._secrets
-        so_far = len(secrets.memories.of(index)) if secrets else len(self._history.moves)
-        seed = stream(self._record.seed, "seat", index, so_far).getrandbits(64)
-        services, cleanup = GameServices(self._game, self._plugins), contextlib.ExitStack()
+    def _new_seat(self, index: int) -> Seat:
+        seed = self._table.seed_of_seat(index)
+        cleanup = contextlib.ExitStack()
         self._cleanup.callback(self._close_seat, index, cleanup)
-        seat = Seat(
-            self._game, index, random.Random(seed), self._time_limit, services, self._notes, seed
+        people = [player for player in self._players if player.interactive]
+        return Seat(
+            game=self._game,
+            index=index,
+            rng=random.Random(seed),
+            time_limit=self._time_limit,
+            services=GameServices(self._game, self._plugins),
+            notes=self._notes,
+            seed=seed,
+            # In a hidden game the moves are secret, so a seat's history is always empty.
+            history=tuple if self._table.is_hidden else self._table.history,
+            cleanup=cleanup,
+            verbose=self._verbose,
+            shares_screen=len(people) > 1,
+            debug=self._plugins._debug,
         )
-        shared = sum(each.interactive for each in self._players) > 1
-        seat = attrs.evolve(seat, cleanup=cleanup, verbose=self._verbose, shares_screen=shared)
-        seat = attrs.evolve(seat, debug=self._plugins._debug)
-        with self._asking(index, is_starting=True):
-            return seated(player, seat if secrets else attrs.evolve(seat, history=self._history))
 
     def _close_seat(self, index: int, cleanup: contextlib.ExitStack) -> None:
         try:
             cleanup.close()
         except Exception as error:
-            self._plugins.warn(f"{self._who(index)} failed to close: {describe(error)}")
+            player = endings.who(self._record, index)
+            self._plugins.warn(f"{player} failed to close: {describe(error)}")
 
-    def _take_turn(self) -> Event:
-        game, state, secrets = self._game, self.state, self._secrets
+    # Moving
+
+    def _take_turn(self) -> Moved | Undone:
+        game, state = self._game, self.state
         seat = checked_turn(game, state)
         self._notes.clear()
-        if seat == CHANCE:  # Each roll has its own stream, so undoing or resuming can't change it.
-            number = secrets.rolls if secrets else len(self._history.moves)
-            move = random_move(game, state, stream(self._record.seed, "chance", number))
-        elif not len(game.moves(state)):
-            raise stuck(game, state)
-        else:
-            seen = secrets.memories.seen(state) if secrets else state
-            try:
-                with self._asking(seat):
-                    answer = self._choosers[seat](seen)
-                move = secrets.move(seen, answer) if secrets else legal_move(game, state, answer)
-            except Undo:
-                return self._announce(self._undo(seat))
-            except IllegalMove as error:
-                raise self._forfeit(seat, attrs.evolve(cause_of(error), traceback="")) from None
-        notes = dict(self._notes)
-        self._notes.clear()
-        return self._announce(self._push(seat, move, game.apply(state, move), notes))
+        try:
+            move = self._table.chance_move() if seat == CHANCE else self._ask_for_move(seat)
+        except Undo:
+            return self._undo(seat)
+        return self._table.add(seat, move, game.apply(state, move), dict(self._notes))
 
-    def _push(self, seat: int, move: Any, after: Any, notes: dict[str, Any]) -> Moved:
-        moves, name = self._history.moves, self._game.format_move(self.state, move)
-        if self._secrets:
-            self._secrets.add(seat, move, after)
-        moves.append(Moved(self._game, after, seat, name, len(moves) + 1, notes))
-        return moves[-1]
+    def _ask_for_move(self, seat: int) -> Any:
+        if len(self._game.moves(self.state)) == 0:
+            raise stuck(self._game, self.state)
+        shown = self._table.shown_to_mover()
+        with self._asking(seat):
+            answer = self._choosers[seat](shown)
+        try:
+            return self._table.move_for(answer, shown)
+        except IllegalMove as error:
+            # The traceback would show only the engine's own code.
+            raise self._forfeit(seat, attrs.evolve(cause_of(error), traceback="")) from None
 
     def _undo(self, seat: int) -> Undone:
         self._undos += 1
         if self._undos > MAX_UNDOS:
             cause = Cause("request", f"asked to undo more than {MAX_UNDOS:,} times")
             raise self._forfeit(seat, cause)
-        moves = self._history.moves
-        length = len(moves)
-        back = next((i for i in reversed(range(length)) if moves[i].seat == seat), length)
-        back = length if self._secrets else back  # What it has learned can't be taken back.
-        del moves[back:]
-        return Undone(self._game, self.state, seat, length - back)
+        return self._table.undo(seat)
 
     @contextlib.contextmanager
     def _asking(self, seat: int, *, is_starting: bool = False) -> Iterator[None]:
-        """Decides what it means for the match that a player raises."""
-        who = self._who(seat)
+        """Run a player's code, and decide what it means for the match if that raises."""
         try:
             yield
         except (BrokenPipeError, MachineError):
             raise
-        except (Quit, EOFError) as error:
-            cause = "The input ended, so " if isinstance(error, EOFError) else ""
-            raise _Stop("unfinished", f"{cause}{who} left the match.") from error
-        except LimitReached as error:
-            raise _Stop("limit", f"{who} can't go on. {error}") from error
-        except Unsupported as error:
-            if is_starting:
-                raise Unsupported(f"{who} can't play this game. {error}") from error
-            raise _Stop("unfinished", f"{who} can't go on. {error}") from error
         except (Exception, SystemExit) as error:
             if isinstance(error, Undo) and not is_starting:
                 raise
+            if isinstance(error, Unsupported) and is_starting:
+                player = endings.who(self._record, seat)
+                raise Unsupported(f"{player} can't play this game. {error}") from error
+            if ending := endings.given_up(self._record, seat, error):
+                raise ending from error
             if fault := fault_of_game(self._game, self.state, error):
                 raise fault from fault.__cause__
             raise self._forfeit(seat, cause_of(error)) from error
 
-    def _forfeit(self, seat: int, cause: Cause) -> _Stop:
-        cause = attrs.evolve(cause, message=cause.message.removesuffix(".") + ".")
-        return _Stop("forfeit", f"{self._who(seat)} forfeits: {cause.message}", seat, cause)
+    # Ending
+
+    def _forfeit(self, seat: int, cause: Cause) -> MatchOver:
+        return endings.forfeited(self._game, self._record, seat, cause)
 
     def _check_for_end(self) -> None:
-        if (payoffs := self._game.outcome(self.state)) is not None:
-            self._record = attrs.evolve(self._record, payoffs=checked_payoffs(self._game, payoffs))
-            raise _Stop("finished", self._verdict())
-        if len(self._history.moves) >= self._max_moves:
-            raise _Stop("limit", f"The limit of {count(self._max_moves, 'move')} was reached.")
+        """Raise `MatchOver` if the game is over, or if the limit on moves has been reached."""
+        payoffs = self._game.outcome(self.state)
+        if payoffs is not None:
+            raise endings.finished(self._record, checked_payoffs(self._game, payoffs))
+        if len(self._table.history.moves) >= self._max_moves:
+            raise MatchOver("limit", f"The limit of {count(self._max_moves, 'move')} was reached.")
 
-    def _verdict(self) -> str:
-        if (winner := self._record.winner) is not None:
-            return f"{self._who(winner)} wins."
-        return "It is a draw." if self._game.seats > 1 else f"{self._who(0)} does not win."
-
-    def _who(self, seat: int) -> str:
-        return f"{seat_name(seat)} ({self._record.players[seat]})"
-
-    def _break_off(self, error: BaseException) -> None:
-        if isinstance(error, KeyboardInterrupt):
-            self._end(_Stop("interrupted", "The match was interrupted."))
-        else:
-            with contextlib.suppress(Exception):  # The first error says more.
-                self._end(_Stop("unfinished", "An error stopped the match."))
-
-    def _end(self, stop: _Stop) -> Ended:
+    def _end(self, ending: MatchOver) -> Ended:
+        """Complete the record, announce the end, and then close the players."""
         self._is_over = True
-        changes: dict[str, Any] = stop.changes
-        if (loser := changes["forfeit"]) is not None:
-            usual = self._secrets.stakes() if self._secrets else (-1, 1)
-            worst, best = map(float, self._game.payoff_range or usual)
-            changes["payoffs"] = tuple(
-                worst if i == loser else best for i in range(self._game.seats)
-            )
-        self._record = attrs.evolve(self._record, **changes)
-        ended = Ended(self._game, self.state, self.record, self._players)
+        self._record = ending.completed(self._record)
+        ended = Ended(self._game, self.state, self.record, self.players)
         with self._cleanup:
             self._choosers = []
-            if self._has_started or self._record.ending == "interrupted":
+            if self._has_started or ending.ending == "interrupted":
                 self._announce(ended)
         return ended
 
-    def _announce(self, event: Event) -> Event:
+    def _announce(self, event: Event) -> None:
         if self._watch:
             self._watch(event)
         self._plugins._calls.announce(event)
-        return event

@@ -4,22 +4,12 @@ import json
 import math
 import os
 from collections.abc import Iterator
-from typing import Any, get_args
+from typing import Any
 
 import attrs
 
-from turnkit._api.events import (
-    FORMAT,
-    SEALED_FORMAT,
-    Cause,
-    Ended,
-    Ending,
-    Event,
-    Moved,
-    Record,
-    Started,
-)
-from turnkit._api.game import Game, seat_name
+from turnkit._api.events import Ended, Event, Moved, Record, Started
+from turnkit._api.game import Game
 from turnkit._api.hidden import HiddenGame
 from turnkit._api.moves import checked_payoffs, follow, position
 from turnkit._api.player import is_player_class
@@ -29,108 +19,37 @@ from turnkit._loading.loader import GameLike
 from turnkit._loading.plugins import Plugins
 from turnkit._loading.reading import read_text
 from turnkit._loading.specs import parse_spec
+from turnkit._match.record_format import NO_RECORD, record_from_json
 
 MAX_MEGABYTES = 100
-_OLD_CAUSES = {
-    "illegal-move": ("illegal move",),
-    "time": ("it passed the time limit",),
-    "memory": ("it needed more than",),
-    "crash": ("its process", "it called exit()"),
-    "input": ("it asked for input",),
-    "output": ("it printed more than",),
-    "request": ("it asked to", "asked to undo"),
-    "not-loaded": ("it did not load",),
-}
 
 
 def read_record(source: str | os.PathLike[str] | dict[str, Any]) -> Record:
-    """The record in a file, or in the data that `Record.to_json` made."""
+    """Return the record in a file, or in the data that `Record.to_json` made."""
     if isinstance(source, dict):
-        return _from_json(source)
+        return record_from_json(source)
     text = read_text(source, MAX_MEGABYTES)
     try:
-        return _from_json(json.loads(text))
+        return record_from_json(json.loads(text))
     except json.JSONDecodeError as error:
-        cut = text.lstrip().startswith("{") and text.count("{") > text.count("}")
-        cause = "it is cut short" if cut else f"line {error.lineno} is not JSON ({error.msg})"
-        cause = cause if text.strip() else "it is empty"
-        cause += ". Use a whole file that --save wrote."
+        cause = f"{_why_not_json(text, error)}. Use a whole file that --save wrote."
     except (ValueError, RecursionError):
-        cause = "it is not a match record. Use a file that --save wrote."
+        cause = NO_RECORD
     except TurnkitError as error:
         cause = str(error)
     raise TurnkitError(f"Can't open {source}: {cause}")
 
 
-def _from_json(data: Any) -> Record:
-    if not isinstance(data, dict) or "format" not in data:
-        raise TurnkitError("it is not a match record. Use a file that --save wrote.")
-
-    def field(key: str, kind: Any, noun: str, default: Any = ..., items: Any = None) -> Any:
-        value = data.get(key)
-        if value is None and default is not ...:
-            return default
-        fits = isinstance(value, kind) and not isinstance(value, bool)
-        if not fits or (items and not all(type(item) in items for item in value or ())):
-            raise TurnkitError(f"its '{key}' should be {noun}. Fix it, or use an unedited file.")
-        return value
-
-    version = field("format", int, "a number")
-    is_sealed = version == SEALED_FORMAT and "sealed" in data
-    if version != FORMAT and not is_sealed:
-        fix = "Upgrade Turnkit to open it." if version > FORMAT else "No such format exists."
-        raise TurnkitError(
-            f"it has format {version}, and this Turnkit reads {FORMAT}, or {SEALED_FORMAT} with "
-            f"sealed moves. {fix}"
-        )
-    if is_sealed:
-        from turnkit._base.sealing import unseal  # Most runs never need it.
-
-        try:
-            data = data | unseal(field("sealed", str, "text"))
-        except (ValueError, TypeError):
-            raise TurnkitError(
-                "its sealed moves have been changed. Use an unedited file."
-            ) from None
-    people = field("people", list, "a list of seats", [])
-    players = tuple(field("players", list, "a list of names", items=[str]))
-    payoffs = field("payoffs", list, "a list of numbers", None, items=[int, float])
-    if payoffs is not None and not (
-        0 < len(payoffs) == len(players) and all(abs(payoff) < 1e308 for payoff in payoffs)
-    ):
-        raise TurnkitError("its 'payoffs' should be one finite number for each player.")
-    ending: Any = data.get("ending")
-    if ending not in get_args(Ending):
-        ending = "unfinished" if payoffs is None else "finished"
-    seats = [seat_name(seat) for seat in range(len(players))]
-    record = Record(
-        game=field("game", str, "a name"),
-        options=field("options", dict, "an object", {}),
-        players=players,
-        seed=field("seed", int, "a whole number"),
-        moves=tuple(map(str, field("moves", list, "a list of names", items=[str, int]))),
-        payoffs=None if payoffs is None else tuple(map(float, payoffs)),
-        ending=ending,
-        reason=field("reason", str, "text", ""),
-        forfeit=seats.index(data["forfeit"]) if data.get("forfeit") in seats else None,
-        people=tuple(number for number, seat in enumerate(seats) if seat in people),
-    )
-    return attrs.evolve(record, cause=_cause(record, data.get("cause")))
-
-
-def _cause(record: Record, stored: Any) -> Cause | None:
-    if record.forfeit is None:
-        return None
-    if isinstance(stored, dict):
-        return Cause(str(stored.get("kind")), str(stored.get("message")))
-    # A record without `cause` has the forfeit only as a sentence, in one of a few wordings.
-    message = record.reason.partition(f"({record.players[record.forfeit]}) forfeits: ")[2]
-    kinds = (kind for kind, openings in _OLD_CAUSES.items() if message.startswith(openings))
-    return Cause(next(kinds, "exception"), message or record.reason)
+def _why_not_json(text: str, error: json.JSONDecodeError) -> str:
+    if not text.strip():
+        return "it is empty"
+    if text.lstrip().startswith("{") and text.count("{") > text.count("}"):
+        return "it is cut short"
+    return f"line {error.lineno} is not JSON ({error.msg})"
 
 
 def game_of(record: Record, plugins: Plugins, spec: str | None = None) -> Game[Any, Any]:
-    """The record's game with its options. A game in a file runs only if `spec` names that file."""
+    """Return the record's game with its options. A game in a file runs only if `spec` names it."""
     if spec is None and parse_spec(record.game).file:
         raise TurnkitError(
             f"This match's game is in a file, and opening a record never runs a file by itself. "
@@ -150,7 +69,7 @@ def game_of(record: Record, plugins: Plugins, spec: str | None = None) -> Game[A
 
 
 def with_people(record: Record, game: Any, plugins: Plugins) -> Record:
-    """The record with its `people`, and checked without giving a secret away.
+    """Return the record with its `people`, and checked without giving a secret away.
 
     A record that doesn't list them has its players' names, which say who was a person.
     """
@@ -171,15 +90,18 @@ def with_people(record: Record, game: Any, plugins: Plugins) -> Record:
 
 
 def _is_person(name: str, plugins: Plugins) -> bool:
+    """Return whether the installed player of this name asks a person for its moves."""
     entry = plugins._registry.find("player", name.partition(":")[0])
     return bool(entry and is_player_class(entry.thing) and entry.thing.interactive)
 
 
 def _check_namesakes(record: Record, plugins: Plugins) -> None:
-    """The record's game may since have given way to another, whose rules its moves don't fit."""
-    names = [
-        e.name for e in plugins._registry.candidates("game") if e.name.startswith(f"{record.game}@")
-    ]
+    """Raise an error that names the other games of this name, if the moves don't fit this one.
+
+    The record's game may have given way to another plugin's, since the match was played.
+    """
+    games = plugins._registry.candidates("game")
+    names = [entry.name for entry in games if entry.name.startswith(f"{record.game}@")]
     if not names:
         return
     try:
@@ -194,18 +116,18 @@ def _check_namesakes(record: Record, plugins: Plugins) -> None:
 def replay(
     record: Record, game: GameLike = None, *, plugins: Plugins | None = None
 ) -> Iterator[Event]:
-    """The events of a recorded match, each checked against the rules of `game`, or the record's."""
+    """Yield the events of a recorded match, checked against the rules of `game`, or its own."""
     plugins = plugins or Plugins()
     game = game_of(record, plugins) if game is None else plugins.game(game)
     state = game.start()
     yield Started(game, state, attrs.evolve(record, moves=()))
-    for number, (before, move, state) in enumerate(follow(game, record.moves), 1):
+    for number, (before, move, state) in enumerate(follow(game, record.moves), start=1):
         yield Moved(game, state, game.turn(before), game.format_move(before, move), number, {})
     outcome = game.outcome(state)
     payoffs = None if outcome is None else checked_payoffs(game, outcome)
     if record.payoffs is None and payoffs is not None:  # It was cut off just after its last move.
         record = attrs.evolve(record, payoffs=payoffs, ending="finished", reason="It is over.")
-    elif record.ending == "finished" and not _alike(record.payoffs, payoffs):
+    elif record.ending == "finished" and not _are_close(record.payoffs, payoffs):
         raise TurnkitError(
             f"The record gives the payoffs {record.payoffs}, but by the rules its moves lead to "
             f"{payoffs or 'an unfinished position'}. The record or the rules have been changed."
@@ -213,5 +135,7 @@ def replay(
     yield Ended(game, state, record)
 
 
-def _alike(ours: tuple[float, ...] | None, theirs: tuple[float, ...] | None) -> bool:
-    return bool(ours and theirs and all(map(math.isclose, ours, theirs)))
+def _are_close(recorded: tuple[float, ...] | None, replayed: tuple[float, ...] | None) -> bool:
+    if not recorded or not replayed:
+        return False
+    return all(map(math.isclose, recorded, replayed))

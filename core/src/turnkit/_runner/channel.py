@@ -1,129 +1,190 @@
-"""Asks a host, and turns whatever goes wrong into an exception."""
+"""Asks a worker, and turns whatever goes wrong into an exception."""
 
 import contextlib
 import os
-import sys
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 from turnkit._api.game import Game
-from turnkit._api.player import Fault, Quit, Undo
-from turnkit._base.errors import LimitReached, MachineError, Unsupported
+from turnkit._api.player import Fault
+from turnkit._base.errors import MachineError, Unsupported
 from turnkit._rules.blame import ProvenFault, fails_near
+from turnkit._runner import replies, requests
 from turnkit._runner.links import Link
 from turnkit._runner.machine import check_machine, machine_error
-from turnkit._runner.protocol import START_SECONDS, Reply, Terms
+from turnkit._runner.protocol import PASSED_ON, START_SECONDS, Terms
+from turnkit._runner.replies import Notice, Question, Reply, Sighting
+from turnkit._runner.requests import Request
 from turnkit._runner.systems import system
 
 OUT_OF_TIME = "its clock ran out"
+EXIT_SECONDS = 5.0
 
-
-PASSED_ON = (Undo, Quit, EOFError, LimitReached, Unsupported, KeyboardInterrupt)
-"""What an attended player may raise, just as in the referee's own process."""
+R = TypeVar("R", bound=Reply)
 
 
 class Interactive(Unsupported):
-    """The player asks a person, and nobody attends."""
+    """The player asks a person for its moves, and nobody attends."""
+
+
+class Console(Protocol):
+    """The place where an attended player's `input` reads, and where its `print` writes."""
+
+    def read_line(self) -> str:
+        """Return a line of input, or "" at the end of the input."""
+
+    def write(self, stream: str, text: str) -> None:
+        """Show text that the player has written to `"stdout"` or to `"stderr"`."""
 
 
 class Channel:
+    """A conversation with one worker. It answers the worker's questions while it waits."""
+
     def __init__(
         self,
         link: Link,
         terms: Terms,
-        warn: Callable[[str], None],
+        *,
+        warn: Callable[[str], None] | None = None,
         debug: Callable[[str], None] | None = None,
+        console: Console | None = None,
+        folder: str = os.curdir,
     ) -> None:
-        self.link, self.terms, self.warn, self.debug = link, terms, warn, debug
-        self.last_words = ""
-        self.is_alive, self.is_muted = True, False
+        """`folder` is where the player's own files are. Text that has no receiver is dropped."""
+        self.link = link
+        self.terms = terms
+        self.is_alive = True
         self.history: Callable[[], Sequence[str]] = tuple
+        """A function that returns the names of the moves so far."""
         self.is_stopped: Callable[[], bool] = bool
-        self.sightings: list[Any] = []
-        """What the host has reported that it read, if it is observed."""
-        self.folder = os.curdir
-        """Where the player's own files are."""
+        """A function that says whether the move is wanted at once."""
+        self.sightings: list[Sighting] = []
+        """What the worker has read, if it is observed."""
+        self._warn = warn
+        self._debug = debug
+        self._console = console
+        self._folder = folder
+        self._last_words = ""
 
-    def ask(self, request: tuple[Any, ...], seconds: float | None) -> Reply:
-        self.last_words = ""
+    def ask(self, request: Request, seconds: float | None) -> Reply:
+        """Return the reply to a request. If the player fails, raise `Fault` instead."""
+        self._last_words = ""
         try:
-            reply = self.link.ask(request, seconds, self._serve)
+            reply = self.link.ask(request, seconds, self._listen)
         except TimeoutError:
-            self.is_alive = False
-            self.link.close()
-            is_move = request[0] in ("move", "decide", "call")
-            limit = self.terms.patience if is_move else seconds
-            waited = "" if limit == seconds else f", and was stopped after {seconds:g} s"
-            message = f"it passed the time limit of {limit:g} s{waited}"
-            message = OUT_OF_TIME if is_move and self.terms.clock else message
-            raise Fault(message + self.last_words, timed_out=True) from None
+            self.stop()
+            raise self._timed_out(request, seconds) from None
         except EOFError:
             self.is_alive = False
-            code = self.link.exit_code()
-            if self.link.took_too_much_memory:
-                message = f"it needed more than {self.terms.megabytes:,} MB of memory"
-                raise Fault(message, kind="memory") from None
-            if system.was_killed_for_memory(code):
-                raise machine_error("keep a player running", "it ran out of memory") from None
-            raise Fault(_cause_of_death(code), kind="crash") from None
+            raise self._died() from None
         except BaseException:
-            self.is_alive = False  # Its reply is still to come.
+            self.is_alive = False  # Its reply is still to come, and would be taken for the next.
             raise
-        if "machine" in reply:
-            self.is_alive = False
-            raise MachineError(str(reply["machine"]))
-        if "warnings" in reply:  # They tell of statements that failed while a file loaded.
-            check_machine(map(str, reply["warnings"]), self.folder)
-        if "fault" not in reply:
+        match reply:
+            case replies.Failed():
+                check_machine([reply.message], self._folder)
+                self.is_alive = not reply.is_fatal
+                raise self._exception_for(reply, request)
+            case replies.MachineFailed():
+                self.is_alive = False
+                raise MachineError(reply.message)
+            case replies.NeedsPerson():
+                raise Interactive("It asks a person for its moves.")
+            case replies.Loaded():
+                # A statement may have been skipped only because the disk was full.
+                check_machine(reply.warnings, self._folder)
+        return reply
+
+    def expect(self, kind: type[R], reply: Reply) -> R:
+        """Return the reply, which must be of that kind. Otherwise the worker is out of step."""
+        if isinstance(reply, kind):
             return reply
-        check_machine([str(reply["fault"])], self.folder)
-        self.is_alive = not reply.get("is_fatal")
-        message, raised = str(reply["fault"]), reply.get("raised")
-        for passed in PASSED_ON if self.terms.is_attended or request[0] == "run" else ():
-            if raised == passed.__name__:
-                raise passed(message)
-        if raised == "Unsupported" and request[0] in ("load", "try_start"):
-            raise (Interactive if reply.get("interactive") else Unsupported)(message)
-        details = {key: str(reply[key]) for key in ("answer", "kind", "traceback") if key in reply}
-        raise Fault(message, timed_out=False, **details)
+        self.stop()
+        raise Fault("its process sent a reply that fits no request", kind="crash")
 
-    def _serve(self, message: Reply) -> object:
-        match message:
-            case {"ask": "history"}:
-                return list(self.history())
-            case {"ask": "is_stopped"}:
-                return self.is_stopped()
-            case {"saw": [kind, subject, value, file]}:
-                self.sightings.append((str(kind), str(subject), str(value), str(file)))
-            case {"debug": text} if self.debug:
-                self.debug(str(text))
-            case {"last_words": text}:
-                self.last_words = f"; {text}"
-            case {"warn": text}:
-                self.warn(str(text))
-            case {"ask": "line"} if self.terms.is_attended:
-                sys.stdout.flush()
-                with contextlib.suppress(OSError, AttributeError):  # There may be no input.
-                    return sys.stdin.readline()
-            case {"stdout": text} if self.terms.is_attended and not self.is_muted:
-                print(text, end="", flush=True)
-            case {"stderr": text} if self.terms.is_attended and not self.is_muted:
-                print(text, end="", file=sys.stderr, flush=True)
-        return ""
+    def stop(self) -> None:
+        """End the worker at once."""
+        self.is_alive = False
+        self.link.close()
 
+    def let_exit(self) -> None:
+        """Let the worker exit as a program does, so that the player's files are flushed."""
+        if self.is_alive:
+            with contextlib.suppress(Fault, OSError):
+                self.ask(requests.Exit(), EXIT_SECONDS)
 
-def check_rules(channel: Channel, game: Game[Any, Any], state: Any) -> None:
-    """Raise `RuleError` if the exception that the host has just reported was the game's fault."""
-    with contextlib.suppress(Fault):
-        found = channel.ask(("diagnose",), START_SECONDS)
-        if "rules" in found and ("moves" not in found or fails_near(game, state, found["moves"])):
-            error = ProvenFault(str(found["rules"]), game, state)
-            error.add_note(str(found.get("traceback", "")))
+    def check_rules(self, game: Game[Any, Any], state: Any) -> None:
+        """Raise `RuleError` if the exception that the worker just reported was the game's fault."""
+        try:
+            found = self.ask(requests.Diagnose(), START_SECONDS)
+        except Fault:
+            return
+        if not isinstance(found, replies.RulesFailed):
+            return
+        # The bot may have spoiled its own copy of the rules, so the referee's must fail too.
+        if found.moves is None or fails_near(game, state, found.moves):
+            error = ProvenFault(found.message, game, state)
+            error.add_note(found.traceback)
             raise error from None
 
+    def _listen(self, message: Notice | Question) -> object:
+        """Act on a notice, or return the answer to a question."""
+        match message:
+            case replies.AskHistory():
+                return list(self.history())
+            case replies.AskIsStopped():
+                return self.is_stopped()
+            case replies.AskLine():
+                return self._console.read_line() if self._console else ""
+            case replies.Sighting():
+                self.sightings.append(message)
+            case replies.LastWords():
+                self._last_words = message.text
+            case replies.Printed() if self._console:
+                self._console.write(message.stream, message.text)
+            case replies.Warned() if self._warn:
+                self._warn(message.text)
+            case replies.Logged() if self._debug:
+                self._debug(message.text)
+        return None
 
-def _cause_of_death(code: int | None) -> str:
-    if code is None:
-        return "its process crashed"
-    cause = system.cause_of_crash(code)
-    return f"its process crashed ({cause})" if cause else f"its process exited with status {code}"
+    def _exception_for(self, failure: replies.Failed, request: Request) -> BaseException:
+        """Return the exception to raise for a player's failure."""
+        if self.terms.is_attended or isinstance(request, requests.Run):
+            for exception_class in PASSED_ON:
+                if failure.raised == exception_class.__name__:
+                    return exception_class(failure.message)
+        is_refusal = failure.raised == Unsupported.__name__
+        if is_refusal and isinstance(request, requests.Load | requests.TryStart):
+            return Unsupported(failure.message)
+        return Fault(
+            failure.message, kind=failure.kind, traceback=failure.traceback, answer=failure.answer
+        )
+
+    def _timed_out(self, request: Request, seconds: float | None) -> Fault:
+        """Return the fault of a worker that has not replied within `seconds`."""
+        is_move = isinstance(request, requests.ChooseMove | requests.Decide | requests.Call)
+        if is_move and self.terms.clock:
+            message = OUT_OF_TIME
+        else:
+            limit = self.terms.patience if is_move else seconds
+            message = f"it passed the time limit of {limit:g} s"
+            if seconds != limit:
+                message += f", and was stopped after {seconds:g} s"
+        if self._last_words:
+            message += f"; {self._last_words}"
+        return Fault(message, kind="time")
+
+    def _died(self) -> Fault | MachineError:
+        """Return the exception for a worker that has ended without a reply."""
+        code = self.link.exit_code()
+        if self.link.took_too_much_memory:
+            message = f"it needed more than {self.terms.megabytes:,} MB of memory"
+            return Fault(message, kind="memory")
+        if system.was_killed_for_memory(code):
+            return machine_error("keep a player running", "it ran out of memory")
+        if code is None:
+            return Fault("its process crashed", kind="crash")
+        if cause := system.cause_of_crash(code):
+            return Fault(f"its process crashed ({cause})", kind="crash")
+        return Fault(f"its process exited with status {code}", kind="crash")

@@ -1,34 +1,48 @@
-"""What a runner finds out about a player once, in spare processes, and then tells each match's."""
+"""What a runner finds out about a player once, in spare workers, for use in all its matches."""
 
 import threading
 from collections.abc import Callable
 
-import attrs
-
 from turnkit._base.errors import Unsupported
-from turnkit._runner.protocol import Reply
+from turnkit._runner.replies import Loaded
 
 
-@attrs.define
 class Findings:
-    fixed_generators: list[int] | None = None
-    """The checksums of its random generators that begin alike whenever it is loaded."""
-    must_reload: bool = False
-    """Does it draw from an unseeded generator while it loads? Copies would share those draws."""
-    conclusion: str | None = None
-    """How its function is to be called, in the words of the plugin that adapted it."""
-    _refusal: Unsupported | None = None
-    _lock: threading.Lock = attrs.Factory(threading.Lock)
+    """The findings about one player. Threads may share them."""
 
-    def compare_generators(self, loaded: Reply, load_again: Callable[[], Reply]) -> list[int]:
-        """Return `fixed_generators`. A second loading shows which they are."""
+    def __init__(self) -> None:
+        self.fixed_generators: list[int] = []
+        """The checksums of its own random generators that begin alike whenever it is loaded."""
+        self.must_reload = False
+        """Whether it draws from an unseeded generator while it loads. Copies would share that."""
+        self.top_level_follows_seed = False
+        """Whether its top level draws from `random` or `numpy.random` without seeding it first."""
+        self.conclusion: str | None = None
+        """How its function is to be called, in the words of the plugin that adapted it."""
+        self._has_compared = False
+        self._refusal: Unsupported | None = None
+        self._lock = threading.Lock()
+
+    def compare_loadings(self, first: Loaded, load_again: Callable[[], Loaded | None]) -> None:
+        """Find out which random numbers are fixed, from a second loading with another seed.
+
+        `load_again` returns None if the player is an object. An object's generators are sent as
+        they stand, so none of them shows a fixed seed.
+        """
         with self._lock:
-            if self.fixed_generators is None:
-                again = {checksum for checksum, _ in load_again().get("generators", ())}
-                generators = loaded["generators"]
-                self.fixed_generators = [each for each, _ in generators if each in again]
-                self.must_reload = any(used for each, used in generators if each not in again)
-            return self.fixed_generators
+            if self._has_compared:
+                return
+            second = load_again()
+            repeated = set()
+            if second is not None:
+                repeated = {checksum for checksum, _ in second.generators}
+                self.top_level_follows_seed = first.shared_draws != second.shared_draws
+            for checksum, has_been_used in first.generators:
+                if checksum in repeated:
+                    self.fixed_generators.append(checksum)
+                elif has_been_used:
+                    self.must_reload = True
+            self._has_compared = True
 
     def settle(self, run_trials: Callable[[], str]) -> str:
         """Return the `conclusion`. Raises `Unsupported` if the trials leave more than one."""

@@ -1,4 +1,4 @@
-"""A program that ends together with all that it has started."""
+"""Starts a program that ends together with all that it has started."""
 
 import contextlib
 from collections.abc import Iterator
@@ -10,16 +10,16 @@ if TYPE_CHECKING:
 
 @contextlib.contextmanager
 def process_group(command: list[str], **options: Any) -> Iterator["subprocess.Popen[bytes]"]:
-    """Like `subprocess.Popen`, but leaving the block kills the program and its descendants.
+    """Start a program as `subprocess.Popen` does. Leaving the block kills it and its descendants.
 
-    A seat that `is_isolated` has such a group already, and its programs should stay in that.
+    In a bot's own process, they are also killed if the referee ends that process.
     """
     from turnkit._runner.systems import system  # Most runs never need it.
 
-    process = system.start(command, **options)
+    process = system.start_program(command, **options)
     try:
         yield process
     finally:
-        system.kill_group(process.pid)
+        system.kill_program(process)
         process.kill()
         process.wait()

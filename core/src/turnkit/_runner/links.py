@@ -1,7 +1,10 @@
-"""The referee's end of the connection to a host process."""
+"""The referee's end of the connection to a worker: a socket, or a pair of pipes.
+
+`multiprocessing.connection` could carry the messages, but its `poll` builds a selector for each
+call, which more than triples the cost of a message.
+"""
 
 import contextlib
-import json
 import os
 import queue
 import select
@@ -9,196 +12,225 @@ import socket
 import subprocess
 import sys
 import threading
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any
 
 from turnkit._base.borrowing import LOADING
-from turnkit._runner.machine import SHORTAGES, machine_error, needing_the_machine
-from turnkit._runner.protocol import INTERIM, MAX_REPLY, START_SECONDS, Reply, Terms, framed
+from turnkit._runner import replies, requests
+from turnkit._runner.machine import SHORTAGES, STARTING, machine_error, needing_the_machine
+from turnkit._runner.protocol import START_SECONDS, Terms
+from turnkit._runner.replies import Message, Notice, Question, Reply
+from turnkit._runner.requests import Request
 from turnkit._runner.stopwatch import Stopwatch
 from turnkit._runner.systems import system
 
-_STARTING = "start a process for a player"
+CHUNK_BYTES = 16_384
+MAX_QUEUED_CHUNKS = 1_000
+CLEARING_UP_SECONDS = 5.0
+
+Listener = Callable[[Notice | Question], object]
+"""A function that gets each notice and each question, and returns the answer to a question."""
 
 
-def _start_host(kind: str, terms: Terms, stdin: Any, stdout: Any) -> "subprocess.Popen[bytes]":
-    threads = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-    # Another thread may have borrowed the working directory.
-    with LOADING, needing_the_machine(_STARTING):
-        return system.start(
-            [sys.executable, "-P", "-m", "turnkit._runner.worker.main", kind],
-            stdin=stdin,
-            stdout=stdout,
-            stderr=None if terms.is_attended else subprocess.DEVNULL,
-            env=os.environ | threads | {"PYTHONHASHSEED": str(terms.hash_seed)},
-        )
+def _ignore(message: Notice | Question) -> None:
+    return None
 
 
-class Link:
-    """`ask` raises `TimeoutError` if no reply comes in time, and `EOFError` if none ever will."""
+class Link(ABC):
+    """A connection to one worker."""
 
     def __init__(self) -> None:
         self.pid = 0
         self.stopwatch: Stopwatch | None = None
-        """That of the latest request."""
+        """The stopwatch of the latest request."""
         self.has_player = False
-        """Only then is it held to the limit on memory."""
+        """Whether the worker has a player. Only then is it held to the limit on memory."""
         self.took_too_much_memory = False
         self._unread = bytearray()
 
-    def ask(
-        self,
-        request: tuple[Any, ...],
-        seconds: float | None,
-        serve: Callable[[Reply], object] = lambda message: None,
-    ) -> Reply:
-        """`serve` gets each interim message, and returns the answer to an `ask`."""
-        stopwatch = self.stopwatch = Stopwatch(self.pid, seconds)
+    def ask(self, request: Request, seconds: float | None, listen: Listener = _ignore) -> Reply:
+        """Send a request, and return its reply.
+
+        Raises `TimeoutError` if no reply comes in time, and `EOFError` if none ever will.
+        """
+        stopwatch = Stopwatch(self.pid, seconds)
+        self.stopwatch = stopwatch
         self._write(request)
-        while not INTERIM.isdisjoint(message := self._read(stopwatch)):
-            answer = serve(message)
-            if "ask" in message:
-                self._write(("answer", answer))
+        while True:
+            message = self._read(stopwatch)
+            if isinstance(message, Reply):
+                return message
+            answer = listen(message)
+            if isinstance(message, Question):
+                self._write(requests.Answer(answer))
             if stopwatch.has_run_out():
                 raise TimeoutError
-        return message
 
-    def _write(self, request: tuple[Any, ...]) -> None:
+    def _write(self, request: Request) -> None:
         try:
-            self._send(framed(request))
+            self._send(requests.encode(request))
         except (OSError, ValueError) as error:
             if isinstance(error, OSError) and error.errno in SHORTAGES:
                 raise machine_error("talk to a player's process", error.strerror) from error
             raise EOFError from error
 
-    def _read(self, stopwatch: Stopwatch) -> Reply:
+    def _read(self, stopwatch: Stopwatch) -> Message:
+        """Return the next message. A worker that sends anything else counts as gone."""
         try:
-            is_late, searched = False, 0
-            while (end := self._unread.find(b"\n", searched)) < 0:
-                searched = len(self._unread)
-                chunk = self._receive(0 if is_late else stopwatch.interval)
-                if chunk is None and is_late:
-                    raise TimeoutError
-                if chunk == b"" or searched > MAX_REPLY:
-                    raise EOFError
-                self._unread += chunk or b""
-                is_late = is_late or (chunk is None and stopwatch.has_run_out())
-            message = json.loads(self._unread[:end])
-            del self._unread[: end + 1]
+            return replies.decode(self._read_line(stopwatch))
         except TimeoutError:
-            raise
-        except (OSError, ValueError, RecursionError) as error:
+            raise  # It is an OSError too.
+        except (OSError, ValueError) as error:
             raise EOFError from error
-        if not isinstance(message, dict):
-            raise EOFError
-        return message
 
+    def _read_line(self, stopwatch: Stopwatch) -> bytearray:
+        """Return the next line. Once the time is up, only what has already arrived is read."""
+        is_late = False
+        end = self._unread.find(b"\n")
+        while end < 0:
+            searched = len(self._unread)
+            chunk = self._receive(0 if is_late else stopwatch.interval)
+            if chunk is None:
+                if is_late:
+                    raise TimeoutError
+                is_late = stopwatch.has_run_out()
+            elif not chunk or searched > replies.MAX_BYTES:
+                raise EOFError
+            else:
+                self._unread += chunk
+                end = self._unread.find(b"\n", searched)
+        line = self._unread[:end]
+        del self._unread[: end + 1]
+        return line
+
+    @abstractmethod
     def close(self) -> None:
-        """End the process, and any that it started."""
-        raise NotImplementedError
+        """End the worker, and every process that it has started."""
 
+    @abstractmethod
     def exit_code(self) -> int | None:
-        """End the process, and say how it had ended, if that can be told."""
-        raise NotImplementedError
+        """End the worker, and return the status with which it had ended, if that can be told."""
 
+    @abstractmethod
     def _send(self, data: bytes) -> None:
-        raise NotImplementedError
+        """Send all of these bytes."""
 
+    @abstractmethod
     def _receive(self, seconds: float) -> bytes | None:
-        """None if nothing has come by then."""
-        raise NotImplementedError
+        """Return the next bytes: none at all if the worker has gone, and None after `seconds`."""
 
 
 class SocketLink(Link):
-    """A new host that can copy itself, or a copy of one. That costs a fraction of a new one."""
+    """A link to a worker that can fork. A fork costs a fraction of a new interpreter."""
 
     def __init__(self, source: "SocketLink | Terms") -> None:
+        """Fork the worker at the end of another link, or start a new interpreter on these terms."""
         super().__init__()
-        with needing_the_machine(_STARTING):
-            self._socket, theirs = socket.socketpair()
+        with needing_the_machine(STARTING):
+            self._socket, workers_end = socket.socketpair()
         self._poll = select.poll()
         self._poll.register(self._socket, select.POLLIN)
         self._lock = threading.Lock()
-        self._handover: socket.socket | None = None
-        self._finished: list[int] = []  # copies that are ended, for the host to reap
-        self._closed = False
-        self._parent = self._process = None
+        self._attachment: socket.socket | None = None
+        """A socket that goes with the next request."""
+        self._finished: list[int] = []
+        """The ids of this worker's copies that have been ended. It reaps them at its next fork."""
+        self._is_closed = False
+        self._fork_server: SocketLink | None = None
+        self._interpreter: subprocess.Popen[bytes] | None = None
         try:
-            with theirs:
+            with workers_end:
                 if isinstance(source, Terms):
-                    self._process = _start_host("socket", source, theirs, theirs)
-                    self.pid = self._process.pid
+                    self._interpreter = _start_interpreter("socket", source, workers_end)
+                    self.pid = self._interpreter.pid
                 else:
-                    self._parent, self.pid = source, source._fork(theirs)
+                    self._fork_server = source
+                    self.pid = source._fork(workers_end)
         except BaseException:
             self._socket.close()
             raise
 
     def close(self) -> None:
-        if self._end() and self._parent:
-            # The first host adopts this one's ended copies. It reaps from the end of the list.
-            self._parent._finished += [*self._finished, self.pid]
+        if self._is_closed:
+            return
+        self._end()
+        if self._fork_server:
+            # The first fork server adopts this worker's own ended copies, once this worker has
+            # been reaped. It reaps from the end of the list.
+            self._fork_server._finished += [*self._finished, self.pid]
 
     def exit_code(self) -> int | None:
-        if self._end() and self._parent:
-            with contextlib.suppress(EOFError, TimeoutError), self._parent._lock:
-                code: int | None = self._parent.ask(("reap", self.pid), START_SECONDS).get("code")
-                return code
+        if self._is_closed:
+            return None
+        self._end()
+        if self._fork_server:
+            with contextlib.suppress(EOFError, TimeoutError), self._fork_server._lock:
+                reply = self._fork_server.ask(requests.Reap(self.pid), START_SECONDS)
+                if isinstance(reply, replies.Reaped):
+                    return reply.exit_code
         return None
 
-    def _end(self) -> bool:
-        was_open, self._closed = not self._closed, True
-        if was_open:
-            if not self._process:
-                system.kill_group(self.pid)
-            with contextlib.suppress(OSError):
-                self._socket.shutdown(socket.SHUT_RDWR)  # This also wakes a thread that waits.
-            self._socket.close()
-            if self._process:  # It clears up after all its descendants, so give it a moment.
-                with contextlib.suppress(subprocess.TimeoutExpired):
-                    self._process.wait(5)
-                self._process.kill()
-                self._process.wait()
-        return was_open
+    def _end(self) -> None:
+        self._is_closed = True
+        if not self._interpreter:
+            system.kill_group(self.pid)
+        with contextlib.suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)  # This also wakes a thread that waits.
+        self._socket.close()
+        if self._interpreter:
+            # The first fork server clears up after all its descendants, so give it a moment.
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._interpreter.wait(CLEARING_UP_SECONDS)
+            self._interpreter.kill()
+            self._interpreter.wait()
 
-    def _fork(self, connection: socket.socket) -> int:
+    def _fork(self, workers_end: socket.socket) -> int:
+        """Have this worker copy itself, and return the copy's id. The copy uses that socket."""
         with self._lock:
-            self._handover = connection
-            finished = [self._finished.pop() for _ in range(len(self._finished))]
-            reply = self.ask(("fork", finished), START_SECONDS)
-        if "refused" in reply:
-            raise machine_error(_STARTING, reply["refused"])
-        pid: int | None = reply.get("pid")
-        if not pid:
+            self._attachment = workers_end
+            finished = []
+            while self._finished:  # Other threads may be adding to the list.
+                finished.append(self._finished.pop())
+            reply = self.ask(requests.Fork(finished), START_SECONDS)
+        if isinstance(reply, replies.ForkRefused):
+            raise machine_error(STARTING, reply.reason)
+        if not isinstance(reply, replies.Forked) or reply.pid <= 0:
             raise EOFError
-        return pid
+        return reply.pid
 
     def _send(self, data: bytes) -> None:
-        if self._handover:
-            handover, self._handover = self._handover, None
-            data = data[socket.send_fds(self._socket, [data], [handover.fileno()]) :]
+        if self._attachment:
+            descriptor = self._attachment.fileno()
+            self._attachment = None
+            sent = socket.send_fds(self._socket, [data], [descriptor])
+            data = data[sent:]
         if len(data) > select.PIPE_BUF:  # Only so much is sure not to block.
             self._socket.settimeout(START_SECONDS)
         if data:
             self._socket.sendall(data)
 
     def _receive(self, seconds: float) -> bytes | None:
-        is_ready = self._closed or self._poll.poll(1000 * seconds)
-        return self._socket.recv(1 << 14) if is_ready else None
+        if self._is_closed or self._poll.poll(1000 * seconds):
+            return self._socket.recv(CHUNK_BYTES)
+        return None
 
 
 class PipeLink(Link):
-    """A new interpreter for one player, where there can be no copies."""
+    """A link to a new interpreter for one player, where workers can't be forked.
+
+    Windows can't wait for a pipe with a time limit, so a thread reads the pipe into a queue.
+    """
 
     def __init__(self, terms: Terms) -> None:
         super().__init__()
-        self._process: Any = _start_host("pipe", terms, subprocess.PIPE, subprocess.PIPE)
-        self.pid = self._process.pid
-        self._chunks: queue.Queue[bytes] = queue.Queue(1000)
-        self._ending = threading.Lock()  # At Ctrl-C, two threads end it at once.
+        self._interpreter: Any = _start_interpreter("pipe", terms, subprocess.PIPE)
+        self.pid = self._interpreter.pid
+        self._chunks: queue.Queue[bytes] = queue.Queue(MAX_QUEUED_CHUNKS)
+        self._ending = threading.Lock()  # At Ctrl-C, two threads end the worker at once.
         try:
-            with needing_the_machine(_STARTING):
-                threading.Thread(target=self._listen, daemon=True).start()
+            with needing_the_machine(STARTING):
+                threading.Thread(target=self._read_into_queue, daemon=True).start()
         except BaseException:
             self.close()
             raise
@@ -208,26 +240,47 @@ class PipeLink(Link):
 
     def exit_code(self) -> int | None:
         with self._ending:
-            if self._process.returncode is None:
+            if self._interpreter.returncode is None:
                 system.kill_group(self.pid)
-            self._process.kill()
+            self._interpreter.kill()
             with contextlib.suppress(OSError):
-                self._process.stdin.close()
-            code: int = self._process.wait()
+                self._interpreter.stdin.close()
+            code: int = self._interpreter.wait()
             return code
 
-    def _listen(self) -> None:
-        with self._process.stdout as replies:
-            while chunk := replies.read1():
+    def _read_into_queue(self) -> None:
+        with self._interpreter.stdout as pipe:
+            while chunk := pipe.read1():
                 self._chunks.put(chunk)
         self._chunks.put(b"")
 
     def _send(self, data: bytes) -> None:
-        self._process.stdin.write(data)
-        self._process.stdin.flush()
+        self._interpreter.stdin.write(data)
+        self._interpreter.stdin.flush()
 
     def _receive(self, seconds: float) -> bytes | None:
         try:
             return self._chunks.get(timeout=seconds)
         except queue.Empty:
             return None
+
+
+def _start_interpreter(
+    kind: str, terms: Terms, connection: socket.socket | int
+) -> "subprocess.Popen[bytes]":
+    """Start a worker, whose standard input and output are a `"socket"` or each a `"pipe"`."""
+    environment = os.environ | {
+        "PYTHONHASHSEED": str(terms.hash_seed),
+        # Otherwise numpy starts threads, and a worker with threads can't be forked.
+        "OPENBLAS_NUM_THREADS": "1",
+        "OMP_NUM_THREADS": "1",
+    }
+    # Another thread may have borrowed the working directory, to load a game's file.
+    with LOADING, needing_the_machine(STARTING):
+        return system.start(
+            [sys.executable, "-P", "-m", "turnkit._runner.worker.main", kind],
+            stdin=connection,
+            stdout=connection,
+            stderr=None if terms.is_attended else subprocess.DEVNULL,
+            env=environment,
+        )

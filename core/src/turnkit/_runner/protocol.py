@@ -1,79 +1,44 @@
-"""What a referee and a host process say to each other.
+"""The terms that a referee and its workers agree on.
 
-A request is a pickled tuple, a method of `Guest` and its arguments, after four bytes of length.
-What comes back is from code that we don't trust to behave, so it is lines of JSON. Before its
-reply, a host may send lines with one of the `INTERIM` keys; `ask` gets an answer, as a request.
+The referee sends one of the `requests`, and then waits. The worker may send any number of notices
+and questions, and ends with one of the `replies`.
 """
-
-import json
-import pickle
-from json.encoder import encode_basestring_ascii
-from typing import Any
 
 import attrs
 
 from turnkit._api.clock import Clock
-from turnkit._loading.loader import Recipe
-from turnkit._plugins.discovery import Point
+from turnkit._api.player import Quit, Undo
+from turnkit._base.errors import LimitReached, Unsupported
 
-Reply = dict[str, Any]
-Progress = tuple[bytes | None, int, list[str]]
-"""A match's first position if the host lacks it, how many moves still stand, and the new ones."""
-
-INTERIM = {"stdout", "stderr", "warn", "ask", "debug", "last_words", "saw"}
-MAX_REPLY = 50_000_000
 START_SECONDS = 60.0
-"""Allowed for loading, for starting, and for any other request but a move."""
+"""The time that is allowed for loading, for starting, and for any other request but a move."""
+
+PASSED_ON = (Undo, Quit, EOFError, LimitReached, Unsupported, KeyboardInterrupt)
+"""The exceptions of an attended player that are raised again in the referee's process."""
 
 
-@attrs.frozen
+@attrs.frozen(kw_only=True)
 class Terms:
-    """How players are run."""
+    """The conditions under which players are run."""
 
     time_limit: float | None = None
-    """For a move, as the player is told it."""
+    """The seconds for a move, as the player is told them."""
     patience: float | None = None
-    """For a move, as it is enforced."""
+    """The seconds for a move, as they are enforced."""
     megabytes: int | None = None
+    """The memory that a player may add to its worker."""
     is_attended: bool = False
-    """Do players share the caller's terminal, and may they undo and quit?"""
+    """Whether a person attends. Players then share the caller's terminal, and may undo and quit."""
     terminals: tuple[str, ...] = ()
-    """Which of the caller's `stdout` and `stderr` are one."""
+    """The names of the caller's streams, `stdout` and `stderr`, that are terminals."""
     hash_seed: int = 0
-    """It is fixed, so that a bot that goes through a set of strings repeats its play."""
+    """PYTHONHASHSEED. It is fixed, so that a bot that loops over a set of strings repeats."""
     is_background: bool = False
+    """Whether workers give way to the machine's other work."""
     clock: Clock | None = None
-    """As it stands before a match. It takes the place of `patience` for moves."""
+    """The clock as it stands before a match. For moves, it takes the place of `patience`."""
 
     @property
     def start_seconds(self) -> float | None:
+        """The time limit for a request that is not a move. A person may take any time."""
         return None if self.is_attended else START_SECONDS
-
-
-@attrs.frozen
-class Setup:
-    """All that a new process needs to have the caller's plugins and game."""
-
-    terms: Terms
-    path: list[str]
-    disabled: list[str]
-    points: list[Point] | None
-    """The installed plugins, unless the caller has left them all out."""
-    extra: dict[str, bytes]
-    recipe: Recipe | None
-    game: bytes | None
-    """The game itself, if the recipe gives only its class, or if there is none."""
-    is_debugging: bool = False
-    is_observed: bool = False
-    """Should the host report what it reads?"""
-
-
-def framed(request: tuple[Any, ...]) -> bytes:
-    data = pickle.dumps(request)
-    return len(data).to_bytes(4) + data
-
-
-def line(reply: Reply) -> bytes:
-    if len(reply) == 1 and "move" in reply:  # The usual reply skips the general encoder.
-        return b'{"move": %b}\n' % encode_basestring_ascii(reply["move"]).encode()
-    return json.dumps(reply).encode() + b"\n"

@@ -7,55 +7,73 @@ from turnkit._runner.machine import machine_error
 from turnkit._runner.systems import system
 from turnkit._runner.systems.portable import Activity
 
+LOOKS_PER_LIMIT = 20
+SHORTEST_INTERVAL = 0.002
+LONGEST_INTERVAL = 0.05
 TIMER_TICK = 0.02
 """A wait may end this much too late even on an idle machine: Windows' timer ticks every 15.6 ms."""
-MOST_DELAY, LEAST_WAIT = 100, 60.0
-"""The machine has failed if a bot has not had its time after this many times the limit, or after
-this many seconds if that is longer."""
+MOST_DELAY = 100
+"""The machine has failed if a bot has not had its time after so many times the limit."""
+LEAST_WAIT = 60.0
+"""However short the limit is, the machine has not failed before so many seconds."""
 
 
 class Stopwatch:
-    """Charges processor time, and time in which the bot sleeps; never more than has passed.
+    """Charges a bot its processor time, and the time that it sleeps; never more than has passed.
 
-    It looks at the bot after each interval without a reply, so a quick move costs nothing.
+    The referee takes a *look* at the bot after each `interval` without a reply. So a quick move
+    costs no look at all.
     """
 
     def __init__(self, pid: int, limit: float | None) -> None:
-        self._pid, self._limit = pid, math.inf if limit is None else limit
-        self.interval = min(max(self._limit / 20, 0.002), 0.05)
-        self._began = self._then = perf_counter()
-        self._before: Activity | None = None
+        self._pid = pid
+        self._limit = math.inf if limit is None else limit
+        self.interval = min(max(self._limit / LOOKS_PER_LIMIT, SHORTEST_INTERVAL), LONGEST_INTERVAL)
+        self._began_at = perf_counter()
+        self._looked_at = self._began_at
+        self._last_look: Activity | None = None
+        self._looks = 0
         self._charged = 0.0
-        self._looks = 0  # There are few if the whole run was suspended for a while.
 
     @property
     def seconds(self) -> float:
-        """What had been charged at the last look."""
-        return min(self._charged, self._then - self._began)
+        """The time that had been charged at the last look."""
+        return min(self._charged, self._looked_at - self._began_at)
 
     def stop(self) -> float:
-        """What the whole request is charged."""
+        """Return the time that the whole request is charged."""
         return self.seconds + self._since_last_look(perf_counter())
 
     def has_run_out(self) -> bool:
+        """Take a look at the bot, and return whether its time is up."""
         if self._limit == math.inf:
             return False
-        seen, now = system.activity(self._pid), perf_counter()
-        self._looks += 1
-        if self._before:
-            self._charged += max(0.0, seen.seconds - self._before.seconds)
-        if not (seen.is_runnable and self._before):
-            self._charged += self._since_last_look(now)
-        self._before, self._then, passed = seen, now, now - self._began
+        self._look()
         if self.seconds > self._limit:
             return True
+        passed = self._looked_at - self._began_at
+        # If there have been few looks, the whole run was only suspended for a while.
         if passed > max(MOST_DELAY * self._limit, LEAST_WAIT) and self._looks > MOST_DELAY:
             raise machine_error("give a player its time", "it is too busy")
         return False
 
+    def _look(self) -> None:
+        """Charge the bot for the time since the last look."""
+        activity = system.activity(self._pid)
+        now = perf_counter()
+        if self._last_look is None:  # There is no processor time to compare with.
+            self._charged += self._since_last_look(now)
+        else:
+            self._charged += max(0.0, activity.seconds - self._last_look.seconds)
+            if not activity.is_runnable:  # It is asleep.
+                self._charged += self._since_last_look(now)
+        self._last_look = activity
+        self._looked_at = now
+        self._looks += 1
+
     def _since_last_look(self, now: float) -> float:
-        """The time since then, without any by which a busy machine has made this look late."""
+        """Return the time since the last look, less any by which a busy machine has delayed us."""
         most = 2 * self.interval
-        if self._before and not self._before.is_runnable:  # It wasn't waiting for a processor.
+        if self._last_look and not self._last_look.is_runnable:  # It didn't wait for a processor.
             most += TIMER_TICK
-        return min(now - self._then, most)
+        return min(now - self._looked_at, most)

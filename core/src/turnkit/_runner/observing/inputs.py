@@ -1,4 +1,4 @@
-"""The referee's side of observing: keeps what hosts saw as text, and checks such text later.
+"""The referee's side of observing: writes what workers saw as text, and checks such text later.
 
 A result's inputs are a few *parts*, each a line of JSON: one for setting up the game, one for
 loading the player, and one for each match in which the player read something more. Many results
@@ -15,9 +15,7 @@ from turnkit._loading.facts import MISSING, UNKNOWN, Fact
 from turnkit._loading.plugin_code import code_of_core, identity_of
 from turnkit._loading.plugins import Plugins
 from turnkit._plugins.discovery import Plugin
-
-Sighting = tuple[str, str, str, str]
-"""The fields of `observer.Sighting`, as they arrive."""
+from turnkit._runner.replies import Sighting
 
 
 class Checker:
@@ -27,16 +25,19 @@ class Checker:
         importlib.invalidate_caches()  # A package may have been installed since the last run.
         self._plugins = plugins
         self._values: dict[tuple[str, str], str] = {}
+        """The present value, by a fact's kind and subject."""
         self._contents: dict[tuple[str, str], str] = {}
+        """The digest of a file, by its path and stamp."""
         self._verdicts: dict[tuple[str, str, str], bool] = {}
+        """What `holds` has returned, by its arguments."""
 
     def part(self, owner: str, folder: str, sightings: Iterable[Sighting]) -> str:
-        """The text for what was seen of the `"game"` or the `"player"`, which lives in `folder`."""
-        found = {self._fact(*sighting) for sighting in sightings}
+        """Return the text for what was seen of the `"game"` or the `"player"` in `folder`."""
+        found = {self._fact(sighting) for sighting in sightings}
         return json.dumps({"of": owner, "folder": folder, "facts": sorted(found)})
 
     def holds(self, part: str, game_folder: str, player_folder: str) -> bool:
-        """Is every fact in it still true, now that the game and the player are in these folders?"""
+        """Return whether a part is still true, with the game and the player in these folders."""
         key = (part, game_folder, player_folder)
         if key not in self._verdicts:
             try:
@@ -49,20 +50,22 @@ class Checker:
                 self._verdicts[key] = False
         return self._verdicts[key]
 
-    def _fact(self, kind: str, subject: str, value: str, file: str) -> Fact:
+    def _fact(self, sighting: Sighting) -> Fact:
+        """Return the fact that a worker has relied on."""
+        kind, subject, value, file = sighting
         if kind == "content":
             return Fact(kind, subject, self._content_when_stamped(subject, value))
-        if kind == "module" and os.path.isabs(file):
-            content = self._content_when_stamped(file, value)
-            if content != self._value("module", subject):  # It has a finder of its own.
-                return Fact("content", file, content)
-            return Fact(kind, subject, content)
-        if kind == "module":
+        if kind != "module":
+            return Fact(kind, subject, value or self._value(kind, subject))
+        if not os.path.isabs(file):  # The module is missing, or has no file.
             return Fact(kind, subject, file)
-        return Fact(kind, subject, value or self._value(kind, subject))
+        content = self._content_when_stamped(file, value)
+        if content != self._value("module", subject):  # The worker has a finder that we lack.
+            return Fact("content", file, content)
+        return Fact(kind, subject, content)
 
     def _content_when_stamped(self, path: str, stamp: str) -> str:
-        """The digest of what the host read. If the file has been written since, it is unknown."""
+        """Return the digest of what a worker read, or `UNKNOWN` if the file has changed since."""
         if stamp == MISSING:
             return MISSING
         if (path, stamp) not in self._contents:
@@ -71,25 +74,28 @@ class Checker:
         return self._contents[path, stamp]
 
     def _is_true(self, fact: Fact, old_folder: str, folder: str) -> bool:
+        """Return whether a fact holds, though its owner may have moved to another folder."""
         if fact.value == UNKNOWN:
             return False
-        in_place = self._value(fact.kind, fact.subject)
+        in_old_place = self._value(fact.kind, fact.subject)
         if fact.kind not in facts.PATH_KINDS or old_folder == folder:
-            return in_place == fact.value
+            return in_old_place == fact.value
         # The bot has moved, as a hand-in does that is unpacked again. It may have named the file
         # from its own folder or by an absolute path, so neither place may contradict the fact.
         relative = os.path.relpath(fact.subject, old_folder)
-        moved = self._value(fact.kind, os.path.normpath(os.path.join(folder, relative)))
-        if not relative.startswith(os.pardir):
-            return moved == fact.value and in_place in (fact.value, MISSING)
-        return {moved, in_place} in ({fact.value}, {fact.value, MISSING})
+        in_new_place = self._value(fact.kind, os.path.normpath(os.path.join(folder, relative)))
+        if not relative.startswith(os.pardir):  # The file was inside the bot's folder.
+            return in_new_place == fact.value and in_old_place in (fact.value, MISSING)
+        found = {in_new_place, in_old_place}
+        return fact.value in found and found <= {fact.value, MISSING}
 
     def _value(self, kind: str, subject: str) -> str:
         if (kind, subject) not in self._values:
-            self._values[kind, subject] = self._look(kind, subject)
+            self._values[kind, subject] = self._look_up(kind, subject)
         return self._values[kind, subject]
 
-    def _look(self, kind: str, subject: str) -> str:
+    def _look_up(self, kind: str, subject: str) -> str:
+        """Return the value that a fact of this kind about this subject would have now."""
         match kind:
             case "content":
                 return self._content_when_stamped(subject, facts.stamp_of(subject))
@@ -109,12 +115,13 @@ class Checker:
             case "core":
                 return code_of_core()
             case "hook":
-                return self._identify(p for p in self._plugins.loaded if subject in p.hooks)
+                loaded = self._plugins.loaded
+                return self._identify(plugin for plugin in loaded if subject in plugin.hooks)
             case "game" | "player":
                 entry = self._plugins._registry.find(kind, subject)
                 return self._identify([entry.owner]) if entry else MISSING
         return UNKNOWN
 
     def _identify(self, plugins: Iterable[Plugin]) -> str:
-        """An installed plugin's code has facts of its own, so this only says which it is."""
+        """Return a digest of which plugins these are. Their code has facts of its own."""
         return identity_of(plugins, self._plugins._extra)

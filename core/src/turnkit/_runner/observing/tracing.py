@@ -20,10 +20,18 @@ _OPTIONS = [
     "-y",  # It names the folder that a relative path starts from.
     "-xx",  # It writes every byte of a path in hexadecimal, so that no name needs quoting.
 ]
-_TEXT = r"((?:\\x[0-9a-f]{2})*)"
-_CALL = re.compile(rf'\d+ +(\w+)\((?:\w+<{_TEXT}>(?:, )?)?(?:"{_TEXT}")?(.*)')
-_OPENING = ("open", "openat", "openat2", "execve", "execveat")
-_LOOKING = re.compile("stat|access|readlink")
+_SYSTEM_CALL = re.compile(
+    r"""
+    \d+\ +                                             # the id of the process
+    (?P<call>\w+)\(
+    (?:\w+<(?P<folder>(?:\\x[0-9a-f]{2})*)>(?:,\ )?)?  # a descriptor, with the folder that it is
+    (?:"(?P<name>(?:\\x[0-9a-f]{2})*)")?               # a path
+    (?P<rest>.*)                                       # the flags and the result
+    """,
+    re.VERBOSE,
+)
+_OPENING_CALLS = ("open", "openat", "openat2", "execve", "execveat")
+_LOOKING_CALLS = re.compile("stat|access|readlink")
 
 
 class Use(NamedTuple):
@@ -36,7 +44,7 @@ class Use(NamedTuple):
 
 @functools.cache
 def strace() -> str | None:
-    """The path of strace, if it is installed and may trace here."""
+    """Return the path of strace, if it is installed and may trace here."""
     path = shutil.which("strace") if sys.platform == "linux" else None
     if path is None:
         return None
@@ -45,48 +53,52 @@ def strace() -> str | None:
 
 
 class Trace:
-    """The log of one program and of all that it starts."""
+    """The log of one program and of all that it starts. Run `command` to fill it."""
 
-    def __init__(self, tracer: str, command: list[str]) -> None:
+    def __init__(self, strace_path: str, command: list[str]) -> None:
         assert sys.platform == "linux"
         self._began = time.time_ns()
         self._log = open(os.memfd_create("trace"), "rb")  # noqa: SIM115
-        self._unfinished = b""
+        self._unfinished_line = b""
         self._folders = {os.getcwd()}
         """Every working directory that it has had. A bare relative path may start from any."""
-        log = f"/proc/{os.getpid()}/fd/{self._log.fileno()}"
-        self.command = [tracer, *_OPTIONS, "-o", log, "--", *command]
+        log_path = f"/proc/{os.getpid()}/fd/{self._log.fileno()}"
+        self.command = [strace_path, *_OPTIONS, "-o", log_path, "--", *command]
 
     def close(self) -> None:
         self._log.close()
 
-    def has_outdated(self, path: str) -> bool:
-        """Has this file been written since the program began? Then what it read is not known."""
+    def was_written_meanwhile(self, path: str) -> bool:
+        """Return whether a file has changed since the program began, perhaps after it was read."""
         return os.path.isfile(path) and os.stat(path).st_ctime_ns > self._began
 
-    def news(self) -> Iterator[Use]:
-        """What it has done since the last call."""
-        *lines, self._unfinished = (self._unfinished + self._log.read()).split(b"\n")
+    def new_uses(self) -> Iterator[Use]:
+        """Yield what the program has done since the last call."""
+        *lines, self._unfinished_line = (self._unfinished_line + self._log.read()).split(b"\n")
         for line in lines:
-            if found := _CALL.match(line.decode(errors="replace")):
+            if found := _SYSTEM_CALL.match(line.decode(errors="replace")):
                 call, folder, name, rest = found.groups(default="")
                 yield from self._uses(call, _decoded(folder), _decoded(name), rest)
 
     def _uses(self, call: str, folder: str, name: str, rest: str) -> Iterator[Use]:
+        """Yield the uses that one system call stands for."""
         if call == "connect" and "AF_INET" in rest:
             yield Use("connected")
         elif call == "getdents64":
             yield Use("listed", folder)
         elif name:
-            paths = {os.path.join(start, name) for start in ([folder] if folder else self._folders)}
+            starts = {folder} if folder else self._folders
+            paths = {os.path.join(start, name) for start in starts}
             if call == "chdir":
-                self._folders |= set(map(os.path.realpath, paths))
-            elif kind := _kind_of(call, rest):
-                yield from (Use(kind, path) for path in paths)
+                self._folders |= {os.path.realpath(path) for path in paths}
+            elif kind := _kind_of_use(call, rest):
+                for path in paths:
+                    yield Use(kind, path)
 
 
-def _kind_of(call: str, rest: str) -> str | None:
-    if call not in _OPENING and not _LOOKING.search(call):
+def _kind_of_use(call: str, rest: str) -> str | None:
+    """Return what a system call did with its path, or None if that makes the path no input."""
+    if call not in _OPENING_CALLS and not _LOOKING_CALLS.search(call):
         return None
     if "O_TRUNC" in rest or "O_EXCL" in rest:
         return "made"
@@ -94,8 +106,9 @@ def _kind_of(call: str, rest: str) -> str | None:
         return None
     if "ENOENT" in rest:
         return "missed"
-    return "read" if call in _OPENING else "looked"
+    return "read" if call in _OPENING_CALLS else "looked"
 
 
 def _decoded(text: str) -> str:
+    """Return the path that strace has written as hexadecimal escapes."""
     return os.fsdecode(bytes.fromhex(text.replace("\\x", "")))

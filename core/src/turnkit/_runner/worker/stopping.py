@@ -1,23 +1,24 @@
 """Lets the referee cut a search short, as UGI's `stop` asks."""
 
 import time
-from collections.abc import Callable
 
 from turnkit._base.errors import LimitReached
-from turnkit._runner.protocol import Reply
+from turnkit._runner import replies
+from turnkit._runner.worker.referee import Referee
 
-ASKING_SECONDS = 0.01
+SECONDS_BETWEEN_QUESTIONS = 0.01
 
 
 class StopListener:
-    """A budget's `progress`. Now and then, it asks the referee whether the move is wanted now."""
+    """A budget's `progress` function. It asks the referee whether the move is wanted at once."""
 
-    def __init__(self, tell: Callable[[Reply], object]) -> None:
-        self._tell = tell
-        self._next_question = 0.0
+    def __init__(self, referee: Referee) -> None:
+        self._referee = referee
+        self._next_question_at = 0.0
 
     def __call__(self, positions: int) -> None:
-        if time.perf_counter() > self._next_question:
-            if self._tell({"ask": "is_stopped"}):
-                raise LimitReached("The search was told to stop.")
-            self._next_question = time.perf_counter() + ASKING_SECONDS
+        if time.perf_counter() <= self._next_question_at:
+            return
+        if self._referee.ask(replies.AskIsStopped()):
+            raise LimitReached("The search was told to stop.")
+        self._next_question_at = time.perf_counter() + SECONDS_BETWEEN_QUESTIONS

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from turnkit import Fault, MachineError, Seat, Unsupported
-from turnkit.toolkit import observed_command, process_group
+from turnkit.toolkit import last_words, observed_command, process_group
 from turnkit_external import pipes
 
 MAX_OUTPUT = 1_000_000
@@ -31,13 +31,8 @@ class Program:
         command, self.group = [path, *words[1:]], contextlib.ExitStack()
         streams: dict[str, Any] = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
         try:
-            if seat.is_isolated:  # It ends with the seat's own group.
-                command = self.group.enter_context(observed_command(command))
-                self.process = subprocess.Popen(command, bufsize=0, **streams)
-            else:
-                self.process = self.group.enter_context(
-                    process_group(command, bufsize=0, **streams)
-                )
+            command = self.group.enter_context(observed_command(command))
+            self.process = self.group.enter_context(process_group(command, bufsize=0, **streams))
         except (OSError, ValueError) as error:
             self.group.close()
             if isinstance(error, OSError) and error.errno in _SHORTAGES:
@@ -94,7 +89,7 @@ class Program:
                 raise self.fault(f"it sent no '{wanted}' in {now - began:.3g} s", "time")
             if now - told >= pause:
                 told = now
-                self.seat.last_words(f"it had sent no '{wanted}'. {self._last_output()}")
+                last_words(f"it had sent no '{wanted}'. {self._last_output()}")
             for is_output, data in self.pipes.read(min(pause, until_stop)):
                 size, last_heard = size + len(data), time.monotonic()
                 self.unread += self._lines(is_output, data)
