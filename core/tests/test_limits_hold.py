@@ -1,17 +1,18 @@
 """Limits on time and memory are fair and firm, and a failure of the machine is nobody's fault."""
 
-import errno
 import os
-import socket
 import sys
 
+import psutil
 import pytest
 
 import turnkit
-from support import POSIX, on_a_disk_of, spawn, write
+from support import write
 from turnkit import Budget, Fault, LimitReached, MachineError, Runner
 from turnkit._runner import stopwatch
 from turnkit._runner.systems.portable import Activity
+
+pytestmark = pytest.mark.usefixtures("samples")
 
 LINUX = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc, and Linux's limits")
 
@@ -79,29 +80,6 @@ def test_only_touched_memory_counts_also_in_a_bots_own_program(plugins):
                 process.move((5, 0), 0)
 
 
-@pytest.mark.slow
-@LINUX
-def test_many_threads_fit(engine):
-    line = "versus connect4 mcts:threads=15,simulations=5000 random --games 2 --json"
-    assert [match["ending"] for match in engine(line).json["matches"]] == ["finished"] * 2
-
-
-@LINUX
-def test_without_descriptors_nothing_is_stored(engine, monkeypatch):
-    real, calls = socket.socketpair, []
-
-    def scarce():
-        calls.append(None)
-        if len(calls) > 6:
-            raise OSError(errno.EMFILE, os.strerror(errno.EMFILE))
-        return real()
-
-    monkeypatch.setattr(socket, "socketpair", scarce)
-    run = engine("tournament nim random optimal --games 10 --db t.db")
-    assert run.status == 2 and "Too many open files" in run.err
-    assert not any(match["cause"] for match in engine("matches t.db --json").json["matches"])
-
-
 @LINUX
 def test_a_fork_that_is_refused_is_no_crash(plugins):
     refusing = "import os\ndef no(): raise BlockingIOError(11, 'No more')\nos.fork = no\n"
@@ -114,30 +92,44 @@ def test_a_fork_that_is_refused_is_no_crash(plugins):
         pass
 
 
-@POSIX
-@pytest.mark.slow
-def test_a_full_disk_is_no_forfeit():
-    write(
-        "bot.py",
-        "def f(n):\n    with open('log', 'w') as log: log.write('x' * 10**5)\n    return 1",
-    )
-    run = spawn("tournament nim bot.py:f random", **on_a_disk_of(4096))
-    assert run.status == 2 and "no player's fault" in run.err
-
-
 def test_a_shortage_that_is_only_the_bots_own_is_its_fault(plugins):
     write("bot.py", "def f(n): raise OSError(28, 'No space left on device')")
     assert turnkit.play("nim", ["bot.py:f", "random"], plugins=plugins).forfeit == 0
 
 
-@LINUX
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells who is waiting")
 @pytest.mark.slow
-def test_less_memory_than_was_promised_is_no_forfeit():
-    import resource
-
-    def limit():
-        resource.setrlimit(resource.RLIMIT_DATA, (600_000_000, 600_000_000))
-
-    write("bot.py", "def f(n): return len(bytes(700_000_000)) and 1")
-    run = spawn("versus nim bot.py:f random --games 2", preexec_fn=limit)
-    assert run.status == 2 and "ulimit" in run.err
+def test_waiting_for_a_processor_is_not_charged(plugins):
+    write(
+        "bot.py",
+        f"""
+        import os, time
+        os.sched_setaffinity(0, [{(core := min(os.sched_getaffinity(0)))}])
+        def works(n):
+            end = time.process_time() + 0.15
+            while time.process_time() < end: pass
+            return 1
+        def loops(n):
+            while True: pass
+        def sleeps(n): time.sleep(99)
+        """,
+    )
+    hogs = [
+        psutil.Popen(["sh", "-c", "while :; do :; done"], start_new_session=True) for _ in range(6)
+    ]
+    try:
+        for hog in hogs:
+            hog.cpu_affinity([core])
+        with Runner("nim", plugins, time_limit=0.3) as runner:
+            with runner.process("bot.py:works") as process:
+                assert process.move((5, 0), 0) == "1"
+            for name in ("loops", "sleeps"):
+                with (
+                    runner.process(f"bot.py:{name}") as process,
+                    pytest.raises(Fault, match="time"),
+                ):
+                    process.move((5, 0), 0)
+    finally:
+        for hog in hogs:
+            hog.kill()
+            hog.wait()

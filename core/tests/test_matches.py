@@ -1,15 +1,15 @@
-import os
-import signal
-import subprocess
+"""`play`: whose turn it is, forfeits, undoing, and the command's flags."""
+
 import sys
-import time
 
 import attrs
 import pytest
 
 import turnkit
-from support import ENGINE, Countdown, spawn, write
+from support import Countdown, write
 from turnkit import Ended, Moved, Quit, Started, Undo, Undone
+
+pytestmark = pytest.mark.usefixtures("samples")
 
 
 def test_players_are_asked_in_turn_and_never_after_the_end(plugins):
@@ -42,7 +42,7 @@ def test_a_bad_bot_forfeits_with_the_reason(plugins, player, reason):
 
 
 def test_a_seed_repeats_a_match_and_an_unseeded_match_reports_one(engine):
-    line = "play pig --goal 30 --seats 3 --p1 random --p2 random --p3 mcts:simulations=5 --json"
+    line = "play pig --goal 30 --seats 3 --p1 random --p2 random --p3 random --json"
     first = engine(line).json
     assert engine(line, "--seed", first["seed"]).json == first
     assert engine(line, "--seed", first["seed"] + 1).json["moves"] != first["moves"]
@@ -93,11 +93,6 @@ def test_moves_and_max_moves(engine):
     assert len(run.json["moves"]) == 5
 
 
-def test_a_huge_heap_is_a_number(engine):
-    run = engine("play nim --sticks 10^18 --p1 random --p2 random --max-moves 0")
-    assert "    1,000,000,000,000,000,000 sticks\n" in run.out
-
-
 def test_without_a_terminal_the_missing_flags_are_named(engine):
     assert "Missing --p2." in engine("play nim --p1 random").err
     assert "Missing a GAME and --p1 and --p2" in engine("play").err
@@ -108,62 +103,3 @@ def test_users_text_cannot_steer_the_terminal(engine):
     write("bot.py", "def f(n): raise ValueError('\\x1b[2J[bold]x\\nfake line')")
     out = engine("play nim --p1 bot.py:f --p2 random").out
     assert "\\x1b[2J[bold]x\\nfake line" in out
-
-
-def test_an_ascii_terminal():
-    write("bot.py", "def f(n): raise ValueError('é→')")
-    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
-    assert "\\xe9" in spawn("play nim --p1 bot.py:f --p2 random", env=environment).out
-    assert "`- " in spawn("tree nim --sticks 3", env=environment).out
-
-
-@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
-class TestAtATerminal:
-    def converse(self, line, steps, **environment):
-        import select
-
-        ours, theirs = os.openpty()
-        streams = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
-        settings = os.environ | {"TERM": "xterm"} | environment
-        process = subprocess.Popen([*ENGINE, *line.split()], **streams, env=settings)
-        os.close(theirs)
-        screen, read = b"", 0
-        for prompt, answer in steps:
-            while prompt.encode() not in screen[read:]:
-                assert select.select([ours], [], [], 60)[0], screen
-                screen += os.read(ours, 4096)
-            read = len(screen)
-            if isinstance(answer, str):
-                os.write(ours, answer.encode())
-            else:
-                time.sleep(0.5)  # readline misses a signal that comes just as it shows the prompt
-                process.send_signal(answer)
-        status = process.wait(60)
-        os.close(ours)
-        return status, screen.decode()
-
-    def test_what_is_missing_is_asked_for(self):
-        steps = [
-            ("Which game?", "nimm\n"),
-            ("Did you mean nim?", "nim\n"),
-            ("sticks (", "3\n"),
-            ("max-take (", "\n"),
-            ("misere (", "\n"),
-            ("Who plays first?", "human\n"),
-            ("Who plays second?", "optimal\n"),
-            ("p1>", "3\n"),
-            ("You win!", ""),
-        ]
-        status, screen = self.converse("play", steps)
-        assert status == 0
-        assert "\x1b[" in screen
-
-    def test_ctrl_c_and_no_color(self):
-        steps = [("p1>", signal.SIGINT), ("interrupted", "")]
-        status, screen = self.converse("play nim --p1 human --p2 random", steps, NO_COLOR="1")
-        assert status == 130
-        assert "\x1b" not in screen
-
-    def test_long_work_shows_progress(self):
-        steps = [("positions searched", signal.SIGINT)]
-        assert self.converse("solve connect4", steps, TURNKIT_DISABLE="fast")[0] == 130

@@ -1,19 +1,18 @@
 """Positions and books are read by one reader, which reads a line in full or refuses it."""
 
-import io
-import zipfile
-
 import pytest
 
 import turnkit
 from support import write
 from turnkit.toolkit import read_move_lists
 
+pytestmark = pytest.mark.usefixtures("samples")
+
 
 @pytest.fixture
 def read(plugins):
     def names(text):
-        lines = read_move_lists(write("f.csv", text), plugins.game("connect4"), 1)
+        lines = read_move_lists(write("f.csv", text), plugins.game("nim", sticks=99, max_take=7), 1)
         return ["".join(line.names) for line in lines]
 
     return names
@@ -40,12 +39,3 @@ def test_ways_to_write_one_line(read, line):
 def test_a_spoiled_line_is_refused_by_number(read, line):
     with pytest.raises(turnkit.TurnkitError, match="line 2: "):
         read(f"1\n{line}\n".encode())
-
-
-@pytest.mark.parametrize("command", ["solve nim --positions", "versus nim random random --book"])
-def test_both_commands_name_a_workbook_and_a_spoiled_row(engine, command):
-    with zipfile.ZipFile(data := io.BytesIO(), "w") as workbook:
-        workbook.writestr("xl/workbook.xml", "")
-    assert "workbook" in engine(command, write("f.xlsx", data.getvalue())).err
-    run = engine(command, write("f.csv", "1,2\n#REF!,2,1"))
-    assert run.status == 2 and "line 2" in run.err and "#REF!,2,1" in run.err

@@ -1,11 +1,14 @@
 """Notebooks and scripts as people really write them."""
 
 import json
+from pathlib import Path
 
 import pytest
 
 import turnkit
 from support import write
+
+pytestmark = pytest.mark.usefixtures("samples")
 
 BEST = "def best(n):\n    return n % 4 or 1"
 USES_TABLE = "def best(n):\n    return table[n]"
@@ -18,7 +21,7 @@ def notebook(*cells):
 
 
 def answers(plugins, path):
-    best = plugins._loader.files.take(str(path), "best")
+    best = plugins.player(f"{path}:best").function
     return [best(n) for n in (4, 5, 6, 7)]
 
 
@@ -52,14 +55,26 @@ def test_cells_that_jupyter_runs(cells):
     assert not warnings
 
 
+def match(spec, warnings):
+    plugins = turnkit.Plugins(warn=warnings.append)
+    return turnkit.play("nim", [plugins.player(spec), "optimal"], plugins=plugins)
+
+
 @pytest.mark.parametrize("cell", ["n = int(input())", "return 3", "files = !ls", "print('a'"])
-def test_a_cell_that_fails_costs_only_itself(engine, cell):
+def test_a_cell_that_fails_costs_only_itself(cell):
     notebook(cell, BEST)
+    warnings = []
+    assert match("hw.ipynb:best", warnings).winner == 0
+    assert "code cell 1, line 1 was skipped" in warnings[0]
+
+
+def test_a_notebook_plays_in_a_worker(engine):
+    notebook("files = !ls", "# Zoë's answer", BEST)
     run = engine("play nim --p1 hw.ipynb:best --p2 optimal --json")
     assert (run.json["winner"], "code cell 1, line 1 was skipped" in run.err) == ("p1", True)
 
 
-def test_constants_and_imports_are_taken_from_the_main_block(engine):
+def test_constants_and_imports_are_taken_from_the_main_block():
     write(
         "bot.py",
         """
@@ -71,9 +86,8 @@ def test_constants_and_imports_are_taken_from_the_main_block(engine):
             open("ran.txt", "w")
         """,
     )
-    assert engine("play nim --p1 bot.py:best --p2 optimal --json").json["winner"] == "p1"
-    with pytest.raises(FileNotFoundError):
-        open("ran.txt")  # noqa: SIM115
+    assert match("bot.py:best", []).winner == 0
+    assert not Path("ran.txt").exists()
 
 
 @pytest.mark.parametrize(
@@ -83,6 +97,6 @@ def test_constants_and_imports_are_taken_from_the_main_block(engine):
         ("table = eval(input())", "line 3 was skipped: it asked for input"),
     ],
 )
-def test_a_name_that_was_never_defined_says_why(engine, rest, cause):
+def test_a_name_that_was_never_defined_says_why(rest, cause):
     write("bot.py", f"{USES_TABLE}\n{rest}")
-    assert cause in engine("play nim --p1 bot.py:best --p2 optimal --json").json["cause"]["message"]
+    assert cause in match("bot.py:best", []).cause.message

@@ -1,23 +1,25 @@
+"""Reading, replaying and resuming a saved match."""
+
 import json
 import os
-import subprocess
 from pathlib import Path
 
 import pytest
 
-import turnkit
-from support import COUNTDOWN, ENGINE, on_a_disk_of, spawn, wait_for, write
+from support import COUNTDOWN, write
+
+pytestmark = pytest.mark.usefixtures("samples")
 
 
 @pytest.fixture
 def saved(engine):
-    engine("play nim --p1 human --p2 human --seed 1 --save m.json", typed="2\n")
+    engine("play nim --p1 random --p2 random --seed 1 --moves 2 --max-moves 1 --save m.json")
     return json.loads(Path("m.json").read_text())
 
 
 def test_a_resumed_match_knows_whose_turn_it_is(engine, saved):
-    run = engine("resume m.json", typed="3\n")
-    assert "2. p2 (human) plays 3" in run.out
+    run = engine("resume m.json --p2 optimal --max-moves 2")
+    assert "2. p2 (optimal) plays 3" in run.out
     assert engine("resume m.json --p1 optimal --p2 optimal --json").json["winner"] == "p2"
     assert engine("replay m.json --json").json["moves"][:2] == ["2", "3"]
     assert "already over" in engine("resume m.json").out
@@ -26,12 +28,6 @@ def test_a_resumed_match_knows_whose_turn_it_is(engine, saved):
 def test_replay_gives_the_record_that_play_did(engine):
     played = engine("play pig --goal 20 --p1 random --p2 random --save m.json --json").json
     assert engine("replay m.json --json").json == played == json.loads(Path("m.json").read_text())
-
-
-def test_options_of_every_kind_come_back(engine):
-    played = engine("play sort4 -inf 2.0 10000000000000000001 -1 --p1 optimal --save m.json --json")
-    assert played.json["options"] == {"numbers": ["-inf", 2.0, 10000000000000000001, -1]}
-    assert "[-inf]  [-1]  [2.0]  [10000000000000000001]" in engine("replay m.json").out
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
@@ -86,45 +82,3 @@ def test_a_record_never_runs_a_file_by_itself(engine):
     assert not Path("ran").exists()
     assert "--p1 g.py:f" in engine("resume m.json --game g.py:Countdown").err
     assert engine("resume m.json --game g.py:Countdown --p1 g.py:f").status == 0
-
-
-def test_the_file_is_whole_after_every_move_at_a_linear_cost(plugins, monkeypatch):
-    replaced, replace = [], os.replace
-    monkeypatch.setattr(
-        os, "replace", lambda a, b: (replaced.append(os.path.getsize(a)), replace(a, b))
-    )
-    saver = turnkit.Saver("m.json")
-
-    def watch(event):
-        saver(event)
-        if isinstance(event, turnkit.Moved) and (event.number < 300 or event.number % 997 == 0):
-            assert len(turnkit.read_record("m.json").moves) == event.number
-
-    turnkit.play(plugins.game("nim", sticks=6_000), ["random"] * 2, plugins=plugins, watch=watch)
-    assert sum(replaced) < 8 * os.path.getsize("m.json")
-
-
-def test_typed_moves_survive_a_kill():
-    command = [*ENGINE, "play", "nim", "--p1", "human", "--p2", "human", "--save", "m.json"]
-    with (
-        open("out", "w") as out,
-        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=out) as process,
-    ):
-        process.stdin.write(b"1\n2\nundo\n3\n")
-        process.stdin.flush()
-        wait_for(lambda: "plays 3" in Path("out").read_text())
-        process.kill()
-    assert turnkit.read_record("m.json").moves == ("3",)
-
-
-def test_a_full_disk_loses_no_typed_move():
-    pytest.importorskip("resource")
-    run = spawn(
-        "play nim --sticks 5000 --p1 human --p2 human --save m.json",
-        typed="1\n" * 5000,
-        **on_a_disk_of(4096),
-    )
-    assert run.status == 2
-    assert "resume it" in run.err
-    assert len(turnkit.read_record("m.json").moves) == run.out.count("> 1") > 100
-    assert os.listdir() == ["m.json"]

@@ -1,11 +1,16 @@
+"""`Runner`: a player's failures stay inside its worker."""
+
+import functools
 import sys
 
 import psutil
 import pytest
 
 import turnkit
-from support import IS_WINDOWS, wait_for, write
+from support import IS_WINDOWS, mostly_slow, wait_for, write
 from turnkit import Fault, Runner
+
+pytestmark = pytest.mark.usefixtures("samples")
 
 BOTS = """
 import ctypes, faulthandler, os, subprocess, sys, time
@@ -34,38 +39,58 @@ def spawns(n):
     child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(99)'], start_new_session=n == 2)
     open(f'pid{n}', 'w').write(str(child.pid)); return 1
 """
+WAYS = ["fork", "no fork"] if sys.platform == "linux" else ["no fork"]
 
 
-@pytest.fixture(params=["fork", "no fork"] if sys.platform == "linux" else ["no fork"])
-def runner(request, plugins, monkeypatch):
+@pytest.fixture(params=mostly_slow(WAYS, WAYS[:1]))
+def new_runner(request, plugins, monkeypatch):
     monkeypatch.setenv("TURNKIT_NO_FORK", "" if request.param == "fork" else "1")
     write("bots.py", BOTS)
-    with Runner(plugins.game("nim"), plugins, time_limit=1, megabytes=100) as runner:
+    return functools.partial(Runner, "nim", plugins, megabytes=100)
+
+
+@pytest.fixture
+def runner(new_runner):
+    with new_runner(time_limit=1) as runner:
         yield runner
 
 
-def test_each_kind_of_failure_has_its_reason(runner, plugins):
+def reason_of(runner, name):
+    with pytest.raises(Fault) as fault, runner.process(f"bots.py:{name}") as process:
+        process.move((5, 0), 0)
+    return f"{fault.value.kind}: {fault.value}"
+
+
+def test_each_kind_of_failure_has_its_reason(new_runner):
     reasons = {
-        "loops": "time limit",
-        "sleeps": "time limit",
-        "exits": "exit()",
-        "vanishes": "status 7",
+        "exits": "crash: it called exit()",
+        "vanishes": "crash: its process exited with status 7",
         "crashes": "0xC0000005" if IS_WINDOWS else "SIGSEGV",
-        "eats": "100 MB",
-        "floods": "printed more than",
-        "reads": "asked for input",
-        "recurses": "RecursionError",
-        "quits": "quit",
-        "undoes": "undo",
+        "eats": "memory: it needed more than 100 MB",
+        "floods": "output: it printed more than",
+        "reads": "input: it asked for input",
+        "recurses": "exception: RecursionError",
+        "quits": "request: it asked to quit",
+        "undoes": "request: it asked to undo",
         "absent": "Unknown name",
     }
-    # On a slow machine, filling the memory can take longer than the usual runner's second.
-    with Runner(plugins.game("nim"), plugins, time_limit=20, megabytes=100) as patient:
+    with new_runner(time_limit=20) as runner:
         for name, reason in reasons.items():
-            chosen = runner if reason == "time limit" else patient
-            with pytest.raises(Fault) as fault, chosen.process(f"bots.py:{name}") as process:
-                process.move((5, 0), 0)
-            assert reason in str(fault.value)
+            assert reason in reason_of(runner, name)
+
+
+def test_working_and_sleeping_both_count_as_time(new_runner):
+    with new_runner(time_limit=0.1) as runner:
+        for name in ("loops", "sleeps"):
+            assert reason_of(runner, name) == "time: it passed the time limit of 0.1 s"
+
+
+def test_a_match_in_workers_equals_one_in_this_process(runner, plugins):
+    write("r.py", "import random\ndef f(n): return random.randint(1, min(3, n))")
+    with runner.process("r.py:f") as first, runner.process("random") as second:
+        apart = turnkit.play("nim", [first, second], seed=3, plugins=plugins)
+    here = turnkit.play("nim", [plugins.player("r.py:f"), "random"], seed=3, plugins=plugins)
+    assert (apart.moves, apart.payoffs) == (here.moves, here.payoffs)
 
 
 def test_nothing_carries_over_and_output_is_harmless(runner):
@@ -83,14 +108,6 @@ def test_start_up_is_not_charged_to_a_move(runner):
         assert process.move((9, 0), 0) == "1"
 
 
-def test_an_isolated_match_equals_one_in_process(runner, plugins):
-    write("r.py", "import random\ndef f(n): return random.randint(1, min(3, n))")
-    game, specs = plugins.game("nim"), ["r.py:f", "random"]
-    with runner.process(specs[0]) as first, runner.process(specs[1]) as second:
-        isolated = turnkit.play(game, [first, second], seed=3, plugins=plugins)
-    assert isolated == turnkit.play(game, specs, seed=3, plugins=turnkit.Plugins())
-
-
 @pytest.mark.skipif(sys.platform == "darwin", reason="macOS loses a process that leaves its group")
 def test_a_bots_own_children_are_ended(plugins, tmp_path):
     write("bots.py", BOTS)
@@ -106,10 +123,22 @@ def test_a_bots_own_children_are_ended(plugins, tmp_path):
 
 @pytest.mark.many_processes
 def test_few_players_stay_loaded(plugins, monkeypatch):
-    monkeypatch.setattr("turnkit._runner.pool.MOST_IMAGES", 2)
+    monkeypatch.setattr("turnkit._runner.pool.MOST_SERVERS", 2)
     with Runner(plugins.game("nim"), plugins) as runner:
         for take in [*range(1, 11), 1]:
-            with runner.process(f"minimax:depth={take}") as process:
+            with runner.process(f"optimal:positions={1000 * take}") as process:
                 assert process.move((3, 0), 0) == "3"
         living = [p for p in psutil.Process().children(recursive=True) if p.status() != "zombie"]
         assert len(living) < 8
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux keeps players loaded")
+@pytest.mark.slow
+def test_large_players_dont_all_stay_loaded(plugins):
+    with Runner("nim", plugins) as runner:
+        for number in range(12):
+            write(f"{number}.py", "TABLE = b'x' * 60_000_000\ndef f(n): return 1")
+            with runner.process(f"{number}.py:f") as process:
+                process.move((5, 0), 0)
+        family = [p for p in psutil.Process().children(recursive=True) if p.status() != "zombie"]
+        assert len(family) <= 9

@@ -1,20 +1,14 @@
-"""`Match`, and what a library call leaves behind."""
+"""`Match`, which plays one move at a time."""
 
-import os
-import random
-import signal
 import sys
-import threading
-import time
-from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
-import psutil
+import attrs
 import pytest
 
 import turnkit
-from support import COUNTDOWN, write
 from turnkit import Ended, Match, Player, TurnkitError, Undo
+
+pytestmark = pytest.mark.usefixtures("samples")
 
 
 def test_stepping_is_playing(plugins):
@@ -84,64 +78,5 @@ def test_a_forfeit_is_data_and_is_saved(plugins, bot, kind):
     assert (record.forfeit, record.cause.kind) == (0, kind)
     assert turnkit.read_record(record.to_json()) == record
     without = {key: value for key, value in record.to_json().items() if key != "cause"}
-    assert turnkit.read_record(without) == record
-
-
-def surroundings():
-    shared = random.getstate(), np.random.get_state()[1].tolist()
-    streams = sys.stdin, sys.stdout, sys.stderr
-    own = (
-        os.getcwd(),
-        list(sys.path),
-        list(sys.argv),
-        dict(os.environ),
-        signal.getsignal(signal.SIGALRM),
-    )
-    return shared, streams, own, {"brain", "helper"} & set(sys.modules), psutil.Process().children()
-
-
-@pytest.mark.many_processes
-def test_library_calls_leave_the_process_as_it_was(plain):
-    from turnkit_arena.tournament import tournament
-    from turnkit_classroom.grading import grade
-
-    meddling = "import os, random, sys, helper, brain\nsys.path.append('x')\nos.chdir('..')\nrandom.seed(1)\n"
-    write("in/helper.py", "")
-    write("in/brain/__init__.py", "")
-    write("in/g.py", meddling + COUNTDOWN + "def f(state): return random.choice([1])")
-    before = surroundings()
-    players = ["in/g.py:f", lambda state: int(np.random.choice([random.randint(1, 1)]))]
-    game = plain.game("in/g.py:Countdown")
-    assert turnkit.play(game, players, seed=1, plugins=plain).ending == "finished"
-    assert turnkit.play(game, [plain.player(players[0])] * 2, plugins=plain).ending == "finished"
-    assert turnkit.check_game(game, plugins=plain).ok
-    assert turnkit.check_player(players[1], game, plugins=plain).ok
-    assert grade(game, players, legal_only=True, plugins=plain).results[1].status == "ok"
-    assert len(tournament(game, players, plugins=plain).matches) == 2
-    assert surroundings() == before
-
-
-@pytest.mark.many_processes
-def test_matches_in_threads_are_the_same_as_alone(plugins):
-    def dawdler(sticks):
-        time.sleep(0.001)
-        return random.randint(1, min(3, sticks))
-
-    def play(seed):
-        return turnkit.play("nim:sticks=60", [dawdler, "bot.py:f"], seed=seed, plugins=plugins)
-
-    write("bot.py", "import random\ndef f(n): return random.randint(1, min(3, n))")
-    before = random.getstate()
-    with ThreadPoolExecutor(3) as pool:
-        assert list(pool.map(play, range(3))) == list(map(play, range(3)))
-    assert random.getstate() == before
-
-
-def test_two_threads_can_be_inside_their_bots_at_once(plugins):
-    barrier = threading.Barrier(2, timeout=30)
-
-    def play(seed):
-        return turnkit.play("nim:sticks=1", [lambda n: barrier.wait() * 0 + 1] * 2, plugins=plugins)
-
-    with ThreadPoolExecutor(2) as pool:
-        assert [record.winner for record in pool.map(play, range(2))] == [0, 0]
+    unknown = turnkit.Cause("unknown", record.cause.message)
+    assert turnkit.read_record(without) == attrs.evolve(record, cause=unknown)

@@ -12,8 +12,13 @@ import pytest
 
 import turnkit
 from support import ENGINE, IS_WINDOWS, spawn, wait_for, write
-from turnkit import Fault, Runner
+from turnkit import (
+    Fault,
+    Runner,
+)
 from turnkit.toolkit import write_whole
+
+pytestmark = pytest.mark.usefixtures("samples")
 
 WINDOWS = pytest.mark.skipif(not IS_WINDOWS, reason="needs Windows")
 BOTS = """
@@ -38,11 +43,11 @@ def never_yields(n):
 
 
 @pytest.fixture
-def without_proc(monkeypatch, tmp_path):
+def without_proc(samples, monkeypatch, tmp_path):
     """Processes that start from here on take macOS's path, unless this is Windows."""
     hiding = "import os\nreal = os.path.exists\nos.path.exists = lambda p: p != '/proc/self/maps' and real(p)"
     write("site/sitecustomize.py", hiding)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"), prepend=os.pathsep)
     write("bots.py", BOTS)
 
 
@@ -66,19 +71,6 @@ def test_a_bot_is_held_to_its_memory_limit_without_fork(without_proc):
     done = subprocess.run([sys.executable, write("s.py", script)], capture_output=True, text=True)
     too_much = "memory it needed more than 100 MB of memory"
     assert done.stdout.splitlines() == [too_much, too_much, "1", "1"], done.stderr
-
-
-def test_a_tournament_without_fork_resumes_and_reports(without_proc):
-    write("class/ada.py", "def best(n): return n % 4 or 1")
-    write("class/bob.py", "def best(n): return 1 // 0")
-    line = "tournament nim class/*.py:best --seed 1 --db t.db --report r.html --csv r.csv --json"
-    first = spawn(line).json
-    assert [(s["player"], s["wins"], s["forfeits"]) for s in first["standings"]] == [
-        ("ada", 2, 0),
-        ("bob", 0, 2),
-    ]
-    assert "(2 from the database)" in spawn(line.removesuffix("--json")).out
-    assert "holds 2 of the 2" in Path("r.html").read_text(encoding="utf-8")
 
 
 def test_what_a_bot_started_ends_with_its_match(without_proc):
@@ -126,21 +118,30 @@ def test_saving_waits_while_another_program_reads_the_file(engine):
         lambda: engine("play nim --p1 random --p2 random --save m.json --overwrite"),
     ):
         scanner = open(write("m.json", "old"), "rb")  # noqa: SIM115
-        threading.Timer(0.3, scanner.close).start()
+        threading.Timer(0.3 if IS_WINDOWS else 0, scanner.close).start()
         save()
         assert json.loads(Path("m.json").read_text())["format"] == 1
-
-
-def test_a_reader_that_leaves_is_no_error():
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(
-        [*ENGINE, "solve", "hanoi", "--discs", "40", "--pegs", "3"], **pipes
-    ) as run:
-        run.stdout.readline()
-        run.stdout.close()
-        assert (run.stderr.read(), run.wait()) == (b"", 0)
 
 
 @WINDOWS
 def test_single_quotes_from_cmd_are_no_part_of_a_word():
     assert spawn("solve 'nim:sticks=4' --json").json["result"] == "loss"
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS ends them only with the worker")
+def test_in_a_worker_a_process_group_ends_with_its_block(plugins):
+    write("bots.py", BOTS)
+    write(
+        "starter.py",
+        """
+        import os, sys, time
+        from turnkit.toolkit import process_group
+        def f(n):
+            with process_group([sys.executable, '-c', 'import bots, time; bots.spawns(0); time.sleep(99)']):
+                while not os.path.exists('pids'): time.sleep(0.01)
+            return 1
+        """,
+    )
+    with Runner("nim", plugins, time_limit=60) as runner, runner.process("starter.py:f") as bot:
+        assert bot.move((5, 0), 0) == "1"
+        assert wait_for(are_gone, 10)

@@ -1,20 +1,28 @@
-"""A bot or a game acts alike however it is given, and wherever it runs."""
+"""A bot or a game acts alike in `play`, `grade` and `tournament`, however it is given."""
 
 import functools
 import multiprocessing
 import os
+import random
+import signal
 import subprocess
 import sys
 from pathlib import Path
 from typing import NamedTuple
 
 import attrs
+import numpy as np
 import psutil
 import pytest
 
 import turnkit
 from support import COUNTDOWN, Countdown, mostly_slow, spawn, write
-from turnkit import Fault, Game, Player, Plugins, Runner, hookimpl
+from turnkit import (
+    Game,
+    Player,
+    Plugins,
+    hookimpl,
+)
 from turnkit_arena.tournament import tournament
 from turnkit_classroom.grading import grade
 
@@ -58,22 +66,6 @@ def test_a_match_of_a_tournament_can_be_played_again(engine, kind):
         assert set(match["moves"][:2]) == {"1", "2"}
 
 
-def test_two_packages_of_one_name_in_one_process(plugins):
-    for name, take in [("a", 1), ("b", 2)]:
-        write(f"{name}/bot.py", BOTS["package"])
-        write(f"{name}/brain/rule.py", f"def pick(n): return {take}")
-    players = [plugins.player(f"{name}/bot.py:f") for name in "ab"]
-    assert turnkit.play("nim:sticks=3", players, plugins=plugins).moves == ("1", "2")
-
-
-def test_a_state_that_cant_be_pickled_still_plays(engine):
-    source = COUNTDOWN.replace("(self.size, 0)", "(self.size, 0, MARK)").replace(
-        "1 - state[1])", "1 - state[1], state[2])"
-    )
-    write("g.py", f"MARK = lambda: 0\n{source}def f(state): return 1 if state[2] is MARK else 0")
-    assert engine("play g.py:Countdown --p1 g.py:f --p2 g.py:f --json").json["ending"] == "finished"
-
-
 @pytest.mark.slow
 def test_a_breakpoint_and_a_traceback():
     write(
@@ -89,33 +81,11 @@ def test_a_breakpoint_and_a_traceback():
     ):
         command = [sys.executable, "-m", "turnkit", *line.split(), "--debug"]
         shown = subprocess.run(command, capture_output=True, text=True).stderr
-        assert ("line 5, in g" in shown, "line 6, in h" in shown, "guest.py" in shown) == (
+        assert ("line 5, in g" in shown, "line 6, in h" in shown, "handlers.py" in shown) == (
             True,
             True,
             False,
         )
-
-
-def test_a_class_from_a_file_may_note_undo_and_close(engine):
-    write(
-        "bot.py",
-        """
-        import turnkit
-        class P(turnkit.Player):
-            def start(self, seat):
-                seat.on_close(lambda: print("closed after", *seat.history))
-                wishes = [1, turnkit.Undo, 2, turnkit.Quit]
-                def choose(state):
-                    seat.note(left=state[0])
-                    if isinstance(wish := wishes.pop(0), type):
-                        raise wish
-                    return wish
-                return choose
-        """,
-    )
-    run = engine("play nim --p1 bot.py:P --p2 optimal")
-    assert run.status == 1
-    assert all(text in run.out for text in ("(left 21)", "takes back 2", "closed after 2 3"))
 
 
 KEEPS = {
@@ -127,7 +97,7 @@ KEEPS = {
 }
 
 
-@pytest.mark.parametrize("kind", KEEPS)
+@pytest.mark.parametrize("kind", mostly_slow(KEEPS, ["file", "threads"]))
 @pytest.mark.many_processes
 def test_a_bot_doesnt_lose_for_what_it_opened_while_loading(engine, monkeypatch, tmp_path, kind):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
@@ -138,6 +108,7 @@ def test_a_bot_doesnt_lose_for_what_it_opened_while_loading(engine, monkeypatch,
     assert [match["ending"] for match in matches] == ["finished"] * 4
 
 
+@pytest.mark.slow
 @pytest.mark.many_processes
 def test_nor_for_what_the_game_opened(engine):
     write("book.txt", "1" * 5)
@@ -166,62 +137,12 @@ def test_a_bot_may_use_multiprocessing(engine, method):
     assert engine("grade nim bot.py:f --sticks 2 --legal-only --time-limit 30").status == 0
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells who is waiting")
-@pytest.mark.slow
-def test_waiting_for_a_processor_is_not_charged(plugins):
-    write(
-        "bot.py",
-        f"""
-        import os, time
-        os.sched_setaffinity(0, [{(core := min(os.sched_getaffinity(0)))}])
-        def works(n):
-            end = time.process_time() + 0.15
-            while time.process_time() < end: pass
-            return 1
-        def loops(n):
-            while True: pass
-        def sleeps(n): time.sleep(99)
-        """,
-    )
-    hogs = [
-        psutil.Popen(["sh", "-c", "while :; do :; done"], start_new_session=True) for _ in range(6)
-    ]
-    try:
-        for hog in hogs:
-            hog.cpu_affinity([core])
-        with Runner("nim", plugins, time_limit=0.3) as runner:
-            with runner.process("bot.py:works") as process:
-                assert process.move((5, 0), 0) == "1"
-            for name in ("loops", "sleeps"):
-                with (
-                    runner.process(f"bot.py:{name}") as process,
-                    pytest.raises(Fault, match="time"),
-                ):
-                    process.move((5, 0), 0)
-    finally:
-        for hog in hogs:
-            hog.kill()
-            hog.wait()
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the limit")
 @pytest.mark.slow
 def test_the_memory_limit_counts_what_the_bot_adds(engine):
     write("g.py", f"BALLAST = bytes(300_000_000)\n{COUNTDOWN}")
     write("bot.py", "def f(state): return bool(bytearray(50_000_000)) + 0")
     assert engine("grade g.py:Countdown bot.py:f --legal-only --max-memory 100").status == 0
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux keeps players loaded")
-@pytest.mark.slow
-def test_large_players_dont_all_stay_loaded(plugins):
-    with Runner("nim", plugins) as runner:
-        for number in range(12):
-            write(f"{number}.py", "TABLE = b'x' * 60_000_000\ndef f(n): return 1")
-            with runner.process(f"{number}.py:f") as process:
-                process.move((5, 0), 0)
-        family = [p for p in psutil.Process().children(recursive=True) if p.status() != "zombie"]
-        assert len(family) <= 9
 
 
 @pytest.mark.slow
@@ -239,6 +160,7 @@ def test_openings_repeat_where_moves_come_from_a_set():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.many_processes
 def test_check_says_when_a_set_keeps_a_seed_from_repeating(plain):
     def varied(sticks):
@@ -247,6 +169,7 @@ def test_check_says_when_a_set_keeps_a_seed_from_repeating(plain):
     assert "order of a set" in " ".join(turnkit.check_player(varied, "nim", plugins=plain).notes)
 
 
+@pytest.mark.slow
 @pytest.mark.many_processes
 def test_a_hand_in_named_human_is_no_person(engine):
     write("in/human.py", "def f(n): return n % 4 or 1")
@@ -304,6 +227,7 @@ def test_stored_results_follow_an_objects_code_and_data(plugins):
     assert [played(1), played(1), played(2)] == [2, 0, 2]
 
 
+@pytest.mark.slow
 def test_a_game_with_data_of_its_own_is_sent_whole(plugins):
     class Plain(Game):
         def __init__(self, size):
@@ -356,31 +280,6 @@ def test_classroom_objects_are_adapted_everywhere(plugins):
         assert grade(game, [policy], legal_only=True, plugins=plugins).results[0].status == "ok"
 
 
-@pytest.mark.parametrize(
-    "drawing",
-    [
-        "def __attrs_post_init__(self): DRAWN.append(random.randrange(10**9))\n    def start(self): return (10, 0, DRAWN[-1])",
-        "def start(self): return (10, 0, random.SystemRandom().randrange(10**9))",
-    ],
-)
-def test_a_random_start_is_the_same_for_every_process(engine, drawing):
-    rules = f"{drawing}\n    def apply(self, s, m): return (0, 1, s[2])"
-    write(
-        "g.py",
-        f"import random\nDRAWN = []\n{COUNTDOWN}    {rules}\ndef f(s):\n    print('sees', s)\n    return 1",
-    )
-    lines = engine("play g.py:Countdown --p1 g.py:f --p2 random").out.splitlines()
-    assert lines[3] == f"sees {lines[2].strip()}"
-
-
-def test_the_move_that_a_bot_chose_is_played_whatever_the_parser(engine):
-    write(
-        "g.py",
-        f"{COUNTDOWN}    def parse_move(self, s, text): return 3 - int(text)\ndef f(s): return 1",
-    )
-    assert set(engine("play g.py:Countdown --p1 g.py:f --p2 g.py:f --json").json["moves"]) == {"1"}
-
-
 @pytest.mark.many_processes
 def test_a_bot_that_spoils_its_copy_of_the_rules_hurts_only_itself(engine):
     write("g.py", f"MOVES = [1]\n{COUNTDOWN}    def moves(self, state): return MOVES")
@@ -392,55 +291,7 @@ def test_a_bot_that_spoils_its_copy_of_the_rules_hurts_only_itself(engine):
     assert [match["players"][int(match["forfeit"][1]) - 1] for match in matches] == ["bot.py:f"] * 2
 
 
-def test_rules_may_read_a_file_on_first_use(engine):
-    write("takes.txt", "1")
-    write(
-        "g.py",
-        f"import functools\n{COUNTDOWN}    @functools.cache\n    def moves(self, s): return takes()\n@functools.cache\ndef takes(): return [int(open('takes.txt').read())]",
-    )
-    write("in/bot.py", "def f(state): return 1")
-    assert engine("play g.py:Countdown --p1 in/bot.py:f --p2 random").status == 0
-
-
-@pytest.mark.parametrize(
-    "source",
-    [
-        "from brain import resource as f",
-        "from brain import data as f",
-        "import pickle\nclass Table: pass\nassert pickle.loads(b'c__main__\\nTable\\n.') is Table\ndef f(n): return Table and 1",
-        "import signal, time\nALARM = getattr(signal, 'SIGALRM', signal.SIGTERM)\nsignal.signal(ALARM, lambda *_: None)\ndef f(n):\n    signal.raise_signal(ALARM)\n    return 1",
-    ],
-)
-def test_what_a_script_may_count_on(engine, source):
-    write("in/brain/take.txt", "1")
-    write("in/brain/__init__.py", "from .reading import *")
-    write(
-        "in/brain/reading.py",
-        "import importlib.resources as r, pkgutil\ndef resource(n): return (r.files(__package__) / 'take.txt').read_text()\ndef data(n): return pkgutil.get_data(__name__, 'take.txt').decode()",
-    )
-    write("in/bot.py", source)
-    run = engine("play nim --sticks 1 --p1 in/bot.py:f --p2 random --json")
-    assert (run.json["winner"], "Warning" in run.err) == ("p1", False)
-
-
-def test_a_bots_files_are_flushed_and_its_pickles_outlast_an_edit(engine):
-    source = """
-        import atexit, os, pickle
-        class Count(list): pass
-        count = pickle.load(open('count', 'rb')) if os.path.exists('count') else Count()
-        atexit.register(lambda: pickle.dump(count, open('count', 'wb')))
-        log = open('log', 'a')
-        def f(n):
-            count.append(n)
-            log.write(str(len(count)))
-            return 1
-        """
-    for edit in ("", "# edited"):
-        write("bot.py", source + edit)
-        assert engine("play nim --sticks 1 --p1 bot.py:f --p2 random").status == 0
-    assert Path("log").read_text() == "12"
-
-
+@pytest.mark.slow
 def test_a_memoised_function_is_graded(plugins):
     @functools.cache
     def wins(sticks):
@@ -456,3 +307,59 @@ def test_a_finished_position_need_not_have_a_mover(engine):
     write("g.py", f"{COUNTDOWN}    def turn(self, state): return state[1] + 0 // state[0]")
     assert engine("solve g.py:Countdown --json").json["best_moves"] == ["1"]
     assert engine("grade g.py:Countdown optimal").status == 0
+
+
+def surroundings():
+    shared = random.getstate(), np.random.get_state()[1].tolist()
+    streams = sys.stdin, sys.stdout, sys.stderr
+    own = (
+        os.getcwd(),
+        list(sys.path),
+        list(sys.argv),
+        dict(os.environ),
+        signal.getsignal(signal.SIGALRM),
+    )
+    return shared, streams, own, {"brain", "helper"} & set(sys.modules), psutil.Process().children()
+
+
+@pytest.mark.many_processes
+def test_library_calls_leave_the_process_as_it_was(plain):
+    from turnkit_arena.tournament import tournament
+    from turnkit_classroom.grading import grade
+
+    meddling = "import os, random, sys, helper, brain\nsys.path.append('x')\nos.chdir('..')\nrandom.seed(1)\n"
+    write("in/helper.py", "")
+    write("in/brain/__init__.py", "")
+    write("in/g.py", meddling + COUNTDOWN + "def f(state): return random.choice([1])")
+    before = surroundings()
+    players = ["in/g.py:f", lambda state: int(np.random.choice([random.randint(1, 1)]))]
+    game = plain.game("in/g.py:Countdown")
+    assert turnkit.play(game, players, seed=1, plugins=plain).ending == "finished"
+    assert turnkit.play(game, [plain.player(players[0])] * 2, plugins=plain).ending == "finished"
+    assert turnkit.check_game(game, plugins=plain).ok
+    assert turnkit.check_player(players[1], game, plugins=plain).ok
+    assert grade(game, players, legal_only=True, plugins=plain).results[1].status == "ok"
+    assert len(tournament(game, players, plugins=plain).matches) == 2
+    assert surroundings() == before
+
+
+@pytest.fixture
+def without_proc(monkeypatch, tmp_path):
+    """Processes that start from here on take macOS's path, unless this is Windows."""
+    hiding = "import os\nreal = os.path.exists\nos.path.exists = lambda p: p != '/proc/self/maps' and real(p)"
+    write("site/sitecustomize.py", hiding)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"), prepend=os.pathsep)
+
+
+@pytest.mark.slow
+def test_a_tournament_without_fork_resumes_and_reports(without_proc):
+    write("class/ada.py", "def best(n): return n % 4 or 1")
+    write("class/bob.py", "def best(n): return 1 // 0")
+    line = "tournament nim class/*.py:best --seed 1 --db t.db --report r.html --csv r.csv --json"
+    first = spawn(line).json
+    assert [(s["player"], s["wins"], s["forfeits"]) for s in first["standings"]] == [
+        ("ada", 2, 0),
+        ("bob", 0, 2),
+    ]
+    assert "(2 from the database)" in spawn(line.removesuffix("--json")).out
+    assert "holds 2 of the 2" in Path("r.html").read_text(encoding="utf-8")

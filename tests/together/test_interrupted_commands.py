@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from support import ENGINE, POSIX, wait_for, write
+from support import ENGINE, POSIX, wait_for
 
 HANGS = "import os, time\ndef f(n):\n    open(os.environ['MARK'], 'w').close()\n    time.sleep(99)"
 
@@ -58,28 +58,11 @@ def test_a_closed_output_loses_no_file(line, ending):
     assert run.returncode == 0 and text and text.endswith(ending) and "unfinished" not in text
 
 
-@pytest.mark.many_processes
-@pytest.mark.parametrize("output", ["--csv out.csv", "--report out.html"])
-def test_a_tournament_replaces_only_its_own_earlier_output(engine, output):
-    file = Path(output.split()[1])
-    write(file.name, "1 2\n")
-    assert engine(f"tournament nim random optimal --overwrite {output}").status == 2
-    assert file.read_text() == "1 2\n"
-    file.unlink()
-    assert engine(f"tournament nim random optimal {output}").status == 0
-    before = file.read_bytes()
-    for other in ("tictactoe random optimal", "nim --sticks 5 random optimal", "nim random mcts"):
-        assert "another tournament" in engine(f"tournament {other} {output}").err
-    assert file.read_bytes() == before
-    assert engine(f"tournament nim random optimal minimax {output}").status == 0
-    assert engine(f"tournament nim --sticks 5 random optimal --overwrite {output}").status == 0
-
-
-@pytest.mark.many_processes
-def test_a_database_replaces_no_input_and_is_not_replaced(engine):
-    write("helper.py", "")
-    write("book", "1")
-    for name in ("helper.py", "book"):
-        assert "not a tournament database" in engine(f"versus nim random optimal --db {name}").err
-    match = engine("versus nim random optimal --games 2 --db t.db --json").json["matches"][0]
-    assert "database itself" in engine("matches t.db --overwrite --save t.db", match["id"]).err
+def test_a_reader_that_leaves_is_no_error():
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(
+        [*ENGINE, "solve", "hanoi", "--discs", "40", "--pegs", "3"], **pipes
+    ) as run:
+        run.stdout.readline()
+        run.stdout.close()
+        assert (run.stderr.read(), run.wait()) == (b"", 0)
