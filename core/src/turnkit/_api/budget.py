@@ -9,10 +9,14 @@ import attrs
 from turnkit._base.errors import LimitReached
 
 DEFAULT_MEGABYTES = 1500
+"""The memory that a search may hold, unless it is told otherwise."""
 BATCHES = 16
 """A timed search looks at the clock at least about this often."""
-FIRST_BATCH, GROWTH = 2, 4
+FIRST_BATCH = 2
+GROWTH = 4
 """Until its speed is known, a timed search begins with small batches, which grow by this factor."""
+_SHORTEST_TIME = 1e-6
+"""Stands in for no time at all, when a speed is worked out."""
 
 
 class OutOfMemory(LimitReached):
@@ -31,28 +35,29 @@ class Budget:
     seconds: float | None = None
     megabytes: int = DEFAULT_MEGABYTES
     progress: Callable[[int], object] | None = None
-    """Is called with the size of each batch."""
+    """A function that is called with the size of each batch."""
     spent: int = attrs.field(default=0, init=False)
     _began: float = attrs.field(factory=time.perf_counter, init=False)
     _reported: int = attrs.field(default=0, init=False)
     """The positions that have been reported since `_began`, which tell the search's speed."""
 
     def batch(self, most: int = sys.maxsize) -> int:
-        """How many positions, up to `most`, may be searched before `spend` must be called.
+        """Return how many positions, up to `most`, may be searched before `spend` must be called.
 
         Under a limit on time, a batch is only as large as takes a small part of that time.
         """
         if self.seconds is not None:
-            speed = self._reported / max(time.perf_counter() - self._began, 1e-6)
+            elapsed = max(time.perf_counter() - self._began, _SHORTEST_TIME)
+            speed = self._reported / elapsed
             fitting = min(speed * self.seconds / BATCHES, GROWTH * self._reported)
             most = min(most, max(FIRST_BATCH, int(fitting)))
-        return self._within_positions(most)
-
-    def _within_positions(self, most: int) -> int:
-        left = most if self.positions is None else self.positions - self.spent + 1
-        return max(1, min(most, left))
+        if self.positions is not None:
+            # The last batch goes one position past the limit, so that `spend` stops the search.
+            most = min(most, self.positions - self.spent + 1)
+        return max(1, most)
 
     def spend(self, positions: int) -> None:
+        """Report that this many more positions were searched. Raises `LimitReached` at a limit."""
         self.spent += positions
         if self.progress:
             self.progress(positions)
@@ -69,5 +74,7 @@ class Budget:
             raise OutOfMemory(f"The memory limit of {self.megabytes:,} MB was reached.")
 
     def part(self, positions: int) -> "Budget":
-        """A tighter budget, whose spending counts against this one too."""
-        return Budget(self._within_positions(positions + 1) - 1, None, self.megabytes, self.spend)
+        """Return a budget of at most this many positions, whose spending counts here too."""
+        if self.positions is not None:
+            positions = min(positions, self.positions - self.spent)
+        return Budget(max(0, positions), megabytes=self.megabytes, progress=self.spend)

@@ -8,7 +8,12 @@ from turnkit._base.errors import TurnkitError
 from turnkit._base.text import shorten
 
 MAX_SECONDS = 86_400
+"""The longest time on a clock, which is a day."""
 MOVES_TO_COME = 20
+"""A player plans its time as if it always had this many moves still to make."""
+_MOVES_IN_A_LONG_MATCH = 60
+_SAFE_FRACTION = 0.7
+"""A player plans to use only this much of any time, since a search may overrun a little."""
 
 
 @attrs.define
@@ -25,7 +30,7 @@ class Clock:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """From `10+0.1`, or `10`. Both are seconds."""
+        """Return the clock for text such as `10+0.1` or `10`. Both numbers are seconds."""
         seconds, _, increment = text.partition("+")
         try:
             return cls(float(seconds), float(increment or 0))
@@ -34,17 +39,20 @@ class Clock:
             raise TurnkitError(f"'{shorten(text)}' is no clock. {fix}") from None
 
     def left(self, seat: int) -> float:
+        """Return the seconds that a seat has left."""
         return self._left.get(seat, self.seconds)
 
     def set(self, seat: int, seconds: float) -> None:
+        """Set the seconds that a seat has left."""
         self._left[seat] = seconds
 
     def share(self, seat: int) -> float:
-        """A time for this move that leaves enough for the others."""
+        """Return a time for this move that leaves enough for the others."""
         left = self.left(seat)
-        return min(left / MOVES_TO_COME + 0.7 * self.increment, 0.7 * left)
+        even_share = left / MOVES_TO_COME + _SAFE_FRACTION * self.increment
+        return min(even_share, _SAFE_FRACTION * left)
 
     @property
     def _pace(self) -> float:
         """A time for every move, for a player that never looks at the clock."""
-        return min(self.seconds / (3 * MOVES_TO_COME) + self.increment, self.seconds)
+        return min(self.seconds / _MOVES_IN_A_LONG_MATCH + self.increment, self.seconds)

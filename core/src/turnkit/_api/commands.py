@@ -12,12 +12,12 @@ from turnkit._api.hidden import AnyGame, HiddenGame
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 AUDIENCES = ("players", "students", "teachers", "bot writers", "game authors")
-"""In the order of the help. Any other follows these."""
+"""The audiences, in the order of `engine --help`. Any other audience follows these."""
 _MARK = "_turnkit_audience"
 
 
 def command_for(audience: str) -> Callable[[Command], Command]:
-    """`@command_for("teachers")` lists a command under "For teachers"."""
+    """Return a decorator: `@command_for("teachers")` lists a command under "For teachers"."""
 
     def mark(function: Command) -> Command:
         setattr(function, _MARK, audience)
@@ -27,6 +27,7 @@ def command_for(audience: str) -> Callable[[Command], Command]:
 
 
 def audience_of(function: object) -> str | None:
+    """Return the audience that `command_for` gave a command, or None."""
     return getattr(function, _MARK, None)
 
 

@@ -8,10 +8,13 @@ import attrs
 from turnkit._api.game import Game, seat_name
 from turnkit._base.displayed import Displayed
 
-FORMAT, SEALED_FORMAT = 1, 2
-"""A record has the second format while its seed and its moves are sealed."""
+FORMAT = 1
+"""The number of the format in which a record is saved."""
+SEALED_FORMAT = 2
+"""The number of the format of a record whose seed and moves are sealed."""
 
 Ending = Literal["finished", "forfeit", "unfinished", "limit", "interrupted"]
+"""The ways in which a match can stop."""
 
 
 @attrs.frozen
@@ -23,7 +26,7 @@ class Cause:
     or quit) or `not-loaded`. More may be added."""
     message: str
     traceback: str = attrs.field(default="", eq=False, repr=False)
-    """For an exception. It is not saved."""
+    """The traceback, if the cause is an exception. It is not saved."""
 
 
 @attrs.frozen(repr=False)
@@ -52,7 +55,8 @@ class Record(Displayed):
     def __repr__(self) -> str:
         left_out = ("seed", "moves") if self.is_secret else ("people",)
         names = [field.name for field in attrs.fields(Record) if field.name not in left_out]
-        return f"Record({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
+        fields = ", ".join(f"{name}={getattr(self, name)!r}" for name in names)
+        return f"Record({fields})"
 
     @property
     def winner(self) -> int | None:
@@ -60,11 +64,14 @@ class Record(Displayed):
         if self.payoffs is None:
             return None
         best = max(self.payoffs)
-        alone = self.payoffs.count(best) == 1 and (len(self.payoffs) > 1 or best > 0)
-        return self.payoffs.index(best) if alone else None
+        if self.payoffs.count(best) > 1:
+            return None
+        if len(self.payoffs) == 1 and best <= 0:
+            return None
+        return self.payoffs.index(best)
 
     def to_json(self) -> dict[str, Any]:
-        """The record as a saved file holds it. If it `is_secret`, the seed and moves are sealed."""
+        """Return the record as a saved file holds it, with any secret seed and moves sealed."""
         data = self._open_json()
         if not self.is_secret:
             return data
@@ -75,7 +82,11 @@ class Record(Displayed):
         return data | {"format": SEALED_FORMAT, "seed": None, "moves": None, "sealed": sealed}
 
     def _open_json(self) -> dict[str, Any]:
+        """Return the record as JSON data, with nothing sealed."""
         winner = self.winner
+        cause = None
+        if self.cause:
+            cause = {"kind": self.cause.kind, "message": self.cause.message}
         return {
             "format": FORMAT,
             "game": self.game,
@@ -87,7 +98,7 @@ class Record(Displayed):
             "reason": self.reason,
             "ending": self.ending,
             "forfeit": None if self.forfeit is None else seat_name(self.forfeit),
-            "cause": self.cause and {"kind": self.cause.kind, "message": self.cause.message},
+            "cause": cause,
             "moves": list(self.moves),
         }
 

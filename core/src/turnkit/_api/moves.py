@@ -4,7 +4,7 @@ import math
 import random
 import re
 import reprlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from numbers import Real
 from typing import Any
 
@@ -12,34 +12,44 @@ from turnkit._api.game import CHANCE, Move, Rules, State, offer, possible_moves
 from turnkit._base.errors import IllegalMove, RuleError
 from turnkit._base.text import shorten
 
+_PROBABILITY_TOLERANCE = 1e-6
+"""The probabilities of a chance position may sum to this much more or less than 1."""
+
 
 def legal_move(game: Rules[State, Move], state: State, answer: Any) -> Move:
-    """The legal move that `answer` is, or names. Raises `IllegalMove` if there is none."""
+    """Return the legal move that `answer` is, or names. Raises `IllegalMove` if there is none."""
     moves = possible_moves(game, state)
     if isinstance(answer, str) and answer not in moves:
         return _parse(game, state, answer)
     try:
-        move = moves[moves.index(tuple(answer) if type(answer) is list else answer)]
-        if isinstance(answer, bool) == isinstance(move, bool):  # True == 1, but isn't the move 1
+        wanted = tuple(answer) if type(answer) is list else answer
+        move = moves[moves.index(wanted)]
+        if isinstance(answer, bool) == isinstance(move, bool):  # True == 1, but isn't the move 1.
             return move
-    except Exception:  # Comparing runs the answer's own code.
+    except Exception:  # The move is not there, or comparing has run the answer's own faulty code.
         pass
-    is_pair = (
-        type(answer) is tuple
-        and len(answer) == 2
-        and not any(isinstance(move, tuple) for move in moves[:1])
-    )
-    hint = "If it holds a value too, return only the move. " if is_pair else ""
-    raise IllegalMove(f"{not_legal(answer)} {hint}{offer(game, state, moves)}")
+
+    message = not_legal(answer)
+    if _may_be_a_move_with_its_value(answer, moves):
+        message += " If it holds a value too, return only the move."
+    raise IllegalMove(f"{message} {offer(game, state, moves)}")
+
+
+def _may_be_a_move_with_its_value(answer: Any, moves: Sequence[Any]) -> bool:
+    """Return whether `answer` is a pair, as minimax often returns, although moves aren't tuples."""
+    is_pair = type(answer) is tuple and len(answer) == 2
+    moves_are_tuples = len(moves) > 0 and isinstance(moves[0], tuple)
+    return is_pair and not moves_are_tuples
 
 
 def not_legal(answer: Any) -> str:
+    """Return the sentence which says that a player's answer is not a legal move."""
     shown = "None (is a return missing?)" if answer is None else reprlib.repr(answer)
     return f"{shown} is not a legal move here."
 
 
 def _parse(game: Rules[State, Move], state: State, name: str) -> Move:
-    """`parse_move`, without trusting a game's own version to refuse illegal moves."""
+    """Return the legal move of that name, without trusting `parse_move` to refuse other moves."""
     try:
         move = game.parse_move(state, name)
     except IllegalMove:
@@ -55,48 +65,58 @@ def _parse(game: Rules[State, Move], state: State, name: str) -> Move:
 
 
 def move_named(game: Rules[State, Move], state: State, name: str) -> Move:
-    """The move to which `format_move` gave this name, whatever the game's parser makes of it."""
+    """Return the move to which `format_move` gave this name, whatever `parse_move` makes of it."""
     try:
         move = game.parse_move(state, name)
         if game.format_move(state, move) == name and move in possible_moves(game, state):
             return move
-    except Exception:
+    except Exception:  # The game's own parser is only a short cut.
         pass
     return Rules.parse_move(game, state, name)
 
 
 def split_moves(game: Rules[State, Move], moves: str | Iterable[str]) -> list[str]:
-    """Names of moves, from a list or from text with spaces or commas between them."""
+    """Return the names of moves, from a list or from text with spaces or commas between them."""
     if not isinstance(moves, str):
         return list(moves)
-    names = re.findall(r"[^\s,]+", moves)
-    return (len(names) == 1 and _run_of_moves(game, names[0])) or names
+    words = re.findall(r"[^\s,]+", moves)
+    if len(words) == 1:
+        return _split_run_of_moves(game, words[0]) or words
+    return words
 
 
-def _run_of_moves(game: Rules[State, Move], word: str) -> list[str]:
-    """The names in a word like `4455` or `f5d6`, if each position's names are of one length."""
-    state, names, done = game.start(), list[str](), 0
-    while done < len(word) and game.outcome(state) is None:
+def _split_run_of_moves(game: Rules[State, Move], word: str) -> list[str]:
+    """Return the names in a word like `4455` or `f5d6`, or an empty list if it can't be split.
+
+    It can be split if, in each position along the way, all the names have the same length.
+    """
+    state = game.start()
+    names: list[str] = []
+    start = 0
+    while start < len(word) and game.outcome(state) is None:
         lengths = {len(game.format_move(state, move)) for move in possible_moves(game, state)}
         if len(lengths) != 1 or 0 in lengths:
             return []
-        name = word[done : done + lengths.pop()]
+        [length] = lengths
+        name = word[start : start + length]
         try:
             state = game.apply(state, _parse(game, state, name))
         except IllegalMove:
             break
         names.append(name)
-        done += len(name)
+        start += len(name)
     if not names:
         return []
-    width = len(names[-1])  # The rest is cut alike, so that the first wrong move can be named.
-    return names + [word[start : start + width] for start in range(done, len(word), width)]
+
+    # Whatever is left is cut alike, so that the first wrong move can be named.
+    length = len(names[-1])
+    return names + [word[index : index + length] for index in range(start, len(word), length)]
 
 
 def follow(game: Rules[State, Move], names: Iterable[str]) -> Iterator[tuple[State, Move, State]]:
-    """Each named move from the start, between the positions before and after it."""
+    """Play the named moves from the start, and yield `(state before, move, state after)`."""
     state = game.start()
-    for number, name in enumerate(names, 1):
+    for number, name in enumerate(names, start=1):
         if game.outcome(state) is not None:
             raise IllegalMove(
                 f"Move {number} ('{shorten(name)}') comes after the end of the game. Remove it."
@@ -105,12 +125,13 @@ def follow(game: Rules[State, Move], names: Iterable[str]) -> Iterator[tuple[Sta
             move = _parse(game, state, name)
         except IllegalMove as error:
             raise IllegalMove(f"Move {number}: {error}") from error
-        before, state = state, game.apply(state, move)
-        yield before, move, state
+        after = game.apply(state, move)
+        yield state, move, after
+        state = after
 
 
 def position(game: Rules[State, Move], moves: str | Iterable[str] = ()) -> State:
-    """The position after the named moves, such as `"4 4 5"`."""
+    """Return the position after the named moves, such as `"4 4 5"`."""
     state = game.start()
     for _, _, after in follow(game, split_moves(game, moves)):
         state = after
@@ -118,25 +139,25 @@ def position(game: Rules[State, Move], moves: str | Iterable[str] = ()) -> State
 
 
 def random_move(game: Rules[State, Move], state: State, rng: random.Random) -> Move:
-    """A seat's moves are equally likely; chance follows its probabilities."""
+    """Return a random move. A seat's are equally likely, and chance follows its probabilities."""
     if game.turn(state) == CHANCE:
         moves, weights = zip(*game.chances(state), strict=True)
         drawn: Move = rng.choices(moves, weights)[0]
         return drawn
     legal = game.moves(state)
-    if not len(legal):
+    if len(legal) == 0:
         raise stuck(game, state)
     return rng.choice(legal)
 
 
 def checked_payoffs(game: Rules[State, Move], payoffs: Any) -> tuple[float, ...]:
-    """What `outcome` returned, as one finite float per seat."""
+    """Return what `outcome` gave as one finite float per seat. Raises `RuleError` if it isn't."""
     if (
         isinstance(payoffs, tuple | list)
         and len(payoffs) == game.seats
         and all(isinstance(payoff, Real) and math.isfinite(payoff) for payoff in payoffs)
     ):
-        return tuple(float(payoff) + 0.0 for payoff in payoffs)
+        return tuple(float(payoff) + 0.0 for payoff in payoffs)  # That turns -0.0 into 0.0.
     raise RuleError(
         f"{type(game).__name__}.outcome returned {reprlib.repr(payoffs)}. Return None while play "
         f"goes on, else a tuple of {game.seats} finite numbers, one for each seat."
@@ -144,6 +165,7 @@ def checked_payoffs(game: Rules[State, Move], payoffs: Any) -> tuple[float, ...]
 
 
 def checked_turn(game: Rules[State, Move], state: State) -> int:
+    """Return the seat to move, or `CHANCE`. Raises `RuleError` if `turn` gives anything else."""
     seat = game.turn(state)
     if isinstance(seat, int) and CHANCE <= seat < game.seats:
         return seat
@@ -154,10 +176,13 @@ def checked_turn(game: Rules[State, Move], state: State) -> int:
 
 
 def checked_chances(game: Rules[State, Move], state: State) -> list[tuple[Move, float]]:
-    """Those that can happen. An exact value means nothing unless their probabilities sum to 1."""
+    """Return the `(move, probability)` pairs of the chance moves that can happen.
+
+    Raises `RuleError` unless the probabilities sum to 1, since an exact value would mean nothing.
+    """
     chances = [pair for pair in game.chances(state) if pair[1] > 0]
     total = sum([probability for _, probability in chances])
-    if chances and abs(total - 1) > 1e-6:
+    if chances and abs(total - 1) > _PROBABILITY_TOLERANCE:
         raise RuleError(
             f"The probabilities of {type(game).__name__}.chances sum to {float(total):g} in "
             f"{reprlib.repr(state)}. Make them sum to 1."
@@ -166,6 +191,7 @@ def checked_chances(game: Rules[State, Move], state: State) -> list[tuple[Move, 
 
 
 def stuck(game: Rules[State, Move], state: State) -> RuleError:
+    """Return the error for a position that has no moves, although the game is not over."""
     return RuleError(
         f"{type(game).__name__} has no moves in the unfinished position {reprlib.repr(state)}. "
         "Make outcome end the game there, or offer a move that passes."

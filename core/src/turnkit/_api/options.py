@@ -18,38 +18,46 @@ T = TypeVar("T")
 
 @attrs.frozen
 class Option:
-    """One option of a game or a player. `option` fills in the first six fields."""
+    """One option of a game or a player: what `option` was told, and what its field adds."""
 
     help: str = ""
     choices: tuple[Any, ...] = ()
     flag: str = ""
+    """The option's name on the command line, without dashes before it."""
     positional: bool = False
     parser: Callable[[str], Any] | None = None
     limits: tuple[float | None, float | None] = (None, None)
+    """The least and the most that a number may be."""
     field: str = ""
+    """The name of the attribute that holds the value."""
     argument: str = ""
+    """The name of the constructor's parameter, which lacks a private field's underscore."""
     kind: Any = Any
+    """The field's annotation."""
+    # To attrs, a bare NOTHING would mean that `default` is itself required.
     default: Any = attrs.Factory(lambda: attrs.NOTHING)
     takes_others: bool = False
     has_options: bool = False
 
     @property
     def required(self) -> bool:
+        """Whether the option has no default."""
         return self.default is attrs.NOTHING
 
     @property
     def shown_default(self) -> str | None:
         """The default as it would be typed, unless there is none or it has to be computed."""
-        computed = type(self.default) is type(attrs.Factory(list))
-        return None if self.required or computed else values.write(self.default)
+        if self.required or _is_factory(self.default):
+            return None
+        return values.write(self.default)
 
     def read(self, value: Any, *, stored: bool = False) -> Any:
-        """The value for typed text or, if `stored`, for what a record holds."""
+        """Return the option's value for typed text or, if `stored`, for what a record holds."""
         try:
             if value is None and self.default is None:
                 return None
-            already_parsed = stored and values.is_known(self.kind)
-            if self.parser and isinstance(value, str) and not already_parsed:
+            is_parsed_already = stored and values.is_known(self.kind)
+            if self.parser and isinstance(value, str) and not is_parsed_already:
                 return self.parser(value)
             if callable(value) and self.kind is Any:
                 return value
@@ -61,15 +69,24 @@ class Option:
             raise TurnkitError(f"Bad value for {self.flag}: {cause}") from error
 
     def check(self, field: str, value: Any) -> None:
+        """Raise `ValueError` if a field's value is not among the choices, or not within limits."""
+        if value is None:
+            return
         name = self.flag or field.replace("_", "-")
-        if self.choices and value is not None and value not in self.choices:
+        if self.choices and value not in self.choices:
             raise ValueError(str(unknown(name, values.write(value), map(str, self.choices))))
         least, most = self.limits
-        for item in value if isinstance(value, tuple) else [] if value is None else [value]:
+        items = value if isinstance(value, tuple) else [value]
+        for item in items:
             if least is not None and item < least:
                 raise ValueError(f"{name} must be at least {least:,}, not {shorten(str(item))}.")
             if most is not None and item > most:
                 raise ValueError(f"{name} must be at most {most:,}, not {shorten(str(item))}.")
+
+
+def _is_factory(default: Any) -> bool:
+    """Return whether a default is an `attrs.Factory`, which computes the value when needed."""
+    return isinstance(default, attrs.Factory)  # type: ignore[arg-type]
 
 
 def option(
@@ -93,14 +110,21 @@ def option(
     options that no field declares, as pairs of a name and its text. If a field `has_options` and
     is given as `file.py:name`, those options are added to that text instead.
     """
-    declared = Option(help, tuple(choices), flag.lstrip("-"), positional, parser, (min, max))
-    return attrs.field(
-        default=default,
-        validator=lambda _, field, value: declared.check(field.name, value),
-        metadata={
-            Option: attrs.evolve(declared, takes_others=takes_others, has_options=has_options)
-        },
+    declared = Option(
+        help=help,
+        choices=tuple(choices),
+        flag=flag.lstrip("-"),
+        positional=positional,
+        parser=parser,
+        limits=(min, max),
+        takes_others=takes_others,
+        has_options=has_options,
     )
+
+    def validate(instance: object, field: "attrs.Attribute[Any]", value: Any) -> None:
+        declared.check(field.name, value)
+
+    return attrs.field(default=default, validator=validate, metadata={Option: declared})
 
 
 def options_class(
@@ -113,54 +137,103 @@ def options_class(
     module: str = "",
     **members: Any,
 ) -> type[T]:
-    """A frozen subclass of `base` with an option for each parameter, for wrapping foreign classes.
+    """Return a frozen subclass of `base` with an option for each parameter, and these `members`.
 
-    An instance's `arguments()` gives their values by the parameters' names. `flag` turns a
-    parameter's name into its flag.
+    It is for wrapping a foreign class. An instance's `arguments()` gives the options' values by
+    the parameters' names. `flag` turns a parameter's name into its flag.
     """
-    parameters = sorted(parameters, key=lambda p: p.default is not p.empty)
-    # A field may not hide a method, so a parameter such as `start` is kept under another name.
-    taken = {*dir(base), *members, "arguments"}
-    fields = {p.name: f"{p.name}_" if p.name in taken else p.name for p in parameters}
-    body: dict[str, Any] = {"__doc__": doc, "__module__": module or base.__module__, **members}
-    body["arguments"] = lambda self: {key: getattr(self, field) for key, field in fields.items()}
-    body["__annotations__"] = {}
-    for p in parameters:
-        default = attrs.NOTHING if p.default is p.empty else p.default
-        body[fields[p.name]] = option(default, flag=flag(p.name))
-        body["__annotations__"][fields[p.name]] = Any if p.annotation is p.empty else p.annotation
+    taken_names = {*dir(base), *members, "arguments"}
+    field_names = {}  # by parameter
+    fields = {}
+    annotations = {}
+    # attrs wants the fields without a default first.
+    for parameter in sorted(parameters, key=_has_default):
+        field_name = parameter.name
+        if field_name in taken_names:  # A field such as `start` would hide a method.
+            field_name += "_"
+        field_names[parameter.name] = field_name
+        default = parameter.default if _has_default(parameter) else attrs.NOTHING
+        fields[field_name] = option(default, flag=flag(parameter.name))
+        is_annotated = parameter.annotation is not parameter.empty
+        annotations[field_name] = parameter.annotation if is_annotated else Any
+
+    def arguments(self: object) -> dict[str, Any]:
+        return {parameter: getattr(self, field) for parameter, field in field_names.items()}
+
+    body = {
+        "__doc__": doc,
+        "__module__": module or base.__module__,
+        **members,
+        "arguments": arguments,
+        "__annotations__": annotations,
+        **fields,
+    }
     return attrs.frozen(slots=False)(type(name, (base,), body))
 
 
+def _has_default(parameter: inspect.Parameter) -> bool:
+    return parameter.default is not parameter.empty
+
+
 def options_of(cls: type) -> tuple[Option, ...]:
-    """The options of a class: every attrs field that its constructor takes."""
-    return _options_of(cls)
+    """Return the options of a class: every attrs field that its constructor takes."""
+    return _cached_options_of(cls)
 
 
 @functools.lru_cache(maxsize=256)
-def _options_of(cls: Any) -> tuple[Option, ...]:
+def _cached_options_of(cls: Any) -> tuple[Option, ...]:
     _check_decorated(cls)
-    found = []
-    for field in attrs.fields(cls) if attrs.has(cls) else ():
-        if field.init:
-            declared = field.metadata.get(Option, Option())
-            kind = _annotation(cls, field)
-            found.append(
-                attrs.evolve(
-                    declared,
-                    field=field.name,
-                    argument=field.alias,
-                    flag=declared.flag or field.alias.replace("_", "-"),
-                    kind=kind,
-                    choices=declared.choices or values.choices_of(values.without_none(kind)),
-                    default=field.default,
-                )
-            )
-    return tuple(found)
+    if not attrs.has(cls):
+        return ()
+    return tuple(_option_for(cls, field) for field in attrs.fields(cls) if field.init)
+
+
+def _option_for(cls: type, field: "attrs.Attribute[Any]") -> Option:
+    """Return the option for one field, whether or not it was declared with `option`."""
+    declared: Option = field.metadata.get(Option, Option())
+    kind = _kind_of(cls, field)
+    argument = field.alias or field.name
+    return attrs.evolve(
+        declared,
+        field=field.name,
+        argument=argument,
+        flag=declared.flag or argument.replace("_", "-"),
+        kind=kind,
+        choices=declared.choices or values.choices_of(values.without_none(kind)),
+        default=field.default,
+    )
+
+
+def _kind_of(cls: type, field: "attrs.Attribute[Any]") -> Any:
+    """Return a field's annotation; or else the type of its default; or else `Any`."""
+    kind: Any = field.type
+    if isinstance(kind, str):
+        owner = next((base for base in cls.__mro__ if field.name in vars(base)), cls)
+        kind = _resolved(kind, owner.__module__)
+    if kind is not None:
+        return kind
+    if isinstance(field.default, bool | int | float | str | tuple):
+        return type(field.default)
+    return Any
+
+
+def _resolved(annotation: str, module: str) -> Any:
+    """Return the type that an annotation in quotes means in a module, or None if it means none.
+
+    Annotations are resolved one at a time, so that one bad name spoils no other.
+    """
+    holder = type("Holder", (), {"__annotations__": {"value": annotation}})
+    try:
+        return typing.get_type_hints(holder, vars(sys.modules[module]))["value"]
+    except Exception:
+        return None
 
 
 def _check_decorated(cls: type) -> None:
-    """Without attrs' decorator, what `option` returns stays in the class, in place of a value."""
+    """Refuse a class that has options but lacks the decorator from attrs.
+
+    Without the decorator, what `option` returns stays in the class in place of a value.
+    """
     for name, value in vars(cls).items():
         if type(value) is type(attrs.field()):
             raise TurnkitError(
@@ -169,7 +242,7 @@ def _check_decorated(cls: type) -> None:
 
 
 def settings(thing: object) -> dict[str, Any]:
-    """The options that a game or player was built with, as JSON data.
+    """Return the options that a game or player was built with, as JSON data.
 
     A default that JSON can't hold, such as a set, is left out. So it is the default again when
     the thing is built from these settings.
@@ -183,6 +256,7 @@ def settings(thing: object) -> dict[str, Any]:
 
 
 def _survives_json(option: Option, value: Any) -> bool:
+    """Return whether `value` comes back unchanged from being saved as JSON and read again."""
     if value is None or type(value) in (bool, int, float, str):
         return True
     try:
@@ -192,27 +266,22 @@ def _survives_json(option: Option, value: Any) -> bool:
 
 
 def _is_default(option: Option, value: Any) -> bool:
+    """Return whether `value` is the option's default."""
     default = option.default
-    if hasattr(default, "takes_self") and not default.takes_self:  # It is an attrs.Factory.
+    if _is_factory(default) and not default.takes_self:
         default = default.factory()
-    return value is default or (type(value) is type(default) and (value == default) is True)
+    if value is default:
+        return True
+    # Comparing two arrays gives an array, and not True.
+    return type(value) is type(default) and (value == default) is True
 
 
 def build(cls: type[T], name: str, given: Mapping[str, Any], *, stored: bool = False) -> T:
-    """An instance of `cls`, which users know as `name`, from options named by field or flag."""
+    """Return an instance of `cls`, which users know as `name`, from options by field or by flag."""
     options = options_of(cls)
-    known = {name: o for o in options if not o.takes_others for name in (o.flag, o.argument)}
-    others = next((o.argument for o in options if o.takes_others), None)
-    arguments: dict[str, Any] = {}
-    for key, value in _handed_on(given, known).items():
-        found = known.get(key) or known.get(key.replace("_", "-"))
-        if found:
-            arguments[found.argument] = found.read(value, stored=stored)
-        elif others:
-            arguments[others] = (*arguments.get(others, ()), (key, str(value)))
-        else:
-            raise unknown(f"{name} option", key, (o.flag for o in options))
-    if missing := [o.flag for o in options if o.required and o.argument not in arguments]:
+    arguments = _read_arguments(options, name, given, stored)
+    missing = [each.flag for each in options if each.required and each.argument not in arguments]
+    if missing:
         raise TurnkitError(f"{name} needs a value for {' and '.join(missing)}.")
     if inspect.isabstract(cls):
         absent = ", ".join(sorted(cls.__abstractmethods__))  # type: ignore[attr-defined]
@@ -227,34 +296,64 @@ def build(cls: type[T], name: str, given: Mapping[str, Any], *, stored: bool = F
         raise TurnkitError(f"{name} could not be set up: {describe(error)}") from error
 
 
-def _handed_on(given: Mapping[str, Any], known: Mapping[str, Option]) -> Mapping[str, Any]:
-    """Turn `evaluate=mine.py:f,weight=2` into `evaluate=mine.py:f:weight=2`."""
+def _read_arguments(
+    options: tuple[Option, ...], name: str, given: Mapping[str, Any], stored: bool
+) -> dict[str, Any]:
+    """Return the constructor's arguments for the options that were given."""
+    known = {}
+    for each in options:
+        if not each.takes_others:
+            known[each.flag] = each
+            known[each.argument] = each
+    taker_of_others = next((each for each in options if each.takes_others), None)
+
+    arguments: dict[str, Any] = {}
+    others = []
+    for key, value in _with_others_handed_on(given, known).items():
+        found = _look_up(key, known)
+        if found:
+            arguments[found.argument] = found.read(value, stored=stored)
+        elif taker_of_others:
+            others.append((key, str(value)))
+        else:
+            raise unknown(f"{name} option", key, [each.flag for each in options])
+    if taker_of_others and others:
+        arguments[taker_of_others.argument] = tuple(others)
+    return arguments
+
+
+def _look_up(key: str, known: Mapping[str, Option]) -> Option | None:
+    """Return the option of that name, in which an underscore may stand for a dash. Or None."""
+    return known.get(key) or known.get(key.replace("_", "-"))
+
+
+def _with_others_handed_on(
+    given: Mapping[str, Any], known: Mapping[str, Option]
+) -> Mapping[str, Any]:
+    """Return `given`, with its unknown options moved into the text of one that `has_options`.
+
+    For example, `evaluate=mine.py:f,weight=2` becomes `evaluate=mine.py:f:weight=2`.
+    """
     for key, text in given.items():
-        if key in known and known[key].has_options and isinstance(text, str) and ":" in text:
-            kept = {}
-            for name, value in given.items():
-                if name in known or name.replace("_", "-") in known:
-                    kept[name] = value
-                else:
-                    text += f"{',' if '=' in text else ':'}{name}={value}"
-            return kept | {key: text}
-    return given
+        names_a_function = isinstance(text, str) and ":" in text
+        if key in known and known[key].has_options and names_a_function:
+            break
+    else:
+        return given
+
+    kept = {}
+    for name, value in given.items():
+        if _look_up(name, known):
+            kept[name] = value
+        else:
+            separator = "," if "=" in text else ":"
+            text += f"{separator}{name}={value}"
+    kept[key] = text
+    return kept
 
 
 def _sentence(error: ValueError) -> str:
+    """Return an error's message, ending in one full stop."""
     # attrs' own validators put their message first, and the attribute and value after it.
-    return str(error.args[0] if error.args else "not allowed").removesuffix(".") + "."
-
-
-def _annotation(cls: type, field: "attrs.Attribute[Any]") -> Any:
-    kind: Any = field.type
-    if isinstance(kind, str):  # resolved one at a time, so that one bad name spoils no other
-        owner = next((c for c in cls.__mro__ if field.name in vars(c)), cls)
-        holder = type("Holder", (), {"__annotations__": {"it": kind}})
-        try:
-            kind = typing.get_type_hints(holder, vars(sys.modules[owner.__module__]))["it"]
-        except Exception:
-            kind = None
-    if kind is None and isinstance(field.default, bool | int | float | str | tuple):
-        return type(field.default)
-    return Any if kind is None else kind
+    message = str(error.args[0]) if error.args else "not allowed"
+    return message.removesuffix(".") + "."

@@ -12,8 +12,14 @@ from turnkit._base.writing import explaining
 from turnkit._loading.plugins import Plugins
 
 KINDS = ["game", "hidden", "player", "puzzle"]
-_REGISTERED = ["game", "player", "puzzle"]
-_TRY = {
+"""The kinds of project. Each has the templates `KIND.py.in` and `test_KIND.py.in`."""
+_LONGEST_NAME = 30
+_RESERVED_CLASS_NAMES = {
+    *("False", "None", "True"),
+    *("Any", "Chooser", "Game", "HiddenGame", "Player", "Puzzle", "Seat", "State"),
+}
+"""Python's keywords, and the names that the templates import or define."""
+_COMMANDS_TO_TRY = {
     "game": "engine check $name\nengine play $name\nengine solve $name",
     "hidden": "engine check $name\nengine play $name\nengine solve $name",
     "player": "engine list\nengine check $name --game GAME\nengine play GAME --p1 $name",
@@ -27,58 +33,66 @@ def new_project(
     """Write a working project of one of the `KINDS` to `parent/turnkit-NAME`, which must be new."""
     if kind not in KINDS:
         raise unknown("kind", kind, KINDS)
-    if not re.fullmatch(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*", name) or len(name) > 30:
-        raise TurnkitError(
-            f"'{shorten(name)}' can't be a plugin's name. Use up to 30 lower-case letters, digits "
-            "and dashes, starting with a letter."
-        )
+    _check_spelling(name)
     folder = Path(parent, f"turnkit-{name}")
     if os.path.lexists(folder):
         raise TurnkitError(f"{folder} already exists. Choose another name, or move it away.")
-    plugins = plugins or Plugins()
-    taken = {"core", *(plugin.name for plugin in plugins.loaded)}
-    taken.update(
-        e.name for each in _REGISTERED for e in plugins.entries(each) if not e.owner.is_bundled
-    )
-    if name in taken:
+    if name in _taken_names(plugins or Plugins()):
         raise TurnkitError(f"An installed plugin already uses '{name}'. Choose another name.")
 
-    package = f"turnkit_{name.replace('-', '_')}"
-    cls = "".join(word.capitalize() for word in re.split("[-_]", name))
-    if cls in {
-        "Any",
-        "Chooser",
-        "False",
-        "Game",
-        "HiddenGame",
-        "None",
-        "Player",
-        "Puzzle",
-        "Seat",
-        "State",
-        "True",
-    }:
-        cls = f"My{cls}"
-    facts = {
-        "name": name,
-        "kind": kind.replace("hidden", "card game"),
-        "package": package,
-        "cls": cls,
-    }
-    facts["commands"] = Template(_TRY[kind]).substitute(facts)
-    files = {
-        "pyproject.toml": "pyproject.toml",
-        "README.md": "README.md",
-        f"src/{package}/__init__.py": f"{kind}.py",
-        f"tests/test_{package.removeprefix('turnkit_')}.py": f"test_{kind}.py",
-    }
+    # The project is written under another name first, so that no half-written one is ever left.
     with explaining(folder), tempfile.TemporaryDirectory(prefix=".", dir=parent) as drafts:
         draft = Path(drafts, folder.name)
-        for target, source in files.items():
-            template = Path(__file__).with_name("templates") / f"{source}.in"
-            (draft / target).parent.mkdir(parents=True, exist_ok=True)
-            text = Template(template.read_text(encoding="utf-8")).substitute(facts)
-            (draft / target).write_text(text, encoding="utf-8")
-        (draft / "src" / package / "py.typed").touch()
+        _write_files(draft, kind, name)
         draft.rename(folder)
     return folder
+
+
+def _check_spelling(name: str) -> None:
+    """Refuse a name that would not do for a distribution, a package and a class alike."""
+    if not re.fullmatch(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*", name) or len(name) > _LONGEST_NAME:
+        raise TurnkitError(
+            f"'{shorten(name)}' can't be a plugin's name. Use up to {_LONGEST_NAME} lower-case "
+            "letters, digits and dashes, starting with a letter."
+        )
+
+
+def _taken_names(plugins: Plugins) -> set[str]:
+    """Return the names of installed plugins, and of third parties' games, players and puzzles."""
+    taken = {"core", *(plugin.name for plugin in plugins.loaded)}
+    for kind in ("game", "player", "puzzle"):
+        for entry in plugins.entries(kind):
+            if not entry.owner.is_bundled:  # A bundled name would give way to the new one.
+                taken.add(entry.name)
+    return taken
+
+
+def _class_name(name: str) -> str:
+    """Return `RockPaper` for `rock-paper`."""
+    class_name = "".join(word.capitalize() for word in re.split("[-_]", name))
+    return f"My{class_name}" if class_name in _RESERVED_CLASS_NAMES else class_name
+
+
+def _write_files(folder: Path, kind: str, name: str) -> None:
+    """Fill in the templates for one project, and write the results into `folder`."""
+    identifier = name.replace("-", "_")
+    package = f"turnkit_{identifier}"
+    substitutions = {
+        "name": name,
+        "kind": "card game" if kind == "hidden" else kind,
+        "package": package,
+        "cls": _class_name(name),
+        "commands": Template(_COMMANDS_TO_TRY[kind]).substitute(name=name),
+    }
+    template_names = {
+        "pyproject.toml": "pyproject.toml.in",
+        "README.md": "README.md.in",
+        f"src/{package}/__init__.py": f"{kind}.py.in",
+        f"tests/test_{identifier}.py": f"test_{kind}.py.in",
+    }
+    templates = Path(__file__).with_name("templates")
+    for target, template_name in template_names.items():
+        template = Template((templates / template_name).read_text(encoding="utf-8"))
+        (folder / target).parent.mkdir(parents=True, exist_ok=True)
+        (folder / target).write_text(template.substitute(substitutions), encoding="utf-8")
+    (folder / "src" / package / "py.typed").touch()
