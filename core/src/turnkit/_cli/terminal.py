@@ -89,8 +89,8 @@ class Terminal:
         A generator, alone or as a value of the outermost dict, is printed as a list, item by item.
         """
         for piece in json_pieces(data):
-            self._results.write(piece)
-        self._results.write("\n")
+            self._write(piece)
+        self._write("\n")
         self._results.flush()
 
     def csv(self, path: str | os.PathLike[str], rows: Iterable[Sequence[object]]) -> None:
@@ -140,6 +140,10 @@ class Terminal:
                 yield
             finally:
                 self._results = before
+
+    def _write(self, text: str) -> None:
+        """Write part of a command's result to the real standard output."""
+        self._results.write(text)
 
     def _draw(self, game: AnyGame, text: object) -> None:
         """Print a game's drawing, indented, and in the game's colours if it has any."""

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator
+from typing import Any
 
 
 def wrong_signatures(game: object) -> Iterator[tuple[str, str]]:
@@ -19,7 +20,7 @@ def wrong_signatures(game: object) -> Iterator[tuple[str, str]]:
 
 def _interface_of(game: object) -> dict[str, Callable[..., object]]:
     """Return by name the public methods that the game's class inherits from Turnkit's classes."""
-    members = {}
+    members: dict[str, Any] = {}
     for base in type(game).__mro__:
         if base.__module__.startswith("turnkit._api."):
             members.update(vars(base))
