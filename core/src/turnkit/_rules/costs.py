@@ -15,8 +15,8 @@ from turnkit._base.errors import RuleError
 def cost_of(puzzle: Puzzle[Any, Any], state: Any, move: Any) -> float:
     """Return a move's cost, which is 1 unless the puzzle is an `InformedPuzzle`."""
     cost = puzzle.cost(state, move) if isinstance(puzzle, InformedPuzzle) else 1
-    is_number = type(cost) is int or isinstance(cost, Real)  # The first test is far quicker.
-    if is_number and 0 <= cost < math.inf:
+    # An int is a Real too, but testing for int is far quicker.
+    if (type(cost) is int or isinstance(cost, Real)) and 0 <= cost < math.inf:
         return cost
     raise RuleError(
         f"{type(puzzle).__name__}.cost returned {reprlib.repr(cost)} for the move "

@@ -179,8 +179,7 @@ class Graph:
         else:
             self.numbers[self.key_of(state)] = number
             untried = self.game.moves(state)
-        lowlink = number
-        node = Node(number, lowlink, seat == CHANCE, [], [])
+        node = Node(number, number, seat == CHANCE, [], [])  # Its lowlink is its own number.
         return _Visit(node, state, seat == 1, iter(untried))
 
     def _final_number(self, outcome: Any) -> int:
