@@ -1,4 +1,7 @@
-"""Runs the `backend`. LLVM can't be interrupted, so a large module goes to a process of its own."""
+"""Runs LLVM: in this process for a small module, and in a process of its own for a large one.
+
+LLVM can't be interrupted, but Ctrl-C or a time limit can end a separate process.
+"""
 
 import concurrent.futures
 import os
@@ -20,24 +23,26 @@ SMALL_MODULE = 2500
 """LLVM is done with so many instructions in under half a second."""
 _SECONDS_BETWEEN_CHECKS = 0.02
 _WIDE_INSTRUCTION = re.compile(r"= (\w+) (?:\w+ )*?i(\d{3,}) ")
+"""Finds the name and the width of an instruction on a wide int, as in `%v1 = mul nsw i128 ...`."""
 _LOCK = threading.Lock()
 
 
 def machine_code(text: str, effort: Effort) -> bytes:
+    """Return the object code for a module of LLVM IR, and charge the work to `effort`."""
     size = _size_of(text)
     effort.spend(WORK_PER_INSTRUCTION * size)
-    if size > SMALL_MODULE:
-        try:
-            with unobserved():  # That process is ours, and no input of the match.
-                return _in_another_process(text)
-        except OSError as error:
-            raise BackendFailed(f"its process could not be started ({error})") from error
-    with _LOCK:
-        return object_code.machine_code(text)
+    if size <= SMALL_MODULE:
+        with _LOCK:
+            return object_code.machine_code(text)
+    try:
+        with unobserved():  # That process is ours, and no input of the match.
+            return _in_another_process(text)
+    except OSError as error:
+        raise BackendFailed(f"its process could not be started ({error})") from error
 
 
 def _size_of(text: str) -> int:
-    """The number of instructions, where one on a wide int counts as all that it turns into."""
+    """Return the number of instructions. One on a wide int counts as all that it turns into."""
     size = text.count("\n")
     for name, bits in _WIDE_INSTRUCTION.findall(text):
         words = int(bits) // 64
@@ -46,24 +51,24 @@ def _size_of(text: str) -> int:
 
 
 def _in_another_process(text: str) -> bytes:
+    """Run `object_code` as a script, and check the time limit while waiting for it."""
     # The flags keep the script's folder and the installed packages off its path, for a quick start.
     command = [sys.executable, "-P", "-S", object_code.__file__]
     packages = os.path.dirname(os.path.dirname(llvmlite.__file__))
+    environment = os.environ | {"PYTHONPATH": packages}
     pipe = subprocess.PIPE
     with (
-        subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=pipe, env=os.environ | {"PYTHONPATH": packages}
-        ) as process,
+        subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment) as process,
         concurrent.futures.ThreadPoolExecutor(1) as thread,
     ):
         try:
-            talk = thread.submit(process.communicate, text.encode())
-            while not concurrent.futures.wait([talk], _SECONDS_BETWEEN_CHECKS).done:
+            output = thread.submit(process.communicate, text.encode())
+            while not concurrent.futures.wait([output], _SECONDS_BETWEEN_CHECKS).done:
                 check_limits()
         finally:
             process.kill()
-    code, complaint = talk.result()
-    if process.returncode:
+    code, complaint = output.result()
+    if process.returncode != 0:
         lines = complaint.decode(errors="replace").strip().splitlines()
         raise BackendFailed(lines[-1] if lines else f"it ended with status {process.returncode}")
     return code

@@ -1,4 +1,4 @@
-"""Loads machine code, and calls it."""
+"""Links object code into this process, and lets Python call it."""
 
 import ctypes
 import functools
@@ -23,8 +23,43 @@ from turnkit_fast.compiler.typesystem.types import (
 )
 
 _PROTOTYPE = ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.POINTER(Context), ctypes.c_char_p)
+"""An entry point takes the context and a buffer of words. It returns false if a guard failed."""
+_ROOM_FOR_RESULT = bytes(8)
 _LOCK = threading.RLock()
-_NUMBERS = itertools.count()
+_LIBRARY_NUMBERS = itertools.count()
+
+
+class Routine:
+    """One entry point of loaded code. Calling it releases Python's global interpreter lock."""
+
+    def __init__(self, library: Any, name: str, signature: Signature) -> None:
+        self.library = library  # The code stays loaded for as long as something refers to this.
+        self.signature = signature
+        self.address: int = library[f"entry.{name}"]
+        self._function = _PROTOTYPE(self.address)
+
+    def __call__(self, context: Context, *arguments: Any) -> Any:
+        """Run the code, and return its result. Raises `Deoptimization` if a guard fails."""
+        words = ctypes.create_string_buffer(b"".join(map(_as_words, arguments)) + _ROOM_FOR_RESULT)
+        context.reset()
+        if not self._function(context, words):
+            row = ctypes.string_at(context.row, context.row_size) if context.row else b""
+            raise Deoptimization(GuardFailure(context.stop.decode()), row)
+        result_format = "d" if self.signature.result is FLOAT else "q"
+        return struct.unpack_from(result_format, words)[0]
+
+
+def load(code: bytes, signatures: dict[str, Signature]) -> dict[str, Routine]:
+    """Link object code, and return its entry points by name.
+
+    Raises `RuntimeError` if the code needs a function that this process lacks.
+    """
+    with _LOCK:
+        builder = llvm.JITLibraryBuilder().add_object_img(code).add_current_process()
+        for name in signatures:
+            builder.export_symbol(f"entry.{name}")
+        library = builder.link(_linker(), f"library{next(_LIBRARY_NUMBERS)}")
+    return {name: Routine(library, name, signature) for name, signature in signatures.items()}
 
 
 @functools.cache
@@ -34,34 +69,8 @@ def _linker() -> Any:
     )
 
 
-class Routine:
-    """One entry of loaded code. Calling it releases the interpreter's lock."""
-
-    def __init__(self, library: Any, name: str, signature: Signature) -> None:
-        self.library, self.signature = library, signature
-        self.address: int = library[f"entry.{name}"]
-        self._function = _PROTOTYPE(self.address)
-
-    def __call__(self, context: Context, *arguments: Any) -> Any:
-        words = ctypes.create_string_buffer(b"".join(map(_words, arguments)) + bytes(8))
-        context.reset()
-        if not self._function(context, words):
-            row = ctypes.string_at(context.row, context.row_size) if context.row else b""
-            raise Deoptimization(GuardFailure(context.stop.decode()), row)
-        return struct.unpack_from("d" if self.signature.result is FLOAT else "q", words)[0]
-
-
-def load(code: bytes, signatures: dict[str, Signature]) -> dict[str, Routine]:
-    """Raises `RuntimeError` if the code needs a function that this process lacks."""
-    with _LOCK:
-        builder = llvm.JITLibraryBuilder().add_object_img(code).add_current_process()
-        for name in signatures:
-            builder.export_symbol(f"entry.{name}")
-        library = builder.link(_linker(), f"library{next(_NUMBERS)}")
-    return {name: Routine(library, name, signature) for name, signature in signatures.items()}
-
-
 def type_of(argument: Any) -> Type:
+    """Return the type that compiled code gives to an argument of a `Routine`."""
     if isinstance(argument, Routine):
         return argument.signature
     if isinstance(argument, ctypes.Structure):
@@ -69,11 +78,13 @@ def type_of(argument: Any) -> Type:
     if isinstance(argument, ctypes.Array):
         return Array(argument._type_)
     if isinstance(argument, tuple):
-        return Record(type(argument), tuple(map(type_of, argument)), argument._fields)  # type: ignore[attr-defined]
+        named_tuple: Any = argument
+        return Record(type(argument), tuple(map(type_of, argument)), named_tuple._fields)
     return FLOAT if isinstance(argument, float) else WORD
 
 
-def _words(argument: Any) -> bytes:
+def _as_words(argument: Any) -> bytes:
+    """Return the 64-bit words in which an argument is passed, to match `type_of`."""
     if isinstance(argument, Routine):
         return struct.pack("P", argument.address)
     if isinstance(argument, ctypes.Structure):
@@ -81,5 +92,5 @@ def _words(argument: Any) -> bytes:
     if isinstance(argument, ctypes.Array):
         return struct.pack("Pq", ctypes.addressof(argument), len(argument))
     if isinstance(argument, tuple):
-        return b"".join(map(_words, argument))
+        return b"".join(map(_as_words, argument))
     return struct.pack("d" if isinstance(argument, float) else "q", argument)

@@ -14,11 +14,12 @@ from typing import Any, NamedTuple
 from turnkit_fast.compiler.frontend import record_classes
 
 CACHED: Any = type(functools.cache(len))
+"""The class of a function that `functools.cache` or `lru_cache` has wrapped."""
 ANY_PLACE = -1
 
 
 class Part(NamedTuple):
-    """A class that some part of a cache's key has."""
+    """The class of some part of a cache's key, and where in the key that part is."""
 
     path: tuple[int, ...]
     """The index at each level of nesting, or `ANY_PLACE` where it isn't known."""
@@ -26,6 +27,7 @@ class Part(NamedTuple):
 
 
 def parts_of(value: Any, path: tuple[int, ...] = ()) -> Iterator[Part]:
+    """Yield a `Part` for the value itself, and one for everything that it holds."""
     yield Part(path, type(value))
     if isinstance(value, frozenset):
         for member in value:
@@ -36,30 +38,37 @@ def parts_of(value: Any, path: tuple[int, ...] = ()) -> Iterator[Part]:
 
 
 def keys_in(cached: Any) -> list[Any]:
-    """The keys that plain Python has put in this cache so far, the oldest first."""
+    """Return the keys that plain Python has put in this cache so far, the oldest first."""
+    # No attribute leads to the cache's dict, but the garbage collector knows it.
     tables = [each for each in gc.get_referents(cached) if type(each) is dict]
-    return list([table for table in tables if table is not vars(cached)][-1])
+    hidden_tables = [table for table in tables if table is not vars(cached)]
+    return list(hidden_tables[-1])
 
 
 def parts_in_cache(cached: Any) -> set[Part]:
+    """Return the parts of all the keys in this cache."""
     return {part for key in keys_in(cached) for part in parts_of(key)}
 
 
 def confusable(parts: Iterable[Part], others: Iterable[Part]) -> tuple[type, type] | None:
-    """Two classes, one from each group, whose values may be equal at the same place in a key."""
+    """Return two classes, one of each group, whose values may be equal at one place in a key."""
     for other in others:
         for part in parts:
-            if _may_be_equal(part.cls, other.cls) and _is_same_place(part.path, other.path):
+            if _may_be_equal(part.cls, other.cls) and _may_be_same_place(part.path, other.path):
                 return part.cls, other.cls
     return None
 
 
 def _may_be_equal(one: type, other: type) -> bool:
+    """Are these two different classes whose values can be equal, like `int` and `float`?"""
+    if one is other:
+        return False
     bases = (numbers.Number, str, tuple)
-    return one is not other and any(issubclass(one, b) and issubclass(other, b) for b in bases)
+    return any(issubclass(one, base) and issubclass(other, base) for base in bases)
 
 
-def _is_same_place(one: tuple[int, ...], other: tuple[int, ...]) -> bool:
+def _may_be_same_place(one: tuple[int, ...], other: tuple[int, ...]) -> bool:
     if len(one) != len(other):
         return False
-    return all(x == y or ANY_PLACE in (x, y) for x, y in zip(one, other, strict=True))
+    pairs = zip(one, other, strict=True)
+    return all(mine == theirs or ANY_PLACE in (mine, theirs) for mine, theirs in pairs)

@@ -1,181 +1,142 @@
-"""Asks Python for the answers in advance, where a pure function's arguments have few values."""
+"""Constant folding: asks Python for a pure function's answers while compiling.
+
+If the arguments are constants, so is the result. If they can have only a few values, Python is
+asked about all of them, and the compiled code looks the answer up in a table.
+"""
 
 import itertools
 import math
 import operator
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
-from turnkit_fast.compiler.codegen import constants, integers, memory
+from turnkit_fast.compiler.codegen import lookup_tables
 from turnkit_fast.compiler.errors import ERROR, NO_MEMORY, Refusal
-from turnkit_fast.compiler.frontend import record_classes
-from turnkit_fast.compiler.frontend.set_slots import has_fixed_order, sets_in
+from turnkit_fast.compiler.frontend import set_slots
 from turnkit_fast.compiler.ir.builder import Builder, Observed
 from turnkit_fast.compiler.ir.values import Value, const
-from turnkit_fast.compiler.typesystem.inference import Transient
-from turnkit_fast.compiler.typesystem.types import BOOL, Const, Int, Record, Symbol, Type
+from turnkit_fast.compiler.typesystem.type_operations import constants_in
+from turnkit_fast.compiler.typesystem.types import BOOL, Const, Type
 
-MAX_TABLE = 600
 MAX_CONSTANT = 1_000_000
 """The most bits or items that an operator may give while compiling."""
 MAX_FACTORIAL = 1000
+_CALLS_PER_UNIT_OF_WORK = 2
 _EXAMPLES = {type(each): each for each in (None, True, 1, 1.0, "a", (1, 1), [1, 1])}
 
 
+class _Answers(NamedTuple):
+    """What Python gave for each combination of arguments."""
+
+    results: list[Any]
+    """The results of the calls that returned."""
+    errors: list[type[Exception] | None]
+    """For every call, the class of the exception that it raised, or None."""
+
+
 def folded(
-    b: Builder, function: Callable[..., Any], values: Sequence[Value], *, picks: bool = False
+    b: Builder, function: Callable[..., Any], values: Sequence[Value], *, only_reads: bool = False
 ) -> Value | None:
-    """The result, if all arguments are constants."""
+    """Return the result as a constant if all the arguments are constants, or else None."""
     if all(value.is_const for value in values):
-        return tabulated(b, function, values, picks=picks)
+        return tabulated(b, function, values, only_reads=only_reads)
     return None
 
 
 def tabulated(
-    b: Builder, function: Callable[..., Any], values: Sequence[Value], *, picks: bool = False
+    b: Builder, function: Callable[..., Any], values: Sequence[Value], *, only_reads: bool = False
 ) -> Value | None:
-    """The result from a table of all results, or None if there are too many.
+    """Return the result from a table of all possible results, or None if there can be no table.
 
-    A list that Python makes anew on each call can't come from a table. `picks` says that the
-    function only picks out what is already there.
+    A list that Python makes anew on each call can't come from a table. `only_reads` says that the
+    function only picks out what is already there, so that its results may be lists too.
     """
-    count = math.prod(_count(value.type) for value in values)
-    if count > MAX_TABLE:
+    answers = _ask_python(b, function, values)
+    if answers is None or not (only_reads or all(map(_is_immutable, answers.results))):
         return None
-    b.spend(int(count) // 2)
-    results: list[Any] = []
-    errors: list[type[Exception] | None] = []
-    for arguments in itertools.product(*(_domain(b, value.type) for value in values)):
+    if function is not getattr and _may_show_salted_order(values, answers.results):
+        b.program.is_for_one_process = True
+    return _emit_lookup(b, values, answers)
+
+
+def _ask_python(
+    b: Builder, function: Callable[..., Any], values: Sequence[Value]
+) -> _Answers | None:
+    """Call the function on every combination of arguments, unless that would take too long."""
+    count = math.prod(lookup_tables.domain_size(value.type) for value in values)
+    if count > lookup_tables.MAX_TABLE:
+        return None
+    b.spend(int(count) // _CALLS_PER_UNIT_OF_WORK)
+    answers = _Answers([], [])
+    for arguments in itertools.product(*[lookup_tables.domain(b, value.type) for value in values]):
         if _is_huge(function, arguments):
             b.fail(NO_MEMORY)
         if _is_slow(function, arguments):
             return None
         try:
-            results.append(function(*arguments))
-            errors.append(None)
+            answers.results.append(function(*arguments))
+            answers.errors.append(None)
         except Exception as error:
-            errors.append(type(error))
-    if not (picks or all(map(_is_immutable, results))):
-        return None
-    if function is not getattr and _shows_salted_order(values, results):
-        b.program.is_for_one_process = True
-    raised = set(filter(None, errors))
+            answers.errors.append(type(error))
+    return answers
+
+
+def _emit_lookup(b: Builder, values: Sequence[Value], answers: _Answers) -> Value | None:
+    """Emit the code that picks the answer for these values. Returns None if it has no type."""
+    results, errors = answers
+    raised = {error for error in errors if error}
     failure = Observed(raised.pop()) if len(raised) == 1 else ERROR
     if not results:
         b.fail(failure)
     if len(errors) == 1:
         return const(results[0])
-    if all(Const(result) == Const(results[0]) for result in results):
-        kind: Type = Const(results[0])
-    else:
+
+    kind: Type = Const(results[0])
+    if not all(Const(result) == kind for result in results):
         try:
             kind = b.types.constants.of(results)
         except Refusal:
             return None
-    index = _index(b, values)
+    index = lookup_tables.index_of(b, values)
     if len(results) < len(errors):
-        b.guard(look_up(b, index, [not error for error in errors], BOOL).register, failure)
-        given = iter(results)
-        results = [results[0] if error else next(given) for error in errors]
-    return Value(kind) if isinstance(kind, Const) else look_up(b, index, results, kind)
+        succeeds = [error is None for error in errors]
+        b.guard(lookup_tables.look_up(b, index, succeeds, BOOL).register, failure)
+        # The table needs some entry for the calls that raised, though it is never read.
+        remaining = iter(results)
+        results = [next(remaining) if has_result else results[0] for has_result in succeeds]
+    if isinstance(kind, Const):
+        return Value(kind)
+    return lookup_tables.look_up(b, index, results, kind)
 
 
-def fail_for_class(b: Builder, function: Callable[..., Any], *classes: type) -> NoReturn:
-    """The compiler has no way to apply `function` to values of these classes.
+def fail_for_classes(b: Builder, function: Callable[..., Any], *classes: type) -> NoReturn:
+    """Emit a `TypeError`, since the compiler can't apply `function` to values of these classes.
 
-    That is a `TypeError` which the author may catch only if Python raises one for examples.
+    The author may catch that error only if Python raises one too, for examples of the classes.
     """
-    if all(cls in _EXAMPLES for cls in classes) and not b.activation.frame.code.is_ours:
+    if all(cls in _EXAMPLES for cls in classes) and not b.code.is_ours:
         try:
-            function(*(_EXAMPLES[cls] for cls in classes))
+            function(*[_EXAMPLES[cls] for cls in classes])
         except TypeError:
             b.fail(Observed(TypeError))
     b.fail(TypeError)
 
 
-def _shows_salted_order(values: Sequence[Value], results: list[Any]) -> bool:
+def _may_show_salted_order(values: Sequence[Value], results: list[Any]) -> bool:
     """May the results show the order of a set of strings, which differs between processes?"""
-    given = [each for value in values for each in memory.constants_in(value.type)]
-    salted = (not has_fixed_order(members) for each in given for members in sets_in(each))
-    may_show = any(
-        isinstance(result, str) or any(len(s) > 1 and has_fixed_order(s) for s in sets_in(result))
-        for result in results
-    )
-    return may_show and any(salted)
+    if not any(map(_can_show_an_order, results)):
+        return False
+    given = [constant for value in values for constant in constants_in(value.type)]
+    given_sets = [members for constant in given for members in set_slots.sets_in(constant)]
+    return not all(map(set_slots.has_fixed_order, given_sets))
 
 
-def look_up(b: Builder, index: str, values: list[Any], kind: Type) -> Value:
-    if index == "0":
-        return b.convert(const(values[0]), kind)
-    address = b.offset(constants.table(b, values, kind), index, b.layout.size(kind))
-    return memory.load(b, kind, address)
-
-
-def _count(kind: Type) -> float:
-    if isinstance(kind, Const):
-        return math.inf if isinstance(kind.value, Transient | Iterator) else 1
-    if isinstance(kind, Int):
-        return min(kind.high - kind.low + 1, MAX_TABLE + 1)
-    if isinstance(kind, Symbol):
-        return sum(map(_count, kind.choices))
-    if (
-        isinstance(kind, Record)
-        and record_classes.is_record(kind.cls)
-        and kind.cls is not range
-        and not record_classes.is_number(kind.cls)
-        and not record_classes.is_ours(
-            kind.cls
-        )  # Python would answer for our stand-in, not its own class.
-    ):
-        return math.prod(map(_count, kind.items))
-    return 2 if kind is BOOL else math.inf
-
-
-def _domain(b: Builder, kind: Type) -> Sequence[Any]:
-    if isinstance(kind, Const):
-        return [kind.value]
-    if isinstance(kind, Int):
-        return range(kind.low, kind.high + 1)
-    if isinstance(kind, Symbol):
-        return [choice.value for choice in b.layout.choices(kind)]
-    if isinstance(kind, Record):
-        rows = itertools.product(*(_domain(b, item) for item in kind.items))
-        return [record_classes.assemble(kind.cls, kind.names, list(row)) for row in rows]
-    return [False, True]
-
-
-def _index(b: Builder, values: Sequence[Value]) -> str:
-    """Where these values come in the product of their domains."""
-    index = "0"
-    for value in values:
-        kind = value.type
-        if _count(kind) == 1:
-            continue
-        if isinstance(kind, Record):
-            place = _index(b, memory.fields(b, value))
-        elif isinstance(kind, Symbol):
-            place = rank(b, value)
-        else:
-            number = integers.as_int(b, value)
-            place = integers.arithmetic(b, "sub", number, const(number.type.low)).register
-        if index != "0":
-            place = b.emit(f"add i64 {place}, {b.emit(f'mul i64 {index}, {_count(kind)}')}")
-        index = place
-    return index
-
-
-def rank(b: Builder, symbol: Value) -> str:
-    """Where a symbol comes among its type's choices."""
-    numbers = [b.layout.number(choice) for choice in b.layout.choices(symbol.type)]
-    if len(numbers) == 1:
-        return "0"
-    offset = b.emit(f"sub i64 {symbol.register}, {numbers[0]}")
-    if numbers[-1] - numbers[0] < len(numbers):
-        return offset
-    ranks = [0] * (numbers[-1] - numbers[0] + 1)
-    for place, number in enumerate(numbers):
-        ranks[number - numbers[0]] = place
-    return look_up(b, offset, ranks, Int(0, len(numbers) - 1)).register
+def _can_show_an_order(result: Any) -> bool:
+    """Is it a text, or does it hold a set that would pass for the same in every process?"""
+    if isinstance(result, str):
+        return True
+    held = set_slots.sets_in(result)
+    return any(len(members) > 1 and set_slots.has_fixed_order(members) for members in held)
 
 
 def _is_immutable(value: Any) -> bool:
@@ -185,30 +146,27 @@ def _is_immutable(value: Any) -> bool:
 
 
 def _is_huge(function: Callable[..., Any], arguments: tuple[Any, ...]) -> bool:
-    """As `9 ** 9 ** 9` is, which must not hang the compiler if the rules never get to it."""
+    """Is the result vast, like `9 ** 9 ** 9`? That mustn't hang the compiler if it is never run."""
     if len(arguments) != 2:
         return False
-    numbers = [each for each in arguments if isinstance(each, int)]
-    if function is operator.mul and len(numbers) == 1:
-        items = arguments[0] if isinstance(arguments[1], int) else arguments[1]
-        return numbers[0] * _size(items) > MAX_CONSTANT
-    if function is operator.lshift and len(numbers) == 2:
-        return numbers[1] > MAX_CONSTANT
-    if function in (operator.pow, pow) and len(numbers) == 2:
-        return (_size(numbers[0]) - 1) * numbers[1] > MAX_CONSTANT
+    left, right = arguments
+    if isinstance(left, int) and isinstance(right, int):
+        if function is operator.lshift:
+            return right > MAX_CONSTANT
+        if function in (operator.pow, pow):
+            return (left.bit_length() - 1) * right > MAX_CONSTANT
+    elif function is operator.mul:
+        for items, times in ((left, right), (right, left)):
+            if isinstance(items, tuple | list | str) and isinstance(times, int):
+                return len(items) * times > MAX_CONSTANT
     return False
 
 
-def _size(value: Any) -> int:
-    """How many bits or items it has."""
-    if isinstance(value, int):
-        return value.bit_length()
-    return len(value) if isinstance(value, tuple | list | str) else 0
-
-
 def _is_slow(function: Callable[..., Any], arguments: tuple[Any, ...]) -> bool:
-    """As `sum(range(10**12))` is. Compiled code can stop in the middle, and Python's can't."""
+    """Would the call take long, like `sum(range(10**12))`? Only compiled code can stop midway."""
     if function in (math.factorial, math.comb, math.perm):
         return any(isinstance(each, int) and each > MAX_FACTORIAL for each in arguments)
-    is_long = any(isinstance(each, range) and each[MAX_CONSTANT:] for each in arguments)
-    return is_long and function is not len and function is not getattr
+    if function is len or function is getattr:
+        return False
+    # `len` of a vast range raises an error, but a slice of it works.
+    return any(isinstance(each, range) and each[MAX_CONSTANT:] for each in arguments)

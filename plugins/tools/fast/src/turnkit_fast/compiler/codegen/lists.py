@@ -1,135 +1,156 @@
-"""Lists. A header holds the items' address, their count and the bytes of room that they have.
+"""Lists. A header of three words holds the items' address, their count and their capacity in bytes.
 
-The items of a list that never changes its length follow the header directly.
+The items of a list that never changes its length follow the header directly, and the address is
+left unset. Whether a list is `RESIZED` is known from its allocation site.
 """
 
 from turnkit_fast.compiler.codegen import flow, integers, memory
 from turnkit_fast.compiler.errors import SIDE_EFFECT
-from turnkit_fast.compiler.ir.builder import LIKELY, Builder
+from turnkit_fast.compiler.ir.builder import Builder
+from turnkit_fast.compiler.ir.emitter import LIKELY
 from turnkit_fast.compiler.ir.values import Value
-from turnkit_fast.compiler.typesystem.types import (
-    COUNT,
-    ITEM,
-    LENGTH,
-    RESIZED,
-    SHARED,
-    Object,
-    Seq,
-    SiteTypes,
-    Type,
-)
+from turnkit_fast.compiler.typesystem.site_keys import COUNT, ITEM, RESIZED, SHARED
+from turnkit_fast.compiler.typesystem.types import LENGTH, Object, Seq, SiteTypes, Type
 
-_COUNT, _ROOM, HEADER = 8, 16, 24
+_COUNT_OFFSET = 8
+_CAPACITY_OFFSET = 16
+_HEADER_BYTES = 24
 FROZEN = -1
-"""The room of a list that is shared between calls of the rules, and so may not change."""
-FIRST_ROOM = 128
+"""The capacity of a list that is shared between calls of the rules, and so may not change."""
+FIRST_CAPACITY = 128
 
 
 def is_resized(b: Builder, kind: Object) -> bool:
-    return b.flag(kind.site_types, RESIZED)
+    """May a list of this type ever change its length?"""
+    return b.has_flag(kind.site_types, RESIZED)
 
 
 def new(b: Builder, item: Type, count: Value, site_types: SiteTypes | None = None) -> Value:
-    """A list of `count` items, which are still to be written."""
+    """Return a new list of `count` items, which are still to be written."""
     kind = Object(list, site_types or b.new_site(list))
     b.types.learn(kind.site_types, ITEM, item)
     b.types.learn(kind.site_types, COUNT, count.type)
-    size = b.layout.size(b.fact(kind.site_types, ITEM))
+    size = b.layout.size(b.assume(kind.site_types, ITEM))
     if is_resized(b, kind):
-        room = memory.times(b, count.register, size, FIRST_ROOM // 2)
-        return _with_header(b, kind, memory.allocate(b, room), count.register, room)
-    header = memory.allocate_object(b, kind, memory.times(b, count.register, size, HEADER))
-    b.do(f"store i64 {count.register}, ptr {b.offset(header, _COUNT)}")
-    b.do(f"store i64 0, ptr {b.offset(header, _ROOM)}")
+        capacity = memory.bytes_for(b, count.register, size, extra=FIRST_CAPACITY // 2)
+        return _with_header(b, kind, memory.allocate(b, capacity), count.register, capacity)
+    total = memory.bytes_for(b, count.register, size, extra=_HEADER_BYTES)
+    header = memory.allocate_object(b, kind, total)
+    b.store("i64", count.register, b.offset(header, _COUNT_OFFSET))
+    b.store("i64", 0, b.offset(header, _CAPACITY_OFFSET))
     return Value(kind, header)
 
 
-def empty(b: Builder, room: int = 0, site_types: SiteTypes | None = None) -> Value:
+def empty(b: Builder, capacity: int = 0, site_types: SiteTypes | None = None) -> Value:
+    """Return a new empty list, with `capacity` bytes ready for its items."""
     kind = Object(list, site_types or b.new_site(list))
     b.set_flag(kind.site_types, RESIZED)
-    return _with_header(b, kind, memory.allocate(b, room) if room else "null", "0", room)
+    address = memory.allocate(b, capacity) if capacity else "null"
+    return _with_header(b, kind, address, "0", capacity)
 
 
-def moved(b: Builder, value: Value) -> Value:
-    """A finished comprehension under a new header, so that the old one can stay in registers."""
+def with_new_header(b: Builder, value: Value) -> Value:
+    """Return a finished comprehension's list under a new header, with a site of its own.
+
+    The result may escape. The old header then doesn't, and stays in registers while it is filled.
+    """
     kind = Object(list, b.new_site(list))
     b.set_flag(kind.site_types, RESIZED)
+    # The two headers share their items, so they must agree on the items' type.
     b.types.learn(kind.site_types, ITEM, value.type.site_types.get(ITEM))
-    value.type.site_types.known[ITEM] = b.fact(kind.site_types, ITEM)
+    value.type.site_types.known[ITEM] = b.assume(kind.site_types, ITEM)
     address, count = view(b, value).registers
-    room = b.emit(f"load i64, ptr {b.offset(value.register, _ROOM)}")
-    return _with_header(b, kind, address, count, room)
+    return _with_header(b, kind, address, count, _capacity(b, value.register))
 
 
-def _with_header(b: Builder, kind: Object, address: str, count: str, room: int | str) -> Value:
-    header = memory.allocate_object(b, kind, HEADER)
-    b.do(f"store ptr {address}, ptr {header}")
-    b.do(f"store i64 {count}, ptr {b.offset(header, _COUNT)}")
-    b.do(f"store i64 {room}, ptr {b.offset(header, _ROOM)}")
+def _with_header(b: Builder, kind: Object, address: str, count: str, capacity: int | str) -> Value:
+    header = memory.allocate_object(b, kind, _HEADER_BYTES)
+    b.store("ptr", address, header)
+    b.store("i64", count, b.offset(header, _COUNT_OFFSET))
+    b.store("i64", capacity, b.offset(header, _CAPACITY_OFFSET))
     return Value(kind, header)
+
+
+def _count(b: Builder, header: str) -> str:
+    return b.load("i64", b.offset(header, _COUNT_OFFSET))
+
+
+def _capacity(b: Builder, header: str) -> str:
+    return b.load("i64", b.offset(header, _CAPACITY_OFFSET))
 
 
 def view(b: Builder, value: Value) -> Value:
+    """Return a list's present items as a `Seq`. It is valid until the list changes its length."""
     site_types, header = value.type.site_types, value.register
-    count = b.emit(f"load i64, ptr {b.offset(header, _COUNT)}")
+    count = _count(b, header)
     if is_resized(b, value.type):
-        return Value(
-            Seq(list, b.fact(site_types, ITEM), LENGTH), b.emit(f"load ptr, ptr {header}"), count
-        )
-    kind = Seq(list, b.fact(site_types, ITEM), b.fact(site_types, COUNT))
-    return Value(kind, b.offset(header, HEADER), count)
+        kind = Seq(list, b.assume(site_types, ITEM), LENGTH)
+        return Value(kind, b.load("ptr", header), count)
+    kind = Seq(list, b.assume(site_types, ITEM), b.assume(site_types, COUNT))
+    return Value(kind, b.offset(header, _HEADER_BYTES), count)
 
 
-def will_change(b: Builder, value: Value) -> None:
+def prepare_to_change(b: Builder, value: Value) -> None:
+    """Note that the list changes, and emit a guard that it isn't frozen."""
     if value.is_const:
         raise b.refusal(SIDE_EFFECT)
     b.changed.add(value.type.site_types)
-    if b.flag(value.type.site_types, SHARED):
-        room = b.emit(f"load i64, ptr {b.offset(value.register, _ROOM)}")
-        b.guard(b.emit(f"icmp ne i64 {room}, {FROZEN}"), b.guard_failure(SIDE_EFFECT))
+    if b.has_flag(value.type.site_types, SHARED):
+        capacity = _capacity(b, value.register)
+        b.guard(b.emit(f"icmp ne i64 {capacity}, {FROZEN}"), b.guard_failure(SIDE_EFFECT))
 
 
 def freeze(b: Builder, value: Value) -> None:
+    """Forbid changes to this list from now on."""
     b.set_flag(value.type.site_types, SHARED)
-    address = b.offset(value.register, _ROOM)
-    is_open = b.emit(f"icmp ne i64 {b.emit(f'load i64, ptr {address}')}, {FROZEN}")
-    flow.choose(b, is_open, lambda: b.do(f"store i64 {FROZEN}, ptr {address}"))
+    address = b.offset(value.register, _CAPACITY_OFFSET)
+    capacity = b.load("i64", address)
+    # A constant is frozen already, and its memory can't be written.
+    is_open = b.emit(f"icmp ne i64 {capacity}, {FROZEN}")
+    flow.if_else(b, is_open, lambda: b.store("i64", FROZEN, address))
 
 
 def append(b: Builder, value: Value, item: Value, test: str = "true") -> None:
-    """The item is written even if `test` is false, but then it isn't counted."""
-    will_change(b, value)
+    """Append an item if the test holds. It is written anyway, and only counted if so."""
+    prepare_to_change(b, value)
     b.set_flag(value.type.site_types, RESIZED)
     b.types.learn(value.type.site_types, ITEM, item.type)
-    header, kind = value.register, b.fact(value.type.site_types, ITEM)
-    size, count = b.layout.size(kind), b.emit(f"load i64, ptr {b.offset(header, _COUNT)}")
-    room = b.emit(f"load i64, ptr {b.offset(header, _ROOM)}")
-    grow, write = b.new_block(), b.new_block()
-    fits = b.emit(f"icmp sle i64 {memory.times(b, count, size, size)}, {room}")
-    b.do(f"br i1 {fits}, label %{write.name}, label %{grow.name}, {LIKELY}")
+    header = value.register
+    kind = b.assume(value.type.site_types, ITEM)
+    size = b.layout.size(kind)
+    count = _count(b, header)
+    capacity = _capacity(b, header)
 
-    b.block = grow
-    used = memory.times(b, count, size)
-    more = memory.times(b, count, 3 * size, max(FIRST_ROOM, 4 * size))
-    address = memory.allocate(b, more)
-    flow.choose(
-        b,
-        b.emit(f"icmp ne i64 {count}, 0"),
-        lambda: memory.copy(b, address, b.emit(f"load ptr, ptr {header}"), used),
-    )
-    b.do(f"store ptr {address}, ptr {header}")
-    b.do(f"store i64 {more}, ptr {b.offset(header, _ROOM)}")
-    b.do(f"br label %{write.name}")
+    growing, writing = b.new_block(), b.new_block()
+    needed = memory.bytes_for(b, count, size, extra=size)
+    fits = b.emit(f"icmp sle i64 {needed}, {capacity}")
+    b.emit_void(f"br i1 {fits}, label %{writing.name}, label %{growing.name}, {LIKELY}")
 
-    b.block = write
-    memory.store(b, kind, b.offset(b.emit(f"load ptr, ptr {header}"), count, size), item)
-    longer = b.emit(f"add nuw nsw i64 {count}, {b.emit(f'zext i1 {test} to i64')}")
-    b.do(f"store i64 {longer}, ptr {b.offset(header, _COUNT)}")
+    b.block = growing
+    _grow(b, header, count, size)
+    b.goto(writing)
+
+    b.block = writing
+    memory.store(b, kind, b.offset(b.load("ptr", header), count, size), item)
+    one_or_zero = b.emit(f"zext i1 {test} to i64")
+    new_count = b.emit(f"add nuw nsw i64 {count}, {one_or_zero}")
+    b.store("i64", new_count, b.offset(header, _COUNT_OFFSET))
+
+
+def _grow(b: Builder, header: str, count: str, size: int) -> None:
+    """Move the items to a place with room for three times as many, and at least four more."""
+    used = memory.bytes_for(b, count, size)
+    capacity = memory.bytes_for(b, count, 3 * size, extra=max(FIRST_CAPACITY, 4 * size))
+    address = memory.allocate(b, capacity)
+    has_items = b.emit(f"icmp ne i64 {count}, 0")
+    flow.if_else(b, has_items, lambda: memory.copy(b, address, b.load("ptr", header), used))
+    b.store("ptr", address, header)
+    b.store("i64", capacity, b.offset(header, _CAPACITY_OFFSET))
 
 
 def shorten(b: Builder, value: Value, count: Value) -> None:
-    """Keep the first `count` items, of which there are at least as many."""
-    will_change(b, value)
+    """Keep the first `count` items. The list must have at least that many."""
+    prepare_to_change(b, value)
     b.set_flag(value.type.site_types, RESIZED)
     kept = integers.assumed(b, count, LENGTH).register
-    b.do(f"store i64 {kept}, ptr {b.offset(value.register, _COUNT)}")
+    b.store("i64", kept, b.offset(value.register, _COUNT_OFFSET))

@@ -1,19 +1,13 @@
-"""Takes values apart and puts them together, in registers and in memory."""
-
-from __future__ import annotations
-
-from collections.abc import Sequence
-from typing import Any
+"""Loads, stores and allocation: from the arena, or on the stack if escape analysis allows."""
 
 from turnkit_fast.compiler.errors import ERROR, NO_MEMORY
-from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.ir.builder import Builder
-from turnkit_fast.compiler.ir.values import Value, const
+from turnkit_fast.compiler.ir.values import Value, simplified
 from turnkit_fast.compiler.typesystem.layout import Slot
+from turnkit_fast.compiler.typesystem.site_keys import ESCAPES
+from turnkit_fast.compiler.typesystem.type_operations import family, objects_in
 from turnkit_fast.compiler.typesystem.types import (
-    ESCAPES,
     NEVER,
-    Const,
     Int,
     Object,
     Record,
@@ -21,83 +15,18 @@ from turnkit_fast.compiler.typesystem.types import (
     Symbol,
     Type,
     Union,
-    family,
-    union,
-    walk,
 )
 
 MAX_STACK_OBJECT = 600
-
-
-def simplified(value: Value) -> Value:
-    """A constant, if its type leaves no choice."""
-    kind = value.type
-    if isinstance(kind, Int) and kind.low == kind.high:
-        return const(kind.low)
-    if isinstance(kind, Symbol) and len(kind.choices) == 1:
-        return Value(next(iter(kind.choices)))
-    return value
-
-
-def pieces_of(b: Builder, kinds: Sequence[Type], registers: Sequence[str]) -> list[Value]:
-    pieces, start = [], 0
-    for kind in kinds:
-        end = start + len(b.layout.slots(kind))
-        pieces.append(simplified(Value(kind, *registers[start:end])))
-        start = end
-    return pieces
-
-
-def fields(b: Builder, value: Value) -> list[Value]:
-    """The parts of a record, or of a constant that is one."""
-    if value.is_const:
-        return [const(part) for part in record_classes.parts(value.constant)]
-    parts = pieces_of(b, value.type.items, value.registers)
-    for index, part in enumerate(parts):
-        part.origin = (value, str(index))
-    return parts
-
-
-def record(values: Sequence[Value], cls: type = tuple, names: tuple[str, ...] = ()) -> Value:
-    if cls in (tuple, range) and all(_is_plain_constant(value) for value in values):
-        return const(record_classes.assemble(cls, names, [value.constant for value in values]))
-    kind = Record(cls, tuple(value.type for value in values), names)
-    return Value(kind, *(register for value in values for register in value.registers))
-
-
-def _is_plain_constant(value: Value) -> bool:
-    return value.is_const and isinstance(value.constant, int | float | str | tuple | None)
-
-
-def constants_in(kind: Type) -> list[Any]:
-    """Every constant that a value of this type may be or hold."""
-    found: list[Const] = []
-    for part in walk(kind):
-        if isinstance(part, Symbol):
-            found += part.choices
-        elif isinstance(part, Const):
-            found.append(part)
-    return [each.value for each in found]
-
-
-def without(b: Builder, value: Value, constant: object) -> Value:
-    """The value, which is known not to be this constant. That costs no instruction."""
-    kind, ruled_out = value.type, Const(constant)
-    if isinstance(kind, Symbol) and kind.choices - {ruled_out}:
-        if ruled_out not in kind.choices:
-            return value
-        return simplified(Value(Symbol(kind.choices - {ruled_out}), value.register))
-    alone = Symbol(frozenset([ruled_out]))
-    if not isinstance(kind, Union) or alone not in kind.variants:
-        return value
-    rest = union([variant for variant in kind.variants if variant != alone])
-    return simplified(Value(rest, *value.registers[0 if isinstance(rest, Union) else 1 :]))
+"""The bytes of the largest object that may live on the stack."""
 
 
 def load(b: Builder, kind: Type, address: str) -> Value:
-    if kind is NEVER:
+    """Read a value of this type from memory."""
+    if kind is NEVER:  # Nothing was ever stored there.
         b.fail(ERROR)
-    registers, offset = [], 0
+    registers = []
+    offset = 0
     for slot in b.layout.slots(kind):
         registers.append(load_slot(b, slot, b.offset(address, offset)))
         offset += slot.size
@@ -105,58 +34,76 @@ def load(b: Builder, kind: Type, address: str) -> Value:
 
 
 def load_slot(b: Builder, slot: Slot, address: str) -> str:
+    """Read one slot, and bring it to the width of its register."""
     register = b.emit(f"load {slot.stored}, ptr {address}, align 1")
     if slot.stored == slot.register:
         return register
-    cast = "trunc" if slot.register == "i1" else "sext" if slot.signed else "zext"
+    if slot.register == "i1":
+        cast = "trunc"
+    elif slot.signed:
+        cast = "sext"
+    else:
+        cast = "zext"
     return b.emit(f"{cast} {slot.stored} {register} to {slot.register}")
 
 
 def store(b: Builder, kind: Type, address: str, value: Value) -> None:
-    escape(b, kind)
-    registers, offset = b.convert(value, kind).registers, 0
+    """Write a value to memory, in the layout of the type `kind`."""
+    mark_escaping(b, kind)
+    registers = b.convert(value, kind).registers
+    offset = 0
     for slot, register in zip(b.layout.slots(kind), registers, strict=True):
         store_slot(b, slot, b.offset(address, offset), register)
         offset += slot.size
 
 
 def store_slot(b: Builder, slot: Slot, address: str, register: str) -> None:
+    """Write one register, in the width that its slot has in memory."""
     if slot.stored != slot.register:
         cast = "zext" if slot.register == "i1" else "trunc"
         register = b.emit(f"{cast} {slot.register} {register} to {slot.stored}")
-    b.do(f"store {slot.stored} {register}, ptr {address}, align 1")
+    b.emit_void(f"store {slot.stored} {register}, ptr {address}, align 1")
 
 
-def escape(b: Builder, kind: Type) -> None:
-    for part in walk(kind):
-        if isinstance(part, Object):
-            b.set_flag(part.site_types, ESCAPES)
+def mark_escaping(b: Builder, kind: Type) -> None:
+    """Record that the objects in a value of this type may outlive the code that made them.
+
+    This is the whole escape analysis. An object escapes if it is stored in memory, returned from a
+    specialization, given to a coroutine, or carried from one iteration of a loop to the next.
+    """
+    for held in objects_in(kind):
+        b.set_flag(held.site_types, ESCAPES)
 
 
 def allocate(b: Builder, size: int | str) -> str:
-    """Take memory from the arena."""
-    address = b.context("top")
-    start = b.emit(f"load ptr, ptr {address}")
+    """Take `size` bytes from the arena, rounded up to a multiple of 8, and return their address."""
+    top_field = b.context_field("top")
+    start = b.load("ptr", top_field)
     if isinstance(size, int):
-        size = str((size + 7) // 8 * 8)
+        rounded = str((size + 7) // 8 * 8)
     else:
-        size = b.emit(f"and i64 {b.emit(f'add i64 {size}, 7')}, -8")
-    top = b.offset(start, size)
-    end = b.emit(f"load ptr, ptr {b.context('end')}")
+        padded = b.emit(f"add i64 {size}, 7")
+        rounded = b.emit(f"and i64 {padded}, -8")
+    top = b.offset(start, rounded)
+    end = b.load("ptr", b.context_field("end"))
     b.guard(b.emit(f"icmp ule ptr {top}, {end}"), NO_MEMORY)
-    b.do(f"store ptr {top}, ptr {address}")
+    b.store("ptr", top, top_field)
     return start
 
 
 def allocate_object(b: Builder, kind: Object, size: int | str) -> str:
-    """An object that doesn't escape lives on the stack, where LLVM can turn it into registers."""
-    if isinstance(size, int) and size <= MAX_STACK_OBJECT and not b.flag(kind.site_types, ESCAPES):
-        return b.stack_space(size)
+    """Return the address for a new object.
+
+    A small one that doesn't escape lives on the stack, where LLVM can turn it into registers.
+    """
+    if isinstance(size, int) and size <= MAX_STACK_OBJECT:
+        if not b.has_flag(kind.site_types, ESCAPES):
+            return b.stack_space(size)
     return allocate(b, size)
 
 
-def times(b: Builder, count: str, size: int, extra: int = 0) -> int | str:
-    """The bytes that `count` items take, as a number if that is known."""
+def bytes_for(b: Builder, count: str, size: int, extra: int = 0) -> int | str:
+    """Return `count * size + extra`: as a number if the count is known, or else as a register."""
     if count.isdigit():
         return int(count) * size + extra
     product = b.emit(f"mul nuw nsw i64 {count}, {size}")
@@ -164,34 +111,45 @@ def times(b: Builder, count: str, size: int, extra: int = 0) -> int | str:
 
 
 def copy(b: Builder, target: str, source: str, size: int | str) -> None:
-    if size:
+    """Copy `size` bytes. The two places may overlap."""
+    if size != 0:
         arguments = (f"ptr {target}", f"ptr {source}", f"i64 {size}", "i1 false")
-        b.external("void", "llvm.memmove.p0.p0.i64", *arguments)
+        b.call_external("void", "llvm.memmove.p0.p0.i64", *arguments)
 
 
 def clear(b: Builder, target: str, size: int | str) -> None:
-    b.external("void", "llvm.memset.p0.i64", f"ptr {target}", "i8 0", f"i64 {size}", "i1 false")
+    """Set `size` bytes to zero."""
+    arguments = (f"ptr {target}", "i8 0", f"i64 {size}", "i1 false")
+    b.call_external("void", "llvm.memset.p0.i64", *arguments)
 
 
-def is_held_alike(b: Builder, kind: Any, target: Any) -> bool:
+def is_held_alike(b: Builder, kind: Type, target: Type) -> bool:
     """Is every value of `kind` also one of `target`, in the same registers and bytes?"""
     if kind == target:
         return True
-    if type(kind) is not type(target):
-        return False
-    if isinstance(kind, Record | Seq) and family(kind) != family(target):
-        return False
-    if isinstance(kind, Seq):
-        return kind.length.within(target.length) and (
-            kind.item is NEVER or is_held_alike(b, kind.item, target.item)
-        )
-    if isinstance(kind, Record | Union):
-        mine, theirs = (
-            each.items if isinstance(each, Record) else each.variants for each in (kind, target)
-        )
-        return len(mine) == len(theirs) and all(map(is_held_alike, [b] * len(mine), mine, theirs))
-    if isinstance(kind, Int | Symbol):
-        fits = kind.within(target) if isinstance(kind, Int) else kind.choices <= target.choices
-        mine, theirs = ([slot[:2] for slot in b.layout.slots(each)] for each in (kind, target))
-        return fits and mine == theirs
+    if isinstance(kind, Int) and isinstance(target, Int):
+        return _have_same_slots(b, kind, target) and kind.within(target)
+    if isinstance(kind, Symbol) and isinstance(target, Symbol):
+        return _have_same_slots(b, kind, target) and kind.choices <= target.choices
+    if isinstance(kind, Union) and isinstance(target, Union):
+        return _are_held_alike(b, kind.variants, target.variants)
+    if isinstance(kind, Record) and isinstance(target, Record):
+        return family(kind) == family(target) and _are_held_alike(b, kind.items, target.items)
+    if isinstance(kind, Seq) and isinstance(target, Seq):
+        if kind.cls is not target.cls or not kind.length.within(target.length):
+            return False
+        return kind.item is NEVER or is_held_alike(b, kind.item, target.item)
     return False
+
+
+def _are_held_alike(b: Builder, kinds: tuple[Type, ...], targets: tuple[Type, ...]) -> bool:
+    if len(kinds) != len(targets):
+        return False
+    return all(is_held_alike(b, kind, target) for kind, target in zip(kinds, targets, strict=True))
+
+
+def _have_same_slots(b: Builder, one: Type, other: Type) -> bool:
+    """Do the slots have the same widths? Whether they are signed doesn't matter here."""
+    mine = [(slot.register, slot.stored) for slot in b.layout.slots(one)]
+    theirs = [(slot.register, slot.stored) for slot in b.layout.slots(other)]
+    return mine == theirs

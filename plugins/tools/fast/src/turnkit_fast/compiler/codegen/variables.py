@@ -1,104 +1,131 @@
-"""Reads and assigns names, by Python's rules of scope."""
+"""Reads and assigns names, by Python's rules of scope.
+
+A local variable is only an entry in `b.variables`, so an assignment emits no instruction. Two kinds
+of variable need more. A frame's site learns their names, and the next pass treats them so.
+"""
 
 import builtins
 from typing import Any
 
-from turnkit_fast.compiler.codegen import memory, objects, symbols
+from turnkit_fast.compiler.codegen import dispatch, objects
 from turnkit_fast.compiler.errors import SIDE_EFFECT
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.frames import Frame, Variable
 from turnkit_fast.compiler.ir.values import Value, const
+from turnkit_fast.compiler.typesystem.type_operations import constants_in
 from turnkit_fast.compiler.typesystem.types import NEVER, Const, Object
 
 MAYBE_UNBOUND = "<maybe unbound>"
-"""The fact that names the variables which are read where not every path has assigned them."""
+"""The key for the variables that are read where not every path has assigned them.
+
+Such a variable starts with a special constant, and reading it checks for that constant.
+"""
 BOXED = "<boxed>"
-"""The fact that names the variables which change while another compiled function holds them."""
+"""The key for the variables that change while another compiled function holds them.
+
+Such a variable lives in a `Box`, whose address the functions share.
+"""
 
 
 class Box:
-    """What CPython calls a cell."""
+    """The class of an object that holds one variable, in its field `value`. CPython says *cell*."""
 
 
 class _Unbound:
-    pass
+    """The class of the constant that stands for no value."""
 
 
 _UNBOUND = _Unbound()
 
 
 def enter(b: Builder, frame: Frame, arguments: dict[str, Value]) -> None:
-    for name in memory.constants_in(b.fact(frame.site, MAYBE_UNBOUND)):
+    """Set up the variables at the start of a call."""
+    for name in constants_in(b.assume(frame.site, MAYBE_UNBOUND)):
         b.variables[frame.site, name] = const(_UNBOUND)
-    for name in sorted(memory.constants_in(b.fact(frame.site, BOXED))):
+    for name in sorted(constants_in(b.assume(frame.site, BOXED))):
         b.variables[frame.site, name] = objects.new(b, Box)
     for name, value in arguments.items():
         assign(b, name, value)
 
 
 def forget(b: Builder, frame: Frame) -> None:
+    """Drop the variables at the end of a call, so that they need no phi nodes later."""
     for name in frame.code.locals:
         b.variables.pop((frame.site, name), None)
 
 
-def is_box(value: Value | None) -> bool:
+def local(b: Builder, name: str) -> Variable | None:
+    """Return the variable that a name means here, or None if it is no function's local."""
+    frame = b.activation.frame.owner(name)
+    return (frame.site, name) if frame else None
+
+
+def is_boxed(b: Builder, variable: Variable) -> bool:
+    """Does the variable live in a `Box`?"""
+    value = b.variables.get(variable)
     return value is not None and isinstance(value.type, Object) and value.type.cls is Box
 
 
 def assign(b: Builder, name: str, value: Value) -> None:
-    frame = b.activation.frame.owner(name)
-    if frame is None:
+    """Emit `name = value`. Assigning to a global is refused."""
+    variable = local(b, name)
+    if variable is None:
         raise b.refusal(SIDE_EFFECT)
-    variable = (frame.site, name)
-    if is_box(b.variables.get(variable)):
+    if is_boxed(b, variable):
         objects.set_field(b, b.variables[variable], "value", value)
     else:
         b.variables[variable] = value
 
 
 def unbind(b: Builder, name: str) -> None:
-    """From here on, the code stops if it reads this local before assigning to it."""
-    frame = b.activation.frame.owner(name)
-    if frame is None or is_box(b.variables.get((frame.site, name))):
+    """Make the code stop if it reads this local variable before assigning to it again."""
+    variable = local(b, name)
+    if variable is None or is_boxed(b, variable):
         raise b.refusal(f"this use of the name {name} can't be compiled; choose another")
-    b.types.learn(frame.site, MAYBE_UNBOUND, Const(name))
-    b.variables[frame.site, name] = const(_UNBOUND)
+    site, _ = variable
+    b.types.learn(site, MAYBE_UNBOUND, Const(name))
+    b.variables[variable] = const(_UNBOUND)
 
 
 def read(b: Builder, name: str) -> Value:
+    """Return the value of a name."""
     frame = b.activation.frame.owner(name)
     if frame is None:
-        return const(outside(b, name))
-    value = b.variables.get((frame.site, name))
+        return const(read_global(b, name))
+    variable = (frame.site, name)
+    value = b.variables.get(variable)
     is_ordinary = frame.site.get(MAYBE_UNBOUND) is NEVER and frame.site.get(BOXED) is NEVER
     if value is not None and is_ordinary:
         return value
+
     unassigned = b.guard_failure(f"{name} may be unassigned here, or holds values that don't mix")
     if value is None:
         b.types.learn(frame.site, MAYBE_UNBOUND, Const(name))
         b.fail(unassigned)
-    if is_box(value):
+    if is_boxed(b, variable):
         if not objects.has_field(b, value, "value"):
             b.fail(unassigned)
         return objects.get_field(b, value, "value")
-    if any(each is _UNBOUND for each in memory.constants_in(value.type)):
-        return symbols.by_class(b, value, lambda v: b.fail(unassigned) if v.holds(_UNBOUND) else v)
-    return value
+    if not any(each is _UNBOUND for each in constants_in(value.type)):
+        return value
+
+    def if_bound(one: Value) -> Value:
+        if one.holds(_UNBOUND):
+            b.fail(unassigned)
+        return one
+
+    return dispatch.by_class(b, value, if_bound)
 
 
-def local(b: Builder, name: str) -> Variable | None:
-    frame = b.activation.frame.owner(name)
-    return frame and (frame.site, name)
-
-
-def outside(b: Builder, name: str) -> Any:
-    """A global, a builtin, or a variable of a function that had returned before compiling began."""
-    function = b.activation.frame.code.function
+def read_global(b: Builder, name: str) -> Any:
+    """Return a global, a builtin, or a variable of a function that returned before compiling."""
+    function = b.code.function
+    free_names = function.__code__.co_freevars
     try:
-        if function.__closure__ and name in function.__code__.co_freevars:
-            return function.__closure__[function.__code__.co_freevars.index(name)].cell_contents
-        return (
-            function.__globals__[name] if name in function.__globals__ else getattr(builtins, name)
-        )
-    except (AttributeError, ValueError):
+        if function.__closure__ and name in free_names:
+            return function.__closure__[free_names.index(name)].cell_contents
+        if name in function.__globals__:
+            return function.__globals__[name]
+        return getattr(builtins, name)
+    except (AttributeError, ValueError):  # There is no such builtin, or the cell is empty.
         b.fail(NameError)

@@ -2,7 +2,7 @@
 
 A set gives its members in the order of the slots of its hash table. Which slot a member has depends
 on the set's history, so two equal sets can give their members in different orders. Compiled code
-keeps the same table (see `library/set_tables.py`), and starts from the one that is read here.
+keeps the same table (see `library/containers/set_tables.py`), and starts from the one read here.
 """
 
 import ctypes
@@ -31,6 +31,8 @@ UNKNOWN_ORDER = "the order of a set can't be compiled on this version of Python;
 
 
 class _Slot(ctypes.Structure):
+    """One slot of the hash table: a `setentry`, in CPython's `setobject.h`."""
+
     _fields_ = (("member", ctypes.c_void_p), ("hash", ctypes.c_ssize_t))
 
 
@@ -40,13 +42,16 @@ class _Table(ctypes.Structure):
     _fields_ = (
         ("fill", ctypes.c_ssize_t),
         ("used", ctypes.c_ssize_t),
-        ("mask", ctypes.c_ssize_t),
+        ("mask", ctypes.c_ssize_t),  # One less than the number of slots.
         ("slots", ctypes.POINTER(_Slot)),
     )
 
 
 def slots_of(members: AnySet) -> list[Any]:
-    """What each slot of the set's table holds: a member, `EMPTY` or `DELETED`."""
+    """Return what each slot of the set's table holds: a member, `EMPTY` or `DELETED`.
+
+    Raises `Refusal` if the memory doesn't agree with what the set itself says.
+    """
     if not IS_KNOWN:
         raise Refusal(UNKNOWN_ORDER)
     table = _Table.from_address(id(members) + object.__basicsize__)
@@ -65,7 +70,7 @@ def have_same_slots(one: AnySet, other: AnySet) -> bool:
 
 
 def has_fixed_hash(value: Any) -> bool:
-    """Is its hash the same in every process? That of a string or of None is not."""
+    """Is the value's hash the same in every process? That of a string or of None is not."""
     method: Any = type(value).__hash__
     if method in (tuple.__hash__, frozenset.__hash__):
         return all(map(has_fixed_hash, value))
@@ -80,9 +85,14 @@ def has_fixed_order(members: AnySet) -> bool:
 
 
 def sets_in(value: Any) -> Iterator[AnySet]:
-    """The value if it is a set, and all the sets that its tuples and fields hold."""
+    """Yield the value if it is a set, or else all the sets that its tuples and fields hold."""
     if isinstance(value, set | frozenset):
         yield value
     elif record_classes.is_record(type(value)):
         for part in record_classes.parts(value):
             yield from sets_in(part)
+
+
+def holds_a_set(value: Any) -> bool:
+    """Is the value a set, or is there one among its tuples and fields?"""
+    return next(sets_in(value), None) is not None

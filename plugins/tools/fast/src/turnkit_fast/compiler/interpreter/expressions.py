@@ -1,4 +1,4 @@
-"""Evaluates each kind of expression."""
+"""Evaluates each kind of expression: emits its code, and returns its abstract value."""
 
 import ast
 import contextlib
@@ -6,34 +6,20 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from turnkit_fast.compiler.codegen import (
-    conditions,
-    flow,
-    integers,
-    lists,
-    memory,
-    sequences,
-    symbols,
-    variables,
-)
-from turnkit_fast.compiler.frontend.source import FIRST_ITERABLE, RESULT
+from turnkit_fast.compiler.codegen import booleans, conditions, dispatch, flow, lists, variables
+from turnkit_fast.compiler.interpreter import call_sites, displays
 from turnkit_fast.compiler.ir.builder import Builder, Unreachable
 from turnkit_fast.compiler.ir.closures import Closure
 from turnkit_fast.compiler.ir.frames import Label
-from turnkit_fast.compiler.ir.values import NONE, Value, boolean, const
-from turnkit_fast.compiler.library.containers import dicts, sets
+from turnkit_fast.compiler.ir.values import NONE, Value, boolean, const, simplified
 from turnkit_fast.compiler.semantics import (
     attributes,
-    calls,
     comparisons,
     formatting,
-    functions,
-    inlining,
+    indexing,
     iteration,
     operators,
-    order_proofs,
 )
-from turnkit_fast.compiler.typesystem.types import Keywords, Record, Symbol
 
 OPERATORS = {
     ast.Add: "add",
@@ -59,330 +45,253 @@ OPERATORS = {
     ast.Gt: "gt",
     ast.GtE: "ge",
 }
-_EVALUATORS: dict[type, Callable[[Builder, Any], Value]] = {}
-
-
-def _evaluates(*classes: type) -> Callable[[Any], Any]:
-    def register(function: Any) -> Any:
-        _EVALUATORS.update(dict.fromkeys(classes, function))
-        return function
-
-    return register
+_QUOTED_CHARACTERS = 40
 
 
 def evaluate(b: Builder, node: ast.expr) -> Value:
+    """Emit the code for an expression, and return its value."""
     activation = b.activation
-    outer, activation.node = activation.node, node
+    outer_node = activation.node
+    activation.node = node
     b.spend(1)
-    if type(node) not in _EVALUATORS:
-        raise b.refusal(f"'{ast.unparse(node)[:40]}' can't be compiled")
-    value = _EVALUATORS[type(node)](b, node)
-    activation.node = outer
-    return memory.simplified(value)
+    evaluator = _EVALUATORS.get(type(node))
+    if evaluator is None:
+        raise b.refusal(f"'{ast.unparse(node)[:_QUOTED_CHARACTERS]}' can't be compiled")
+    value = evaluator(b, node)
+    activation.node = outer_node
+    return simplified(value)
 
 
-def test(b: Builder, node: ast.expr, yes: Label, no: Label) -> None:
-    """Branch on a condition, without making a value of it."""
+# Conditions.
+
+
+def branch_on(b: Builder, node: ast.expr, yes: Label, no: Label) -> None:
+    """Jump to `yes` or `no` by a condition. `and`, `or` and `not` become jumps, not values."""
     with contextlib.suppress(Unreachable):
         if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
-            test(b, node.operand, no, yes)
+            branch_on(b, node.operand, no, yes)
         elif isinstance(node, ast.BoolOp):
             for operand in node.values[:-1]:
-                on: Label = []
-                test(b, operand, *((on, no) if isinstance(node.op, ast.And) else (yes, on)))
-                flow.land(b, on)
-            test(b, node.values[-1], yes, no)
+                undecided: Label = []
+                if isinstance(node.op, ast.And):
+                    branch_on(b, operand, undecided, no)
+                else:
+                    branch_on(b, operand, yes, undecided)
+                flow.continue_at(b, undecided)
+            branch_on(b, node.values[-1], yes, no)
         else:
-            counts = len(yes), len(no)
+            earlier_yes, earlier_no = len(yes), len(no)
             flow.branch(b, conditions.truth(b, evaluate(b, node)), yes, no)
-            _narrow(b, node, yes[counts[0] :], no[counts[1] :])
+            _narrow_types(b, node, yes[earlier_yes:], no[earlier_no:])
 
 
-def _narrow(b: Builder, node: ast.expr, yes: Label, no: Label) -> None:
-    """After `if x`, or `if x is not None`, the variable can't be None."""
-    match node:
+def _narrow_types(b: Builder, condition: ast.expr, yes: Label, no: Label) -> None:
+    """Narrow a variable's type on the edges of a test. After `if x is not None`, x isn't None."""
+    match condition:
         case ast.Name(name) | ast.NamedExpr(ast.Name(name)):
-            edges, ruled_out = yes, None
-        case ast.Compare(ast.Name(name), [ast.Is() | ast.IsNot() as op], [other]) if isinstance(
-            other, ast.Constant
-        ) or (isinstance(other, ast.Name) and not variables.local(b, other.id)):
-            edges, ruled_out = no if isinstance(op, ast.Is) else yes, evaluate(b, other).constant
-        case _:
-            return
+            _rule_out(b, name, None, yes)
+        case ast.Compare(ast.Name(name), [ast.Is()], [other]) if _names_a_constant(b, other):
+            _rule_out(b, name, evaluate(b, other).constant, no)
+        case ast.Compare(ast.Name(name), [ast.IsNot()], [other]) if _names_a_constant(b, other):
+            _rule_out(b, name, evaluate(b, other).constant, yes)
+
+
+def _names_a_constant(b: Builder, node: ast.expr) -> bool:
+    if isinstance(node, ast.Name):
+        return variables.local(b, node.id) is None
+    return isinstance(node, ast.Constant)
+
+
+def _rule_out(b: Builder, name: str, constant: object, edges: Label) -> None:
     variable = variables.local(b, name)
     for edge in edges:
         if variable in edge.variables:
-            edge.variables[variable] = memory.without(b, edge.variables[variable], ruled_out)
+            edge.variables[variable] = dispatch.without(edge.variables[variable], constant)
 
 
-@_evaluates(ast.Constant)
+def _conditional(b: Builder, node: ast.IfExp) -> Value:
+    yes: Label = []
+    no: Label = []
+    after: Label = []
+    branch_on(b, node.test, yes, no)
+    flow.emit_arm(b, yes, lambda: evaluate(b, node.body), after)
+    flow.emit_arm(b, no, lambda: evaluate(b, node.orelse), after)
+    return flow.continue_at(b, after)
+
+
+def _and_or(b: Builder, node: ast.BoolOp, index: int = 0) -> Value:
+    """Evaluate the operands from `index` on, with short-circuiting. The result is one of them."""
+    value = evaluate(b, node.values[index])
+    if index == len(node.values) - 1:
+        return value
+    is_true = conditions.truth(b, value)
+    rest = functools.partial(_and_or, b, node, index + 1)
+    if isinstance(node.op, ast.And):
+        return flow.if_else(b, is_true, rest, lambda: value)
+    return flow.if_else(b, is_true, lambda: dispatch.without(value, None), rest)
+
+
+# Names, attributes and items.
+
+
 def _constant(b: Builder, node: ast.Constant) -> Value:
     return const(node.value)
 
 
-@_evaluates(ast.Name)
 def _name(b: Builder, node: ast.Name) -> Value:
     return variables.read(b, node.id)
 
 
-@_evaluates(ast.NamedExpr)
-def _named(b: Builder, node: ast.NamedExpr) -> Value:
+def _walrus(b: Builder, node: ast.NamedExpr) -> Value:
     value = evaluate(b, node.value)
     variables.assign(b, node.target.id, value)
     return value
 
 
-@_evaluates(ast.Attribute)
 def _attribute(b: Builder, node: ast.Attribute) -> Value:
     return attributes.get(b, evaluate(b, node.value), node.attr)
 
 
-@_evaluates(ast.Subscript)
 def _subscript(b: Builder, node: ast.Subscript) -> Value:
-    container = _only_read(b, node.value)
+    if displays.is_plain_dict(node.value):
+        container = displays.read_only_dict(b, node.value, evaluate)
+    else:
+        container = evaluate(b, node.value)
     if isinstance(node.slice, ast.Slice):
-        return operators.get_slice(b, container, *bounds(b, node.slice))
-    return operators.get_item(b, container, evaluate(b, node.slice))
+        return indexing.get_slice(b, container, *slice_bounds(b, node.slice))
+    return indexing.get_item(b, container, evaluate(b, node.slice))
 
 
-def bounds(b: Builder, node: ast.Slice) -> list[Value]:
+def slice_bounds(b: Builder, node: ast.Slice) -> list[Value]:
+    """Return the start, the stop and the step of a slice. One that is left out is None."""
     return [evaluate(b, part) if part else NONE for part in (node.lower, node.upper, node.step)]
 
 
-@_evaluates(ast.BinOp)
+# Operators.
+
+
 def _binary(b: Builder, node: ast.BinOp) -> Value:
-    left, right = evaluate(b, node.left), evaluate(b, node.right)
+    left = evaluate(b, node.left)
+    right = evaluate(b, node.right)
     return operators.binary(b, OPERATORS[type(node.op)], left, right)
 
 
-@_evaluates(ast.UnaryOp)
 def _unary(b: Builder, node: ast.UnaryOp) -> Value:
     operand = evaluate(b, node.operand)
     if isinstance(node.op, ast.Not):
-        return boolean(integers.negated(b, conditions.truth(b, operand)))
+        return _not(b, operand)
     return operators.unary(b, OPERATORS[type(node.op)], operand)
 
 
-@_evaluates(ast.BoolOp)
-def _and_or(b: Builder, node: ast.BoolOp) -> Value:
-    def from_here(operands: list[ast.expr]) -> Value:
-        value = evaluate(b, operands[0])
-        if len(operands) == 1:
-            return value
-        is_true, rest = conditions.truth(b, value), functools.partial(from_here, operands[1:])
-        if isinstance(node.op, ast.And):
-            return flow.choose(b, is_true, rest, lambda: value)
-        return flow.choose(b, is_true, lambda: memory.without(b, value, None), rest)
-
-    return from_here(node.values)
+def _not(b: Builder, value: Value) -> Value:
+    return boolean(booleans.negated(b, conditions.truth(b, value)))
 
 
-@_evaluates(ast.IfExp)
-def _conditional(b: Builder, node: ast.IfExp) -> Value:
-    yes: Label = []
-    no: Label = []
-    after: Label = []
-    test(b, node.test, yes, no)
-    flow.follow(b, yes, lambda: evaluate(b, node.body), after)
-    flow.follow(b, no, lambda: evaluate(b, node.orelse), after)
-    return flow.land(b, after)
-
-
-@_evaluates(ast.Compare)
 def _comparison(b: Builder, node: ast.Compare) -> Value:
-    def from_here(left: Value, index: int) -> Value:
-        right = evaluate(b, node.comparators[index])
-        result = _compare(b, node.ops[index], left, right)
-        if index + 1 == len(node.ops):
-            return result
-        holds = conditions.truth(b, result)
-        return flow.choose(b, holds, lambda: from_here(right, index + 1), lambda: const(False))
+    return _comparison_chain(b, node, evaluate(b, node.left), 0)
 
-    return from_here(evaluate(b, node.left), 0)
+
+def _comparison_chain(b: Builder, node: ast.Compare, left: Value, index: int) -> Value:
+    """Evaluate a chain such as `a < b < c`, from the operator at `index` on."""
+    right = evaluate(b, node.comparators[index])
+    result = _compare(b, node.ops[index], left, right)
+    if index == len(node.ops) - 1:
+        return result
+    rest = functools.partial(_comparison_chain, b, node, right, index + 1)
+    return flow.if_else(b, conditions.truth(b, result), rest, lambda: const(False))
 
 
 def _compare(b: Builder, op: ast.cmpop, left: Value, right: Value) -> Value:
-    if isinstance(op, ast.Is | ast.IsNot):
-        result = comparisons.identical(b, left, right)
-    elif isinstance(op, ast.In | ast.NotIn):
-        result = comparisons.contains(b, right, left)
-    else:
-        return comparisons.compare(b, OPERATORS[type(op)], left, right)
-    if isinstance(op, ast.Is | ast.In):
-        return result
-    return boolean(integers.negated(b, conditions.truth(b, result)))
+    match op:
+        case ast.Is():
+            return comparisons.identical(b, left, right)
+        case ast.IsNot():
+            return _not(b, comparisons.identical(b, left, right))
+        case ast.In():
+            return indexing.contains(b, right, left)
+        case ast.NotIn():
+            return _not(b, indexing.contains(b, right, left))
+    return comparisons.compare(b, OPERATORS[type(op)], left, right)
 
 
-def _display(b: Builder, cls: type, nodes: list[ast.expr]) -> Value:
-    """A tuple or list of these items, some of which may have a `*`."""
-    parts: list[Value] = []
-    run: list[Value] = []
-    for node in nodes:
-        if isinstance(node, ast.Starred):
-            items = b.call(const(tuple), [evaluate(b, node.value)])
-            if run:
-                parts.append(memory.record(run))
-            parts.append(items)
-            run = []
-        else:
-            run.append(evaluate(b, node))
-    if cls is tuple and not parts:
-        return memory.record(run)
-    if run:
-        parts.append(memory.record(run))
-    return sequences.joined(b, cls, parts)
+# Containers and strings.
 
 
-@_evaluates(ast.Tuple)
 def _tuple(b: Builder, node: ast.Tuple) -> Value:
-    return _display(b, tuple, node.elts)
+    return displays.sequence(b, tuple, node.elts, evaluate)
 
 
-@_evaluates(ast.List)
 def _list(b: Builder, node: ast.List) -> Value:
-    return _display(b, list, node.elts) if node.elts else lists.empty(b)
+    return displays.sequence(b, list, node.elts, evaluate) if node.elts else lists.empty(b)
 
 
-@_evaluates(ast.Set)
-def _set(b: Builder, node: ast.Set) -> Value:
-    if literal := b.activation.frame.code.set_literal(node):
-        members = const(literal.members)
-        return b.call_library(sets.set_, members) if literal.is_copied else members
-    if not any(isinstance(each, ast.Starred) for each in node.elts):
-        return b.call_library(sets.set_, _display(b, tuple, node.elts))
-    result = b.call_library(sets.set_)
-    for each in node.elts:
-        if isinstance(each, ast.Starred):
-            b.call_library(sets.Set.update, result, evaluate(b, each.value))
-        else:
-            b.call_library(sets.Set.add, result, evaluate(b, each))
-    return result
-
-
-@_evaluates(ast.Dict)
-def _dict(b: Builder, node: ast.Dict) -> Value:
-    result = b.call_library(dicts.dict_)
-    for key, value in zip(node.keys, node.values, strict=True):
-        if key is None:
-            b.call_library(dicts.spread, result, evaluate(b, value))
-        else:
-            operators.set_item(b, result, evaluate(b, key), evaluate(b, value))
-    return result
-
-
-def _only_read(b: Builder, node: ast.expr) -> Value:
-    """A table that is looked up at once, as in `{"up": -1, "down": 1}[move]`, is made only once."""
-    if not isinstance(node, ast.Dict) or None in node.keys:
-        return evaluate(b, node)
-    pairs = [
-        (evaluate(b, k), evaluate(b, v)) for k, v in zip(node.keys, node.values, strict=True) if k
-    ]
-    if all(key.is_const and isinstance(key.constant, int | str) and v.is_const for key, v in pairs):
-        table = {key.constant: value.constant for key, value in pairs}
-        return b.program.keep(table, (dict, *(each.type for pair in pairs for each in pair)))
-    result = b.call_library(dicts.dict_)
-    for pair in pairs:
-        operators.set_item(b, result, *pair)
-    return result
-
-
-@_evaluates(ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 def _comprehension(b: Builder, node: Any) -> Value:
-    frame = b.activation.frame
-    iterable = evaluate(b, node.generators[0].iter)
-
-    def listed(items: Value) -> Value:
-        result = lists.empty(b, lists.FIRST_ROOM)
-        code = frame.code.inner(node, as_list=True)
-        inlining.inline(b, (code, frame), {FIRST_ITERABLE: items, RESULT: result})
-        return lists.moved(b, result)
-
-    if result := order_proofs.in_any_order(b, node, iterable, listed):
-        return result
-    if isinstance(node, ast.ListComp):
-        return listed(iterable)
-    if isinstance(node, ast.GeneratorExp):
-        iterable = iteration.started(b, iterable)
-    generator = functions.invoke(b, (frame.code.inner(node), frame), {FIRST_ITERABLE: iterable})
-    if isinstance(node, ast.GeneratorExp):
-        return generator
-    return b.call_library(sets.set_ if isinstance(node, ast.SetComp) else dicts.dict_, generator)
+    return displays.comprehension(b, node, evaluate(b, node.generators[0].iter))
 
 
-@_evaluates(ast.Lambda)
-def closure(b: Builder, node: ast.Lambda | ast.FunctionDef) -> Value:
-    frame = b.activation.frame
-    code = frame.code.inner(node)
-    site = b.new_site(node)
-    positional = inlining.positional(code)
-    names = positional[len(positional) - len(node.args.defaults) :]
-    names += [each.arg for each in node.args.kwonlyargs]
-    for name, default in zip(names, [*node.args.defaults, *node.args.kw_defaults], strict=True):
-        if default:
-            b.variables[site, name] = evaluate(b, default)
-    return const(b.program.closures.setdefault((site, frame), Closure(code, frame, site)))
-
-
-@_evaluates(ast.Call)
-def _call(b: Builder, node: ast.Call) -> Value:
-    callee = evaluate(b, node.func)
-    is_spread = any(isinstance(argument, ast.Starred) for argument in node.args)
-    items = [_display(b, tuple, node.args)] if is_spread else [evaluate(b, a) for a in node.args]
-    named: list[tuple[Value, Value]] = []
-    for keyword in node.keywords:
-        if keyword.arg:
-            named.append((const(keyword.arg), evaluate(b, keyword.value)))
-        else:
-            named += _spread_keywords(b, keyword.value)
-
-    def call(pairs: list[tuple[Value, Value]], keywords: dict[str, Value]) -> Value:
-        if not pairs:
-            b.activation.direct_call = (node, calls.function_of(b, callee))
-            if is_spread:
-                return calls.call_spread(b, callee, items[0], keywords)
-            return b.call(callee, items, keywords)
-        (name, value), rest = pairs[0], pairs[1:]
-        if isinstance(name.type, Symbol):
-            return symbols.by_constant(b, name, lambda one: call([(one, value), *rest], keywords))
-        if not name.is_const:
-            raise b.refusal("** with names that are made at run time can't be compiled")
-        if name.constant in keywords or not isinstance(name.constant, str):
-            b.fail(TypeError)
-        return call(rest, keywords | {name.constant: value})
-
-    return call(named, {})
-
-
-def _spread_keywords(b: Builder, node: ast.expr) -> list[tuple[Value, Value]]:
-    if isinstance(node, ast.Dict) and all(node.keys):
-        pairs = zip(node.keys, node.values, strict=True)
-        return [(evaluate(b, key), evaluate(b, value)) for key, value in pairs if key]
-    value = evaluate(b, node)
-    if value.is_const and isinstance(value.constant, dict):
-        return [(const(name), const(each)) for name, each in value.constant.items()]
-    if isinstance(value.type, Record) and value.type.cls is Keywords:
-        return list(zip(map(const, value.type.names), memory.fields(b, value), strict=True))
-    raise b.refusal("** on a dict that is made at run time can't be compiled")
-
-
-@_evaluates(ast.JoinedStr)
 def _f_string(b: Builder, node: ast.JoinedStr) -> Value:
     return formatting.concatenated(b, [evaluate(b, part) for part in node.values])
 
 
-@_evaluates(ast.FormattedValue)
-def _field(b: Builder, node: ast.FormattedValue) -> Value:
+def _f_string_field(b: Builder, node: ast.FormattedValue) -> Value:
     value = evaluate(b, node.value)
     spec = evaluate(b, node.format_spec) if node.format_spec else const("")
-    return formatting.field(b, value, chr(node.conversion) if node.conversion > 0 else None, spec)
+    letter = chr(node.conversion) if node.conversion > 0 else None  # The `r` of `{value!r}`.
+    return formatting.field(b, value, letter, spec)
 
 
-@_evaluates(ast.Yield, ast.YieldFrom)
+# Functions.
+
+
+def closure(b: Builder, node: ast.Lambda | ast.FunctionDef) -> Value:
+    """Return a nested function as a constant. Its defaults are evaluated now, as in Python."""
+    frame = b.activation.frame
+    code = frame.code.nested(node)
+    site = b.new_site(node)
+    first_with_default = len(code.positional) - len(node.args.defaults)
+    names = code.positional[first_with_default:] + [each.arg for each in node.args.kwonlyargs]
+    for name, default in zip(names, [*node.args.defaults, *node.args.kw_defaults], strict=True):
+        if default:
+            b.variables[site, name] = evaluate(b, default)
+    # Every pass must get the same object, or the types that hold it would never be equal.
+    return const(b.program.closures.setdefault((site, frame), Closure(code, frame, site)))
+
+
 def _yield(b: Builder, node: ast.Yield | ast.YieldFrom) -> Value:
-    value, on_yield = evaluate(b, node.value) if node.value else NONE, b.activation.on_yield
+    value = evaluate(b, node.value) if node.value else NONE
+    on_yield = b.activation.on_yield
     assert on_yield
     if isinstance(node, ast.Yield):
         on_yield(value)
     else:
         iteration.for_each(b, value, on_yield)
     return NONE
+
+
+_EVALUATORS: dict[type, Callable[[Builder, Any], Value]] = {
+    ast.Attribute: _attribute,
+    ast.BinOp: _binary,
+    ast.BoolOp: _and_or,
+    ast.Call: lambda b, node: call_sites.call(b, node, evaluate),
+    ast.Compare: _comparison,
+    ast.Constant: _constant,
+    ast.Dict: lambda b, node: displays.dict_display(b, node, evaluate),
+    ast.DictComp: _comprehension,
+    ast.FormattedValue: _f_string_field,
+    ast.GeneratorExp: _comprehension,
+    ast.IfExp: _conditional,
+    ast.JoinedStr: _f_string,
+    ast.Lambda: closure,
+    ast.List: _list,
+    ast.ListComp: _comprehension,
+    ast.Name: _name,
+    ast.NamedExpr: _walrus,
+    ast.Set: lambda b, node: displays.set_display(b, node, evaluate),
+    ast.SetComp: _comprehension,
+    ast.Subscript: _subscript,
+    ast.Tuple: _tuple,
+    ast.UnaryOp: _unary,
+    ast.Yield: _yield,
+    ast.YieldFrom: _yield,
+}
+"""The function for each kind of expression. Any other kind is refused."""

@@ -1,134 +1,131 @@
-"""Takes values apart: unpacking in assignments, and the patterns of `match`."""
+"""The `match` statement and its patterns.
+
+Each pattern's function goes on emitting the path on which the value matches. The paths on which it
+doesn't jump to the label `no`.
+"""
 
 import ast
 import collections.abc
 import contextlib
+import functools
 from typing import Any
 
-from turnkit_fast.compiler.codegen import (
-    conditions,
-    flow,
-    folding,
-    integers,
-    memory,
-    sequences,
-    symbols,
-    variables,
-)
-from turnkit_fast.compiler.frontend import record_classes
-from turnkit_fast.compiler.interpreter import expressions
+from turnkit_fast.compiler.codegen import conditions, dispatch, flow, variables
+from turnkit_fast.compiler.codegen.value_classes import class_of
+from turnkit_fast.compiler.interpreter import assignments
+from turnkit_fast.compiler.interpreter.expressions import branch_on, evaluate
 from turnkit_fast.compiler.ir.builder import Builder, Unreachable
 from turnkit_fast.compiler.ir.frames import Label, Variable
-from turnkit_fast.compiler.ir.values import NONE, Value, const
-from turnkit_fast.compiler.library import builtins
-from turnkit_fast.compiler.semantics import attributes, comparisons, operators
+from turnkit_fast.compiler.ir.values import Value, const
+from turnkit_fast.compiler.semantics import attributes, comparisons, indexing
 
 
-def unpack(b: Builder, value: Value, count: int, star: int | None) -> list[Value]:
-    """`count` values, of which the one at `star` is a list of what the others leave."""
-
-    def from_sequence(items: Value) -> Value:
-        cls = symbols.class_of(items)
-        if not (hasattr(cls, "__iter__") or hasattr(cls, "__getitem__")):
-            folding.fail_for_class(b, iter, cls)
-        if not symbols.base_class(items) or record_classes.written(cls, "__iter__"):
-            if star is None:  # Python reads one item too many, and no more.
-                items = b.call_library(builtins.at_most, items, const(count + 1))
-            items = b.call(const(tuple), [items])
-        items = symbols.demoted(b, items)
-        if star is None:
-            return memory.record(sequences.unpack(b, items, count, ValueError))
-        length = sequences.length(b, items)
-        b.guard(integers.compare(b, "ge", length, const(count - 1)), ValueError)
-        last = star + 1 - count
-        rest = operators.get_slice(b, items, const(star), const(last or None), NONE)
-        parts = [operators.get_item(b, items, const(n)) for n in (*range(star), *range(last, 0))]
-        return memory.record([*parts[:star], b.call(const(list), [rest]), *parts[star:]])
-
-    return sequences.unpack(b, symbols.by_class(b, value, from_sequence), count, ValueError)
+def execute_match(b: Builder, node: ast.Match) -> None:
+    """Emit a `match` statement, as one test after another."""
+    subject = evaluate(b, node.subject)
+    after: Label = []
+    with contextlib.suppress(Unreachable):
+        for case in node.cases:
+            yes: Label = []
+            no: Label = []
+            with contextlib.suppress(Unreachable):
+                _match(b, case.pattern, subject, no)
+                _assign_captures(b, case.pattern)
+                branch_on(b, case.guard or ast.Constant(True), yes, no)
+            flow.emit_arm(b, yes, functools.partial(b.execute, case.body), after)
+            flow.continue_at(b, no)
+        flow.jump(b, after)
+    flow.continue_at(b, after)
 
 
-def match(b: Builder, pattern: ast.pattern, value: Value, no: Label) -> None:
-    """Go on if the value matches, with the pattern's names assigned. Else jump to `no`."""
-    _match(b, pattern, value, no)
-    captures = (each for each in ast.walk(pattern) if isinstance(each, ast.MatchAs | ast.MatchStar))
-    for name in dict.fromkeys(each.name for each in captures if each.name):
-        variables.assign(b, name, b.variables.pop(_captured(b, name)))
-
-
-def _captured(b: Builder, name: str) -> Variable:
-    """Where a name's value waits, since a pattern that fails further on assigns nothing."""
+def _capture_variable(b: Builder, name: str) -> Variable:
+    """Return where a name's value waits, since a pattern that fails further on assigns nothing."""
     return b.activation.frame.site, f"<captured {name}>"
+
+
+def _assign_captures(b: Builder, pattern: ast.pattern) -> None:
+    """Assign to the names in a pattern, once all of it has matched."""
+    nodes = [each for each in ast.walk(pattern) if isinstance(each, ast.MatchAs | ast.MatchStar)]
+    for name in dict.fromkeys(node.name for node in nodes if node.name):
+        variables.assign(b, name, b.variables.pop(_capture_variable(b, name)))
 
 
 def _match(b: Builder, pattern: ast.pattern, value: Value, no: Label) -> None:
     match pattern:
         case ast.MatchValue(node):
-            _require(b, comparisons.compare(b, "eq", value, expressions.evaluate(b, node)), no)
+            _require(b, comparisons.compare(b, "eq", value, evaluate(b, node)), no)
         case ast.MatchSingleton(constant):
             _require(b, comparisons.identical(b, value, const(constant)), no)
         case ast.MatchAs(inner, name):
             if inner:
                 _match(b, inner, value, no)
             if name:
-                b.variables[_captured(b, name)] = value
+                b.variables[_capture_variable(b, name)] = value
         case ast.MatchStar(name):
             if name:
-                b.variables[_captured(b, name)] = value
+                b.variables[_capture_variable(b, name)] = value
         case ast.MatchOr(alternatives):
             _match_any(b, alternatives, value, no)
         case ast.MatchSequence(parts):
-            symbols.by_class(b, value, lambda one: _match_sequence(b, parts, one, no))
+            dispatch.by_class(b, value, lambda one: _match_sequence(b, parts, one, no))
         case ast.MatchClass():
-            cls = expressions.evaluate(b, pattern.cls).constant
-            symbols.by_class(b, value, lambda one: _match_class(b, pattern, cls, one, no))
-        case ast.MatchMapping(keys, parts, None):
-            is_mapping = b.call(const(isinstance), [value, const(collections.abc.Mapping)])
-            _require(b, is_mapping, no)
-            for node, part in zip(keys, parts, strict=True):
-                key = expressions.evaluate(b, node)
-                _require(b, comparisons.contains(b, value, key), no)
-                _match(b, part, operators.get_item(b, value, key), no)
+            cls = evaluate(b, pattern.cls).constant
+            dispatch.by_class(b, value, lambda one: _match_class(b, pattern, cls, one, no))
+        case ast.MatchMapping(rest=None):
+            _match_mapping(b, pattern, value, no)
         case _:
             raise b.refusal("this pattern can't be compiled")
 
 
 def _require(b: Builder, condition: Value, no: Label) -> None:
-    yes: Label = []
-    flow.branch(b, conditions.truth(b, condition), yes, no)
-    flow.land(b, yes)
+    flow.continue_if(b, conditions.truth(b, condition), no)
 
 
 def _match_any(b: Builder, alternatives: list[ast.pattern], value: Value, no: Label) -> None:
+    """Match `this | that`."""
     yes: Label = []
     with contextlib.suppress(Unreachable):
         for alternative in alternatives:
-            other: Label = []
+            try_next: Label = []
             with contextlib.suppress(Unreachable):
-                _match(b, alternative, value, other)
+                _match(b, alternative, value, try_next)
                 flow.jump(b, yes)
-            flow.land(b, other)
+            flow.continue_at(b, try_next)
         flow.jump(b, no)
-    flow.land(b, yes)
+    flow.continue_at(b, yes)
 
 
 def _match_sequence(b: Builder, parts: list[ast.pattern], value: Value, no: Label) -> None:
-    cls = symbols.class_of(value)
+    """Match `[first, *rest]`, for a value of one class."""
+    cls = class_of(value)
     _require(b, const(issubclass(cls, collections.abc.Sequence) and not issubclass(cls, str)), no)
-    star = next((n for n, part in enumerate(parts) if isinstance(part, ast.MatchStar)), None)
+    star = assignments.place_of_star(parts)
     length = b.call(const(len), [value])
-    name, count = ("eq", len(parts)) if star is None else ("ge", len(parts) - 1)
-    _require(b, comparisons.compare(b, name, length, const(count)), no)
-    for part, item in zip(parts, unpack(b, value, len(parts), star), strict=True):
+    if star is None:
+        _require(b, comparisons.compare(b, "eq", length, const(len(parts))), no)
+    else:
+        _require(b, comparisons.compare(b, "ge", length, const(len(parts) - 1)), no)
+    for part, item in zip(parts, assignments.unpack(b, value, len(parts), star), strict=True):
         _match(b, part, item, no)
 
 
+def _match_mapping(b: Builder, pattern: ast.MatchMapping, value: Value, no: Label) -> None:
+    """Match `{key: part}`."""
+    _require(b, b.call(const(isinstance), [value, const(collections.abc.Mapping)]), no)
+    for key_node, part in zip(pattern.keys, pattern.patterns, strict=True):
+        key = evaluate(b, key_node)
+        _require(b, indexing.contains(b, value, key), no)
+        _match(b, part, indexing.get_item(b, value, key), no)
+
+
 def _match_class(b: Builder, pattern: ast.MatchClass, cls: Any, value: Value, no: Label) -> None:
-    _require(b, const(issubclass(symbols.class_of(value), cls)), no)
-    if pattern.patterns and not hasattr(cls, "__match_args__"):  # as in int(n)
+    """Match `Point(x, y=0)`, for a value of one class."""
+    _require(b, const(issubclass(class_of(value), cls)), no)
+    if pattern.patterns and not hasattr(cls, "__match_args__"):  # As in `int(n)`.
         _match(b, pattern.patterns[0], value, no)
         return
-    names = [*getattr(cls, "__match_args__", ())[: len(pattern.patterns)], *pattern.kwd_attrs]
+    positional_names = getattr(cls, "__match_args__", ())[: len(pattern.patterns)]
+    names = [*positional_names, *pattern.kwd_attrs]
     parts = [*pattern.patterns, *pattern.kwd_patterns]
     if len(names) != len(parts):
         b.fail(TypeError)

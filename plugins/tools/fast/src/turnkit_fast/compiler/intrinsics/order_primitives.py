@@ -1,52 +1,57 @@
-"""The code for the `primitives` by which sets keep CPython's order, and for those of `hash`."""
+"""The primitives by which sets keep CPython's order, and those behind `hash`."""
 
 import dataclasses
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 
 from turnkit_fast.compiler.codegen import (
     conversion,
-    flow,
     folding,
     integers,
     lists,
+    loops,
     memory,
     objects,
+    records,
     sequences,
-    symbols,
 )
+from turnkit_fast.compiler.codegen.value_classes import class_of
 from turnkit_fast.compiler.errors import NO_MEMORY, NeedsSeparateSets, NeedsStoredOrder
 from turnkit_fast.compiler.frontend import record_classes, set_slots
 from turnkit_fast.compiler.ir.builder import Builder
-from turnkit_fast.compiler.ir.values import NONE, Value, const
+from turnkit_fast.compiler.ir.values import NONE, Value, const, simplified
 from turnkit_fast.compiler.library import primitives
 from turnkit_fast.compiler.library.containers import set_tables, sets
 from turnkit_fast.compiler.semantics import attributes
-from turnkit_fast.compiler.semantics.calls import intrinsic
+from turnkit_fast.compiler.semantics.intrinsic_table import intrinsic
 from turnkit_fast.compiler.typesystem.constant_types import CODE, TABLE_SIZE
-from turnkit_fast.compiler.typesystem.types import (
-    ITEM,
-    NEVER,
-    ORDERED,
-    STORED,
-    WORD,
-    Int,
-    Object,
-    Seq,
-    SiteTypes,
-    Symbol,
-    walk,
-)
+from turnkit_fast.compiler.typesystem.site_keys import ITEM, ORDERED, STORED
+from turnkit_fast.compiler.typesystem.type_operations import objects_in
+from turnkit_fast.compiler.typesystem.types import NEVER, WORD, Int, Object, Seq, SiteTypes
+
+_BYTE = Int(0, 255)
+
+
+class _HashRecipe(NamedTuple):
+    """How a generated `__hash__` works: it hashes a tuple of the salt and then these fields."""
+
+    salt: tuple[int, ...]
+    """Empty for a dataclass. attrs has one number, which differs between processes."""
+    fields: list[str]
+
+
+# Which sets keep their order.
 
 
 @intrinsic(primitives.keep_order)
 def keep_order(b: Builder, members: Value) -> Value:
+    """Flag a set's allocation site as `ORDERED`, and give its sets a table for their order."""
     if b.program.shares_sets:
         raise NeedsSeparateSets
     if not set_slots.IS_KNOWN:
         raise b.refusal(set_slots.UNKNOWN_ORDER)
-    site_types = _site_types_of(b, members)
+    site_types = _site_of(b, members)
     if site_types.get(STORED) is not NEVER and not b.program.widths.order_room:
         raise NeedsStoredOrder
     b.set_flag(site_types, ORDERED)
@@ -54,29 +59,31 @@ def keep_order(b: Builder, members: Value) -> Value:
     return NONE
 
 
-def _site_types_of(b: Builder, members: Value) -> SiteTypes:
-    kind: Any = b.types.lift(members.type)
-    site_types: SiteTypes = kind.site_types
-    return site_types
+def _site_of(b: Builder, members: Value) -> SiteTypes:
+    """Return a set's allocation site, without putting a constant set into the code's memory."""
+    kind = b.types.lift(members.type)
+    assert isinstance(kind, Object)
+    return kind.site_types
 
 
 @intrinsic(primitives.keeps_order)
 def _keeps_order(b: Builder, members: Value) -> Value:
-    return const(b.flag(_site_types_of(b, members), ORDERED))
+    return const(b.has_flag(_site_of(b, members), ORDERED))
 
 
 @intrinsic(primitives.holds_ordered_sets)
 def _holds_ordered_sets(b: Builder, value: Value) -> Value:
-    held = [part for part in walk(value.type) if isinstance(part, Object)]
-    return const(
-        any(part.cls is sets.FrozenSet and b.flag(part.site_types, ORDERED) for part in held)
-    )
+    frozensets = [held for held in objects_in(value.type) if held.cls is sets.FrozenSet]
+    return const(any(b.has_flag(each.site_types, ORDERED) for each in frozensets))
 
 
 @intrinsic(primitives.as_member)
 def _as_member(b: Builder, members: Value, value: Value) -> Value:
-    kind = b.fact(conversion.lifted(b, members).type.site_types, ITEM)
-    return memory.simplified(b.convert(value, kind))
+    kind = b.assume(conversion.lifted(b, members).type.site_types, ITEM)
+    return simplified(b.convert(value, kind))
+
+
+# The tables.
 
 
 @intrinsic(primitives.new_table)
@@ -91,13 +98,13 @@ def _new_hashes(b: Builder) -> Value:
 
 @intrinsic(primitives.new_codes)
 def _new_codes(b: Builder, size_or_codes: Value) -> Value:
-    is_size = symbols.class_of(size_or_codes) is int
+    is_size = class_of(size_or_codes) is int
     size = size_or_codes if is_size else sequences.length(b, size_or_codes)
     size = integers.narrowed(b, size, TABLE_SIZE, NO_MEMORY)
     codes = lists.new(b, CODE, size, b.types.constants.codes)
     address = lists.view(b, codes).register
     if is_size:
-        memory.clear(b, address, memory.times(b, size.register, b.layout.size(CODE)))
+        memory.clear(b, address, memory.bytes_for(b, size.register, b.layout.size(CODE)))
     else:
         sequences.copy_items(b, address, CODE, size_or_codes)
     return codes
@@ -105,28 +112,33 @@ def _new_codes(b: Builder, size_or_codes: Value) -> Value:
 
 @intrinsic(primitives.codes_above)
 def _codes_above(b: Builder, codes: Value, limit: Value) -> Value:
-    """Each code is written after those that were kept, and counted only if it is kept too."""
-    codes, size = sequences.view(b, codes), b.layout.size(CODE)
+    """Filter without a branch: write each code after those kept, but count it only if kept too."""
+    codes = sequences.view(b, codes)
+    code_size = b.layout.size(CODE)
     total = sequences.count_of(codes)
-    address, counter = memory.allocate(b, memory.times(b, total, size)), b.stack_space(8)
-    b.do(f"store i64 0, ptr {counter}")
+    address = memory.allocate(b, memory.bytes_for(b, total, code_size))
+    counter = b.stack_space(8)
+    b.store("i64", 0, counter)
 
     def write_one(index: Value) -> None:
         code = sequences.item_at(b, codes, index.register)
-        count = b.emit(f"load i64, ptr {counter}")
-        memory.store(b, CODE, b.offset(address, count, size), code)
-        is_kept = b.emit(f"zext i1 {integers.compare(b, 'gt', code, limit)} to i64")
-        b.do(f"store i64 {b.emit(f'add i64 {count}, {is_kept}')}, ptr {counter}")
+        count = b.load("i64", counter)
+        memory.store(b, CODE, b.offset(address, count, code_size), code)
+        is_kept = integers.compare(b, "gt", code, limit)
+        one_or_zero = b.emit(f"zext i1 {is_kept} to i64")
+        b.store("i64", b.emit(f"add i64 {count}, {one_or_zero}"), counter)
 
-    flow.count_up(b, lambda: total, TABLE_SIZE.high, write_one)
-    kind = Seq(tuple, CODE, Int(0, TABLE_SIZE.high))
-    return Value(kind, address, b.emit(f"load i64, ptr {counter}"))
+    loops.count_up(b, lambda: total, TABLE_SIZE.high, write_one)
+    return Value(Seq(tuple, CODE, Int(0, TABLE_SIZE.high)), address, b.load("i64", counter))
+
+
+# Hashes.
 
 
 @intrinsic(primitives.hash_of_none)
 def _hash_of_none(b: Builder) -> Value:
     b.program.hashes_with_salt = True
-    return Value(WORD, b.emit(f"load i64, ptr {b.context('hash_of_none')}"))
+    return Value(WORD, b.load("i64", b.context_field("hash_of_none")))
 
 
 @intrinsic(primitives.hash_of_bytes)
@@ -134,53 +146,57 @@ def _hash_of_bytes(b: Builder, data: Value) -> Value:
     b.program.hashes_with_salt = True
     count = sequences.count_of(sequences.view(b, data))
     address = memory.allocate(b, count)
-    sequences.copy_items(b, address, Int(0, 255), data)
-    function = b.emit(f"load ptr, ptr {b.context('hash_function')}")
+    sequences.copy_items(b, address, _BYTE, data)
+    function = b.load("ptr", b.context_field("hash_function"))
     b.guard(b.emit(f"icmp ne ptr {function}, null"), b.guard_failure(set_slots.UNKNOWN_ORDER))
     return Value(WORD, b.emit(f"call i64 {function}(ptr {address}, i64 {count})"))
 
 
 @intrinsic(primitives.generated_hash)
 def _generated_hash(b: Builder, value: Value) -> Value:
-    cls = symbols.class_of(value)
-    is_known = value.is_const or isinstance(value.type, Symbol)
-    if is_known and not record_classes.has_equality(cls):  # Its hash is its address.
+    cls = class_of(value)
+    if value.is_const_or_symbol and not record_classes.has_equality(cls):
         if known := folding.tabulated(b, hash, [value]):
-            b.program.is_for_one_process = True
+            b.program.is_for_one_process = True  # Such an object's hash is its address.
             return known
-    recipe = _recipe_for_hash(cls)
+    recipe = _hash_recipe(cls)
     if recipe is None:
-        b.fail(
-            b.guard_failure(
-                f"the hash of a {cls.__name__} decides the order of a set, and can't be compiled; "
-                "keep these values in a list"
-            )
+        reason = (
+            f"the hash of a {cls.__name__} decides the order of a set, and can't be compiled; "
+            "keep these values in a list"
         )
-    salt, names = recipe
-    if salt:
+        b.fail(b.guard_failure(reason))
+    if recipe.salt:
         b.program.is_for_one_process = True
-    parts = [*map(const, salt), *(attributes.get(b, value, name) for name in names)]
-    return b.call(const(hash), [memory.record(parts)])
+    fields = [attributes.get(b, value, name) for name in recipe.fields]
+    return b.call(const(hash), [records.make([*map(const, recipe.salt), *fields])])
 
 
-def _recipe_for_hash(cls: Any) -> tuple[tuple[int, ...], list[str]] | None:
-    """How a dataclass or an attrs class makes a hash: from a tuple of a salt and some fields.
+def _hash_recipe(cls: type) -> _HashRecipe | None:
+    """Return how a dataclass or an attrs class hashes, or None unless an example confirms it."""
+    for recipe in _possible_recipes(record_classes.defining_class(cls, "__hash__")):
+        values = list(range(len(recipe.fields)))
+        try:
+            actual = hash(record_classes.assemble(cls, tuple(recipe.fields), values))
+        except AttributeError:  # As when the class keeps its hash in a further field.
+            return None
+        if actual == hash((*recipe.salt, *values)):
+            return recipe
+    return None
 
-    Only attrs adds a salt, which is among the constants of its `__hash__`. An example confirms it.
-    """
-    owner = next(base for base in cls.__mro__ if "__hash__" in vars(base))
-    salts: list[tuple[int, ...]] = [()]
-    if dataclasses.is_dataclass(owner):
-        fields = dataclasses.fields(owner)
-        names = [f.name for f in fields if f.hash or (f.hash is None and f.compare)]
-    elif attrs.has(owner) and not any(field.eq_key for field in attrs.fields(owner)):
-        names = [f.name for f in attrs.fields(owner) if f.hash or (f.hash is None and f.eq)]
-        salts = [(each,) for each in owner.__hash__.__code__.co_consts if type(each) is int]
-    else:
-        return None
-    values = list(range(len(names)))
-    try:
-        wanted = hash(record_classes.assemble(cls, tuple(names), values))
-    except AttributeError:  # As when the class keeps its hash in a further field.
-        return None
-    return next(((salt, names) for salt in salts if hash((*salt, *values)) == wanted), None)
+
+def _possible_recipes(cls: Any) -> list[_HashRecipe]:
+    """Return guesses at a generated `__hash__`. attrs' salt is among that method's constants."""
+    if dataclasses.is_dataclass(cls):
+        names = [f.name for f in dataclasses.fields(cls) if _is_hashed(f.hash, f.compare)]
+        return [_HashRecipe((), names)]
+    if attrs.has(cls) and not any(field.eq_key for field in attrs.fields(cls)):
+        names = [field.name for field in attrs.fields(cls) if _is_hashed(field.hash, field.eq)]
+        ints = [each for each in cls.__hash__.__code__.co_consts if type(each) is int]
+        return [_HashRecipe((salt,), names) for salt in ints]
+    return []
+
+
+def _is_hashed(hash_option: bool | None, is_compared: bool) -> bool:
+    """Does a field count for the hash? Unless its option says, it does if it counts for `==`."""
+    return is_compared if hash_option is None else hash_option

@@ -1,4 +1,8 @@
-"""Writes one function's LLVM instructions, and keeps track of where in the source they are from."""
+"""The `Builder`: the abstract interpreter's state while it emits one LLVM function.
+
+Nearly every function of the layers above takes it as its first parameter, `b`. To the instructions
+of `Emitter` it adds guards, assumptions about allocation sites, and checkpoints.
+"""
 
 from __future__ import annotations
 
@@ -8,17 +12,19 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, NoReturn
 
 from turnkit_fast.compiler.errors import ERROR, UNFORESEEN, GuardFailure, Refusal
-from turnkit_fast.compiler.ir.frames import (
-    Activation,
-    Block,
-    Edge,
-    Site,
-    Variable,
-)
-from turnkit_fast.compiler.ir.program import Program, Specialization
+from turnkit_fast.compiler.frontend.source import Code
+from turnkit_fast.compiler.ir.emitter import LIKELY, Emitter
+from turnkit_fast.compiler.ir.frames import Activation, Edge, Label, Site
+from turnkit_fast.compiler.ir.program import Assumptions, Program, Specialization
 from turnkit_fast.compiler.ir.values import NONE, Value
-from turnkit_fast.compiler.runtime import offset_of
 from turnkit_fast.compiler.typesystem.types import BOOL, NEVER, SiteTypes, Type
+
+
+class Unreachable(Exception):
+    """Control never gets past this point, so there is nothing more to emit on this path.
+
+    It is raised after a `return`, a `break` or a certain failure, and caught where paths meet.
+    """
 
 
 class Observed(NamedTuple):
@@ -28,14 +34,14 @@ class Observed(NamedTuple):
 
 
 Failure = GuardFailure | Observed | type[BaseException]
-"""What happens when a check fails: the code stops, or Python would raise this exception."""
+"""What happens when a guard fails: the code stops, or Python would raise this exception."""
+
 _DOUBTFUL = (TypeError, AttributeError, NameError, RuntimeError)
-"""The compiler also comes to these when it merely lacks a method or a way of calling one.
+"""The exceptions that the compiler also comes to when it merely lacks a method or an argument.
 
 So unless one is `Observed`, no `except` gets it. The code stops, and plain Python shows the truth.
 """
-LIKELY = '!prof !{!"branch_weights", i32 2000, i32 1}'
-_SLIPS = (
+_INTERNAL_ERRORS = (
     ArithmeticError,
     AssertionError,
     AttributeError,
@@ -45,10 +51,6 @@ _SLIPS = (
     ValueError,
 )
 """What the compiler itself raises when it meets a use of Python that it doesn't provide for."""
-
-
-class Unreachable(Exception):
-    """Control never gets past this point, so there is nothing more to write."""
 
 
 class Interpreter(NamedTuple):
@@ -64,75 +66,31 @@ class Interpreter(NamedTuple):
     execute: Callable[[Builder, list[ast.stmt]], None]
 
 
-class Builder:
-    def __init__(
-        self,
-        program: Program,
-        specialization: Specialization,
-        activation: Activation,
-        interpreter: Interpreter,
-    ) -> None:
+class Builder(Emitter):
+    """Builds one pass over one specialization, with all the calls that are inlined into it."""
+
+    def __init__(self, program: Program, activation: Activation, interpreter: Interpreter) -> None:
+        super().__init__(program)
         self.interpreter = interpreter
-        self.program, self.types, self.layout = program, program.types, program.layout
-        self.spend = program.effort.spend
-        self.activation = self.outermost = activation
-        self.variables: dict[Variable, Value] = {}
+        self.activation = activation
+        """The call whose body is being emitted."""
+        self.outermost = activation
+        """The call of the specialization itself. All the others are inlined."""
         self.loop: Site | None = None
-        self.blocks: list[Block] = []
-        self.block = self.new_block()
-        self.stack: dict[str, int] = {}
-        self.stops: dict[GuardFailure, str] = {}
+        """The innermost loop around the current point."""
+        self.failure_labels: dict[GuardFailure, str] = {}
         self.callees: list[Specialization] = []
-        self.assumed: dict[tuple[SiteTypes, str], Type] = {}
-        """The facts that the code relies on. If one of them grows, the code is written again."""
+        self.assumed: Assumptions = {}
+        """The types that the code relies on. If one of them widens, the code is emitted again."""
         self.changed: set[SiteTypes] = set()
         """The lists and objects that the code may change, with all that it calls."""
-        self.count = 0
-        self._site, self._visits = specialization.site, dict[object, int]()
+        self._site = activation.frame.site
+        self._visits: dict[object, int] = {}
 
-    def name(self) -> str:
-        self.count += 1
-        self.spend(1)
-        return f"%v{self.count}"
-
-    def emit(self, instruction: str) -> str:
-        """Write an instruction, and return the register that holds its result."""
-        register = self.name()
-        self.block.lines.append(f"{register} = {instruction}")
-        return register
-
-    def do(self, instruction: str) -> None:
-        self.block.lines.append(instruction)
-
-    def new_block(self) -> Block:
-        self.spend(1 + len(self.variables) // 8)  # An edge to it has a copy of the variables.
-        self.blocks.append(Block(f"b{len(self.blocks)}"))
-        return self.blocks[-1]
-
-    def stack_space(self, size: int) -> str:
-        register = self.name()
-        self.stack[register] = size
-        return register
-
-    def offset(self, address: str, count: int | str, size: int = 1) -> str:
-        if not count:
-            return address
-        return self.emit(f"getelementptr [{size} x i8], ptr {address}, i64 {count}")
-
-    def context(self, field: str) -> str:
-        """The address of a field of the running thread's `Context`."""
-        return self.offset("%context", offset_of(field))
-
-    def external(self, result: str, name: str, *arguments: str) -> str:
-        """Call one of LLVM's or the C library's functions. Each argument begins with its type."""
-        kinds = ", ".join(argument.split()[0] for argument in arguments)
-        marks = "" if name.startswith("llvm.") else " nobuiltin nounwind"
-        self.program.support[name] = f"declare {result} @{name}({kinds}){marks}"
-        call = f"call {result} @{name}({', '.join(arguments)})"
-        if result == "void":
-            self.do(call)
-            return ""
-        return self.emit(call)
+    @property
+    def code(self) -> Code:
+        """The function whose body is being emitted."""
+        return self.activation.frame.code
 
     # Calls to the upper layers.
 
@@ -143,77 +101,98 @@ class Builder:
     def call(
         self, callee: Value, arguments: list[Value], keywords: dict[str, Value] | None = None
     ) -> Value:
-        """Write a call of any callable value, and return its result."""
+        """Emit a call of any callable value, and return its result."""
         return self.interpreter.call(self, callee, arguments, keywords or {})
 
     def call_library(self, function: Any, *arguments: Value) -> Value:
-        """Write a call of a function of the compiler's `library`, and return its result."""
+        """Emit a call of a function of the compiler's `library`, and return its result."""
         return self.interpreter.call_function(self, function, list(arguments), {})
 
     def execute(self, statements: list[ast.stmt]) -> None:
-        """Write the code for these statements."""
+        """Emit the code for these statements."""
         self.interpreter.execute(self, statements)
 
-    # Giving up.
+    # Guards and refusals.
 
-    def guard(self, holds: str, failure: Failure) -> None:
-        if holds == "false":
+    def guard(self, test: str, failure: Failure) -> None:
+        """Emit a check that the test holds. One that is known to hold costs nothing."""
+        if test == "true":
+            return
+        if test == "false":
             self.fail(failure)
-        if holds != "true":
-            passed = self.new_block()
-            self.do(f"br i1 {holds}, label %{passed.name}, label %{self._exit(failure)}, {LIKELY}")
-            self.block = passed
+        passed = self.new_block()
+        failed = self._label_for(failure, is_certain=False)
+        self.emit_void(f"br i1 {test}, label %{passed.name}, label %{failed}, {LIKELY}")
+        self.block = passed
 
     def fail(self, failure: Failure) -> NoReturn:
-        self.do(f"br label %{self._exit(failure, is_certain=True)}")
+        """Emit a failure that is certain if the program gets here, and end this path."""
+        self.emit_void(f"br label %{self._label_for(failure, is_certain=True)}")
         raise Unreachable
 
-    def _exit(self, failure: Failure, *, is_certain: bool = False) -> str:
-        """The label to jump to: an `except` of the author's, or code that stops."""
-        if not isinstance(failure, GuardFailure):
-            cls = failure.cls if isinstance(failure, Observed) else failure
-            handlers = reversed(self.activation.handlers)
-            label = next((to for caught, to in handlers if issubclass(cls, caught)), None)
-            if cls is failure and issubclass(cls, _DOUBTFUL):
-                lack = "or uses an operator or an argument that the compiler lacks"
-                failure = self.guard_failure(f"it raises {cls.__name__}, {lack}")
-            elif label is not None:
-                label.append(Edge(self.new_block(), dict(self.variables), NONE))
-                return label[-1].block.name
-            else:
-                failure = self.guard_failure(f"it raises {cls.__name__}") if is_certain else ERROR
-        return self.stops.setdefault(failure, f"stop{len(self.stops)}")
+    def _label_for(self, failure: Failure, *, is_certain: bool) -> str:
+        """Return the block that a failure leads to: an author's `except`, or code that stops."""
+        if isinstance(failure, GuardFailure):
+            return self._stop_label(failure)
+        cls = failure.cls if isinstance(failure, Observed) else failure
+        if not isinstance(failure, Observed) and issubclass(cls, _DOUBTFUL):
+            doubt = "or uses an operator or an argument that the compiler lacks"
+            return self._stop_label(self.guard_failure(f"it raises {cls.__name__}, {doubt}"))
+        handler = self._handler_for(cls)
+        if handler is not None:
+            block = self.new_block()
+            handler.append(Edge(block, dict(self.variables), NONE))
+            return block.name
+        if is_certain:
+            return self._stop_label(self.guard_failure(f"it raises {cls.__name__}"))
+        return self._stop_label(ERROR)
+
+    def _handler_for(self, cls: type) -> Label | None:
+        """Return the label of the innermost `except` that catches this class, if there is one."""
+        for handler in reversed(self.activation.handlers):
+            if issubclass(cls, handler.caught):
+                return handler.label
+        return None
+
+    def _stop_label(self, failure: GuardFailure) -> str:
+        return self.failure_labels.setdefault(failure, f"stop{len(self.failure_labels)}")
 
     def refusal(self, what: str) -> Refusal:
+        """Return an error to raise while compiling, which names the author's line."""
         return Refusal(what, self.place())
 
     def guard_failure(self, what: str) -> GuardFailure:
+        """Return a reason for stopping at run time, which names the author's line."""
         return self.refusal(what).as_guard_failure()
 
     def place(self) -> str:
-        """The line of the author's that is being compiled."""
+        """Return the author's file and line that are being compiled."""
         for activation in self.activation.chain():
             if activation.node and not activation.frame.code.is_ours:
                 return activation.frame.code.place(activation.node)
         return ""
 
-    # Facts.
+    # Allocation sites.
 
-    def fact(self, site_types: SiteTypes, name: str) -> Any:
-        kind = site_types.get(name)
-        self.assumed.setdefault((site_types, name), kind)
+    def assume(self, site_types: SiteTypes, key: str) -> Any:
+        """Return one of a site's types, and note that the emitted code relies on it."""
+        kind = site_types.get(key)
+        self.assumed.setdefault((site_types, key), kind)
         return kind
 
-    def flag(self, site_types: SiteTypes, name: str) -> bool:
-        return self.fact(site_types, name) is not NEVER
+    def has_flag(self, site_types: SiteTypes, flag: str) -> bool:
+        """Return whether a flag is set, and note that the emitted code relies on the answer."""
+        return self.assume(site_types, flag) is not NEVER
 
-    def set_flag(self, site_types: SiteTypes, name: str) -> None:
-        site_types.root.known[name] = BOOL
+    def set_flag(self, site_types: SiteTypes, flag: str) -> None:
+        """Set a flag for good. Code that relied on its absence will be emitted again."""
+        site_types.root.known[flag] = BOOL
 
     @contextlib.contextmanager
     def noting_changes(self) -> Iterator[set[SiteTypes]]:
-        """Gives the set of the lists and objects that the code written in this block may change."""
-        earlier, self.changed = self.changed, set()
+        """Collect the lists and objects that the code emitted in this block may change."""
+        earlier = self.changed
+        self.changed = set()
         try:
             yield self.changed
         finally:
@@ -221,12 +200,18 @@ class Builder:
             self.changed = earlier
 
     def new_site(self, purpose: object) -> Site:
+        """Return the site for the current node. It is new in this pass, and the same in the next.
+
+        One pass can visit a node several times, as in an unrolled loop. Each visit has its own.
+        """
         place = (self.activation.node, purpose)
-        self._visits[place] = visit = self._visits.get(place, 0) + 1
+        visit = self._visits.get(place, 0) + 1
+        self._visits[place] = visit
         return self._site.children[place, visit]
 
     @contextlib.contextmanager
     def inside(self, site: Site) -> Iterator[None]:
+        """Make new sites children of this one, within the block, and count their visits afresh."""
         before = self._site, self._visits
         self._site, self._visits = site, {}
         try:
@@ -234,37 +219,49 @@ class Builder:
         finally:
             self._site, self._visits = before
 
+    # Calls and checkpoints.
+
     @contextlib.contextmanager
     def running(self, activation: Activation) -> Iterator[None]:
-        before, self.activation = self.activation, activation
+        """Make this the current call, within the block. An error there names the author's line."""
+        before = self.activation
+        self.activation = activation
         try:
             yield
         except Refusal as refusal:
             refusal.place = refusal.place or self.place()
             raise
-        except _SLIPS as slip:
-            raise self.refusal(UNFORESEEN) from slip
+        except _INTERNAL_ERRORS as error:
+            raise self.refusal(UNFORESEEN) from error
         finally:
             self.activation = before
 
-    def lines_since(self, block: int) -> int:
-        return sum(len(each.lines) for each in self.blocks[block:])
-
     def checkpoint(self, *, keep_assumptions: bool = False) -> Callable[[], None]:
-        """Returns a function that discards all that is written from now on."""
-        block, variables = self.block, dict(self.variables)
-        lines, blocks = len(block.lines), len(self.blocks)
-        assumed, callees = len(self.assumed), len(self.callees)
+        """Return a function that discards all the code that is emitted from now on.
+
+        The compiler uses it to try something out. What was learned about types is never discarded.
+        """
+        block = self.block
+        variables = dict(self.variables)
+        line_count = len(block.lines)
+        block_count = len(self.blocks)
+        callee_count = len(self.callees)
+        assumption_count = len(self.assumed)
 
         def discard() -> None:
-            for later in self.blocks[blocks:]:
+            for later in self.blocks[block_count:]:
                 later.is_discarded = True
-            del block.lines[lines:], self.blocks[blocks:], self.callees[callees:]
-            while len(self.assumed) > assumed and not keep_assumptions:
-                self.assumed.popitem()
-            self.block, self.variables = block, variables
+            del block.lines[line_count:]
+            del self.blocks[block_count:]
+            del self.callees[callee_count:]
+            if not keep_assumptions:
+                while len(self.assumed) > assumption_count:
+                    self.assumed.popitem()
+            self.block = block
+            self.variables = variables
 
-        # An edge that leaves from the present block could not be told from an earlier one.
-        self.block = self.new_block()
-        block.lines.append(f"br label %{self.block.name}")
+        # An edge is discarded with the block that it leaves from, so the trial gets a new block.
+        trial = self.new_block()
+        self.goto(trial)
+        self.block = trial
         return discard

@@ -1,99 +1,97 @@
-"""Decides what a call means: a function with source, a class, or one of Python's own functions."""
+"""Decides what a call means: a function with source, a class, or one of Python's own functions.
+
+For one of Python's own functions, three ways are tried in this order:
+
+1. Constant folding, if the function is pure and its arguments have few values.
+2. An intrinsic, which emits instructions directly.
+3. The library's version, which is Python source and is compiled like the author's.
+"""
 
 import functools
-import inspect
 import operator
-from collections.abc import Callable
 from types import BuiltinMethodType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from turnkit_fast.compiler.cache_analysis.cache_keys import CACHED
-from turnkit_fast.compiler.codegen import (
-    flow,
-    folding,
-    integers,
-    memory,
-    methods,
-    sequences,
-    symbols,
-)
+from turnkit_fast.compiler.cache_analysis import cache_keys
+from turnkit_fast.compiler.codegen import dispatch, folding, methods, records, symbols
+from turnkit_fast.compiler.codegen.value_classes import class_of, is_mixed
 from turnkit_fast.compiler.errors import SIDE_EFFECT
 from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.closures import Closure
 from turnkit_fast.compiler.ir.values import Value, const
 from turnkit_fast.compiler.library import registry
-from turnkit_fast.compiler.semantics import classes, functions, inlining, memoization, structs
-from turnkit_fast.compiler.typesystem.types import Method, Record, Signature, Symbol
-
-Keywords = dict[str, Value]
-_MAX_SPREAD = 12
-
-
-Intrinsic = Callable[..., Value | None]
-"""Writes a call's code itself. Returns None for arguments that it leaves to the library."""
-_INTRINSICS: dict[Any, tuple[Intrinsic, bool]] = {}
+from turnkit_fast.compiler.semantics import (
+    classes,
+    functions,
+    intrinsic_table,
+    memoization,
+    structs,
+)
+from turnkit_fast.compiler.typesystem.types import Const, Method, Signature, Symbol, Union
 
 
-def intrinsic(*functions: Any, by_class: bool = False) -> Callable[[Intrinsic], Intrinsic]:
-    """With `by_class`, it is called for each class that its arguments may have."""
-
-    def register(emit: Intrinsic) -> Intrinsic:
-        _INTRINSICS.update(dict.fromkeys(functions, (emit, by_class)))
-        return emit
-
-    return register
-
-
-def call(
-    b: Builder, callee: Value, arguments: list[Value], keywords: Keywords | None = None
-) -> Value:
-    named, kind = keywords or {}, callee.type
-    if callee.is_const:
-        return _call_constant(b, callee.constant, arguments, named)
+def call(b: Builder, callee: Value, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+    """Emit a call of any value, and return its result."""
+    kind = callee.type
+    if isinstance(kind, Const):
+        return _call_constant(b, kind.value, arguments, keywords)
     if isinstance(kind, Symbol):
-        return symbols.by_constant(b, callee, lambda one: call(b, one, arguments, named))
-    if symbols.is_mixed(callee):
-        return flow.by_variant(b, callee, lambda one: call(b, one, arguments, named))
-    if isinstance(kind, Record) and kind.cls is Method:
-        function, receiver = memory.fields(b, callee)
-        return call(b, function, [receiver, *arguments], named)
+        return dispatch.by_constant(b, callee, lambda one: call(b, one, arguments, keywords))
+    if isinstance(kind, Union):
+        return dispatch.by_variant(b, callee, lambda one: call(b, one, arguments, keywords))
+    if records.is_record_of(callee, Method):
+        function, receiver = records.fields(b, callee)
+        return call(b, function, [receiver, *arguments], keywords)
     if isinstance(kind, Signature):
-        return structs.call(b, callee, arguments)
-    if (method := methods.special(b, callee, "__call__")) is None:
+        return structs.call_routine(b, callee, arguments)
+    method = methods.special(callee, "__call__")
+    if method is None:
         b.fail(TypeError)
-    return call(b, method, arguments, named)
+    return call(b, method, arguments, keywords)
 
 
-def _call_constant(b: Builder, callee: Any, arguments: list[Value], keywords: Keywords) -> Value:
+def _call_constant(
+    b: Builder, callee: Any, arguments: list[Value], keywords: dict[str, Value]
+) -> Value:
+    """Emit a call of a Python object that is known while compiling."""
     if isinstance(callee, methods.BuiltinMethod):
-        return _call_method(b, callee.name, arguments, keywords)
-    if isinstance(callee, FunctionType | BuiltinMethodType | type) or _is_slot(callee):
-        result = None if keywords else _precomputed(b, callee, arguments)
-        result = result or _call_intrinsic(b, callee, arguments, keywords)
-        if result:
+        return _call_builtin_method(b, callee.name, arguments, keywords)
+    if isinstance(callee, FunctionType | BuiltinMethodType | type) or _is_unbound_builtin(callee):
+        if not keywords:
+            if result := _try_folding(b, callee, arguments):
+                return result
+        if result := intrinsic_table.try_call(b, callee, arguments, keywords):
             return result
         callee = registry.FUNCTIONS.get(callee, callee)
     if isinstance(callee, Closure) or record_classes.is_written(callee):
         return functions.call(b, callee, arguments, keywords)
-    if isinstance(callee, CACHED):
+    if isinstance(callee, cache_keys.CACHED):
         return memoization.call(b, callee, arguments, keywords)
     if isinstance(callee, type):
         return classes.construct(b, callee, arguments, keywords)
+    return _call_wrapper(b, callee, arguments, keywords)
+
+
+def _call_wrapper(
+    b: Builder, callee: Any, arguments: list[Value], keywords: dict[str, Value]
+) -> Value:
+    """Emit a call of a constant that passes the call on, such as a bound method or a `partial`."""
     if isinstance(callee, MethodType) and record_classes.is_written(callee.__func__):
         return call(b, const(callee.__func__), [const(callee.__self__), *arguments], keywords)
     if isinstance(callee, functools.partial):
-        named = {name: const(value) for name, value in callee.keywords.items()} | keywords
-        return call(b, const(callee.func), [*map(const, callee.args), *arguments], named)
+        fixed = {name: const(value) for name, value in callee.keywords.items()}
+        return call(b, const(callee.func), [*map(const, callee.args), *arguments], fixed | keywords)
     if isinstance(callee, operator.itemgetter | operator.attrgetter):
-        keys = callee.__reduce__()[1]
-        return call(b, call(b, const(type(callee)), list(map(const, keys))), arguments)
-    if _is_slot(callee) and arguments:  # as in map(str.upper, words)
-        return _call_method(b, callee.__name__, arguments, keywords)
+        keys = callee.__reduce__()[1]  # The arguments that it was made with.
+        library_getter = call(b, const(type(callee)), [const(key) for key in keys], {})
+        return call(b, library_getter, arguments, {})
+    if _is_unbound_builtin(callee) and arguments:  # As in `map(str.upper, words)`.
+        return _call_builtin_method(b, callee.__name__, arguments, keywords)
     receiver = getattr(callee, "__self__", None)
     if isinstance(callee, BuiltinMethodType) and not isinstance(receiver, ModuleType | type | None):
         if registry.methods_of(type(receiver)):
-            return _call_method(b, callee.__name__, [const(receiver), *arguments], keywords)
+            return _call_builtin_method(b, callee.__name__, [const(receiver), *arguments], keywords)
     elif method := record_classes.written(type(callee), "__call__"):
         return call(b, const(method), [const(callee), *arguments], keywords)
     if not callable(callee):
@@ -101,68 +99,42 @@ def _call_constant(b: Builder, callee: Any, arguments: list[Value], keywords: Ke
     raise classes.unsupported(b, callee)
 
 
-def _call_intrinsic(
-    b: Builder, function: Any, arguments: list[Value], keywords: Keywords
-) -> Value | None:
-    if function not in _INTRINSICS:
-        return None
-    emit, by_class = _INTRINSICS[function]
-    if not takes(emit, 1 + len(arguments), *keywords):
-        return None
-    if by_class and any(map(symbols.is_mixed, arguments)):
-        again = const(function)
-        return symbols.by_classes(b, arguments, lambda *each: call(b, again, [*each], keywords))
-    return emit(b, *arguments, **keywords)
-
-
-@functools.cache
-def takes(function: Callable[..., Any], count: int, *keywords: str) -> bool:
-    try:
-        inspect.signature(function).bind(*range(count), **dict.fromkeys(keywords))
-    except TypeError:
-        return False
-    return True
-
-
-def _is_slot(callee: Any) -> bool:
+def _is_unbound_builtin(callee: Any) -> bool:
+    """Is this a method that was taken from one of Python's own classes, like `str.upper`?"""
     return hasattr(type(callee), "__objclass__")
 
 
-def _precomputed(b: Builder, function: Any, arguments: list[Value]) -> Value | None:
-    if function not in registry.PURE or any(map(_is_unordered, arguments)):
+def _try_folding(b: Builder, function: Any, arguments: list[Value]) -> Value | None:
+    """Return Python's own answer for a pure function, or None if it can't be had."""
+    if function not in registry.PURE or any(map(_is_constant_set, arguments)):
         return None
-    is_worth_a_table = function in registry.TABULATED or any(
-        isinstance(argument.type, Symbol) for argument in arguments
-    )
-    return (folding.tabulated if is_worth_a_table else folding.folded)(b, function, arguments)
+    has_symbol = any(isinstance(argument.type, Symbol) for argument in arguments)
+    if has_symbol or function in registry.TABULATED:
+        return folding.tabulated(b, function, arguments)
+    return folding.folded(b, function, arguments)
 
 
-def _is_unordered(value: Value) -> bool:
+def _is_constant_set(value: Value) -> bool:
+    """Is it a constant set? An answer could show its order, which the library must track."""
     return value.is_const and isinstance(value.constant, set | frozenset)
 
 
-def _call_method(b: Builder, name: str, arguments: list[Value], keywords: Keywords) -> Value:
-    """A method of one of Python's own classes."""
+def _call_builtin_method(
+    b: Builder, name: str, arguments: list[Value], keywords: dict[str, Value]
+) -> Value:
+    """Emit a call of a method of one of Python's own classes. The receiver comes first."""
     receiver, others = arguments[0], arguments[1:]
-    if symbols.is_mixed(receiver):
-        return symbols.by_class(
-            b, receiver, lambda r: _call_method(b, name, [r, *others], keywords)
+    if is_mixed(receiver):
+        return dispatch.by_class(
+            b, receiver, lambda one: _call_builtin_method(b, name, [one, *others], keywords)
         )
-    cls = symbols.class_of(receiver)
-    if receiver.is_const and name in registry.MUTATORS and cls.__hash__ is None:
+    if receiver.is_const and name in registry.MUTATORS and class_of(receiver).__hash__ is None:
         raise b.refusal(SIDE_EFFECT)
-    is_pure = issubclass(cls, str | int | float | tuple) or name in registry.READERS
-    is_known = receiver.is_const or isinstance(receiver.type, Symbol)
-    if is_pure and is_known and not keywords and not any(map(_is_unordered, others)):
-
-        def ask(owner: Any, *rest: Any) -> Any:
-            return getattr(owner, name)(*rest)
-
-        picks = name == "get" and all(other.is_const for other in others[1:])
-        if result := folding.tabulated(b, ask, arguments, picks=picks):
+    if not keywords:
+        if result := _try_folding_method(b, name, receiver, others):
             return result
-    receiver = symbols.demoted(b, receiver)
-    cls = symbols.class_of(receiver)
+    receiver = symbols.unwrap_enum(b, receiver)
+    cls = class_of(receiver)
     if method := registry.method(cls, name):
         return call(b, const(method), [receiver, *others], keywords)
     if not hasattr(cls, name):
@@ -170,52 +142,26 @@ def _call_method(b: Builder, name: str, arguments: list[Value], keywords: Keywor
     raise b.refusal(f"{cls.__name__}.{name}() can't be compiled")
 
 
-def call_spread(b: Builder, callee: Value, items: Value, keywords: Keywords) -> Value:
-    """`callee(*items)`, for a tuple whose length may be known only at run time."""
-    if sequences.is_short_tuple(items):
-        return call(b, callee, memory.fields(b, items), keywords)
-    count = integers.as_int(b, sequences.length(b, items))
+def _try_folding_method(
+    b: Builder, name: str, receiver: Value, arguments: list[Value]
+) -> Value | None:
+    """Return Python's own answer for a method that changes nothing, or None."""
+    is_pure = issubclass(class_of(receiver), str | int | float | tuple) or name in registry.READERS
+    if not (is_pure and receiver.is_const_or_symbol) or any(map(_is_constant_set, arguments)):
+        return None
 
-    def spread(number: int) -> Callable[[], Value]:
-        return lambda: call(b, callee, sequences.unpack(b, items, number, too_many), keywords)
+    def ask(owner: Any, *rest: Any) -> Any:
+        return getattr(owner, name)(*rest)
 
-    too_many = b.guard_failure(f"a call with more than {_MAX_SPREAD} arguments can't be compiled")
-    function, first = _resolved(b, callee)
-    if function and count.type.high > 3:
-        code, _, defaults = inlining.describe(b, function)
-        names = inlining.positional(code)
-        rest = code.arguments.vararg
-        if rest and len(names) == len(first) and keywords.keys() <= defaults.keys():
-            bound = defaults | keywords | dict(zip(names, first, strict=True)) | {rest.arg: items}
-            if len(bound) == len(code.parameters):
-                return functions.enter(b, (code, None), bound)
-    numbers = range(count.type.low, max(count.type.low, min(count.type.high, _MAX_SPREAD)) + 1)
-    arms = [
-        (lambda n=number: integers.compare(b, "eq", count, const(n)), spread(number))
-        for number in numbers[:-1]
-    ]
-    return flow.cases(b, list(arms), spread(numbers[-1]))
+    only_reads = name == "get" and all(default.is_const for default in arguments[1:])
+    return folding.tabulated(b, ask, [receiver, *arguments], only_reads=only_reads)
 
 
 def function_of(b: Builder, callee: Value) -> Any:
-    """The constant that a callee is or, for a bound method, calls. None if that isn't known."""
-    if isinstance(callee.type, Record) and callee.type.cls is Method:
-        callee = memory.fields(b, callee)[0]
+    """Return the function that a callee is or, as a bound method, calls. None if it is unknown."""
+    if records.is_record_of(callee, Method):
+        callee, _ = records.fields(b, callee)
     if not callee.is_const:
         return None
     function = callee.constant
     return function.__func__ if isinstance(function, MethodType) else function
-
-
-def _resolved(b: Builder, callee: Value) -> tuple[Any, list[Value]]:
-    """The function with source that a callee surely is, if any, and its bound argument."""
-    first = []
-    if isinstance(callee.type, Record) and callee.type.cls is Method:
-        callee, *first = memory.fields(b, callee)
-    if not callee.is_const or type(callee.constant).__hash__ is None:
-        return None, []
-    function = registry.FUNCTIONS.get(callee.constant, callee.constant)
-    if isinstance(function, methods.BuiltinMethod):
-        function = registry.method(symbols.class_of(first[0]), function.name)
-    is_plain = record_classes.is_written(function) and function not in _INTRINSICS
-    return function if is_plain else None, first

@@ -1,4 +1,8 @@
-"""Makes instances: enum members, NamedTuples, attrs classes, dataclasses and ordinary classes."""
+"""Makes instances: enum members, NamedTuples, attrs classes, dataclasses and ordinary classes.
+
+The constructor that attrs or `dataclasses` generates has no source to compile. So this module does
+what that constructor would do.
+"""
 
 import dataclasses
 import enum
@@ -8,133 +12,159 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from turnkit_fast.compiler.codegen import folding, memory, objects, symbols
+from turnkit_fast.compiler.codegen import dispatch, folding, objects, records
+from turnkit_fast.compiler.codegen.value_classes import class_of
+from turnkit_fast.compiler.errors import Refusal
 from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.frontend.record_classes import ABSENT
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import Value, const
-from turnkit_fast.compiler.library import builtins
+from turnkit_fast.compiler.library import builtins as library_builtins
 from turnkit_fast.compiler.semantics import attributes
 
-Keywords = dict[str, Value]
-
-
-class _Field(NamedTuple):
-    name: str
-    parameter: str | None
-    default: Any = ABSENT
-    factory: Any = None
-    takes_self: bool = False
-    converter: Any = None
-
-
-def _fields(b: Builder, cls: Any) -> list[_Field]:
-    if issubclass(cls, tuple):
-        return [_Field(n, n, cls._field_defaults.get(n, ABSENT)) for n in cls._fields]
-    found = []
-    if not attrs.has(cls):
-        for each in dataclasses.fields(cls):
-            default, factory = (
-                ABSENT if part is dataclasses.MISSING else part
-                for part in (each.default, each.default_factory)
-            )
-            parameter = each.name if each.init else None
-            found.append(
-                _Field(each.name, parameter, default, None if factory is ABSENT else factory)
-            )
-        return found
-    for field in attrs.fields(cls):
-        if field.validator:
-            raise b.refusal(f"the validator of {cls.__name__}.{field.name} can't be compiled")
-        made = _Field(field.name, field.alias if field.init else None, converter=field.converter)
-        if isinstance(field.default, attrs.Factory):  # type: ignore[arg-type]
-            made = made._replace(factory=field.default.factory, takes_self=field.default.takes_self)
-        elif field.default is not attrs.NOTHING:
-            made = made._replace(default=field.default)
-        found.append(made)
-    return found
-
-
+_UNSUPPORTED_METHODS = ("__new__", "__getattribute__", "__attrs_pre_init__", "__del__")
 _signature = functools.lru_cache(maxsize=200)(inspect.signature)
 
 
-def construct(b: Builder, cls: Any, arguments: list[Value], keywords: Keywords) -> Value:
+class _Field(NamedTuple):
+    """How a generated constructor finds the value of one field."""
+
+    name: str
+    parameter: str | None
+    """The constructor's parameter for the field, if it has one."""
+    default: Any = ABSENT
+    factory: Any = None
+    takes_self: bool = False
+    """Is the factory given the half-made instance?"""
+    converter: Any = None
+
+
+def construct(b: Builder, cls: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+    """Emit a call of a class, and return the instance."""
     if issubclass(cls, enum.Enum) and len(arguments) == 1:
-        members = b.program.keep({member.value: member for member in cls}, cls)
-        member = folding.tabulated(b, cls, arguments)
-        return member or b.call_library(builtins.member, members, arguments[0])
+        return _enum_member(b, cls, arguments[0])
     if inspect.isabstract(cls):
         b.fail(TypeError)
-    is_declared = record_classes.declared_fields(cls) is not None
-    special = ("__new__", "__getattribute__", "__attrs_pre_init__", "__del__")
-    is_ordinary = cls.__new__ is object.__new__ and not (
-        record_classes.is_standard(cls.__module__) or record_classes.written(type(cls), "__call__")
-    )
-    if not (is_declared or is_ordinary) or any(
-        record_classes.written(cls, name) for name in special
-    ):
+    has_fields = record_classes.declared_fields(cls) is not None
+    has_unsupported_method = record_classes.has_written(cls, *_UNSUPPORTED_METHODS)
+    if has_unsupported_method or not (has_fields or _is_ordinary(cls)):
         raise unsupported(b, cls)
-    if is_declared and not record_classes.written(cls, "__init__"):
-        return _from_fields(b, cls, arguments, keywords)
+    if has_fields and not record_classes.written(cls, "__init__"):
+        return _run_generated_constructor(b, cls, arguments, keywords)
     instance = objects.new(b, cls)
     b.call(const(record_classes.find(cls, "__init__")), [instance, *arguments], keywords)
-    return _finished(b, instance)
+    return _as_record_if_frozen(b, instance)
 
 
-def _from_fields(b: Builder, cls: Any, arguments: list[Value], keywords: Keywords) -> Value:
-    """What the generated constructor does."""
+def _enum_member(b: Builder, cls: Any, value: Value) -> Value:
+    """Emit a call such as `Colour(1)`."""
+    members = b.program.intern({member.value: member for member in cls}, cls)
+    member = folding.tabulated(b, cls, [value])
+    return member or b.call_library(library_builtins.member, members, value)
+
+
+def _is_ordinary(cls: Any) -> bool:
+    """Is it an author's class, whose call just makes an empty object and runs `__init__`?"""
+    if cls.__new__ is not object.__new__ or record_classes.is_standard(cls.__module__):
+        return False
+    return not record_classes.written(type(cls), "__call__")
+
+
+def _run_generated_constructor(
+    b: Builder, cls: Any, arguments: list[Value], keywords: dict[str, Value]
+) -> Value:
     try:
         given = dict(_signature(cls).bind(*arguments, **keywords).arguments)
     except TypeError:
         b.fail(TypeError)
     fields = _fields(b, cls)
-    if given.keys() - {field.parameter for field in fields}:
+    if given.keys() - {field.parameter for field in fields}:  # As with an `InitVar`.
         raise unsupported(b, cls)
-    after = record_classes.written(
-        cls, "__attrs_post_init__" if attrs.has(cls) else "__post_init__"
-    )
-    is_direct = (
-        record_classes.is_record(cls) and not after and not any(f.takes_self for f in fields)
-    )
-    instance = None if is_direct else objects.new(b, cls)
+    post_init_name = "__attrs_post_init__" if attrs.has(cls) else "__post_init__"
+    post_init = record_classes.written(cls, post_init_name)
+    is_seen_half_made = post_init or any(field.takes_self for field in fields)
+    if record_classes.is_record(cls) and not is_seen_half_made:
+        return _new_record(b, cls, fields, given)
+
+    instance = objects.new(b, cls)
+    for field in fields:
+        if value := _initial_value(b, field, given, instance):
+            objects.set_field(b, instance, field.name, value)
+    if post_init:
+        b.call(const(post_init), [instance])
+    return _as_record_if_frozen(b, instance)
+
+
+def _new_record(b: Builder, cls: type, fields: list[_Field], given: dict[str, Value]) -> Value:
+    """Make a frozen instance directly in registers."""
     values = {}
     for field in fields:
-        if field.parameter in given:
-            value = given[field.parameter]
-        elif field.factory:
-            value = b.call(
-                const(field.factory), [instance] if instance and field.takes_self else []
-            )
-        elif field.default is ABSENT:
-            continue
-        else:
-            value = const(field.default)
-        values[field.name] = b.call(const(field.converter), [value]) if field.converter else value
-        if instance:
-            objects.set_field(b, instance, field.name, values[field.name])
-    if instance is None:
-        if len(values) < len(fields):
-            raise unsupported(b, cls)
-        return memory.record(list(values.values()), cls, tuple(values))
-    if after:
-        b.call(const(after), [instance])
-    return _finished(b, instance)
+        if value := _initial_value(b, field, given, instance=None):
+            values[field.name] = value
+    if len(values) < len(fields):
+        raise unsupported(b, cls)
+    return records.make(list(values.values()), cls, tuple(values))
 
 
-def _finished(b: Builder, instance: Value) -> Value:
-    """An instance of a frozen class becomes a record."""
+def _initial_value(
+    b: Builder, field: _Field, given: dict[str, Value], instance: Value | None
+) -> Value | None:
+    """Return the value that the constructor gives to a field, or None if it gives none."""
+    if field.parameter in given:
+        value = given[field.parameter]
+    elif field.factory:
+        value = b.call(const(field.factory), [instance] if instance and field.takes_self else [])
+    elif field.default is not ABSENT:
+        value = const(field.default)
+    else:
+        return None
+    return b.call(const(field.converter), [value]) if field.converter else value
+
+
+def _as_record_if_frozen(b: Builder, instance: Value) -> Value:
+    """Return a finished object. If its class is frozen, it becomes a record."""
     cls = instance.type.cls
     names = record_classes.declared_fields(cls)
     if names is None or not record_classes.is_record(cls):
         return instance
-    return memory.record(objects.as_fields(b, instance, names), cls, names)
+    return records.make(objects.as_fields(b, instance, names), cls, names)
+
+
+def _fields(b: Builder, cls: Any) -> list[_Field]:
+    """Return the fields of a NamedTuple, an attrs class or a dataclass."""
+    if issubclass(cls, tuple):
+        return [_Field(name, name, cls._field_defaults.get(name, ABSENT)) for name in cls._fields]
+    if not attrs.has(cls):
+        return [_dataclass_field(field) for field in dataclasses.fields(cls)]
+    for field in attrs.fields(cls):
+        if field.validator:
+            raise b.refusal(f"the validator of {cls.__name__}.{field.name} can't be compiled")
+    return [_attrs_field(field) for field in attrs.fields(cls)]
+
+
+def _dataclass_field(field: dataclasses.Field[Any]) -> _Field:
+    return _Field(
+        field.name,
+        parameter=field.name if field.init else None,
+        default=ABSENT if field.default is dataclasses.MISSING else field.default,
+        factory=None if field.default_factory is dataclasses.MISSING else field.default_factory,
+    )
+
+
+def _attrs_field(field: Any) -> _Field:
+    found = _Field(field.name, field.alias if field.init else None, converter=field.converter)
+    if isinstance(field.default, attrs.Factory):  # type: ignore[arg-type]
+        return found._replace(factory=field.default.factory, takes_self=field.default.takes_self)
+    if field.default is not attrs.NOTHING:
+        return found._replace(default=field.default)
+    return found
 
 
 def replace(b: Builder, instance: Value, /, **changes: Value) -> Value:
-    """`attrs.evolve`, `dataclasses.replace` and `_replace`."""
+    """Emit `attrs.evolve`, `dataclasses.replace` or a NamedTuple's `_replace`."""
 
     def rebuild(one: Value) -> Value:
-        cls = symbols.class_of(one)
+        cls = class_of(one)
         if record_classes.declared_fields(cls) is None:
             b.fail(TypeError)
         kept = {
@@ -144,12 +174,15 @@ def replace(b: Builder, instance: Value, /, **changes: Value) -> Value:
         }
         return construct(b, cls, [], kept | changes)
 
-    return symbols.by_class(b, instance, rebuild)
+    return dispatch.by_class(b, instance, rebuild)
 
 
-def unsupported(b: Builder, callee: Any) -> Exception:
+def unsupported(b: Builder, callee: Any) -> Refusal:
+    """Return the refusal for a function or a class that the compiler doesn't know."""
     name = getattr(callee, "__name__", type(callee).__name__)
-    module = getattr(callee, "__module__", None) or type(getattr(callee, "__self__", 0)).__module__
+    module = getattr(callee, "__module__", None)
+    if not module:  # A builtin method has none. So use the module of its receiver's class.
+        module = type(getattr(callee, "__self__", None)).__module__
     if name in ("print", "input", "open") or module == "random":
         return b.refusal(f"{name}() has a side effect, and rules with side effects run plain")
     prefix = "" if module == "builtins" else f"{module.lstrip('_')}."

@@ -1,251 +1,263 @@
-"""Truth, equality, order, identity and membership. Each test is the name of a one-bit register."""
+"""Equality, order and identity, on values of any class.
 
-import enum
+A comparison is named as in Python's module `operator`: `eq`, `ne`, `lt`, `le`, `gt` or `ge`.
+"""
+
 import operator
 
 from turnkit_fast.compiler.codegen import (
+    booleans,
     conditions,
+    dispatch,
     floats,
     flow,
     folding,
     integers,
-    memory,
-    methods,
     objects,
+    records,
     sequences,
     symbols,
 )
+from turnkit_fast.compiler.codegen.value_classes import (
+    class_of,
+    is_real_number,
+    may_have_own,
+    sequence_class,
+)
 from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.ir.builder import Builder
-from turnkit_fast.compiler.ir.values import Value, boolean, const
-from turnkit_fast.compiler.library import builtins, strings
-from turnkit_fast.compiler.library import sequences as sequence_library
+from turnkit_fast.compiler.ir.values import Value, boolean, const, literal_test
+from turnkit_fast.compiler.library import sequences as library_sequences
+from turnkit_fast.compiler.library import strings
 from turnkit_fast.compiler.library.containers import stand_ins
-from turnkit_fast.compiler.semantics import attributes, operators
-from turnkit_fast.compiler.typesystem.types import SHARED, Const, Object, Symbol, is_flat
+from turnkit_fast.compiler.semantics import attributes, operators, symbol_tests
+from turnkit_fast.compiler.semantics.operators import Attempt
+from turnkit_fast.compiler.typesystem.site_keys import SHARED
+from turnkit_fast.compiler.typesystem.type_operations import is_flat
+from turnkit_fast.compiler.typesystem.types import Object, Symbol
 
 _MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
+"""The comparison that gives the same answer when the operands are swapped."""
+_STRICT = {"lt": "lt", "le": "lt", "gt": "gt", "ge": "gt"}
+_SMALL_INTS = range(-5, 257)
+"""CPython has only one object for each of these."""
 
 
 def compare(b: Builder, name: str, left: Value, right: Value) -> Value:
-    """`eq`, `ne`, `lt`, `le`, `gt` or `ge`."""
-    if name in ("eq", "ne") and (test := _same_symbol(b, left, right, by_equality=True)):
-        return boolean(test if name == "eq" else integers.negated(b, test))
-    return symbols.by_classes(b, [left, right], lambda x, y: _compare(b, name, x, y))
-
-
-def _choices(value: Value) -> frozenset[Const] | None:
-    if isinstance(value.type, Symbol):
-        return value.type.choices
-    return frozenset([value.type]) if value.is_const else None
-
-
-def _same_symbol(b: Builder, left: Value, right: Value, *, by_equality: bool) -> str | None:
-    """The test, if both are symbols or constants whose numbers decide it."""
-    mine, theirs = _choices(left), _choices(right)
-    if mine is None or theirs is None:
-        return None
-    classes = {type(choice.value) for choice in mine | theirs}
-    valued = {cls for cls in classes if record_classes.has_equality(cls)}
-    if by_equality:
-        is_simple = len(valued) < 2 and all(issubclass(cls, str | enum.Enum) for cls in valued)
-        is_simple &= not any(record_classes.written(cls, "__eq__") for cls in valued)
-    else:
-        valued = {cls for cls in valued if not issubclass(cls, enum.Enum | bool)}
-        is_simple = not {type(c.value) for c in mine} & {type(c.value) for c in theirs} & valued
-    if not is_simple:
-        return None
-    if not mine & theirs or len(mine | theirs) == 1:
-        return "true" if mine & theirs else "false"
-    x, y = (b.layout.number(v.type) if v.is_const else v.register for v in (left, right))
-    return b.emit(f"icmp eq i64 {x}, {y}")
+    """Emit `left == right`, `left < right` or the like."""
+    if name in ("eq", "ne"):
+        if test := symbol_tests.are_equal(b, left, right):
+            return boolean(test if name == "eq" else booleans.negated(b, test))
+    return dispatch.by_classes(b, [left, right], lambda x, y: _compare(b, name, x, y))
 
 
 def _compare(b: Builder, name: str, left: Value, right: Value) -> Value:
-    classes = [symbols.class_of(left), symbols.class_of(right)]
-    if symbols.is_number(left) and symbols.is_number(right):
-        known = folding.folded(b, getattr(operator, name), [left, right])
-        test = floats.compare if float in classes else integers.compare
-        return known or boolean(test(b, name, left, right))
-    attempts = [(left, f"__{name}__", right), (right, f"__{_MIRRORED[name]}__", left)]
-    if classes[0] is not classes[1] and issubclass(classes[1], classes[0]):
-        attempts.reverse()  # A subclass is asked first.
-    if _is_answered_by_builtin(*attempts[0]):
-        attempts = attempts[:1]
+    """Emit a comparison, for operands of one class each."""
+    if is_real_number(left) and is_real_number(right):
+        return _on_numbers(b, name, left, right)
+    classes = (class_of(left), class_of(right))
     if name == "ne" and not any(record_classes.written(cls, "__ne__") for cls in classes):
         if any(issubclass(cls, tuple) and record_classes.written(cls, "__eq__") for cls in classes):
             raise b.refusal("'!=' ignores a tuple's own __eq__, and can't be compiled")
-        return boolean(integers.negated(b, conditions.truth(b, compare(b, "eq", left, right))))
-    if not any(record_classes.written(symbols.class_of(v), method) for v, method, _ in attempts):
-        if name == "eq" and (same := _same_symbol(b, left, right, by_equality=True)):
-            return boolean(same)
-        if _choices(left) and _choices(right):
-            if known := folding.tabulated(b, getattr(operator, name), [left, right]):
-                return known
-    return operators.by_methods(b, attempts, lambda: _on_builtins(b, name, left, right))
+        return boolean(booleans.negated(b, _test(b, "eq", left, right)))
+
+    attempts = _attempts_for(name, left, right)
+    are_known = left.is_const_or_symbol and right.is_const_or_symbol
+    if are_known and not any(attempt.is_written() for attempt in attempts):
+        if name == "eq":
+            if test := symbol_tests.are_equal(b, left, right):
+                return boolean(test)
+        if known := folding.tabulated(b, getattr(operator, name), [left, right]):
+            return known
+    return operators.try_methods(b, attempts, lambda: _on_builtins(b, name, left, right))
 
 
-def _is_answered_by_builtin(receiver: Value, method: str, argument: Value) -> bool:
+def _test(b: Builder, name: str, left: Value, right: Value) -> str:
+    """Emit a comparison, and return whether its result counts as true."""
+    return conditions.truth(b, compare(b, name, left, right))
+
+
+def _on_numbers(b: Builder, name: str, left: Value, right: Value) -> Value:
+    if known := folding.folded(b, getattr(operator, name), [left, right]):
+        return known
+    if float in (class_of(left), class_of(right)):
+        return boolean(floats.compare(b, name, left, right))
+    return boolean(integers.compare(b, name, left, right))
+
+
+def _attempts_for(name: str, left: Value, right: Value) -> list[Attempt]:
+    """Return the methods behind a comparison, in the order in which Python tries them."""
+    first = Attempt(left, f"__{name}__", right)
+    second = Attempt(right, f"__{_MIRRORED[name]}__", left)
+    left_cls, right_cls = class_of(left), class_of(right)
+    if left_cls is not right_cls and issubclass(right_cls, left_cls):  # A subclass is asked first.
+        first, second = second, first
+    return [first] if _is_answered_by_builtin(first) else [first, second]
+
+
+def _is_answered_by_builtin(attempt: Attempt) -> bool:
     """Does a method that the receiver has from Python answer, so that no other is asked?"""
-    mine, theirs = symbols.class_of(receiver), symbols.class_of(argument)
-    base = symbols.base_class(receiver)
-    is_accepted = operators.takes_as_number(mine, theirs) or (base and issubclass(theirs, base))
-    return bool(is_accepted) and not record_classes.written(mine, method)
+    if attempt.is_written():
+        return False
+    argument_cls = class_of(attempt.argument)
+    if base := sequence_class(attempt.receiver):
+        return issubclass(argument_cls, base)
+    return operators.accepts_number(class_of(attempt.receiver), argument_cls)
 
 
 def _on_builtins(b: Builder, name: str, left: Value, right: Value) -> Value:
-    bare = [symbols.demoted(b, left), symbols.demoted(b, right)]
-    if bare != [left, right]:
-        return compare(b, name, *bare)
-    cls, base = symbols.class_of(left), symbols.base_class(left)
-    if base and base is symbols.base_class(right):
+    """Emit a comparison that no method with source has answered."""
+    unwrapped = [symbols.unwrap_enum(b, left), symbols.unwrap_enum(b, right)]
+    if unwrapped != [left, right]:
+        return compare(b, name, *unwrapped)
+    base = sequence_class(left)
+    if base and base is sequence_class(right):
         return _on_sequences(b, name, left, right)
-    if cls is symbols.class_of(right) and record_classes.find(cls, f"__{name}__") is not getattr(
-        object, f"__{name}__"
-    ):
-        return _compare(b, name, compared(b, left, name), compared(b, right, name))
-    for each in (cls, symbols.class_of(right)):
-        if (
-            each.__module__ != "builtins"
-            and record_classes.has_equality(each)
-            and not _is_known(each)
-        ):
-            raise b.refusal(f"comparing a {each.__name__} can't be compiled")
+    left_cls, right_cls = class_of(left), class_of(right)
+    method = f"__{name}__"
+    has_generated_method = record_classes.find(left_cls, method) is not getattr(object, method)
+    if left_cls is right_cls and has_generated_method:
+        return _compare(b, name, compared_fields(b, left, name), compared_fields(b, right, name))
+    for cls in (left_cls, right_cls):
+        if _has_unknown_equality(cls):
+            raise b.refusal(f"comparing a {cls.__name__} can't be compiled")
     if name != "eq":
-        folding.fail_for_class(b, getattr(operator, name), cls, symbols.class_of(right))
-    return identical(b, left, right) if cls is symbols.class_of(right) else const(False)
+        folding.fail_for_classes(b, getattr(operator, name), left_cls, right_cls)
+    return identical(b, left, right) if left_cls is right_cls else const(False)
 
 
-def _is_known(cls: type) -> bool:
-    declared = record_classes.declared_fields(cls) is not None
-    return declared or cls in stand_ins.CLASSES or bool(record_classes.written(cls, "__eq__"))
+def _has_unknown_equality(cls: type) -> bool:
+    """Does the class have an `==` that the compiler neither knows nor has the source of?"""
+    if cls.__module__ == "builtins" or cls in stand_ins.CLASSES:
+        return False
+    if record_classes.declared_fields(cls) is not None or record_classes.written(cls, "__eq__"):
+        return False
+    return record_classes.has_equality(cls)
 
 
-def compared(b: Builder, value: Value, name: str = "eq") -> Value:
-    """The tuple of fields that a generated comparison looks at."""
-    cls = symbols.class_of(value)
-    names = record_classes.compared_fields(cls, order=name != "eq")
-    is_borrowed = name != "eq" and record_classes.written(cls, "__lt__")  # as by total_ordering
-    if names is None or is_borrowed:
+def compared_fields(b: Builder, value: Value, name: str = "eq") -> Value:
+    """Return the tuple of the fields that a generated comparison looks at."""
+    cls = class_of(value)
+    is_order = name != "eq"
+    names = record_classes.compared_fields(cls, order=is_order)
+    is_derived = is_order and record_classes.written(cls, "__lt__")  # As by `total_ordering`.
+    if names is None or is_derived:
         raise b.refusal(f"comparing a {cls.__name__} in this way can't be compiled")
-    return memory.record([attributes.get(b, value, field) for field in names])
+    return records.make([attributes.get(b, value, field) for field in names])
+
+
+# Sequences.
 
 
 def _on_sequences(b: Builder, name: str, left: Value, right: Value) -> Value:
-    counts = [sequences.length(b, left), sequences.length(b, right)]
-    if name == "eq" and integers.compare(b, "eq", *counts) == "false":
+    """Compare two tuples, two strings or two lists, in lexicographic order."""
+    left_count, right_count = sequences.length(b, left), sequences.length(b, right)
+    if name == "eq" and integers.compare(b, "eq", left_count, right_count) == "false":
         return const(False)
-    short = next((v for v in (left, right) if sequences.is_short_tuple(v)), None)
-    if short and all(count.is_const for count in counts) and counts[0].type == counts[1].type:
-        pairs = zip(
-            *(sequences.unpack(b, v, counts[0].constant, TypeError) for v in (left, right)),
-            strict=True,
-        )
-        if (test := _without_branches(b, name, list(pairs))) is not None:
-            return boolean(test)
+    is_short = sequences.is_short_tuple(left) or sequences.is_short_tuple(right)
+    if is_short and left_count.is_const and left_count.type == right_count.type:
+        left_items = sequences.unpack(b, left, left_count.constant, TypeError)
+        right_items = sequences.unpack(b, right, left_count.constant, TypeError)
+        pairs = list(zip(left_items, right_items, strict=True))
+        if _are_cheap_to_compare(b, name, [item for pair in pairs for item in pair]):
+            return boolean(_without_branches(b, name, pairs))
     if name == "eq":
-        return b.call_library(sequence_library.equal, *_as_items(b, left, right))
-    if symbols.class_of(left) is str:
-        return compare(b, name, b.call_library(strings.order, *_as_items(b, left, right)), const(0))
-    return b.call_library(sequence_library.ordered, left, right, const(getattr(operator, name)))
+        return b.call_library(library_sequences.equal, _indexable(b, left), _indexable(b, right))
+    if class_of(left) is str:
+        sign = b.call_library(strings.order, _indexable(b, left), _indexable(b, right))
+        return compare(b, name, sign, const(0))
+    return b.call_library(library_sequences.ordered, left, right, const(getattr(operator, name)))
 
 
-def _as_items(b: Builder, *values: Value) -> list[Value]:
-    return [symbols.as_text(b, v) if isinstance(v.type, Symbol) else v for v in values]
+def _indexable(b: Builder, value: Value) -> Value:
+    return symbols.as_text(b, value) if isinstance(value.type, Symbol) else value
 
 
-def _without_branches(b: Builder, name: str, pairs: list[tuple[Value, Value]]) -> str | None:
-    """Compares short tuples of simple items all at once, where stopping early gains nothing."""
-    values = [value for pair in pairs for value in pair]
-    if name != "eq" and any(symbols.is_mixed(v) or not symbols.is_number(v) for v in values):
-        return None
-    if not all(is_flat(v.type) and not (v.is_const and symbols.base_class(v)) for v in values):
-        return None
-    if any(symbols.may_have_own(b, value, "__eq__") for value in values):
-        return None
-    test = "true" if name in ("eq", "le", "ge") else "false"
+def _are_cheap_to_compare(b: Builder, name: str, items: list[Value]) -> bool:
+    """Is it quick and harmless to compare all these items, even after the answer is known?"""
+    if name != "eq" and not all(map(is_real_number, items)):
+        return False
+    for item in items:
+        if not is_flat(item.type) or (item.is_const and sequence_class(item)):
+            return False
+    return not any(may_have_own(b, item, "__eq__") for item in items)
+
+
+def _without_branches(b: Builder, name: str, pairs: list[tuple[Value, Value]]) -> str:
+    """Compare two tuples from the last pair of items to the first, with `and` and `or` alone.
+
+    `(x, *xs) < (y, *ys)` is `x < y or (x == y and xs < ys)`.
+    """
+    test = literal_test(name in ("eq", "le", "ge"))  # The answer for two empty tuples.
     for x, y in reversed(pairs):
-        test = integers.both(b, conditions.truth(b, compare(b, "eq", x, y)), test)
+        test = booleans.both(b, _test(b, "eq", x, y), test)
         if name != "eq":
-            before = conditions.truth(b, compare(b, name[0] + "t", x, y))
-            test = b.emit(f"or i1 {before}, {test}")
+            is_decided = _test(b, _STRICT[name], x, y)
+            test = b.emit(f"or i1 {is_decided}, {test}")
     return test
 
 
+# Identity.
+
+
 def identical(b: Builder, left: Value, right: Value) -> Value:
-    if (
-        left.is_const
-        and right.is_const
-        and not isinstance(left.constant, int | float | str | tuple)
-    ):
-        return const(left.constant is right.constant)
-    if test := _same_symbol(b, left, right, by_equality=False):
+    """Emit `left is right`. Where compiled code can't know Python's answer, a guard fails."""
+    if left.is_const and right.is_const:
+        if not isinstance(left.constant, int | float | str | tuple):
+            return const(left.constant is right.constant)
+    if test := symbol_tests.are_identical(b, left, right):
         return boolean(test)
 
     def by_value() -> Value:
-        return symbols.by_classes(b, [left, right], lambda x, y: _identical(b, x, y))
+        return dispatch.by_classes(b, [left, right], lambda x, y: _identical(b, x, y))
 
-    return flow.choose(b, _same_origin(b, left, right), lambda: const(True), by_value)
+    return flow.if_else(b, _have_same_origin(b, left, right), lambda: const(True), by_value)
 
 
-def _same_origin(b: Builder, left: Value, right: Value) -> str:
-    if left is right or not (left.origin and right.origin):
-        return "true" if left is right else "false"
-    (one, index), (other, place) = left.origin, right.origin
-    same = _same_origin(b, one, other)
-    if index == place or same == "false":
-        return same
-    return integers.both(b, same, b.emit(f"icmp eq i64 {index}, {place}"))
+def _have_same_origin(b: Builder, left: Value, right: Value) -> str:
+    """Return the test that both are the same item of the same tuple, and so are one object."""
+    if left is right:
+        return "true"
+    if not (left.origin and right.origin):
+        return "false"
+    left_whole, left_index = left.origin
+    right_whole, right_index = right.origin
+    same_whole = _have_same_origin(b, left_whole, right_whole)
+    if left_index == right_index or same_whole == "false":
+        return same_whole
+    return booleans.both(b, same_whole, b.emit(f"icmp eq i64 {left_index}, {right_index}"))
 
 
 def _identical(b: Builder, left: Value, right: Value) -> Value:
-    cls = symbols.class_of(left)
-    if cls is not symbols.class_of(right):
+    """Emit `is`, for operands of one class each."""
+    cls = class_of(left)
+    if cls is not class_of(right):
         return const(False)
-    if test := _same_symbol(b, left, right, by_equality=False):
+    if test := symbol_tests.are_identical(b, left, right):
         return boolean(test)
-    is_small = cls is int and any(v.is_const and -5 <= v.constant <= 256 for v in (left, right))
-    if cls is bool or is_small:  # CPython makes each of these only once.
+    operands = (left, right)
+    has_small_int = cls is int and any(v.is_const and v.constant in _SMALL_INTS for v in operands)
+    if cls is bool or has_small_int:
         return compare(b, "eq", left, right)
-    held = [v.type for v in (left, right) if isinstance(v.type, Object)]
-    if (
-        len(held) == 2
-        and cls is not frozenset
-        and not any(b.flag(k.site_types, SHARED) for k in held)
-    ):
-        return boolean(b.emit(f"icmp eq ptr {left.register}, {right.register}"))
-    if len(held) == 1 and not record_classes.has_equality(cls):
-        return const(False)
-    if len(held) == 2 and not record_classes.has_equality(
-        cls
-    ):  # A cache may have given one object twice.
-        is_same = b.emit(f"icmp eq ptr {left.register}, {right.register}")
-        are_shared = integers.both(b, objects.is_frozen(b, left), objects.is_frozen(b, right))
-        is_known = b.emit(f"or i1 {is_same}, {integers.negated(b, are_shared)}")
-        b.guard(
-            is_known, b.guard_failure(f"comparing two shared {cls.__name__}s can't be compiled")
-        )
-        return boolean(is_same)
-    unknown = b.guard_failure(
-        f"'is' between equal values of the class {cls.__name__} can't be compiled"
-    )
-    b.guard(conditions.truth(b, compare(b, "ne", left, right)), unknown)
+
+    held = [value.type for value in operands if isinstance(value.type, Object)]
+    if len(held) == 2 and cls is not frozenset:
+        if not any(b.has_flag(kind.site_types, SHARED) for kind in held):
+            return boolean(b.emit(f"icmp eq ptr {left.register}, {right.register}"))
+    if held and not record_classes.has_equality(cls):
+        return _identical_shared_objects(b, left, right) if len(held) == 2 else const(False)
+
+    # Unequal values are surely two objects. Equal ones may be one or two.
+    unknown = f"'is' between equal values of the class {cls.__name__} can't be compiled"
+    b.guard(_test(b, "ne", left, right), b.guard_failure(unknown))
     return const(False)
 
 
-def contains(b: Builder, container: Value, item: Value) -> Value:
-    def search(one: Value) -> Value:
-        cls = symbols.class_of(one)
-        is_short = cls in (tuple, list, range) and one.is_const and len(one.constant[:4]) < 4
-        is_pure = not any(
-            record_classes.written(cls, name) for name in ("__contains__", "__iter__")
-        )
-        if _choices(one) and is_pure and not (is_short and not item.is_const):
-            if known := folding.tabulated(b, operator.contains, [one, item]):
-                return known
-        one = symbols.demoted(b, one)
-        if method := methods.special(b, one, "__contains__"):
-            return boolean(conditions.truth(b, b.call(method, [item])))
-        return b.call_library(builtins.contains, one, item)
-
-    return symbols.by_class(b, container, search)
+def _identical_shared_objects(b: Builder, left: Value, right: Value) -> Value:
+    """Compare addresses, unless both objects are frozen: Python's cache may have given just one."""
+    is_same = b.emit(f"icmp eq ptr {left.register}, {right.register}")
+    are_frozen = booleans.both(b, objects.is_frozen(b, left), objects.is_frozen(b, right))
+    is_known = b.emit(f"or i1 {is_same}, {booleans.negated(b, are_frozen)}")
+    unknown = f"comparing two shared {class_of(left).__name__}s can't be compiled"
+    b.guard(is_known, b.guard_failure(unknown))
+    return boolean(is_same)

@@ -1,117 +1,113 @@
-"""Calls a function that has source: binds its arguments, then inlines it or compiles it apart."""
+"""Calls a function that has source, and decides whether to inline it or to specialize it.
 
-from __future__ import annotations
+Inlined code is the quickest to run, but each call gets a copy. A specialization is an LLVM function
+of its own, which all calls with the same argument types share.
+"""
 
 from types import FunctionType
 
-from turnkit_fast.compiler.codegen import memory, symbols
-from turnkit_fast.compiler.frontend.source import COMPREHENSION, Code
+from turnkit_fast.compiler.codegen.value_classes import authors_objects
+from turnkit_fast.compiler.frontend.desugaring import COMPREHENSION
+from turnkit_fast.compiler.frontend.source import Code
 from turnkit_fast.compiler.ir.builder import Builder
-from turnkit_fast.compiler.ir.closures import RESUMABLE, Closure, Generator
+from turnkit_fast.compiler.ir.closures import RESUMABLE, Closure, Generator, transients_in
 from turnkit_fast.compiler.ir.frames import Callee
 from turnkit_fast.compiler.ir.values import Value, const
 from turnkit_fast.compiler.library import registry
-from turnkit_fast.compiler.semantics import inlining, parameters, specializations
-from turnkit_fast.compiler.semantics.inlining import (
-    INLINED,
-    RECURSIVE,
-    positional,
-    transients,
-)
-from turnkit_fast.compiler.typesystem.types import Keywords
+from turnkit_fast.compiler.semantics import binding, captures, inlining, parameters, specializations
+from turnkit_fast.compiler.semantics.inlining import ALWAYS_INLINE, RECURSIVE
 
-_LONG = "<long>"
-_COMPARISONS = ("__eq__", "__lt__", "__gt__", "__hash__")
 MAX_CALL_DEPTH = 120
 MAX_INLINED_LINES = 250
+_TOO_LONG = "<long>"
+"""Flags a function that came out too long when it was inlined."""
+_COMPARISONS = ("__eq__", "__lt__", "__gt__", "__hash__")
 
 
 def call(
     b: Builder, function: FunctionType | Closure, arguments: list[Value], keywords: dict[str, Value]
 ) -> Value:
-    code, outer, defaults = inlining.describe(b, function)
-    return enter(b, (code, outer), _bind(b, code, arguments, keywords, defaults))
+    """Emit a call of an author's or the library's function, and return its result."""
+    callee = binding.callee_of(function)
+    defaults = binding.defaults_of(b, function)
+    return call_bound(b, callee, binding.bind(b, callee.code, arguments, keywords, defaults))
 
 
-def enter(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
-    """Call a function whose parameters each have their argument."""
-    code, outer = callee
-    if outer is None and registry.is_public(code.function):
-        arguments = parameters.prepared(b, code, arguments)
-    if outer is None and code.function in registry.NOINLINE:
+def call_bound(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
+    """Emit a call in which each parameter already has its argument."""
+    code = callee.code
+    if callee.outer is None and registry.is_public(code.function):
+        arguments = parameters.checked(b, code, arguments)
+    if _is_noinline(callee):
         arguments = parameters.generalized(b, code, arguments)
-    if code.name in _COMPARISONS and not code.is_ours and b.activation.frame.code.is_ours:
+    if code.name in _COMPARISONS and not code.is_ours and b.code.is_ours:
         return _invoke_comparison(b, callee, arguments)
     return invoke(b, callee, arguments)
 
 
+def _is_noinline(callee: Callee) -> bool:
+    return callee.outer is None and callee.code.function in registry.NOINLINE
+
+
 def _invoke_comparison(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
-    """Call a method that the library asks more or less often than CPython's sort or dict would."""
+    """Call an author's `__eq__` or the like from the library, if it has no side effect.
+
+    The library may call it more or less often than CPython's sort or dict would.
+    """
     with b.noting_changes() as changes:
         result = invoke(b, callee, arguments)
     changed = {site_types.root for site_types in changes}
     for value in arguments.values():
-        if any(held.site_types.root in changed for held in symbols.objects_in(b, value.type)):
-            raise b.refusal(f"a {callee[0].name} that changes its arguments can't be compiled")
+        if any(held.site_types.root in changed for held in authors_objects(b, value.type)):
+            raise b.refusal(f"a {callee.code.name} that changes its arguments can't be compiled")
     return result
 
 
-def _bind(
-    b: Builder,
-    code: Code,
-    arguments: list[Value],
-    keywords: dict[str, Value],
-    defaults: dict[str, Value],
-) -> dict[str, Value]:
-    names, declared = positional(code), code.arguments
-    bound = dict(zip(names, arguments, strict=False))
-    if declared.vararg:
-        bound[declared.vararg.arg] = memory.record(arguments[len(names) :])
-    by_name = [each.arg for each in (*declared.args, *declared.kwonlyargs)]
-    others = {name: value for name, value in keywords.items() if name not in by_name}
-    if declared.kwarg:
-        bound[declared.kwarg.arg] = memory.record(list(others.values()), Keywords, tuple(others))
-    named = {name: value for name, value in keywords.items() if name in by_name}
-    is_wrong = (
-        (len(arguments) > len(names) and not declared.vararg)
-        or (others and not declared.kwarg)
-        or named.keys() & bound.keys()
-    )
-    bound = defaults | bound | named
-    if is_wrong or len(bound) < len(code.parameters):
-        if code.is_ours:
-            raise b.refusal(f"{code.name.strip('_')}() with these arguments can't be compiled")
-        b.fail(TypeError)
-    return {name: bound[name] for name in code.parameters}
-
-
 def invoke(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
-    code, outer = callee
+    """Inline the function or call a specialization of it, whichever suits."""
+    code = callee.code
+    is_recursive = _is_recursive(b, code)
+    if code.is_generator:
+        site = b.new_site("generator")
+        if is_recursive or b.has_flag(site, RESUMABLE):
+            return specializations.call(b, callee, arguments)
+        return const(Generator(callee, arguments, site, b.loop))
+    if code.is_ours and not _is_noinline(callee):
+        return inlining.inline(b, callee, arguments)
+
+    flags = b.program.global_sites[code]
+    # An exception can only reach an `except` of the same LLVM function.
+    needs_caller = inlining.handlers_for(b, callee) or b.has_flag(flags, ALWAYS_INLINE)
+    if is_recursive:
+        return specializations.call(b, callee, arguments)
+    if needs_caller or not captures.can_be_passed(b, callee, arguments):
+        return inlining.inline(b, callee, arguments)
+    if code.is_ours or code.is_large or _TOO_LONG in flags.known:
+        return specializations.call(b, callee, arguments)
+    return _inline_if_short(b, callee, arguments) or specializations.call(b, callee, arguments)
+
+
+def _is_recursive(b: Builder, code: Code) -> bool:
+    """Is the function known to call itself? This very call may be what shows it."""
     callers = [activation.frame.code for activation in b.activation.chain()]
     if len(callers) > MAX_CALL_DEPTH:
         raise b.refusal("calls that nest this deeply can't be compiled")
-    site_types = b.program.functions[code]
+    flags = b.program.global_sites[code]
+    # The library recurses only over a value's type, so inlining it comes to an end.
     if code in callers and not code.is_ours and code.name != COMPREHENSION:
-        b.set_flag(site_types, RECURSIVE)
-    is_recursive = b.flag(site_types, RECURSIVE)
-    if code.is_generator:
-        site = b.new_site("generator")
-        if is_recursive or b.flag(site, RESUMABLE):
-            return specializations.call(b, callee, arguments)
-        return const(Generator(callee, arguments, site, b.loop))
-    is_noinline = code.function in registry.NOINLINE and outer is None
-    is_large = is_noinline if code.is_ours else code.is_large
-    if code.is_ours and not is_large:
-        return inlining.inline(b, callee, arguments)
-    needs_caller = inlining.handlers_for(b, callee) or b.flag(site_types, INLINED)
-    if not is_recursive and (needs_caller or not specializations.can_take(b, callee, arguments)):
-        return inlining.inline(b, callee, arguments)
-    if not (is_recursive or is_large or _LONG in site_types.known):
-        discard, first = b.checkpoint(), len(b.blocks) - 1
-        result = inlining.inline(b, callee, arguments)
-        is_short = b.lines_since(first) <= MAX_INLINED_LINES
-        if is_short or transients(result) or INLINED in site_types.known:
-            return result
-        b.set_flag(site_types, _LONG)
-        discard()
-    return specializations.call(b, callee, arguments)
+        b.set_flag(flags, RECURSIVE)
+    return b.has_flag(flags, RECURSIVE)
+
+
+def _inline_if_short(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value | None:
+    """Inline the function on trial. If that comes out long, discard the code and return None."""
+    flags = b.program.global_sites[callee.code]
+    discard = b.checkpoint()
+    first_block = len(b.blocks) - 1
+    result = inlining.inline(b, callee, arguments)
+    is_short = b.lines_since(first_block) <= MAX_INLINED_LINES
+    if is_short or transients_in(result) or ALWAYS_INLINE in flags.known:
+        return result
+    b.set_flag(flags, _TOO_LONG)
+    discard()
+    return None

@@ -1,44 +1,20 @@
-"""Writes a function's body in the place of its call."""
-
-from __future__ import annotations
+"""Inlining: emits a function's body in the place of its call."""
 
 import contextlib
 from collections.abc import Callable
-from types import FunctionType
 
-from turnkit_fast.compiler.codegen import flow, memory, variables
-from turnkit_fast.compiler.frontend.source import Code, code_of
+from turnkit_fast.compiler.codegen import flow, variables
 from turnkit_fast.compiler.ir.builder import Builder, Unreachable
-from turnkit_fast.compiler.ir.closures import OUTLIVED, Closure
+from turnkit_fast.compiler.ir.closures import OUTLIVED, transients_in
 from turnkit_fast.compiler.ir.frames import Activation, Callee, Frame, Handler
-from turnkit_fast.compiler.ir.values import NONE, Value, const
+from turnkit_fast.compiler.ir.values import NONE, Value
 from turnkit_fast.compiler.library import registry
-from turnkit_fast.compiler.typesystem.inference import Transient
 
-RECURSIVE, INLINED = "<recursive>", "<inlined>"
-
-
-def describe(
-    b: Builder, function: FunctionType | Closure
-) -> tuple[Code, Frame | None, dict[str, Value]]:
-    if isinstance(function, Closure):
-        found = {name: b.variables.get((function.site, name)) for name in function.code.parameters}
-        return function.code, function.outer, {k: v for k, v in found.items() if v is not None}
-    code = code_of(function)
-    given = dict(
-        zip(reversed(positional(code)), reversed(function.__defaults__ or ()), strict=False)
-    )
-    given |= function.__kwdefaults__ or {}
-    return code, None, {name: const(value) for name, value in given.items()}
-
-
-def positional(code: Code) -> list[str]:
-    return [each.arg for each in (*code.arguments.posonlyargs, *code.arguments.args)]
-
-
-def handlers_for(b: Builder, callee: Callee) -> list[Handler]:
-    """The `except` clauses that an exception in the callee can reach."""
-    return [] if callee[0].function in registry.UNCATCHABLE else list(b.activation.handlers)
+# Two flags of a function, in `Program.global_sites`.
+RECURSIVE = "<recursive>"
+"""The function calls itself, so it can't be inlined."""
+ALWAYS_INLINE = "<inlined>"
+"""The function must be compiled together with each of its callers."""
 
 
 def inline(
@@ -47,29 +23,35 @@ def inline(
     arguments: dict[str, Value],
     on_yield: Callable[[Value], None] | None = None,
 ) -> Value:
-    code, outer = callee
-    frame = Frame(b.new_site(code), code, outer, repeats=b.loop is not None)
+    """Emit the callee's body here, and return its result. `on_yield` emits each `yield`."""
+    frame = Frame(b.new_site(callee.code), callee.code, callee.outer, repeats=b.loop is not None)
     handlers = handlers_for(b, callee)
-    if on_yield and handlers:  # Out of a generator, Python turns this into another exception.
-        handlers.append(((StopIteration,), None))
+    if on_yield and handlers:
+        # Python turns a StopIteration that leaves a generator into another exception.
+        handlers.append(Handler((StopIteration,), label=None))
     with b.running(Activation(frame, b.activation, handlers, on_yield)), b.inside(frame.site):
-        return run(b, arguments)
+        return emit_body(b, arguments)
 
 
-def run(b: Builder, arguments: dict[str, Value]) -> Value:
-    """Write the body of the present activation."""
+def handlers_for(b: Builder, callee: Callee) -> list[Handler]:
+    """Return the `except` clauses that an exception in the callee can reach."""
+    if callee.code.function in registry.UNCATCHABLE:
+        return []
+    return list(b.activation.handlers)
+
+
+def emit_body(b: Builder, arguments: dict[str, Value]) -> Value:
+    """Emit the body of the current activation, and return its result."""
     with contextlib.suppress(Unreachable):
         variables.enter(b, b.activation.frame, arguments)
-        b.execute(b.activation.frame.code.body)
+        b.execute(b.code.body)
         emit_return(b, NONE)
-    return flow.land(b, b.activation.returns)
+    return flow.continue_at(b, b.activation.returns)
 
 
 def emit_return(b: Builder, value: Value) -> None:
-    if not transients(value) and OUTLIVED not in b.activation.frame.site.known:
-        variables.forget(b, b.activation.frame)
+    """Emit `return value`. The variables are dropped, unless a closure may still need them."""
+    frame = b.activation.frame
+    if not transients_in(value) and OUTLIVED not in frame.site.known:
+        variables.forget(b, frame)
     flow.leave(b, b.activation.returns, value)
-
-
-def transients(value: Value) -> list[Transient]:
-    return [each for each in memory.constants_in(value.type) if isinstance(each, Transient)]

@@ -8,13 +8,13 @@ import typing
 from collections.abc import Iterable
 from typing import Any
 
-from turnkit_fast.compiler.codegen import conversion, symbols
+from turnkit_fast.compiler.codegen import conversion, dispatch, symbols
+from turnkit_fast.compiler.codegen.value_classes import class_of
 from turnkit_fast.compiler.frontend.source import Code
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import Value
-from turnkit_fast.compiler.library.containers.sets import FrozenSet
-from turnkit_fast.compiler.library.primitives import NOTHING
-from turnkit_fast.compiler.library.registry import AnySet
+from turnkit_fast.compiler.library import primitives, registry
+from turnkit_fast.compiler.library.containers import sets
 from turnkit_fast.compiler.semantics import iteration
 from turnkit_fast.compiler.typesystem.types import Object
 
@@ -30,37 +30,38 @@ _ACCEPTED: dict[Any, Any] = {
 """The classes that an argument may have, for each annotation that is checked."""
 
 
-def prepared(b: Builder, code: Code, arguments: dict[str, Value]) -> dict[str, Value]:
-    """The arguments for a call of one of the library's public functions or methods."""
-    annotations = code.function.__annotations__
-    spread = code.arguments.vararg.arg if code.arguments.vararg else None
+def checked(b: Builder, code: Code, arguments: dict[str, Value]) -> dict[str, Value]:
+    """Return the arguments for a call of one of the library's public functions or methods."""
+    star_parameter = code.arguments.vararg.arg if code.arguments.vararg else None
     result = dict(arguments)
     for name, value in arguments.items():
-        annotation = annotations.get(name)
-        if name == spread or value.holds(NOTHING):
+        if name == star_parameter or value.holds(primitives.NOTHING):
             continue
+        annotation = code.function.__annotations__.get(name)
         if typing.get_origin(annotation) is Iterable:
             result[name] = iteration.started(b, value)
         elif annotation in _ACCEPTED:
-            result[name] = _checked(b, value, _ACCEPTED[annotation])
+            result[name] = _of_class(b, value, _ACCEPTED[annotation])
     return result
 
 
-def _checked(b: Builder, value: Value, classes: Any) -> Value:
-    def check(one: Value) -> Value:
-        if not issubclass(symbols.class_of(one), classes):
-            b.fail(TypeError)
-        return symbols.demoted(b, one)
+def _of_class(b: Builder, value: Value, classes: Any) -> Value:
+    """Return the value. Where it has none of these classes, emit a `TypeError`."""
 
-    return symbols.by_class(b, value, check)
+    def check(one: Value) -> Value:
+        if not issubclass(class_of(one), classes):
+            b.fail(TypeError)
+        return symbols.unwrap_enum(b, one)
+
+    return dispatch.by_class(b, value, check)
 
 
 def generalized(b: Builder, code: Code, arguments: dict[str, Value]) -> dict[str, Value]:
-    """The arguments for a call of one of the library's functions that are not inlined."""
+    """Return the arguments for a `noinline` function. Each `AnySet` is passed as a frozenset."""
     result = dict(arguments)
     for name, value in arguments.items():
-        is_set = symbols.class_of(value) in (set, frozenset)
-        if is_set and code.function.__annotations__.get(name) is AnySet:
-            held = conversion.lifted(b, value)
-            result[name] = Value(Object(FrozenSet, held.type.site_types), held.register)
+        is_set = class_of(value) in (set, frozenset)
+        if is_set and code.function.__annotations__.get(name) is registry.AnySet:
+            members = conversion.lifted(b, value)
+            result[name] = Value(Object(sets.FrozenSet, members.type.site_types), members.register)
     return result

@@ -1,259 +1,130 @@
-"""Functions that are compiled apart from their callers, once for each list of argument types.
+"""Calls a specialization: a function that is compiled on its own, for certain argument types.
 
-A unit returns a flag that is false if it stopped, and then its result. Variables that a nested
-function reads from around it are passed as further arguments.
+This module chooses those types, and emits the call. `fixed_point` emits the function itself.
 """
 
-from __future__ import annotations
-
 import contextlib
+from collections.abc import Sequence
 from typing import Any
 
-from turnkit_fast.compiler.codegen import calling_convention, memory, variables
-from turnkit_fast.compiler.codegen.calling_convention import PASSED_ON
+from turnkit_fast.compiler.codegen import calling_convention, variables
 from turnkit_fast.compiler.errors import ERROR, Refusal
-from turnkit_fast.compiler.ir.builder import Builder, Interpreter, Unreachable
-from turnkit_fast.compiler.ir.closures import Closure, Generator
-from turnkit_fast.compiler.ir.frames import Activation, Callee, Frame, Variable
-from turnkit_fast.compiler.ir.program import Parameters, Program, Specialization
-from turnkit_fast.compiler.ir.values import Value
-from turnkit_fast.compiler.library.containers import set_members, set_order, sets
-from turnkit_fast.compiler.library.registry import General
-from turnkit_fast.compiler.semantics import coroutines, inlining
-from turnkit_fast.compiler.typesystem.types import (
-    ITEM,
-    NEVER,
-    WORD,
-    Const,
-    Int,
-    Object,
-    Record,
-    Type,
-    is_flat,
-    walk,
-)
+from turnkit_fast.compiler.ir.builder import Builder
+from turnkit_fast.compiler.ir.frames import Callee, Variable
+from turnkit_fast.compiler.ir.program import Parameters, Specialization
+from turnkit_fast.compiler.ir.values import Value, simplified
+from turnkit_fast.compiler.library import registry
+from turnkit_fast.compiler.semantics import captures, coroutines, fixed_point
+from turnkit_fast.compiler.semantics.inlining import RECURSIVE
+from turnkit_fast.compiler.typesystem.site_keys import RESULT
+from turnkit_fast.compiler.typesystem.types import NEVER, WORD, Const, Int, Record, Type
 
-RESULT = "<result>"
-MAX_VARIANTS = 3
-"""Of one function, for different constants and bounds. Later calls share a more general one."""
-MAX_PASSES = 60
+MAX_EXACT_SPECIALIZATIONS = 3
+"""How many copies of a function get exact types. Later calls share a more general one."""
+_MAX_RECURSIVE_SIGNATURES = 2
 
-
-def can_take(b: Builder, callee: Callee, arguments: dict[str, Value]) -> bool:
-    """Would compiling it apart leave generators and variables as they are?"""
-    values, frames = _captured(b, callee, arguments)
-    held = [each for value in values.values() for each in inlining.transients(value)]
-    return not frames and not any(isinstance(each, Generator) for each in held)
-
-
-def _captured(
-    b: Builder, callee: Callee, arguments: dict[str, Value]
-) -> tuple[dict[Variable | str, Value], list[tuple[Frame, str]]]:
-    """All that must be passed; and the variables among it that must be boxed first."""
-    values: dict[Variable | str, Value] = {**arguments}  # type: ignore[dict-item]
-    unboxed, callees, seen = [], [callee], set()
-    todo = list(arguments.values())
-    while callees or todo:
-        for closure in inlining.transients(todo.pop()) if todo else ():
-            if isinstance(closure, Closure) and closure not in seen:
-                seen.add(closure)
-                callees.append((closure.code, closure.outer))
-                for name, default in inlining.describe(b, closure)[2].items():
-                    values[closure.site, name] = default
-                    todo.append(default)
-        code, outer = callees.pop() if callees else (callee[0], None)
-        for name in sorted(code.free) if outer else ():
-            frame = outer and outer.owner(name)
-            value = frame and b.variables.get((frame.site, name))
-            is_written = name in code.outer_writes
-            if frame and (is_written or (callee[0].is_generator and name in frame.code.rebound)):
-                unboxed += [] if variables.is_box(value) else [(frame, name)]
-            if frame and value and (frame.site, name) not in values:
-                values[frame.site, name] = value
-                todo.append(value)
-    return values, unboxed
+Passed = dict[Variable | str, Value]
 
 
 def call(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
-    values, unboxed = _captured(b, callee, arguments)
-    for frame, name in unboxed:
-        b.types.learn(frame.site, variables.BOXED, Const(name))
-    if unboxed:
-        raise b.refusal(f"this use of {unboxed[0][1]} in a nested function can't be compiled")
-    for each in (each for value in values.values() for each in inlining.transients(value)):
-        if isinstance(each, Generator):
-            each.keep()
-    specialization = find(b.program, callee, _parameters(b, callee, values))
-    values = {key: b.convert(values[key], specialization.parameters[key]) for key in values}
-    is_cycle = specialization.is_busy
+    """Emit a call of the specialization that suits these arguments, and return its result."""
+    passed = _values_to_pass(b, callee, arguments)
+    specialization = b.program.specialization_for(callee, _parameter_types(b, callee, passed))
+    values = [b.convert(value, specialization.parameters[key]) for key, value in passed.items()]
+    is_recursive_call = specialization.is_busy
     try:
-        find_fixed_point(b.program, specialization, b.activation, b.interpreter)
+        fixed_point.emit_until_stable(b.program, specialization, b.activation, b.interpreter)
     finally:
+        # The caller relies on all that the callee does, even if the callee was refused.
         for assumption, kind in specialization.assumed.items():
             b.assumed.setdefault(assumption, kind)
     b.callees.append(specialization)
     b.changed |= specialization.changed
-    operands = [
-        operand for value in values.values() for operand in calling_convention.typed(b, value)
-    ]
-    if callee[0].is_generator:
-        return coroutines.start(b, specialization, list(values.values()), operands)
 
-    result = b.fact(specialization.site, RESULT)
+    operands = [each for value in values for each in calling_convention.typed_operands(b, value)]
+    if callee.code.is_generator:
+        return coroutines.start(b, specialization, values, operands)
+    return _emit_call(b, specialization, operands, is_recursive_call)
+
+
+def _values_to_pass(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Passed:
+    """Return the arguments, and the outer variables that the callee needs.
+
+    If a variable must be boxed first, or a generator must become a coroutine, that is recorded and
+    the call is refused. The code is then stale, so the refusal only starts another pass.
+    """
+    found = captures.find(b, callee, arguments)
+    for site, name in found.unboxed:
+        b.types.learn(site, variables.BOXED, Const(name))
+    if found.unboxed:
+        _, name = found.unboxed[0]
+        raise b.refusal(f"this use of {name} in a nested function can't be compiled")
+    for generator in captures.generators_in(found):
+        generator.keep()
+    return found.values
+
+
+def _emit_call(
+    b: Builder, specialization: Specialization, operands: list[str], is_recursive_call: bool
+) -> Value:
+    result = b.assume(specialization.site, RESULT)
     returns = calling_convention.return_type(b.layout, result)
-    with calling_convention.deeper(b) if is_cycle else contextlib.nullcontext():
-        passed = ", ".join(["ptr %context", *operands])
-        pair = b.emit(f"call fastcc {returns} @{specialization.name}({passed})")
-        b.guard(b.emit(f"extractvalue {returns} {pair}, 0"), PASSED_ON)
-    if result is NEVER:
+    arguments = ", ".join(["ptr %context", *operands])
+    with calling_convention.recursion_guard(b) if is_recursive_call else contextlib.nullcontext():
+        returned = b.emit(f"call fastcc {returns} @{specialization.name}({arguments})")
+        has_succeeded = b.emit(f"extractvalue {returns} {returned}, 0")
+        b.guard(has_succeeded, calling_convention.PASSED_ON)
+    if result is NEVER:  # No `return` is known to be reached, so far.
         b.fail(ERROR)
-    count = len(b.layout.slots(result))
-    registers = [b.emit(f"extractvalue {returns} {pair}, {1 + n}") for n in range(count)]
-    return memory.simplified(Value(result, *registers))
+    places = range(1, 1 + len(b.layout.slots(result)))
+    registers = [b.emit(f"extractvalue {returns} {returned}, {place}") for place in places]
+    return simplified(Value(result, *registers))
 
 
-def _parameters(b: Builder, callee: Callee, values: dict[Variable | str, Value]) -> Parameters:
-    code = callee[0]
-    exact = {key: value.type for key, value in values.items()}
-    if b.flag(b.program.functions[code], inlining.RECURSIVE):
-        if (
-            len(
-                {
-                    tuple(specialization.parameters)
-                    for specialization in b.program.specializations[callee]
-                    if specialization.is_busy
-                }
-            )
-            > 2
-        ):
-            raise b.refusal("a recursive function that passes on a new function can't be compiled")
-        site_types = b.program.functions[callee, *exact]
-        for number, kind in enumerate(exact.values()):
-            site_types.known[str(number)] = b.types.widen(site_types.get(str(number)), kind)
-        return {key: b.fact(site_types, str(number)) for number, key in enumerate(exact)}
+def _parameter_types(b: Builder, callee: Callee, passed: Passed) -> Parameters:
+    """Choose the types to specialize for. Exact ones give quicker code, but more copies of it."""
+    code = callee.code
+    exact = {key: value.type for key, value in passed.items()}
+    if b.has_flag(b.program.global_sites[code], RECURSIVE):
+        return _widened_for_recursion(b, callee, exact)
     if code.is_ours:
-        declared: dict[Any, Any] = code.function.__annotations__
-        return {k: _general(b, t) if declared.get(k) is General else t for k, t in exact.items()}
+        annotations: dict[Any, Any] = code.function.__annotations__
+        return {
+            key: _generalized(b, kind) if annotations.get(key) is registry.General else kind
+            for key, kind in exact.items()
+        }
     known = b.program.specializations[callee]
-    if len(known) < MAX_VARIANTS or any(
-        specialization.parameters == exact for specialization in known
-    ):
+    if len(known) < MAX_EXACT_SPECIALIZATIONS or any(each.parameters == exact for each in known):
         return exact
-    return {key: _general(b, kind, known[0].parameters.get(key)) for key, kind in exact.items()}
+    first = known[0].parameters
+    return {key: _generalized(b, kind, first.get(key)) for key, kind in exact.items()}
 
 
-def _general(b: Builder, kind: Type, usual: Type | None = None) -> Type:
-    """The type without bounds on its ints, except where it is as `usual`."""
+def _widened_for_recursion(b: Builder, callee: Callee, exact: Parameters) -> Parameters:
+    """Return types that hold the arguments of all calls so far, so that the recursion closes."""
+    in_progress = [each for each in b.program.specializations[callee] if each.is_busy]
+    if len({tuple(each.parameters) for each in in_progress}) > _MAX_RECURSIVE_SIGNATURES:
+        raise b.refusal("a recursive function that passes on a new function can't be compiled")
+    site_types = b.program.global_sites[callee, *exact]
+    for number, kind in enumerate(exact.values()):
+        site_types.known[str(number)] = b.types.widen(site_types.get(str(number)), kind)
+    return {key: b.assume(site_types, str(number)) for number, key in enumerate(exact)}
+
+
+def _generalized(b: Builder, kind: Type, usual: Type | None = None) -> Type:
+    """Return the type without its numeric constants and intervals, except where it is `usual`."""
     if kind == usual:
         return kind
     if isinstance(kind, Const) and type(kind.value) in (int, bool, float, tuple):
         with contextlib.suppress(Refusal):
             kind = b.types.lift(kind)
     if isinstance(kind, Record):
-        is_alike = isinstance(usual, Record) and len(usual.items) == len(kind.items)
-        others = usual.items if isinstance(usual, Record) and is_alike else [None] * len(kind.items)
-        items = (_general(b, item, other) for item, other in zip(kind.items, others, strict=True))
-        return Record(kind.cls, tuple(items), kind.names)
-    return WORD if isinstance(kind, Int) and kind.within(WORD) else kind
-
-
-def find(program: Program, callee: Callee, parameters: Parameters) -> Specialization:
-    known = program.specializations[callee]
-    for specialization in known:
-        if list(specialization.parameters.items()) == list(parameters.items()):
-            return specialization
-    known.append(Specialization(program.new_name(callee[0].name), callee, parameters))
-    return known[-1]
-
-
-def find_fixed_point(
-    program: Program,
-    specialization: Specialization,
-    caller: Activation | None,
-    interpreter: Interpreter,
-) -> None:
-    """Write the unit, and again for as long as it has relied on a fact that then grew."""
-    if specialization.is_busy or (specialization.text and not specialization.is_stale()):
-        return
-    specialization.is_busy, specialization.text = True, ""
-    try:
-        for _ in range(MAX_PASSES):
-            try:
-                _emit(program, specialization, caller, interpreter)
-            except Refusal:
-                if not specialization.is_stale():
-                    raise
-            if not specialization.is_stale():
-                return
-        raise Refusal(f"the types in {specialization.callee[0].name} don't settle")
-    finally:
-        specialization.is_busy = False
-
-
-def _emit(
-    program: Program,
-    specialization: Specialization,
-    caller: Activation | None,
-    interpreter: Interpreter,
-) -> None:
-    code, outer = specialization.callee
-    activation = Activation(Frame(specialization.site, code, outer, repeats=False), caller, [])
-    b = Builder(program, specialization, activation, interpreter)
-    specialization.assumed, specialization.callees, specialization.text = b.assumed, b.callees, ""
-    specialization.changed = b.changed
-    arguments, declared = {}, []
-    for key, kind in specialization.parameters.items():
-        value = Value(kind, *(b.name() for _ in b.layout.slots(kind)))
-        declared += calling_convention.typed(b, value)
-        if isinstance(key, str):
-            arguments[key] = memory.simplified(value)
-        else:
-            b.variables[key] = memory.simplified(value)
-    with b.running(activation):
-        if code.is_generator:
-            specialization.text = coroutines.write(b, specialization, arguments, declared)
-            return
-        top = b.emit(f"load ptr, ptr {b.context('top')}")
-        with contextlib.suppress(Unreachable):
-            _return(b, specialization, inlining.run(b, arguments), top)
-    returns = calling_convention.return_type(b.layout, b.fact(specialization.site, RESULT))
-    head = (
-        f"fastcc {returns} @{specialization.name}({', '.join(['ptr NOALIAS %context', *declared])})"
-    )
-    specialization.text = calling_convention.text(
-        b, f"{head} nounwind", [], [f"ret {returns} zeroinitializer"]
-    )
-
-
-def _return(b: Builder, specialization: Specialization, value: Value, top: str) -> None:
-    for each in inlining.transients(value):  # They need this call's variables.
-        b.set_flag(b.program.functions[specialization.callee[0]], inlining.INLINED)
-        if b.flag(b.program.functions[specialization.callee[0]], inlining.RECURSIVE):
-            each.keep()
-        b.fail(b.guard_failure("a recursive function that returns a function can't be compiled"))
-    if not specialization.is_entry_point:  # An entry's type is given.
-        specialization.site.known[RESULT] = b.types.widen(
-            specialization.site.get(RESULT), value.type
-        )
-    kind = b.fact(specialization.site, RESULT)
-    memory.escape(b, kind)
-    value, returns = b.convert(value, kind), calling_convention.return_type(b.layout, kind)
-    set_modules = (sets.__name__, set_members.__name__, set_order.__name__)
-    may_build_set = specialization.callee[0].function.__module__ in set_modules
-    is_pure = all(_is_immutable(b, each) for each in specialization.parameters.values())
-    if is_flat(kind) and is_pure and not may_build_set:
-        b.do(f"store ptr {top}, ptr {b.context('top')}")  # Nothing that it made can be reached.
-    pair = "poison"
-    for index, operand in enumerate(["i1 true", *calling_convention.typed(b, value)]):
-        pair = b.emit(f"insertvalue {returns} {pair}, {operand}, {index}")
-    b.do(f"ret {returns} {pair}")
-
-
-def _is_immutable(b: Builder, kind: Type, depth: int = 3) -> bool:
-    return all(
-        part.cls is sets.FrozenSet
-        and depth
-        and _is_immutable(b, b.fact(part.site_types, ITEM), depth - 1)
-        for part in walk(kind)
-        if isinstance(part, Object)
-    )
+        usual_items: Sequence[Type | None] = [None] * len(kind.items)
+        if isinstance(usual, Record) and len(usual.items) == len(kind.items):
+            usual_items = usual.items
+        pairs = zip(kind.items, usual_items, strict=True)
+        items = tuple(_generalized(b, item, usual_item) for item, usual_item in pairs)
+        return Record(kind.cls, items, kind.names)
+    if isinstance(kind, Int) and kind.within(WORD):
+        return WORD
+    return kind

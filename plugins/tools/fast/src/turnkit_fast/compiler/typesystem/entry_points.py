@@ -1,4 +1,4 @@
-"""The functions that the compiler is asked to compile."""
+"""The functions that the compiler is asked to compile. Importing this doesn't load the compiler."""
 
 from typing import Any, NamedTuple
 
@@ -6,8 +6,10 @@ from turnkit_fast.compiler.typesystem.types import Type
 
 
 class EntryPoint(NamedTuple):
-    """A function to call from outside. Its result is a word, a float or None."""
+    """A function to be called from outside, with the types of its parameters and its result."""
 
     function: Any
     parameters: tuple[Type, ...]
+    """A `Const` among these is compiled into the code, and isn't passed in a call."""
     result: Type
+    """A word, a float or None."""

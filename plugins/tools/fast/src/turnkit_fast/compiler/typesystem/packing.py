@@ -1,14 +1,15 @@
-"""Packs positions into rows of bytes and back, in Python. `rows` does the same in compiled code.
+"""Packs positions into rows of bytes, in Python. `intrinsics.rows` does the same in compiled code.
 
 A row holds no address, and equal positions give equal rows, so searches can copy, hash and compare
 rows without knowing the game.
 
 Equal sets can differ in their order. If the rules can see that order, it is stored apart from the
 row, as a list of numbers: for each set, the size of its table, how many of the slots are not empty,
-and the code in each slot (see `library/set_tables.py`).
+and the code in each slot (see `library/containers/set_tables.py`).
 """
 
 import functools
+import math
 import struct
 from collections.abc import Iterator
 from typing import Any
@@ -16,8 +17,10 @@ from typing import Any
 from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.library import hashing
 from turnkit_fast.compiler.library.containers import bitsets, set_tables, stand_ins
+from turnkit_fast.compiler.typesystem import unpacking
 from turnkit_fast.compiler.typesystem.bit_members import packing_of
-from turnkit_fast.compiler.typesystem.layout import Layout, length_size
+from turnkit_fast.compiler.typesystem.layout import BITSET_BYTES, Layout, length_size
+from turnkit_fast.compiler.typesystem.type_operations import family, variants
 from turnkit_fast.compiler.typesystem.types import (
     BOOL,
     FLOAT,
@@ -30,8 +33,6 @@ from turnkit_fast.compiler.typesystem.types import (
     Symbol,
     Type,
     Union,
-    family,
-    variants,
     walk,
 )
 
@@ -40,8 +41,34 @@ class ShapeMismatch(Exception):
     """A value is not of the type that was expected."""
 
 
+class Packer:
+    """Turns values of one shape into rows, and back. A row is a whole number of 64-bit words."""
+
+    def __init__(self, layout: Layout, shape: Type) -> None:
+        self.layout = layout
+        self.shape = shape
+        self.words = max(1, (layout.row_size(shape) + 7) // 8)
+
+    @property
+    def is_canonical(self) -> bool:
+        """Do equal values surely give equal rows? Not if 1 may meet True, or `==` skips a field."""
+        return all(map(_is_canonical, walk(self.shape)))
+
+    def pack(self, value: Any) -> bytes:
+        """Return the row for a value. Raises `ShapeMismatch` if the value has another shape."""
+        return _pack(self.layout, self.shape, value).ljust(8 * self.words, b"\0")
+
+    def orders(self, value: Any) -> list[int]:
+        """Return the numbers that give the order of each set in a value of this shape."""
+        return list(_orders(self.layout, self.shape, value))
+
+    def unpack(self, row: bytes) -> Any:
+        """Return the value in a row."""
+        return unpacking.unpack(self.layout, self.shape, row)
+
+
 def variant_of(value: Any, kind: Type) -> Type:
-    """The variant of `kind` for this value, as far as its outside shows."""
+    """Return the variant of `kind` for this value. Raises `ShapeMismatch` if it has none."""
     for variant in variants(kind):
         if _suits(value, variant):
             return variant
@@ -49,6 +76,7 @@ def variant_of(value: Any, kind: Type) -> Type:
 
 
 def _suits(value: Any, kind: Type) -> bool:
+    """Is the value of this type, as far as its outside shows? Its items aren't looked at."""
     cls = type(value)
     if isinstance(kind, Int):
         return cls is int and kind.low <= value <= kind.high
@@ -64,31 +92,74 @@ def _suits(value: Any, kind: Type) -> bool:
         return cls is kind.cls and len(value) <= kind.members.length.high
     if isinstance(kind, Object):
         return stand_ins.CLASSES.get(cls, cls) is kind.cls
-    return (cls is bool and kind is BOOL) or (cls is float and kind is FLOAT and value == value)
+    if kind is FLOAT:
+        return cls is float and not math.isnan(value)
+    return kind is BOOL and cls is bool
 
 
-class Packer:
-    """For values of one shape. A row is a whole number of 64-bit words."""
+def _is_canonical(kind: Type) -> bool:
+    """Does this part of a shape store equal values as equal bytes?"""
+    if isinstance(kind, Record):
+        return record_classes.compares_all(kind.cls)
+    if isinstance(kind, Union):
+        others = [variant for variant in kind.variants if not isinstance(variant, Symbol)]
+        return len(others) < 2
+    if isinstance(kind, Collection):
+        return kind.cls is not dict  # Equal dicts may have their keys in different orders.
+    return kind is not FLOAT  # 0.0 equals -0.0.
 
-    def __init__(self, layout: Layout, shape: Type) -> None:
-        self.layout, self.shape = layout, shape
-        self.words = max(1, -(-layout.row_size(shape) // 8))
 
-    @property
-    def is_canonical(self) -> bool:
-        """Do equal values surely give equal rows? Not if 1 may meet True, or `==` skips a field."""
-        return all(map(_is_canonical, walk(self.shape)))
+def _pack(layout: Layout, shape: Type, value: Any) -> bytes:
+    variant = variant_of(value, shape)  # This also checks that the value fits.
+    if isinstance(shape, Union):
+        return _pack_union(layout, shape, variant, value)
+    if isinstance(shape, Record):
+        pairs = zip(shape.items, record_classes.parts(value), strict=True)
+        return b"".join(_pack(layout, item, part) for item, part in pairs)
+    if isinstance(shape, Collection):
+        if shape.is_packed:
+            return _pack_bits(layout, shape, value)
+        return _pack(layout, shape.members, _members_in_row_order(layout, shape, value))
+    if isinstance(shape, Seq):
+        length = len(value).to_bytes(8, "little")[: length_size(shape)]
+        items = b"".join(_pack(layout, shape.item, item) for item in value)
+        return (length + items).ljust(layout.row_size(shape), b"\0")
+    if shape is FLOAT:
+        return struct.pack("<d", value)
+    number: int = layout.number(Const(value)) if isinstance(shape, Symbol) else value
+    slots = layout.slots(shape)
+    if not slots:  # A symbol with only one choice takes no room.
+        return b""
+    return number.to_bytes(slots[0].size, "little", signed=slots[0].signed)
 
-    def pack(self, value: Any) -> bytes:
-        """Raises `ShapeMismatch` if the value has another shape."""
-        return _pack(self.layout, self.shape, value).ljust(8 * self.words, b"\0")
 
-    def orders(self, value: Any) -> list[int]:
-        """The order of each set in a value of this shape."""
-        return list(_orders(self.layout, self.shape, value))
+def _pack_union(layout: Layout, shape: Union, variant: Type, value: Any) -> bytes:
+    """Return the tag, and then room for each variant. All but the value's own are zeros."""
+    row = layout.tag(variant).to_bytes(layout.tag_slot(shape).size, "little")
+    for each in shape.variants:
+        row += _pack(layout, each, value) if each is variant else bytes(layout.row_size(each))
+    return row
 
-    def unpack(self, row: bytes) -> Any:
-        return _unpack(self.layout, self.shape, row)
+
+def _pack_bits(layout: Layout, shape: Collection, members: Any) -> bytes:
+    """Return a set as a bitset."""
+    for member in members:
+        _pack(layout, shape.members.item, member)  # Only to check that it fits.
+    encoding = packing_of(shape.members.item, layout)
+    bits = sum(1 << bitsets.bit_of(encoding, member) for member in members)
+    return bits.to_bytes(BITSET_BYTES, "little")
+
+
+def _members_in_row_order(layout: Layout, shape: Collection, value: Any) -> tuple[Any, ...]:
+    """Return what a list, dict or set holds, in the order in which a row has it."""
+    if shape.cls is list:
+        return tuple(value)
+    if shape.cls is dict:
+        return tuple(value.items())
+    if shape.is_packed:
+        encoding = packing_of(shape.members.item, layout)
+        return tuple(sorted(value, key=functools.partial(bitsets.bit_of, encoding)))
+    return tuple(sorted(value, key=hashing.hash_of))
 
 
 def has_fixed_codes(shape: Collection) -> bool:
@@ -98,6 +169,7 @@ def has_fixed_codes(shape: Collection) -> bool:
 
 
 def _orders(layout: Layout, shape: Type, value: Any) -> Iterator[int]:
+    """Yield the size, the fill and the codes of each set in the value, the inner sets first."""
     shape = variant_of(value, shape)
     if isinstance(shape, Record):
         for item, part in zip(shape.items, record_classes.parts(value), strict=True):
@@ -106,109 +178,10 @@ def _orders(layout: Layout, shape: Type, value: Any) -> Iterator[int]:
         for part in value:
             yield from _orders(layout, shape.item, part)
     elif isinstance(shape, Collection):
-        members = _members(layout, shape, value)
+        members = _members_in_row_order(layout, shape, value)
         yield from _orders(layout, shape.members, members)
         if shape.cls in (set, frozenset):
             codes = stand_ins.codes_of(value, list(members))
-            yield from (len(codes), len(codes) - codes.count(set_tables.EMPTY), *codes)
-
-
-def _members(layout: Layout, shape: Collection, value: Any) -> tuple[Any, ...]:
-    """What a list, dict or set holds, in the order in which a row has it."""
-    if shape.cls in (list, dict):
-        return tuple(value.items() if shape.cls is dict else value)
-    if shape.is_packed:
-        packing = packing_of(shape.members.item, layout)
-        return tuple(sorted(value, key=functools.partial(bitsets.bit_of, packing)))
-    return tuple(sorted(value, key=hashing.hash_of))
-
-
-def _is_canonical(kind: Type) -> bool:
-    if isinstance(kind, Record):
-        return record_classes.compares_all(kind.cls)
-    if isinstance(kind, Union):
-        return sum(not isinstance(variant, Symbol) for variant in kind.variants) < 2
-    return kind is not FLOAT and not (isinstance(kind, Collection) and kind.cls is dict)
-
-
-def _pack(layout: Layout, shape: Type, value: Any) -> bytes:
-    variant = variant_of(value, shape)
-    if isinstance(shape, Union):
-        parts = [layout.tag(variant).to_bytes(layout.slots(shape)[0].size, "little")]
-        for each in shape.variants:
-            parts.append(
-                _pack(layout, each, value) if each is variant else bytes(layout.row_size(each))
-            )
-        return b"".join(parts)
-    if isinstance(shape, Record):
-        pairs = zip(shape.items, record_classes.parts(value), strict=True)
-        return b"".join(_pack(layout, item, part) for item, part in pairs)
-    if isinstance(shape, Collection):
-        if not shape.is_packed:
-            return _pack(layout, shape.members, _members(layout, shape, value))
-        for member in value:
-            _pack(layout, shape.members.item, member)
-        packing = packing_of(shape.members.item, layout)
-        return sum(1 << bitsets.bit_of(packing, m) for m in value).to_bytes(
-            bitsets.BITS // 8, "little"
-        )
-    if isinstance(shape, Seq):
-        head = len(value).to_bytes(8, "little")[: length_size(shape)]
-        items = b"".join(_pack(layout, shape.item, item) for item in value)
-        return (head + items).ljust(layout.row_size(shape), b"\0")
-    if shape is FLOAT:
-        return struct.pack("<d", value)
-    number = layout.number(Const(value)) if isinstance(shape, Symbol) else value
-    return b"".join(number.to_bytes(s.size, "little", signed=s.signed) for s in layout.slots(shape))
-
-
-def _unpack(layout: Layout, shape: Type, row: bytes) -> Any:
-    """The value at the start of `row`."""
-    if isinstance(shape, Union):
-        size = layout.slots(shape)[0].size
-        tag = int.from_bytes(row[:size], "little")
-        for variant in shape.variants:
-            if layout.tag(variant) == tag:
-                return _unpack(layout, variant, row[size:])
-            size += layout.row_size(variant)
-    if isinstance(shape, Record):
-        return record_classes.assemble(
-            shape.cls, shape.names, _unpack_all(layout, shape.items, row)
-        )
-    if isinstance(shape, Collection):
-        if not shape.is_packed:
-            return shape.cls(_unpack(layout, shape.members, row))
-        bits, item = int.from_bytes(row[: bitsets.BITS // 8], "little"), shape.members.item
-        members: list[Any] = [bit for bit in range(bits.bit_length()) if bits >> bit & 1]
-        if isinstance(item, Record):
-            members = [
-                record_classes.assemble(item.cls, item.names, [*divmod(m, bitsets.SIDE)])
-                for m in members
-            ]
-        elif isinstance(item, Symbol):
-            members = [choice.value for choice in item.choices if layout.number(choice) in members]
-        return shape.cls(members)
-    if isinstance(shape, Seq):
-        size = length_size(shape)
-        count = int.from_bytes(row[:size], "little") if size else shape.length.low
-        items = _unpack_all(layout, (shape.item,) * count, row[size:])
-        return "".join(items) if shape.cls is str else tuple(items)
-    if shape is FLOAT:
-        return struct.unpack_from("<d", row)[0]
-    signed = isinstance(shape, Int) and shape.low < 0
-    number = int.from_bytes(row[: layout.size(shape)], "little", signed=signed)
-    if isinstance(shape, Symbol):
-        choices = [
-            c for c in shape.choices if len(shape.choices) == 1 or layout.numbers[c] == number
-        ]
-        return choices[0].value
-    return bool(number) if shape is BOOL else number
-
-
-def _unpack_all(layout: Layout, shapes: tuple[Type, ...], row: bytes) -> list[Any]:
-    values, start = [], 0
-    for shape in shapes:
-        end = start + layout.row_size(shape)
-        values.append(_unpack(layout, shape, row[start:end]))
-        start = end
-    return values
+            yield len(codes)
+            yield len(codes) - codes.count(set_tables.EMPTY)
+            yield from codes

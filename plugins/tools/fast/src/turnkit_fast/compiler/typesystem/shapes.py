@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import enum
+import math
 import string
 from typing import Any
 
 from turnkit_fast.compiler.errors import Refusal
 from turnkit_fast.compiler.library.containers import bitsets
 from turnkit_fast.compiler.typesystem import bit_members
-from turnkit_fast.compiler.typesystem.inference import MAX_SYMBOLS, Learner
-from turnkit_fast.compiler.typesystem.layout import Layout
+from turnkit_fast.compiler.typesystem.inference import MAX_SYMBOLS, TypeLearner, distinct_objects
+from turnkit_fast.compiler.typesystem.layout import Layout, magnitude_bits
+from turnkit_fast.compiler.typesystem.type_operations import symbol_of, text_of
 from turnkit_fast.compiler.typesystem.types import (
     MAX_WORD,
     Collection,
@@ -19,82 +21,122 @@ from turnkit_fast.compiler.typesystem.types import (
     Seq,
     Symbol,
     Type,
-    symbol_of,
-    text_of,
 )
 
+# Each pair says: if no int in the sample is larger than the first number, allow for the second.
 _LARGE_BOUNDS = ((2**28, 2**31 - 1), (2**54, 2**56 - 1))
 _ITEM_BOUNDS = ((15, 2**5 - 1), (63, 2**7 - 1), (2**13, 2**15 - 1), *_LARGE_BOUNDS)
 _LONE_BOUNDS = ((3, 2**5 - 1), (63, 2**8 - 1), *_LARGE_BOUNDS)
-"""For the largest int in the sample, the bound that is allowed for."""
+
+_MAX_VOCABULARY = 40
+_BITS_PER_MISS = 3
+# After so many misses, the learner takes a more costly guess.
+_MISSES_FOR_WORDS_AS_TEXT = 2
+_MISSES_FOR_ALL_CHARACTERS = 3
+_MISSES_BEFORE_DOUBLING_BITBOARDS = 2
 
 
-class ShapeLearner(Learner):
+class ShapeLearner(TypeLearner):
     """Guesses at all positions from a sample. `misses` says how often the guess was too tight."""
 
     def __init__(self, misses: int) -> None:
-        self.misses, self.is_item = misses, False
+        self.misses = misses
+        self._is_in_sequence = False
 
     def is_symbol(self, cls: type, values: list[Any]) -> bool:
         if cls is not str:
             return super().is_symbol(cls, values)
         distinct = set(values)
+        if all(len(text) == 1 for text in distinct):
+            return True
         # Words such as "white" all show up early in the sample. Rows of a board keep changing.
-        is_complete = len(distinct) <= 40 and distinct == set(values[: len(values) // 2 + 1])
-        return all(len(text) == 1 for text in distinct) or (is_complete and self.misses < 2)
+        first_half = set(values[: len(values) // 2 + 1])
+        is_complete = len(distinct) <= _MAX_VOCABULARY and distinct == first_half
+        return is_complete and self.misses < _MISSES_FOR_WORDS_AS_TEXT
 
     def symbols(self, values: list[Any]) -> Type:
-        distinct = list({id(value): value for value in values}.values())
-        for cls in set(map(type, distinct)):
+        choices = distinct_objects(values)
+        for cls in set(map(type, choices)):
             if issubclass(cls, enum.Enum):
-                distinct += cls
-            elif cls is str and self.misses >= 3:
-                distinct += string.printable
-        kind = symbol_of(distinct)
+                choices.extend(cls)  # All its members, not only those that were seen.
+            elif cls is str and self.misses >= _MISSES_FOR_ALL_CHARACTERS:
+                choices.extend(string.printable)
+        kind = symbol_of(choices)
         if isinstance(kind, Symbol) and len(kind.choices) > MAX_SYMBOLS:
             raise Refusal("a position holds objects that are equal only to themselves")
         return kind
 
     def sequence(self, values: list[Any], depth: int) -> Seq:
-        was_item, self.is_item = self.is_item, True
+        was_in_sequence = self._is_in_sequence
+        self._is_in_sequence = True
         try:
             return super().sequence(values, depth)
         finally:
-            self.is_item = was_item
+            self._is_in_sequence = was_in_sequence
 
     def ints(self, low: int, high: int) -> Int:
-        """A sequence's items are kept small. An int on its own may be a counter."""
-        largest = max(high, -low) << 3 * self.misses
-        steps = _ITEM_BOUNDS if self.is_item else _LONE_BOUNDS
-        bound = next((bound for seen, bound in steps if largest <= seen), 0)
-        if not bound:  # Boards of bits fill whole words.
-            bits = max(high, ~low).bit_length()
-            words = -(-bits // 64) << max(0, self.misses - 2)
-            bound = MAX_WORD if bits < 64 else 2 ** (64 * words) - 1
-        return Int(~bound if low < 0 else 0, bound)
+        bound = self._bound_for(low, high)
+        return Int(-bound - 1 if low < 0 else 0, bound)
+
+    def _bound_for(self, low: int, high: int) -> int:
+        """Return the largest int to allow for.
+
+        A sequence's items are kept small. An int on its own may be a counter, and gets more room.
+        """
+        largest = max(high, -low) << (_BITS_PER_MISS * self.misses)
+        for seen, bound in _ITEM_BOUNDS if self._is_in_sequence else _LONE_BOUNDS:
+            if largest <= seen:
+                return bound
+        # An int this large is probably a bitboard, which fills whole words.
+        bits = magnitude_bits(Int(low, high))
+        if bits < 64:
+            return MAX_WORD
+        doublings = max(0, self.misses - _MISSES_BEFORE_DOUBLING_BITBOARDS)
+        words = math.ceil(bits / 64) << doublings
+        return (1 << (64 * words)) - 1
 
     def lengths(self, low: int, high: int) -> Int:
-        return Int(low, high) if low == high else Int(0, high + (high + 4) * (1 + self.misses) // 2)
+        return Int(low, high) if low == high else self._varying_length(high)
+
+    def _varying_length(self, longest: int) -> Int:
+        """Return an interval with about half as much again to spare, and more after each miss."""
+        spare = (longest + 4) * (1 + self.misses) // 2
+        return Int(0, longest + spare)
 
     def text(self, values: list[str]) -> Seq:
-        kind = text_of(values)
-        letters = set("".join(values)) | set(string.printable if self.misses else "")
-        return Seq(str, symbol_of(letters), self.lengths(kind.length.low, kind.length.high))
+        seen = text_of(values).length
+        letters = set("".join(values))
+        if self.misses > 0:
+            letters.update(string.printable)
+        return Seq(str, symbol_of(letters), self.lengths(seen.low, seen.high))
 
     def containers(self, cls: type, values: list[Any], depth: int) -> Type:
-        if cls not in (frozenset, set, list, dict):
+        if cls is list:
+            return Collection(list, self.sequence(values, depth))
+        if cls is dict:
+            return Collection(dict, self.sequence([tuple(each.items()) for each in values], depth))
+        if cls not in (frozenset, set):
             raise Refusal(f"a position that holds a {cls.__name__} can't be compiled")
-        members = self.sequence([tuple(v.items()) if cls is dict else v for v in values], depth)
-        item = members.item
-        if cls in (list, dict):
-            return Collection(cls, members)
-        packing = bit_members.packing_of(item, Layout())
-        if packing and all(bitsets.bit_of(packing, m) >= 0 for m in frozenset().union(*values)):
-            if isinstance(item, Record):
-                item = Record(item.cls, (Int(0, bitsets.SIDE - 1),) * 2, item.names)
-            elif isinstance(item, Int):
-                item = Int(0, bitsets.BITS - 1)
-            if not isinstance(item, Symbol) or len(item.choices) <= bitsets.BITS // 2:
-                return Collection(cls, Seq(tuple, item, Int(0, bitsets.BITS)), is_packed=True)
-        sizes = self.lengths(-1, members.length.high)  # With -1, a set's size never looks fixed.
-        return Collection(cls, Seq(tuple, members.item, sizes))
+        members = self.sequence(values, depth)
+        packed_member = _packed_member_type(members.item, values)
+        if packed_member:
+            return Collection(cls, Seq(tuple, packed_member, Int(0, bitsets.BITS)), is_packed=True)
+        # A set's size is never taken to be fixed.
+        return Collection(cls, Seq(tuple, members.item, self._varying_length(members.length.high)))
+
+
+def _packed_member_type(member: Type, sample: list[Any]) -> Type | None:
+    """Return the type of all the members that have a bit, if these sets can be stored as bits."""
+    encoding = bit_members.packing_of(member, Layout())
+    if not encoding:
+        return None
+    if any(bitsets.bit_of(encoding, each) < 0 for each in frozenset().union(*sample)):
+        return None
+    if isinstance(member, Record):
+        coordinate = Int(0, bitsets.SIDE - 1)
+        return Record(member.cls, (coordinate, coordinate), member.names)
+    if isinstance(member, Int):
+        return Int(0, bitsets.BITS - 1)
+    if isinstance(member, Symbol) and len(member.choices) > bitsets.BITS // 2:
+        return None
+    return member

@@ -1,4 +1,8 @@
-"""What the compiler knows about a value before it runs."""
+"""The types: what the compiler knows about a value before the program runs.
+
+They say more than Python's classes do. In the terms of abstract interpretation, they are the
+abstract domain. `3` has the type `Const(3)`, and the `i` of `for i in range(9)` has `Int(0, 8)`.
+"""
 
 from __future__ import annotations
 
@@ -10,12 +14,15 @@ from typing import Any, NamedTuple
 import attrs
 
 from turnkit_fast.compiler.frontend import record_classes, set_slots
+from turnkit_fast.compiler.typesystem.site_keys import FIELDS
 
 MAX_WORD = 2**63 - 1
 MAX_LENGTH = 2**31 - 1
 
 
 class Type:
+    """The base class of all types."""
+
     __slots__ = ()
 
 
@@ -30,8 +37,9 @@ class Plain(Type):
 
 
 NEVER = Plain("never")
-"""The type of no value at all, such as an item of a list to which nothing is added."""
-BOOL, FLOAT = Plain("bool"), Plain("float")
+"""The bottom of the lattice: the type of no value at all, such as an item of an empty list."""
+BOOL = Plain("bool")
+FLOAT = Plain("float")
 
 
 class Const(Type):
@@ -43,7 +51,7 @@ class Const(Type):
         self.value = value
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Const) and _alike(self.value, other.value)
+        return isinstance(other, Const) and _are_interchangeable(self.value, other.value)
 
     def __hash__(self) -> int:
         value = self.value
@@ -53,33 +61,42 @@ class Const(Type):
         return f"Const({self.value!r:.60})"
 
 
-def _alike(one: Any, other: Any) -> bool:
-    if one is other or type(one) is not type(other):
-        return one is other
+def _are_interchangeable(one: Any, other: Any) -> bool:
+    """Could either constant stand for the other in every use?"""
+    if one is other:
+        return True
+    if type(one) is not type(other):
+        return False
     if isinstance(one, int | str):
         return bool(one == other)
     if isinstance(one, float | range):
-        return repr(one) == repr(other)
+        return repr(one) == repr(other)  # 0.0 equals -0.0, and one empty range equals another.
     if isinstance(one, frozenset):
-        return _alike(tuple(one), tuple(other)) and set_slots.have_same_slots(one, other)
+        have_same_order = _are_interchangeable(tuple(one), tuple(other))
+        return have_same_order and set_slots.have_same_slots(one, other)
     if record_classes.is_record(type(one)):
         mine, theirs = record_classes.parts(one), record_classes.parts(other)
-        return len(mine) == len(theirs) and all(map(_alike, mine, theirs))
+        return len(mine) == len(theirs) and all(map(_are_interchangeable, mine, theirs))
     return False
 
 
 @attrs.frozen
 class Int(Type):
-    """An int within bounds. They decide its width, and which checks it needs."""
+    """An int in the interval from `low` to `high`, both included.
+
+    This is interval analysis: the bounds decide the int's width, and which guards it needs.
+    """
 
     low: int
     high: int
 
     def within(self, other: Int) -> bool:
+        """Does the other interval contain this one?"""
         return other.low <= self.low and self.high <= other.high
 
 
 WORD = Int(-MAX_WORD - 1, MAX_WORD)
+"""The ints that fit in 64 bits."""
 LENGTH = Int(0, MAX_LENGTH)
 
 
@@ -91,6 +108,7 @@ class Symbol(Type):
 
     @functools.cached_property
     def classes(self) -> frozenset[type]:
+        """The classes of the choices."""
         return frozenset(type(choice.value) for choice in self.choices)
 
 
@@ -114,15 +132,21 @@ class Seq(Type):
 
 @attrs.frozen(cache_hash=True)
 class Union(Type):
-    """A value of mixed type, with a tag that says which. No two variants are of one `family`."""
+    """A tagged union: a value of one of several types, with a number that says which.
+
+    No two variants are of one `family`.
+    """
 
     variants: tuple[Type, ...]
 
 
 class SiteTypes:
-    """What the compiler has learned so far about one place in the program. It only ever grows.
+    """Allocation-site types: what is known about all the objects that one expression makes.
 
-    When objects from two places meet in one variable, their facts are merged (union-find).
+    A list can change, so no single line decides the type of its items. That type is learned from
+    all the list's uses, and recorded here under a key from `site_keys`. It only ever widens.
+
+    When objects from two sites meet in one variable, the sites are merged (union-find).
     """
 
     def __init__(self) -> None:
@@ -131,30 +155,19 @@ class SiteTypes:
 
     @property
     def root(self) -> SiteTypes:
-        site_types = self
-        while site_types.parent:
-            site_types = site_types.parent
-        return site_types
+        """The site that stands for all those that were merged with this one."""
+        site = self
+        while site.parent:
+            site = site.parent
+        return site
 
-    def get(self, name: str) -> Type:
+    def get(self, key: str) -> Type:
+        """Return the type so far. Code that relies on it must ask `Builder.assume` instead."""
         known = self.root.known
-        if name != FIELDS:
-            return known.get(name, NEVER)
+        if key != FIELDS:
+            return known.get(key, NEVER)
         names = tuple(sorted(name for name in known if name.isidentifier()))
         return Record(object, tuple(known[name] for name in names), names)
-
-
-# The facts about an object, beside one for each of its fields. A flag holds if it isn't NEVER.
-FIELDS, ITEM, COUNT = "<fields>", "<item>", "<count>"
-RESIZED = "<resized>"
-ESCAPES = "<escapes>"
-"""It may outlive the function call, or the turn of a loop, that made it."""
-SHARED = "<shared>"
-"""It may be a constant, so changing it could be a side effect."""
-ORDERED = "<ordered>"
-"""The rules can see the order of this set, so it keeps the order that CPython would give it."""
-STORED = "<stored>"
-"""This set may have been read from a stored position."""
 
 
 @attrs.frozen(eq=False)
@@ -172,7 +185,7 @@ class Object(Type):
         )
 
     def __hash__(self) -> int:
-        return hash(self.cls)
+        return hash(self.cls)  # The root can change, so the hash must not depend on it.
 
 
 @attrs.frozen
@@ -182,6 +195,7 @@ class Collection(Type):
     cls: type
     members: Seq
     is_packed: bool = False
+    """Is it stored as one bit for each possible member?"""
 
 
 @attrs.frozen
@@ -208,7 +222,7 @@ class Signature(Type):
 
 
 class Method(NamedTuple):
-    """A function that is bound to its first argument."""
+    """The class of the record that holds a bound method: a function and its first argument."""
 
     function: Any
     receiver: Any
@@ -218,79 +232,16 @@ class Keywords:
     """The class of the record that a `**` parameter receives."""
 
 
-def variants(kind: Type) -> tuple[Type, ...]:
-    return kind.variants if isinstance(kind, Union) else () if kind is NEVER else (kind,)
-
-
-def union(kinds: list[Type]) -> Type:
-    if len(kinds) < 2:
-        return kinds[0] if kinds else NEVER
-    return Union(tuple(sorted(kinds, key=_order)))
-
-
-def _order(kind: Type) -> tuple[str, str]:
-    """The same in every process, since it decides how positions are stored."""
-    name = getattr(kind, "cls", type(kind)).__qualname__
-    return (name, kind.name if isinstance(kind, Plain) else type(kind).__name__)
-
-
-def family(kind: Type) -> object:
-    """Types of one family have a common type that is no union."""
-    if isinstance(kind, Record | Seq):
-        return (kind.cls, kind.names) if isinstance(kind, Record) and kind.names else kind.cls
-    if isinstance(kind, Object):
-        return (Object, kind.cls)
-    if isinstance(kind, Collection):
-        return kind.cls
-    return type(kind) if isinstance(kind, Int | Symbol) else kind
-
-
 def walk(kind: Type) -> Iterator[Type]:
-    """A type and all that it holds, but not what the objects among those hold."""
+    """Yield a type and all the types in it, but not what the objects among those hold."""
     yield kind
-    inner: tuple[Type, ...] = ()
     if isinstance(kind, Record):
-        inner = kind.items
+        for item in kind.items:
+            yield from walk(item)
     elif isinstance(kind, Union):
-        inner = kind.variants
+        for variant in kind.variants:
+            yield from walk(variant)
     elif isinstance(kind, Seq):
-        inner = (kind.item,)
+        yield from walk(kind.item)
     elif isinstance(kind, Collection):
-        inner = (kind.members,)
-    for part in inner:
-        yield from walk(part)
-
-
-def is_flat(kind: Type) -> bool:
-    """Does it hold no address?"""
-    return not any(isinstance(part, Seq | Object | Collection) for part in walk(kind))
-
-
-def has_one_form(kind: Type) -> bool:
-    """Are equal values of this type alike in every way, and compared by Python's own methods?"""
-    for part in walk(kind):
-        if isinstance(part, Symbol):
-            is_plain = len(part.classes) == 1 and all(map(_is_plain_class, part.classes))
-        elif isinstance(part, Record | Seq):
-            is_plain = _is_plain_class(part.cls)
-        else:
-            is_plain = isinstance(part, Int) or part in (BOOL, NEVER)
-        if not is_plain:
-            return False
-    return True
-
-
-def _is_plain_class(cls: type) -> bool:
-    methods = ("eq", "lt", "gt", "hash", "bool", "len", "add", "radd")
-    has_own_method = any(record_classes.written(cls, f"__{method}__") for method in methods)
-    return issubclass(cls, int | str | tuple) and not has_own_method
-
-
-def symbol_of(values: Any) -> Type:
-    choices = frozenset(map(Const, values))
-    return Symbol(choices) if choices else NEVER
-
-
-def text_of(strings: list[str]) -> Seq:
-    lengths = Int(min(map(len, strings)), max(map(len, strings)))
-    return Seq(str, symbol_of(set("".join(strings))), lengths)
+        yield from walk(kind.members)
