@@ -26,7 +26,7 @@ from turnkit import (
     Unsupported,
 )
 from turnkit.toolkit import has_own, legal_move, printable, random_play
-from turnkit_external.thinker import A_DAY, Thinker
+from turnkit_external.engine_player import A_DAY, Thinker
 
 QUIT_SECONDS = 5.0
 NO_MOVE = "0000"
