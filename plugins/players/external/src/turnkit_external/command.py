@@ -1,11 +1,12 @@
-"""`engine ugi`."""
+"""`engine ugi`, the only module of this plugin that reads or prints."""
 
+import sys
 from typing import Annotated, Any
 
 import typer
 
 from turnkit import Game, Plugins
-from turnkit.toolkit import command_for
+from turnkit.toolkit import command_for, printable
 
 
 @command_for("bot writers")
@@ -18,4 +19,8 @@ def ugi(
     """Be a UGI engine on standard input and output, for other tools."""
     from turnkit_external.engine import serve
 
-    serve(game, player, plugins, seed)
+    serve(game, player, plugins, seed, commands=sys.stdin, write=_print_line)
+
+
+def _print_line(line: str) -> None:
+    print(printable(line), flush=True)

@@ -15,35 +15,41 @@ A_DAY = 86_400.0
 MAX_LINES = 500
 EXPLAINING_SHARE = 0.4
 """With MultiPV, a player searches again to value the other moves, so each search gets less time."""
+SEED_BITS = 62
 _UNSET = "<empty>"
-_LIMITS = {"depth": "depth", "nodes": "nodes", "simulations": "nodes"}
+"""How UGI writes an option that has no value."""
+_GO_WORD_OF = {"depth": "depth", "nodes": "nodes", "simulations": "nodes"}
 """The word of `go` that sets each of these options of a player."""
 
 
-class Thinker:
+class EnginePlayer:
+    """One of our players, with the options and the limits that UGI's commands give it."""
+
     def __init__(
-        self, game: Game[Any, Any], player: str, plugins: Plugins, runner: Runner, seed: int | None
+        self, game: Game[Any, Any], spec: str, plugins: Plugins, runner: Runner, seed: int | None
     ) -> None:
-        self.game, self.plugins, self.runner = game, plugins, runner
-        self.player = player
-        """Its name, with the options of the command line and of `setoption`."""
-        self.rng = turnkit.stream(turnkit.new_seed() if seed is None else seed, "ugi")
-        self.is_file = turnkit.entrants([player])[0].file is not None
-        kind = object if self.is_file else type(plugins.player(player))
-        self.options = {o.flag: o for o in options_of(kind) if not o.takes_others}
-        self.lines = 1
-        """The option MultiPV: how many of the best moves to report."""
+        self.spec = spec
+        """The player's name, with the options of the command line and of `setoption`."""
         self.stopped = threading.Event()
+        """While this is set, a search ends with its best move so far."""
         self.has_loaded = False
+        self._game = game
+        self._plugins = plugins
+        self._runner = runner
+        self._rng = turnkit.stream(turnkit.new_seed() if seed is None else seed, "ugi")
+        self._options: dict[str, Option] = {}
+        """The options that are declared to the other tool. A file is not loaded to find its own."""
+        if turnkit.entrants([spec])[0].file is None:
+            declared = options_of(type(plugins.player(spec)))
+            self._options = {option.flag: option for option in declared if not option.takes_others}
+        self._lines = 1
+        """The option MultiPV: how many of the best moves to report."""
         self._cleanup = contextlib.ExitStack()
         self._process: Process | None = None
-        self._spec = player
-        """What `_process` was made from."""
+        self._spec_of_process = spec
+        """`spec`, with the limits of the latest `go` as further options."""
 
     def close(self) -> None:
-        self.forget()
-
-    def forget(self) -> None:
         """End the player's process, so that the next one starts afresh."""
         self._process = None
         self._cleanup.close()
@@ -51,78 +57,100 @@ class Thinker:
     def get_ready(self) -> Process:
         """Do all that is slow, such as loading and compiling, so that no move has to."""
         if self._process is None:
-            process = self._cleanup.enter_context(self.runner.process(self._spec))
+            process = self._cleanup.enter_context(self._runner.process(self._spec_of_process))
             process.grace = A_DAY  # Whether it was too late is for the other tool to say.
-            for seat in range(self.game.seats):  # Nothing says which seat it will have.
-                seed, is_stopped = self.rng.getrandbits(62), self.stopped.is_set
-                process.prepare(seat, seed, verbose=self.lines > 1, is_stopped=is_stopped)
-            self._process, self.has_loaded = process, True
+            for seat in range(self._game.seats):  # Nothing says which seat it will have.
+                seed = self._rng.getrandbits(SEED_BITS)
+                process.prepare(seat, seed, verbose=self._lines > 1, is_stopped=self.stopped.is_set)
+            self._process = process
+            self.has_loaded = True
         return self._process
 
     def declarations(self) -> Iterator[str]:
-        """An `option` line for each thing that `setoption` can set."""
+        """Yield an `option` line for each thing that `setoption` can set."""
         yield f"option name MultiPV type spin default 1 min 1 max {MAX_LINES}"
-        player = None if self.is_file else self.plugins.player(self.player)
-        for option in self.options.values():
-            yield f"option name {option.flag} {_declared(option, getattr(player, option.field))}"
+        if self._options:
+            player = self._plugins.player(self.spec)
+            for flag, option in self._options.items():
+                yield f"option name {flag} {_declared(option, getattr(player, option.field))}"
 
     def set_option(self, name: str, value: str) -> None:
-        """Raises `TurnkitError`, and changes nothing, if the player refuses the name or value."""
+        """Set an option. If the player refuses it, raise `TurnkitError` and change nothing."""
         if name.lower() == "multipv":
-            if not (value.isdecimal() and len(value) < 9 and 1 <= int(value) <= MAX_LINES):
+            if not (re.fullmatch(r"\d{1,8}", value) and 1 <= int(value) <= MAX_LINES):
                 raise TurnkitError(f"It must be a number from 1 to {MAX_LINES}.")
-            self.lines = int(value)
+            self._lines = int(value)
         else:
-            flags = {flag.lower(): flag for flag in self.options}
-            value = "" if value == _UNSET else value
-            player = _with_option(self.player, flags.get(name.lower(), name), value)
-            with self.runner.process(player):
-                self.player = self._spec = player
-        self.forget()
+            flags = {flag.lower(): flag for flag in self._options}
+            flag = flags.get(name.lower(), name)
+            spec = _with_option(self.spec, flag, "" if value == _UNSET else value)
+            with self._runner.process(spec):  # Loading shows whether the player accepts it.
+                self.spec = spec
+                self._spec_of_process = spec
+        self.close()
 
     def choose(self, state: Any, names: list[str], limits: dict[str, int]) -> tuple[str, list[str]]:
-        """The name of its move within the limits of a `go`, and the `info` lines about it."""
-        spec = self.player
-        for option, word in _LIMITS.items():
-            if word in limits and option in self.options and not _has_option(self.player, option):
-                spec = _with_option(spec, option, str(limits[word]))
-        if spec != self._spec:
-            self.forget()
-        self._spec = spec
+        """Return the name of its move within the limits of a `go`, and `info` lines about it."""
+        process = self._process_for(limits)
+        seat = self._game.turn(state)
+        process.clock = self._clock_for(seat, limits)
+        move = process.move(state, seat, self._rng.getrandbits(SEED_BITS), lambda: names)
+        return move, list(_reports(move, process.notes, self._lines))
+
+    def _process_for(self, limits: dict[str, int]) -> Process:
+        """Return a process with a `go`'s depth or nodes as options, unless the user set them."""
+        spec = self.spec
+        for flag, word in _GO_WORD_OF.items():
+            if word in limits and flag in self._options and not _has_option(self.spec, flag):
+                spec = _with_option(spec, flag, str(limits[word]))
+        if spec != self._spec_of_process:
+            self.close()
+            self._spec_of_process = spec
         try:
-            process = self.get_ready()
+            return self.get_ready()
         except TurnkitError:  # It has refused a limit, which the next `go` may not have.
-            self._spec = self.player
+            self._spec_of_process = self.spec
             raise
-        seat = self.game.turn(state)
-        left = limits.get("movetime", limits.get(f"p{seat + 1}time", 1000 * A_DAY))
-        increment = limits.get("movetime", limits.get(f"p{seat + 1}inc", 0))
-        share = EXPLAINING_SHARE if self.lines > 1 else 1
-        process.clock = Clock(_seconds(share * left), _seconds(share * increment))
-        move = process.move(state, seat, self.rng.getrandbits(62), lambda: names)
-        return move, list(_reports(move, process.notes, self.lines))
+
+    def _clock_for(self, seat: int, limits: dict[str, int]) -> Clock:
+        """Return the clock for a `go`. A fixed time for each move is both time and increment."""
+        if "movetime" in limits:
+            left = increment = limits["movetime"]
+        else:
+            left = limits.get(f"p{seat + 1}time", int(1000 * A_DAY))
+            increment = limits.get(f"p{seat + 1}inc", 0)
+        share = EXPLAINING_SHARE if self._lines > 1 else 1
+        return Clock(_seconds(share * left), _seconds(share * increment))
 
 
 def _reports(move: str, notes: dict[str, Any], lines: int) -> Iterator[str]:
-    """An `info` line for the chosen move, and with MultiPV one for each of the next best."""
-    counts = {
-        "depth": notes.get("depth"),
-        "nodes": notes.get("positions", notes.get("simulations")),
-    }
-    effort = "".join(f" {word} {n}" for word, n in counts.items() if type(n) is int)
-    candidates = notes.get("candidates")
-    rows = [row for row in candidates if isinstance(row, dict)] if type(candidates) is list else []
-    values = {move: notes.get("value")}
-    for row in rows:
-        values.setdefault(str(row.get("move")), row.get("value"))
-    for number, (name, value) in enumerate(list(values.items())[:lines], 1):
+    """Yield an `info` line for the chosen move, and with MultiPV one for each of the next best."""
+    effort = ""
+    if type(notes.get("depth")) is int:
+        effort += f" depth {notes['depth']}"
+    nodes = notes.get("positions", notes.get("simulations"))
+    if type(nodes) is int:
+        effort += f" nodes {nodes}"
+    best_moves = list(_values_of_moves(move, notes).items())[:lines]
+    for number, (name, value) in enumerate(best_moves, start=1):
         if isinstance(value, int | float) and math.isfinite(100 * value):
             rank = f" multipv {number}" if lines > 1 else ""
             yield f"info{effort}{rank} score cp {round(100 * value)} pv {name}"
 
 
+def _values_of_moves(move: str, notes: dict[str, Any]) -> dict[str, Any]:
+    """Return the noted value of each move, the chosen one first. Notes may hold anything."""
+    values = {move: notes.get("value")}
+    candidates = notes.get("candidates")
+    if isinstance(candidates, list):
+        for candidate in candidates:
+            if isinstance(candidate, dict):
+                values.setdefault(str(candidate.get("move")), candidate.get("value"))
+    return values
+
+
 def _declared(option: Option, value: Any) -> str:
-    """The type and the default in an `option` line. UGI's numbers are whole, and never unset."""
+    """Return the type and the default for an `option` line. A `spin` is a bounded integer."""
     if isinstance(value, bool):
         return f"type check default {str(value).lower()}"
     least, most = option.limits
@@ -136,15 +164,18 @@ def _has_option(spec: str, name: str) -> bool:
 
 
 def _with_option(spec: str, name: str, value: str) -> str:
-    """The player's name with that option set to the value, or unset if the value is empty."""
-    first = re.search(r":\s*[\w-]+\s*=", spec)
-    bare, options = (spec[: first.start()], spec[first.start() + 1 :]) if first else (spec, "")
-    pieces = re.split(r",(?=\s*[\w-]+\s*=)", options) if options else []
-    pieces = [piece for piece in pieces if piece.partition("=")[0].strip() != name]
+    """Return the player's name with that option set to the value, or unset if that is empty."""
+    bare, settings = spec, []
+    if first_option := re.search(r":\s*[\w-]+\s*=", spec):
+        colon = first_option.start()
+        bare = spec[:colon]
+        settings = re.split(r",(?=\s*[\w-]+\s*=)", spec[colon + 1 :])  # A value may hold commas.
+    settings = [setting for setting in settings if setting.partition("=")[0].strip() != name]
     if value:
-        pieces.append(f"{name}={value}")
-    return f"{bare}:{','.join(pieces)}" if pieces else bare
+        settings.append(f"{name}={value}")
+    return f"{bare}:{','.join(settings)}" if settings else bare
 
 
 def _seconds(milliseconds: float) -> float:
+    """Return a time that a `Clock` accepts: at least a millisecond, and at most a day."""
     return min(max(milliseconds, 1) / 1000, A_DAY)
