@@ -1,4 +1,7 @@
-"""`engine serve`."""
+"""The command `engine serve`.
+
+`engine` imports this module whenever it starts, so the server is imported only inside the command.
+"""
 
 import sys
 from typing import Annotated
@@ -40,7 +43,7 @@ def serve(
             )
         terminal.say(f"Turnkit is at {server.address}", bold=True)
         terminal.say("Press Ctrl-C to stop.")
-        sys.stdout.flush()
-        if not no_browser:
+        sys.stdout.flush()  # A program that reads our output through a pipe needs the address.
+        if not no_browser:  # Opening a browser may block until the browser is closed.
             threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
         server.wait()

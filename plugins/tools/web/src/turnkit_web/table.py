@@ -1,4 +1,8 @@
-"""One match: who sits where, its moves, and a thread that moves for bots and chance."""
+"""A table: one match, with who sits where, and a thread that moves for the bots and for chance.
+
+A browser proves who it is with a token, which is a random text. The browser that opens a table
+gets the owner's token. A guest exchanges an invitation for a token of its own.
+"""
 
 import secrets
 import threading
@@ -9,18 +13,17 @@ from typing import Any
 import attrs
 
 import turnkit
-from turnkit import CHANCE, Chooser, Fault, HiddenPlayer, Plugins, Record, Seat, TurnkitError
+from turnkit import CHANCE, Fault, Plugins, Record, RuleError, TurnkitError
 from turnkit.drawing import Artist
+from turnkit_web.errors import Forbidden
 from turnkit_web.line import Line
+from turnkit_web.records import has_ended, record_of
 from turnkit_web.workers import Workers
 
-MAX_MOVES = 5_000
+DEFAULT_PACE = 0.8
 UNWATCHED_SECONDS = 90
-"""Bots stop moving when no browser has asked for so long."""
-
-
-class Forbidden(TurnkitError):
-    """This browser may not do that."""
+"""Bots stop moving when no browser has asked about the match for so long."""
+MAX_CAUSE_LENGTH = 300
 
 
 def new_token() -> str:
@@ -29,15 +32,24 @@ def new_token() -> str:
 
 @attrs.define
 class Occupant:
+    """Whoever sits in one seat: a bot, or a person at a browser."""
+
     name: str
     bot: Any = None
+    """What to load, if this is a bot."""
     token: str = ""
-    """Of the browser that moves for this seat."""
+    """The token of the browser that moves for this seat."""
     invitation: str = ""
-    """It can be exchanged, once, for the seat."""
+    """A secret that can be exchanged, once, for the seat."""
+
+    @property
+    def is_bot(self) -> bool:
+        return self.bot is not None
 
 
 class Table:
+    """One match. The threads that use it hold `lock` while they read or change it."""
+
     def __init__(
         self,
         name: str,
@@ -47,40 +59,80 @@ class Table:
         plugins: Plugins,
         workers: Workers,
     ) -> None:
-        self.id, self.name, self.owner = secrets.token_urlsafe(9), name, owner
-        self.game, self.line, self.occupants = line.game, line, occupants
-        self.plugins, self.workers, self.artist = plugins, workers, Artist(line.game, plugins)
-        self.seed = turnkit.new_seed(secret=bool(line.memories))
+        self.id = secrets.token_urlsafe(9)
+        self.name = name
+        """The game's name."""
+        self.owner = owner
+        """The token of the browser that opened the table."""
+        self.game = line.game
+        self.line = line
+        self.occupants = occupants
+        self.plugins = plugins
+        self.workers = workers
+        self.artist = Artist(line.game, plugins)
+        self.seed = turnkit.new_seed(secret=line.is_hidden)
         self.result: Record | None = None
-        self.pace, self.is_paused, self.problem = 0.8, False, ""
+        """The record, once the match is over."""
+        self.pace = DEFAULT_PACE
+        """The least number of seconds that an automatic move takes."""
+        self.is_paused = False
+        self.problem = ""
+        """The error that has paused the match, if any."""
         self.script: list[str] = []
-        """A puzzle's solution, while it is being shown."""
+        """The remaining moves of a puzzle's solution, while it is being shown."""
         self.lock = threading.Condition(threading.RLock())
         self.listeners: set[Callable[[], object]] = set()
+        """The functions to call after each change. They wake the requests that wait for one."""
         self.touched = time.monotonic()
+        """When a browser last asked about the match."""
         self._driver: threading.Thread | None = None
+        """The thread that makes the automatic moves. Any other such thread has been dismissed."""
+
+    # Who may do what
 
     def seats_of(self, token: str) -> list[int]:
+        """Return the seats that a browser moves for, or raise `Forbidden` for a stranger."""
         seats = [seat for seat, occupant in enumerate(self.occupants) if occupant.token == token]
-        if not (token and (seats or token == self.owner)):
+        if not token or (not seats and token != self.owner):
             raise Forbidden("This match is somebody else's. Ask for a link, or start your own.")
         return seats
 
+    def check_access(self, token: str) -> None:
+        """Raise `Forbidden` unless the browser owns the table or sits at it."""
+        self.seats_of(token)
+
     def has_everyone(self, token: str) -> bool:
-        """Are all the people in this match at that browser?"""
-        return all(
-            occupant.bot is not None or occupant.token == token for occupant in self.occupants
-        )
+        """Return whether all the people in this match are at that browser."""
+        return all(occupant.is_bot or occupant.token == token for occupant in self.occupants)
 
     def may_get_help(self, token: str) -> bool:
-        """Not while it plays somebody at another browser."""
+        """Return whether a browser gets hints. It doesn't while it plays another browser."""
         return bool(self.result) or not self.seats_of(token) or self.has_everyone(token)
 
+    def has_secrets(self) -> bool:
+        """Return whether the game is hidden, a person plays in it, and the match is not over."""
+        only_bots_play = all(occupant.is_bot for occupant in self.occupants)
+        return self.line.is_hidden and not self.result and not only_bots_play
+
+    def undo_point(self, token: str) -> int | None:
+        """Return how many moves an undo would leave, or None if the browser may not undo."""
+        if self.line.is_hidden or not self.has_everyone(token):
+            return None
+        seats = self.seats_of(token)
+        for index in reversed(range(len(self.line.plies))):
+            if self.line.plies[index].seat in seats:
+                return index
+        return None
+
+    # What browsers do
+
     def join(self, invitation: str) -> str:
+        """Exchange an invitation for its seat, and return the seat's token."""
         with self.lock:
             for occupant in self.occupants:
                 if invitation and occupant.invitation == invitation:
-                    occupant.invitation, occupant.token = "", new_token()
+                    occupant.invitation = ""
+                    occupant.token = new_token()
                     self.changed()
                     return occupant.token
         raise Forbidden("This link has been used already. Each seat's link works once.")
@@ -94,109 +146,139 @@ class Table:
             self.changed()
 
     def undo(self, token: str) -> None:
-        """Back to before the last move of a person's."""
+        """Take back the last move that a person made, and all the moves after it."""
         with self.lock:
-            if (back := self.undo_point(token)) is None:
+            kept = self.undo_point(token)
+            if kept is None:
                 raise Forbidden("There is no move that you may take back.")
-            self.halt()
-            self.line, self.result, self.problem = Line(self.game, self.line.names[:back]), None, ""
+            self._halt()
+            self.line = Line(self.game, self.line.names[:kept])
+            self.result = None
+            self.problem = ""
             self.changed()
-
-    def undo_point(self, token: str) -> int | None:
-        if self.line.memories or not self.has_everyone(token):
-            return None
-        seats, plies = self.seats_of(token), self.line.plies
-        return next((i for i in reversed(range(len(plies))) if plies[i].seat in seats), None)
 
     def control(self, *, is_paused: bool, pace: float, script: Sequence[str] = ()) -> None:
+        """Pause or go on, set the pace, or begin to play the moves of a `script`."""
         with self.lock:
             if is_paused or script:
-                self.halt()
+                self._halt()
                 self.script = list(script)
-            self.is_paused, self.pace, self.problem = is_paused, pace, ""
+            self.is_paused = is_paused
+            self.pace = pace
+            self.problem = ""
             self.changed()
 
-    def halt(self) -> None:
-        """A bot that is thinking is stopped, and whatever it would have answered is ignored."""
-        with self.lock:
-            self._driver, self.script = None, []
-            self.workers.stop(self.id, lambda job: job == self.line.turn)
-            self.lock.notify_all()
-
     def changed(self) -> None:
+        """Follow up a change: end the match if it is over, and tell the listeners."""
         with self.lock:
-            if self.line.turn is None or len(self.line.plies) >= MAX_MOVES:
-                self.result = self.result or self.record()
+            if has_ended(self.line) and not self.result:
+                self.result = self.record()
             self.touch()
-            for listener in list(self.listeners):
-                listener()
+            self._tell_listeners()
 
     def touch(self) -> None:
+        """Note that somebody is watching, and start the driver if an automatic move is due."""
         with self.lock:
             self.touched = time.monotonic()
-            if self._driver is None and self._is_automatic():
+            if self._driver is None and self._is_automatic_move_due():
                 self._driver = threading.Thread(target=self._drive, daemon=True)
                 self._driver.start()
 
     def record(self, fault: Fault | None = None) -> Record:
-        """The engine's own referee goes over the moves, so this is a record like any other."""
-        players, names = (
-            [_StandIn(occupant.name, fault) for occupant in self.occupants],
-            self.line.names,
-        )
-        settings: dict[str, Any] = {"seed": self.seed, "moves": names, "plugins": self.plugins}
-        with turnkit.Match(self.game, players, max_moves=MAX_MOVES, **settings) as match:
-            if fault or self.line.turn is None or len(names) >= MAX_MOVES:
-                match.run()
-            return attrs.evolve(match.record, game=self.name)
+        """Return the record of the match so far. With a `fault`, the seat to move forfeits."""
+        names = [occupant.name for occupant in self.occupants]
+        record = record_of(self.line, names, self.seed, self.plugins, fault)
+        return attrs.evolve(record, game=self.name)
 
-    def _is_automatic(self) -> bool:
+    def explained(self, error: Exception) -> str:
+        """Return a message for the page about an error."""
+        if isinstance(error, TurnkitError) and not isinstance(error, RuleError):
+            return str(error)
+        cause = type(error).__name__
+        if not self.line.is_hidden:  # In a hidden game, the error's text may show the whole state.
+            cause += f": {error}"
+        return f"The rules failed ({cause[:MAX_CAUSE_LENGTH]}). 'engine check' shows where."
+
+    # The automatic moves: those of chance, of bots, and of a script
+
+    def is_automatic_turn(self) -> bool:
+        """Return whether the next move is one that no person makes."""
         turn = self.line.turn
-        if self.result or self.is_paused or turn is None:
+        if self.result or turn is None:
             return False
-        return turn == CHANCE or bool(self.script) or self.occupants[turn].bot is not None
+        return turn == CHANCE or bool(self.script) or self.occupants[turn].is_bot
+
+    def _is_automatic_move_due(self) -> bool:
+        return self.is_automatic_turn() and not self.is_paused
+
+    def _halt(self) -> None:
+        """Dismiss the driver and stop a bot that is thinking. Any late answer is ignored."""
+        with self.lock:
+            self._driver = None
+            self.script = []
+            self.workers.stop_client(self.id, self.line.turn)
+            self.lock.notify_all()
+
+    def _is_dismissed(self) -> bool:
+        """Return whether the calling thread is no longer the driver."""
+        return self._driver is not threading.current_thread()
 
     def _drive(self) -> None:
-        def is_dismissed() -> bool:
-            return self._driver is not threading.current_thread()
-
+        """Make automatic moves, until a person must move or nobody watches."""
         while True:
             began = time.monotonic()
             with self.lock:
-                if is_dismissed():
+                if self._is_dismissed():
                     return
-                if not self._is_automatic() or began - self.touched > UNWATCHED_SECONDS:
+                if not self._is_automatic_move_due() or began - self.touched > UNWATCHED_SECONDS:
                     self._driver = None
                     return
                 line, seat = self.line, self.line.turn
-            answer = self._choose(line)
-            with self.lock:
-                # In a hidden game, a pause for each unseen move would tell how many there were.
-                pace = 0 if line.memories and seat == CHANCE else self.pace / (1 + (seat == CHANCE))
-                if self.lock.wait_for(is_dismissed, max(0, began + pace - time.monotonic())):
-                    return
-                watched = self.touched
-                self._accept(answer)
-                self.touched = watched
 
-    def _choose(self, line: Line) -> str | Exception:
-        game, state, seat = self.game, line.state, line.turn
-        try:
-            if seat == CHANCE or seat is None:
-                rng = turnkit.stream(self.seed, "chance", line.rolls)
-                return str(game.format_move(state, turnkit.random_move(game, state, rng)))
-            if self.script:
-                return self.script.pop(0)
-            rng = turnkit.stream(self.seed, "bot", seat, len(line.plies))
-            with self.workers.process(self.id, seat, game, self.occupants[seat].bot) as process:
-                if not line.memories:
-                    return process.move(state, seat, rng.getrandbits(64), lambda: line.names)
-                odds = process.odds(line.seen(), rng.getrandbits(64))
-            return rng.choices(list(odds), list(odds.values()))[0]
-        except Exception as error:
-            return error
+            answer: str | Exception
+            try:
+                answer = self._choose(line)  # The lock is free meanwhile, so pages get answers.
+            except Exception as error:
+                answer = error
+
+            with self.lock:
+                seconds_left = max(0, began + self._seconds_for(seat) - time.monotonic())
+                if self.lock.wait_for(self._is_dismissed, seconds_left):
+                    return
+                touched = self.touched
+                self._accept(answer)
+                self.touched = touched  # The driver's own moves are no sign that anybody watches.
+
+    def _seconds_for(self, seat: int | None) -> float:
+        """Return how long an automatic move of this seat should seem to take."""
+        if seat != CHANCE:
+            return self.pace
+        if self.line.is_hidden:  # A pause for each unseen move would tell how many there were.
+            return 0
+        return self.pace / 2
+
+    def _choose(self, line: Line) -> str:
+        """Return the name of the next automatic move."""
+        seat = line.turn
+        if seat == CHANCE or seat is None:
+            rng = turnkit.stream(self.seed, "chance", line.chance_number)
+            move = turnkit.random_move(self.game, line.state, rng)
+            return str(self.game.format_move(line.state, move))
+        if self.script:
+            return self.script.pop(0)
+        return self._ask_bot(line, seat)
+
+    def _ask_bot(self, line: Line, seat: int) -> str:
+        rng = turnkit.stream(self.seed, "bot", seat, len(line.plies))
+        bot_seed = rng.getrandbits(64)
+        with self.workers.process(self.id, seat, self.game, self.occupants[seat].bot) as process:
+            if not line.is_hidden:
+                return process.move(line.state, seat, bot_seed, lambda: line.names)
+            probabilities = process.odds(line.seen(), bot_seed)
+        return rng.choices(list(probabilities), list(probabilities.values()))[0]
 
     def _accept(self, answer: str | Exception) -> None:
+        """Play an automatic move. A bot's fault is a forfeit, and any other error pauses."""
         try:
             if isinstance(answer, Fault):
                 self.result = self.record(answer)
@@ -206,26 +288,10 @@ class Table:
                 self.line.add(answer)
             self.changed()
         except Exception as error:
-            self.is_paused, self.problem = True, self.explained(error)
-            for listener in list(self.listeners):
-                listener()
+            self.is_paused = True
+            self.problem = self.explained(error)
+            self._tell_listeners()
 
-    def explained(self, error: Exception) -> str:
-        """An error in the rules of a hidden game may show the whole state."""
-        if isinstance(error, TurnkitError) and not isinstance(error, turnkit.RuleError):
-            return str(error)
-        cause = type(error).__name__ + ("" if self.line.memories else f": {error}")
-        return f"The rules failed ({cause[:300]}). 'engine check' shows where."
-
-
-class _StandIn(HiddenPlayer):
-    def __init__(self, name: str, fault: Fault | None) -> None:
-        self.__name__, self._fault = name, fault
-
-    def start(self, seat: Seat) -> Chooser:
-        def choose(state: Any) -> Any:
-            raise self._fault or turnkit.Quit
-
-        return choose
-
-    start_hidden = start
+    def _tell_listeners(self) -> None:
+        for listener in list(self.listeners):
+            listener()

@@ -1,126 +1,177 @@
-"""Bots and analyses run in other processes, so they can be stopped, and hold up no page."""
+"""The processes in which bots and analyses run, so that they can be stopped and hold up no page.
+
+A process is kept between moves. It may be dropped whenever it is idle, since a new one does as
+well. The two dicts of `Workers` are in the order of use, with the least recently used first.
+"""
 
 import contextlib
 import json
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 
-from turnkit import LimitReached, Plugins, Process, Runner
+from turnkit import AnyGame, LimitReached, Plugins, Process, Runner
 
-SECONDS_A_MOVE, MEGABYTES = 10.0, 1024
-MAX_RUNNERS, MAX_PROCESSES = 12, 100
+SECONDS_PER_MOVE = 10.0
+MEGABYTES = 1024
+MAX_RUNNERS = 12
+MAX_PROCESSES = 100
 IDLE_SECONDS = 300
+
+
+class _Job(NamedTuple):
+    """What a worker is for."""
+
+    table_id: str
+    client: Hashable
+    """A bot's seat, or the token of the browser that asks for analyses."""
 
 
 @attrs.define(eq=False)
 class _Pool:
-    """The runner for one game with its options."""
+    """The runner for one game with its options. The runner is started at its first use."""
 
     lock: threading.Lock = attrs.Factory(threading.Lock)
     runner: Runner | None = None
-    users: int = 0
+    busy_workers: int = 0
 
 
 @attrs.define(eq=False)
 class _Worker:
+    """The process for one job."""
+
     pool: _Pool
-    stack: contextlib.ExitStack = attrs.Factory(contextlib.ExitStack)
+    cleanup: contextlib.ExitStack = attrs.Factory(contextlib.ExitStack)
     process: Process | None = None
     is_busy: bool = True
-    used: float = attrs.Factory(time.monotonic)
+    last_used: float = attrs.Factory(time.monotonic)
 
 
 class Workers:
-    """A process is kept between moves, but may be dropped whenever it rests: a new one will do."""
+    """All the processes of one server. Any thread may use it."""
 
     def __init__(self, plugins: Plugins) -> None:
         self._plugins = plugins
         self._lock = threading.RLock()
         self._pools: dict[Hashable, _Pool] = {}
-        self._workers: dict[tuple[str, Hashable], _Worker] = {}
+        self._workers: dict[_Job, _Worker] = {}
 
     @contextlib.contextmanager
     def process(
-        self, table: str, job: Hashable, game: Any, source: Any, *, as_player: bool = True
+        self, table_id: str, client: Hashable, game: AnyGame, source: Any, *, as_player: bool = True
     ) -> Iterator[Process]:
-        """If the same job is still going on, that is stopped."""
-        worker = self._engage((table, job), game)
+        """Lend out the client's process, in which `source` is loaded.
+
+        If the client's earlier question is still being worked on, that work is stopped.
+        """
+        job = _Job(table_id, client)
+        worker = self._engage(job, game)
         try:
             if not (worker.process and worker.process.alive):
-                worker.stack.close()
-                with worker.pool.lock:
-                    worker.pool.runner = worker.pool.runner or Runner(
-                        game,
-                        self._plugins,
-                        time_limit=SECONDS_A_MOVE,
-                        megabytes=MEGABYTES,
-                        background=True,
-                    )
-                opening = worker.pool.runner.process(source, as_player=as_player)
-                worker.process = worker.stack.enter_context(opening)
-            if self._workers.get((table, job)) is not worker:  # It was dismissed while it loaded.
+                worker.cleanup.close()
+                runner = self._runner_of(worker.pool, game)
+                starting = runner.process(source, as_player=as_player)
+                worker.process = worker.cleanup.enter_context(starting)
+            if self._workers.get(job) is not worker:  # It was dismissed while it loaded.
                 worker.process.stop()
             yield worker.process
         finally:
-            with self._lock:
-                worker.is_busy, worker.used = False, time.monotonic()
-                worker.pool.users -= 1
-                if self._workers.get((table, job)) is not worker:
-                    worker.stack.close()
+            self._release(job, worker)
 
-    def _engage(self, key: tuple[str, Hashable], game: Any) -> _Worker:
-        name: Any = (type(game), json.dumps(self._plugins.options_of(game)))
-        with self._lock:
-            self._dismiss(lambda each, worker: each == key and worker.is_busy)
-            if name not in self._pools and len(self._pools) >= MAX_RUNNERS:
-                self._close_pool(_any_of(n for n, pool in self._pools.items() if not pool.users))
-            if key not in self._workers and len(self._workers) >= MAX_PROCESSES:
-                resting = _any_of(k for k, worker in self._workers.items() if not worker.is_busy)
-                self._dismiss(lambda each, _: each == resting)
-            pool = self._pools[name] = self._pools.pop(name, _Pool())  # The latest goes last.
-            worker = self._workers[key] = self._workers.pop(key, _Worker(pool))
-            worker.is_busy = True
-            pool.users += 1
-            return worker
+    def stop_client(self, table_id: str, client: Hashable) -> None:
+        """End the process of one seat or browser, even if it is busy."""
+        self._dismiss(_Job(table_id, client))
 
-    def stop(self, table: str, jobs: Callable[[Hashable], bool] = lambda job: True) -> None:
-        self._dismiss(lambda key, worker: key[0] == table and jobs(key[1]))
+    def stop_table(self, table_id: str) -> None:
+        """End all the processes of a table, even those that are busy."""
+        self._dismiss_all(lambda job, worker: job.table_id == table_id)
 
     def sweep(self) -> None:
-        since = time.monotonic() - IDLE_SECONDS
+        """End the processes that have long been idle, and the runners that have none left."""
+        deadline = time.monotonic() - IDLE_SECONDS
         with self._lock:
-            self._dismiss(lambda _, worker: not worker.is_busy and worker.used < since)
-            kept = {worker.pool for worker in self._workers.values()}
-            for name in [n for n, pool in self._pools.items() if not (pool in kept or pool.users)]:
-                self._close_pool(name)
+            self._dismiss_all(lambda _, worker: not worker.is_busy and worker.last_used < deadline)
+            pools_in_use = {worker.pool for worker in self._workers.values()}
+            for key, pool in list(self._pools.items()):
+                if pool not in pools_in_use and not pool.busy_workers:
+                    self._close_pool(key)
 
     def close(self) -> None:
         with self._lock:
-            for name in list(self._pools):
-                self._close_pool(name)
+            for key in list(self._pools):
+                self._close_pool(key)
 
-    def _close_pool(self, name: Hashable) -> None:
-        pool = self._pools.pop(name)
-        self._dismiss(lambda _, worker: worker.pool is pool)
+    def _runner_of(self, pool: _Pool, game: AnyGame) -> Runner:
+        with pool.lock:
+            if pool.runner is None:
+                pool.runner = Runner(
+                    game,
+                    self._plugins,
+                    time_limit=SECONDS_PER_MOVE,
+                    megabytes=MEGABYTES,
+                    background=True,
+                )
+            return pool.runner
+
+    def _engage(self, job: _Job, game: AnyGame) -> _Worker:
+        """Return the job's worker, marked as busy. Idle ones make room for it if need be."""
+        pool_key = (type(game), json.dumps(self._plugins.options_of(game)))
+        with self._lock:
+            if job in self._workers and self._workers[job].is_busy:
+                self._dismiss(job)
+            if pool_key not in self._pools and len(self._pools) >= MAX_RUNNERS:
+                idle_pools = [key for key, pool in self._pools.items() if not pool.busy_workers]
+                self._close_pool(_least_recently_used(idle_pools))
+            if job not in self._workers and len(self._workers) >= MAX_PROCESSES:
+                idle_jobs = [key for key, worker in self._workers.items() if not worker.is_busy]
+                self._dismiss(_least_recently_used(idle_jobs))
+
+            # Taking an entry out and putting it back makes it the most recently used.
+            pool = self._pools.pop(pool_key, _Pool())
+            self._pools[pool_key] = pool
+            worker = self._workers.pop(job, _Worker(pool))
+            self._workers[job] = worker
+            worker.is_busy = True
+            pool.busy_workers += 1
+            return worker
+
+    def _release(self, job: _Job, worker: _Worker) -> None:
+        """Mark the worker as idle, and clean up after it if it was dismissed while it was busy."""
+        with self._lock:
+            worker.is_busy = False
+            worker.last_used = time.monotonic()
+            worker.pool.busy_workers -= 1
+            if self._workers.get(job) is not worker:
+                worker.cleanup.close()
+
+    def _close_pool(self, key: Hashable) -> None:
+        pool = self._pools.pop(key)
+        self._dismiss_all(lambda _, worker: worker.pool is pool)
         if pool.runner:
             pool.runner.close()
 
-    def _dismiss(self, is_meant: Callable[[Any, _Worker], bool]) -> None:
+    def _dismiss_all(self, condition: Callable[[_Job, _Worker], bool]) -> None:
         with self._lock:
-            for key in [key for key, worker in self._workers.items() if is_meant(key, worker)]:
-                worker = self._workers.pop(key)
-                if worker.process:
-                    worker.process.stop()
-                if not worker.is_busy:
-                    worker.stack.close()
+            for job, worker in list(self._workers.items()):
+                if condition(job, worker):
+                    self._dismiss(job)
+
+    def _dismiss(self, job: _Job) -> None:
+        """End the job's process, if it has one. A busy worker's own thread cleans up after it."""
+        with self._lock:
+            worker = self._workers.pop(job, None)
+            if worker is None:
+                return
+            if worker.process:
+                worker.process.stop()
+            if not worker.is_busy:
+                worker.cleanup.close()
 
 
-def _any_of(resting: Iterator[Any]) -> Any:
-    """The one that was used longest ago."""
-    for each in resting:
-        return each
-    raise LimitReached("The server is busy with too many bots. Try again in a moment.")
+def _least_recently_used(idle: list[Any]) -> Any:
+    if not idle:
+        raise LimitReached("The server is busy with too many bots. Try again in a moment.")
+    return idle[0]

@@ -1,32 +1,55 @@
-// Builds elements. Children that are strings become text, and so a name is never taken for markup.
+// Builds elements. A child that is a string becomes text, so a name is never taken for markup.
+
+/** Returns a new element with these properties and children. */
 export function make(tag, properties = {}, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
+  const element = document.createElement(tag);
+  Object.assign(element, properties);
   fill(element, ...children);
   return element;
 }
 
-// Keeps the keyboard's place: what had the focus hands it on to its successor of the same name.
+/**
+ * Replaces an element's children. Each child is a node, a string, or an array of those.
+ * Children that are empty or missing are left out.
+ *
+ * The keyboard keeps its place: a child that had the focus hands it to the new one of its name.
+ */
 export function fill(element, ...children) {
-  const name = element.contains(document.activeElement) && document.activeElement.name;
-  element.replaceChildren(...children.flat().filter((child) => child || child === 0));
-  if (name) [...element.querySelectorAll("[name]")].find((each) => each.name === name)?.focus();
+  const focusedName = hasFocus(element) ? document.activeElement.name : "";
+  element.replaceChildren(...children.flat().filter(Boolean));
+  if (focusedName) {
+    const named = [...element.querySelectorAll("[name]")];
+    named.find((child) => child.name === focusedName)?.focus();
+  }
 }
 
-export function button(text, onclick, properties = {}) {
-  return make("button", { type: "button", name: text, onclick: reporting(onclick), ...properties }, text);
+/** Returns whether the keyboard's focus is on this element or inside it. */
+export function hasFocus(element) {
+  return element.contains(document.activeElement);
 }
 
-export function complain(message) {
+/** Returns a button. Its name is its text, unless the properties give another. */
+export function button(text, onClick, properties = {}) {
+  const defaults = { type: "button", name: text, onclick: reportingErrors(onClick) };
+  return make("button", { ...defaults, ...properties }, text);
+}
+
+/** Shows a message at the top of the page. An empty message clears it. */
+export function showError(message) {
   document.getElementById("error").textContent = message;
 }
 
-export function reporting(action) {
-  return async (...given) => {
-    complain("");
+/** Returns an event handler that runs `action`, and shows any error on the page. */
+export function reportingErrors(action) {
+  return async (...args) => {
+    showError("");
     try {
-      await action(...given);
+      await action(...args);
     } catch (error) {
-      if (error.name !== "AbortError") complain(error.message);
+      // A request is aborted when nobody needs its answer any more, and that is no failure.
+      if (error.name !== "AbortError") {
+        showError(error.message);
+      }
     }
   };
 }

@@ -1,43 +1,62 @@
-// Shows the page that the address asks for.
-import { keepToken, request, startMatch, tokenOf } from "./api.js";
-import { reporting } from "./dom.js";
+// Shows the page that the address asks for: the form for a new match, or "#match=ID".
+import { keepToken, matchPath, request, startMatch, tokenOf } from "./api.js";
+import { reportingErrors } from "./dom.js";
 import { showMatch } from "./match.js";
 import { showSetup } from "./setup.js";
 
 const main = document.querySelector("main");
-let leaving = new AbortController();
+const fileInput = document.getElementById("file");
 
-const route = reporting(async () => {
-  leaving.abort();
-  const { signal } = (leaving = new AbortController());
+// Aborting this ends the requests and the event listeners of the page that is shown.
+let currentPage = new AbortController();
+
+async function showPage() {
+  currentPage.abort();
+  currentPage = new AbortController();
+  const signal = currentPage.signal;
   const address = new URLSearchParams(location.hash.slice(1));
   const id = address.get("match");
+
   const catalogue = await request("catalogue", { signal });
   main.replaceChildren();
-  if (!id) return showSetup(main, catalogue);
+  if (!id) {
+    showSetup(main, catalogue);
+    return;
+  }
   if (address.has("join")) {
-    const body = { invitation: address.get("join") };
-    try {
-      keepToken(id, (await request(`matches/${encodeURIComponent(id)}/join`, { body })).token);
-    } catch (error) {
-      if (!tokenOf(id)) throw error; // Else this is the guest, coming back by the same link.
-    }
-    history.replaceState(null, "", `#match=${id}`);
+    await join(id, address.get("join"));
   }
   await showMatch(main, catalogue, id, signal);
-});
+}
 
-const file = document.getElementById("file");
-document.getElementById("open").onclick = () => file.click();
-file.onchange = reporting(async () => {
-  const text = await file.files[0].text();
-  file.value = "";
+/** Exchanges an invitation for a seat, and takes the invitation out of the address. */
+async function join(id, invitation) {
+  try {
+    const { token } = await request(`${matchPath(id)}/join`, { body: { invitation } });
+    keepToken(id, token);
+  } catch (error) {
+    // A browser that has a token is the guest, who is coming back by the same link.
+    if (!tokenOf(id)) {
+      throw error;
+    }
+  }
+  history.replaceState(null, "", `#match=${id}`);
+}
+
+/** Opens the record that the user has chosen. */
+async function openRecord() {
+  const text = await fileInput.files[0].text();
+  fileInput.value = ""; // Otherwise, choosing the same file again would be no change.
   try {
     JSON.parse(text);
   } catch {
     throw new Error("That is not a match record. Open a file that --save or Download wrote.");
   }
-  await startMatch(`{"record": ${text}}`); // It goes as text, since parsing would round a long seed.
-});
-addEventListener("hashchange", route);
-route();
+  // The record goes as text, since parsing it would round a long seed.
+  await startMatch(`{"record": ${text}}`);
+}
+
+document.getElementById("open").onclick = () => fileInput.click();
+fileInput.onchange = reportingErrors(openRecord);
+addEventListener("hashchange", reportingErrors(showPage));
+reportingErrors(showPage)();

@@ -1,120 +1,217 @@
-// What stands beside the board: the seats, how things stand, the buttons and the moves.
-import { button, fill, make, reporting } from "./dom.js";
+// The panel beside the board: the seats, how the match stands, the buttons and the moves so far.
+import { moveButton } from "./board.js";
+import { button, fill, make, reportingErrors } from "./dom.js";
+import { CHANCE, occupantName, seatName, statusText } from "./words.js";
 
-const CHANCE = -1;
-const seatName = (seat) => (seat === CHANCE ? "chance" : `p${seat + 1}`);
+const MAX_VALUES_LISTED = 12;
+const LOCAL_HOSTS = ["127.0.0.1", "localhost", "[::1]"];
 
 export class Panel {
+  shownValues = ""; // the values as JSON text, to tell whether they have changed
+
   constructor(match) {
     this.match = match;
-    this.parts = {
-      title: make("div"),
-      seats: make("ul", { className: "seats" }),
-      status: make("p", { id: "status", role: "status" }),
-      actions: make("div", { className: "actions" }),
-      pace: make("label", { className: "pace" }),
-      values: make("div", { id: "values", ariaLive: "polite" }),
-      history: make("ol", { className: "history", ariaLabel: "Moves so far" }),
-      steps: make("div", { className: "steps" }),
-    };
-    const onchange = reporting(() => match.act("control", { pace: this.slider.valueAsNumber, isPaused: match.view.isPaused }));
-    this.slider = make("input", { type: "range", name: "pace", min: 0, max: 3, step: 0.1, onchange });
+    this.title = make("div");
+    this.seats = make("ul", { className: "seats" });
+    this.status = make("p", { id: "status", role: "status" });
+    this.actions = make("div", { className: "actions" });
     this.paceText = make("span");
-    fill(this.parts.pace, this.paceText, this.slider);
-    this.element = make("aside", { className: "panel" }, Object.values(this.parts));
+    this.paceSlider = make("input", {
+      type: "range",
+      name: "pace",
+      min: 0,
+      max: 3,
+      step: 0.1,
+      onchange: reportingErrors(() => this.sendPace()),
+    });
+    this.pace = make("label", { className: "pace" }, this.paceText, this.paceSlider);
+    this.values = make("div", { id: "values", ariaLive: "polite" });
+    this.history = make("ol", { className: "history", ariaLabel: "Moves so far" });
+    this.steps = make("div", { className: "steps" });
+    this.element = make("aside", { className: "panel" }, [
+      this.title,
+      this.seats,
+      this.status,
+      this.actions,
+      this.pace,
+      this.values,
+      this.history,
+      this.steps,
+    ]);
   }
 
+  /** Brings the panel up to date. While the board is covered, it gives nothing away either. */
   show(isCovered) {
-    const { parts, match: { view, catalogue } } = this;
-    const options = Object.entries(view.options).filter(([, value]) => value !== null && value !== false);
-    const rules = catalogue.games.find(({ name }) => name === view.game)?.summary;
-    if (!parts.title.firstChild) {
-      const summary = make("summary", {}, ["Rules", ...options.map((pair) => pair.join(" "))].join(" · "));
-      fill(parts.title, make("h1", {}, view.game), make("details", { className: "dim" }, summary, rules));
+    const { view, trial } = this.match;
+    if (!this.title.hasChildNodes()) {
+      this.showTitle();
     }
-    fill(parts.seats, view.seats.map((seat, index) => this.seat(seat, index)));
-    const status = isCovered ? "" : this.status();
-    if (parts.status.textContent !== status) parts.status.textContent = status;
-    parts.status.classList.toggle("over", view.isOver);
-    fill(parts.actions, isCovered ? [] : this.actions());
-    parts.pace.hidden = !(view.canPause || view.kind === "puzzle") || view.isOver;
-    if (document.activeElement !== this.slider) this.slider.value = view.pace;
-    this.paceText.textContent = `Pace: ${view.pace.toFixed(1)} s`;
+    fill(this.seats, view.seats.map((occupant, seat) => this.seatItem(occupant, seat)));
+    this.showPace();
     this.showValues();
-    this.showHistory(isCovered);
+    if (isCovered) {
+      this.showStatus("");
+      fill(this.actions);
+      fill(this.history);
+      fill(this.steps);
+      return;
+    }
+    this.showStatus(statusText(this.match));
+    fill(this.actions, trial ? this.analysisButtons() : this.matchButtons());
+    const entries = trial ? trial.moves.map((name) => ({ name })) : view.history;
+    this.showHistory(entries, this.match.shownFrame.at);
+    this.showSteps(entries.length, this.match.shownFrame.at);
   }
 
-  seat({ name, isMine, isBot, invitation }, index) {
-    const { view, id, catalogue, trial } = this.match;
-    const who = isBot ? name : !isMine ? "somebody else" : name === "human" ? "you" : `you, for ${name}`;
-    const item = make("li", { className: (trial ?? view).turn === index ? "turn" : "" }, make("b", {}, seatName(index)), " ", who);
-    if (invitation) {
-      const value = `${location.origin}/${catalogue.key && `?key=${catalogue.key}`}#match=${id}&join=${invitation}`;
-      const link = make("input", { value, readOnly: true, name: `link ${index}`, onfocus: () => link.select() });
-      const isLocal = ["127.0.0.1", "localhost", "[::1]"].includes(location.hostname);
-      const reach = isLocal ? " Other machines can reach it only with engine serve --host." : "";
-      item.append(make("label", { className: "invitation" }, `Send this link. It works once.${reach}`, link));
+  showTitle() {
+    const { view, catalogue } = this.match;
+    const options = Object.entries(view.options)
+      .filter(([, value]) => value !== null && value !== false)
+      .map((nameAndValue) => nameAndValue.join(" "));
+    const summary = make("summary", {}, ["Rules", ...options].join(" · "));
+    const rules = catalogue.games.find((game) => game.name === view.game)?.summary;
+    const details = make("details", { className: "dim" }, summary, rules);
+    fill(this.title, make("h1", {}, view.game), details);
+  }
+
+  seatItem(occupant, seat) {
+    const { view, trial } = this.match;
+    const turn = trial ? trial.turn : view.turn;
+    const item = make("li", { className: seat === turn ? "turn" : "" });
+    item.append(make("b", {}, seatName(seat)), " ", occupantName(occupant));
+    if (occupant.invitation) {
+      item.append(this.invitationField(occupant.invitation, seat));
     }
     return item;
   }
 
-  status() {
-    const { view, trial, at } = this.match;
-    if (trial) return trial.turn === null ? "Analysis: the game ends here." : `Analysis: try a move for ${seatName(trial.turn)}.`;
-    if (at !== null) return `After ${at} of ${view.history.length}.`;
-    const last = view.history.at(-1);
-    const before = last && last.seat !== null ? `${seatName(last.seat)} ${last.seat === CHANCE ? "gave" : "played"} ${last.name}. ` : "";
-    if (view.isOver || view.problem) return view.result ?? view.problem;
-    if (view.toMove !== null) return `${before}Your move${view.seats.filter(({ isMine }) => isMine).length > 1 ? `, ${seatName(view.toMove)}` : ""}.`;
-    if (view.isPaused) return `${before}Stopped.`;
-    if (view.isSolving) return `${before}Showing a solution…`;
-    return before + (view.seats[view.turn]?.isBot ? `${seatName(view.turn)} is thinking…` : "Waiting…");
+  invitationField(invitation, seat) {
+    const { id, catalogue } = this.match;
+    const query = catalogue.key ? `?key=${catalogue.key}` : "";
+    const link = make("input", {
+      value: `${location.origin}/${query}#match=${id}&join=${invitation}`,
+      readOnly: true,
+      name: `link ${seat}`,
+      onfocus: () => link.select(),
+    });
+    let advice = "Send this link. It works once.";
+    if (LOCAL_HOSTS.includes(location.hostname)) {
+      advice += " Other machines can reach it only with engine serve --host.";
+    }
+    return make("label", { className: "invitation" }, advice, link);
   }
 
-  actions() {
-    const { match, match: { view } } = this;
-    if (match.trial) return [button("Back to the match", () => match.stopAnalysing(), { name: "analysis", className: "primary" })];
+  showStatus(text) {
+    // A screen reader announces the text each time that it is set.
+    if (this.status.textContent !== text) {
+      this.status.textContent = text;
+    }
+    this.status.classList.toggle("over", this.match.view.isOver);
+  }
+
+  // The buttons that replace each other all have the name "analysis", so the focus stays there.
+  analysisButtons() {
+    const properties = { name: "analysis", className: "primary" };
+    return [button("Back to the match", () => this.match.stopAnalysing(), properties)];
+  }
+
+  matchButtons() {
+    const match = this.match;
+    const view = match.view;
+    const hasSeat = view.seats.some((seat) => seat.isMine);
     const canMove = view.toMove !== null && match.at === null;
-    return [
-      view.kind !== "hidden" && view.seats.some(({ isMine }) => isMine) && button("Undo", () => match.act("undo"), { disabled: !view.canUndo }),
-      view.mayGetHelp && view.seats.some(({ isMine }) => isMine) && button("Hint", () => match.hint(), { disabled: !canMove }),
-      view.kind === "puzzle" && button("Solve", () => match.act("solve"), { disabled: !canMove }),
-      (view.canPause || view.isPaused) && button(view.isPaused ? "Go on" : "Stop", () => match.act("control", { isPaused: !view.isPaused }), { name: "pause", disabled: view.toMove !== null }),
-      view.mayGetHelp && !view.isSecret && button("Analyse", () => match.analyse(match.played, match.at), { name: "analysis" }),
-      view.isSecret && view.isOver && button("Show everything", () => match.reveal(), { name: "analysis" }),
-      (!view.isSecret || view.isOver) && button("Download", () => match.download()),
-    ];
+
+    const buttons = [];
+    if (hasSeat && view.kind !== "hidden") {
+      buttons.push(button("Undo", () => match.act("undo"), { disabled: !view.canUndo }));
+    }
+    if (hasSeat && view.mayGetHelp) {
+      buttons.push(button("Hint", () => match.hint(), { disabled: !canMove }));
+    }
+    if (view.kind === "puzzle") {
+      buttons.push(button("Solve", () => match.act("solve"), { disabled: !canMove }));
+    }
+    if (view.canPause || view.isPaused) {
+      const toggle = () => match.act("control", { isPaused: !view.isPaused });
+      const properties = { name: "pause", disabled: view.toMove !== null };
+      buttons.push(button(view.isPaused ? "Go on" : "Stop", toggle, properties));
+    }
+    if (view.mayGetHelp && !view.isSecret) {
+      const analyse = () => match.analyse(match.playedMoves, match.at);
+      buttons.push(button("Analyse", analyse, { name: "analysis" }));
+    }
+    if (view.isSecret && view.isOver) {
+      buttons.push(button("Show everything", () => match.reveal(), { name: "analysis" }));
+    }
+    if (!view.isSecret || view.isOver) {
+      buttons.push(button("Download", () => match.download()));
+    }
+    return buttons;
+  }
+
+  showPace() {
+    const view = this.match.view;
+    const hasAutomaticMoves = view.canPause || view.kind === "puzzle";
+    this.pace.hidden = view.isOver || !hasAutomaticMoves;
+    if (document.activeElement !== this.paceSlider) {
+      this.paceSlider.value = view.pace;
+    }
+    this.paceText.textContent = `Pace: ${view.pace.toFixed(1)} s`;
+  }
+
+  sendPace() {
+    const pace = this.paceSlider.valueAsNumber;
+    return this.match.act("control", { pace, isPaused: this.match.view.isPaused });
   }
 
   showValues() {
-    const { match } = this;
-    const listed = [...match.values.values()].slice(0, 12).map(({ name, text, isBest }) => {
-      const element = button(name, () => match.move(name), { className: isBest ? "best" : "" });
-      element.append(" ", make("small", {}, text));
-      return element;
-    });
-    const words = JSON.stringify([match.caption, [...match.values]]);
-    if (words !== this.said) fill(this.parts.values, match.caption && make("p", { className: "dim" }, match.caption), make("div", { className: "moves" }, listed));
-    this.said = words;
+    const { caption, values } = this.match;
+    // A screen reader announces the values each time that they are replaced.
+    const asText = JSON.stringify([caption, [...values]]);
+    if (asText === this.shownValues) {
+      return;
+    }
+    this.shownValues = asText;
+    const buttons = [...values.values()]
+      .slice(0, MAX_VALUES_LISTED)
+      .map((value) => moveButton(value.name, value, () => this.match.move(value.name)));
+    const heading = caption ? make("p", { className: "dim" }, caption) : null;
+    fill(this.values, heading, make("div", { className: "moves" }, buttons));
   }
 
-  showHistory(isCovered) {
-    const { match, parts } = this;
-    const tried = match.trial?.moves.map((name) => ({ name }));
-    const [entries, at] = isCovered ? [[], 0] : [tried ?? match.view.history, match.shown.at];
-    const alternates = match.view.history.every(({ seat }, index) => seat === index % 2);
-    const namesSeats = !alternates && match.view.seats.length > 1;
-    parts.history.classList.toggle("wide", match.view.isSecret || namesSeats);
-    fill(parts.history, entries.map(({ seat, name }, index) => {
-      const properties = { name: `move ${index}`, tabIndex: -1, ariaCurrent: index + 1 === at ? "step" : null };
-      const who = namesSeats && Number.isInteger(seat) ? `${seatName(seat)}: ` : "";
-      const element = button(who + name, () => match.look(index + 1), properties);
+  /** Lists the moves. If two seats alternate, each has a column. Else each move names its seat. */
+  showHistory(entries, at) {
+    const view = this.match.view;
+    const alternates = view.history.every((entry, index) => entry.seat === index % 2);
+    const namesSeats = !alternates && view.seats.length > 1;
+    this.history.classList.toggle("wide", view.isSecret || namesSeats);
+
+    const items = entries.map(({ seat, name }, index) => {
+      const text = namesSeats && Number.isInteger(seat) ? `${seatName(seat)}: ${name}` : name;
+      const element = button(text, () => this.match.look(index + 1), {
+        name: `move ${index}`,
+        tabIndex: -1,
+        ariaCurrent: index + 1 === at ? "step" : null,
+      });
       element.classList.toggle("dim", seat === null || seat === CHANCE);
       return make("li", {}, element);
-    }));
-    const current = parts.history.querySelector("[aria-current]");
-    if (current) parts.history.scrollTop = current.offsetTop - parts.history.clientHeight / 2;
-    const steps = [["«", "Start", 0], ["‹", "Back", at - 1], ["›", "Forward", at + 1], ["»", "End", entries.length]];
-    fill(parts.steps, isCovered ? [] : steps.map(([text, ariaLabel, to]) => button(text, () => match.look(to), { ariaLabel })));
+    });
+    fill(this.history, items);
+
+    const current = this.history.querySelector("[aria-current]");
+    if (current) {
+      this.history.scrollTop = current.offsetTop - this.history.clientHeight / 2;
+    }
+  }
+
+  showSteps(length, at) {
+    const stepButton = (text, ariaLabel, target) =>
+      button(text, () => this.match.look(target), { ariaLabel });
+    fill(this.steps, [
+      stepButton("«", "Start", 0),
+      stepButton("‹", "Back", at - 1),
+      stepButton("›", "Forward", at + 1),
+      stepButton("»", "End", length),
+    ]);
   }
 }
