@@ -1,19 +1,18 @@
-"""`engine pattern`."""
+"""The command `engine pattern`.
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Annotated, Any
+`engine` imports this module whenever it starts, so the rest of the plugin is imported only inside
+the command.
+"""
 
-import attrs
+from collections.abc import Callable
+from typing import Annotated, Any
+
 from typer import Option
 
 from turnkit import Budget, Game, Plugins, Terminal
 from turnkit.toolkit import command_for
 
-if TYPE_CHECKING:
-    from turnkit_patterns.finding import Pattern
-
-ACROSS, SHOWN = 20, 120
-_LETTERS = {1: ".", 0: "=", -1: "L"}
+LIMIT_REACHED_STATUS = 3
 
 
 @command_for("students")
@@ -33,83 +32,22 @@ def pattern(
 ) -> int:
     """Find who wins at each size of a game, and look for the rule."""
     from turnkit_patterns import finding
+    from turnkit_patterns.display import show_pattern
 
-    vary = vary.lstrip("-")
+    vary = vary.lstrip("-")  # The option may be typed as its flag, as in --vary=--sticks.
     with terminal.progress("positions searched") as advance:
         budget = Budget(max_positions or finding.SOLVER_POSITIONS, progress=advance)
         found = finding.pattern(
             build_game, vary, up_to, first=first, plugins=plugins, budget=budget
         )
     if json:
-        periods = {"period": found.period, "grundy_period": found.grundy_period}
-        terminal.json(
-            {"first": found.sizes[0], "losses": found.losses, "draws": found.draws}
-            | {name: period and attrs.asdict(period) for name, period in periods.items()}
-            | {"grundy": found.grundy, "rule": found.rule, "checked": found.checked}
-        )
+        terminal.json(found.to_json())
     else:
-        _show(found, vary, terminal)
+        show_pattern(found, vary, terminal)
     if found.stopped:
         terminal.error(
             f"Only the sizes up to {found.checked:,} were solved. {found.stopped} "
             "Lower --up-to, or raise --max-positions."
         )
-    return 3 if found.stopped else 0
-
-
-def _show(found: "Pattern", name: str, terminal: Terminal) -> None:
-    if isinstance(found.sizes[0], tuple):
-        _show_heaps(found, terminal)
-    else:
-        _show_strip(found, name, terminal)
-    terminal.say()
-    if found.no_grundy:
-        terminal.say(f"There are no Grundy values: {found.no_grundy}.")
-    elif period := found.grundy_period:
-        terminal.say(f"The Grundy values repeat every {period.length:,}, from {period.start:,} on.")
-    if found.rule:
-        terminal.say(f"{found.rule[0].upper()}{found.rule[1:]}.", "green", bold=True)
-        terminal.say(
-            f"This rule was fitted on the smaller sizes, and checked up to {found.checked:,}. "
-            "That is no proof."
-        )
-    else:
-        terminal.say(f"No simple rule fits the sizes up to {found.checked:,}.", bold=True)
-        terminal.say(
-            "A rule must hold on the larger half of them, so a larger --up-to may find one."
-        )
-
-
-def _show_strip(found: "Pattern", name: str, terminal: Terminal) -> None:
-    draws = ", = a draw" if found.draws else ""
-    terminal.say(f"For the seat that moves first, L is a loss{draws} and . a win.")
-    rows = {name: found.sizes[:SHOWN], "result": [_LETTERS[r] for r in found.results[:SHOWN]]}
-    rows |= {"Grundy": found.grundy[:SHOWN]} if found.grundy else {}
-    margin, width = max(map(len, rows)), max(len(str(c)) for row in rows.values() for c in row)
-    across = ACROSS if margin + ACROSS * (width + 1) <= 90 else ACROSS // 2
-    for begin in range(0, len(rows[name]), across):
-        terminal.say()
-        for label, row in rows.items():
-            cells = (str(cell).rjust(width) for cell in row[begin : begin + across])
-            terminal.say(" ".join([label.ljust(margin), *cells]), bold=label == "result")
-    if len(found.sizes) > SHOWN:
-        terminal.say(f"... and {len(found.sizes) - SHOWN:,} more sizes; see --json.")
-
-
-def _show_heaps(found: "Pattern", terminal: Terminal) -> None:
-    sides = sorted({heaps[0] for heaps in found.sizes})[:ACROSS]
-    if len(found.sizes[0]) == 2:
-        marks: Sequence[object] = found.grundy or [_LETTERS[result] for result in found.results]
-        cells = dict(zip(found.sizes, marks, strict=True))
-        legend = "Grundy values, of which 0 is a loss" if found.grundy else "L is a loss, . a win"
-        terminal.say(f"The first heap goes down, and the second across. {legend}.")
-        rows = ([down, *(cells[down, across] for across in sides)] for down in sides)
-        terminal.table(["", *map(str, sides)], rows)
-        return
-    losses = found.losses
-    terminal.say(f"The mover loses at {len(losses):,} of {len(found.sizes):,} starts:")
-    names = [",".join(map(str, heaps)) for heaps in losses[: SHOWN // 2]]
-    for begin in range(0, len(names), 10):
-        terminal.say("  " + "  ".join(names[begin : begin + 10]))
-    if len(losses) > len(names):
-        terminal.say(f"... and {len(losses) - len(names):,} more; see --json.")
+        return LIMIT_REACHED_STATUS
+    return 0

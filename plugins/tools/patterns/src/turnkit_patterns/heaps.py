@@ -1,50 +1,94 @@
-"""Rules for a tuple of heaps."""
+"""Looks for a rule that says at which tuples of heaps the mover loses."""
 
 import functools
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 Heaps = tuple[int, ...]
 
 FEWEST_LOSSES = 4
-"""With fewer, too many rules would fit."""
+"""With fewer losses, too many rules would fit."""
+MAX_DIVISOR = 12
+GRUNDY_VALUES_SHOWN = 20
+
+
+class _Rule(NamedTuple):
+    """A condition under which the mover might lose."""
+
+    words: str
+    holds: Callable[[Heaps], bool]
+
+
+def by_heaps(is_loss: Mapping[Heaps, bool], grundy: Mapping[Heaps, int]) -> str | None:
+    """Return, as a sentence, the first of the known rules that fits every result."""
+    if list(is_loss.values()).count(True) < FEWEST_LOSSES:
+        return None
+    rules = list(_standard_rules())
+    if single_values := _values_of_single_heaps(is_loss, grundy):
+        rules.append(_sprague_grundy_rule(single_values))
+    for rule in rules:
+        if all(rule.holds(heaps) == loses for heaps, loses in is_loss.items()):
+            return f"the mover loses when {rule.words}"
+    return None
 
 
 def nim_sum(numbers: Iterable[int]) -> int:
+    """Return the exclusive or of the numbers."""
     return functools.reduce(operator.xor, numbers, 0)
 
 
-def _rules(single: Mapping[int, int]) -> Iterator[tuple[str, Callable[[Heaps], bool]]]:
-    def remainders(divisor: int) -> Callable[[Heaps], bool]:
-        return lambda heaps: nim_sum(heap % divisor for heap in heaps) == 0
-
-    def total(divisor: int, rest: int) -> Callable[[Heaps], bool]:
-        return lambda heaps: sum(heaps) % divisor == rest
-
-    yield "the nim-sum of the heaps is 0", lambda heaps: nim_sum(heaps) == 0
-    yield (
+def _standard_rules() -> Iterator[_Rule]:
+    """Yield the rules that need no Grundy values, the simplest first."""
+    yield _Rule("the nim-sum of the heaps is 0", lambda heaps: nim_sum(heaps) == 0)
+    yield _Rule(
         "the nim-sum of the heaps is 0 and some heap is above 1, or it is 1 and none is",
-        lambda heaps: nim_sum(heaps) == (max(heaps) <= 1),
+        _loses_misere_nim,
     )
-    yield "all heaps are equal", lambda heaps: len(set(heaps)) == 1
-    yield "every heap is even", lambda heaps: not any(heap % 2 for heap in heaps)
-    for divisor in range(2, 13):
-        yield f"the nim-sum of the heaps, each taken modulo {divisor}, is 0", remainders(divisor)
-        for rest in range(divisor):
-            yield f"the sum of the heaps is {rest} modulo {divisor}", total(divisor, rest)
-    if single:
-        values = " ".join(str(single[size]) for size in sorted(single)[:20])
-        words = f"the nim-sum of the heaps' own Grundy values ({values} ...) is 0"
-        yield words, lambda heaps: nim_sum(single[heap] for heap in heaps) == 0
+    yield _Rule("all heaps are equal", lambda heaps: len(set(heaps)) == 1)
+    yield _Rule("every heap is even", lambda heaps: all(heap % 2 == 0 for heap in heaps))
+    for divisor in range(2, MAX_DIVISOR + 1):
+        yield _nim_sum_of_remainders_rule(divisor)
+        for remainder in range(divisor):
+            yield _sum_rule(divisor, remainder)
 
 
-def by_heaps(losses: Mapping[Heaps, bool], grundy: Mapping[Heaps, int]) -> str | None:
-    """The first rule that fits the smaller heaps and holds on the rest."""
-    single = {heaps[-1]: value for heaps, value in grundy.items() if not any(heaps[:-1])}
-    is_whole = all(max(heaps) in single for heaps in losses) and len(next(iter(losses))) > 1
-    if sum(losses.values()) >= FEWEST_LOSSES:
-        smaller_first = sorted(losses, key=max)
-        for words, holds in _rules(single if is_whole else {}):
-            if all(holds(heaps) == losses[heaps] for heaps in smaller_first):
-                return f"the mover loses when {words}"
-    return None
+def _loses_misere_nim(heaps: Heaps) -> bool:
+    if max(heaps) > 1:
+        return nim_sum(heaps) == 0
+    return nim_sum(heaps) == 1
+
+
+def _nim_sum_of_remainders_rule(divisor: int) -> _Rule:
+    return _Rule(
+        f"the nim-sum of the heaps, each taken modulo {divisor}, is 0",
+        lambda heaps: nim_sum(heap % divisor for heap in heaps) == 0,
+    )
+
+
+def _sum_rule(divisor: int, remainder: int) -> _Rule:
+    return _Rule(
+        f"the sum of the heaps is {remainder} modulo {divisor}",
+        lambda heaps: sum(heaps) % divisor == remainder,
+    )
+
+
+def _values_of_single_heaps(solved: Iterable[Heaps], grundy: Mapping[Heaps, int]) -> dict[int, int]:
+    """Return the Grundy value of a lone heap of each size, or {} if a needed one isn't known.
+
+    A heap is alone where all the other heaps are empty, as in `(0, 0, 5)`.
+    """
+    values = {heaps[-1]: value for heaps, value in grundy.items() if not any(heaps[:-1])}
+    for heaps in solved:
+        if len(heaps) < 2 or max(heaps) not in values:
+            return {}
+    return values
+
+
+def _sprague_grundy_rule(values: Mapping[int, int]) -> _Rule:
+    """Return the rule of the Sprague-Grundy theorem, which holds if the heaps are independent."""
+    shown = " ".join(str(values[size]) for size in sorted(values)[:GRUNDY_VALUES_SHOWN])
+    return _Rule(
+        f"the nim-sum of the heaps' own Grundy values ({shown} ...) is 0",
+        lambda heaps: nim_sum(values[heap] for heap in heaps) == 0,
+    )

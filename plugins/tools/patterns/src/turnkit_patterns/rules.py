@@ -1,4 +1,8 @@
-"""Looks for a short rule that says at which sizes the mover loses."""
+"""Looks for a short rule that says at which sizes the mover loses.
+
+Among very many rules, some will fit any results by luck. So a rule is accepted only if it takes
+fewer bits to name than the results take to list (the principle of minimum description length).
+"""
 
 import itertools
 import math
@@ -7,158 +11,146 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from turnkit_patterns.periods import Period
+from turnkit_patterns.properties import Property, all_properties
+from turnkit_patterns.results import DRAW, LOSS
 
 MAX_FITTED = 2_000
-"""The rule is fitted on the smaller half of the sizes, or on this many."""
+"""A rule is fitted on the smaller half of the sizes, or on this many, and tested on the rest."""
 MAX_EXCEPTIONS = 3
-"""So many of the very smallest sizes may break it."""
-MARGIN = 6
-"""The results must take this many more bits to list than the rule does to name."""
+"""So many of the very smallest sizes may break a rule."""
+EXCEPTION_BITS = 2
+CONNECTIVE_BITS = 2
+MARGIN_BITS = 6
+"""The results must take this many more bits to list than the rule takes to name."""
+MAX_LISTED = 40
 
-
-class Property(NamedTuple):
-    words: str
-    opposite: str
-    holds: Callable[[int], bool]
-    bits: float
-    """How much it takes to name. The rule that takes least is preferred."""
-    is_remainder: bool = False
-
-
-def _is_square(n: int) -> bool:
-    return n >= 0 and math.isqrt(n) ** 2 == n
-
-
-def _is_power(n: int, base: int) -> bool:
-    while n > 1 and n % base == 0:
-        n //= base
-    return n == 1
-
-
-def _is_prime(n: int) -> bool:
-    return n > 1 and all(n % divisor for divisor in range(2, math.isqrt(n) + 1))
-
-
-_KINDS: dict[str, Callable[[int], bool]] = {
-    "a power of two": lambda n: _is_power(n, 2),
-    "a square": _is_square,
-    "a Fibonacci number": lambda n: (
-        n >= 0 and (_is_square(5 * n * n + 4) or _is_square(5 * n * n - 4))
-    ),
-    "a power of three": lambda n: _is_power(n, 3),
-    "a triangular number": lambda n: _is_square(8 * n + 1),
-    "a prime": _is_prime,
-}
-_COUNTS: dict[str, Callable[[int], int]] = {
-    "factors of two": lambda n: (n & -n).bit_length() - 1 if n else 0,
-    "ones in binary": int.bit_count,
-    "binary digits": int.bit_length,
-}
-
-
-def _properties() -> Iterator[Property]:
-    def shifted(test: Callable[[int], bool], by: int) -> Callable[[int], bool]:
-        return lambda n: test(n + by)
-
-    def odd(count: Callable[[int], int]) -> Callable[[int], bool]:
-        return lambda n: count(n) % 2 == 1
-
-    def remainder(divisor: int, rest: int) -> Callable[[int], bool]:
-        return lambda n: n % divisor == rest
-
-    shifts = {0: "", 1: "one less than ", -1: "one more than ", 2: "two less than "}
-    for (noun, test), (by, near) in itertools.product(_KINDS.items(), shifts.items()):
-        yield Property(
-            f"is {near}{noun}", f"is not {near}{noun}", shifted(test, by), 7 if by else 4
-        )
-    for noun, count in _COUNTS.items():
-        words = [f"has an {parity} number of {noun}" for parity in ("odd", "even")]
-        yield Property(words[0], words[1], odd(count), 4)
-    yield Property("is even", "is odd", remainder(2, 0), 3, is_remainder=True)
-    for divisor in range(3, 13):
-        for rest in range(divisor):
-            words = [f"{rest} modulo {divisor}" if rest else f"a multiple of {divisor}"]
-            bits = 2 + 2 * math.log2(divisor)
-            yield Property(
-                f"is {words[0]}", f"is not {words[0]}", remainder(divisor, rest), bits, True
-            )
-
-
-def _negated(original: Property) -> Property:
-    words, opposite, holds, bits, is_remainder = original
-    return Property(opposite, words, lambda n: not holds(n), bits + 1, is_remainder)
-
-
-_JOINS = {
+_CONNECTIVES: dict[str, Callable[[int, int], int]] = {
     "{} and {}": operator.and_,
     "{} or {}": operator.or_,
     "{} or {}, but not both": operator.xor,
 }
+"""The ways to join two properties. Each operator works on truth values and on bit masks."""
 
 
-def by_properties(name: str, sizes: range, losses: Sequence[bool]) -> str | None:
-    """One or two simple properties. Remainders alone are left to `by_period`."""
-    fitted = sizes[: min(MAX_FITTED, (len(sizes) + 1) // 2)]
-    simple = list(_properties())
-    masks = {each: _mask(map(each.holds, fitted)) for each in [*simple, *map(_negated, simple)]}
-    wanted, fits = _mask(losses[: len(fitted)]), []
+class _Candidate(NamedTuple):
+    """A rule that fits the smaller sizes: one property, or two with a connective."""
 
-    def offer(mask: int, form: str, *parts: Property) -> None:
-        misfit = (mask ^ wanted).bit_length()
-        if misfit <= MAX_EXCEPTIONS and not all(part.is_remainder for part in parts):
-            bits = sum(part.bits for part in parts) + 2 * (len(parts) - 1) + 2 * misfit
-            fits.append((bits, misfit, form, parts))
+    properties: tuple[Property, ...]
+    form: str
+    """The words around the properties: "{}" for one, and a key of `_CONNECTIVES` for two."""
+    exceptions: int
+    """How many of the smallest sizes must be left out for the rule to fit."""
 
-    for one, mask in masks.items():
-        offer(mask, "{}", one)
-    for (one, mask), (other, second) in itertools.combinations(masks.items(), 2):
-        for form, join in _JOINS.items():
-            offer(join(mask, second), form, one, other)
+    @property
+    def bits(self) -> float:
+        of_properties = sum(each.bits for each in self.properties)
+        connectives = len(self.properties) - 1
+        return of_properties + CONNECTIVE_BITS * connectives + EXCEPTION_BITS * self.exceptions
 
-    evidence = math.log2(math.comb(min(len(sizes), 2 * MAX_FITTED), sum(losses[: 2 * MAX_FITTED])))
-    for bits, skipped, form, parts in sorted(fits, key=lambda fit: fit[0]):
-        if bits + MARGIN > evidence:
+    @property
+    def words(self) -> str:
+        return self.form.format(*(each.words for each in self.properties))
+
+    def holds(self, size: int) -> bool:
+        if len(self.properties) == 1:
+            return self.properties[0].holds(size)
+        one, other = self.properties
+        return bool(_CONNECTIVES[self.form](one.holds(size), other.holds(size)))
+
+
+def by_properties(name: str, sizes: range, is_loss: Sequence[bool]) -> str | None:
+    """Return a rule of one or two properties of the option `name`, as a sentence, if one fits.
+
+    A rule of remainders alone is periodic, and is left to `by_period`.
+    """
+    fitted = min(MAX_FITTED, math.ceil(len(sizes) / 2))
+    candidates = [
+        candidate
+        for candidate in _candidates(sizes[:fitted], is_loss[:fitted])
+        if not all(each.is_remainder for each in candidate.properties)
+    ]
+    bits_of_results = _bits_to_list(is_loss[: 2 * MAX_FITTED])
+    for candidate in sorted(candidates, key=lambda candidate: candidate.bits):
+        if candidate.bits + MARGIN_BITS > bits_of_results:
             break
-        combine: Callable[..., bool] = _JOINS[form] if len(parts) > 1 else bool
-        rest = itertools.islice(zip(sizes, losses, strict=True), len(fitted), None)
-        if all(combine(*(part.holds(size) for part in parts)) == loses for size, loses in rest):
-            words = form.format(*(part.words for part in parts))
-            return _sentence(f"the mover loses when {name} {words}", sizes, losses, skipped)
+        tested = range(fitted, len(sizes))
+        if all(candidate.holds(sizes[index]) == is_loss[index] for index in tested):
+            words = f"the mover loses when {name} {candidate.words}"
+            return _with_exceptions(words, sizes, is_loss, candidate.exceptions)
     return None
 
 
+def _candidates(sizes: range, is_loss: Sequence[bool]) -> Iterator[_Candidate]:
+    """Yield each rule that fits these sizes, but for a few exceptions at the start.
+
+    A set of sizes is kept as a bit mask, so that one operation tries a rule on all the sizes.
+    """
+    losses = _mask(is_loss)
+    masks = {each: _mask(map(each.holds, sizes)) for each in all_properties()}
+
+    def exceptions_of(mask: int) -> int:
+        mistakes = mask ^ losses
+        return mistakes.bit_length()  # All the sizes up to the last mistake are exceptions.
+
+    for single, mask in masks.items():
+        exceptions = exceptions_of(mask)
+        if exceptions <= MAX_EXCEPTIONS:
+            yield _Candidate((single,), "{}", exceptions)
+    for (one, one_mask), (other, other_mask) in itertools.combinations(masks.items(), 2):
+        for form, connective in _CONNECTIVES.items():
+            exceptions = exceptions_of(connective(one_mask, other_mask))
+            if exceptions <= MAX_EXCEPTIONS:
+                yield _Candidate((one, other), form, exceptions)
+
+
 def _mask(truths: Iterable[bool]) -> int:
-    return sum(1 << place for place, truth in enumerate(truths) if truth)
+    """Return the number whose bit i is set if item i is true."""
+    return sum(1 << index for index, truth in enumerate(truths) if truth)
+
+
+def _bits_to_list(is_loss: Sequence[bool]) -> float:
+    """Return how many bits it takes to say which sizes are losses, if their number is known."""
+    return math.log2(math.comb(len(is_loss), is_loss.count(True)))
 
 
 def by_period(name: str, sizes: range, results: Sequence[int], period: Period) -> str:
-    """`results` are -1 for a loss, 0 for a draw and 1 for a win."""
-    skipped = period.start - sizes.start
-
-    def when(result: int) -> str | None:
-        places = range(skipped, skipped + period.length)
-        rests = sorted(sizes[place] % period.length for place in places if results[place] == result)
-        if not rests or len(rests) == period.length:
-            return "at every size" if rests else None
-        if rests == [0]:
-            return f"at multiples of {period.length}"
-        return f"when {name} is {_listed(rests, 'or')} modulo {period.length}"
-
-    clauses = [f"{verb} {words}" for verb, r in (("loses", -1), ("draws", 0)) if (words := when(r))]
-    words = f"the mover {', and '.join(clauses) or 'wins at every size'}"
-    return _sentence(words, sizes, [result < 0 for result in results], skipped)
+    """Return the sentence for results that repeat with this period."""
+    exceptions = period.start - sizes.start
+    one_round = range(exceptions, exceptions + period.length)
+    clauses = []
+    for verb, result in (("loses", LOSS), ("draws", DRAW)):
+        remainders = [sizes[i] % period.length for i in one_round if results[i] == result]
+        if remainders:
+            clauses.append(f"{verb} {_when(name, sorted(remainders), period.length)}")
+    if not clauses:
+        clauses.append("wins at every size")
+    words = "the mover " + ", and ".join(clauses)
+    return _with_exceptions(words, sizes, [result == LOSS for result in results], exceptions)
 
 
-def _sentence(words: str, sizes: range, losses: Sequence[bool], skipped: int) -> str:
-    if not skipped:
-        return words
-    early = [size for size, loses in zip(sizes[:skipped], losses, strict=False) if loses]
-    below = f"it loses at {_listed(early, 'and')}" if early else "it never loses"
-    return f"from {sizes[skipped]} on, {words}; below that, {below}"
+def _when(name: str, remainders: list[int], divisor: int) -> str:
+    """Return the words for the sizes that have these remainders."""
+    if len(remainders) == divisor:
+        return "at every size"
+    if remainders == [0]:
+        return f"at multiples of {divisor}"
+    return f"when {name} is {_listed(remainders, 'or')} modulo {divisor}"
 
 
-def _listed(numbers: Sequence[int], joint: str) -> str:
-    if len(numbers) > 40:
-        return f"{', '.join(map(str, numbers[:40]))} {joint} {len(numbers) - 40:,} more"
-    *most, last = map(str, numbers)
-    return f"{', '.join(most)} {joint} {last}" if most else last
+def _with_exceptions(rule: str, sizes: range, is_loss: Sequence[bool], exceptions: int) -> str:
+    """Return the rule, with what happens at the first sizes if it doesn't hold there."""
+    if not exceptions:
+        return rule
+    early_losses = [sizes[index] for index in range(exceptions) if is_loss[index]]
+    below = f"it loses at {_listed(early_losses, 'and')}" if early_losses else "it never loses"
+    return f"from {sizes[exceptions]} on, {rule}; below that, {below}"
+
+
+def _listed(numbers: Sequence[int], conjunction: str) -> str:
+    """Return a list such as "1, 2 or 5". A very long one is cut short."""
+    items = [str(number) for number in numbers[:MAX_LISTED]]
+    if len(numbers) > MAX_LISTED:
+        items.append(f"{len(numbers) - MAX_LISTED:,} more")
+    if len(items) == 1:
+        return items[0]
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
