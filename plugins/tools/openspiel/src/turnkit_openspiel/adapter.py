@@ -1,27 +1,29 @@
 """Wraps an OpenSpiel game, whose states change in place, as a Turnkit game."""
 
+import collections
 import contextlib
-import difflib
 import functools
 import os
 import re
 from collections.abc import Iterator, Sequence
-from inspect import Parameter
 from typing import Any
 
 import attrs
 import pyspiel
 
 from turnkit import CHANCE, Game, HiddenGame, Rules, Unsupported
-from turnkit.toolkit import options_class
+from turnkit_openspiel import kinds
 
-_NOT_GIVEN = attrs.Factory(lambda: None)
+STANDARD_ERROR = 2
+BYTES_PER_STATE = 1000
+BYTES_PER_MOVE = 24
 
 
 class State:
     """An OpenSpiel state that is never changed.
 
-    Two are equal if their histories are: a drawing may leave out a ko or a repetition count.
+    Two states are equal if the same moves have led to them. Comparing their text would not do,
+    since that may leave out a ko or a count of repetitions.
     """
 
     __slots__ = ("history", "inner")
@@ -40,7 +42,8 @@ class State:
         return State(self.inner.clone())
 
     def __sizeof__(self) -> int:
-        return 1000 + 24 * len(self.history)  # The solver's memory limit can't see into C++.
+        """Return a rough size, for the solver's memory limit, which can't see into C++."""
+        return BYTES_PER_STATE + BYTES_PER_MOVE * len(self.history)
 
     def __repr__(self) -> str:
         return f"State(history={self.history})"
@@ -48,31 +51,40 @@ class State:
 
 @attrs.frozen(slots=False)
 class SpielRules(Rules[State, int]):
-    """The base of every wrapped game. A subclass's fields are its parameters."""
+    """The base of every wrapped game. The fields of a subclass are the game's parameters."""
 
     _rules: Any = attrs.field(init=False, default=None, repr=False, eq=False)
+    """OpenSpiel's own game object."""
 
     def load(self) -> Any:
+        """Return OpenSpiel's game object. Each subclass that `game_class` makes has this method."""
         raise NotImplementedError
 
     def __attrs_post_init__(self) -> None:
         try:
-            with _quiet():
+            with _without_standard_error():
                 rules = self.load()
-                rules.new_initial_state()
+                rules.new_initial_state()  # Some bad parameters show only here.
         except (pyspiel.SpielError, IndexError, TypeError) as error:
-            raise ValueError(f"OpenSpiel says: {' '.join(str(error).split())}") from error
-        _refuse_other_kinds(rules.get_type())
-        if isinstance(self, Game) and _is_hidden(rules.get_type()):
+            on_one_line = " ".join(str(error).split())
+            raise ValueError(f"OpenSpiel says: {on_one_line}") from error
+        kinds.check_playable(rules.get_type())
+        if isinstance(self, Game) and kinds.is_hidden(rules.get_type()):
             raise Unsupported("With these options the game hides information. Leave them out.")
-        seats, payoffs = rules.num_players(), (rules.min_utility(), rules.max_utility())
-        vars(self).update(_rules=rules, seats=seats, payoff_range=payoffs)
+        # The object is frozen, so these go straight into its dict.
+        vars(self).update(
+            _rules=rules,
+            seats=rules.num_players(),
+            payoff_range=(rules.min_utility(), rules.max_utility()),
+        )
 
     def start(self) -> State:
         return State(self._rules.new_initial_state())
 
     def turn(self, state: State) -> int:
-        return CHANCE if state.inner.is_chance_node() else max(0, int(state.inner.current_player()))
+        if state.inner.is_chance_node():
+            return CHANCE
+        return max(0, int(state.inner.current_player()))  # It is negative once the game is over.
 
     def moves(self, state: State) -> Sequence[int]:
         return list(state.inner.legal_actions())
@@ -87,26 +99,37 @@ class SpielRules(Rules[State, int]):
         return tuple(state.inner.returns()) if state.inner.is_terminal() else None
 
     def format_move(self, state: State, move: int) -> str:
-        return _names(self, state)[move]
+        return _move_names(self, state)[move]
 
     def parse_move(self, state: State, text: str) -> int:
-        """Any name may have its action's number after it, as some in records have."""
+        """Return the move with this name, which may have its action's number after a `#`.
+
+        Stored records have that number on names that differ only in case, such as `bxc3` and
+        `Bxc3` in chess.
+        """
         name, _, number = text.strip().rpartition("#")
-        if number.isdecimal() and _names(self, state).get(int(number)) == name:
+        if number.isdecimal() and _move_names(self, state).get(int(number)) == name:
             return int(number)
         return super().parse_move(state, text)
 
 
 @attrs.frozen(slots=False)
 class SpielGame(SpielRules, Game[State, int]):
+    """A wrapped game of perfect information."""
+
     def view(self, state: State) -> str:
         return str(state.inner).rstrip()
 
 
 @attrs.frozen(slots=False)
 class HiddenSpielGame(SpielRules, HiddenGame[State, int]):
+    """A wrapped game with hidden information, or with simultaneous moves."""
+
     def observe(self, state: State, seat: int) -> str:
-        """Its information state is whole, while an observation may leave out another's move."""
+        """Return the seat's information state if the game has those, and else its observation.
+
+        The information state is better, since an observation may leave out another seat's move.
+        """
         if self._has_information_states:
             return str(state.inner.information_state_string(seat)).rstrip()
         return str(state.inner.observation_string(seat)).rstrip()
@@ -120,93 +143,31 @@ class HiddenSpielGame(SpielRules, HiddenGame[State, int]):
 
 
 @functools.lru_cache(maxsize=8)
-def _names(game: SpielRules, state: State) -> dict[int, str]:
-    """OpenSpiel's names without spaces or commas, and numbered where two moves share one."""
-    inner = state.inner
-    names = {
-        action: re.sub(r"[\s,]+", "_", inner.action_to_string(action).strip())
-        for action in inner.legal_actions()
-    }
-    taken = list(names.values())
-    if len(set(taken)) == len(taken) and all(taken):
-        return names
-    return {a: n if n and taken.count(n) == 1 else f"{n}#{a}" for a, n in names.items()}
+def _move_names(game: SpielRules, state: State) -> dict[int, str]:
+    """Return the name of each legal action. The `game` is there as part of the cache's key.
 
-
-@functools.cache
-def game_class(name: str) -> type:
-    kinds = {kind.short_name: kind for kind in pyspiel.registered_games()}
-    if name not in kinds:
-        playable = [each for each, kind in kinds.items() if not _objection(kind)]
-        near = difflib.get_close_matches(name, playable) or sorted(playable)
-        raise Unsupported(f"OpenSpiel has no game '{name}'. Try spiel.{', spiel.'.join(near)}.")
-    kind = kinds[name]
-    _refuse_other_kinds(kind)
-    defaults = {
-        k: v
-        for k, v in kind.parameter_specification.items()
-        if isinstance(v, int | float | str) and k.isidentifier()
-    }
-
-    def load(self: Any) -> Any:
-        # A default may depend on other parameters, so giving it can differ from leaving it out.
-        # Where it does, a record has null for what was left out. Elsewhere it has every value.
-        given = {k: v for k, v in self.arguments().items() if v is not None}
-        rules = pyspiel.load_game(name, {k: v for k, v in given.items() if v != defaults[k]})
-        as_given = rules if given.keys() == defaults.keys() else pyspiel.load_game(name, given)
-        if as_given.get_parameters() == rules.get_parameters():
-            for field in attrs.fields(type(self)):
-                if field.init and getattr(self, field.name) is None:
-                    vars(self)[field.name] = defaults[field.name.removesuffix("_")]
-        else:
-            rules = as_given
-        is_simultaneous = rules.get_type().dynamics == pyspiel.GameType.Dynamics.SIMULTANEOUS
-        return pyspiel.convert_to_turn_based(rules) if is_simultaneous else rules
-
-    usual = ", ".join(f"{key}={value}" for key, value in defaults.items())
-    return options_class(
-        f"spiel.{name}",
-        HiddenSpielGame if _is_hidden(kind) else SpielGame,
-        [
-            Parameter(k, Parameter.KEYWORD_ONLY, default=_NOT_GIVEN, annotation=type(v) | None)
-            for k, v in defaults.items()
-        ],
-        flag=lambda key: key.replace("_", "-"),
-        doc=f"{kind.long_name}, from OpenSpiel.\n\nThe defaults: {usual or 'none'}.",
-        load=load,
-    )
-
-
-def _is_hidden(kind: Any) -> bool:
-    is_open = kind.information == pyspiel.GameType.Information.PERFECT_INFORMATION
-    return not (is_open and kind.dynamics == pyspiel.GameType.Dynamics.SEQUENTIAL)
-
-
-def _objection(kind: Any) -> str | None:
-    if kind.dynamics == pyspiel.GameType.Dynamics.MEAN_FIELD:
-        return "it is a mean-field game"
-    is_told = kind.provides_information_state_string or kind.provides_observation_string
-    if _is_hidden(kind) and not is_told:
-        return "it doesn't say what a seat sees"
-    if kind.chance_mode == pyspiel.GameType.ChanceMode.SAMPLED_STOCHASTIC:
-        return "it hides its probabilities"
-    return None if kind.default_loadable else "it wraps another game or a file"
-
-
-def _refuse_other_kinds(kind: Any) -> None:
-    if objection := _objection(kind):
-        name = kind.short_name
-        raise Unsupported(f"spiel.{name} can't be played, because {objection}. Choose another.")
+    The names are OpenSpiel's, without the spaces and commas that separate moves in a list. A name
+    that is empty, or that two actions share, gets the action's number, as in `pass#7`.
+    """
+    names = {}
+    for action in state.inner.legal_actions():
+        names[action] = re.sub(r"[\s,]+", "_", state.inner.action_to_string(action).strip())
+    uses = collections.Counter(names.values())
+    for action, name in names.items():
+        if not name or uses[name] > 1:
+            names[action] = f"{name}#{action}"
+    return names
 
 
 @contextlib.contextmanager
-def _quiet() -> Iterator[None]:
-    """OpenSpiel prints each error from C++ as well as raising it."""
-    saved, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+def _without_standard_error() -> Iterator[None]:
+    """Silence standard error. OpenSpiel's C++ prints each error there as well as raising it."""
+    saved = os.dup(STANDARD_ERROR)
+    nowhere = os.open(os.devnull, os.O_WRONLY)
     try:
-        os.dup2(nowhere, 2)
+        os.dup2(nowhere, STANDARD_ERROR)
         yield
     finally:
-        os.dup2(saved, 2)
+        os.dup2(saved, STANDARD_ERROR)
         os.close(saved)
         os.close(nowhere)
