@@ -34,7 +34,10 @@ def spawn(line, *more, typed="", **keywords):
 
 
 def on_a_disk_of(size):
-    """Keywords for `spawn`. Python would leave bytecode that is cut short, and spoil later tests."""
+    """Keywords for `spawn` that limit each file to `size` bytes, as a full disk would.
+
+    Python must then write no bytecode, which would be cut short and spoil later tests.
+    """
     import resource
 
     return {
@@ -55,6 +58,7 @@ def marks(engine, line, *more):
 
 
 def write(name, text):
+    """Writes bytes as they are, or text without its common indent. Returns the path."""
     path = Path(name)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(text if isinstance(text, bytes) else textwrap.dedent(text).encode())
@@ -62,6 +66,7 @@ def write(name, text):
 
 
 def wait_for(condition, seconds=60):
+    """Calls `condition` until its result is true, and returns that result."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "waited in vain"
@@ -107,7 +112,9 @@ class Countdown(Game):
         return (state[0] - move, 1 - state[1])
 
     def outcome(self, state):
-        return None if state[0] > 0 else (1.0, -1.0) if state[1] == 1 else (-1.0, 1.0)
+        if state[0] > 0:
+            return None
+        return (1.0, -1.0) if state[1] == 1 else (-1.0, 1.0)
 
 
 def minimax(game):
@@ -115,44 +122,64 @@ def minimax(game):
 
     @functools.cache
     def value(state):
-        if (payoffs := game.outcome(state)) is not None:
+        payoffs = game.outcome(state)
+        if payoffs is not None:
             return payoffs[0], 0
         children = [value(game.apply(state, move)) for move in game.moves(state)]
-        worth, plies = (min if game.turn(state) else max)(children, key=wishes)
+        worth, plies = best_for(game.turn(state), children)
         return worth, plies + 1
 
     return value
 
 
+def best_for(seat, results):
+    """The (p1's value, plies) that this seat would choose."""
+    if seat == 0:
+        return max(results, key=wishes)
+    return min(results, key=wishes)
+
+
 def wishes(result):
-    """Orders (value, plies) as p1 would."""
+    """A sort key for (value, plies) from p1's side: win quickly, and lose slowly."""
     value, plies = result
-    return (value, -plies if value > 0 else plies if value < 0 else 0)
+    if value > 0:
+        return (value, -plies)
+    if value < 0:
+        return (value, plies)
+    return (value, 0)
 
 
 def reachable(game):
+    """Every state of a game without chance, by breadth-first search."""
     states = [game.start()]
     seen = set(states)
     for state in states:
-        for move in game.moves(state) if game.outcome(state) is None else ():
-            if (child := game.apply(state, move)) not in seen:
+        if game.outcome(state) is not None:
+            continue
+        for move in game.moves(state):
+            child = game.apply(state, move)
+            if child not in seen:
                 seen.add(child)
                 states.append(child)
     return states
 
 
-NODES, END = 9, 9
+NODES = 9
+"""The size of a `GraphGame`. The last three nodes of a random one are terminal."""
+END = 9
+"""Stands in `GraphGame.turns` for a terminal node."""
 ODDS = ((1.0, 0.0, 0.0), (0.25, 0.75, 0.0), (0.5, 0.125, 0.375))
+"""The probabilities at a chance node that has one, two or three moves."""
 
 
 @attrs.frozen
 class GraphGame(Game):
-    """Any graph as a game."""
+    """Any graph as a game. A state is a node's number, and each field has an item for each node."""
 
-    turns: tuple  # a seat, CHANCE or END for each node
-    counts: tuple
-    targets: tuple
-    payoffs: tuple
+    turns: tuple  # a seat, CHANCE or END
+    counts: tuple  # how many moves there are
+    targets: tuple  # where each move leads
+    payoffs: tuple  # p1's, at a terminal node
     payoff_range: tuple | None = None
 
     def start(self):
@@ -178,39 +205,45 @@ class GraphGame(Game):
 
 
 def graph_games(**kind):
+    """A Hypothesis strategy for `random_graph_game`."""
     return st.randoms(use_true_random=True).map(lambda rng: random_graph_game(rng, **kind))
 
 
 def random_graph_game(
     rng, chance=False, cycles=True, payoffs=(-2.0, -1.0, -0.5, 0.0, 0.5, 1.0, 2.0)
 ):
-    turns = [rng.choice([0, 1, *[CHANCE] * chance]) for _ in range(NODES - 3)] + [END] * 3
-    first = [0 if cycles else min(node + 1, NODES - 1) for node in range(NODES)]
+    """A `GraphGame` with random turns, edges and payoffs."""
+    movers = [0, 1, CHANCE] if chance else [0, 1]
+    turns = [rng.choice(movers) for _ in range(NODES - 3)] + [END] * 3
+    # Without cycles, each edge leads to a later node.
+    lowest_targets = [0 if cycles else min(node + 1, NODES - 1) for node in range(NODES)]
     return GraphGame(
-        tuple(turns),
-        tuple(rng.randint(1, 3) for _ in turns),
-        tuple(tuple(rng.randrange(low, NODES) for _ in range(3)) for low in first),
-        tuple(rng.choice(payoffs) for _ in turns),
-        rng.choice([None, (-2.0, 2.0)]),
+        turns=tuple(turns),
+        counts=tuple(rng.randint(1, 3) for _ in turns),
+        targets=tuple(tuple(rng.randrange(low, NODES) for _ in range(3)) for low in lowest_targets),
+        payoffs=tuple(rng.choice(payoffs) for _ in turns),
+        payoff_range=rng.choice([None, (-2.0, 2.0)]),
     )
 
 
 def by_horizon(game):
-    """(p1's value, plies) for each node of a graph without chance, by looking ever further."""
+    """(p1's value, plies) for each node of a graph without chance, by value iteration."""
     results = [(game.payoffs[n] if game.turns[n] == END else 0.0, 0) for n in range(NODES)]
     for _ in range(4 * NODES):
-        options = [
-            [(results[c][0], results[c][1] + 1) for c in game.children(n)] for n in range(NODES)
-        ]
-        results = [
-            results[n] if turn == END else (min if turn else max)(options[n], key=wishes)
-            for n, turn in enumerate(game.turns)
-        ]
+        earlier = list(results)
+        for node, turn in enumerate(game.turns):
+            if turn != END:
+                value, plies = best_for(turn, [earlier[child] for child in game.children(node)])
+                results[node] = (value, plies + 1)
     return results
 
 
 def by_strategies(game, fixed=None):
-    """p1's value for each node, by trying every pair of strategies. `fixed` pins some choices."""
+    """p1's value for each node, by trying every pair of strategies. `fixed` pins some choices.
+
+    A pair of strategies makes the game a Markov chain. A high power of its transition matrix says
+    where play ends.
+    """
     import numpy as np
 
     def strategies(seat):
@@ -218,36 +251,45 @@ def by_strategies(game, fixed=None):
         choices = [[fixed[n]] if n in (fixed or {}) else game.moves(n) for n in nodes]
         return [dict(zip(nodes, picks, strict=True)) for picks in itertools.product(*choices)]
 
-    def step(choices):
+    def transitions(choices):
         matrix = np.zeros((NODES, NODES))
         for node, turn in enumerate(game.turns):
             if turn == END:
                 matrix[node, node] = 1
+            elif turn == CHANCE:
+                for move, probability in game.chances(node):
+                    matrix[node, game.apply(node, move)] += probability
             else:
-                for move, odds in game.chances(node) if turn == CHANCE else [(choices[node], 1)]:
-                    matrix[node, game.apply(node, move)] += odds
+                matrix[node, game.apply(node, choices[node])] = 1
         return matrix
 
-    steps = np.array([[step(ours | theirs) for theirs in strategies(1)] for ours in strategies(0)])
-    ends = [game.payoffs[n] if game.turns[n] == END else 0 for n in range(NODES)]
-    return (np.linalg.matrix_power(steps, 2**20) @ ends).min(axis=1).max(axis=0)
+    chains = [[transitions(ours | theirs) for theirs in strategies(1)] for ours in strategies(0)]
+    payoffs = [game.payoffs[n] if game.turns[n] == END else 0 for n in range(NODES)]
+    values = np.linalg.matrix_power(np.array(chains), 2**20) @ payoffs
+    return values.min(axis=1).max(axis=0)
 
 
 def check_against_references(game, solver):
-    """The solver's values and plies are right, and following its moves achieves them."""
-    lucky = CHANCE in game.turns
-    truth = by_strategies(game) if lucky else [value for value, _ in by_horizon(game)]
+    """Asserts that the solver's values and plies are right, and that its moves achieve them."""
+    has_chance = CHANCE in game.turns
+    if has_chance:
+        true_values, true_plies = by_strategies(game), None
+    else:
+        true_values, true_plies = zip(*by_horizon(game), strict=True)
+
     chosen = {0: {}, 1: {}}
     for node, turn in enumerate(game.turns):
-        if turn != END:
-            answer = solver.solve(node)
-            assert abs((-answer.value if turn == 1 else answer.value) - truth[node]) < 1e-7
-            if not lucky:
-                assert answer.plies == (by_horizon(game)[node][1] if answer.value else None)
-            if turn != CHANCE:
-                chosen[turn][node] = solver.best(node).move
+        if turn == END:
+            continue
+        answer = solver.solve(node)
+        value_for_p1 = -answer.value if turn == 1 else answer.value
+        assert abs(value_for_p1 - true_values[node]) < 1e-7
+        if not has_chance:
+            assert answer.plies == (true_plies[node] if answer.value else None)
+        if turn != CHANCE:
+            chosen[turn][node] = solver.best(node).move
     for choices in chosen.values():
-        assert abs(by_strategies(game, choices) - truth).max() < 1e-7
+        assert abs(by_strategies(game, choices) - true_values).max() < 1e-7
 
 
 # Random text seldom looks like a spec or a move, so half of the texts are made of such pieces.

@@ -14,8 +14,8 @@ def source(name):
     return (ROOT / "tests/third_party" / f"{name}.py").read_text(encoding="utf-8")
 
 
-@pytest.mark.many_processes
-def test_a_third_party_plugin(engine, install):
+@pytest.mark.slow
+def test_a_plugin_with_chance_a_puzzle_and_players(engine, install):
     install("third", source("coins"))
     assert engine("list").err == ""
     for line in ("coins", "stairs 6", "moody:effort=0.5 --game coins", "first --game stairs"):

@@ -88,7 +88,7 @@ def test_a_plugin_that_lost_its_hook(engine, install):
     assert "function turnkit_games" in engine("solve pebbles").err
 
 
-@pytest.mark.parametrize("depth", [3, 60_000])
+@pytest.mark.parametrize("depth", [3, pytest.param(60_000, marks=pytest.mark.slow)])
 def test_probabilities_that_dont_sum_to_one_are_not_solved(engine, depth):
     write("die.py", f"DEEP = {depth}{DIE}")
     run = engine("solve die.py:Die --value-only")

@@ -21,7 +21,8 @@ def test_nobody_can_undo(plugins):
     def bot(seen):
         if next(asked) == 2:
             raise Undo
-        return seen.moves[len(seen.memory) == 3]
+        is_after_a_check = len(seen.memory) == 3
+        return seen.moves[1] if is_after_a_check else seen.moves[0]
 
     record = turnkit.play("kuhn", [bot, bot], moves="K J", plugins=plugins)
     assert (record.moves, next(asked)) == (("K", "J", "check", "bet", "fold"), 4)

@@ -19,11 +19,13 @@ class Specs:
 
 
 def plugin(marks=None, **functions):
+    """A plugin whose hooks are these functions, each marked `@hookimpl(**marks)`."""
     marked = {name: staticmethod(hookimpl(**marks or {})(f)) for name, f in functions.items()}
     return type("Plugin", (), marked)()
 
 
 def loaded(*plugins, installed=False):
+    """These plugins with one that declares `Specs`, and the list that collects their warnings."""
     warnings = []
     extra = {f"p{index}": each for index, each in enumerate(plugins)}
     extra["owner"] = plugin(turnkit_addhooks=lambda: Specs)  # It loads last.

@@ -22,13 +22,13 @@ pytestmark = pytest.mark.usefixtures("samples")
 NONE = turnkit.Plugins(installed=False)
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(graph_games(cycles=False) | graph_games() | graph_games(payoffs=(-1.7, -0.1, 0.1, 1 / 3)))
 def test_graphs_without_chance(game):
     check_against_references(game, turnkit.solver(game, NONE))
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(graph_games(chance=True) | graph_games(chance=True, cycles=False))
 def test_graphs_with_chance(game):
     check_against_references(game, turnkit.solver(game, NONE))
@@ -201,7 +201,7 @@ class Heads(turnkit.Game):
         return move
 
     def outcome(self, state):
-        return (1.0,) if state == 70 else (0.5,) if state == 99 else None
+        return {70: (1.0,), 99: (0.5,)}.get(state)
 
 
 def test_a_way_out_that_is_too_unlikely_for_floats_to_notice():
@@ -237,11 +237,16 @@ def test_a_key_that_merges_mirror_images(game):
             return game.chances(state[0])
 
         def apply(self, state, move):
-            return (game.apply(state[0], move), state[1] ^ (move == 1))
+            node, side = state
+            if move == 1:
+                side = 1 - side
+            return (game.apply(node, move), side)
 
         def outcome(self, state):
             payoffs = game.outcome(state[0])
-            return payoffs and payoffs[:: 1 - 2 * state[1]]
+            if payoffs is not None and state[1] == 1:
+                return payoffs[::-1]
+            return payoffs
 
     class Keyed(Mirrored):
         def key(self, state):

@@ -71,6 +71,7 @@ class Unmirrored(Mirrored):
 
 
 def forest(cls, count):
+    """One game that holds `count` random graphs of `SIZE` nodes, so that it is compiled only once."""
     rng, nodes = random.Random(1), []
     for base in range(0, count * SIZE, SIZE):
         for _ in range(INNER):

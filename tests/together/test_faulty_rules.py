@@ -152,7 +152,9 @@ def test_a_hidden_game_with_a_pot_outside_the_state(plugins):
         turnkit.solve(Pot(), plugins=plugins)
 
 
-@pytest.mark.parametrize(("base", "depth"), [("HiddenGame", 3), ("Game", 60_000)])
+@pytest.mark.parametrize(
+    ("base", "depth"), [("HiddenGame", 3), pytest.param("Game", 60_000, marks=pytest.mark.slow)]
+)
 def test_equilibria_and_compiled_search_refuse_probabilities_that_dont_sum_to_one(
     engine, base, depth
 ):

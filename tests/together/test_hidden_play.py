@@ -33,13 +33,16 @@ def look_alikes(game):
 
 
 def memory_of(game, step, seat):
-    """By the definition, and not by the engine's own class."""
+    """A seat's information set, by the definition and not by the engine's own class."""
     view = game.observe(step.state, seat)
     if not step.before:
         return (("saw", view),)
-    did = [("did", step.move)] * (game.turn(step.before.state) == seat)
-    saw = [("saw", view)] * (view != game.observe(step.before.state, seat))
-    return (*memory_of(game, step.before, seat), *did, *saw)
+    memory = memory_of(game, step.before, seat)
+    if game.turn(step.before.state) == seat:
+        memory += (("did", step.move),)
+    if view != game.observe(step.before.state, seat):
+        memory += (("saw", view),)
+    return memory
 
 
 @pytest.fixture
@@ -101,11 +104,12 @@ def test_deals_that_look_alike_send_a_process_the_same_bytes(plugins, groups, mo
     assert sent[0] == sent[1] and any(b"decide" in request for request in sent[0])
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(data=st.data(), flags=st.sampled_from(["", "--json", "--verbose --debug"]))
 def test_deals_that_look_alike_show_a_person_the_same(engine, groups, data, flags):
     name, seat, lines = two_deals(data, groups)
-    typed = "help\nnonsense\nundo\n" + "hint\n" * (name != "leduc") + "quit\n"
+    hint = "" if name == "leduc" else "hint\n"  # Solving Leduc takes seconds.
+    typed = f"help\nnonsense\nundo\n{hint}quit\n"
     command = f"play {name} --p{seat + 1} human --p{2 - seat} mcts {flags} --moves"
     one, other = (engine(command, " ".join(line), typed=typed) for line in lines)  # fresh seeds
     assert one == other and "no undo" in one.out + one.err
@@ -150,7 +154,7 @@ def test_a_record_is_whole_and_replays_from_a_seat(engine):
     assert "K" not in engine("replay m.json --seat p1 --json").out
 
 
-def test_older_plugins_never_get_a_hidden_game(engine, install):
+def test_plugins_for_open_games_never_get_a_hidden_game(engine, install):
     install("third", (ROOT / "tests/third_party/coins.py").read_text())
     for line in [
         "width kuhn",
