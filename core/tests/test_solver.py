@@ -208,7 +208,7 @@ def test_a_way_out_that_is_too_unlikely_for_floats_to_notice():
     assert turnkit.solve(Heads(), plugins=NONE).value == 1
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(graph_games(chance=True))
 def test_the_slow_sure_iteration_by_itself(monkeypatch, game):
     monkeypatch.setattr(

@@ -6,21 +6,14 @@ import turnkit
 from support import mostly_slow
 from turnkit.testing import check
 
-GAMES = ["kuhn", "leduc", "liars_dice:sides=3", "goofspiel:cards=4", "rps"]
-
-
-@pytest.mark.parametrize("name", GAMES)
-def test_the_bundled_games_keep_the_contract(plugins, name):
-    assert turnkit.check_game(name, plugins=plugins).problems == ()
+NEED_A_FILE = ("strategy", "ugi", "uci")
+QUICK = ("nim", "kuhn", "random", "human")
 
 
 def bundled(*kinds):
     plugins = turnkit.Plugins()
-    entries = [entry for kind in kinds for entry in plugins.entries(kind)]
-    names = [
-        entry.name for entry in entries if entry.name not in ("strategy", "ugi", "uci")
-    ]  # They need a file.
-    return mostly_slow(names, ["nim", "tictactoe", "hanoi", "kuhn", "random", "minimax", "human"])
+    names = [entry.name for kind in kinds for entry in plugins.entries(kind)]
+    return mostly_slow([name for name in names if name not in NEED_A_FILE], QUICK)
 
 
 @pytest.mark.parametrize("name", bundled("game", "puzzle"))

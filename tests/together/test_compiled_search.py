@@ -12,6 +12,7 @@ import turnkit_fast
 from support import (
     COUNTDOWN,
     Countdown,
+    mostly_slow,
     write,
 )
 from turnkit import CHANCE, Budget, InformedPuzzle, Plugins
@@ -85,7 +86,7 @@ def mazes(count):
     return Maze(tuple(edges), tuple(estimates)), truth
 
 
-@pytest.mark.parametrize("name", ["uniform_cost", "astar", "idastar"])
+@pytest.mark.parametrize("name", mostly_slow(["uniform_cost", "astar", "idastar"], ["astar"]))
 def test_compiled_search_takes_the_same_way(name):
     maze, truth = mazes(60)
     plain, compiled = turnkit.solver(maze, NONE).searches._plain, turnkit_fast.turnkit_compile(maze)
@@ -120,6 +121,7 @@ def test_both_paths_agree_with_recursion(plugins, plain, name, depth):
     assert [turnkit.perft(name, depth, plugins=each) for each in (plugins, plain)] == [expected] * 2
 
 
+@pytest.mark.slow
 def test_asking_for_compiled_search_in_vain_costs_nothing(plugins):
     class Noisy(Countdown):
         def turn(self, state):

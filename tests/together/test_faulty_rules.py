@@ -3,7 +3,7 @@
 import pytest
 
 import turnkit
-from support import COUNTDOWN, write
+from support import COUNTDOWN, mostly_slow, write
 
 
 @pytest.mark.parametrize("name", ["colors", "promising_moves", "solved_states"])
@@ -30,7 +30,10 @@ def mixes_up(game, state): return game.moves(None)
 """
 
 
-@pytest.mark.parametrize("player", ["minimax:depth=9", "mcts", "optimal", "bot.py:search"])
+@pytest.mark.parametrize(
+    "player",
+    mostly_slow(["minimax:depth=9", "mcts", "optimal", "bot.py:search"], ["mcts", "optimal"]),
+)
 @pytest.mark.parametrize("fault", FAULTS)
 @pytest.mark.many_processes
 def test_a_fault_in_the_rules_is_the_games(engine, player, fault):
