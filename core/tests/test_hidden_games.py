@@ -40,7 +40,7 @@ def test_a_bot_may_answer_with_probabilities(plugins):
         assert (record.cause.kind, "scissors" in record.reason) == ("illegal-move", False)
 
 
-@pytest.mark.parametrize("call", [turnkit.solver, turnkit.tree, turnkit.solve_puzzle])
+@pytest.mark.parametrize("call", [turnkit.solve_puzzle, lambda game: turnkit.solve(game, "J")])
 def test_library_calls_that_need_everything_refuse(call):
     with pytest.raises(Unsupported, match="perfect information"):
         call("kuhn")

@@ -4,10 +4,10 @@ import importlib
 from typing import TYPE_CHECKING
 
 from turnkit._api.commands import command_for
-from turnkit._api.game import CopiesStates, has_own, implements, possible_moves
-from turnkit._api.hidden import Memories
+from turnkit._api.game import CopiesStates, possible_moves
+from turnkit._api.hidden import Memories, perfect_information
 from turnkit._api.hookspecs import hookspec
-from turnkit._api.moves import checked_chances, legal_move, split_moves, stuck
+from turnkit._api.moves import checked_chances, checked_payoffs, legal_move, split_moves, stuck
 from turnkit._api.options import Option, options_class, options_of
 from turnkit._api.player import UsesFiles
 from turnkit._base.html import html_table
@@ -24,29 +24,34 @@ from turnkit._runner.groups import process_group
 
 if TYPE_CHECKING:
     from turnkit._loading.move_lists import read_move_lists
+    from turnkit._loading.output_files import OutputFile
     from turnkit._rules.purity import RulesWatch
 
 # These load on first use, since every plugin imports this module at start-up.
-_LAZY = {"RulesWatch": "_rules.purity", "read_move_lists": "_loading.move_lists"}
+_LAZY = {
+    "OutputFile": "_loading.output_files",
+    "RulesWatch": "_rules.purity",
+    "read_move_lists": "_loading.move_lists",
+}
 
 __all__ = [
     "CopiesStates",
     "Memories",
     "Option",
+    "OutputFile",
     "RulesWatch",
     "Step",
     "UsesFiles",
     "bounds",
     "checked_chances",
+    "checked_payoffs",
     "command_for",
     "command_line",
     "cost_of",
     "costs_to_goal",
     "files_of",
-    "has_own",
     "hookspec",
     "html_table",
-    "implements",
     "in_words",
     "jsonable",
     "last_words",
@@ -55,6 +60,7 @@ __all__ = [
     "observed_command",
     "options_class",
     "options_of",
+    "perfect_information",
     "possible_moves",
     "printable",
     "process_group",

@@ -4,7 +4,7 @@ import inspect
 import itertools
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Final, Generic, Protocol, TypeVar, runtime_checkable
 
 import attrs
@@ -30,9 +30,12 @@ class Rules(ABC, Generic[State, Move]):
     if TYPE_CHECKING:  # Read-only, so that a constant, a frozen field or a property may override.
 
         @property
-        def seats(self) -> int: ...
+        def seats(self) -> int:
+            """The number of players."""
+
         @property
-        def payoff_range(self) -> tuple[float, float] | None: ...
+        def payoff_range(self) -> tuple[float, float] | None:
+            """The least and the greatest payoff, if they are known. They make search quicker."""
 
     else:
         seats = 2
@@ -40,33 +43,42 @@ class Rules(ABC, Generic[State, Move]):
 
     @abstractmethod
     def start(self) -> State:
-        """The first position."""
+        """Return the first position."""
 
     @abstractmethod
     def turn(self, state: State) -> int:
-        """The seat to move: 0, 1, ... or `CHANCE`."""
+        """Return the seat to move: 0 for the first player, 1 for the second, or `CHANCE`."""
 
     @abstractmethod
     def moves(self, state: State) -> Sequence[Move]:
-        """The legal moves, likeliest best first. Asked only while a seat is to move."""
+        """Return the legal moves. This is asked only while a seat is to move.
+
+        Searches try the moves in this order, so they are quicker if good moves come first.
+        """
 
     @abstractmethod
     def apply(self, state: State, move: Move) -> State:
-        """The position after a legal move. `state` itself must not change."""
+        """Return the position after a legal move. `state` itself must not change."""
 
     @abstractmethod
     def outcome(self, state: State) -> Sequence[float] | None:
-        """None while play goes on, else one finite payoff per seat. The highest wins."""
+        """Return None while play goes on. At the end, return one finite payoff for each seat.
+
+        The highest payoff wins, so `(1, -1)` is a win for seat 0 and `(0, 0)` is a draw.
+        """
 
     def chances(self, state: State) -> Sequence[tuple[Move, float]]:
-        """The `(move, probability)` pairs of a position where `turn` is `CHANCE`."""
+        """Return the `(move, probability)` pairs of a position where `turn` is `CHANCE`."""
         raise RuleError(
             f"{type(self).__name__}.turn returned CHANCE, but the game has no chances method. "
             "Add chances(state), which returns (move, probability) pairs."
         )
 
     def format_move(self, state: State, move: Move) -> str:
-        """The move's name, which holds no space or comma. Any sets in `move` arrive sorted."""
+        """Return the name that people type for a move. It must hold no space or comma.
+
+        Any sets in `move` arrive sorted, so that the name is the same in every process.
+        """
         text = ":".join(map(str, move)) if isinstance(move, tuple) else str(move)
         return without_separators(text)
 
@@ -74,17 +86,20 @@ class Rules(ABC, Generic[State, Move]):
         format_move = LastingName(format_move)
 
     def parse_move(self, state: State, text: str) -> Move:
-        """The legal move of that name. Raises `ValueError` if there is none."""
+        """Return the legal move of that name. Raise `ValueError` if there is none."""
         wanted = text.strip()
         moves = possible_moves(self, state)
-        alike = []
+        alike = []  # The moves whose names differ from the text only in case.
         for move in moves:
             name = self.format_move(state, move)
             if name == wanted:
                 return move
             if name.casefold() == wanted.casefold():
                 alike.append(move)
-        alike = [move for move in moves if was_named(self, state, move, wanted)] or alike
+        # A stored record may name a move as Python printed it, with its sets in another order.
+        as_stored = [move for move in moves if was_named(self, state, move, wanted)]
+        if as_stored:
+            alike = as_stored
         if len(alike) == 1:
             return alike[0]
         problem = "is ambiguous" if alike else "is not a legal move"
@@ -93,6 +108,7 @@ class Rules(ABC, Generic[State, Move]):
         )
 
     def __init_subclass__(cls, **keywords: Any) -> None:
+        """Wrap an author's own `format_move`, so that it too gets sets in a fixed order."""
         super().__init_subclass__(**keywords)
         own = inspect.getattr_static(cls, "format_move")
         if inspect.isfunction(own):
@@ -100,6 +116,7 @@ class Rules(ABC, Generic[State, Move]):
 
     @classmethod
     def __attrs_init_subclass__(cls) -> None:
+        """Refuse an option that has the name of one of the methods above."""
         interface = [base for base in cls.__mro__ if base.__module__.startswith("turnkit._api.")]
         for field in attrs.fields(cls):  # type: ignore[arg-type]
             if any(callable(vars(base).get(field.name)) for base in interface):
@@ -119,19 +136,23 @@ class Game(Rules[State, Move]):
     __slots__ = ()
 
     def view(self, state: State) -> object:
-        """What a player function of one argument is given."""
+        """Return what a player is given, if it is a function of one argument."""
         return state
 
     def render(self, state: State) -> str:
-        """What a person sees."""
+        """Return the position as text, for a person."""
         return str(self.view(state))
 
     def key(self, state: State) -> Hashable:
-        """Equal keys promise the same value, length of play and estimate for the seat to move."""
+        """Return a key under which the solver remembers the position, such as its mirror image.
+
+        Positions with equal keys must have the same value, the same length of play and the same
+        estimate, for the seat to move.
+        """
         return state
 
     def evaluate(self, state: State, seat: int) -> float:
-        """An estimate of `seat`'s payoff, for search that is cut short."""
+        """Return an estimate of `seat`'s payoff. A search uses it where it stops looking ahead."""
         return 0.0
 
 
@@ -140,8 +161,11 @@ class Prunable(Protocol[StateIn, MoveOut]):
     """A game that tells the exact solver which moves are worth searching."""
 
     def promising_moves(self, state: StateIn) -> Sequence[MoveOut]:
-        """Some legal moves, likeliest best first. One of them must be a best move: it keeps the
-        value, and wins as quickly or loses as slowly as any."""
+        """Return some of the legal moves, with the likeliest to be best first.
+
+        One of them must be a best move: it keeps the value, and wins as quickly or loses as
+        slowly as any.
+        """
 
 
 @runtime_checkable
@@ -149,7 +173,7 @@ class Colored(Protocol):
     """A game whose drawing has colours."""
 
     def colors(self) -> Mapping[str, str]:
-        """Characters that `render` uses, each with red, green, yellow, blue, magenta or cyan."""
+        """Map characters that `render` uses to red, green, yellow, blue, magenta or cyan."""
 
 
 class CopiesStates:
@@ -162,49 +186,25 @@ class CopiesStates:
     __slots__ = ()
 
     def changes_state(self, state: Any, move: Any) -> bool:
-        """Whether making this move changes the state that the author's rules are given."""
+        """Return whether making this move changes the state that the author's rules are given."""
         raise NotImplementedError
 
 
-def has_own(game: Rules[Any, Any], method: str) -> bool:
-    """Does the game replace this optional method of `Game`?"""
-    return getattr(getattr(game, method), "__func__", None) is not getattr(Game, method)
-
-
-def implements(game: Rules[Any, Any], protocol: type) -> bool:
-    """Like `isinstance`, but not fooled by an option or a helper that only shares a name."""
-    for name, declared in vars(protocol).items():
-        if inspect.isfunction(declared) and not name.startswith("_"):
-            try:
-                arguments = range(declared.__code__.co_argcount - 1)
-                inspect.signature(getattr(game, name)).bind(*arguments)
-            except (AttributeError, TypeError):
-                return False
-            except ValueError:  # A built-in function may not tell its parameters.
-                continue
-    return True
-
-
-def moves_to_search(game: Any) -> Callable[[Any], Sequence[Any]]:
-    """`promising_moves` if the game has it, else `moves`."""
-    name = "promising_moves" if implements(game, Prunable) else "moves"
-    chosen: Callable[[Any], Sequence[Any]] = getattr(game, name)
-    return chosen
-
-
 def possible_moves(game: Rules[State, Move], state: State) -> Sequence[Move]:
-    """What can happen next in an unfinished position, whether a seat or chance is to move."""
+    """Return the moves of an unfinished position, whether a seat or chance is to make them."""
     if game.turn(state) == CHANCE:
         return [move for move, probability in game.chances(state) if probability > 0]
     return game.moves(state)
 
 
 def offer(game: Rules[State, Move], state: State, moves: Sequence[Move]) -> str:
-    """The end of a message about an illegal move: some legal ones, in reading order."""
+    """Return the end of a message about an illegal move: some legal ones, in reading order."""
     names = [game.format_move(state, move) for move in itertools.islice(moves, 200)]
+    # With zeros in front, numbers sort by their size: "a2" comes before "a10".
     names.sort(key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(20), name))
     return f"Choose from: {listing(names)}."
 
 
 def seat_name(seat: int) -> str:
+    """Return what people call a seat: "p1" for seat 0, and so on."""
     return "chance" if seat == CHANCE else f"p{seat + 1}"

@@ -15,6 +15,7 @@ from turnkit._api.moves import not_legal
 from turnkit._base.errors import IllegalMove, RuleError, Unsupported
 
 Memory = tuple[tuple[str, Any], ...]
+"""All that a seat has seen and done, in order. Textbooks call this its information state."""
 SAW, DID = "saw", "did"
 
 
@@ -29,16 +30,22 @@ class HiddenGame(Rules[State, Move]):
 
     @abstractmethod
     def observe(self, state: State, seat: int) -> Hashable:
-        """All that this seat can see now. It is told nothing else, not even of another's move."""
+        """Return all that this seat can see now: its *view*, or observation.
+
+        The seat is told nothing else, not even that another seat has moved.
+        """
 
     def render_view(self, view: Any, seat: int) -> str:
-        """What a person in this seat sees. It has only the view, so it can give nothing away."""
+        """Return a view as text, for the person in that seat."""
         return str(view)
 
     def render(self, state: State) -> str:
-        """What a spectator sees."""
-        views = [self.render_view(self.observe(state, seat), seat) for seat in range(self.seats)]
-        return "\n".join(f"p{n}: " + v.replace("\n", "\n    ") for n, v in enumerate(views, 1))
+        """Return the position as text for a spectator, who sees every seat's view."""
+        lines = []
+        for seat in range(self.seats):
+            text = self.render_view(self.observe(state, seat), seat)
+            lines.append(f"p{seat + 1}: " + text.replace("\n", "\n    "))
+        return "\n".join(lines)
 
 
 AnyGame = Game[Any, Any] | HiddenGame[Any, Any]
@@ -51,22 +58,26 @@ class Seen:
 
     seat: int
     view: Any
+    """What `observe` returns for this seat now."""
     moves: tuple[Any, ...]
+    """The legal moves."""
     memory: Memory
     """The information set: `("saw", view)` whenever the view changed, and `("did", move)`."""
     names: tuple[str, ...]
-    """Those of the `moves`."""
+    """The name of each of the `moves`."""
 
     @property
     def news(self) -> list[Any]:
-        """The views since its last move, and at least the present one."""
+        """The views since the seat's last move, and at least the present one."""
         return views_since_move(self.memory) or [self.view]
 
 
 def views_since_move(memory: Memory) -> list[Any]:
-    """Before its first move, all but the view that it began with."""
-    last = next((i for i in reversed(range(len(memory))) if memory[i][0] == DID), 0)
-    return [view for _, view in memory[last + 1 :]]
+    """Return the views since a seat's last move, or before its first move all but the first."""
+    start = len(memory)
+    while start > 1 and memory[start - 1][0] != DID:
+        start -= 1
+    return [view for _, view in memory[start:]]
 
 
 class Memories:
@@ -78,25 +89,31 @@ class Memories:
         self._entries = [[(SAW, view)] for view in self._views]
 
     def add(self, mover: int, move: Any, after: Any) -> None:
+        """Note a move by the seat `mover`, which led to the state `after`."""
         for seat, entries in enumerate(self._entries):
             if seat == mover:
                 entries.append((DID, move))
-            if (view := self._game.observe(after, seat)) != self._views[seat]:
+            view = self._game.observe(after, seat)
+            if view != self._views[seat]:
                 self._views[seat] = view
                 entries.append((SAW, view))
 
     def of(self, seat: int) -> Memory:
+        """Return one seat's memory."""
         return tuple(self._entries[seat])
 
     def seen(self, state: Any) -> Seen:
-        """By the seat to move in `state`, which must be the latest position."""
+        """Return what the seat to move knows. `state` must be the latest position."""
         seat, moves = self._game.turn(state), tuple(self._game.moves(state))
         names = tuple(str(self._game.format_move(state, move)) for move in moves)
         return Seen(seat, self._views[seat], moves, self.of(seat), names)
 
 
 def odds_of(seen: Seen, answer: Any) -> dict[str, float]:
-    """By name, for an answer that is a move, its name, or a mapping from those to probabilities."""
+    """Return the probability that a player's answer gives each move, by name.
+
+    The answer is a move, a move's name, or a mapping from those to probabilities.
+    """
     if not isinstance(answer, Mapping):
         return {_name_of(seen, answer): 1.0}
     weights: list[Any] = list(answer.values())
@@ -112,26 +129,33 @@ def odds_of(seen: Seen, answer: Any) -> dict[str, float]:
 
 
 def _name_of(seen: Seen, answer: Any) -> str:
-    """The message lists no legal moves, since they may be the seat's cards."""
+    """Return the name of the move that an answer is, or names.
+
+    The error lists no legal moves, since they may be the seat's cards.
+    """
     wanted = tuple(answer) if type(answer) is list else answer
     for move, name in zip(seen.moves, seen.names, strict=True):
         with contextlib.suppress(Exception):  # Comparing runs the answer's own code.
             if move == wanted and isinstance(move, bool) == isinstance(wanted, bool):
                 return name
     if isinstance(answer, str):
+        if answer in seen.names:
+            return answer
         alike = [name for name in seen.names if name.casefold() == answer.strip().casefold()]
-        if answer in seen.names or len(alike) == 1:
-            return answer if answer in seen.names else alike[0]
+        if len(alike) == 1:
+            return alike[0]
     raise IllegalMove(f"{not_legal(answer)} Return one of seen.moves.")
 
 
 def drawn_move(seen: Seen, answer: Any, rng: random.Random) -> Any:
-    odds = odds_of(seen, answer)
-    return seen.moves[seen.names.index(rng.choices(list(odds), list(odds.values()))[0])]
+    """Return the move that a player's answer means. If it gave probabilities, one is drawn."""
+    probabilities = odds_of(seen, answer)
+    (name,) = rng.choices(list(probabilities), list(probabilities.values()))
+    return seen.moves[seen.names.index(name)]
 
 
 def vet_start(game: HiddenGame[Any, Any]) -> None:
-    """A deal that `start` makes could be neither solved nor replayed."""
+    """Refuse a game whose `start` deals at random, as it could be neither solved nor replayed."""
     first = game.start()
     if any(game.start() != first for _ in range(12)):
         raise RuleError(
@@ -140,10 +164,16 @@ def vet_start(game: HiddenGame[Any, Any]) -> None:
         )
 
 
-def needs_everything(what: str, game: object) -> None:
-    """Refuses a hidden game, or its class."""
-    if issubclass(cls := game if isinstance(game, type) else type(game), HiddenGame):
-        raise Unsupported(
-            f"{what} needs a game of perfect information, and {cls.__name__} hides some. "
-            "Try it with engine play, solve or check."
-        )
+def perfect_information(game: AnyGame, purpose: str) -> Game[Any, Any]:
+    """Return the game, unless it is hidden. The error then begins with `purpose`."""
+    if isinstance(game, HiddenGame):
+        raise hides_too_much(type(game), purpose)
+    return game
+
+
+def hides_too_much(cls: type, purpose: str) -> Unsupported:
+    """Return the error for a hidden game's class, where perfect information is needed."""
+    return Unsupported(
+        f"{purpose} needs a game of perfect information, and {cls.__name__} hides some. "
+        "Try it with engine play, solve or check."
+    )

@@ -10,17 +10,15 @@ register the same name, neither gets it. `name@distribution` always means that d
 # mypy: disable-error-code="empty-body"
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import pluggy
 
 from turnkit._api.events import Event
-from turnkit._api.game import Game, Rules
-from turnkit._api.hidden import HiddenGame
+from turnkit._api.game import Game
+from turnkit._api.hidden import AnyGame
 from turnkit._api.search import CompiledSearch, Formula
-
-if TYPE_CHECKING:
-    from turnkit._api.equilibria import EquilibriumSolver
+from turnkit._api.solvers import HiddenSolver, PositionSolver
 
 hookspec = pluggy.HookspecMarker("turnkit")
 hookimpl = pluggy.HookimplMarker("turnkit")
@@ -66,18 +64,28 @@ def turnkit_commands() -> Mapping[str, Callable[..., int | None]]:
 
 @hookspec
 def turnkit_event(event: Event) -> None:
-    """Watch every match: `Started`, then each `Moved` and `Undone`, then `Ended`."""
+    """Watch every match: `Started`, then each `Moved` and `Undone`, then `Ended`.
+
+    A hidden game's matches are not announced, since their events hold every secret.
+    """
+
+
+@hookspec
+def turnkit_solver(game: AnyGame) -> Formula | PositionSolver | HiddenSolver | None:
+    """Offer a way to solve this game, whoever wrote it. Return None for a game that isn't yours.
+
+    - A formula is a plain function from a state to an exact `Answer`, or to None.
+    - A search is a `PositionSolver`. It gets a budget too, and has a name of its own.
+    - For a `HiddenGame`, return a `HiddenSolver`, or raise `Unsupported` with the reason why not.
+
+    `engine solve`, the player `optimal`, hints and marks then all use it. `PositionSolver.answer`
+    says what an answer must hold. Only this hook and `turnkit_drawing` are given hidden games.
+    """
 
 
 @hookspec
 def turnkit_formula(game: Game[Any, Any]) -> Formula | None:
-    """Offer exact answers for this game, whoever wrote it: a function from state to `Answer`.
-
-    The function may be a formula or a solver of its own, and may return None for positions that
-    it doesn't know. Where positions can repeat, give `plies` or `move`, so that a winner arrives.
-    An answer that is not `exact` counts as None. In a puzzle, the value is 1 if it can be solved
-    and else -1, and `plies` is the length of a shortest solution.
-    """
+    """Offer a formula. This is the short form of `turnkit_solver`, and never sees a hidden game."""
 
 
 @hookspec(firstresult=True)
@@ -90,19 +98,11 @@ def turnkit_compile(game: Game[Any, Any]) -> CompiledSearch | None:
 
 
 @hookspec(firstresult=True)
-def turnkit_equilibrium(game: HiddenGame[Any, Any]) -> "EquilibriumSolver | None":
-    """Offer a solver for this hidden game, or raise `Unsupported` with the reason why not.
-
-    Only this hook and `turnkit_drawing` are ever given a `HiddenGame`, and none its events.
-    """
-
-
-@hookspec(firstresult=True)
-def turnkit_drawing(game: Rules[Any, Any]) -> Callable[..., Any] | None:
+def turnkit_drawing(game: AnyGame) -> Callable[..., Any] | None:
     """Offer a drawing of this game, whoever wrote it: a function like `Drawable.drawing`.
 
     It takes a state, or in a hidden game a view and its seat, and returns a part from
-    `turnkit.drawing`. A game that inherits `Drawable` uses its own.
+    `turnkit.drawing`. An offer comes before the game's own `drawing`.
     """
 
 

@@ -5,20 +5,27 @@ import math
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeGuard, overload
 
 import attrs
 
 from turnkit._api.budget import DEFAULT_MEGABYTES, Budget
 from turnkit._api.clock import Clock
 from turnkit._api.game import Game
-from turnkit._api.hidden import HiddenGame, drawn_move
+from turnkit._api.hidden import AnyGame, HiddenGame, drawn_move
 from turnkit._api.moves import legal_move
 from turnkit._api.search import Answer, CompiledSearch, Solver
+from turnkit._api.solvers import HiddenSolver
 from turnkit._base.errors import TurnkitError, Unsupported
 
-if TYPE_CHECKING:
-    from turnkit._api.equilibria import EquilibriumSolver
+if TYPE_CHECKING:  # Python's own TypeVar takes a default only from version 3.13.
+    from typing_extensions import TypeVar
+
+    G = TypeVar("G", bound=AnyGame, default=Game[Any, Any], covariant=True)
+else:
+    from typing import TypeVar
+
+    G = TypeVar("G")
 
 RESERVE_SECONDS = 0.01
 """What a move may need apart from its search, to hear the position and to answer."""
@@ -55,24 +62,29 @@ class Fault(TurnkitError):
 
 
 class Services(Protocol):
-    """What the loaded plugins can do for one game."""
+    """What the loaded plugins can do for one game. `_solve/services.py` implements this."""
 
-    def serving(self, seat: "Seat") -> "Services": ...
-    def solver(self, *, search: bool = False, compiled: bool = True) -> Solver: ...
+    def serving(self, seat: "Seat[AnyGame]") -> "Services": ...
+    def any_solver(self, *, search: bool, compiled: bool) -> Solver | HiddenSolver: ...
     def compiled(self, work: int | None = None) -> CompiledSearch | None: ...
     def player(self, spec: str) -> "Player": ...
-    def equilibrium_solver(self) -> "EquilibriumSolver": ...
     def evaluated_by(self, function: Any) -> Game[Any, Any]: ...
     def warn(self, text: str) -> None: ...
 
 
 @attrs.frozen
-class Seat:
-    """Everything that a player may use in one match. The engine makes it."""
+class Seat(Generic[G]):
+    """Everything that a player may use in one match. The engine makes it.
 
-    game: Game[Any, Any]
+    In type annotations, a plain `Seat` is in a game of perfect information. A `HiddenSeat` is in a
+    hidden game, and a `Seat[AnyGame]` may be in either.
+    """
+
+    game: G
     index: int
+    """0 for the first player, 1 for the second, and so on."""
     rng: random.Random
+    """A random generator that follows the match's seed."""
     time_limit: float | None
     """The seconds allowed for a move, if there is a limit."""
     _services: Services
@@ -83,11 +95,11 @@ class Seat:
     _history: Callable[[], Sequence[str]] = tuple
     _cleanup: contextlib.ExitStack = attrs.Factory(contextlib.ExitStack)
     verbose: bool = False
-    """Does somebody want to see `note(candidates=[...])`? Each is a dict with a `move`'s name."""
+    """Whether somebody wants `note(candidates=[...])`: a dict for each move, with its `move`."""
     shares_screen: bool = False
-    """Is there more than one person at this terminal?"""
+    """Whether more than one person plays at this terminal."""
     clock: Clock | None = None
-    """It is brought up to date before each move. `time_limit` is then only a safe pace."""
+    """Under --clock, the time that each seat has left. `time_limit` is then only a safe pace."""
     debug: Callable[[str], None] | None = None
     """Under --debug, a function that shows a line."""
     _on_progress: Callable[[int], None] | None = None
@@ -97,12 +109,13 @@ class Seat:
         """Tell the user of a problem that doesn't stop play."""
         self._services.warn(text)
 
-    def with_evaluation(self, function: str | Callable[..., float]) -> "Seat":
-        """This seat, in a game whose `evaluate` is `function(game, state, seat)`.
+    def with_evaluation(self: "Seat", function: str | Callable[..., float]) -> "Seat":
+        """Return this seat, in a game whose `evaluate` is `function(game, state, seat)`.
 
-        That may be named, as `file.py:f`. It is compiled with the rules, where it can be.
+        The function may be given by name, as `file.py:f`. It is compiled with the rules.
         """
-        return attrs.evolve(self, game=self._services.serving(self).evaluated_by(function))
+        game = self._services.serving(self).evaluated_by(function)
+        return attrs.evolve(self, game=game)
 
     @property
     def history(self) -> tuple[str, ...]:
@@ -113,27 +126,28 @@ class Seat:
         """Have this called when the match ends, however it ends."""
         self._cleanup.callback(callback)
 
-    def solver(self, *, search: bool = False, compiled: bool = True) -> Solver:
-        """A new exact solver. With `search` it uses no formula; without `compiled`, plain Python.
+    @overload
+    def solver(self: "Seat", *, search: bool = False, compiled: bool = True) -> Solver: ...
+    @overload
+    def solver(self: "HiddenSeat") -> HiddenSolver: ...
+    def solver(self, *, search: bool = False, compiled: bool = True) -> Solver | HiddenSolver:
+        """Return a new exact solver, or in a hidden game a plugin's `HiddenSolver`.
 
+        With `search` it asks no plugin's formula or solver. Without `compiled` it is plain Python.
         Ask for it in `Player.start`: under a time limit, this call does any compiling.
-        Raises `Unsupported` for a game that has no exact value.
+        Raises `Unsupported` for a game that can't be solved.
         """
-        return self._services.serving(self).solver(search=search, compiled=compiled)
+        return self._services.serving(self).any_solver(search=search, compiled=compiled)
 
     def compiled(self, work: int | None = None) -> CompiledSearch | None:
-        """Compiled search, if there is any and the job repays loading it.
+        """Return compiled search, if there is any and the job repays loading it.
 
         `work` is the number of positions that a move will visit, if that is known.
         """
         return self._services.serving(self).compiled(work)
 
-    def equilibrium_solver(self) -> "EquilibriumSolver":
-        """A new one, for a hidden game. Raises `Unsupported` if no plugin can solve it."""
-        return self._services.serving(self).equilibrium_solver()
-
     def consult(self, player: str, state: Any) -> Answer:
-        """What the player of that name would do in this seat, with the `value` that it notes.
+        """Return what the player of that name would do in this seat, with the value that it notes.
 
         In a hidden game, `state` is the `Seen`. Raises `TurnkitError` if the player isn't
         installed, or refuses.
@@ -143,12 +157,10 @@ class Seat:
             rng = random.Random(self._seed)
             seat = attrs.evolve(self, rng=rng, notes=notes, cleanup=cleanup, verbose=False)
             answer = seated(self._services.player(player), seat)(state)
-            is_hidden = isinstance(self.game, HiddenGame)
-            move = (
-                drawn_move(state, answer, rng)
-                if is_hidden
-                else legal_move(self.game, state, answer)
-            )
+            if isinstance(self.game, HiddenGame):
+                move = drawn_move(state, answer, rng)
+            else:
+                move = legal_move(self.game, state, answer)
         return Answer(notes.get("value", 0.0), notes.get("plies"), move, bool(notes.get("exact")))
 
     def note(self, **facts: Any) -> None:
@@ -156,7 +168,7 @@ class Seat:
         self._notes.update(facts)
 
     def budget(self, positions: int | None = None, seconds: float | None = None) -> Budget:
-        """A budget for one move, kept safely within this seat's limits on time and memory."""
+        """Return a budget for one move, safely within this seat's limits on time and memory."""
         if self.clock:
             seconds = min(self.clock.share(self.index), seconds or math.inf)
         elif self.time_limit is not None:
@@ -164,6 +176,10 @@ class Seat:
             reserve = max(self.time_limit / 4, min(RESERVE_SECONDS, self.time_limit / 2))
             seconds = min(self.time_limit - reserve, seconds or self.time_limit)
         return Budget(positions, seconds, self._megabytes, self._on_progress)
+
+
+HiddenSeat = Seat[HiddenGame[Any, Any]]
+"""The type of a seat in a hidden game."""
 
 
 class Player(ABC):
@@ -176,7 +192,10 @@ class Player(ABC):
 
     @abstractmethod
     def start(self, seat: Seat) -> Chooser:
-        """The function that moves for this seat in one match. Raise `Unsupported` to refuse."""
+        """Return the function that moves for this seat in one match.
+
+        Raise `Unsupported` to refuse the game.
+        """
 
 
 class HiddenPlayer(Player):
@@ -188,7 +207,7 @@ class HiddenPlayer(Player):
         raise Unsupported("It plays only games with hidden information.")
 
     @abstractmethod
-    def start_hidden(self, seat: Seat) -> Chooser:
+    def start_hidden(self, seat: HiddenSeat) -> Chooser:
         """Like `start`, but `seat.game` is a `HiddenGame`, and the function takes a `Seen`.
 
         It returns a move or its name, or a mapping from those to probabilities.
@@ -206,13 +225,14 @@ class UsesFiles(ABC):
 
     @abstractmethod
     def files(self) -> Sequence[str]:
-        """Their paths."""
+        """Return the paths of the files."""
 
 
-def seated(player: Player, seat: Seat) -> Chooser:
-    """Only a player that was written for hidden games is ever given one."""
-    if not isinstance(seat.game, HiddenGame):
+def seated(player: Player, seat: Seat[AnyGame]) -> Chooser:
+    """Start a player in a seat. Only a player that was written for hidden games is given one."""
+    if is_open(seat):
         return player.start(seat)
+    assert is_hidden(seat)
     if not isinstance(player, HiddenPlayer):
         raise Unsupported(
             "It needs a game of perfect information, and this one hides some. "
@@ -221,5 +241,16 @@ def seated(player: Player, seat: Seat) -> Chooser:
     return player.start_hidden(seat)
 
 
+def is_open(seat: Seat[AnyGame]) -> TypeGuard[Seat]:
+    """Return whether the seat is in a game of perfect information."""
+    return not isinstance(seat.game, HiddenGame)
+
+
+def is_hidden(seat: Seat[AnyGame]) -> TypeGuard[HiddenSeat]:
+    """Return whether the seat is in a hidden game."""
+    return isinstance(seat.game, HiddenGame)
+
+
 def is_player_class(thing: object) -> bool:
+    """Return whether this is a subclass of `Player`, rather than an instance or a function."""
     return isinstance(thing, type) and issubclass(thing, Player)

@@ -20,7 +20,10 @@ class Plan(Generic[Move]):
 
 
 class Puzzle(Game[State, Move]):
-    """Write `start`, `moves`, `apply` and `is_solved`. A position without moves is a dead end."""
+    """The rules of a puzzle. Write `start`, `moves`, `apply` and `is_solved`.
+
+    An unsolved position without moves is a dead end.
+    """
 
     __slots__ = ()
 
@@ -29,10 +32,10 @@ class Puzzle(Game[State, Move]):
 
     @abstractmethod
     def is_solved(self, state: State) -> bool:
-        """Is this a goal?"""
+        """Return whether this position is a goal."""
 
     def solution(self) -> Plan[Move] | None:
-        """The puzzle's own solution from the start, if it knows one without search."""
+        """Return the puzzle's own solution from the start, if it knows one without search."""
         return None
 
     def turn(self, state: State) -> int:
@@ -59,11 +62,14 @@ class InformedPuzzle(Puzzle[State, Move]):
         """A method of `engine solve`, such as `"idastar"`, to use when none is asked for."""
 
     def cost(self, state: State, move: Move) -> float:
-        """What this move costs. Never negative."""
+        """Return what this move costs. It must not be negative."""
         return 1
 
     def heuristic(self, state: State) -> float:
-        """An estimate of the cost from here to a solution. Never above the true cost."""
+        """Return an estimate of the cost from here to a solution.
+
+        It must be admissible, which means never above the true cost.
+        """
         return 0
 
 
@@ -72,7 +78,7 @@ class Reversible(Protocol[State]):
     """A puzzle that can be searched from both ends."""
 
     def solved_states(self) -> Sequence[State]:
-        """Every solved position."""
+        """Return every solved position."""
 
     def previous_states(self, state: State) -> Sequence[State]:
-        """Every position from which one move leads to `state`."""
+        """Return every position from which one move leads to `state`."""

@@ -1,4 +1,4 @@
-"""What solvers answer, and what a plugin offers when it offers compiled search."""
+"""What an exact solver answers, and what a plugin offers when it offers compiled search."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, Final, Protocol
@@ -18,8 +18,9 @@ class Answer:
     move: Any = None
     """A best move, if known."""
     exact: bool = True
+    """False if `value` is only an estimate."""
     cost: float | None = None
-    """In a puzzle, that of a cheapest solution, if known. `plies` is then its length."""
+    """In a puzzle, the cost of a cheapest solution, if known. `plies` is then its length."""
     candidates: tuple[tuple[Any, float, int], ...] = attrs.field(default=(), eq=False, repr=False)
     """From a search that samples, if asked: each move tried, its mean value and its visits."""
     estimate_range: tuple[float, float] | None = attrs.field(default=None, eq=False, repr=False)
@@ -27,7 +28,7 @@ class Answer:
 
 
 Formula = Callable[[Any], Answer | None]
-"""An exact answer for an unfinished position in which a seat is to move, or None to pass."""
+"""A function from an unfinished position to its exact answer. It returns None to pass."""
 
 Score = tuple[float, int]
 """A payoff, then a tie-break: `-plies` for a win, `plies` for a loss, 0 for a draw.
@@ -52,36 +53,16 @@ class Solver(Protocol):
         """How the last answer was found."""
 
     def solve(self, state: Any, budget: Budget | None = None, *, plies: bool = True) -> Answer:
-        """The value of a position and, if asked for and affordable, its plies."""
+        """Return the value of a position and, if asked for and affordable, its plies."""
 
     def best(self, state: Any, budget: Budget | None = None) -> Answer:
-        """The same for a position in which a seat is to move, with one best move."""
+        """Return the value of a position in which a seat is to move, with one best move."""
 
 
-class ExactSearch(Protocol):
-    """The three searches from which the solver is built. Positions are unfinished."""
-
-    def bound(self, state: Any, goal: Score, budget: Budget) -> Score | None:
-        """A proven bound on the mover's score: a lower one if it is `>= goal`, else an upper one.
-
-        None if the search meets chance or a repeated position.
-        """
-
-    def tabulate(self, state: Any, budget: Budget) -> tuple[float, int, bool]:
-        """From the whole graph below `state`: its value, its steps, and whether chance was met.
-
-        Without chance, steps are plies. With it, they only rank moves of equal value, so that
-        the seat that is ahead makes progress by choosing the fewest.
-        """
-
-    def shortest(self, state: Any, budget: Budget) -> Sequence[Any] | None:
-        """The positions of a puzzle's shortest solution, `state` first. None if there is none."""
-
-
-class CompiledSearch(ExactSearch, Protocol):
+class CompiledSearch(Protocol):
     """Search over one game's compiled rules, for one thread.
 
-    Any method may raise `Unsupported` with the reason, and the caller then uses plain Python.
+    Any call may raise `Unsupported` with the reason, and the caller then uses plain Python.
     A budget that has `seconds` leaves no time for compiling. Under any other budget, a search
     that compiles calls `budget.spend(0)` meanwhile, so that the caller can stop it.
 
@@ -90,25 +71,21 @@ class CompiledSearch(ExactSearch, Protocol):
     """
 
     def algorithm(self, name: str, /, **options: Any) -> Callable[..., Any]:
-        """The compiled algorithm of that name: a function whose last argument is a `Budget`.
+        """Return the compiled algorithm of that name: a function whose last argument is a `Budget`.
 
-        It is how a new algorithm is offered. `bound`, `tabulate`, `shortest`, `minimax` and `mcts`
-        are names too, so a plugin may have either this method or those. The solver also asks for
-        `uniform_cost`, `astar` and `idastar`, which are like `shortest`.
-        """
+        A player may ask for any name that it has agreed on with the plugin. The exact solver asks
+        for these, and gives them only unfinished positions:
 
-    def minimax(self, seat: int) -> Callable[[Any, int, Budget], Answer]:
-        """A function of `(state, depth, budget)`: this seat's best move, looking that far ahead.
-
-        All other seats count as opponents. It raises `LimitReached` if the budget ends.
-        """
-
-    def mcts(self, exploration: float, threads: int = 1) -> Callable[[Any, int, Budget], Answer]:
-        """A function of `(state, seed, budget)`: the best move when the budget ends, or the value
-        is proven. A simulation costs one position.
-
-        A plugin may leave out the parameter `threads`.
+        - `bound(state, goal, budget)` returns a proven bound on the mover's `Score`. It is a lower
+          bound if it is at least `goal`, and else an upper bound. The result is None if the search
+          meets chance or a repeated position.
+        - `tabulate(state, budget)` solves the whole graph below `state`. It returns the value, the
+          number of steps, and whether chance was met. Without chance, the steps are plies. With
+          chance they only rank moves of equal value, so that the seat that is ahead makes progress.
+        - `shortest(state, budget)` returns the positions of a puzzle's shortest solution, `state`
+          first, or None if there is none. `uniform_cost`, `astar` and `idastar` are called in the
+          same way, and find a cheapest solution.
         """
 
     def disagreement(self) -> tuple[str, Sequence[str]] | None:
-        """How the compiled rules differ from the plain ones, and the moves that show it."""
+        """Return how the compiled rules differ from the plain ones, and the moves that show it."""

@@ -5,6 +5,8 @@ the only place that looks for those. Every algorithm asks `traits(game)` instead
 """
 
 import inspect
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import attrs
 
@@ -94,3 +96,10 @@ def _accepts(method: object, count: int) -> bool:
     except ValueError:  # A built-in function may not tell its parameters.
         return True
     return True
+
+
+def moves_to_search(game: Game[Any, Any]) -> Callable[[Any], Sequence[Any]]:
+    """Return the game's method `promising_moves` if it has that, and else its method `moves`."""
+    if isinstance(game, Prunable) and _follows(game, Prunable):
+        return game.promising_moves
+    return game.moves

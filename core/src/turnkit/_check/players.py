@@ -6,7 +6,7 @@ from typing import Any
 
 from turnkit._api.events import Record
 from turnkit._api.hidden import AnyGame
-from turnkit._api.player import Chooser, Fault, HiddenPlayer, Seat
+from turnkit._api.player import Chooser, Fault, HiddenPlayer, HiddenSeat, Seat
 from turnkit._base.errors import TurnkitError
 from turnkit._check.report import PATIENCE, Findings, Report
 from turnkit._loading import sending
@@ -37,7 +37,7 @@ class Opponent(HiddenPlayer):
     def start(self, seat: Seat) -> Chooser:
         return lambda state: seat.rng.choice(seat.game.moves(state))
 
-    def start_hidden(self, seat: Seat) -> Chooser:
+    def start_hidden(self, seat: HiddenSeat) -> Chooser:
         return lambda seen: seat.rng.choice(seen.moves)
 
 

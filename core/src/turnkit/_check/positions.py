@@ -12,10 +12,10 @@ from numbers import Real
 from reprlib import repr as show
 from typing import Any
 
-from turnkit._api.game import CHANCE, CopiesStates, Game, moves_to_search, possible_moves
+from turnkit._api.game import CHANCE, CopiesStates, Game, possible_moves
 from turnkit._api.hidden import AnyGame, HiddenGame
 from turnkit._api.moves import checked_payoffs, checked_turn, stuck
-from turnkit._api.traits import traits
+from turnkit._api.traits import moves_to_search, traits
 from turnkit._base.errors import TurnkitError
 from turnkit._check.report import Broken
 

@@ -15,15 +15,17 @@ from typing import Any
 import attrs
 
 from turnkit._api.budget import Budget
-from turnkit._api.game import CHANCE, Game, moves_to_search
+from turnkit._api.game import CHANCE, Game
 from turnkit._api.puzzle import Puzzle
-from turnkit._api.search import Answer, Formula
-from turnkit._api.traits import traits
+from turnkit._api.search import Answer
+from turnkit._api.solvers import PositionSolver
+from turnkit._api.traits import moves_to_search, traits
 from turnkit._base.errors import LimitReached, TurnkitError, Unsupported
 from turnkit._base.text import count
 from turnkit._check.report import Broken, Findings
 from turnkit._check.sampling import Sample
-from turnkit._loading.plugins import Plugins
+from turnkit._loading.plugins import Plugins, session_of
+from turnkit._plugins.solvers import position_solvers
 from turnkit._rules.viewpoints import TOLERANCE, same_value, value_for
 from turnkit._solve.games import GameSolver
 from turnkit._solve.puzzles import PuzzleSolver, replayed
@@ -54,8 +56,8 @@ def check_shortcuts(
         if game_traits.has_promising_moves and not game_traits.is_puzzle:
             comparison.check_promising_moves()
         report_failure = functools.partial(findings.add, "formula")
-        for formula in plugins._calls.formulas(game, report_failure):
-            comparison.check_formula(formula)
+        for offered in position_solvers(session_of(plugins).hooks, game, report_failure):
+            comparison.check_solver(offered)
     _check_compiled_rules(game, plugins, findings)
 
 
@@ -127,9 +129,9 @@ class _Comparison:
         """Check that one of each position's promising moves is a best move."""
         self._test_each("promising_moves", self.states, self._test_promising_moves)
 
-    def check_formula(self, formula: Formula) -> None:
-        """Check a formula's values, plies and moves."""
-        self._test_each("formula", self.states, lambda state: self._test_formula(state, formula))
+    def check_solver(self, solver: PositionSolver) -> None:
+        """Check the values, plies and moves of a plugin's formula or solver."""
+        self._test_each(solver.method, self.states, lambda state: self._test_answer(state, solver))
 
     def _test_each(self, shortcut: str, states: Iterable[Any], test: Callable[[Any], None]) -> None:
         """Run `test` on as many of the states as the budget allows, and note how many passed."""
@@ -185,23 +187,26 @@ class _Comparison:
             "Leave out only moves that are no better.",
         )
 
-    def _test_formula(self, state: Any, formula: Formula) -> None:
-        claim = formula(state)
+    def _test_answer(self, state: Any, solver: PositionSolver) -> None:
+        who = "formula" if solver.method == "formula" else f"solver '{solver.method}'"
+        claim = solver.answer(state, self.budget)
         if claim is None:
             return
         truth = self._solve(state)
         if not self._agree(claim, truth):
             raise Broken(
                 "formula",
-                f"The formula says {_in_words(claim)}, but search finds {_in_words(truth)}.",
-                "Fix the formula, or return None here.",
+                f"The {who} says {_in_words(claim)}, but search finds {_in_words(truth)}.",
+                f"Fix the {who}, or return None here.",
             )
         if claim.move is None:
             return
         is_legal = claim.move in self.game.moves(state)
         if not (is_legal and self._agree(claim, self._solve_move(state, claim.move))):
             raise Broken(
-                "formula", f"The formula's move {show(claim.move)} is not a best one.", "Fix it."
+                "formula",
+                f"The move {show(claim.move)} from the {who} is not a best one.",
+                "Fix it.",
             )
 
     def _solve(self, state: Any) -> Answer:
@@ -260,7 +265,7 @@ def _check_own_solution(puzzle: Puzzle[Any, Any]) -> None:
 def _check_compiled_rules(game: Game[Any, Any], plugins: Plugins, findings: Findings) -> None:
     """Check that the compiled rules agree with the plain ones, if a plugin compiles the game."""
     try:
-        compiled = plugins._calls.compile(game)
+        compiled = session_of(plugins).hooks.call("turnkit_compile", game=game)
         if compiled is None:
             return
         disagreement = compiled.disagreement()

@@ -18,6 +18,7 @@ from turnkit._cli.binding import Binding, Invocation
 from turnkit._cli.catalogue import command_names, find_command, help_sections
 from turnkit._cli.signals import ending_in_order
 from turnkit._cli.terminal import Terminal
+from turnkit._loading.plugins import session_of
 from turnkit._rules.rule_signatures import signature_advice
 
 
@@ -60,7 +61,7 @@ def _run(args: list[str] | None) -> int:
 
 def _explained(error: Exception, call: Invocation) -> str:
     """Return the message for an error that ended a command."""
-    for game in call.plugins._loader.latest_games() if call._plugins else ():
+    for game in session_of(call.plugins).loader.latest_games() if call._plugins else ():
         if advice := signature_advice(game, error):
             return advice
     if isinstance(error, TurnkitError):
@@ -73,7 +74,7 @@ def _explained(error: Exception, call: Invocation) -> str:
 
 def _help_as_a_flag(args: list[str], call: Invocation) -> list[str]:
     """`engine help solve` means `engine solve --help`, unless a plugin has a command `help`."""
-    if args[:1] == ["help"] and not call.plugins._registry.find("command", "help"):
+    if args[:1] == ["help"] and not session_of(call.plugins).registry.find("command", "help"):
         return [*(word for word in args[1:] if word != "help"), "--help"]
     return args
 
@@ -129,7 +130,7 @@ def _application(call: Invocation) -> Any:
                 return Subcommand(cmd_name, callback=function, short_help=summary(function))
             if ctx.resilient_parsing or cmd_name.startswith("-"):
                 return None
-            if call.plugins._registry.find("game", cmd_name):
+            if session_of(call.plugins).registry.find("game", cmd_name):
                 raise TurnkitError(f"{cmd_name} is a game. Try: engine play {cmd_name}")
             raise unknown("command", cmd_name, command_names(call.plugins))
 

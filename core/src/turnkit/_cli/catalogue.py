@@ -6,13 +6,12 @@ from typing import Any
 
 from turnkit._api.commands import AUDIENCES, audience_of
 from turnkit._base.text import printable, summary
-from turnkit._loading.plugins import Plugins
+from turnkit._loading.plugins import Plugins, session_of
 
 BUILT_IN = {
     "play": "matches.play:play",
     "list": "listing:list_",
     "solve": "solving:solve",
-    "tree": "trees:tree",
     "replay": "matches.replay:replay",
     "resume": "matches.resume:resume",
     "new": "authoring:new",
@@ -32,16 +31,14 @@ def find_command(name: str, plugins: Plugins) -> Callable[..., Any] | None:
     Like every bundled name, core's give way to a third party's. `solve@turnkit-core` always
     means core's.
     """
-    function: Callable[..., Any]
-    entry = plugins._registry.find("command", name)
-    if entry:
-        function = entry.thing
-        return function
+    entry = session_of(plugins).registry.find("command", name)
+    function: Callable[..., Any] | None = entry.thing if entry else None
     target = BUILT_IN.get(name.removesuffix(_OF_CORE))
-    if target is None:
-        return None
-    module_name, _, function_name = target.partition(":")
-    function = getattr(importlib.import_module(f"turnkit._cli.{module_name}"), function_name)
+    if function is None and target:
+        module_name, _, function_name = target.partition(":")
+        module = importlib.import_module(f"turnkit._cli.{module_name}")
+        own: Callable[..., Any] = getattr(module, function_name)
+        return own
     return function
 
 

@@ -4,7 +4,7 @@ from turnkit._api.commands import command_for
 from turnkit._cli.flags import Json
 from turnkit._cli.terminal import Terminal
 from turnkit._loading.plugins import Plugins
-from turnkit._plugins.registry import HOW_TO_INSTALL
+from turnkit._plugins.registry import HOW_TO_INSTALL, Entry
 
 _KINDS = ("game", "puzzle", "player")
 
@@ -13,21 +13,24 @@ _KINDS = ("game", "puzzle", "player")
 def list_(plugins: Plugins, terminal: Terminal, json: Json = False) -> None:
     """Show the games, puzzles and players that are installed."""
     entries = {kind: plugins.entries(kind) for kind in _KINDS}
+    names = [entry.name for kind in _KINDS for entry in entries[kind]]
+    if not names:
+        terminal.say(f"No games, puzzles or players are installed. {HOW_TO_INSTALL}")
     if json:
         terminal.json(
-            {
-                f"{kind}s": [{"name": e.name, "summary": e.summary, "plugin": e.plugin} for e in of]
-                for kind, of in entries.items()
-            }
+            {f"{kind}s": [_entry_json(each) for each in entries[kind]] for kind in _KINDS}
         )
-    width = max((len(entry.name) for of in entries.values() for entry in of), default=0)
-    if not width:
-        terminal.say(f"No games, puzzles or players are installed. {HOW_TO_INSTALL}")
-    for kind, of in entries.items():
-        if of and not json:
+        return
+    width = max(map(len, names), default=0)
+    for kind in _KINDS:
+        if entries[kind]:
             terminal.say(f"{kind.capitalize()}s", bold=True)
-            for entry in of:
-                terminal.say(f"  {entry.name:{width}}  {entry.summary}")
+        for entry in entries[kind]:
+            terminal.say(f"  {entry.name:{width}}  {entry.summary}")
+
+
+def _entry_json(entry: Entry) -> dict[str, str]:
+    return {"name": entry.name, "summary": entry.summary, "plugin": entry.plugin}
 
 
 @command_for("game authors")

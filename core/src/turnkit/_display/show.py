@@ -7,21 +7,18 @@ from typing import Any
 
 import attrs
 
-from turnkit._api.equilibria import Equilibrium, value_in_words
 from turnkit._api.events import Record
 from turnkit._api.game import CHANCE, Rules, seat_name
 from turnkit._api.moves import follow, split_moves
 from turnkit._base.errors import TurnkitError
 from turnkit._base.html import escaped, html_table
-from turnkit._base.text import count, in_words
-from turnkit._display import tree_labels, trees
+from turnkit._base.text import count
 from turnkit._drawing.artist import Artist
 from turnkit._drawing.reels import MAX_FRAMES, frames_of, stepper
 from turnkit._loading.loader import GameLike
-from turnkit._loading.plugins import Plugins
+from turnkit._loading.plugins import Plugins, session_of
 from turnkit._match.records import game_of, with_people
 from turnkit._solve.solutions import PuzzleSolution, Solution
-from turnkit._solve.tree_nodes import TreeNode
 
 _NOTHING: Any = object()
 
@@ -51,15 +48,12 @@ def show(
     match thing:
         case Solution():
             return Shown(_solution(thing))
-        case Equilibrium():
-            return Shown(_equilibrium(thing))
-        case TreeNode():
-            notes = "".join(f"<p>{escaped(line)}</p>" for line in tree_labels.savings(thing))
-            return Shown(f'<div style="overflow-x:auto">{trees.picture(thing).svg}</div>{notes}')
         case PuzzleSolution():
             return Shown(_puzzle_solution(thing, plugins or Plugins()))
         case Record():
             return Shown(_record(thing, game, plugins or Plugins()))
+    if hasattr(thing, "_repr_html_") and not isinstance(thing, Rules | type):  # A plugin's result
+        return Shown(thing._repr_html_())
     rules = (plugins := plugins or Plugins()).game(thing)
     last, after = None, rules.start()
     for before, move, after in follow(rules, split_moves(rules, moves)):  # noqa: B007
@@ -80,7 +74,7 @@ def _record(record: Record, game: GameLike, plugins: Plugins) -> str:
         if game is None:
             game = game_of(record, plugins)
         elif not isinstance(game, Rules):
-            game = plugins._loader.game(game, record.options, stored=True)
+            game = session_of(plugins).loader.game(game, record.options, stored=True)
         record = with_people(record, game, plugins)
         film = stepper(frames_of(Artist(game, plugins), record))
         return f"<p>{escaped(record.game)}: {escaped(seats)}</p>{film}"
@@ -101,20 +95,6 @@ def _solution(found: Solution) -> str:
     rows = ([m.name, f"{m.value:.6g}", m.plies, "best" * (m.name in best)] for m in found.moves)
     value = "" if found.result and found.value in (-1, 0, 1) else f": {found.value:.6g}"
     return html_table(f"{verdict}{value}.{line}", ["Move", "Value", "Plies", ""], rows)
-
-
-def _equilibrium(found: Equilibrium) -> str:
-    value = value_in_words(found)
-    caption = f"The value for p1 is {value}; exploitability {found.exploitability:.2g}."
-    rows = (
-        [
-            seat_name(seen.seat),
-            in_words(seen.view),
-            ", ".join(f"{n} {p:.0%}" for n, p in odds.items()),
-        ]
-        for seen, odds in found.strategy.table()
-    )
-    return html_table(caption, ["Seat", "Sees", "Plays"], rows)
 
 
 def _puzzle_solution(found: PuzzleSolution, plugins: Plugins) -> str:

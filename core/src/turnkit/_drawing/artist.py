@@ -14,7 +14,7 @@ from turnkit._drawing.canvas import Canvas, Spot
 from turnkit._drawing.layout import Column, Row
 from turnkit._drawing.part import Drawable, Part
 from turnkit._loading.loader import GameLike
-from turnkit._loading.plugins import Plugins
+from turnkit._loading.plugins import Plugins, session_of
 
 PADDING = 4.0
 MAX_TEXT = 20_000
@@ -167,7 +167,7 @@ def _drawing_function(game: Any, plugins: Plugins) -> Any:
 
     The hook is asked first, so that a plugin can redraw any game, a `Drawable` one too.
     """
-    offered = plugins._hooks.call("turnkit_drawing", Callable, game=game)
+    offered = session_of(plugins).hooks.call("turnkit_drawing", Callable, game=game)
     if offered is None and isinstance(game, Drawable):
         return game.drawing
     return offered

@@ -11,18 +11,16 @@ from turnkit._api.player import Player, is_player_class
 from turnkit._base.errors import TurnkitError, Unsupported
 from turnkit._base.text import listing
 from turnkit._loading import scripts
-from turnkit._plugins.calls import Calls
+from turnkit._loading.adapting import adapt
+from turnkit._plugins.hooks import Hooks
 
 
-def only_candidate(kind: Kind, module: Any, file: str, calls: Calls) -> Any:
-    """The one game or player that the file defines. With none or several, it raises an error."""
-    if _is_adapted(kind, module, calls):  # In some courses, the file itself is the game.
+def only_candidate(kind: Kind, module: Any, file: str, hooks: Hooks) -> Any:
+    """Return the one game or player that the file defines. None or several are an error."""
+    if _is_adapted(kind, module, hooks):  # In some courses, the file itself is the game.
         return module
-    found = {
-        name: thing
-        for name, thing in _definitions(module).items()
-        if (_is_game if kind == "game" else _is_player)(thing, calls)
-    }
+    is_wanted = _is_game if kind == "game" else _is_player
+    found = {name: thing for name, thing in _definitions(module).items() if is_wanted(thing, hooks)}
     skipped = [cause for name, cause in module.__skipped__.items() if name]
     lost = _lost_definitions(module)  # One of these may be what is meant.
     if len(found) == 1 and not lost:
@@ -30,7 +28,7 @@ def only_candidate(kind: Kind, module: Any, file: str, calls: Calls) -> Any:
     if found:
         choices = listing(f"{file}:{name}" for name in [*found, *lost])
         raise TurnkitError(f"Say which {kind} to take from {file}. Choose from: {choices}.")
-    calls.adapt(kind, module)  # A plugin may raise an error that says what the file lacks.
+    adapt(hooks, kind, module)  # A plugin may raise an error that says what the file lacks.
     defined = listing(_definitions(module)) or "nothing"
     cause = f" {skipped[0]}" if skipped else ""
     raise TurnkitError(
@@ -40,7 +38,7 @@ def only_candidate(kind: Kind, module: Any, file: str, calls: Calls) -> Any:
 
 
 def _definitions(module: Any) -> dict[str, Any]:
-    """The file's own public classes and functions, each once."""
+    """Return the file's own public classes and functions, each once."""
     found: dict[int, tuple[str, Any]] = {}
     for name, thing in vars(module).items():
         is_own = getattr(thing, "__module__", None) == module.__name__
@@ -50,33 +48,33 @@ def _definitions(module: Any) -> dict[str, Any]:
 
 
 def _lost_definitions(module: Any) -> list[str]:
-    """The classes and functions whose statements were skipped when the file was loaded."""
+    """Return the classes and functions whose statements were skipped when the file was loaded."""
     path = Path(module.__file__)
     statements = scripts.parse(scripts.read_source(path), path).body
     names = [each.name for each in statements if isinstance(each, ast.FunctionDef | ast.ClassDef)]
     return [name for name in names if name in module.__skipped__ and not hasattr(module, name)]
 
 
-def _is_game(thing: Any, calls: Calls) -> bool:
+def _is_game(thing: Any, hooks: Hooks) -> bool:
     if not isinstance(thing, type):
         return False
     if issubclass(thing, Rules):
         return not inspect.isabstract(thing)
-    return _is_adapted("game", thing, calls)
+    return _is_adapted("game", thing, hooks)
 
 
-def _is_player(thing: Any, calls: Calls) -> bool:
+def _is_player(thing: Any, hooks: Hooks) -> bool:
     if isinstance(thing, Player):
         return True
     if is_player_class(thing):
         return not inspect.isabstract(thing)
     if isinstance(thing, type):
-        return not _is_game(thing, calls) and _is_adapted("player", thing, calls)
+        return not _is_game(thing, hooks) and _is_adapted("player", thing, hooks)
     return bool(inspect.signature(thing).parameters)  # `main()` plays nothing.
 
 
-def _is_adapted(kind: Kind, thing: Any, calls: Calls) -> bool:
+def _is_adapted(kind: Kind, thing: Any, hooks: Hooks) -> bool:
     try:
-        return bool(calls.adapt(kind, thing))
+        return bool(adapt(hooks, kind, thing))
     except Unsupported:
         return False

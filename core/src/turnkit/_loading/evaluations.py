@@ -19,7 +19,10 @@ _SUFFIX = " with this evaluation"
 
 
 def evaluated_by(game: Game[Any, Any], given: Any, files: Files) -> Game[Any, Any]:
-    """A copy of the game, of a subclass. So a compiler sees the function as one of the rules."""
+    """Return a copy of the game whose `evaluate` calls the given function.
+
+    The copy belongs to a new subclass, so that a compiler sees the function as one of the rules.
+    """
     try:
         function = _vetted(_load(given, files) if isinstance(given, str) else given)
     except TurnkitError as error:
@@ -30,7 +33,7 @@ def evaluated_by(game: Game[Any, Any], given: Any, files: Files) -> Game[Any, An
 
     def evaluate(self: object, state: Any, seat: int) -> float:
         estimate = function(game, state, seat)
-        if estimate is None or estimate != estimate:
+        if estimate is None or estimate != estimate:  # Only NaN differs from itself.
             raise Fault(complaint)
         return float(estimate)
 
@@ -43,6 +46,7 @@ def evaluated_by(game: Game[Any, Any], given: Any, files: Files) -> Game[Any, An
 
 
 def _load(text: str, files: Files) -> Any:
+    """Return the function that `file.py:name:options` names."""
     spec = parse_spec(text)
     if not spec.file:
         raise TurnkitError(f"Write evaluate=file.py:function, not evaluate={shorten(text)}.")
@@ -55,7 +59,7 @@ def _load(text: str, files: Files) -> Any:
 
 
 def _with_defaults(function: Any, keywords: dict[str, Any]) -> Any:
-    """A copy of the function with these defaults. That compiles just as the original does."""
+    """Return a copy of the function with these defaults. It compiles just as the original does."""
     if not isinstance(function, FunctionType) or hasattr(function, "__wrapped__"):
         return functools.partial(function, **keywords)
     positional, named = [], {}
@@ -74,6 +78,7 @@ def _with_defaults(function: Any, keywords: dict[str, Any]) -> Any:
 
 
 def _vetted(function: Any) -> Callable[..., float]:
+    """Return the function, after checking that it takes the game, the state and the seat."""
     try:
         inspect.signature(function).bind("game", "state", "seat")
     except (TypeError, ValueError):

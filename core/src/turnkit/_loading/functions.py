@@ -7,7 +7,7 @@ import attrs
 
 from turnkit._api import values
 from turnkit._api.options import Option
-from turnkit._api.player import Chooser, HiddenPlayer, Seat
+from turnkit._api.player import Chooser, HiddenPlayer, HiddenSeat, Seat
 from turnkit._base.errors import TurnkitError, Unsupported, unknown
 from turnkit._base.signatures import arity, keyword_defaults
 from turnkit._loading.shared_random import seeded
@@ -40,7 +40,7 @@ class FunctionPlayer(HiddenPlayer):
 
         return choose
 
-    def start_hidden(self, seat: Seat) -> Chooser:
+    def start_hidden(self, seat: HiddenSeat) -> Chooser:
         try:
             takes_one = arity(self.original, "It") == 1
         except TurnkitError:

@@ -14,6 +14,8 @@ _FILE = re.compile(r"(.*?\.(?:pyw?|ipynb))(?::([^:]*)(?::(.*))?)?", re.IGNORECAS
 
 @attrs.frozen
 class Spec:
+    """The parts of a text that names a game or a player."""
+
     file: str | None
     name: str
     options: dict[str, str]
@@ -25,8 +27,12 @@ class Spec:
 
 
 def parse_spec(text: str) -> Spec:
+    """Split a text such as `minimax:depth=4` or `bots/mine.py:best:depth=4` into its parts."""
     text = text.strip()
-    if not re.match(r"[^:/\\]+:[\w-]+=", text) and (found := _FILE.fullmatch(text)):
+    # In `minimax:evaluate=mine.py:score`, the file belongs to an option.
+    begins_with_option = re.match(r"[^:/\\]+:[\w-]+=", text)
+    found = _FILE.fullmatch(text)
+    if found and not begins_with_option:
         return Spec(found[1], (found[2] or "").strip(), _parse_options(text, found[3] or ""))
     name, _, options = text.partition(":")
     if options and "=" not in options.partition(":")[0]:  # It is a name, and no option.
@@ -40,16 +46,22 @@ def parse_spec(text: str) -> Spec:
 
 
 def files_of(given: object) -> list[str]:
-    """For `file.py:name`, a list of that one file. For all else, an empty list."""
+    """Return a list of the one file in `file.py:name`, or an empty list for anything else."""
     if not (isinstance(given, str) and (found := _FILE.fullmatch(given.strip()))):
         return []
     return [str(Path(found[1]).expanduser())]
 
 
 def _parse_options(spec: str, text: str) -> dict[str, str]:
-    """Only a comma before `name=` ends a value, so `heaps=3,4,5,misere=yes` is two options."""
+    """Return each option's text, by name.
+
+    Only a comma before `name=` ends a value, so `heaps=3,4,5,misere=yes` is two options.
+    """
+    text = text.strip(", ")
+    if not text:
+        return {}
     options: dict[str, str] = {}
-    for piece in re.split(r",(?=\s*[\w-]+\s*=)", text.strip(", ")) if text.strip(", ") else ():
+    for piece in re.split(r",(?=\s*[\w-]+\s*=)", text):
         name, equals, value = (part.strip() for part in piece.partition("="))
         if not (name and equals):
             raise TurnkitError(

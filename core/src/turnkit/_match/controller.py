@@ -17,7 +17,7 @@ from turnkit._api.seeds import new_seed
 from turnkit._base.errors import IllegalMove, MachineError, TurnkitError, Unsupported, describe
 from turnkit._base.text import count
 from turnkit._loading.loader import GameLike, PlayerLike, name_of
-from turnkit._loading.plugins import Plugins
+from turnkit._loading.plugins import Plugins, session_of
 from turnkit._match import endings
 from turnkit._match.endings import MatchOver
 from turnkit._match.seating import load_players
@@ -229,7 +229,7 @@ class Match:
             cleanup=cleanup,
             verbose=self._verbose,
             shares_screen=len(people) > 1,
-            debug=self._plugins._debug,
+            debug=session_of(self._plugins).debug,
         )
 
     def _close_seat(self, index: int, cleanup: contextlib.ExitStack) -> None:
@@ -316,4 +316,5 @@ class Match:
     def _announce(self, event: Event) -> None:
         if self._watch:
             self._watch(event)
-        self._plugins._calls.announce(event)
+        if not isinstance(event.game, HiddenGame):  # Its events hold every secret.
+            session_of(self._plugins).hooks.call("turnkit_event", event=event)

@@ -16,7 +16,7 @@ from turnkit._api.player import is_player_class
 from turnkit._base.errors import IllegalMove, TurnkitError
 from turnkit._base.text import command_line, shorten
 from turnkit._loading.loader import GameLike
-from turnkit._loading.plugins import Plugins
+from turnkit._loading.plugins import Plugins, session_of
 from turnkit._loading.reading import read_text
 from turnkit._loading.specs import parse_spec
 from turnkit._match.record_format import NO_RECORD, record_from_json
@@ -56,7 +56,7 @@ def game_of(record: Record, plugins: Plugins, spec: str | None = None) -> Game[A
             f"If you trust it, name it: --game {command_line([shorten(record.game, 200)])}"
         )
     try:
-        plugins._loader.game_class(spec or record.game)
+        session_of(plugins).loader.game_class(spec or record.game)
     except TurnkitError as error:
         fix = "" if spec else " The record needs the plugin that brings this game; install it."
         raise TurnkitError(f"{error}{fix}") from error
@@ -91,7 +91,7 @@ def with_people(record: Record, game: Any, plugins: Plugins) -> Record:
 
 def _is_person(name: str, plugins: Plugins) -> bool:
     """Return whether the installed player of this name asks a person for its moves."""
-    entry = plugins._registry.find("player", name.partition(":")[0])
+    entry = session_of(plugins).registry.find("player", name.partition(":")[0])
     return bool(entry and is_player_class(entry.thing) and entry.thing.interactive)
 
 
@@ -100,7 +100,7 @@ def _check_namesakes(record: Record, plugins: Plugins) -> None:
 
     The record's game may have given way to another plugin's, since the match was played.
     """
-    games = plugins._registry.candidates("game")
+    games = session_of(plugins).registry.candidates("game")
     names = [entry.name for entry in games if entry.name.startswith(f"{record.game}@")]
     if not names:
         return

@@ -16,10 +16,11 @@ from reprlib import repr as show
 from typing import Any
 
 from turnkit._api.events import Cause
-from turnkit._api.game import CHANCE, Game, moves_to_search, possible_moves
+from turnkit._api.game import CHANCE, Game, possible_moves
 from turnkit._api.hidden import AnyGame, HiddenGame
 from turnkit._api.moves import checked_payoffs, checked_turn, move_named, stuck
 from turnkit._api.player import Fault, Quit, Undo
+from turnkit._api.traits import moves_to_search
 from turnkit._base.errors import (
     IllegalMove,
     LimitReached,

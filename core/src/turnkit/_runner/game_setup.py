@@ -9,7 +9,7 @@ from turnkit._api.game import Game
 from turnkit._api.options import settings
 from turnkit._api.player import Fault
 from turnkit._loading import sending
-from turnkit._loading.plugins import Plugins
+from turnkit._loading.plugins import Plugins, session_of
 from turnkit._runner import replies, requests
 from turnkit._runner.channel import Channel
 from turnkit._runner.links import Link
@@ -23,12 +23,12 @@ def setup_request(
 ) -> requests.SetUp:
     """Return the request that sets up a worker. Raises `Unsendable` if the game can't be sent."""
     extra = {}
-    for name, plugin in plugins._extra.items():
+    for name, plugin in session_of(plugins).extra.items():
         # A plugin that can't be sent may only be watching matches, in the referee's process.
         with contextlib.suppress(sending.Unsendable):
             extra[name] = sending.dumps(plugin)
 
-    recipe, is_exact = plugins._loader.recipe(game, settings(game))
+    recipe, is_exact = session_of(plugins).loader.recipe(game, settings(game))
     packed_game = None
     if recipe is None:
         packed_game = sending.dumps(game)
@@ -41,11 +41,11 @@ def setup_request(
         terms=terms,
         path=[os.path.abspath(entry) for entry in sys.path if isinstance(entry, str)],
         disabled=[plugin.name for plugin in plugins.loaded if plugin.status == "disabled"],
-        points=points if plugins._has_installed else None,
+        points=points if session_of(plugins).has_installed else None,
         extra=extra,
         recipe=recipe,
         game=packed_game,
-        is_debugging=plugins._debug is not None,
+        is_debugging=session_of(plugins).debug is not None,
         is_observed=is_observed,
     )
 

@@ -12,8 +12,9 @@ import attrs
 from turnkit._api.game import Game
 from turnkit._api.player import Fault
 from turnkit._api.seeds import stream
+from turnkit._base.errors import Unsupported
 from turnkit._loading.files import absolute
-from turnkit._loading.plugins import Plugins
+from turnkit._loading.plugins import Plugins, session_of
 from turnkit._loading.specs import parse_spec
 from turnkit._runner import replies, requests
 from turnkit._runner.channel import Channel, Console
@@ -173,7 +174,11 @@ class Launcher:
                 process.grace = (TRIAL_PATIENCE - 1) * seconds
                 yield process
 
-        conclusion, remark = self.plugins._calls.trials(adapter)(self.game, start_trial)
+        hooks = session_of(self.plugins).hooks
+        run_trials = hooks.call("turnkit_trials", Callable, adapter=adapter)
+        if run_trials is None:
+            raise Unsupported(f"No plugin can find out how to call a function for {adapter}.")
+        conclusion, remark = run_trials(self.game, start_trial)
         if remark:
             self.plugins.warn(f"{job.name} {remark}")
         return str(conclusion)
@@ -183,7 +188,7 @@ class Launcher:
             link,
             self.terms,
             warn=self.plugins.warn,
-            debug=self.plugins._debug,
+            debug=session_of(self.plugins).debug,
             console=console,
             folder=folder,
         )

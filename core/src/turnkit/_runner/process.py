@@ -11,7 +11,7 @@ from turnkit._api.game import Game
 from turnkit._api.hidden import Memory, Seen
 from turnkit._api.history import History
 from turnkit._api.moves import move_named
-from turnkit._api.player import Chooser, Fault, HiddenPlayer, Seat
+from turnkit._api.player import Chooser, Fault, HiddenPlayer, HiddenSeat, Seat
 from turnkit._base.errors import Unsupported
 from turnkit._runner import replies, requests
 from turnkit._runner.channel import OUT_OF_TIME, Channel
@@ -102,7 +102,7 @@ class Process(HiddenPlayer):
 
         return choose
 
-    def start_hidden(self, seat: Seat) -> Chooser:
+    def start_hidden(self, seat: HiddenSeat) -> Chooser:
         self._take_seat(seat)
 
         def choose(seen: Seen) -> Any:

@@ -1,6 +1,6 @@
 """The exact solver for games. It takes the first of three methods that works:
 
-1. a plugin's formula;
+1. a plugin's formula or solver;
 2. alpha-beta with a null window, which can't deal with chance or with positions that repeat;
 3. solving the whole graph of positions, which deals with both but visits every position.
 
@@ -17,10 +17,11 @@ from typing import Any, NamedTuple
 import attrs
 
 from turnkit._api.budget import Budget
-from turnkit._api.game import CHANCE, Game, moves_to_search
+from turnkit._api.game import CHANCE, Game
 from turnkit._api.moves import checked_turn, stuck
-from turnkit._api.search import EVER, Answer, Formula, Score
-from turnkit._api.traits import traits
+from turnkit._api.search import EVER, Answer, Score
+from turnkit._api.solvers import PositionSolver
+from turnkit._api.traits import moves_to_search, traits
 from turnkit._base.errors import LimitReached, Unsupported
 from turnkit._rules.viewpoints import owner, same_value, value_for, without_negative_zero
 from turnkit._rules.walks import random_play
@@ -55,7 +56,9 @@ class _Finding(NamedTuple):
 class GameSolver:
     """Exact values and best moves for a game with one seat, or with two whose payoffs sum to 0."""
 
-    def __init__(self, game: Game[Any, Any], formulas: Sequence[Formula], searches: Searches):
+    def __init__(
+        self, game: Game[Any, Any], plugin_solvers: Sequence[PositionSolver], searches: Searches
+    ):
         if game.seats > 2:
             raise Unsupported(
                 f"A game with {game.seats} seats has no single exact value. The solver takes "
@@ -63,7 +66,7 @@ class GameSolver:
                 "play it."
             )
         self.game = game
-        self.formulas = formulas
+        self.plugin_solvers = plugin_solvers
         self.searches = searches
         self.method = ""
         """How the last answer was found."""
@@ -71,10 +74,10 @@ class GameSolver:
         self.has_chance = False
         """Whether chance has been seen to move."""
 
-        if not formulas:
+        if not plugin_solvers:
             # Check the rules first of all, since random play would spoil impure rules for good.
             searches.watch().before(game.start())
-        if not formulas or traits(game).has_chance:
+        if not plugin_solvers or traits(game).has_chance:
             self.has_chance = _meets_chance_in_random_play(game)
         if self.has_chance:
             searches.plain_positions_left //= _COST_OF_CHANCE
@@ -110,7 +113,7 @@ class GameSolver:
             payoff = zero_sum_payoffs(self.game, payoffs)[owner(self.game, state)]
             return _finding_with_plies(payoff, 0)
 
-        finding = self._ask_formulas(state)
+        finding = self._ask_plugins(state, budget)
         if finding is not None:
             return finding
 
@@ -122,14 +125,17 @@ class GameSolver:
                 self._tries_alpha_beta = False
         return self._look_for_quick_end(state, budget) or self._solve_whole_graph(state, budget)
 
-    def _ask_formulas(self, state: Any) -> _Finding | None:
-        """Return the answer of the first formula that knows `state`, or None."""
+    def _ask_plugins(self, state: Any, budget: Budget) -> _Finding | None:
+        """Return the answer of the first plugin's solver that knows `state`, or None."""
         if self.game.turn(state) == CHANCE:
             return None
-        for formula in self.formulas:
-            answer = formula(state)
+        for solver in self.plugin_solvers:
+            spent_before = budget.spent
+            answer = solver.answer(state, budget)
+            if budget.spent > spent_before:
+                self.has_searched = True
             if answer is not None:
-                self.method = "formula"
+                self.method = solver.method
                 answer = attrs.evolve(answer, value=without_negative_zero(float(answer.value)))
                 return _Finding(answer, score(answer.value, answer.plies))
         return None

@@ -4,10 +4,13 @@ import re
 from typing import Any, NamedTuple
 
 from turnkit._api.puzzle import InformedPuzzle, Puzzle
+from turnkit._api.traits import traits
 from turnkit._base.errors import unknown
 
 
 class Method(NamedTuple):
+    """A search for puzzles."""
+
     title: str
     algorithm: str
     """Its name to a plain or a compiled search."""
@@ -21,23 +24,26 @@ METHODS = {
 }
 
 
-def replaces(puzzle: Puzzle[Any, Any], method: str) -> bool:
-    """Is this an `InformedPuzzle` with its own `cost` or `heuristic`?"""
-    is_informed = isinstance(puzzle, InformedPuzzle)
-    return is_informed and getattr(type(puzzle), method) is not getattr(InformedPuzzle, method)
-
-
 def methods_for(puzzle: Puzzle[Any, Any], name: str | None) -> list[Method]:
-    """The one that is asked for; or else the best, and the one to use if its memory runs short."""
-    name = name or (puzzle.preferred_search if isinstance(puzzle, InformedPuzzle) else None)
+    """Return the searches to try on a puzzle, in order.
+
+    That is the one that the user or the puzzle names. Otherwise it is the one that suits the
+    puzzle best, followed by the one to use if the first runs out of memory.
+    """
+    if not name and isinstance(puzzle, InformedPuzzle):
+        name = puzzle.preferred_search
     if name:
         return [_named(name)]
-    if replaces(puzzle, "heuristic"):
+    if traits(puzzle).has_heuristic:
         return [METHODS["astar"], METHODS["idastar"]]
-    return [METHODS["ucs"], METHODS["idastar"]] if replaces(puzzle, "cost") else [METHODS["bfs"]]
+    if traits(puzzle).has_costs:
+        return [METHODS["ucs"], METHODS["idastar"]]
+    return [METHODS["bfs"]]
 
 
 def _named(name: str) -> Method:
+    """Return the method for any usual spelling of its name, such as "A*" or "breadth-first"."""
+
     def bare(text: str) -> str:
         return re.sub(r"[\s_-]|search", "", text.lower()).replace("*", "star")
 

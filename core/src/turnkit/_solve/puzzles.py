@@ -1,7 +1,6 @@
-"""The exact solver for puzzles: a formula, or the puzzle's own solution, or else a search."""
+"""The exact solver for puzzles: a plugin's answer, the puzzle's own solution, or a search."""
 
 import contextlib
-import functools
 import itertools
 import reprlib
 from collections.abc import Iterator, Sequence
@@ -11,14 +10,15 @@ import attrs
 
 from turnkit._api.budget import Budget, OutOfMemory
 from turnkit._api.puzzle import Plan, Puzzle
-from turnkit._api.search import Answer, Formula
+from turnkit._api.search import Answer
+from turnkit._api.solvers import PositionSolver
 from turnkit._api.traits import traits
 from turnkit._base.errors import LimitReached, TurnkitError
 from turnkit._rules.costs import cost_of, estimate_of
 from turnkit._rules.viewpoints import same_value
 from turnkit._solve.algorithms.astar import uniform_cost_search
 from turnkit._solve.methods import METHODS, Method, methods_for
-from turnkit._solve.puzzle_formulas import ask_formulas, follow_formulas
+from turnkit._solve.puzzle_plugins import PluginSolvers
 from turnkit._solve.searches import ExactSearch, Searches
 
 SECOND_OPINION = 200_000
@@ -37,7 +37,7 @@ class PuzzleSolver:
         self,
         puzzle: Puzzle[Any, Any],
         searches: Searches,
-        formulas: Sequence[Formula] = (),
+        plugin_solvers: Sequence[PositionSolver] = (),
         *,
         search: bool,
         method: str | None = None,
@@ -45,7 +45,7 @@ class PuzzleSolver:
         """With `search`, the puzzle's own solution is ignored. `method` names the search to use."""
         self.puzzle = puzzle
         self.searches = searches
-        self.formulas = formulas
+        self._plugins = PluginSolvers(puzzle, plugin_solvers)
         self.method = ""
         """How the last answer was found."""
         self.positions = 0
@@ -69,15 +69,14 @@ class PuzzleSolver:
             self.method = "rules"
             return Plan((), 0, optimal=True)
 
-        answer = ask_formulas(self.formulas, state)
+        answer = self._plugins.ask(state, budget)
         if answer is not None and answer.value == _UNSOLVABLE:
-            self.method = "formula"
+            self.method = self._plugins.method
             return None
-        # A formula counts moves, so it can't tell the cheapest solution.
+        # A plugin's answer counts moves, so it can't tell the cheapest solution.
         if answer is not None and answer.plies and not (self.has_costs or self._is_method_chosen):
-            self.method = "formula"
-            search = functools.partial(self._search, budget=budget)
-            moves = follow_formulas(self.puzzle, self.formulas, state, answer.plies, search)
+            self.method = self._plugins.method
+            moves = self._plugins.follow(state, answer.plies, budget, self._search)
             return Plan(moves, answer.plies, optimal=True)
 
         if self._uses_own_solution and state == self.puzzle.start():
@@ -96,9 +95,9 @@ class PuzzleSolver:
         if plies:
             return self._answer_for(state, self._best_known_plan(state, budget))
         if not self.puzzle.is_solved(state):
-            answer = ask_formulas(self.formulas, state)
+            answer = self._plugins.ask(state, budget)
             if answer is not None:
-                self.method = "formula"
+                self.method = self._plugins.method
                 length = answer.plies if answer.value == _SOLVABLE and not self.has_costs else None
                 return Answer(float(answer.value), length, cost=length)
         return self._answer_for(state, self.plan(state, budget))

@@ -2,16 +2,19 @@
 
 import contextlib
 import functools
-from typing import Any
+from typing import Any, overload
 
 from turnkit._api.game import Game, possible_moves
-from turnkit._api.hidden import HiddenGame, needs_everything
+from turnkit._api.hidden import AnyGame, HiddenGame, perfect_information
 from turnkit._api.player import Player, Seat
-from turnkit._api.puzzle import InformedPuzzle, Puzzle
+from turnkit._api.puzzle import Puzzle
 from turnkit._api.search import CompiledSearch, Solver
+from turnkit._api.solvers import HiddenSolver
+from turnkit._api.traits import traits
 from turnkit._base.errors import TurnkitError, Unsupported
 from turnkit._loading.loader import GameLike
-from turnkit._loading.plugins import Plugins
+from turnkit._loading.plugins import Plugins, session_of
+from turnkit._plugins.solvers import hidden_solver, position_solvers
 from turnkit._rules.blame import legal_play
 from turnkit._rules.walks import reachable
 from turnkit._solve.compiled import Compiled
@@ -26,14 +29,18 @@ SMALL_GAME = 8_000
 
 
 class GameServices:
-    def __init__(self, game: Game[Any, Any], plugins: Plugins, *, is_timed: bool = False) -> None:
+    """Makes solvers and compiled search for one game, and shares the compiled rules among them."""
+
+    def __init__(self, game: AnyGame, plugins: Plugins, *, is_timed: bool = False) -> None:
+        """`is_timed` says that a move has a strict time limit, which leaves no time to compile."""
         self.game, self.plugins, self.is_timed = game, plugins, is_timed
+        self._session = session_of(plugins)
         self._other: GameServices | None = None
         self._is_compiled = False
         self._watch = lazy_watch(game)
 
-    def serving(self, seat: Seat) -> "GameServices":
-        """A player may hand on a seat with other rules, or another time limit."""
+    def serving(self, seat: Seat[AnyGame]) -> "GameServices":
+        """Return the services for a seat. A player may have given it other rules or limits."""
         is_timed = seat.time_limit is not None
         for services in (self, self._other):
             if services and services.game is seat.game and services.is_timed == is_timed:
@@ -42,72 +49,86 @@ class GameServices:
         return self._other
 
     def player(self, spec: str) -> Player:
+        """Return the installed player of that name."""
         return self.plugins.player(spec)
 
     def warn(self, text: str) -> None:
+        """Tell the user of a problem that doesn't stop the work."""
         self.plugins.warn(text)
 
     def evaluated_by(self, function: Any) -> Game[Any, Any]:
+        """Return a copy of the game whose `evaluate` is this function."""
         from turnkit._loading.evaluations import evaluated_by  # Most runs never need it.
 
-        needs_everything("An evaluation", self.game)
-        return evaluated_by(self.game, function, self.plugins._loader.files)
+        game = perfect_information(self.game, "An evaluation")
+        return evaluated_by(game, function, self._session.loader.files)
 
-    def offer(self) -> CompiledSearch | None:
-        """Compiled search for a job that is known to be large."""
-        return None if isinstance(self.game, HiddenGame) else self._offer
-
-    def equilibrium_solver(self) -> Any:
-        return self.plugins._calls.equilibrium_solver(self.game)
+    def any_solver(self, *, search: bool = False, compiled: bool = True) -> Solver | HiddenSolver:
+        """Return the solver that suits the game, whether it is hidden or not."""
+        if isinstance(self.game, HiddenGame):
+            return hidden_solver(self._session.hooks, self.game)
+        return self.solver(search=search, compiled=compiled)
 
     def solver(
         self, *, search: bool = False, compiled: bool = True, method: str | None = None
     ) -> GameSolver | PuzzleSolver:
-        game = self.game
-        needs_everything("Exact search", game)
-        compile = (lambda: self._offer) if compiled else None
-        searches = Searches(game, compile, self._watch, is_timed=self.is_timed)
-        solver: GameSolver | PuzzleSolver
-        formulas = [] if search else self.plugins._calls.formulas(game)
-        has_shortcut = bool(formulas)
-        if isinstance(game, Puzzle):
-            solver = PuzzleSolver(game, searches, formulas, search=search, method=method)
-            has_shortcut &= not isinstance(game, InformedPuzzle)  # It may only spot dead ends.
-            has_shortcut |= not search and type(game).solution is not Puzzle.solution
-        elif method:
+        """Return a new exact solver. With `search` it asks no plugin's formula or solver first."""
+        game = perfect_information(self.game, "Exact search")
+        if method and not isinstance(game, Puzzle):
             raise TurnkitError("A method can be chosen only for a puzzle. Leave it out.")
+        searches = Searches(
+            game, self.offer if compiled else None, self._watch, is_timed=self.is_timed
+        )
+        others = [] if search else position_solvers(self._session.hooks, game)
+        solver: GameSolver | PuzzleSolver
+        if isinstance(game, Puzzle):
+            solver = PuzzleSolver(game, searches, others, search=search, method=method)
         else:
-            solver = GameSolver(game, formulas, searches)
+            solver = GameSolver(game, others, searches)
         if compiled and (self.is_timed or self._is_compiled):
-            searches.prepare(None if has_shortcut else self.compiled())
+            # An informed puzzle's formula may only spot dead ends, and leave the rest to search.
+            has_shortcut = bool(others) and not traits(game).is_informed
+            has_own_solution = traits(game).has_solution and not search
+            searches.prepare(None if has_shortcut or has_own_solution else self.compiled())
         return solver
 
-    def _refuse_impure_rules(self) -> None:
-        start = self.game.start()
-        with legal_play(self.game, start):
-            self._watch().before(start)
-
     def compiled(self, work: int | None = None) -> CompiledSearch | None:
-        if isinstance(self.game, HiddenGame):
+        """Return compiled search, unless the game or the `work` of a move is too small for it."""
+        game = self.game
+        if isinstance(game, HiddenGame):
             return None
-        self._refuse_impure_rules()  # Whoever asks is about to search, compiled or not.
+        start = game.start()
+        with legal_play(game, start):  # The caller is about to search, so refuse impure rules.
+            self._watch().before(start)
         if (work is not None and work <= SMALL_MOVE) or self._is_small:
             return None
         self._is_compiled = True
+        return self.offer()
+
+    def offer(self) -> Compiled | None:
+        """Return compiled search for a job that is known to be large, if a plugin offers any."""
         return self._offer
 
     @functools.cached_property
     def _offer(self) -> Compiled | None:
-        tell = functools.partial(self.plugins._calls.say_plain, self.game)
-        try:
-            offer = self.plugins._calls.compile(self.game)
-        except Unsupported as reason:
-            tell(reason)
+        if traits(self.game).is_hidden:
             return None
-        return Compiled(offer, tell) if offer else None
+        try:
+            offer = self._session.hooks.call("turnkit_compile", game=self.game)
+        except Unsupported as reason:
+            self._say_plain(reason)
+            return None
+        return Compiled(offer, self._say_plain) if offer else None
+
+    def _say_plain(self, reason: Unsupported) -> None:
+        """Tell the user why the game is not compiled, once for each class of game."""
+        name = type(self.game).__name__
+        text = f"{name} runs in plain Python, which is far slower. {reason}"
+        self._session.warn_once(f"{name} is plain", text)
 
     @functools.cached_property
     def _is_small(self) -> bool:
+        """Whether the whole game has so few positions and moves that compiling wouldn't repay."""
         game, edges = self.game, 0
         with contextlib.suppress(Exception):  # A fault in the rules shows when play gets there.
             for count, step in enumerate(reachable(game)):
@@ -119,7 +140,26 @@ class GameServices:
         return False
 
 
-def solver(game: GameLike, plugins: Plugins | None = None, *, search: bool = False) -> Solver:
-    """An exact solver for many positions of one game. With `search` it uses no formula."""
+@overload
+def solver(
+    game: Game[Any, Any],
+    plugins: Plugins | None = None,
+    *,
+    search: bool = False,
+    compiled: bool = True,
+) -> Solver: ...
+@overload
+def solver(game: HiddenGame[Any, Any], plugins: Plugins | None = None) -> HiddenSolver: ...
+@overload
+def solver(
+    game: str | type, plugins: Plugins | None = None, *, search: bool = False, compiled: bool = True
+) -> Solver | HiddenSolver: ...
+def solver(
+    game: GameLike, plugins: Plugins | None = None, *, search: bool = False, compiled: bool = True
+) -> Solver | HiddenSolver:
+    """Return an exact solver for many positions of one game, or the solver of a hidden game.
+
+    With `search` it asks no plugin's formula or solver. Without `compiled` it is plain Python.
+    """
     plugins = plugins or Plugins()
-    return GameServices(plugins.game(game), plugins).solver(search=search)
+    return GameServices(plugins.game(game), plugins).any_solver(search=search, compiled=compiled)

@@ -67,7 +67,7 @@ def test_uct_and_expectimax_play_with_chance_and_three_seats(plain):
     ],
 )
 def test_they_stop_with_advice(engine, monkeypatch, line, status, advice):
-    monkeypatch.setattr("turnkit_textbook.MAX_POSITIONS", 20_000)
+    monkeypatch.setattr("turnkit_textbook.players.MAX_POSITIONS", 20_000)
     run = engine(f"play {line} --p2 random")
     assert (run.status, advice in run.out + run.err) == (status, True)
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+import turnkit
 from support import COURSES, marks, write
 from turnkit import Budget
 
@@ -160,7 +161,7 @@ def test_drawing_moves_gets_the_mark_of_stating_their_probabilities(engine, nois
 
 
 def test_a_best_response_is_scored_against_another_policy(plugins):
-    solver = plugins.equilibrium_solver(plugins.game("rps"))
+    solver = turnkit.solver(plugins.game("rps"), plugins)
 
     def always(move):
         return lambda seen: {move: 1.0}

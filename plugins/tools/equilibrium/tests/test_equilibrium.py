@@ -40,7 +40,7 @@ def uniform(seen):
     ],
 )
 def test_known_figures(plugins, name, histories, sets, value, of_uniform):
-    solver = plugins.equilibrium_solver(plugins.game(name))
+    solver = turnkit.solver(plugins.game(name), plugins)
     exact, near = solver.solve(Budget()), solver.solve(Budget(), 1e-3)
     assert (exact.histories, exact.information_sets) == (histories, (sets, sets))
     assert (exact.value, exact.exploitability) == pytest.approx((value, 0), abs=1e-9)
@@ -111,7 +111,7 @@ def normal_form_value(game):
 @settings(max_examples=80)
 @given(st.integers(0, 10**6))
 def test_random_games_against_the_normal_form(plugins, seed):
-    solver = plugins.equilibrium_solver(game := Drawn(seed))
+    solver = turnkit.solver(game := Drawn(seed), plugins)
     exact, near = solver.solve(Budget()), solver.solve(Budget(), 1e-3)
     assert exact.exploitability < 1e-8 and near.value == pytest.approx(exact.value, abs=2e-3)
     if (expected := normal_form_value(game)) is not None:
@@ -130,7 +130,7 @@ def test_a_stop_keeps_the_strategy_so_far(engine, plugins):
         if len(done) == 30:
             raise KeyboardInterrupt
 
-    solver = plugins.equilibrium_solver(plugins.game("leduc"))
+    solver = turnkit.solver(plugins.game("leduc"), plugins)
     found = solver.solve(Budget(progress=interrupt), 1e-9)
     assert (found.stopped, 1e-3 < found.exploitability < 1) == ("interrupted", True)
     run = engine("solve leduc --exploitability 1e-30 --max-seconds 2 --strategy s.json --json")

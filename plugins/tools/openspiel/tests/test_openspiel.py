@@ -104,7 +104,7 @@ def test_openspiel_finds_our_strategies_as_exploitable_as_we_do(plugins, ours, t
     import pyspiel
 
     game, peer, table = plugins.game(ours), pyspiel.load_game(theirs), {}
-    found = plugins.equilibrium_solver(game).solve(turnkit.Budget(), target)
+    found = turnkit.solver(game, plugins).solve(turnkit.Budget(), target)
 
     def walk(line, state, other):
         if other.is_terminal():

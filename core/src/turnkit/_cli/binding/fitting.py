@@ -18,6 +18,7 @@ from turnkit._cli.binding.invocation import Invocation
 from turnkit._cli.binding.parameters import DEBUG, GAME_PARAMETERS, SUBJECT, Completer
 from turnkit._cli.binding.slips import check_seating
 from turnkit._loading.loader import MAX_SEATS
+from turnkit._loading.plugins import session_of
 from turnkit._loading.specs import parse_spec
 
 _FILE_SUFFIX = re.compile(r"\.(py|ipynb)", re.IGNORECASE)
@@ -95,7 +96,7 @@ class Binding:
 
             restart_with_fixed_set_order()
 
-        game_class = self.call.plugins._loader.game_class(spec)
+        game_class = session_of(self.call.plugins).loader.game_class(spec)
         description = inspect.cleandoc(game_class.__doc__ or "")
         self._help = f"{summary(self.function)}\n\n{spec}: {description}"
         options = list(options_of(game_class))
@@ -122,7 +123,7 @@ class Binding:
         return len(before)
 
     def _refuse_a_player_without_a_game(self, spec: str) -> None:
-        registry = self.call.plugins._registry
+        registry = session_of(self.call.plugins).registry
         name = parse_spec(spec).bare
         if registry.find("player", name) and not registry.find("game", name):
             raise TurnkitError(f"{name} is a player. Say on which game: --game GAME.")

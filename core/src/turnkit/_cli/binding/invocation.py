@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from turnkit._api.commands import takes_hidden_games
-from turnkit._api.hidden import needs_everything
+from turnkit._api.hidden import HiddenGame, hides_too_much
 from turnkit._base.errors import TurnkitError
 from turnkit._cli.terminal import Terminal
-from turnkit._loading.plugins import Plugins
+from turnkit._loading.plugins import Plugins, session_of
 
 
 class Invocation:
@@ -53,7 +53,9 @@ class Invocation:
     ) -> dict[str, Any]:
         """Return the values of `game`, `build_game`, `plugins` and `terminal`, where declared."""
         if game_spec and not takes_hidden_games(function):
-            needs_everything("This command", self.plugins._loader.game_class(game_spec))
+            cls = session_of(self.plugins).loader.game_class(game_spec)
+            if issubclass(cls, HiddenGame):
+                raise hides_too_much(cls, "This command")
         declared = inspect.signature(function).parameters
         supplied: dict[str, Any] = {}
         if "game" in declared:

@@ -7,7 +7,7 @@ from turnkit._api.options import options_of
 from turnkit._api.player import is_player_class
 from turnkit._base.errors import TurnkitError
 from turnkit._cli.binding import words
-from turnkit._loading.plugins import Plugins
+from turnkit._loading.plugins import Plugins, session_of
 from turnkit._loading.specs import parse_spec
 
 
@@ -47,7 +47,7 @@ def _refuse_a_players_option(flag: str, player: str, plugins: Plugins) -> None:
 def _option_names(player: str, plugins: Plugins) -> list[str]:
     """Return the names of an installed player's options. No file is run to find them."""
     with contextlib.suppress(TurnkitError):
-        entry = plugins._registry.find("player", parse_spec(player).bare)
+        entry = session_of(plugins).registry.find("player", parse_spec(player).bare)
         if entry and is_player_class(entry.thing):
             return [option.flag for option in options_of(entry.thing)]
     return []

@@ -12,7 +12,7 @@ from turnkit._api.options import Option, options_of
 from turnkit._base.errors import TurnkitError
 from turnkit._base.text import shorten
 from turnkit._cli.terminal import Terminal
-from turnkit._loading.plugins import Plugins
+from turnkit._loading.plugins import Plugins, session_of
 from turnkit._plugins.registry import HOW_TO_INSTALL, Entry
 
 _ORDINALS = ("first", "second", "third", "fourth")
@@ -31,8 +31,8 @@ def ask_game(plugins: Plugins, terminal: Terminal) -> AnyGame:
     """Ask for a game and its options until they are valid, and return that game."""
     entries = plugins.entries("game") + plugins.entries("puzzle")
     _show_menu(terminal, "game", entries)
-    spec = _pick(terminal, "Which game?", entries, plugins._loader.game_class)
-    options = options_of(plugins._loader.game_class(spec))
+    spec = _pick(terminal, "Which game?", entries, session_of(plugins).loader.game_class)
+    options = options_of(session_of(plugins).loader.game_class(spec))
     while True:
         answers = _ask_options(options)
         try:

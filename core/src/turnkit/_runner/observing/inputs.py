@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from turnkit._loading import facts
 from turnkit._loading.facts import MISSING, UNKNOWN, Fact
 from turnkit._loading.plugin_code import code_of_core, identity_of
-from turnkit._loading.plugins import Plugins
+from turnkit._loading.plugins import Plugins, session_of
 from turnkit._plugins.discovery import Plugin
 from turnkit._runner.replies import Sighting
 
@@ -118,10 +118,10 @@ class Checker:
                 loaded = self._plugins.loaded
                 return self._identify(plugin for plugin in loaded if subject in plugin.hooks)
             case "game" | "player":
-                entry = self._plugins._registry.find(kind, subject)
+                entry = session_of(self._plugins).registry.find(kind, subject)
                 return self._identify([entry.owner]) if entry else MISSING
         return UNKNOWN
 
     def _identify(self, plugins: Iterable[Plugin]) -> str:
         """Return a digest of which plugins these are. Their code has facts of its own."""
-        return identity_of(plugins, self._plugins._extra)
+        return identity_of(plugins, session_of(self._plugins).extra)

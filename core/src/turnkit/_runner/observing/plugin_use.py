@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from types import ModuleType
 from typing import Any
 
-from turnkit._loading.plugins import Plugins
+from turnkit._loading.plugins import Plugins, session_of
 from turnkit._plugins.discovery import Point
 from turnkit._plugins.registry import Entry
 from turnkit._runner.observing.reporting import Reporter
@@ -78,8 +78,8 @@ class PluginUse:
             if entry:
                 self._reporter.note_use_of(entry.owner.name)
 
-        plugins._hooks.on_call = on_call
-        plugins._registry.on_find = on_find
+        session_of(plugins).hooks.on_call = on_call
+        session_of(plugins).registry.on_find = on_find
 
     def _wrap_import(self, module: ModuleType, function_name: str) -> None:
         original = getattr(module, function_name)

@@ -12,7 +12,7 @@ import attrs
 from turnkit._api.game import Game
 from turnkit._loading import child_imports, sending, shared_random
 from turnkit._loading.files import Files
-from turnkit._loading.plugins import Plugins
+from turnkit._loading.plugins import Plugins, session_of
 from turnkit._rules.walks import random_play
 from turnkit._runner import replies, requests
 from turnkit._runner.observing.observer import Observer
@@ -106,7 +106,7 @@ def _load_plugins(
         plugins = Plugins(
             extra, installed=request.points is not None, warn=warnings, _points=request.points
         )
-    plugins._loader.files = files
+    session_of(plugins).loader.files = files
     if observer:
         observer.plugin_use.watch(plugins)
     plugins.entries("player")  # All forks then share the list.
@@ -117,10 +117,10 @@ def _load_game(request: requests.SetUp, plugins: Plugins, files: Files) -> Game[
     recipe = request.recipe
     if recipe:
         with contextlib.chdir(recipe.folder):
-            plugins._loader.game_class(recipe.spec)
+            session_of(plugins).loader.game_class(recipe.spec)
     if request.game:
         game: Game[Any, Any] = sending.loads(request.game, files)
         return game
     assert recipe, "A request has a game or a recipe."
     shared_random.restore_shared(recipe.generators)  # The game may draw its set-up at random.
-    return plugins._loader.game(recipe.spec, recipe.options, stored=recipe.is_stored)
+    return session_of(plugins).loader.game(recipe.spec, recipe.options, stored=recipe.is_stored)

@@ -34,10 +34,10 @@ from operator import length_hint
 from typing import Any
 
 from turnkit._api.budget import Budget
-from turnkit._api.game import CHANCE, Game, moves_to_search
+from turnkit._api.game import CHANCE, Game
 from turnkit._api.moves import stuck
 from turnkit._api.search import Score
-from turnkit._api.traits import traits
+from turnkit._api.traits import moves_to_search, traits
 from turnkit._solve.algorithms.common import MOVES_PER_POSITION, greatest_payoff, zero_sum_payoffs
 from turnkit._solve.algorithms.memory import MOVE_BYTES, SizeEstimator
 from turnkit._solve.algorithms.scores import pack, unpack

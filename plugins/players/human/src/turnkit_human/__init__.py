@@ -7,7 +7,7 @@ import sys
 import attrs
 
 import turnkit
-from turnkit import Chooser, Ended, Event, HiddenPlayer, Seat, hookimpl
+from turnkit import Chooser, Ended, Event, HiddenPlayer, HiddenSeat, Seat, hookimpl
 
 
 @attrs.frozen
@@ -22,7 +22,7 @@ class Human(HiddenPlayer):
         _allow_arrow_keys()
         return StateDialogue(seat).ask
 
-    def start_hidden(self, seat: Seat) -> Chooser:
+    def start_hidden(self, seat: HiddenSeat) -> Chooser:
         from turnkit_human.hidden import HiddenDialogue  # Late, to keep start-up quick.
 
         _allow_arrow_keys()

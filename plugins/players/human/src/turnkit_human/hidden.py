@@ -3,7 +3,15 @@
 import functools
 from typing import Any
 
-from turnkit import Budget, Equilibrium, LimitReached, Seat, Seen, TurnkitError, Unsupported
+from turnkit import (
+    Budget,
+    HiddenSolution,
+    LimitReached,
+    Seat,
+    Seen,
+    TurnkitError,
+    Unsupported,
+)
 from turnkit_human.dialogue import LISTED_MOVES, Dialogue
 from turnkit_human.hints import HINT_SECONDS, INEXACT
 
@@ -71,9 +79,9 @@ class HiddenDialogue(Dialogue):
         return f"{INEXACT} play {name}."
 
     @functools.cached_property
-    def equilibrium(self) -> Equilibrium | None:
+    def equilibrium(self) -> HiddenSolution | None:
         """The game's equilibrium, or None if none is found. Only the first hint waits for it."""
         try:
-            return self.seat.equilibrium_solver().solve(Budget(HINT_HISTORIES, HINT_SECONDS))
+            return self.seat.solver().solve(Budget(HINT_HISTORIES, HINT_SECONDS))
         except (LimitReached, Unsupported):
             return None

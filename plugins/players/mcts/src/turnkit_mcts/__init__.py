@@ -8,7 +8,7 @@ from typing import Any
 
 import attrs
 
-from turnkit import Chooser, HiddenPlayer, Seat, Unsupported, hookimpl, option
+from turnkit import Chooser, HiddenPlayer, HiddenSeat, Seat, Unsupported, hookimpl, option
 from turnkit.toolkit import UsesFiles, files_of
 
 MAX_THREADS = 256
@@ -42,7 +42,7 @@ class Mcts(HiddenPlayer, UsesFiles):
         )
         return chooser.choose
 
-    def start_hidden(self, seat: Seat) -> Chooser:
+    def start_hidden(self, seat: HiddenSeat) -> Chooser:
         from turnkit_mcts.hidden_chooser import HiddenMctsChooser  # Late, to keep start-up quick.
 
         if self.evaluate is not None:

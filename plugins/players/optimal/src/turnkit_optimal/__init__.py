@@ -5,9 +5,11 @@ from typing import Any
 import attrs
 
 from turnkit import (
+    AnyGame,
     Budget,
     Chooser,
     HiddenPlayer,
+    HiddenSeat,
     LimitReached,
     Seat,
     Seen,
@@ -52,7 +54,7 @@ class Optimal(HiddenPlayer):
 
         return choose
 
-    def start_hidden(self, seat: Seat) -> Chooser:
+    def start_hidden(self, seat: HiddenSeat) -> Chooser:
         if id(seat.game) not in self._solved:
             self._solved[id(seat.game)] = (seat.game, self._equilibrium_strategy(seat))
         _, strategy = self._solved[id(seat.game)]
@@ -67,10 +69,10 @@ class Optimal(HiddenPlayer):
 
         return choose
 
-    def _equilibrium_strategy(self, seat: Seat) -> Any:
+    def _equilibrium_strategy(self, seat: HiddenSeat) -> Any:
         """Solve a hidden game, and return a function from a `Seen` to each move's probability."""
         try:
-            equilibrium = seat.equilibrium_solver().solve(self._untimed_budget(seat))
+            equilibrium = seat.solver().solve(self._untimed_budget(seat))
         except LimitReached as limit:
             raise Unsupported(
                 f"It is too large to solve. {limit} Choose a smaller game, or mcts."
@@ -79,7 +81,7 @@ class Optimal(HiddenPlayer):
             raise KeyboardInterrupt
         return equilibrium.strategy
 
-    def _untimed_budget(self, seat: Seat) -> Budget:
+    def _untimed_budget(self, seat: Seat[AnyGame]) -> Budget:
         """Return a budget for work before the first move, which has no limit on time."""
         return Budget(self.positions, megabytes=seat.budget().megabytes)
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import attrs
 
-from turnkit import Chooser, HiddenPlayer, Seat, Seen, hookimpl
+from turnkit import Chooser, HiddenPlayer, HiddenSeat, Seat, Seen, hookimpl
 
 
 @attrs.frozen
@@ -18,7 +18,7 @@ class Random(HiddenPlayer):
 
         return choose
 
-    def start_hidden(self, seat: Seat) -> Chooser:
+    def start_hidden(self, seat: HiddenSeat) -> Chooser:
         def choose(seen: Seen) -> dict[Any, int]:
             # In a hidden game a player may give each move a weight, and the engine draws one.
             return dict.fromkeys(seen.moves, 1)

@@ -11,12 +11,15 @@ from turnkit import CHANCE, Game, random_move
 
 @dataclass
 class Node:
+    """A position in the search tree, with the results of the games that passed through it."""
+
     visits: int = 0
     total: float = 0.0  # the payoffs of the seat that moved here
     children: dict[Any, "Node"] = field(default_factory=dict)
 
 
 def ucb1(parent: Node, child: Node) -> float:
+    """Return the child's mean payoff, plus a bonus that is large if it was seldom tried."""
     return child.total / child.visits + sqrt(2 * log(parent.visits) / child.visits)
 
 

@@ -1,18 +1,19 @@
-"""Solves hidden games of two seats whose payoffs have a constant sum."""
+"""Solves hidden games of two seats whose payoffs have a constant sum.
 
-from typing import TYPE_CHECKING, Any
+`walk` finds the game's information sets, and `sequence_form` turns them into arrays. `lp` finds an
+exact equilibrium from those, and `cfr` an approximate one. `solver` chooses between the two.
+"""
 
-from turnkit import HiddenGame, Unsupported, hookimpl
-
-if TYPE_CHECKING:
-    from turnkit import EquilibriumSolver
+from turnkit import AnyGame, HiddenGame, HiddenSolver, Unsupported, hookimpl
 
 
-@hookimpl(trylast=True)
-def turnkit_equilibrium(game: HiddenGame[Any, Any]) -> "EquilibriumSolver":
-    from turnkit_equilibrium.solver import Solver
+@hookimpl(trylast=True)  # A solver that was written for one game goes first.
+def turnkit_solver(game: AnyGame) -> HiddenSolver | None:
+    if not isinstance(game, HiddenGame):
+        return None
+    from turnkit_equilibrium.solver import EquilibriumSolver  # It imports numpy, which is slow.
 
-    return Solver(game)
+    return EquilibriumSolver(game)
 
 
 @hookimpl(trylast=True)

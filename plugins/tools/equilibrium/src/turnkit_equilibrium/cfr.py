@@ -16,7 +16,7 @@ PREDICTION = 1 / 3
 
 
 def iterations(form: SequenceForm) -> Iterator[Profile]:
-    """After each, the weighted sums of the plans so far. Later plans count for more."""
+    """Yield the weighted sums of the plans after each iteration. Later plans count for more."""
     behaviours = [seat.uniform for seat in form.seats]
     plans = form.plans(behaviours)
     regrets = [np.zeros(seat.size) for seat in form.seats]

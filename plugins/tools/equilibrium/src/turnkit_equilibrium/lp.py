@@ -17,25 +17,31 @@ TIE_BREAKS = (1e-4, 1e-6, 0)
 """Many equilibria let a blunder go unpunished. So the payoff against random play is added to the
 objective, with the first of these weights that is too small to do more than break ties."""
 EXACT = 1e-10
+"""The exploitability that counts as none, as a share of the range of payoffs."""
 
 
 def solve(form: SequenceForm) -> Profile | None:
-    """Both plans, or None if the LP solver fails."""
+    """Return both seats' plans, or None if the LP solver fails."""
     for weight in TIE_BREAKS:
-        plans = [plan for seat in (0, 1) if (plan := _plan(form, seat, weight)) is not None]
-        if len(plans) == 2 and (not weight or form.exploitability(plans) <= EXACT * form.spread):
-            return plans
+        first, second = _plan(form, 0, weight), _plan(form, 1, weight)
+        if first is None or second is None:
+            continue
+        if weight == 0 or form.exploitability([first, second]) <= EXACT * form.spread:
+            return [first, second]
     return None
 
 
 def _plan(form: SequenceForm, index: int, weight: float) -> Vector | None:
+    """Solve one seat's linear program. Its variables are the plan x, followed by the values q."""
     seat, other = form.seats[index], form.seats[1 - index]
-    own, others, values = _flow(seat), _flow(other), len(other.sets) + 1
-    entries = (-form.payoffs if index else form.payoffs) / form.spread
+    own, others = _flow(seat), _flow(other)  # The matrices E and F.
+    values = len(other.sets) + 1
+    entries = (form.payoffs if index == 0 else -form.payoffs) / form.spread
     places = form.ends[1 - index], form.ends[index]
     payoffs = sparse.csr_array((entries, places), (other.size, seat.size))
     gains = np.zeros(seat.size + values)
-    gains[: seat.size], gains[seat.size] = weight * (other.plan(other.uniform) @ payoffs), 1
+    gains[: seat.size] = weight * (other.plan(other.uniform) @ payoffs)
+    gains[seat.size] = 1  # q[0], the value of the game
     with warnings.catch_warnings():
         # scipy passes `threads` on to HiGHS with a warning. A process with threads can't be forked.
         warnings.simplefilter("ignore", optimize.OptimizeWarning)
@@ -52,7 +58,7 @@ def _plan(form: SequenceForm, index: int, weight: float) -> Vector | None:
 
 
 def _flow(seat: Treeplex) -> Any:
-    """A row for each information set: its sequences sum to the one that leads there."""
+    """Return the constraints on a plan: each set's sequences sum to the one that leads there."""
     sets = len(seat.sets)
     rows = np.concatenate([seat.owners, np.arange(1, sets + 1)])
     columns = np.concatenate([np.arange(seat.size), seat.parents])

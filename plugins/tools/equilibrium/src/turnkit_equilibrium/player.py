@@ -4,7 +4,7 @@ from typing import Any
 
 import attrs
 
-from turnkit import Chooser, HiddenPlayer, Seat, option
+from turnkit import Chooser, HiddenPlayer, HiddenSeat, option
 from turnkit.toolkit import UsesFiles
 
 
@@ -15,14 +15,16 @@ class Saved(HiddenPlayer, UsesFiles):
     file: str = option(help="The JSON file.")
 
     _tables: dict[Any, Any] = attrs.field(init=False, factory=dict, repr=False, eq=False)
+    """Each game that was played, with its table, so that the file is read only once."""
 
     def files(self) -> list[str]:
         return [self.file]
 
-    def start_hidden(self, seat: Seat) -> Chooser:
+    def start_hidden(self, seat: HiddenSeat) -> Chooser:
         from turnkit_equilibrium import saving
 
-        game: Any = seat.game
+        game = seat.game
         if id(game) not in self._tables:
             self._tables[id(game)] = game, saving.load(self.file, game)
-        return lambda seen: saving.odds_in(self._tables[id(game)][1], seen, self.file)
+        _, table = self._tables[id(game)]
+        return lambda seen: saving.look_up(table, seen, self.file)

@@ -19,11 +19,12 @@ Table = dict[str, dict[str, dict[str, float]]]
 
 
 def key(seen: Seen) -> str:
+    """Return the text under which a file holds an information set."""
     return " > ".join(f"{kind} {_written(fact)}" for kind, fact in seen.memory)
 
 
 def _written(value: Any) -> str:
-    """As `repr` has it, but the same in every process, and for every way to write a number."""
+    """Return a text like `repr`'s, but the same in every process, and for equal numbers."""
     if isinstance(value, tuple):
         return f"({', '.join(map(_written, value))})"
     if isinstance(value, frozenset):
@@ -42,26 +43,29 @@ def _written(value: Any) -> str:
 
 
 def _identity(game: HiddenGame[Any, Any]) -> dict[str, Any]:
-    options = Plugins(installed=False).options_of(game)  # type: ignore[arg-type]
+    """Return what a file says of the game that it is for."""
+    options = Plugins(installed=False).options_of(game)
     return {"game": type(game).__name__, "options": options}
 
 
 def to_json(
     game: HiddenGame[Any, Any], rows: Iterable[tuple[Seen, Mapping[str, float]]]
 ) -> dict[str, Any]:
+    """Return a strategy as a file holds it."""
     table: Table = {"p1": {}, "p2": {}}
-    for seen, odds in rows:
+    for seen, probabilities in rows:
         own, words = table[f"p{seen.seat + 1}"], key(seen)
         if words in own or " at 0x" in words:
             raise Unsupported(
                 f"The strategy can't be saved, because views like {seen.view!r} don't print as "
                 "what they hold. Make them of tuples, or give their class a __repr__."
             )
-        own[words] = dict(odds)
+        own[words] = dict(probabilities)
     return {"format": FORMAT, **_identity(game), "strategy": table}
 
 
 def load(path: str, game: HiddenGame[Any, Any]) -> Table:
+    """Read a saved strategy, and check that it is whole and for this game."""
     try:
         if Path(path).expanduser().stat().st_size > MAX_MEGABYTES * 1_000_000:
             raise LimitReached(f"{path} is larger than the limit of {MAX_MEGABYTES} MB.")
@@ -83,22 +87,25 @@ def load(path: str, game: HiddenGame[Any, Any]) -> Table:
             f"{path} is for {made_for['game']} with the options {made_for['options']}. "
             "Play that game, or solve this one."
         )
-    for memory, odds in (row for rows in table.values() for row in rows.items()):
-        if not _are_probabilities(odds):
+    for memory, probabilities in (row for rows in table.values() for row in rows.items()):
+        if not _are_probabilities(probabilities):
             raise Unsupported(
-                f"{path} has {odds} at '{memory}'. Give each move a number from 0 to 1."
+                f"{path} has {probabilities} at '{memory}'. Give each move a number from 0 to 1."
             )
     return table
 
 
-def _are_probabilities(odds: Any) -> bool:
-    shares = list(odds.values()) if isinstance(odds, dict) else []
+def _are_probabilities(probabilities: Any) -> bool:
+    shares = list(probabilities.values()) if isinstance(probabilities, dict) else []
     return all(type(p) in (int, float) and 0 <= p < math.inf for p in shares) and any(shares)
 
 
-def odds_in(table: Table, seen: Seen, path: str) -> dict[str, float]:
-    odds = table[f"p{seen.seat + 1}"].get(key(seen))
-    if not isinstance(odds, dict):
+def look_up(table: Table, seen: Seen, path: str) -> dict[str, float]:
+    """Return the probabilities that a saved strategy gives the moves in one information set."""
+    probabilities = table[f"p{seen.seat + 1}"].get(key(seen))
+    if not isinstance(probabilities, dict):
         raise TurnkitError(f"{path} lacks this position. If the rules have changed, solve again.")
     # In the game's order, so that a seed repeats a match however the file's keys are sorted.
-    return {name: odds[name] for name in seen.names if name in odds} | odds
+    return {
+        name: probabilities[name] for name in seen.names if name in probabilities
+    } | probabilities

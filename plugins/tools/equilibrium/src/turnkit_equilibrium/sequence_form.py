@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from turnkit_equilibrium.walk import Side, Walk
+from turnkit_equilibrium.information_sets import Side
+from turnkit_equilibrium.walk import Walk
 
 Vector = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -25,13 +26,16 @@ class Level(NamedTuple):
     starts: Indices
     """Where each set's sequences begin, within the level."""
     parents: Indices
-    """Of each set."""
+    """The sequence that leads to each set."""
     owners: Indices
     """The set of each sequence, within the level."""
 
 
 class Treeplex:
-    """A seat's sequences, numbered again so that each level is one slice."""
+    """One seat's tree of sequences, numbered again so that each level is one slice of an array.
+
+    numpy can then do a whole level at once.
+    """
 
     def __init__(self, side: Side) -> None:
         sets, depths = list(side.sets.values()), [0] * side.size
@@ -48,6 +52,8 @@ class Treeplex:
         self.owners = np.repeat(np.arange(len(sets) + 1), [1, *widths])
         """The set of each sequence, from 1. Sequence 0 is alone in set 0."""
         self.uniform = 1 / np.bincount(self.owners)[self.owners]
+        """The behaviour that plays at random."""
+        # A new level begins at each set whose depth differs from that of the set before.
         cuts = np.flatnonzero(np.diff([0, *(depths[each.first] for each in self.sets), 0]))
         self.levels = []
         for low, high in itertools.pairwise(cuts):
@@ -56,13 +62,17 @@ class Treeplex:
             self.levels.append(Level(slice(begin, end), starts, self.parents[low:high], owners))
 
     def plan(self, behaviour: Vector) -> Vector:
+        """Return the realisation plan of a behaviour."""
         plan = behaviour.copy()
         for level in self.levels[1:]:
             plan[level.sequences] *= plan[level.parents][level.owners]
         return plan
 
     def in_proportion(self, weights: Vector, otherwise: Vector | None = None) -> Vector:
-        """The behaviour that follows the positive weights; where there are none, `otherwise`."""
+        """Return the behaviour that plays each move in proportion to its positive weight.
+
+        In a set with no positive weight, it plays as `otherwise` does, or else at random.
+        """
         weights = np.maximum(weights, 0)
         totals = np.bincount(self.owners, weights)[self.owners]
         default = self.uniform if otherwise is None else otherwise
@@ -70,8 +80,10 @@ class Treeplex:
         return behaviour
 
     def regrets(self, gains: Vector, behaviour: Vector) -> Vector:
-        """How much better each move is than the behaviour. `gains` are the payoffs that come right
-        after each sequence, weighted by the odds that chance and the other seat lead there."""
+        """Return the counterfactual regrets: how much better each move is than the behaviour.
+
+        `gains` come from `SequenceForm.gains`.
+        """
         values = gains.copy()
         for level in reversed(self.levels):
             own = values[level.sequences]
@@ -82,7 +94,7 @@ class Treeplex:
         return values
 
     def best_response(self, gains: Vector) -> tuple[float, Vector]:
-        """Its payoff, and its behaviour."""
+        """Return the payoff and the behaviour of a best response, given the seat's `gains`."""
         values, is_best = gains.copy(), np.ones(self.size)
         for level in reversed(self.levels):
             best = np.maximum.reduceat(values[level.sequences], level.starts)
@@ -92,34 +104,48 @@ class Treeplex:
 
 
 class SequenceForm:
+    """Both seats' sequences, and the sparse matrix of payoffs between them."""
+
     def __init__(self, walk: Walk) -> None:
         self.seats = [Treeplex(side) for side in walk.sides]
         self.ends = [
             seat.place[np.asarray(sequences)]
             for seat, sequences in zip(self.seats, (walk.rows, walk.columns), strict=True)
         ]
+        """For each seat, its last sequence at each end of the game."""
         self.payoffs = np.asarray(walk.payoffs)
-        """p1's. p2 plays as if its own were the opposite, which differs only by a constant."""
+        """p1's payoff at each end. p2's is the opposite, apart from a constant."""
         self.spread = max(walk.most - walk.least, 0.0) or 1.0
+        """The range of the payoffs, by which tolerances are scaled."""
 
     def gains(self, seat: int, others_plan: Vector) -> Vector:
+        """Return, for each of a seat's sequences, the payoff of the games that end after it.
+
+        Each is weighted by the probability that chance and the other seat lead there.
+        """
         weights = self.payoffs * others_plan[self.ends[1 - seat]]
         gains = np.bincount(self.ends[seat], weights, self.seats[seat].size).astype(float)
-        return -gains if seat else gains
+        return gains if seat == 0 else -gains
 
     def plans(self, behaviours: Profile) -> Profile:
+        """Return both seats' realisation plans."""
         return [seat.plan(each) for seat, each in zip(self.seats, behaviours, strict=True)]
 
     def value(self, plans: Profile) -> float:
+        """Return p1's expected payoff."""
         return float((plans[0] * self.gains(0, plans[1])).sum())
 
     def exploitability(self, plans: Profile) -> float:
+        """Return what a best response gains against the plans, averaged over the seats."""
         bests = [self.seats[i].best_response(self.gains(i, plans[1 - i]))[0] for i in (0, 1)]
         return max(sum(bests) / 2, 0.0)
 
     def behaviours(self, plans: Profile) -> Profile:
-        """A plan says nothing of where its own moves never lead. There, a best response is played
-        to an opponent who now and then moves at random. That changes no payoff."""
+        """Return both seats' behaviours.
+
+        A plan says nothing of where its own moves never lead. There, a best response is played
+        to an opponent who now and then moves at random. That changes no payoff.
+        """
         found = []
         for index, seat in enumerate(self.seats):
             other = self.seats[1 - index]

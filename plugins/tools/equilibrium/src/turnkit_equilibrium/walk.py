@@ -1,99 +1,60 @@
 """One walk through every history of a game, which finds its information sets and payoffs.
 
-A *sequence* is an information set with one of its moves; sequence 0 stands for no move yet.
-A payoff depends only on each seat's last sequence and on chance (von Stengel 1996).
+A payoff depends only on each seat's last sequence and on chance (von Stengel 1996), so that is all
+that is kept of a history. `information_sets` explains the words.
 """
 
 import array
 import dis
-import functools
 import inspect
 import math
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any
 
-from turnkit import CHANCE, Budget, HiddenGame, LimitReached, RuleError, Seen, Unsupported
+from turnkit import CHANCE, Budget, HiddenGame, LimitReached, RuleError, Unsupported
 from turnkit.toolkit import checked_chances, stuck
+from turnkit_equilibrium.information_sets import InformationSet, Side
 from turnkit_equilibrium.size import cautious_estimate
 
 MAX_HISTORIES = 20_000_000
 MAX_PLIES = 2_000
 _BATCH = 1_000
+"""The budget is told after this many histories."""
 _ESTIMATE_AFTER = 10_000
 """A game's size is estimated once the walk has found this many histories."""
 _ESTIMATE_MARGIN = 1.5
 _HISTORY_BYTES, _MEMORY_BYTES = 70, 500
-_NOTHING = object()
+"""About how much memory each takes."""
 
+Knowledge = tuple[int, Any, int]
+"""What one seat knows: its memory, its latest view and its last sequence.
 
-class InformationSet(NamedTuple):
-    memory: int
-    parent: int
-    """The sequence that leads here."""
-    first: int
-    """Its own sequences follow from this one, in the order of its moves."""
-    moves: Sequence[Any]
-    state: Any
-    """One of its positions."""
-
-
-class Side:
-    """One seat's share. A memory is a number: after a move, it is minus that move's sequence."""
-
-    def __init__(self, seat: int) -> None:
-        self.seat = seat
-        self.memories: dict[tuple[int, Any], int] = {}
-        """From a memory and a new view, to the memory with that view added."""
-        self.sets: dict[int, InformationSet] = {}
-        self.size = 1
-        """How many sequences there are."""
-
-    def find(self, seen: Seen) -> InformationSet | None:
-        memory = 0
-        try:
-            for kind, fact in seen.memory:
-                if kind == "saw":
-                    memory = self.memories[memory, fact]
-                else:
-                    memory = -self.sets[memory].first - self.sets[memory].moves.index(fact)
-        except (KeyError, ValueError):
-            return None
-        return self.sets.get(memory)
-
-    @functools.cached_property
-    def _earlier(self) -> dict[int, tuple[int, tuple[str, Any]]]:
-        """Each memory's last entry, and the memory before it."""
-        earlier = {new: (old, ("saw", view)) for (old, view), new in self.memories.items()}
-        for each in self.sets.values():
-            for sequence, move in enumerate(each.moves, each.first):
-                earlier[-sequence] = each.memory, ("did", move)
-        return earlier
-
-    def seen(self, game: HiddenGame[Any, Any], at: InformationSet) -> Seen:
-        entries, memory = [], at.memory
-        while memory:
-            memory, entry = self._earlier[memory]
-            entries.append(entry)
-        names = tuple(str(game.format_move(at.state, move)) for move in at.moves)
-        view = game.observe(at.state, self.seat)
-        return Seen(self.seat, view, tuple(at.moves), tuple(reversed(entries)), names)
+The walk makes millions of these, and a class with named fields would slow it down.
+"""
+_AT_THE_START: Knowledge = (0, object(), 0)
+"""An empty memory, a view that equals no real one, and no move yet."""
 
 
 def _names_may_depend_on_state(game: HiddenGame[Any, Any]) -> bool:
-    """False if `format_move` never mentions its parameter for the state, as is usual."""
+    """Return False if `format_move` never mentions its parameter for the state, as is usual."""
     function = type(game).format_move
     if not inspect.isfunction(function) or function.__code__.co_argcount != 3:
         return True
     state = function.__code__.co_varnames[1]
-    operands = (instruction.argval for instruction in dis.get_instructions(function))
-    return any(state in (each if isinstance(each, tuple) else (each,)) for each in operands)
+    for instruction in dis.get_instructions(function):
+        operand = instruction.argval  # Some instructions load two variables at once.
+        if operand == state or (isinstance(operand, tuple) and state in operand):
+            return True
+    return False
 
 
 class Walk:
+    """The information sets and the payoffs of a game. Making one does the walk."""
+
     def __init__(self, game: HiddenGame[Any, Any], budget: Budget) -> None:
         self.game, self.sides = game, (Side(0), Side(1))
         self.rows, self.columns, self.payoffs = array.array("q"), array.array("q"), array.array("d")
-        """For each end: p1's sequence, p2's, and p1's payoff times the odds of its chance moves."""
+        """For each end: p1's sequence, p2's, and p1's payoff times the chance of that deal."""
         self.histories = 0
         self.least, self.most = math.inf, -math.inf
         self._sum: float | None = None
@@ -108,40 +69,60 @@ class Walk:
             raise RuleError(f"A view can't be hashed ({error}). Make it of tuples.") from error
 
     def _walk(self, budget: Budget) -> None:
-        """This loop is most of the time that solving takes, so each seat has its own variables."""
-        game, (first, second) = self.game, self.sides
+        """Visit every history, depth first.
+
+        This loop is most of the time that solving takes, so it is written out for each seat.
+        """
+        game, (side1, side2) = self.game, self.sides
         outcome, observe, apply = game.outcome, game.observe, game.apply
-        memories1, memories2 = first.memories, second.memories
-        stack: list[Any] = [(game.start(), 0, 1.0, 0, _NOTHING, 0, 0, _NOTHING, 0)]
-        count, due = 0, budget.batch(_BATCH)
+        memories1, memories2 = side1.memories, side2.memories
+        state, ply, probability = game.start(), 0, 1.0  # That of chance's moves so far.
+        stack = [(state, ply, probability, _AT_THE_START, _AT_THE_START)]
+        count, next_report = 0, budget.batch(_BATCH)
         while stack:
-            state, ply, odds, memory1, view1, sequence1, memory2, view2, sequence2 = stack.pop()
-            if (count := count + 1) >= due:
-                due = count + self._spend(budget, count, ply)
-            if (payoffs := outcome(state)) is not None:
-                self._end(payoffs, odds, sequence1, sequence2)
+            state, ply, probability, knowledge1, knowledge2 = stack.pop()
+            memory1, view1, sequence1 = knowledge1
+            memory2, view2, sequence2 = knowledge2
+            count += 1
+            if count >= next_report:
+                next_report = count + self._spend(budget, count, ply)
+            payoffs = outcome(state)
+            if payoffs is not None:
+                self._add_end(payoffs, probability, sequence1, sequence2)
                 continue
-            if (view := observe(state, 0)) != view1:
+
+            # Each seat adds its view to its memory, if the view has changed.
+            view = observe(state, 0)
+            if view != view1:
                 view1, memory1 = view, memories1.setdefault((memory1, view), len(memories1) + 1)
-            if (view := observe(state, 1)) != view2:
+                knowledge1 = memory1, view1, sequence1
+            view = observe(state, 1)
+            if view != view2:
                 view2, memory2 = view, memories2.setdefault((memory2, view), len(memories2) + 1)
+                knowledge2 = memory2, view2, sequence2
+
             seat, ply = game.turn(state), ply + 1
             if seat == CHANCE:
-                rest = (memory1, view1, sequence1, memory2, view2, sequence2)
                 for move, share in reversed(checked_chances(game, state)):
-                    stack.append((apply(state, move), ply, odds * share, *rest))
+                    child = apply(state, move)
+                    stack.append((child, ply, probability * share, knowledge1, knowledge2))
             elif seat == 0:
-                for move, own in self._sequences(first, memory1, sequence1, state):
-                    after = apply(state, move)
-                    stack.append((after, ply, odds, -own, view1, own, memory2, view2, sequence2))
+                for move, sequence in self._sequences(side1, memory1, sequence1, state):
+                    after_move = -sequence, view1, sequence
+                    stack.append((apply(state, move), ply, probability, after_move, knowledge2))
             else:
-                for move, own in self._sequences(second, memory2, sequence2, state):
-                    after = apply(state, move)
-                    stack.append((after, ply, odds, memory1, view1, sequence1, -own, view2, own))
+                for move, sequence in self._sequences(side2, memory2, sequence2, state):
+                    after_move = -sequence, view2, sequence
+                    stack.append((apply(state, move), ply, probability, knowledge1, after_move))
         self._spend(budget, count, 0)
 
-    def _sequences(self, side: Side, memory: int, parent: int, state: Any) -> Any:
-        """Each move with its sequence, the last first."""
+    def _sequences(
+        self, side: Side, memory: int, parent: int, state: Any
+    ) -> Iterable[tuple[Any, int]]:
+        """Return each move with its sequence, and add the information set if it is new.
+
+        The last move comes first, so that the first ends up on top of the stack.
+        """
         moves, known = self.game.moves(state), side.sets.get(memory)
         if known is None:
             if not len(moves):
@@ -160,7 +141,7 @@ class Walk:
         return zip(reversed(known.moves), range(last, known.first - 1, -1), strict=True)
 
     def _compare_names(self, side: Side, known: InformationSet, state: Any) -> None:
-        """A player is told the names, so they would show what the equilibrium takes for hidden."""
+        """Refuse names of moves that differ within an information set: they give a secret away."""
         names = self._names.get((side.seat, known.memory))
         if names is None:
             names = [self.game.format_move(known.state, move) for move in known.moves]
@@ -173,16 +154,18 @@ class Walk:
                 "'engine check' gives the positions."
             )
 
-    def _end(self, payoffs: Sequence[float], odds: float, row: int, column: int) -> None:
+    def _add_end(self, payoffs: Sequence[float], probability: float, row: int, column: int) -> None:
+        """Note a finished game. A payoff of 0 adds nothing to any sum, so it is left out."""
         own, other = payoffs
         if own + other != self._sum or not self.least <= own <= self.most:
             self._check(own, other)
-        if own:
+        if own != 0:
             self.rows.append(row)
             self.columns.append(column)
-            self.payoffs.append(odds * own)
+            self.payoffs.append(probability * own)
 
     def _check(self, own: float, other: float) -> None:
+        """Widen the range of payoffs, and refuse payoffs whose sum differs from earlier ones."""
         if not math.isfinite(own + other):
             raise RuleError(f"outcome returned {(own, other)}. Return two finite numbers.")
         self._sum = own + other if self._sum is None else self._sum
@@ -195,6 +178,7 @@ class Walk:
             )
 
     def _spend(self, budget: Budget, count: int, ply: int) -> int:
+        """Check every limit, and return how many histories may come before the next check."""
         budget.spend(count - self.histories)
         self.histories = count
         memories = sum(len(side.memories) + side.size for side in self.sides)

@@ -116,9 +116,9 @@ class Analyst:
         return turnkit.solver(self.game, self._plugins)
 
     @functools.cached_property
-    def _equilibrium(self) -> turnkit.Equilibrium:
+    def _equilibrium(self) -> turnkit.HiddenSolution:
         budget = Budget(MAX_HISTORIES, EQUILIBRIUM_SECONDS)
-        return self._plugins.equilibrium_solver(self.game).solve(budget)
+        return turnkit.solver(self.game, self._plugins).solve(budget)
 
     def _exact_values(self, state: Any, moves: dict[str, Any]) -> Values:
         budget = Budget(seconds=EXACT_SECONDS)

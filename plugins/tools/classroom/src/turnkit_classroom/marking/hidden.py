@@ -11,8 +11,9 @@ from typing import Any
 
 import attrs
 
-from turnkit import Budget, EquilibriumSolver, Exploitation, Leak, Seen
+from turnkit import Budget, Seen
 from turnkit.toolkit import in_words
+from turnkit_classroom.marking.best_response import Exploitation, Exploiter, Leak, exploiter_for
 from turnkit_classroom.marking.decisions import (
     Decision,
     Interview,
@@ -40,7 +41,7 @@ STANDARD_ERRORS = 3
 class Subject:
     """What is worked out once for a game."""
 
-    solver: EquilibriumSolver
+    solver: Exploiter
     decisions: dict[Any, Decision]
     baseline: float
     """The exploitability that earns a mark of 0."""
@@ -78,7 +79,7 @@ def mark(run: GradingRun) -> None:
 def _prepare(question_set: QuestionSet) -> Subject:
     """Where random play is itself an equilibrium, the baseline is always taking the first move."""
     game: Any = question_set.game
-    solver = question_set.judge.plugins.equilibrium_solver(game)
+    solver = exploiter_for(game, question_set.judge.plugins)
     solver.information_sets(Budget(progress=question_set.judge.budget.progress))
     information_sets = []
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 import turnkit
-from turnkit import Budget, Plugins, Solver, toolkit
+from turnkit import Budget, Plugins, Solver, toolkit, traits
 from turnkit.toolkit import Step
 
 SMALL_PUZZLE = 400_000
@@ -33,7 +33,7 @@ class Judge:
         return self.solver.solve(state, self.budget, plies=False).plies
 
     def loss(self, best: float, worth: float) -> str:
-        if toolkit.has_own(self.game, "chances"):
+        if traits(self.game).has_chance:
             return f"lowers the expected payoff from {best:.4g} to {worth:.4g}"
         if _result(best) == _result(worth):
             return f"lowers the payoff from {best:g} to {worth:g}"

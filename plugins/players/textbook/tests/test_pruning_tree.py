@@ -7,7 +7,9 @@ from hypothesis import given
 
 import turnkit
 from support import graph_games, spawn, write
-from turnkit import Game, Plugins, Visits
+from turnkit import Game, Plugins
+from turnkit_textbook import tree
+from turnkit_textbook.trees.nodes import Visits
 
 NONE = Plugins(installed=False)
 
@@ -34,7 +36,7 @@ class Figure(Game):
 
 
 def test_the_textbooks_figure():
-    root = turnkit.tree(Figure(), pruning=True, plugins=NONE)
+    root = tree(Figure(), pruning=True, plugins=NONE)
     assert [[leaf.is_cut for leaf in node.children] for node in root.children] == [
         [False] * 3,
         [False, True, True],
@@ -50,8 +52,8 @@ def test_the_textbooks_figure():
 
 @given(graph_games(cycles=False))
 def test_it_visits_what_the_textbook_player_does_and_keeps_the_value(plugins, game):
-    root = turnkit.tree(game, depth=9, pruning=True, plugins=NONE)
-    assert root.value == turnkit.tree(game, depth=9, plugins=NONE).value
+    root = tree(game, depth=9, pruning=True, plugins=NONE)
+    assert root.value == tree(game, depth=9, plugins=NONE).value
     if game.turn(0) == 0:
         for name, count in [
             ("alphabeta", root.visits_to_the_end.alpha_beta),
@@ -63,9 +65,7 @@ def test_it_visits_what_the_textbook_player_does_and_keeps_the_value(plugins, ga
 
 @given(graph_games(chance=True))
 def test_chance_and_cycles_keep_the_value(game):
-    pruned, whole = (
-        turnkit.tree(game, depth=3, pruning=each, plugins=NONE) for each in (True, False)
-    )
+    pruned, whole = (tree(game, depth=3, pruning=each, plugins=NONE) for each in (True, False))
     assert pruned.value == pytest.approx(whole.value)
 
 

@@ -1,10 +1,9 @@
-"""What `tree` returns."""
+"""The tree that `tree` returns."""
 
+from collections.abc import Iterator
 from typing import Any, Literal
 
 import attrs
-
-from turnkit._base.displayed import Displayed
 
 
 @attrs.frozen
@@ -16,19 +15,23 @@ class Visits:
 
 
 @attrs.define
-class TreeNode(Displayed):
+class TreeNode:
     """A position. Every `value` in a tree is p1's payoff, as in a textbook's minimax diagram."""
 
     move: str | None
+    """The name of the move that leads here. None at the root."""
     state: Any
     turn: int | None
-    """None where the game is over."""
+    """The seat to move. None where the game is over."""
     probability: float | None = None
+    """The probability of the move that leads here, if chance makes it."""
     value: float = 0.0
     plies: int | None = None
+    """How many moves the game lasts from here with best play, if that is known."""
     exact: bool = True
+    """False if `value` is an estimate."""
     best: bool = False
-    """Is it on the line of best play?"""
+    """True on the line of best play."""
     children: list["TreeNode"] = attrs.Factory(list)
     hidden: int = 0
     """How many of its moves are left out."""
@@ -37,7 +40,7 @@ class TreeNode(Displayed):
     window: tuple[float, float] | None = None
     """Alpha and beta as the search arrives."""
     narrowed: tuple[float, float] | None = None
-    """The same as it leaves."""
+    """Alpha and beta as the search leaves."""
     bound: Literal["lower", "upper"] | None = None
     """After a cut-off, `value` may be only a bound."""
     is_cut: bool = False
@@ -52,3 +55,20 @@ class TreeNode(Displayed):
     """What the move that leads here costs."""
     to_goal: float | None = None
     """The least cost from here to a goal; infinite if there is no way."""
+
+    @property
+    def is_frontier(self) -> bool:
+        """Whether play goes on here, but the tree doesn't show all the moves."""
+        return self.turn is not None and (self.hidden > 0 or not self.children)
+
+    @property
+    def shown_children(self) -> list["TreeNode"]:
+        """The children to draw. A branch that is cut off is drawn as one node."""
+        return [] if self.is_cut else self.children
+
+    def walk(self) -> Iterator[tuple[int, "TreeNode"]]:
+        """Yield each position that is shown with its level, in breadth-first order."""
+        queue = [(0, self)]
+        for level, node in queue:
+            yield level, node
+            queue += [(level + 1, child) for child in node.shown_children]

@@ -1,4 +1,4 @@
-"""`engine tree` and `turnkit.tree` on bundled games."""
+"""`engine tree` and `tree` on bundled games."""
 
 import attrs
 import pytest
@@ -10,6 +10,7 @@ from support import (
 from turnkit import (
     Game,
 )
+from turnkit_textbook import tree
 
 
 @attrs.frozen
@@ -39,7 +40,7 @@ class Bait(Game):
 
 
 def test_the_tree_and_the_checker_mind_the_scale(plain):
-    root = turnkit.tree(Bait(10**6, None), depth=1, plugins=plain)
+    root = tree(Bait(10**6, None), depth=1, plugins=plain)
     assert [child.move for child in root.children if child.best] == ["win"]
     assert "another scale" in " ".join(turnkit.check_game(Bait(9, None), plugins=plain).notes)
 
@@ -73,7 +74,7 @@ class Roads(turnkit.InformedPuzzle):
 
 @pytest.mark.parametrize("depth", [2, 3, 4])
 def test_a_tree_marks_the_cheapest_route(plain, depth):
-    node, route = turnkit.tree(Roads(), depth=depth, plugins=plain), []
+    node, route = tree(Roads(), depth=depth, plugins=plain), []
     assert node.to_goal == 418
     while node.children:
         [node] = [child for child in node.children if child.best]
@@ -83,7 +84,7 @@ def test_a_tree_marks_the_cheapest_route(plain, depth):
 
 def test_tree_values_are_minimax_values(plain):
     game = plain.game("tictactoe")
-    nodes = [turnkit.tree(game, "1 2", depth=2, plugins=plain)]
+    nodes = [tree(game, "1 2", depth=2, plugins=plain)]
     for node in nodes:
         assert (node.value, node.exact) == (minimax(game)(node.state)[0], True)
         nodes += node.children
@@ -92,7 +93,7 @@ def test_tree_values_are_minimax_values(plain):
 
 
 def test_a_large_tree_is_bounded_and_marks_estimates(engine, monkeypatch):
-    monkeypatch.setattr("turnkit._solve.tree.SOLVER_POSITIONS", 1000)
+    monkeypatch.setattr("turnkit_textbook.trees.building.SOLVER_POSITIONS", 1000)
     run = engine("tree connect4 --depth 40")
     assert len(run.out.splitlines()) <= 402
     assert "~" in run.out.splitlines()[2]
