@@ -1,4 +1,8 @@
-"""Runs one function on many arguments, both in CPython and compiled."""
+"""Differential testing: runs one function on many arguments, both in CPython and compiled.
+
+The arguments and the result travel as rows, just as a game's positions do. Compiled code may stop,
+but it must never give a result that CPython doesn't give.
+"""
 
 import ctypes
 import warnings
@@ -23,15 +27,24 @@ from turnkit_fast.compiler.typesystem.types import WORD, Const, Struct
 from turnkit_fast.compiler.typesystem.widths import Widths
 
 ORDER_CODES = 5000
+"""The room for the order of the sets among the arguments."""
+MOST_BITS = 512
+"""A case that needs wider ints counts as a stop, since LLVM would take long over it."""
 
 
-def entry(function, arguments, results, rows):
-    given = read_row(arguments, rows.arguments, rows.orders)
-    write_row(results, rows.result, (function(*given),))
-    return 0
+def compare(function, cases):
+    """Check each tuple of arguments, and return the reasons for the stops where CPython answers.
+
+    Raises `Refusal` if the function is refused.
+    """
+    comparer = Comparer(function, cases)
+    for arguments in cases:
+        comparer.check(arguments)
+    return comparer.stops
 
 
 def in_python(function, arguments):
+    """Return CPython's result, or the exception that it raises."""
     try:
         with warnings.catch_warnings(action="ignore"):
             return function(*arguments)
@@ -40,101 +53,123 @@ def in_python(function, arguments):
 
 
 def exactly(value):
-    """Tells 1 from 1.0 and True, and 0.0 from -0.0."""
+    """Return a form of the value that tells 1 from 1.0 and True, and 0.0 from -0.0."""
     if isinstance(value, tuple):
         return (type(value), *map(exactly, value))
-    return frozenset(map(exactly, value)) if isinstance(value, frozenset) else repr(value)
+    if isinstance(value, frozenset):
+        return frozenset(map(exactly, value))
+    return repr(value)
+
+
+def call_on_rows(function, argument_packer, result_packer, rows):
+    """The entry point that is compiled: unpack the arguments, call, and pack the result."""
+    arguments = read_row(argument_packer, rows.arguments, rows.orders)
+    write_row(result_packer, rows.result, (function(*arguments),))
+    return 0
 
 
 class Comparer:
     """One function, compiled for arguments like these cases, and again if later ones don't fit."""
 
-    def __init__(self, function, cases, most_bits=512):
-        self.function, self.most_bits = function, most_bits
-        self.cases, self.results = [], []
-        self.widths, self.context = Widths(), Context()
-        self.stops, self.answers = [], 0
-        """The reason for each stop where CPython has a result, and how many results agreed."""
-        self.learn(cases)
-
-    def learn(self, cases):
-        values = [in_python(self.function, arguments) for arguments in cases]
-        self.cases += cases
-        self.results += [(value,) for value in values if not isinstance(value, Exception)]
-        self.compile()
-
-    def compile(self):
-        shapes = (ShapeLearner(0).of(self.cases), ShapeLearner(0).of(self.results or [(None,)]))
-        layout = Layout(shapes)
-        self.packers = packers = [Packer(layout, shape) for shape in shapes]
-
-        class Rows(ctypes.Structure):
-            _fields_ = (
-                ("arguments", ctypes.c_int64 * packers[0].words),
-                ("result", ctypes.c_int64 * packers[1].words),
-                ("orders", ctypes.c_uint16 * (ORDER_CODES * self.widths.order_room)),
-            )
-
-        parameters = (Const(self.function), *map(Const, packers), Struct(Rows))
-        self.rows, self.widths = Rows(), self.widths.holding(shapes[:1])
-        try:
-            entries = {"run": EntryPoint(entry, parameters, WORD)}
-            routines, refusals = build(None, entries, shapes, self.widths, Effort())
-        except NeedsStoredOrder:
-            self.widths = self.widths._replace(order_room=1)
-            return self.compile()
-        if refusals:
-            raise Refusal(refusals["run"])
-        self.routine = routines["run"]
-        return None
+    def __init__(self, function, cases):
+        self.function = function
+        self.stops = []
+        """The reason for each stop where CPython has a result."""
+        self.answers = 0
+        """How many results have agreed."""
+        self._cases = []
+        self._results = []
+        self._widths = Widths()
+        self._context = Context()
+        self._learn(cases)
 
     def check(self, arguments):
-        """Asserts that compiled code gives CPython's result or stops, and gives none for an error."""
-        value = in_python(self.function, arguments)
-        try:
-            self.packers[0].pack(arguments)
-            if not isinstance(value, Exception):
-                self.packers[1].pack((value,))
-        except ShapeMismatch:
-            self.learn([arguments])
+        """Assert that compiled code gives CPython's result or stops. For an error it must stop."""
+        expected = in_python(self.function, arguments)
+        if not self._fits(arguments, expected):
+            self._learn([arguments])
         while True:
             try:
                 found = self.run(arguments)
-            except Deoptimization as stopped:
-                if isinstance(value, Exception):
+                break
+            except Deoptimization as failure:
+                if isinstance(expected, Exception):
                     return
-                assert stopped.cause != SHAPE_MISMATCH, (
-                    f"{arguments} gives something else than {value!r}"
-                )
-                wider = stopped.cause in (OVERFLOW, LARGE_MEMBER) and self.widths.wider(
-                    stopped.cause
-                )
-                if not wider or wider.bits > self.most_bits:
-                    self.stops.append(f"{arguments}: {stopped}")
+                # The expected result fits the shape, so a mismatch is a wrong result.
+                assert failure.cause != SHAPE_MISMATCH, f"{arguments} doesn't give {expected!r}"
+                if not self._widen(failure.cause):
+                    self.stops.append(f"{arguments}: {failure}")
                     return
-                self.widths = wider
-                self.compile()
-            else:
-                assert exactly(found) == exactly(value), f"{arguments}: {found!r} != {value!r}"
-                self.answers += 1
-                return
+        assert exactly(found) == exactly(expected), f"{arguments}: {found!r} != {expected!r}"
+        self.answers += 1
 
     def run(self, arguments):
-        row = self.packers[0].pack(arguments)
-        ctypes.memmove(self.rows.arguments, row, len(row))
-        if self.widths.order_room:
-            orders = self.packers[0].orders(arguments)
-            self.rows.orders[: len(orders)] = orders
-        self.routine(self.context, self.rows)
-        return self.packers[1].unpack(bytes(self.rows.result))[0]
+        """Return the compiled code's result. Raises `Deoptimization` if it stops."""
+        row = self._argument_packer.pack(arguments)
+        ctypes.memmove(self._rows.arguments, row, len(row))
+        if self._widths.order_room:
+            orders = self._argument_packer.orders(arguments)
+            self._rows.orders[: len(orders)] = orders
+        self._routine(self._context, self._rows)
+        (result,) = self._result_packer.unpack(bytes(self._rows.result))
+        return result
 
+    def _fits(self, arguments, expected):
+        """Do the arguments and CPython's result have the shapes that the code was compiled for?"""
+        try:
+            self._argument_packer.pack(arguments)
+            if not isinstance(expected, Exception):
+                self._result_packer.pack((expected,))
+        except ShapeMismatch:
+            return False
+        return True
 
-def compare(function, cases, most_bits=512):
-    """Checks each case. Returns the reasons for the stops where CPython has a result.
+    def _learn(self, cases):
+        """Add these cases to the sample that the shapes come from, and compile."""
+        self._cases += cases
+        for arguments in cases:
+            result = in_python(self.function, arguments)
+            if not isinstance(result, Exception):
+                self._results.append((result,))
+        self._compile()
 
-    Raises `Refusal` if the function is refused.
-    """
-    comparer = Comparer(function, cases, most_bits)
-    for arguments in cases:
-        comparer.check(arguments)
-    return comparer.stops
+    def _widen(self, cause):
+        """Compile again with more room, if that can cure this failure. Returns whether it did."""
+        if cause not in (OVERFLOW, LARGE_MEMBER):
+            return False
+        wider = self._widths.wider(cause)
+        if wider is None or wider.bits > MOST_BITS:
+            return False
+        self._widths = wider
+        self._compile()
+        return True
+
+    def _compile(self):
+        argument_shape = ShapeLearner(misses=0).of(self._cases)
+        result_shape = ShapeLearner(misses=0).of(self._results or [(None,)])
+        shapes = (argument_shape, result_shape)
+        layout = Layout(shapes)
+        self._argument_packer = Packer(layout, argument_shape)
+        self._result_packer = Packer(layout, result_shape)
+        self._widths = self._widths.holding((argument_shape,))
+        try:
+            self._build(shapes)
+        except NeedsStoredOrder:
+            self._widths = self._widths._replace(order_room=1)
+            self._build(shapes)
+
+    def _build(self, shapes):
+        class Rows(ctypes.Structure):
+            _fields_ = (
+                ("arguments", ctypes.c_int64 * self._argument_packer.words),
+                ("result", ctypes.c_int64 * self._result_packer.words),
+                ("orders", ctypes.c_uint16 * (ORDER_CODES * self._widths.order_room)),
+            )
+
+        constants = (self.function, self._argument_packer, self._result_packer)
+        entry_point = EntryPoint(call_on_rows, (*map(Const, constants), Struct(Rows)), WORD)
+        routines, refusals = build(None, {"run": entry_point}, shapes, self._widths, Effort())
+        if refusals:
+            raise Refusal(refusals["run"])
+        self._rows = Rows()
+        self._routine = routines["run"]

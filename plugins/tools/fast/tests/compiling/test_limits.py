@@ -23,8 +23,14 @@ TOO_LARGE = f"{Path(__file__).with_name('games') / 'too_large.py'}:Rules"
 
 @pytest.fixture
 def empty_cache(tmp_path, monkeypatch):
+    """Make the compiler really run, with no code from a file or from an earlier test."""
     monkeypatch.setenv("TURNKIT_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr("turnkit_fast.cache._kept", {})
+
+
+def solve_compiled(game, budget):
+    tabulate = turnkit_fast.turnkit_compile(game).algorithm("tabulate")
+    return tabulate(game.start(), budget)
 
 
 @pytest.mark.slow
@@ -45,31 +51,30 @@ def test_the_cache_does_not_change_whether_the_work_is_too_much(plugins, monkeyp
 
 
 def test_a_budget_ends_the_translation(plugins, empty_cache):
-    game, checks = plugins.game(TOO_LARGE, faces=2), itertools.count()
+    game = plugins.game(TOO_LARGE, faces=2)
+    checks = itertools.count()
 
     def progress(positions):
         if next(checks) == 400:
             raise LimitReached("The time is up.")
 
     with pytest.raises(LimitReached):
-        turnkit_fast.turnkit_compile(game).algorithm("tabulate")(
-            game.start(), Budget(progress=progress)
-        )
+        solve_compiled(game, Budget(progress=progress))
 
 
 def test_a_budget_ends_llvm_and_leaves_no_process(plugins, monkeypatch, empty_cache):
-    game, others, started = plugins.game("halving"), set(psutil.Process().children()), []
+    game = plugins.game("halving")
+    earlier_processes = set(psutil.Process().children())
+    started = []
     monkeypatch.setattr(llvm_process, "SMALL_MODULE", 0)
 
     def progress(positions):
-        started.extend(set(psutil.Process().children()) - others)
+        started.extend(set(psutil.Process().children()) - earlier_processes)
         if started:
             raise LimitReached("The time is up.")
 
     with pytest.raises(LimitReached):
-        turnkit_fast.turnkit_compile(game).algorithm("tabulate")(
-            game.start(), Budget(progress=progress)
-        )
+        solve_compiled(game, Budget(progress=progress))
     assert not any(process.is_running() for process in started)
 
 
@@ -92,7 +97,8 @@ def test_if_llvm_dies_the_game_runs_plain(plugins, monkeypatch, empty_cache):
 )
 def test_a_vast_constant_that_is_never_needed_is_never_computed(score):
     game = scored_by(score)
-    assert turnkit_fast.turnkit_compile(game).algorithm("tabulate")(game.start(), Budget())[0] == 2
+    value, _, _ = solve_compiled(game, Budget())
+    assert value == 2
 
 
 @pytest.mark.slow
@@ -116,7 +122,7 @@ def test_a_position_that_cannot_be_compiled_is_refused_with_a_line(engine):
     )
 
 
-def test_a_slip_of_the_compiler_names_the_authors_line(engine, monkeypatch, empty_cache):
+def test_an_internal_error_of_the_compiler_names_the_authors_line(engine, monkeypatch, empty_cache):
     def get(b, value, name, original=attributes.get):
         return value.no_such_thing if name == "bit_length" else original(b, value, name)
 
