@@ -79,7 +79,7 @@ class Comparer:
         """How many results have agreed."""
         self._cases = []
         self._results = []
-        self._widths = Widths()
+        self.widths = Widths()
         self._context = Context()
         self._learn(cases)
 
@@ -107,7 +107,7 @@ class Comparer:
         """Return the compiled code's result. Raises `Deoptimization` if it stops."""
         row = self._argument_packer.pack(arguments)
         ctypes.memmove(self._rows.arguments, row, len(row))
-        if self._widths.order_room:
+        if self.widths.order_room:
             orders = self._argument_packer.orders(arguments)
             self._rows.orders[: len(orders)] = orders
         self._routine(self._context, self._rows)
@@ -137,10 +137,10 @@ class Comparer:
         """Compile again with more room, if that can cure this failure. Returns whether it did."""
         if cause not in (OVERFLOW, LARGE_MEMBER):
             return False
-        wider = self._widths.wider(cause)
+        wider = self.widths.wider(cause)
         if wider is None or wider.bits > MOST_BITS:
             return False
-        self._widths = wider
+        self.widths = wider
         self._compile()
         return True
 
@@ -151,11 +151,11 @@ class Comparer:
         layout = Layout(shapes)
         self._argument_packer = Packer(layout, argument_shape)
         self._result_packer = Packer(layout, result_shape)
-        self._widths = self._widths.holding((argument_shape,))
+        self.widths = self.widths.holding((argument_shape,))
         try:
             self._build(shapes)
         except NeedsStoredOrder:
-            self._widths = self._widths._replace(order_room=1)
+            self.widths = self.widths._replace(order_room=1)
             self._build(shapes)
 
     def _build(self, shapes):
@@ -163,12 +163,12 @@ class Comparer:
             _fields_ = (
                 ("arguments", ctypes.c_int64 * self._argument_packer.words),
                 ("result", ctypes.c_int64 * self._result_packer.words),
-                ("orders", ctypes.c_uint16 * (ORDER_CODES * self._widths.order_room)),
+                ("orders", ctypes.c_uint16 * (ORDER_CODES * self.widths.order_room)),
             )
 
         constants = (self.function, self._argument_packer, self._result_packer)
         entry_point = EntryPoint(call_on_rows, (*map(Const, constants), Struct(Rows)), WORD)
-        routines, refusals = build(None, {"run": entry_point}, shapes, self._widths, Effort())
+        routines, refusals = build(None, {"run": entry_point}, shapes, self.widths, Effort())
         if refusals:
             raise Refusal(refusals["run"])
         self._rows = Rows()
