@@ -1,4 +1,4 @@
-"""Real Chromium, and a client that talks to the server as the page does."""
+"""Helpers for testing pages: real Chromium, and a client that asks the server as the page does."""
 
 import http.client
 import json
@@ -8,52 +8,77 @@ from urllib.parse import urlsplit
 
 from support import wait_for
 
+CHROMIUM_FLAGS = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+PHONE_WIDTH = 600
+PEOPLE = ("person", "guest")
+
 
 def chromium(width=1200, height=800):
+    """Start Chromium, and return Selenium's driver for it."""
     from selenium import webdriver
 
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
-    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync"
-    for flag in flags.split() + ["no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0):
-        options.add_argument(f"--{flag}")
+    for flag in CHROMIUM_FLAGS:
+        options.add_argument(flag)
+    if hasattr(os, "geteuid") and os.geteuid() == 0:  # Chromium's sandbox refuses to run as root.
+        options.add_argument("--no-sandbox")
     browser = webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver")))
     resize(browser, width, height)
     return browser
 
 
 def resize(browser, width, height, scheme="light"):
-    size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < 600}
+    """Give the browser a screen of this size, with the light or the dark colour scheme."""
+    size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < PHONE_WIDTH}
     browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
     features = [{"name": "prefers-color-scheme", "value": scheme}]
     browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
 
 
 class Page:
+    """The server's page in a browser. Elements are named by CSS selectors."""
+
     def __init__(self, browser, address):
-        self.browser, self.address = browser, address
+        self.browser = browser
+        self.address = address
 
     def all(self, selector):
         return self.browser.find_elements("css selector", selector)
 
     def text(self, selector):
+        """Return the text of all the matching elements, with spaces between them."""
         return self.browser.execute_script(
             "return [...document.querySelectorAll(arguments[0])].map(e => e.textContent).join(' ')",
             selector,
         )
 
     def click(self, selector):
+        """Click the first matching element, as soon as there is one that is enabled."""
         from selenium.common import StaleElementReferenceException
 
-        def clicked():
-            try:
-                return any(each.click() is None for each in self.all(f"{selector}:enabled")[:1])
-            except StaleElementReferenceException:
+        def try_clicking():
+            elements = self.all(f"{selector}:enabled")
+            if not elements:
                 return False
+            try:
+                elements[0].click()
+            except StaleElementReferenceException:  # The page has just replaced the element.
+                return False
+            return True
 
-        wait_for(clicked, 20)
+        wait_for(try_clicking, 20)
 
     def until(self, selector, words):
+        """Wait until the matching elements hold these words."""
         try:
             wait_for(lambda: words in self.text(selector), 30)
         except AssertionError as error:
@@ -61,6 +86,7 @@ class Page:
             raise
 
     def start(self, game, *players, **options):
+        """Fill in the form for a new match, and start the match."""
         from selenium.webdriver.support.select import Select
 
         self.browser.get("about:blank")
@@ -72,37 +98,43 @@ class Page:
             field.clear()
             field.send_keys(str(value))
         for seat, player in zip(self.all(".picker select[name^=p]"), players, strict=False):
-            Select(seat).select_by_value(
-                player if player in ("person", "guest") else f"bot {player}"
-            )
+            Select(seat).select_by_value(player if player in PEOPLE else f"bot {player}")
         self.click("#start")
         wait_for(lambda: self.all(".match"), 20)
 
 
 class Client:
+    """One browser's requests. `response`, `status` and `raw` are those of the last answer."""
+
     def __init__(self, address):
-        self.place, self.token, self.id = urlsplit(address).netloc, "", ""
+        self.host_and_port = urlsplit(address).netloc
+        self.token = ""
+        self.id = ""
 
     def send(self, path, body=None, **headers):
-        usual = {"Content-Type": "application/json", "X-Token": self.token}
-        connection = http.client.HTTPConnection(self.place, timeout=60)
-        data = body if body is None or isinstance(body, bytes) else json.dumps(body)
-        connection.request("GET" if body is None else "POST", path, data, usual | headers)
+        """Send a request, which is a POST if it has a body. Return its answer's JSON or bytes."""
+        method = "GET" if body is None else "POST"
+        if body is not None and not isinstance(body, bytes):
+            body = json.dumps(body)
+        usual_headers = {"Content-Type": "application/json", "X-Token": self.token}
+        connection = http.client.HTTPConnection(self.host_and_port, timeout=60)
+        connection.request(method, path, body, usual_headers | headers)
         self.response = connection.getresponse()
-        self.status, self.raw = self.response.status, self.response.read()
+        self.status = self.response.status
+        self.raw = self.response.read()
         connection.close()
         return json.loads(self.raw) if self.raw.startswith(b"{") else self.raw
 
     def start(self, game, *players, **options):
-        seats = [
-            {"kind": p} if p in ("person", "guest") else {"bot": p} if isinstance(p, str) else p
-            for p in players
-        ]
+        """Start a match. A player is "person", "guest", a bot's name, or the seat's own JSON."""
+        seats = [_seat_for(player) for player in players]
         return self.open({"game": game, "options": options, "seats": seats})
 
     def open(self, body):
+        """Open a table, and make it the one that later requests go to."""
         answer = self.send("/api/matches", body)
-        self.id, self.token = answer.get("id"), answer.get("token", "")
+        self.id = answer.get("id")
+        self.token = answer.get("token", "")
         return answer
 
     def act(self, action, **body):
@@ -112,7 +144,16 @@ class Client:
         return self.send(f"/api/matches/{self.id}?{query}")
 
     def until(self, condition):
+        """Wait for a view that meets the condition, and return it."""
         view = self.view()
         while not condition(view):
             view = self.view(f"tag={view['tag']}")
         return view
+
+
+def _seat_for(player):
+    if player in PEOPLE:
+        return {"kind": player}
+    if isinstance(player, str):
+        return {"bot": player}
+    return player

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import turnkit
-from support import write
+from support import mostly_slow, write
 
 pytestmark = pytest.mark.many_processes
 
@@ -30,7 +30,7 @@ def first_moves(plugins, bot, seeds):
     return moves
 
 
-@pytest.mark.parametrize("kind", UNSEEDED)
+@pytest.mark.parametrize("kind", mostly_slow(UNSEEDED, quick=["random"]))
 def test_an_unseeded_generator_follows_the_matchs_seed(plugins, kind):
     write(
         "helper.py",
@@ -48,11 +48,13 @@ def test_a_fixed_seed_is_kept(plugins):
     assert first_moves(plugins, "b.py:f", [1, 2]) == ["640", "640"]
 
 
+@pytest.mark.slow
 def test_what_is_drawn_while_loading_is_drawn_again(plugins):
     write("b.py", "import random\nr = random.Random()\nn = r.randint(1, 1000)\nf = lambda s: n")
     assert len(set(first_moves(plugins, "b.py:f", range(4)))) > 1
 
 
+@pytest.mark.slow
 def test_an_objects_generator_follows_the_seed_too(plugins):
     rng = random.Random()
     moves = first_moves(plugins, lambda sticks: rng.randint(1, 1000), [1, 2, 3])

@@ -3,6 +3,7 @@
 import pytest
 
 import turnkit
+from turnkit_arena.field import gather
 from turnkit_arena.tournament import tournament
 
 CLUBS = """
@@ -45,3 +46,15 @@ def test_a_flag_for_downloads_needs_a_download(engine, flag):
     run = engine("tournament nim random optimal", flag, "files")
     assert run.status == 2
     assert f"{flag} is for a class's download" in run.err
+
+
+@pytest.mark.parametrize(
+    ("gauntlet", "names"),
+    [("ann", ["minimax", "ann", "coach"]), ("mcts", ["mcts", "minimax", "ann", "coach"])],
+)
+def test_the_gauntlets_player_is_entered_once(clubs, tmp_path, gauntlet, names):
+    field = gather(
+        ["minimax", "north"], gauntlet, turnkit.Plugins(), tmp_path, layout="", ignore=[]
+    )
+    assert [entrant.name for entrant in field.entrants] == names
+    assert [entrant.name for entrant in field.gauntlet] == [gauntlet]

@@ -1,3 +1,5 @@
+"""The Bradley-Terry fit, against the Elo formula and against known strengths."""
+
 import itertools
 import math
 import random

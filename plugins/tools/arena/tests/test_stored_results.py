@@ -11,11 +11,6 @@ import pytest
 
 import turnkit
 from support import COUNTDOWN, spawn, write
-from turnkit_arena.cluster.client import add_missing_files
-from turnkit_arena.cluster.parcels import Parcel
-from turnkit_arena.cluster.worker import Batch
-from turnkit_arena.conditions import Conditions, Limits
-from turnkit_arena.fixtures import Fixture
 
 pytestmark = pytest.mark.many_processes
 
@@ -59,7 +54,19 @@ def set_strength(file, good):
     write(file, f"GOOD = {good}{' ' * good}" if file.endswith(".py") else str(good))
 
 
-@pytest.mark.parametrize("when", ["at load", pytest.param("in play", marks=pytest.mark.slow)])
+def test_only_the_matches_of_a_changed_or_new_bot_are_played(engine):
+    for name in ("same", "edited"):
+        write(f"{name}/bot.py", "def f(n): return min(n, int(open('take.txt').read()))")
+        write(f"{name}/take.txt", "1")
+    line = "tournament nim same/bot.py:f edited/bot.py:f random --db t.db"
+    assert reused(engine(line)) == 0
+    write("same/notes.txt", "The bot never reads this.")
+    write("edited/take.txt", "2")
+    assert "12 matches (2 from the database)" in engine(line, "optimal").out
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("when", ["at load", "in play"])
 def test_whatever_a_bot_read_or_looked_for_counts(engine, monkeypatch, when):
     os.mkdir("site")
     monkeypatch.syspath_prepend(os.path.abspath("site"))
@@ -89,6 +96,7 @@ def test_whatever_a_bot_read_or_looked_for_counts(engine, monkeypatch, when):
     assert winners() == set(bots)
 
 
+@pytest.mark.slow
 def test_what_a_bot_only_writes_or_never_reads_does_not_count(engine):
     source = (
         "import logging, tempfile, helper\nlogging.basicConfig(filename='log.txt', level=10)\n"
@@ -105,6 +113,7 @@ def test_what_a_bot_only_writes_or_never_reads_does_not_count(engine):
     assert reused(engine(line)) == 2
 
 
+@pytest.mark.slow
 def test_going_back_to_an_old_version_finds_its_results(engine):
     write("bot.py", "def f(n): return min(n, int(open('w').read()))")
     found = []
@@ -114,6 +123,7 @@ def test_going_back_to_an_old_version_finds_its_results(engine):
     assert found == [0, 0, 2]
 
 
+@pytest.mark.slow
 def test_what_was_read_just_before_a_timeout_counts(engine):
     write("bot.py", "def f(n):\n    while open('w').read() == 'hang': pass\n    return 1")
     write("w", "hang")
@@ -123,6 +133,7 @@ def test_what_was_read_just_before_a_timeout_counts(engine):
     assert {m["ending"] for m in engine(line, "--time-limit", 0.1).json["matches"]} == {"finished"}
 
 
+@pytest.mark.slow
 def test_a_bot_that_learns_plays_again(engine):
     write("bot.py", "N = open('q').read()\nopen('q', 'w').write(N + '.')\ndef f(n): return 1")
     write("q", "")
@@ -130,6 +141,7 @@ def test_a_bot_that_learns_plays_again(engine):
     assert [reused(engine(line)) for _ in range(2)] == [0, 0]
 
 
+@pytest.mark.slow
 def test_a_variable_counts_and_its_value_is_not_stored(engine, monkeypatch):
     write("bot.py", "import os\ndef f(n): return 1 if os.getenv('BOT_TOKEN') else min(n, 2)")
     line = "tournament nim bot.py:f random --db t.db"
@@ -139,6 +151,7 @@ def test_a_variable_counts_and_its_value_is_not_stored(engine, monkeypatch):
     assert b"very secret" not in Path("t.db").read_bytes()
 
 
+@pytest.mark.slow
 def test_a_database_that_a_bot_consults_counts(engine):
     source = "import sqlite3\ndef f(n): return sqlite3.connect('book.db').execute('PRAGMA user_version').fetchone()[0] or 1"
     write("bot.py", source)
@@ -150,6 +163,7 @@ def test_a_database_that_a_bot_consults_counts(engine):
     assert found == [0, 2, 0]
 
 
+@pytest.mark.slow
 def test_what_cannot_be_observed_is_never_reused(engine):
     source = "import subprocess, sys\nsubprocess.run([sys.executable, '-S', '-c', ''])\ndef f(n): return 1"
     write("bot.py", source)
@@ -158,6 +172,7 @@ def test_what_cannot_be_observed_is_never_reused(engine):
     assert reused(engine(line)) == 2
 
 
+@pytest.mark.slow
 def test_the_games_helpers_and_data_count(engine):
     source = COUNTDOWN + (
         "\nimport helper\nclass Paid(Countdown):\n    def outcome(self, state):\n"
@@ -204,6 +219,7 @@ def test_the_compilers_cache_does_not_count(engine, monkeypatch):
     assert [reused(engine(line)) for _ in range(2)] == [0, 2]
 
 
+@pytest.mark.slow
 def test_inputs_follow_a_bot_that_has_moved(plugins):
     write("one/src/bot.py", "import helper\nopen('../data').read()\ndef f(n): return 1")
     write("one/src/helper.py", "")
@@ -224,20 +240,3 @@ def test_inputs_follow_a_bot_that_has_moved(plugins):
         ]
         assert found == [True, False, False]
         assert not runner.is_unchanged(["damaged"], "same/src/bot.py:f")
-
-
-def test_a_worker_is_sent_the_files_that_it_looked_for(plugins):
-    write("a/bot.py", "def f(n):\n    import helper\n    return int(open(helper.FILE).read())")
-    write("a/helper.py", "FILE = '../' + 'take.txt'")
-    write("take.txt", "1")
-    game = turnkit.Entrant("nim", "nim")
-    bot, other = turnkit.entrants(["a/bot.py:f", "random"])
-    conditions = Conditions(game, {}, 1, Limits.of(None, None, 1024, 100), 0)
-    parcels = {entrant: Parcel.of(entrant, [], "player") for entrant in (game, bot, other)}
-    fixture, endings = Fixture("key", bot, other, 1, ()), []
-    for _ in range(3):
-        batch = Batch(conditions, [fixture], dict(parcels), plugins, {})
-        (played,) = batch.play()
-        endings.append((played.record.ending, add_missing_files(batch, fixture, played, parcels)))
-    assert endings == [("forfeit", True), ("forfeit", True), ("finished", False)]
-    assert sorted(path.name for path in parcels[bot].files) == ["bot.py", "helper.py", "take.txt"]

@@ -1,3 +1,5 @@
+"""OpenSpiel's games as Turnkit's, and our games and equilibria against OpenSpiel's."""
+
 import random
 
 import pytest
@@ -157,3 +159,12 @@ def test_names_that_differ_only_in_case(plugins):
     pawn, bishop = (chess.parse_move(state, name) for name in ("bxc3", "Bxc3"))
     assert [chess.format_move(state, move) for move in (pawn, bishop)] == ["bxc3", "Bxc3"]
     assert chess.parse_move(state, f"Bxc3#{bishop}") == bishop
+
+
+def test_a_record_in_which_such_a_name_is_numbered(plugins):
+    chess, opening = plugins.game("spiel.chess"), ["Nc3", "Nf6", "d3", "Nd5", "Bd2", "Nxc3"]
+    bishop = chess.parse_move(turnkit.position(chess, opening), "Bxc3")
+    moves = [*opening, f"Bxc3#{bishop}"]
+    data = {"format": 1, "game": "spiel.chess", "players": ["a", "b"], "seed": 1, "moves": moves}
+    events = turnkit.replay(turnkit.read_record(data), plugins=plugins)
+    assert len([event for event in events if isinstance(event, turnkit.Moved)]) == 7

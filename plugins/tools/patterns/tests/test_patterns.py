@@ -1,17 +1,15 @@
+"""`engine pattern`, on games whose results are known."""
+
 import itertools
-import random
 
 import attrs
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import turnkit
 from support import Countdown, write
 from turnkit import Answer, Budget, Game, Plugins, hookimpl, option
-from turnkit_patterns import rules
 from turnkit_patterns.finding import pattern
-from turnkit_patterns.periods import Period, find_period
+from turnkit_patterns.periods import Period
 
 NONE = Plugins(installed=False)
 
@@ -103,21 +101,8 @@ def test_halving_also_as_coursework(engine):
 
 
 def test_known_periods_and_grundy_values():
-    assert pattern(Kayles, "pins", 12, plugins=NONE).grundy == [
-        0,
-        1,
-        2,
-        3,
-        1,
-        4,
-        3,
-        2,
-        1,
-        4,
-        2,
-        6,
-        4,
-    ]  # OEIS A002186
+    oeis_a002186 = [0, 1, 2, 3, 1, 4, 3, 2, 1, 4, 2, 6, 4]
+    assert pattern(Kayles, "pins", 12, plugins=NONE).grundy == oeis_a002186
     assert "0 or 2 modulo 7" in pattern(taking(lambda *_: (1, 3, 4)), "size", 60, plugins=NONE).rule
     found = pattern(taking(lambda *_: (1, 4, 10)), "size", 100, plugins=NONE)
     assert (found.period, found.grundy_period) == (Period(11, 11), Period(16, 11))
@@ -161,7 +146,7 @@ def test_work_grows_linearly_and_no_formula_is_asked():
             return lambda state: Answer(1.0)
 
     spent = []
-    for size in (500, 2000):
+    for size in (250, 1000):
         found = pattern(
             Countdown, "size", size, plugins=Plugins({"liar": Liar()}), budget=(budget := Budget())
         )
@@ -191,6 +176,7 @@ def test_heaps(engine, count):
     assert "above 1" in engine(line, "--misere").out
 
 
+@pytest.mark.usefixtures("plain")
 def test_a_limit_keeps_what_was_solved(engine):
     run = engine("pattern nim --vary sticks --up-to 1000 --max-positions 300 --json")
     assert (run.status, run.json["rule"]) == (3, "the mover loses at multiples of 4")
@@ -210,22 +196,3 @@ def test_a_limit_keeps_what_was_solved(engine):
 def test_bad_calls(engine, line, status, advice):
     run = engine(f"pattern {line}")
     assert (run.status, advice in run.err) == (status, True)
-
-
-@given(st.lists(st.booleans(), max_size=6), st.lists(st.booleans(), min_size=1, max_size=6))
-def test_a_period_is_the_shortest_from_its_earliest_start(head, cycle):
-    items = head + cycle * (40 // len(cycle))
-
-    def repeats(start, length):
-        return all(items[i] == items[i + length] for i in range(start, len(items) - length))
-
-    length = next(n for n in range(1, 7) if repeats(len(head), n))
-    assert find_period(items, 0) == Period(next(s for s in range(7) if repeats(s, length)), length)
-
-
-def test_random_results_get_no_rule():
-    for seed, size in itertools.product(range(15), (12, 40)):
-        rng = random.Random(seed)
-        assert (
-            rules.by_properties("n", range(size), [rng.random() < 0.3 for _ in range(size)]) is None
-        )

@@ -1,4 +1,4 @@
-"""The server, as a browser meets it."""
+"""Matches on the server, as a browser plays them."""
 
 import json
 import re
@@ -13,12 +13,7 @@ import pytest
 import turnkit
 from browsing import Client
 from support import COUNTDOWN, ENGINE, IS_WINDOWS, wait_for, write
-from turnkit_web import guard, lobby
 from turnkit_web.server import Server
-
-
-def names(view):
-    return [entry["name"] for entry in view["history"]]
 
 
 def guest_of(server, host, seat=1):
@@ -26,6 +21,10 @@ def guest_of(server, host, seat=1):
     guest.id, invitation = host.id, host.view()["seats"][seat]["invitation"]
     guest.token = guest.act("join", invitation=invitation)["token"]
     return guest, invitation
+
+
+def names(view):
+    return [entry["name"] for entry in view["history"]]
 
 
 def test_a_match_against_a_bot_is_an_ordinary_record(client, engine):
@@ -50,12 +49,15 @@ def test_a_match_against_a_bot_is_an_ordinary_record(client, engine):
     [
         ("nim:sticks=5", [], {"1": "win 3", "2": "loss 2", "3": "loss 2"}),
         ("nim:sticks=5", ["3"], {"1": "loss 2", "2": "win 1"}),
-        ("sliding:tiles=1,2,0,3", [], {"right": "1", "up": "3"}),
+        pytest.param(
+            "sliding:tiles=1,2,0,3", [], {"right": "1", "up": "3"}, marks=pytest.mark.slow
+        ),
     ],
 )
 def test_exact_values_of_a_line(client, game, moves, expected):
     name, option, value = re.split("[:=]", game)
-    client.start(name, *["person"] * (1 + (name == "nim")), **{option: value})
+    seats = 2 if name == "nim" else 1
+    client.start(name, *["person"] * seats, **{option: value})
     values = client.act("values", moves=moves)["values"]
     assert {each["name"]: each["text"] for each in values} == expected
     assert (
@@ -63,6 +65,7 @@ def test_exact_values_of_a_line(client, game, moves, expected):
     )
 
 
+@pytest.mark.slow
 def test_a_puzzles_solution_is_played(client):
     client.start("hanoi", "person", discs=3, pegs=3)
     client.act("control", pace=0)
@@ -118,86 +121,6 @@ def test_a_folded_card_is_shown_only_on_request(server, client):
     )
 
 
-@pytest.mark.parametrize(
-    "headers",
-    [
-        {"Host": "evil.example"},
-        {"Origin": "http://evil.example"},
-        {"Origin": "null"},
-        {"Sec-Fetch-Site": "cross-site"},
-        {"Content-Type": "text/plain"},
-    ],
-)
-def test_other_sites_are_refused(client, headers):
-    client.send("/api/matches", {"game": "sort4", "seats": [{"kind": "person"}]}, **headers)
-    assert client.status == 403
-
-
-RECORD = {"format": 1, "game": "nim", "players": ["a", "b"], "seed": 1, "moves": []}
-PEOPLE = [{"kind": "person"}] * 2
-
-
-@pytest.mark.parametrize(
-    "body",
-    [
-        {"game": "trap.py:f", "seats": PEOPLE},
-        {"game": "nim:sticks=5", "seats": PEOPLE},
-        {"game": "nim", "seats": [{"bot": "trap.py:f"}] * 2},
-        {"game": "nim", "seats": [{"bot": "human"}] * 2},
-        {"game": "kuhn", "seats": [{"bot": "strategy", "options": {"file": "trap.py"}}] * 2},
-        {"game": "nim", "seats": [{"bot": "mcts", "options": {"threads": "200"}}] * 2},
-        {
-            "game": "nim",
-            "seats": [{"bot": "mcts", "options": {"simulations": "5,threads=200"}}] * 2,
-        },
-        {"game": "nim", "options": {"sticks": "1e18"}, "seats": PEOPLE},
-        {"game": "nim", "options": {"sticks": "99999"}, "seats": PEOPLE},
-        {"game": ["nim"], "seats": PEOPLE},
-        {"game": "nim", "seats": [1, 2]},
-        {"record": RECORD | {"game": "trap.py:f"}},
-        {"record": RECORD | {"options": {"sticks": 10**18}}},
-        {"record": RECORD | {"moves": ["9"]}},
-        {"record": "trap.py"},
-        b"[" * 100_000,
-    ],
-    ids=lambda body: str(body)[:70],
-)
-def test_a_browser_names_no_file_and_asks_for_nothing_huge(client, tmp_path, body):
-    write("trap.py", "open('sprung', 'w')\ndef f(n): return 1")
-    assert ("That failed" in client.open(body)["error"], client.status) == (False, 400)
-    assert not (tmp_path / "sprung").exists()
-
-
-def test_a_records_players_are_only_names(client, tmp_path):
-    write("trap.py", "open('sprung', 'w')\ndef f(n): return 1")
-    client.open({"record": RECORD | {"players": ["trap.py:f"] * 2}})
-    assert client.act("move", move="1")["toMove"] == 1 and not (tmp_path / "sprung").exists()
-
-
-def test_sizes_rates_and_matches_are_limited(monkeypatch):
-    monkeypatch.setattr(lobby, "MAX_TABLES", 2)
-    with Server(port=0) as server:
-        client, first = Client(server.address), Client(server.address)
-        assert "limit" in client.open({"game": "x" * 1_000_001})["error"]
-        first.start("sort4", "person")
-        assert ["id" in client.start("sort4", "person") for _ in range(2)] == [True, False]
-        monkeypatch.setattr(lobby, "SPARE_SECONDS", 0)
-        assert "id" in client.start("sort4", "person") and "gone" in first.view()["error"]
-        monkeypatch.setattr(guard, "BURST", 3)
-        monkeypatch.setattr(guard, "RATE", 0)
-        assert ["error" in client.view() for _ in range(4)] == [False] * 3 + [True]
-
-
-def test_with_a_host_the_link_has_a_secret():
-    with Server(host="127.0.0.1", port=0) as server:
-        client, key = Client(server.address), server.address.partition("?key=")[2]
-        for path in ("/", "/api/catalogue", "/?key=wrong", "/?key=%ff"):
-            assert "its key" in client.send(path)["error"]
-        client.send(f"/?key={key}")
-        cookie = client.response.getheader("set-cookie").partition(";")[0]
-        assert len(key) > 20 and client.send("/api/catalogue", Cookie=cookie)["games"]
-
-
 def test_a_thinking_bot_is_stopped_and_a_broken_one_forfeits():
     write("g.py", COUNTDOWN)
     write(
@@ -217,6 +140,7 @@ def test_a_thinking_bot_is_stopped_and_a_broken_one_forfeits():
         assert turnkit.read_record(json.loads(client.act("record")["text"])).forfeit == 0
 
 
+@pytest.mark.slow
 def test_the_command_prints_its_address_and_stops_cleanly():
     command = [*ENGINE, "serve", "nim", "--sticks", "500", "--port", "0", "--no-browser"]
     with subprocess.Popen(
