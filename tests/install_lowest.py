@@ -20,10 +20,10 @@ def main():
     for member in members:
         requirements += read(member)["project"]["dependencies"]
         editable += ["-e", member]
-    # Only the first >= is a bound: a later one belongs to an environment marker.
-    pins = {each.replace(">=", "==", 1) for each in requirements if not each.startswith("turnkit")}
-    command = ["uv", "pip", "install", "-q", "--python", sys.executable, *pins, *editable]
-    subprocess.run([*command, *sys.argv[1:]], check=True)
+    # Naming a requirement here makes it direct. Of two bounds on one library, the higher counts.
+    libraries = {each for each in requirements if not each.startswith("turnkit")}
+    flags = ["--python", sys.executable, "--resolution", "lowest-direct"]
+    subprocess.run(["uv", "pip", "install", *flags, *libraries, *editable], check=True)
 
 
 if __name__ == "__main__":
