@@ -6,7 +6,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, TextIO, cast
+from typing import Any, TextIO
 
 import typer
 
@@ -178,7 +178,8 @@ def _painted_characters(game: AnyGame) -> dict[str, str]:
     A game may have a method `colors` that means something else, and then nothing is painted.
     """
     with contextlib.suppress(Exception):
-        colors = cast(Colored, game).colors() if traits(game).has_colors else None
+        has_colors = traits(game).has_colors
+        colors = game.colors() if has_colors and isinstance(game, Colored) else None
         if isinstance(colors, Mapping):
             return {
                 character: typer.style(character, fg=color, bold=True)

@@ -1,4 +1,4 @@
-"""`show`: a position or a result, for a notebook."""
+"""`show`: turns a position or a result into HTML, for a notebook."""
 
 import itertools
 import sys
@@ -8,7 +8,8 @@ from typing import Any
 import attrs
 
 from turnkit._api.events import Record
-from turnkit._api.game import CHANCE, Rules, seat_name
+from turnkit._api.game import CHANCE, Game, Rules, seat_name
+from turnkit._api.hidden import AnyGame, HiddenGame
 from turnkit._api.moves import follow, split_moves
 from turnkit._base.errors import TurnkitError
 from turnkit._base.html import escaped, html_table
@@ -20,12 +21,13 @@ from turnkit._loading.plugins import Plugins, session_of
 from turnkit._match.records import game_of, with_people
 from turnkit._solve.solutions import PuzzleSolution, Solution
 
-_NOTHING: Any = object()
+_NO_STATE: Any = object()
+"""Says that no state was given. `None` can't, because a game may use it as a state."""
 
 
 @attrs.frozen(repr=False)
 class Shown:
-    """A notebook displays this."""
+    """A piece of HTML, which a notebook displays when it is a cell's value."""
 
     html: str
 
@@ -37,75 +39,107 @@ def show(
     thing: Any,
     moves: str | Iterable[str] = (),
     *,
-    state: Any = _NOTHING,
+    state: Any = _NO_STATE,
     game: GameLike = None,
     plugins: Plugins | None = None,
 ) -> Shown:
-    """A game's position after `moves`, or its `state`; or a record, a solution or a tree.
+    """Return a picture of a game's position after `moves`, or of its `state`; or of a result.
 
-    Results show themselves, so they need this only for a record whose `game` must be named.
+    A result, such as a record or a solution, shows itself in a notebook. It needs this function
+    only if it is a record whose `game` must be named.
     """
-    match thing:
-        case Solution():
-            return Shown(_solution(thing))
-        case PuzzleSolution():
-            return Shown(_puzzle_solution(thing, plugins or Plugins()))
-        case Record():
-            return Shown(_record(thing, game, plugins or Plugins()))
-    if hasattr(thing, "_repr_html_") and not isinstance(thing, Rules | type):  # A plugin's result
+    if isinstance(thing, Solution):
+        return Shown(_solution_html(thing))
+    if isinstance(thing, PuzzleSolution):
+        return Shown(_puzzle_solution_html(thing, plugins or Plugins()))
+    if isinstance(thing, Record):
+        return Shown(_record_html(thing, game, plugins or Plugins()))
+    is_a_plugins_result = hasattr(thing, "_repr_html_") and not isinstance(thing, Rules | type)
+    if is_a_plugins_result:
         return Shown(thing._repr_html_())
-    rules = (plugins := plugins or Plugins()).game(thing)
-    last, after = None, rules.start()
-    for before, move, after in follow(rules, split_moves(rules, moves)):  # noqa: B007
-        last = before, move
-    artist = Artist(rules, plugins)
-    picture = artist.position(after, last) if state is _NOTHING else artist.position(state)
-    return Shown(picture._repr_html_())
+    plugins = plugins or Plugins()
+    return Shown(_position_html(plugins.game(thing), moves, state, plugins))
 
 
-def _record(record: Record, game: GameLike, plugins: Plugins) -> str:
-    """A game that the notebook defines is found by its name. One in a file is never run."""
+def _position_html(game: AnyGame, moves: str | Iterable[str], state: Any, plugins: Plugins) -> str:
+    """Return the picture of `state`, or else of the position after `moves` with the last marked."""
+    reached = game.start()
+    last_step = None
+    for before, move, after in follow(game, split_moves(game, moves)):
+        last_step = (before, move)
+        reached = after
+    artist = Artist(game, plugins)
+    picture = artist.position(reached, last_step) if state is _NO_STATE else artist.position(state)
+    return picture._repr_html_()
+
+
+def _record_html(record: Record, named_game: GameLike, plugins: Plugins) -> str:
+    """Return a match as pictures to step through, or as a list of moves if its game is unknown."""
     seats = ", ".join(f"{seat_name(seat)} is {name}" for seat, name in enumerate(record.players))
-    own = getattr(sys.modules.get("__main__"), record.game, None)
-    is_named = game is not None
     try:
-        if game is None and isinstance(own, type) and issubclass(own, Rules):
-            game = own
-        if game is None:
-            game = game_of(record, plugins)
-        elif not isinstance(game, Rules):
-            game = session_of(plugins).loader.game(game, record.options, stored=True)
+        game = _game_for(record, named_game, plugins)
         record = with_people(record, game, plugins)
-        film = stepper(frames_of(Artist(game, plugins), record))
-        return f"<p>{escaped(record.game)}: {escaped(seats)}</p>{film}"
+        pictures = stepper(frames_of(Artist(game, plugins), record))
+        return f"<p>{escaped(record.game)}: {escaped(seats)}</p>{pictures}"
     except TurnkitError:
-        if is_named:
+        if named_game is not None:
             raise
-    caption = (
-        f"{record.game}: {seats}. {record.reason} For pictures: turnkit.show(record, game=...)"
+
+    advice = "For pictures: turnkit.show(record, game=...)"
+    caption = f"{record.game}: {seats}. {record.reason} {advice}"
+    moves = () if record.is_secret else record.moves
+    return html_table(caption, ["", "Move"], enumerate(moves, start=1))
+
+
+def _game_for(record: Record, game: GameLike, plugins: Plugins) -> AnyGame:
+    """Return the game that the user named, or else the record's own, with the record's options.
+
+    A game that the notebook defines is found by its name. A game in a file is never run unasked.
+    """
+    if game is None:
+        in_notebook = getattr(sys.modules.get("__main__"), record.game, None)
+        if not (isinstance(in_notebook, type) and issubclass(in_notebook, Rules)):
+            return game_of(record, plugins)
+        game = in_notebook
+    if isinstance(game, Game | HiddenGame):
+        return game
+    return session_of(plugins).loader.game(game, record.options, stored=True)
+
+
+def _solution_html(solution: Solution) -> str:
+    """Return a solution's verdict and its line of best play, above a table of its moves."""
+    seat = seat_name(0 if solution.turn == CHANCE else solution.turn)
+    if solution.result is None:
+        caption = f"The expected payoff for {seat}: {solution.value:.6g}."
+    elif solution.value in (-1, 0, 1):
+        caption = f"A {solution.result} for {seat}."
+    else:
+        caption = f"A {solution.result} for {seat}: {solution.value:.6g}."
+    if solution.line:
+        caption += f" Best play: {' '.join(solution.line)}"
+
+    best_moves = solution.best_moves or ()
+    rows = (
+        [move.name, f"{move.value:.6g}", move.plies, "best" if move.name in best_moves else ""]
+        for move in solution.moves
     )
-    return html_table(caption, ["", "Move"], enumerate(() if record.is_secret else record.moves, 1))
+    return html_table(caption, ["Move", "Value", "Plies", ""], rows)
 
 
-def _solution(found: Solution) -> str:
-    who = seat_name(0 if found.turn == CHANCE else found.turn)
-    verdict = f"A {found.result} for {who}" if found.result else f"The expected payoff for {who}"
-    line = f" Best play: {' '.join(found.line)}" if found.line else ""
-    best = found.best_moves or ()
-    rows = ([m.name, f"{m.value:.6g}", m.plies, "best" * (m.name in best)] for m in found.moves)
-    value = "" if found.result and found.value in (-1, 0, 1) else f": {found.value:.6g}"
-    return html_table(f"{verdict}{value}.{line}", ["Move", "Value", "Plies", ""], rows)
+def _puzzle_solution_html(solution: PuzzleSolution, plugins: Plugins) -> str:
+    """Return a puzzle's solution as pictures to step through."""
+    if solution.length is None or not solution._start:
+        verdict = "Solved" if solution.solvable else "This puzzle has no solution"
+        return f"<p>{verdict}.</p>"
 
+    steps = list(itertools.islice(solution.steps, MAX_FRAMES - 1))  # The start takes one frame.
+    # `steps` can be read only once, so put back those that were read. The class is frozen.
+    object.__setattr__(solution, "steps", itertools.chain(steps, solution.steps))
 
-def _puzzle_solution(found: PuzzleSolution, plugins: Plugins) -> str:
-    if found.length is None or not found._start:
-        return f"<p>{'Solved' if found.solvable else 'This puzzle has no solution'}.</p>"
-    steps = list(itertools.islice(found.steps, MAX_FRAMES - 1))
-    object.__setattr__(found, "steps", itertools.chain(steps, found.steps))  # It is read only once.
-    puzzle, start = found._start
-    artist, total = Artist(puzzle, plugins), found.length
-    frames = [
-        (artist.position(s), f"{n} of {total}: {name}") for n, (name, s) in enumerate(steps, 1)
-    ]
-    headline = f"Solved in {count(total, 'move')}, by {found.method}."
-    return f"<p>{escaped(headline)}</p>{stepper([(artist.position(start), 'The start.'), *frames])}"
+    puzzle, start = solution._start
+    artist = Artist(puzzle, plugins)
+    frames = [(artist.position(start), "The start.")]
+    for number, (name, state) in enumerate(steps, start=1):
+        frames.append((artist.position(state), f"{number} of {solution.length}: {name}"))
+    headline = f"Solved in {count(solution.length, 'move')}, by {solution.method}."
+    return f"<p>{escaped(headline)}</p>{stepper(frames)}"

@@ -42,7 +42,7 @@ MOVES_PER_POSITION = 50
 class ProvenFault(RuleError):
     """A fault of the rules that was met on legal play from `state`."""
 
-    def __init__(self, message: str, game: Any = None, state: Any = None) -> None:
+    def __init__(self, message: str, game: AnyGame | None = None, state: Any = None) -> None:
         super().__init__(message)
         self.game = game
         self.state = state

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from turnkit._api.budget import Budget, OutOfMemory
 from turnkit._api.game import Game
+from turnkit._api.hidden import AnyGame
 from turnkit._api.puzzle import Puzzle
 from turnkit._api.search import Score
 from turnkit._base.errors import LimitReached, Unsupported
@@ -82,7 +83,7 @@ class PlainSearch:
         return functools.partial(_PUZZLE_ALGORITHMS[name], self.game)
 
 
-def lazy_watch(game: Game[Any, Any]) -> Callable[[], "RulesWatch"]:
+def lazy_watch(game: AnyGame) -> Callable[[], "RulesWatch"]:
     """Return a function that gives the game's one `RulesWatch`, and makes it at the first call."""
 
     @functools.cache

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from turnkit._api.budget import Budget
-from turnkit._api.puzzle import Puzzle
+from turnkit._api.puzzle import Puzzle, Reversible
 from turnkit._api.traits import traits
 from turnkit._solve.algorithms.memory import SizeEstimator
 
@@ -28,10 +28,9 @@ def shortest(puzzle: Puzzle[Any, Any], start: Any, budget: Budget) -> list[Any] 
         return [puzzle.apply(state, move) for move in puzzle.moves(state)]
 
     forward = _Search([start], next_states, budget, SizeEstimator())
-    if traits(puzzle).is_reversible:
-        reversible: Any = puzzle
-        goals = reversible.solved_states()
-        backward = _Search(goals, reversible.previous_states, budget, forward.state_size)
+    if traits(puzzle).is_reversible and isinstance(puzzle, Reversible):
+        goals = puzzle.solved_states()
+        backward = _Search(goals, puzzle.previous_states, budget, forward.state_size)
         if backward.frontier:
             return _bidirectional_search(forward, backward)
     return _breadth_first_search(forward, puzzle.is_solved)
