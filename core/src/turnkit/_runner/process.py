@@ -231,7 +231,8 @@ class Process(HiddenPlayer):
         first_seed = self._seed_for_request(seat, seed)
         reply: Reply = replies.Lost()
         if history and state is history.state and self._can_follow:
-            request = ChooseMove(self._new_moves(history), seat, first_seed, self._read_clock())
+            start, kept, names = self._new_moves(history)
+            request = ChooseMove((start, kept, names), seat, first_seed, self._read_clock())
             reply = self._ask_for_move(request, state)
             self._can_follow = not isinstance(reply, replies.Lost)
             first_seed = None

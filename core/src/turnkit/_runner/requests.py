@@ -8,7 +8,7 @@ holds users' objects, as `sending.dumps` packed them.
 """
 
 import pickle
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from turnkit._loading.loader import Recipe
 from turnkit._plugins.discovery import Point
@@ -130,8 +130,8 @@ class ClockReading(NamedTuple):
 class ChooseMove(NamedTuple):
     """Move in a game of perfect information. Reply: `Chosen`, `Lost` or `Unsettled`."""
 
-    position: Follow | bytes
-    """The moves that lead to the position, or the state itself."""
+    position: tuple[bytes | None, int, list[str]] | bytes
+    """The fields of a `Follow` that leads to the position, or the state itself."""
     seat: int
     seed: int | None
     """If this is given, the seat is started first."""
@@ -208,10 +208,15 @@ Request = (
     | Run
 )
 
+_CLASSES = {cls.__name__: cls for cls in get_args(Request)}
+
 
 def encode(request: Request) -> bytes:
-    """Return the bytes that carry a request: its length, and then its pickle."""
-    data = pickle.dumps(request)
+    """Return the bytes that carry a request: its length, and then a pickle of its name and fields.
+
+    To pickle a class itself, both ends would go through the import system for each request.
+    """
+    data = pickle.dumps((type(request).__name__, tuple(request)))
     return len(data).to_bytes(LENGTH_BYTES) + data
 
 
@@ -224,5 +229,6 @@ def missing_bytes(data: bytes) -> int:
 
 def decode(data: bytes) -> Request:
     """Return the request that `encode` turned into these bytes."""
-    request: Request = pickle.loads(data[LENGTH_BYTES:])
+    name, fields = pickle.loads(data[LENGTH_BYTES:])
+    request: Request = _CLASSES[name](*fields)
     return request

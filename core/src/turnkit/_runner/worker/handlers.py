@@ -1,5 +1,6 @@
 """Carries out each kind of request in a worker, and turns every exception into a reply."""
 
+import contextlib
 import functools
 import os
 from collections.abc import Callable
@@ -28,6 +29,8 @@ from turnkit._runner.worker.streams import Streams
 
 TOO_QUICK_TO_GROW = 0.002
 """Seconds. A request this quick can touch only a few megabytes, so it skips the check on memory."""
+WARM_UP_MOVES = 12
+"""Python rewrites a function's bytecode within so many calls."""
 
 
 class Handler:
@@ -84,7 +87,7 @@ class Handler:
             case requests.Call():
                 return self._call(request)
             case requests.Follow():
-                if not self._positions.follow(request):
+                if not self._positions.follow(request.start, request.kept, request.names):
                     return replies.Lost()
             case requests.FollowSeeds():
                 self._seats.generators.follow_seeds(request.fixed)
@@ -114,15 +117,38 @@ class Handler:
         if request.is_observed:
             self._observer = Observer(self._referee.send)
         self._context = set_up(request, self._referee, self._observer)
-        self._positions = Positions(self._context)
-        self._seats = Seats(self._context, self._positions)
-        self._is_set_up = True
+        positions = Positions(self._context)
         try_out_rules(self._context)
         if system.can_fork():
-            loading.warm_up(self._context, self._positions)
+            self._warm_up(positions.own_start)
+        self._positions = positions
+        self._seats = Seats(self._context, positions)
+        self._failures = Failures()  # Whatever failed while warming up is forgotten.
+        self._is_set_up = True
         return replies.Ready(
             can_fork=system.shared_things() == shared_before, peak_bytes=system.peak_bytes()
         )
+
+    def _warm_up(self, start: Any) -> None:
+        """Answer some made-up requests for a trivial function, so that each fork has less to do.
+
+        Adapters import and cache things at their first use. Python, too, rewrites a function's
+        bytecode during its first calls. A fork that did so would have to copy those pages.
+        """
+        context = self._context
+        with contextlib.suppress(Exception):
+            move = context.game.moves(start)[0]
+            player = context.plugins.player(lambda view: move)
+            first_move = str(context.game.format_move(start, move))
+            self._positions = Positions(context)
+            for _ in range(WARM_UP_MOVES):
+                self._seats = Seats(context, self._positions)
+                self._seats.admit(player)
+                if self._seats.reader is not None:
+                    self._seats.reader.needs_trials(context.game, {})
+                self._positions.follow(None, 0, [first_move])
+                request = requests.ChooseMove((None, 0, []), seat=0, seed=0, clock=None)
+                replies.encode(self.answer(requests.decode(requests.encode(request))))
 
     def _load(self, request: requests.Load) -> replies.Loaded | replies.NeedsPerson:
         context = self._context

@@ -16,7 +16,6 @@ from turnkit._loading.specs import parse_spec
 from turnkit._runner import replies
 from turnkit._runner.worker.context import Context
 from turnkit._runner.worker.generators import Generators
-from turnkit._runner.worker.positions import Positions
 from turnkit._runner.worker.seats import Seats
 
 
@@ -90,15 +89,3 @@ def load_player(given: Any, context: Context, seats: Seats) -> replies.Loaded | 
         is_unsettled = seats.reader.needs_trials(context.game, player.keywords)
         loaded = loaded._replace(adapter=str(seats.reader.adapter), is_unsettled=bool(is_unsettled))
     return loaded
-
-
-def warm_up(context: Context, positions: Positions) -> None:
-    """Let a trivial function move once, so that all forks share what adapters import and cache."""
-    with contextlib.suppress(Exception):
-        move = context.game.moves(positions.own_start)[0]
-        player = context.plugins.player(lambda view: move)
-        spare_seats = Seats(context, positions)
-        spare_seats.admit(player)
-        if spare_seats.reader is not None:
-            spare_seats.reader.needs_trials(context.game, {})
-        spare_seats.rehearse(positions.own_start)

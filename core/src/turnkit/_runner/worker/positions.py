@@ -7,7 +7,7 @@ from typing import Any
 from turnkit._api.moves import move_named
 from turnkit._base.errors import Unsupported
 from turnkit._loading import sending
-from turnkit._runner import replies, requests
+from turnkit._runner import replies
 from turnkit._runner.worker.context import Context
 
 
@@ -30,29 +30,29 @@ class Positions:
     def go_to_start(self) -> None:
         self.current = self._states[0]
 
-    def go_to(self, position: requests.Follow | bytes) -> bool:
+    def go_to(self, position: tuple[bytes | None, int, list[str]] | bytes) -> bool:
         """Make this position the current one. Return False if its moves don't fit the rules."""
         if isinstance(position, bytes):
             self.is_up_to_date = False
             self.current = sending.loads(position, self._context.files)
         else:
-            self.is_up_to_date = self.follow(position)
+            self.is_up_to_date = self.follow(*position)
             if not self.is_up_to_date:
                 return False
             self.current = self._states[-1]
         return True
 
-    def follow(self, request: requests.Follow) -> bool:
-        """Take moves back and make new ones. Return False if they don't fit the rules."""
+    def follow(self, start: bytes | None, kept: int, names: list[str]) -> bool:
+        """Carry out a `Follow` request. Return False if its moves don't fit the rules."""
         game = self._context.game
-        if request.kept > len(self._names):  # An earlier request has failed.
+        if kept > len(self._names):  # An earlier request has failed.
             return False
         try:
-            if request.start:
-                self._states[0] = self._first_position(request.start)
-            del self._states[request.kept + 1 :]
-            del self._names[request.kept :]
-            for name in request.names:
+            if start:
+                self._states[0] = self._first_position(start)
+            del self._states[kept + 1 :]
+            del self._names[kept:]
+            for name in names:
                 state = self._states[-1]
                 self._states.append(game.apply(state, move_named(game, state, name)))
                 self._names.append(name)

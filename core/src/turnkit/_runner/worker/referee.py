@@ -74,22 +74,19 @@ class Referee:
 
     def _read(self) -> bytes:
         """Return the bytes of the next request, or none if the referee has gone."""
-        data = self._read_beginning()
-        while data and requests.missing_bytes(data) > 0:
-            more = os.read(self._input, requests.missing_bytes(data))
+        if self._socket is None:
+            data = os.read(self._input, FIRST_READ_BYTES)
+        else:
+            data, attachments, _, _ = self._socket.recvmsg(FIRST_READ_BYTES, ATTACHMENT_BYTES)
+            self.attached_socket = None
+            if attachments:
+                _level, _kind, descriptor = attachments[0]
+                self.attached_socket = int.from_bytes(descriptor, sys.byteorder)
+        while data and (missing := requests.missing_bytes(data)) > 0:
+            more = os.read(self._input, missing)
             if not more:
                 return b""
             data += more
-        return data
-
-    def _read_beginning(self) -> bytes:
-        if self._socket is None:
-            return os.read(self._input, FIRST_READ_BYTES)
-        data, attachments, _, _ = self._socket.recvmsg(FIRST_READ_BYTES, ATTACHMENT_BYTES)
-        self.attached_socket = None
-        for _level, _kind, descriptor in attachments:
-            if descriptor:
-                self.attached_socket = int.from_bytes(descriptor, sys.byteorder)
         return data
 
     def _read_into(self, received: "queue.SimpleQueue[bytes]") -> None:

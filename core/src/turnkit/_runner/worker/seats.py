@@ -58,12 +58,6 @@ class Seats:
         if not isinstance(self._context.game, HiddenGame):
             self.reader = getattr(player.function, "turnkit_reader", None)
 
-    def rehearse(self, state: Any) -> None:
-        """Let a function move once in this position, outside any match."""
-        if self._prepared:
-            _, chooser = self._prepared
-            chooser(state)
-
     def start(self, request: requests.Start) -> None:
         """Start the player in a seat, with all its random numbers following the seed."""
         if request.can_be_stopped:

@@ -28,7 +28,6 @@ def serve(has_socket: bool) -> NoReturn:
     with contextlib.suppress(OSError):  # The referee has gone.
         while True:
             request = referee.receive()
-            streams.reset_output_limit()
             if isinstance(request, requests.Fork):
                 forks.fork(request, referee)
             elif isinstance(request, requests.Reap):
@@ -36,6 +35,7 @@ def serve(has_socket: bool) -> NoReturn:
             elif isinstance(request, requests.Exit):
                 raise SystemExit
             else:
+                streams.reset_output_limit()
                 reply = handler.answer(request)
                 if forks.is_players_own_fork():  # Only the worker itself may reply.
                     os._exit(0)
