@@ -51,6 +51,7 @@ def _assign_captures(b: Builder, pattern: ast.pattern) -> None:
 
 
 def _match(b: Builder, pattern: ast.pattern, value: Value, no: Label) -> None:
+    """Go on if the value matches the pattern, and else jump to `no`."""
     match pattern:
         case ast.MatchValue(node):
             _require(b, comparisons.compare(b, "eq", value, evaluate(b, node)), no)

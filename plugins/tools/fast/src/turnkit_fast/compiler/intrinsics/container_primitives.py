@@ -131,6 +131,7 @@ def _compared(b: Builder, value: Value) -> Value:
 
 @intrinsic(primitives.copied)
 def _copied(b: Builder, instance: Value, copy_field: Value) -> Value:
+    """Copy an instance field by field, unless its class has its own way of being copied."""
     cls = class_of(instance)
     names = objects.field_names(b, instance)
     if (

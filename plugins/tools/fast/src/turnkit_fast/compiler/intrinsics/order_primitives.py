@@ -154,6 +154,7 @@ def _hash_of_bytes(b: Builder, data: Value) -> Value:
 
 @intrinsic(primitives.generated_hash)
 def _generated_hash(b: Builder, value: Value) -> Value:
+    """Emit the hash of an object that is hashed by its address, or by a generated method."""
     cls = class_of(value)
     if value.is_const_or_symbol and not record_classes.has_equality(cls):
         if known := folding.tabulated(b, hash, [value]):

@@ -92,6 +92,7 @@ def _read_union(b: Builder, shape: Union, address: str, orders: StoredOrders | N
 
 
 def _read_sequence(b: Builder, shape: Seq, address: str, orders: StoredOrders | None) -> Value:
+    """Return a tuple or a string. Items that hold no address are read in place."""
     count = str(shape.length.low)
     if length_size(shape):
         count = memory.load_slot(b, int_slot(shape.length), address)
@@ -172,6 +173,7 @@ def write(b: Builder, shape: Type, address: str, value: Value, orders: StoredOrd
 def _write_one_class(
     b: Builder, shape: Type, address: str, value: Value, orders: StoredOrders | None
 ) -> None:
+    """Store a value of one class, for a shape that holds an address when it is in memory."""
     variant = _variant_for(b, value, shape)  # This also checks that the class fits.
     if isinstance(shape, Union):
         slot = b.layout.tag_slot(shape)

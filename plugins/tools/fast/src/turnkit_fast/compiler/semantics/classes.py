@@ -73,6 +73,7 @@ def _is_ordinary(cls: Any) -> bool:
 def _run_generated_constructor(
     b: Builder, cls: Any, arguments: list[Value], keywords: dict[str, Value]
 ) -> Value:
+    """Do what the generated constructor would: bind the arguments, and fill each field."""
     try:
         given = dict(_signature(cls).bind(*arguments, **keywords).arguments)
     except TypeError:

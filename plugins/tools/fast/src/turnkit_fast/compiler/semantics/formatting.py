@@ -39,6 +39,7 @@ def formatted(b: Builder, value: Value, spec: Value | None = None) -> Value:
 
 
 def _formatted(b: Builder, value: Value, spec: Value) -> Value:
+    """Emit `format(value, spec)`, for a value of one class."""
     if not value.is_const_or_symbol:
         if method := methods.special(value, "__format__"):
             return b.call(method, [spec])

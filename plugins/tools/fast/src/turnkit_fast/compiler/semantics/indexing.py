@@ -48,6 +48,7 @@ def get_item(b: Builder, container: Value, index: Value) -> Value:
 
 
 def _get_item(b: Builder, container: Value, index: Value) -> Value:
+    """Emit `container[index]`, for a container of one class."""
     if class_of(index) is slice:
         return get_slice(b, container, *records.fields(b, index))
     if method := methods.special(container, "__getitem__"):
@@ -80,6 +81,7 @@ def get_slice(b: Builder, container: Value, start: Value, stop: Value, step: Val
 
 
 def _get_slice(b: Builder, items: Value, *bounds: Value) -> Value:
+    """Emit a slice, for a container and bounds of one class each."""
     cls, base = class_of(items), sequence_class(items)
     if record_classes.written(cls, "__getitem__") or not (base or cls is range):
         if not hasattr(cls, "__getitem__"):

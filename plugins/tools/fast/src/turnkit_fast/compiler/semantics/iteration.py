@@ -222,6 +222,7 @@ def _over_array(b: Builder, array: Value, body: Body) -> None:
 
 
 def _over_range(b: Builder, value: Value, body: Body) -> None:
+    """Emit a loop over a range. The item gets an interval from those of the bounds."""
     fields = records.fields(b, value)
     start, stop, step = [integers.narrowed(b, field, WORD, OVERFLOW) for field in fields]
     count = integers.narrowed(b, b.call_library(ranges.length, value), WORD, OVERFLOW)

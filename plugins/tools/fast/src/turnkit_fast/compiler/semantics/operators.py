@@ -142,6 +142,7 @@ def _on_builtins(b: Builder, name: str, left: Value, right: Value) -> Value:
 
 
 def _on_numbers(b: Builder, name: str, left: Value, right: Value) -> Value:
+    """Emit a binary operator on ints, bools and floats."""
     if name == "truediv":
         return floats.arithmetic(b, name, left, right)
     if floats.is_float(left) or floats.is_float(right):

@@ -67,6 +67,7 @@ def _values_to_pass(b: Builder, callee: Callee, arguments: dict[str, Value]) -> 
 def _emit_call(
     b: Builder, specialization: Specialization, operands: list[str], is_recursive_call: bool
 ) -> Value:
+    """Emit the `call` instruction and a guard on its flag, and return the callee's result."""
     result = b.assume(specialization.site, RESULT)
     returns = calling_convention.return_type(b.layout, result)
     arguments = ", ".join(["ptr %context", *operands])

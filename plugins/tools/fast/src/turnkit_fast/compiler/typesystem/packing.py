@@ -110,6 +110,7 @@ def _is_canonical(kind: Type) -> bool:
 
 
 def _pack(layout: Layout, shape: Type, value: Any) -> bytes:
+    """Return the `row_size` bytes for a value of this shape. Raises `ShapeMismatch`."""
     variant = variant_of(value, shape)  # This also checks that the value fits.
     if isinstance(shape, Union):
         return _pack_union(layout, shape, variant, value)
