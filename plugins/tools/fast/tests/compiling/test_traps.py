@@ -399,6 +399,8 @@ def first_seen(cells):
     return next(iter(cells))
 
 
+for number in range(2000):  # However many harmless entries come first, the last one counts.
+    first_seen(frozenset([100 + number]))
 first_seen(frozenset([16, 8]))
 
 

@@ -13,11 +13,9 @@ import itertools
 from typing import Any
 
 from turnkit_fast.compiler.cache_analysis import cache_keys
+from turnkit_fast.compiler.effort import check_limits
 from turnkit_fast.compiler.frontend import record_classes, set_slots
 from turnkit_fast.compiler.library import hashing
-
-OLDEST_RESULTS = 1000
-"""How many results are compared. The later ones come from the rules themselves."""
 
 
 class Difference(enum.IntEnum):
@@ -34,7 +32,8 @@ class Difference(enum.IntEnum):
 def largest_difference(cached: Any) -> Difference:
     """Return how far a result in this cache can be from the one that the standard order gives."""
     largest = Difference.NONE
-    for key in itertools.islice(cache_keys.keys_in(cached), OLDEST_RESULTS):
+    for key in cache_keys.keys_in(cached):
+        check_limits()
         if not any(len(members) > 1 for members in set_slots.sets_in(key)):
             continue
         try:
