@@ -14,7 +14,7 @@ from support import (
     write,
 )
 from turnkit import CHANCE, Budget, Unsupported
-from turnkit._solve.algorithms import iteration, strategies
+from turnkit._solve.algorithms import iteration, policy_iteration
 
 pytestmark = pytest.mark.usefixtures("samples")
 
@@ -172,7 +172,7 @@ def test_a_cycle_that_is_rarely_left():
 @given(graph_games(chance=True))
 def test_strategy_iteration_by_itself(monkeypatch, game):
     def by_strategy_iteration(group, values, steps, budget):
-        strategies.iterate_strategies(group, values, budget)
+        policy_iteration.iterate_policies(group, values, budget)
         iteration.count_steps(group, values, steps)
 
     monkeypatch.setattr("turnkit._solve.algorithms.graph.iterate_values", by_strategy_iteration)

@@ -18,7 +18,7 @@ from turnkit._loading.reading import read_text
 from turnkit._loading.specs import files_of
 from turnkit._rules.blame import legal_play
 from turnkit._rules.costs import cost_of, costs_to_goal
-from turnkit._rules.viewpoints import bounds, same_value, tie, value_for, win_rate
+from turnkit._rules.viewpoints import bounds, same_value, value_for, win_rate
 from turnkit._rules.walks import Step, random_play, reachable
 from turnkit._runner.groups import process_group
 
@@ -71,7 +71,6 @@ __all__ = [
     "same_value",
     "split_moves",
     "stuck",
-    "tie",
     "unobserved",
     "value_for",
     "win_rate",

@@ -14,6 +14,9 @@ from turnkit._api.game import Colored, Game, Prunable
 from turnkit._api.hidden import AnyGame, HiddenGame
 from turnkit._api.puzzle import InformedPuzzle, Puzzle, Reversible
 
+TOLERANCE = 1e-9
+"""Expected values and costs are sums of rounded numbers, so those this close count as equal."""
+
 
 @attrs.frozen(kw_only=True)
 class Traits:
@@ -43,6 +46,11 @@ class Traits:
     """The game is a `Puzzle` with its own `solution`."""
     is_reversible: bool
     """The game has `solved_states` and `previous_states`, for a search from both ends."""
+
+    @property
+    def tolerance(self) -> float:
+        """How close two values must be to count as equal. It is 0 without chance or costs."""
+        return TOLERANCE if self.has_chance or self.is_informed else 0.0
 
 
 def traits(game: AnyGame) -> Traits:

@@ -11,12 +11,11 @@ from reprlib import repr as show
 from typing import Any
 
 from turnkit._api.puzzle import InformedPuzzle
-from turnkit._api.traits import traits
+from turnkit._api.traits import TOLERANCE, traits
 from turnkit._base.errors import RuleError
 from turnkit._base.text import count
 from turnkit._check.report import Findings
 from turnkit._rules.costs import cost_of, costs_to_goal, estimate_of
-from turnkit._rules.viewpoints import TOLERANCE
 from turnkit._rules.walks import Step, reachable
 
 POSITIONS = 20_000

@@ -19,14 +19,14 @@ from turnkit._api.game import CHANCE, Game
 from turnkit._api.puzzle import Puzzle
 from turnkit._api.search import Answer
 from turnkit._api.solvers import PositionSolver
-from turnkit._api.traits import moves_to_search, traits
+from turnkit._api.traits import TOLERANCE, moves_to_search, traits
 from turnkit._base.errors import LimitReached, TurnkitError, Unsupported
 from turnkit._base.text import count
 from turnkit._check.report import Broken, Findings
 from turnkit._check.sampling import Sample
 from turnkit._loading.plugins import Plugins, session_of
 from turnkit._plugins.solvers import position_solvers
-from turnkit._rules.viewpoints import TOLERANCE, same_value, value_for
+from turnkit._rules.viewpoints import same_value, value_for
 from turnkit._solve.games import GameSolver
 from turnkit._solve.puzzles import PuzzleSolver, replayed
 from turnkit._solve.searches import Searches

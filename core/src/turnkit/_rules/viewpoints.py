@@ -4,10 +4,7 @@ import math
 from typing import Any
 
 from turnkit._api.game import Game
-from turnkit._api.traits import traits
-
-TOLERANCE = 1e-9
-"""Expected values and costs are sums of rounded numbers, so those this close count as equal."""
+from turnkit._api.traits import TOLERANCE, traits
 
 
 def without_negative_zero(value: float) -> float:
@@ -33,12 +30,6 @@ def value_for(seat: int, value: float, game: Game[Any, Any], state: Any) -> floa
     return without_negative_zero(value)
 
 
-def tie(game: Game[Any, Any]) -> float:
-    """Return the tolerance within which a game's values are equal: 0, without chance or costs."""
-    game_traits = traits(game)
-    return TOLERANCE if game_traits.has_chance or game_traits.is_informed else 0.0
-
-
 def same_value(game: Game[Any, Any], one: float, other: float) -> bool:
     """Return whether two values of a game count as equal.
 
@@ -48,7 +39,7 @@ def same_value(game: Game[Any, Any], one: float, other: float) -> bool:
     if math.isclose(one, other, rel_tol=0.0):
         return True
     are_close = math.isclose(one, other, rel_tol=TOLERANCE, abs_tol=TOLERANCE)
-    return are_close and tie(game) > 0
+    return are_close and traits(game).tolerance > 0
 
 
 def bounds(game: Game[Any, Any]) -> tuple[float, float]:

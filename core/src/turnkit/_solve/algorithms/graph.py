@@ -16,7 +16,7 @@ from typing import Any
 from turnkit._api.budget import Budget
 from turnkit._api.game import CHANCE, Game
 from turnkit._api.moves import checked_chances, stuck
-from turnkit._rules.viewpoints import tie
+from turnkit._api.traits import traits
 from turnkit._solve.algorithms.common import MOVES_PER_POSITION, zero_sum_payoffs
 from turnkit._solve.algorithms.distances import count_steps
 from turnkit._solve.algorithms.iteration import iterate_values
@@ -54,7 +54,7 @@ class Graph:
     def __init__(self, game: Game[Any, Any]) -> None:
         self.game = game
         self.key_of = game.key if game.seats == 2 else lambda state: state
-        self.tolerance = tie(game)
+        self.tolerance = traits(game).tolerance
 
         self.numbers: dict[Any, int] = {}
         """The number of each position in which a seat moves, by its key."""

@@ -23,19 +23,19 @@ def iterate_values(
     component: list[Node], values: list[float], distances: Distances, budget: Budget
 ) -> None:
     """Fill in the value and the distance to mate of each position in `component`."""
-    from turnkit._solve.algorithms import lingering, strategies  # Most runs never need them.
+    from turnkit._solve.algorithms import lingering, policy_iteration  # Most runs never need them.
 
     has_converged = value_iteration(component, values, budget, _MAX_SWEEPS)
     if has_converged:
         is_solved = count_steps(component, values, distances)
         if not is_solved:
             is_solved = interval_iteration(component, values, distances, budget)
-    elif strategies.digits_needed(component) > strategies.MAX_DIGITS:
+    elif policy_iteration.digits_needed(component) > policy_iteration.MAX_DIGITS:
         # Policy iteration would refuse this component, so try the only other way.
         is_solved = interval_iteration(component, values, distances, budget)
     else:
         is_solved = False
 
     if not is_solved or lingering.lingers(component, values, budget):
-        strategies.iterate_strategies(component, values, budget)
+        policy_iteration.iterate_policies(component, values, budget)
         count_steps(component, values, distances)

@@ -4,8 +4,7 @@ import ctypes
 from ctypes import c_bool, c_double, c_int32, c_int64, sizeof
 from typing import Any, NamedTuple
 
-from turnkit import CHANCE, Budget
-from turnkit.toolkit import tie
+from turnkit import CHANCE, Budget, traits
 from turnkit_fast import entries
 from turnkit_fast.building import kernel
 from turnkit_fast.compiler.library.primitives import prefetch, should_pause, stop
@@ -66,7 +65,7 @@ class GraphSolver:
         self.explore = kernel(_explore, self.expand, self.tables, self.graph, 0)
         self.number_of = kernel(_number_of, self.tables, self.tables.positions[0])
         self.reindex = kernel(_reindex, self.tables)
-        self.solver = ComponentSolver(self.graph, tie(rules.game))
+        self.solver = ComponentSolver(self.graph, traits(rules.game).tolerance)
 
     def solve(self, state: Any, budget: Budget) -> tuple[float, int, bool]:
         """Return a state's value, its steps to the end, and whether the graph has chance in it."""

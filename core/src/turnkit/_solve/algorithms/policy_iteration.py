@@ -51,7 +51,7 @@ def digits_needed(component: list[Node]) -> int:
     return _SPARE_DIGITS + math.ceil(zeros)
 
 
-def iterate_strategies(component: list[Node], values: list[float], budget: Budget) -> None:
+def iterate_policies(component: list[Node], values: list[float], budget: Budget) -> None:
     """Fill in the value of each position in `component`.
 
     The first policy takes the moves that are best by the present `values`.
