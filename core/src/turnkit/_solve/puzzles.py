@@ -16,7 +16,6 @@ from turnkit._api.traits import traits
 from turnkit._base.errors import LimitReached, TurnkitError
 from turnkit._rules.costs import cost_of, estimate_of
 from turnkit._rules.viewpoints import same_value
-from turnkit._solve.algorithms.astar import uniform_cost_search
 from turnkit._solve.methods import METHODS, Method, methods_for
 from turnkit._solve.puzzle_plugins import PluginSolvers
 from turnkit._solve.searches import ExactSearch, Searches
@@ -189,6 +188,8 @@ class PuzzleSolver:
         A heuristic that overestimates hides the cheapest solution. So a small puzzle is solved
         again without the heuristic. In a large one, the heuristic is compared with the plan.
         """
+        from turnkit._solve.algorithms.astar import uniform_cost_search  # Most runs never need it.
+
         try:
             path = uniform_cost_search(self.puzzle, state, self._unguided_budget)
         except LimitReached:

@@ -15,18 +15,15 @@ from turnkit._api.hidden import AnyGame
 from turnkit._api.puzzle import Puzzle
 from turnkit._api.search import Score
 from turnkit._base.errors import LimitReached, Unsupported
-from turnkit._solve.algorithms import breadth_first
 from turnkit._solve.algorithms.alphabeta import AlphaBeta
-from turnkit._solve.algorithms.astar import astar, uniform_cost_search
 from turnkit._solve.algorithms.common import without_gc
-from turnkit._solve.algorithms.graph import Graph
-from turnkit._solve.algorithms.idastar import idastar
 from turnkit._solve.compiled import Compiled
 from turnkit._solve.methods import methods_for
 
 if TYPE_CHECKING:
     from turnkit._api.search import CompiledSearch
     from turnkit._rules.purity import RulesWatch
+    from turnkit._solve.algorithms.graph import Graph
 
 
 class ExactSearch(Protocol):
@@ -47,13 +44,6 @@ PLAIN_POSITIONS = 5_000_000
 COMPILED_POSITIONS = 500_000_000
 """The limit on compiled search, for a budget that sets none."""
 
-_PUZZLE_ALGORITHMS: dict[str, Callable[..., Any]] = {
-    "shortest": breadth_first.shortest,
-    "uniform_cost": uniform_cost_search,
-    "astar": astar,
-    "idastar": idastar,
-}
-
 
 class PlainSearch:
     """The exact searches of one game in plain Python, with the tables that they have filled."""
@@ -61,7 +51,13 @@ class PlainSearch:
     def __init__(self, game: Game[Any, Any]) -> None:
         self.game = game
         self.alpha_beta = AlphaBeta(game)
-        self.graph = Graph(game)
+
+    @functools.cached_property
+    def graph(self) -> "Graph":
+        """The positions that `tabulate` has solved."""
+        from turnkit._solve.algorithms.graph import Graph  # Most runs never need it.
+
+        return Graph(self.game)
 
     def bound(self, state: Any, goal: Score, budget: Budget) -> Score | None:
         """Run alpha-beta with a null window, as `AlphaBeta.bound` describes."""
@@ -80,7 +76,19 @@ class PlainSearch:
             return self.bound
         if name == "tabulate":
             return self.tabulate
-        return functools.partial(_PUZZLE_ALGORITHMS[name], self.game)
+        return functools.partial(_puzzle_algorithm(name), self.game)
+
+
+def _puzzle_algorithm(name: str) -> Callable[..., Any]:
+    """Return a search for puzzles, as a function of the puzzle, a state and a budget."""
+    from turnkit._solve.algorithms import astar, breadth_first, idastar  # Only puzzles need them.
+
+    return {
+        "shortest": breadth_first.shortest,
+        "uniform_cost": astar.uniform_cost_search,
+        "astar": astar.astar,
+        "idastar": idastar.idastar,
+    }[name]
 
 
 def lazy_watch(game: AnyGame) -> Callable[[], "RulesWatch"]:
