@@ -2,13 +2,12 @@
 
 import contextlib
 import random
-from typing import Any
 
 import attrs
 
 from turnkit._api.events import Cause, Ending, Record
-from turnkit._api.game import Game, seat_name
-from turnkit._api.hidden import HiddenGame
+from turnkit._api.game import seat_name
+from turnkit._api.hidden import AnyGame, HiddenGame
 from turnkit._api.player import Quit
 from turnkit._base.errors import LimitReached, Unsupported
 from turnkit._rules.walks import random_play
@@ -79,7 +78,7 @@ def given_up(record: Record, seat: int, error: BaseException) -> MatchOver | Non
     return None
 
 
-def forfeited(game: Game[Any, Any], record: Record, loser: int, cause: Cause) -> MatchOver:
+def forfeited(game: AnyGame, record: Record, loser: int, cause: Cause) -> MatchOver:
     """Return the ending in which one seat gets the worst payoff, and all others the best."""
     cause = attrs.evolve(cause, message=cause.message.removesuffix(".") + ".")
     worst, best = _stakes(game)
@@ -92,7 +91,7 @@ def forfeited(game: Game[Any, Any], record: Record, loser: int, cause: Cause) ->
     )
 
 
-def _stakes(game: Game[Any, Any]) -> tuple[float, float]:
+def _stakes(game: AnyGame) -> tuple[float, float]:
     """Return the worst payoff and the best.
 
     A hidden game that states none is sampled by random play. It is rated by its payoffs, so a

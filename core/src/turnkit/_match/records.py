@@ -9,8 +9,7 @@ from typing import Any
 import attrs
 
 from turnkit._api.events import Ended, Event, Moved, Record, Started
-from turnkit._api.game import Game
-from turnkit._api.hidden import HiddenGame
+from turnkit._api.hidden import AnyGame, HiddenGame
 from turnkit._api.moves import checked_payoffs, follow, position
 from turnkit._api.player import is_player_class
 from turnkit._base.errors import IllegalMove, TurnkitError
@@ -48,7 +47,7 @@ def _why_not_json(text: str, error: json.JSONDecodeError) -> str:
     return f"line {error.lineno} is not JSON ({error.msg})"
 
 
-def game_of(record: Record, plugins: Plugins, spec: str | None = None) -> Game[Any, Any]:
+def game_of(record: Record, plugins: Plugins, spec: str | None = None) -> AnyGame:
     """Return the record's game with its options. A game in a file runs only if `spec` names it."""
     if spec is None and parse_spec(record.game).file:
         raise TurnkitError(
@@ -68,7 +67,7 @@ def game_of(record: Record, plugins: Plugins, spec: str | None = None) -> Game[A
     return game
 
 
-def with_people(record: Record, game: Any, plugins: Plugins) -> Record:
+def with_people(record: Record, game: AnyGame, plugins: Plugins) -> Record:
     """Return the record with its `people`, and checked without giving a secret away.
 
     A record that doesn't list them has its players' names, which say who was a person.

@@ -7,10 +7,10 @@ options name files. Every other player runs in the caller's process.
 import contextlib
 import itertools
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from turnkit._api.game import Game, possible_moves
-from turnkit._api.hidden import HiddenGame
+from turnkit._api.game import possible_moves
+from turnkit._api.hidden import AnyGame, HiddenGame
 from turnkit._api.player import Fault, Player, UsesFiles
 from turnkit._base.errors import RuleError, TurnkitError, Unsupported
 from turnkit._loading.loader import PlayerLike
@@ -39,7 +39,7 @@ def runs_files(player: PlayerLike, plugins: Plugins) -> bool:
 
 
 def load_players(
-    game: Game[Any, Any],
+    game: AnyGame,
     given: Sequence[PlayerLike],
     plugins: Plugins,
     *,
@@ -87,9 +87,7 @@ def _in_callers_process(given: PlayerLike, plugins: Plugins) -> Player | None:
     return player
 
 
-def _new_runner(
-    game: Game[Any, Any], plugins: Plugins, time_limit: float | None, spec: str
-) -> "Runner":
+def _new_runner(game: AnyGame, plugins: Plugins, time_limit: float | None, spec: str) -> "Runner":
     """Return a runner for this match, or say why the bot `spec` can't have a worker."""
     from turnkit._loading.sending import Unsendable  # Most matches never need these.
     from turnkit._runner.protocol import Terms
@@ -107,7 +105,7 @@ def _new_runner(
         ) from error
 
 
-def _check_names_of_moves(game: Game[Any, Any], spec: str) -> None:
+def _check_names_of_moves(game: AnyGame, spec: str) -> None:
     """Raise `RuleError` unless the first moves have names that another process understands."""
     state = game.start()
     if game.outcome(state) is not None:

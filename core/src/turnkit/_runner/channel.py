@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol, TypeVar
 
-from turnkit._api.game import Game
+from turnkit._api.hidden import AnyGame
 from turnkit._api.player import Fault
 from turnkit._base.errors import MachineError, Unsupported
 from turnkit._rules.blame import ProvenFault, fails_near
@@ -81,6 +81,8 @@ class Channel:
             self.is_alive = False  # Its reply is still to come, and would be taken for the next.
             raise
         match reply:
+            case replies.Chosen():
+                pass  # This is the usual reply, so it is tested for first.
             case replies.Failed():
                 check_machine([reply.message], self._folder)
                 self.is_alive = not reply.is_fatal
@@ -113,7 +115,7 @@ class Channel:
             with contextlib.suppress(Fault, OSError):
                 self.ask(requests.Exit(), EXIT_SECONDS)
 
-    def check_rules(self, game: Game[Any, Any], state: Any) -> None:
+    def check_rules(self, game: AnyGame, state: Any) -> None:
         """Raise `RuleError` if the exception that the worker just reported was the game's fault."""
         try:
             found = self.ask(requests.Diagnose(), START_SECONDS)

@@ -3,9 +3,8 @@
 import contextlib
 import os
 import sys
-from typing import Any
 
-from turnkit._api.game import Game
+from turnkit._api.hidden import AnyGame
 from turnkit._api.options import settings
 from turnkit._api.player import Fault
 from turnkit._loading import sending
@@ -19,7 +18,7 @@ from turnkit._runner.protocol import Terms
 
 
 def setup_request(
-    game: Game[Any, Any], plugins: Plugins, terms: Terms, *, is_observed: bool
+    game: AnyGame, plugins: Plugins, terms: Terms, *, is_observed: bool
 ) -> requests.SetUp:
     """Return the request that sets up a worker. Raises `Unsendable` if the game can't be sent."""
     extra = {}

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from turnkit._api.game import Game
+from turnkit._api.hidden import AnyGame
 from turnkit._api.player import Fault
 from turnkit._api.seeds import stream
 from turnkit._base.errors import Unsupported
@@ -59,7 +59,7 @@ class Job(NamedTuple):
 class Launcher:
     """Launches the players of one game. A copy shares the pool, and all that was found out."""
 
-    game: Game[Any, Any]
+    game: AnyGame
     plugins: Plugins
     terms: Terms
     pool: Pool

@@ -7,8 +7,7 @@ from typing import Any
 import attrs
 
 from turnkit._api.events import Moved
-from turnkit._api.game import Game
-from turnkit._api.hidden import Memory, Seen
+from turnkit._api.hidden import AnyGame, Memory, Seen
 from turnkit._api.history import History
 from turnkit._api.moves import move_named
 from turnkit._api.player import Chooser, Fault, HiddenPlayer, HiddenSeat, Seat
@@ -29,7 +28,7 @@ class Process(HiddenPlayer):
     def __init__(
         self,
         _channel: Channel,
-        _game: Game[Any, Any],
+        _game: AnyGame,
         _name: str,
         _loaded: replies.Loaded,
         _pack: Callable[..., bytes],

@@ -186,15 +186,16 @@ class AskIsStopped(NamedTuple):
     """A search wants to know whether its move is wanted at once."""
 
 
+# `isinstance` tries the members of a union in turn, so the commonest comes first.
 Reply = (
-    Done
+    Chosen
+    | Done
     | Forked
     | ForkRefused
     | Reaped
     | Ready
     | Loaded
     | NeedsPerson
-    | Chosen
     | Decided
     | Lost
     | Unsettled

@@ -5,11 +5,10 @@ import os
 import random
 import sys
 from collections.abc import Callable
-from typing import Any
 
 import attrs
 
-from turnkit._api.game import Game
+from turnkit._api.hidden import AnyGame
 from turnkit._loading import child_imports, sending, shared_random
 from turnkit._loading.files import Files
 from turnkit._loading.plugins import Plugins, session_of
@@ -47,7 +46,7 @@ class Context:
     referee: Referee
     terms: Terms
     plugins: Plugins
-    game: Game[Any, Any]
+    game: AnyGame
     files: Files
     warnings: Warnings
     observer: Observer | None
@@ -113,13 +112,13 @@ def _load_plugins(
     return plugins
 
 
-def _load_game(request: requests.SetUp, plugins: Plugins, files: Files) -> Game[Any, Any]:
+def _load_game(request: requests.SetUp, plugins: Plugins, files: Files) -> AnyGame:
     recipe = request.recipe
     if recipe:
         with contextlib.chdir(recipe.folder):
             session_of(plugins).loader.game_class(recipe.spec)
     if request.game:
-        game: Game[Any, Any] = sending.loads(request.game, files)
+        game: AnyGame = sending.loads(request.game, files)
         return game
     assert recipe, "A request has a game or a recipe."
     shared_random.restore_shared(recipe.generators)  # The game may draw its set-up at random.

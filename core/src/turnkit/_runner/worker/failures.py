@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from turnkit._api.game import Game
+from turnkit._api.hidden import AnyGame
 from turnkit._api.player import Fault
 from turnkit._base.errors import their_traceback
 from turnkit._rules.blame import cause_of, fault_of_game
@@ -33,7 +33,7 @@ class Failures:
         raised = passed_on[0] if passed_on else None
         return replies.Failed(cause.message, cause.kind, cause.traceback, answer, raised)
 
-    def diagnose(self, game: Game[Any, Any]) -> replies.RulesFailed | replies.Done:
+    def diagnose(self, game: AnyGame) -> replies.RulesFailed | replies.Done:
         """Return `RulesFailed` if the game's rules caused the latest exception."""
         if self._error is None or self._state is None:
             return replies.Done()
