@@ -9,7 +9,7 @@ import attrs
 
 from turnkit._api.events import Cause, Ended, Event, Moved, Record, Started, Undone
 from turnkit._api.game import CHANCE
-from turnkit._api.hidden import HiddenGame
+from turnkit._api.hidden import AnyGame, HiddenGame
 from turnkit._api.moves import checked_payoffs, checked_turn, follow, split_moves, stuck
 from turnkit._api.options import settings
 from turnkit._api.player import Chooser, Player, Seat, Undo, seated
@@ -211,7 +211,7 @@ class Match:
         self._has_started = True
         self._announce(Started(self._game, self.state, self.record))
 
-    def _new_seat(self, index: int) -> Seat:
+    def _new_seat(self, index: int) -> Seat[AnyGame]:
         seed = self._table.seed_of_seat(index)
         cleanup = contextlib.ExitStack()
         self._cleanup.callback(self._close_seat, index, cleanup)

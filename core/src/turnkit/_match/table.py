@@ -3,7 +3,8 @@
 from typing import Any
 
 from turnkit._api.events import Moved, Undone
-from turnkit._api.hidden import AnyGame, HiddenGame
+from turnkit._api.game import Game
+from turnkit._api.hidden import HiddenGame
 from turnkit._api.history import History
 from turnkit._api.moves import legal_move, random_move
 from turnkit._api.seeds import stream
@@ -13,7 +14,7 @@ from turnkit._match.secrets import Secrets
 class Table:
     """The position and the history of one match. It knows no players."""
 
-    def __init__(self, game: AnyGame, seed: int) -> None:
+    def __init__(self, game: Game[Any, Any], seed: int) -> None:
         self._game = game
         self._seed = seed
         self.history = History(game.start())

@@ -183,7 +183,7 @@ class Process(HiddenPlayer):
             self._channel.stop()
             self._channel = load_with_seed(seed)._channel
 
-    def _take_seat(self, seat: Seat) -> None:
+    def _take_seat(self, seat: Seat | HiddenSeat) -> None:
         self._seed_top_level(seat._seed)
         self._channel.history = seat._history
         self._started_seats.discard(seat.index)

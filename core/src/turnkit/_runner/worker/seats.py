@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 
 from turnkit._api.budget import DEFAULT_MEGABYTES
-from turnkit._api.hidden import HiddenGame, Memory, odds_of
+from turnkit._api.hidden import AnyGame, HiddenGame, Memory, odds_of
 from turnkit._api.moves import legal_move
 from turnkit._api.player import Chooser, Player, Seat, seated
 from turnkit._base.errors import IllegalMove
@@ -38,9 +38,9 @@ class Seats:
         """The random generators that the player has made for itself."""
         self.reader: Any = None
         """The `turnkit_reader` of a function that a plugin has adapted."""
-        self._seats: dict[int, Seat] = {}
+        self._seats: dict[int, Seat[AnyGame]] = {}
         self._choosers: dict[int, Chooser] = {}
-        self._prepared: tuple[Seat, Chooser] | None = None
+        self._prepared: tuple[Seat[AnyGame], Chooser] | None = None
         """For a function, a seat that the fork server has started, to save each fork time."""
         self._notes: dict[str, Any] = {}
         self._cleanup = contextlib.ExitStack()
@@ -139,7 +139,7 @@ class Seats:
         if request.seed is not None:
             self.start(requests.Start(request.seat, request.seed))
 
-    def _new_seat(self, request: requests.Start) -> Seat:
+    def _new_seat(self, request: requests.Start) -> Seat[AnyGame]:
         context = self._context
         megabytes = DEFAULT_MEGABYTES
         if context.terms.megabytes:
