@@ -193,14 +193,16 @@ def _result_of(future: Any) -> list[Played]:
 
 @contextlib.contextmanager
 def _without_logged_tracebacks() -> Iterator[None]:
-    """Hide the tracebacks that Dask logs while it tries to reconnect. Our error says enough."""
+    """Hide the tracebacks that Dask logs when it loses its scheduler. Our error says enough."""
 
     def has_no_traceback(record: logging.LogRecord) -> bool:
         return not record.exc_info
 
-    logger = logging.getLogger("distributed.client")
-    logger.addFilter(has_no_traceback)
+    loggers = [logging.getLogger(name) for name in ("distributed.client", "distributed.batched")]
+    for logger in loggers:
+        logger.addFilter(has_no_traceback)
     try:
         yield
     finally:
-        logger.removeFilter(has_no_traceback)
+        for logger in loggers:
+            logger.removeFilter(has_no_traceback)
