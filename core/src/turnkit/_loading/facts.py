@@ -1,7 +1,7 @@
 """Facts about the world outside a process, which a stored result may depend on.
 
-A host notes each fact when its bot first relies on it (see `_runner/observer.py`). In a later
-run, the referee finds out whether the fact still holds (see `_runner/inputs.py`).
+A worker notes each fact when its bot first relies on it (see `_runner/observing/`). In a later
+run, the referee finds out whether the fact still holds (see `inputs.py` there).
 """
 
 import hashlib

@@ -12,7 +12,7 @@ met, and a seat that always takes the least distance can't go round a cycle for 
 import heapq
 from collections import defaultdict
 
-from turnkit._rules.viewpoints import TOLERANCE
+from turnkit._api.traits import TOLERANCE
 from turnkit._solve.algorithms.nodes import Distances, Node
 
 

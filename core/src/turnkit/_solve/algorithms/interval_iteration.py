@@ -9,7 +9,7 @@ from 0. It then keeps only as much as a way out of the component backs.
 """
 
 from turnkit._api.budget import Budget
-from turnkit._rules.viewpoints import TOLERANCE
+from turnkit._api.traits import TOLERANCE
 from turnkit._solve.algorithms.distances import count_steps
 from turnkit._solve.algorithms.nodes import Distances, Node, exits_of
 from turnkit._solve.algorithms.value_iteration import value_iteration
