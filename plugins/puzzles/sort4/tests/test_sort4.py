@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+import turnkit
 import turnkit_sort4
 from turnkit_sort4 import sort4
 
@@ -31,7 +32,7 @@ def test_every_pattern_of_ties_takes_five_comparisons():
 
 
 def test_no_library_sort_is_used():
-    source = Path(turnkit_sort4.__file__).read_text()
+    source = Path(turnkit_sort4.rules.__file__).read_text()
     assert "sorted(" not in source
     assert ".sort(" not in source
 
@@ -46,3 +47,37 @@ def test_the_command_line(engine):
 
 def test_search_confirms_that_five_are_needed(engine):  # OEIS A003075
     assert engine("solve sort4 1 2 3 4 --search --json").json["length"] == 5
+
+
+def test_the_exercise_has_every_order_with_and_without_ties():
+    cases = turnkit_sort4.turnkit_exercise(turnkit_sort4.Sort4())["cases"]
+    orders = {tuple(sorted(set(case)).index(number) for number in case) for case in cases}
+    assert len(cases) == len(orders) == 75  # the ordered Bell number, OEIS A000670
+
+
+@pytest.mark.parametrize(
+    ("returned", "legal", "remark"),
+    [
+        ((1, 1, 2, 3), True, ""),
+        ((1, 2, 1, 3), True, "not in order"),
+        ((1, 2, 2, 3), False, "not the same four numbers"),
+        ([1, 1, 2, 3], False, "what it returned is not a tuple"),
+        (None, False, "it returned nothing"),
+    ],
+)
+def test_the_exercises_verdicts(returned, legal, remark):
+    game, case = turnkit_sort4.Sort4(), (3, 1, 2, 1)
+    exercise = turnkit_sort4.turnkit_exercise(game)
+    result = exercise["call"](lambda *numbers: returned, game, *case)
+    verdict = exercise["judge"](case, list(result) if isinstance(result, tuple) else result)
+    assert verdict == {
+        "legal": legal,
+        "correct": not remark,
+        "expected": [1, 1, 2, 3],
+        "remark": remark,
+    }
+
+
+def test_the_plugin_loads_without_classroom():
+    plugins = turnkit.Plugins({"sort4": turnkit_sort4}, installed=False, warn=pytest.fail)
+    assert turnkit.solve_puzzle("sort4", plugins=plugins).length == 5

@@ -5,11 +5,12 @@ move one disc: that move shows which is the source and which the target.
 """
 
 import contextlib
+import enum
 import inspect
 import io
-import itertools
 import string
 from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
 from typing import Any
 
 import attrs
@@ -21,9 +22,25 @@ from turnkit_hanoi.rules import Hanoi
 __tracebackhide__ = True
 
 MAX_MOVES = 100_000
+"""The length of the longest best solution that is graded."""
+MAX_MOVES_READ = 2 * MAX_MOVES + 1
+"""How many moves are taken from a generator, which may never end."""
 MAX_PRINTED = 20_000_000
+"""How many characters a function may print."""
 
-PEG_KINDS = ("letters", "letters and log", "from 1", "from 0", "stacks", "named stacks")
+
+class _Pegs(enum.Enum):
+    """The ways in which a function may take its pegs, the most usual first."""
+
+    LETTERS = enum.auto()
+    LETTERS_AND_LOG = enum.auto()
+    """Letters, and then a list to which the function appends its moves."""
+    NUMBERS_FROM_1 = enum.auto()
+    NUMBERS_FROM_0 = enum.auto()
+    STACKS = enum.auto()
+    """Lists of discs, which the function pops and appends to."""
+    NAMED_STACKS = enum.auto()
+    """Pairs of such a list and a letter."""
 
 
 @attrs.frozen
@@ -31,86 +48,113 @@ class _Form:
     """One way to call a function."""
 
     peg_count: int
-    peg_kind: str
+    """How many arguments the function takes besides the discs."""
+    pegs: _Pegs
     takes_list: bool
     """Are the discs a list, the largest first, and not their number?"""
     takes_discs_last: bool
 
     def arguments(self, discs: int, log: list[Any]) -> list[Any]:
-        """The function's arguments. Its moves may be noted in `log`."""
+        """Return the function's arguments. Its moves may be noted in `log`."""
         tower = list(range(discs, 0, -1)) if self.takes_list else discs
-        pegs = self._pegs(discs, log)
+        return self._in_order(tower, self._peg_arguments(discs, log))
+
+    def _in_order(self, tower: Any, pegs: list[Any]) -> list[Any]:
         return [*pegs, tower] if self.takes_discs_last else [tower, *pegs]
 
-    def _pegs(self, discs: int, log: list[Any]) -> list[Any]:
-        count, kind = self.peg_count, self.peg_kind
-        letters = list(string.ascii_uppercase[:count])
-        if kind == "letters":
+    def _peg_arguments(self, discs: int, log: list[Any]) -> list[Any]:
+        """Return the arguments that stand for the pegs."""
+        letters = list(string.ascii_uppercase[: self.peg_count])
+        if self.pegs is _Pegs.LETTERS:
             return letters
-        if kind == "letters and log":
+        if self.pegs is _Pegs.LETTERS_AND_LOG:
             return [*letters[:-1], log]
-        if kind == "from 1":
-            return [1, 3] if count == 2 else list(range(1, count + 1))
-        if kind == "from 0":
-            return list(range(count))
-        lifted: list[str] = []
-        stacks = [_Stack(letter, log, lifted, discs) for letter in letters]
-        return stacks if kind == "stacks" else [(stack, stack.name) for stack in stacks]
+        if self.pegs is _Pegs.NUMBERS_FROM_1:
+            if self.peg_count == 2:
+                return [1, 3]  # Such a function works out the spare peg as 6 - source - target.
+            return list(range(1, self.peg_count + 1))
+        if self.pegs is _Pegs.NUMBERS_FROM_0:
+            return list(range(self.peg_count))
+        lifted_from: list[str] = []
+        stacks = [_Stack(letter, log, lifted_from, discs) for letter in letters]
+        if self.pegs is _Pegs.STACKS:
+            return stacks
+        return [(stack, stack.name) for stack in stacks]
 
     def __str__(self) -> str:
-        pegs = [repr(peg) for peg in self._pegs(0, [])]
-        if "stacks" in self.peg_kind:
+        """Return the call as a person would write it, such as `f(n, 'A', 'B', 'C')`."""
+        pegs = [repr(peg) for peg in self._peg_arguments(discs=0, log=[])]
+        if self.pegs in (_Pegs.STACKS, _Pegs.NAMED_STACKS):
             pegs = [peg.replace("[]", "[...]") for peg in pegs]
         tower = "[n, ..., 1]" if self.takes_list else "n"
-        return f"f({', '.join([*pegs, tower] if self.takes_discs_last else [tower, *pegs])})"
+        return f"f({', '.join(self._in_order(tower, pegs))})"
 
 
 def _forms(function: Callable[..., Any]) -> dict[str, _Form]:
-    parameters = inspect.signature(function).parameters.values()
-    needed = sum(p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD for p in parameters)
-    count = max(needed - 1, 0)
-    kinds = PEG_KINDS if count else PEG_KINDS[:1]
-    every = itertools.product((False, True), kinds, (False, True))
-    found = [_Form(count, kind, takes_list, is_last) for takes_list, kind, is_last in every]
-    return {str(form): form for form in found}
+    """Return each form that suits the function's number of parameters, by its name."""
+    required = [
+        parameter
+        for parameter in inspect.signature(function).parameters.values()
+        if parameter.default is parameter.empty
+        and parameter.kind <= parameter.POSITIONAL_OR_KEYWORD
+    ]
+    peg_count = max(len(required) - 1, 0)
+    peg_kinds = list(_Pegs) if peg_count else [_Pegs.LETTERS]
+    found = {}
+    for takes_list in (False, True):
+        for pegs in peg_kinds:
+            for takes_discs_last in (False, True):
+                form = _Form(peg_count, pegs, takes_list, takes_discs_last)
+                found[str(form)] = form
+    return found
 
 
 def forms(function: Callable[..., Any], puzzle: Hanoi) -> list[str]:
-    """The ways in which a function with these parameters might be called, the most usual first."""
+    """Return the ways in which the function might be called, the most usual first."""
     return list(_forms(function))
 
 
-def moves(function: Callable[..., Any], puzzle: Hanoi, name: str, discs: int) -> Any:
-    """Its moves, by the pegs' usual names if it has others. Or else whatever it returned."""
-    form = _forms(function)[name]
-    found = _run(function, form, discs)
-    if not (found and isinstance(found, list)):
-        return found
-    pairs = list(map(reading.pegs_of, found))
-    if None in pairs or (not form.peg_count and reading.are_usual(pairs[0])):
-        return found
-    one_disc = _run(function, form, 1)
-    has_move = one_disc and isinstance(one_disc, list)
-    return reading.renamed(found, reading.pegs_of(one_disc[-1]) if has_move else None, puzzle.pegs)
+def moves(function: Callable[..., Any], puzzle: Hanoi, form_name: str, discs: int) -> Any:
+    """Return the function's moves, with the pegs' usual names; or else whatever it returned."""
+    form = _forms(function)[form_name]
+    given = _run(function, form, discs)
+    pairs = reading.all_pairs(given) if isinstance(given, list) else None
+    if not pairs:
+        return given
+    if form.peg_count == 0 and reading.are_usual(pairs[0]):
+        return given
+    for_one_disc = _run(function, form, 1)
+    ends = None
+    if isinstance(for_one_disc, list) and for_one_disc:
+        ends = reading.pegs_of(for_one_disc[-1])
+    return reading.renamed(pairs, ends, puzzle.pegs)
 
 
 class _Stack(list[int]):
-    """A peg that holds its discs, and notes each that arrives. The first peg has the tower."""
+    """A peg that holds its discs, and logs a move for each that arrives. Peg A has the tower."""
 
-    def __init__(self, name: str, log: list[Any], lifted: list[str], discs: int) -> None:
-        super().__init__(range(discs, 0, -1) if name == "A" else ())
-        self.name, self.log, self.lifted = name, log, lifted
+    def __init__(self, name: str, log: list[Any], lifted_from: list[str], discs: int) -> None:
+        super().__init__()
+        if name == "A":
+            self.extend(range(discs, 0, -1))
+        self.name = name
+        self._log = log
+        self._lifted_from = lifted_from
+        """The peg of each disc that has been popped and not yet put down. All pegs share it."""
 
     def pop(self, *index: Any) -> int:
-        self.lifted.append(self.name)
+        self._lifted_from.append(self.name)
         return super().pop(*index)
 
     def append(self, disc: int) -> None:
-        self.log.append((self.lifted.pop() if self.lifted else "?", self.name))
+        source = self._lifted_from.pop() if self._lifted_from else "?"
+        self._log.append((source, self.name))
         super().append(disc)
 
 
-class _Page(io.StringIO):
+class _LimitedOutput(io.StringIO):
+    """Collects what a function prints, and stops a function that prints without end."""
+
     def write(self, text: str) -> int:
         if self.tell() > MAX_PRINTED:
             raise TurnkitError(f"it printed more than {MAX_PRINTED:,} characters")
@@ -118,13 +162,16 @@ class _Page(io.StringIO):
 
 
 def _run(function: Callable[..., Any], form: _Form, discs: int) -> Any:
-    """What it returns or yields; else what it notes; else what it prints."""
+    """Return the moves that the function returns or yields; else logs; else prints.
+
+    If it gives no moves in any of these ways, return its result as it is.
+    """
     log: list[Any] = []
-    with contextlib.redirect_stdout(_Page()) as page:
+    with contextlib.redirect_stdout(_LimitedOutput()) as output:
         result = function(*form.arguments(discs, log))
         if isinstance(result, Iterable) and not isinstance(result, str | Mapping | set):
-            result = list(itertools.islice(result, 2 * MAX_MOVES + 1))
+            result = list(islice(result, MAX_MOVES_READ))
     returned = reading.moves_in_text(result) if isinstance(result, str) else result
     if isinstance(returned, list) and returned and reading.pegs_of(returned[0]):
         return returned
-    return log or reading.moves_in_text(page.getvalue()) or result
+    return log or reading.moves_in_text(output.getvalue()) or result

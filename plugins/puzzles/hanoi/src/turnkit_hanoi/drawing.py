@@ -1,16 +1,13 @@
-"""How it looks in a browser."""
-
-from collections.abc import Callable
-from typing import Any
+"""The drawing of the Tower of Hanoi, for a browser or a notebook."""
 
 from turnkit.drawing import Part, Pegs
-from turnkit_hanoi import Hanoi
+from turnkit_hanoi.rules import Hanoi
 
-MOST_DISCS = 24
+MAX_DISCS_DRAWN = 24
 
 
-def of(game: Hanoi) -> Callable[[Any], Part | None]:
-    def draw(state: Any) -> Part | None:
-        return Pegs(game.view(state), list) if game.discs <= MOST_DISCS else None
-
-    return draw
+def draw(game: Hanoi, state: int) -> Part | None:
+    """Return the pegs with their discs; or None if the tower is too tall, so that text is shown."""
+    if game.discs > MAX_DISCS_DRAWN:
+        return None
+    return Pegs(game.view(state), list)  # A move is two clicks: on its source, then its target.

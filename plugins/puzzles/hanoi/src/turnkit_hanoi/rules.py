@@ -1,4 +1,9 @@
-"""The rules. A state is one int with `discs` bits for each peg, the smallest disc lowest."""
+"""The rules of the Tower of Hanoi, with three or more pegs.
+
+A state is one int, used as a bitboard. Each peg has `discs` bits of it, and peg A has the lowest.
+Within a peg's bits, each disc has one, and the smallest disc has the lowest. With three discs,
+0b100_001_010 has the middle disc on A, the smallest on B, and the largest on C.
+"""
 
 import string
 
@@ -8,9 +13,14 @@ from turnkit import Plan, Puzzle, option
 from turnkit_hanoi import frame_stewart
 
 Move = tuple[int, int]
-"""From which peg to which, counted from 0."""
+"""The source peg and the target peg, counted from 0."""
 
-DRAWN_DISCS = 12
+# A tower that passes either limit is listed as numbers, and not drawn as text.
+MAX_DISCS_RENDERED = 12
+MAX_LINE_WIDTH = 110
+
+MAX_DISCS_LISTED = 20
+"""A peg with more discs than this is only counted."""
 
 
 @attrs.frozen
@@ -24,25 +34,30 @@ class Hanoi(Puzzle[int, Move]):
     pegs: int = option(4, min=3, max=26, help="How many pegs.")
 
     def start(self) -> int:
-        return (1 << self.discs) - 1
+        return (1 << self.discs) - 1  # All the bits of peg A are set.
 
     def moves(self, state: int) -> list[Move]:
         moves = []
         for source in range(self.pegs):
             disc = self._top(state, source)
-            if disc:
-                for target in range(self.pegs):
-                    if not state >> target * self.discs & (2 * disc - 1):  # none as small is there
-                        moves.append((source, target))
+            if disc == 0:
+                continue
+            this_or_smaller = 2 * disc - 1  # The disc's own bit, and every lower one.
+            for target in range(self.pegs):
+                # The source itself fails this test, since it holds this very disc.
+                if not (state >> (target * self.discs)) & this_or_smaller:
+                    moves.append((source, target))
         return moves
 
     def apply(self, state: int, move: Move) -> int:
         source, target = move
         disc = self._top(state, source)
-        return state ^ disc << source * self.discs ^ disc << target * self.discs
+        lifted = state ^ (disc << (source * self.discs))
+        return lifted ^ (disc << (target * self.discs))
 
     def is_solved(self, state: int) -> bool:
-        return state == self.start() << (self.pegs - 1) * self.discs
+        last_peg = self.pegs - 1
+        return state == self.start() << (last_peg * self.discs)
 
     def solution(self) -> Plan[Move]:
         # Proven for three pegs, for four (Bousch 2014), and where each disc has a peg of its own.
@@ -51,46 +66,61 @@ class Hanoi(Puzzle[int, Move]):
         return Plan(moves, frame_stewart.length(self.discs, self.pegs), optimal=proven)
 
     def solved_states(self) -> list[int]:
-        return [self.start() << (self.pegs - 1) * self.discs]
+        last_peg = self.pegs - 1
+        return [self.start() << (last_peg * self.discs)]
 
     def previous_states(self, state: int) -> list[int]:
         return [self.apply(state, move) for move in self.moves(state)]  # every move can be undone
 
     def view(self, state: int) -> tuple[tuple[int, ...], ...]:
-        """Each peg's discs from the bottom up. The smallest is 1."""
-        piles = (f"{self._pile(state, peg):0{self.discs}b}" for peg in range(self.pegs))
-        return tuple(
-            tuple(self.discs - i for i, bit in enumerate(pile) if bit == "1") for pile in piles
-        )
+        """Return each peg's discs from the bottom up, as their sizes. The smallest is 1."""
+        return tuple(self._sizes(self._pile(state, peg)) for peg in range(self.pegs))
 
     def render(self, state: int) -> str:
-        piles = dict(zip(string.ascii_uppercase, self.view(state), strict=False))
-        width = 2 * self.discs + 1
-        if self.discs > DRAWN_DISCS or self.pegs * (width + 1) > 110:
-            return "\n".join(f"{name}: {_listed(pile)}" for name, pile in piles.items())
-        rows = [
-            [("=" * pile[level] if level < len(pile) else "") for pile in piles.values()]
-            for level in reversed(range(self.discs + 1))
-        ]
-        lines = [" ".join(f"{half}|{half}".center(width) for half in row) for row in rows]
-        return "\n".join([*lines, " ".join(name.center(width, "-") for name in piles)])
+        piles = self.view(state)
+        names = string.ascii_uppercase[: self.pegs]
+        peg_width = 2 * self.discs + 1
+        if self.discs > MAX_DISCS_RENDERED or self.pegs * (peg_width + 1) > MAX_LINE_WIDTH:
+            listed = [f"{name}: {_listed(pile)}" for name, pile in zip(names, piles, strict=True)]
+            return "\n".join(listed)
+        lines = []
+        for level in reversed(range(self.discs + 1)):  # One more level shows the tips of the pegs.
+            lines.append(" ".join(_slice(pile, level).center(peg_width) for pile in piles))
+        lines.append(" ".join(name.center(peg_width, "-") for name in names))
+        return "\n".join(lines)
 
     def colors(self) -> dict[str, str]:
         return {"=": "yellow"}
 
     def format_move(self, state: int, move: Move) -> str:
-        return f"{string.ascii_uppercase[move[0]]}-{string.ascii_uppercase[move[1]]}"
+        source, target = move
+        return f"{string.ascii_uppercase[source]}-{string.ascii_uppercase[target]}"
+
+    def _sizes(self, pile: int) -> tuple[int, ...]:
+        """Return the sizes of the discs in one peg's bits, the largest first."""
+        digits = format(pile, f"0{self.discs}b")
+        return tuple(self.discs - index for index, digit in enumerate(digits) if digit == "1")
 
     def _pile(self, state: int, peg: int) -> int:
-        return state >> peg * self.discs & (1 << self.discs) - 1
+        """Return the bits of one peg."""
+        return (state >> (peg * self.discs)) & ((1 << self.discs) - 1)
 
     def _top(self, state: int, peg: int) -> int:
-        """The bit of the peg's smallest disc, or 0."""
+        """Return the bit of the peg's smallest disc, or 0 if the peg is empty."""
         pile = self._pile(state, peg)
-        return pile & -pile
+        return pile & -pile  # In two's complement, this keeps only the lowest bit that is set.
+
+
+def _slice(pile: tuple[int, ...], level: int) -> str:
+    """Return a peg at one height as text: `==|==` for a disc of size 2, and `|` for no disc."""
+    size = pile[level] if level < len(pile) else 0
+    return "=" * size + "|" + "=" * size
 
 
 def _listed(pile: tuple[int, ...]) -> str:
-    if len(pile) > 20:
+    """Return a peg's discs as numbers, from the bottom up."""
+    if not pile:
+        return "empty"
+    if len(pile) > MAX_DISCS_LISTED:
         return f"{len(pile):,} discs, with {pile[-1]} on top"
-    return " ".join(map(str, pile)) or "empty"
+    return " ".join(str(size) for size in pile)

@@ -1,17 +1,21 @@
-"""How it looks in a browser."""
-
-from collections.abc import Callable
-from typing import Any
+"""The drawing of the four numbers, for a browser or a notebook."""
 
 from turnkit.drawing import Column, Grid, Part, Piece, Text
-from turnkit_sort4 import Sort4
+from turnkit_sort4.rules import Move, Sort4, State, unsorted_count
+
+CAPTION_SIZE = 10
 
 
-def of(game: Sort4) -> Callable[[Any], Part | None]:
-    def draw(state: Any) -> Part | None:
-        tiles = [Piece("blue", "tile", f"{number:g}") for number in game.view(state)]
-        row = Grid([tiles], click=lambda move: [(0, place - 1) for place in move])
-        left = Text(f"{len(state[1]) - 5} zero-one inputs are unsorted", 10)
-        return Column(row, Text("Compare two places, left one first", 10), left)
+def draw(game: Sort4, state: State) -> Part:
+    """Return a row of tiles, with what to do and how much is left to do below it."""
+    tiles = [Piece("blue", "tile", f"{number:g}") for number in game.view(state)]
+    return Column(
+        Grid([tiles], click=_tiles_of),
+        Text("Compare two places, left one first", CAPTION_SIZE),
+        Text(f"{unsorted_count(state)} zero-one inputs are unsorted", CAPTION_SIZE),
+    )
 
-    return draw
+
+def _tiles_of(move: Move) -> list[tuple[int, int]]:
+    """Return the row and the column of the two tiles that are clicked to make a move."""
+    return [(0, place - 1) for place in move]
