@@ -21,7 +21,10 @@ def read(files, spec="c:best", layout="", game="nim", **known):
     for name, content in files.items():
         write(f"c/{name}", content)
     with contextlib.ExitStack() as cleanup:
-        (download,) = finding.find([spec], set(), cleanup, layout, Course(game, **known)).downloads
+        course = Course(game, **known)
+        found = finding.find([spec], set(), cleanup, layout, course)
+    finding.check_ignored(found, course.ignore)
+    (download,) = found.downloads
     return download.students, [each.file for each in download.unused]
 
 

@@ -61,14 +61,20 @@ def successors(game, s):
         ("shapes.py:Successors", 1, ["1"]),
         ("book.py:FourthEdition:left=8", 1, ["2"]),
         ("book.py:Bet", 0.25 * 4 + 0.75 * 1, []),
-        ("book.py:Noughts", 0, None),
-        ("grid_module.py", 0, None),
+        # In tic-tac-toe, every first move draws.
+        pytest.param(
+            "book.py:Noughts",
+            0,
+            [f"{row}:{column}" for row in (1, 2, 3) for column in (1, 2, 3)],
+            marks=pytest.mark.slow,
+        ),
+        ("grid_module.py", 0, [f"{row}:{column}" for row in range(3) for column in range(3)]),
     ],
 )
 def test_a_game_in_each_form(engine, game, value, best):
     found = engine("solve --json", COURSES / game).json
     assert found["value"] == value
-    assert found["best_moves"] == best or len(found["best_moves"]) == 9
+    assert sorted(found["best_moves"]) == best
     assert engine("play --p1 random --p2 mcts:simulations=20", COURSES / game).status == 0
 
 

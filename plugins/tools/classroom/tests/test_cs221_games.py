@@ -1,3 +1,5 @@
+"""Games and policies with CS221's six methods."""
+
 import pytest
 
 from support import marks, write

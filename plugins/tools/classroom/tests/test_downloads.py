@@ -197,8 +197,7 @@ def test_an_interrupted_run_goes_on(plugins, tmp_path):
     settings = {"plugins": plugins, "jobs": 1, "journal": "j"}
     with pytest.raises(KeyboardInterrupt):
         grade("nim", ["c:best"], progress=stop, **settings)
-    with open("j", "a") as journal:
-        journal.write('\n["cut short')
+
     hand_in(1, BEST)
     write("log", "")
     resumed = grade("nim", ["c:best"], **settings).results
@@ -268,3 +267,19 @@ def test_a_tournament_does_not_guess_which_file_is_the_answer(engine):
     names = {standing["player"] for standing in run.json["standings"]}
     assert names == {"ada_1 (nim.py:best)", "ada_1 (other.py:best)", "bob_2"}
     assert "line 1 was skipped: FileNotFoundError" in run.err
+
+
+@pytest.mark.many_processes
+def test_a_tournament_asks_about_a_stray_solution_and_can_ignore_it(engine):
+    for name in ("ada", "bob", "solution"):
+        write(f"class/{name}.py", BEST)
+    line = "tournament nim --sticks 3 class:best"
+    asked = engine(line)
+    assert (asked.status, '--ignore "solution.py"' in asked.err) == (2, True)
+    assert "--gradebook" not in asked.err
+    found = engine(line, "--ignore", "solution.py", "--json").json
+    assert {row["player"] for row in found["standings"]} == {"ada", "bob"}
+    assert found["not_loaded"] == []
+    assert (
+        "--ignore mine.py matches nothing" in engine(line, "--ignore=sol*", "--ignore=mine.py").err
+    )

@@ -265,10 +265,33 @@ def test_full_marks_are_read_from_a_heading_or_a_last_row(sheet):
     assert Gradebook("g.csv", "Nim").fill(grades("", ("Ada", "", 50))).points == 20
 
 
-def test_100_is_not_assumed_beside_marks_on_another_scale():
-    write("g.csv", "Name,Nim\nAda,\nBob,8\n")
-    with pytest.raises(TurnkitError, match="highest mark is 8"):
+@pytest.mark.parametrize("mark", [8, 51, 58, 100, 120])
+def test_100_is_not_assumed_beside_marks_on_an_unstated_scale(mark):
+    write("g.csv", f"Name,Nim\nAda,\nBob,{mark}\n")
+    with pytest.raises(TurnkitError, match=f"highest mark is {mark}.*--points"):
         Gradebook("g.csv", "Nim")
+    assert Gradebook("g.csv", "Nim", 60).fill(grades("", ("Ada", "", 50))).points == 60
+
+
+def test_a_systems_own_scale_needs_no_flag_beside_such_marks():
+    write("g.csv", CANVAS.replace("20.00", "60.00").replace("jose,A,", "jose,A,58"))
+    assert Gradebook("g.csv", "Nim").fill(both(50, 50)).points == 60
+
+
+def test_our_own_marks_out_of_100_do_not_stop_the_next_run():
+    write("g.csv", "Name,Nim\nAda,\nBob,\n")
+    for mark in (80, 90):
+        Gradebook("g.csv", "Nim").fill(grades("", ("Ada", "", mark)))
+    assert column(1) == ["90.00", ""]
+
+
+@pytest.mark.parametrize(
+    "heading", ["Nim /30", "Nim/30", "nim / 30", "Nim out of 30", "Nim - 30 points", "Nim (/30)"]
+)
+def test_a_column_is_found_without_the_points_in_its_heading(heading):
+    write("g.csv", f"Name,Nim 2 /10,{heading}\nAda,,\nBob,,\n")
+    Gradebook("g.csv", "Nim").fill(grades("", ("Ada", "", 50)))
+    assert (column(1), column(2)) == (["", ""], ["15.00", ""])
 
 
 def test_our_mark_goes_when_the_new_hand_in_has_none():

@@ -1,8 +1,10 @@
 """Other jobs' files survive, stored results are never stale, and a machine's failure is no 0."""
 
+import contextlib
 import errno
 import os
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
@@ -123,7 +125,8 @@ def test_the_journal_serves_a_zip_until_a_plugin_changes(plugins, monkeypatch):
 
     def entries():
         grade("nim:sticks=3", ["c.zip:best"], plugins=plugins, journal="j")
-        return len(Path("j").read_text().strip().splitlines())
+        with contextlib.closing(sqlite3.connect("j")) as journal:
+            return len(journal.execute("SELECT key FROM entries").fetchall())
 
     assert (entries(), entries()) == (2, 2)
     monkeypatch.setattr(type(plugins), "code_digest", lambda self: "changed")

@@ -1,6 +1,8 @@
 """Feedback pages, gradebooks and Gradescope's results."""
 
+import csv
 import html
+import io
 import json
 import os
 import re
@@ -43,12 +45,20 @@ def grades(system, *students):
     return Grades(tuple(results), False, 0)
 
 
+def with_separator(text, separator):
+    """The same cells with another separator, where a comma no longer needs quotes."""
+    rewritten = io.StringIO()
+    writer = csv.writer(rewritten, delimiter=separator, lineterminator="\n")
+    writer.writerows(csv.reader(io.StringIO(text)))
+    return rewritten.getvalue()
+
+
 def as_excel_saves(text, way):
     if way == "semicolons":
-        text = re.sub(r'("(?:[^"]|"")*")|,', lambda found: found[1] or ";", text)
+        text = with_separator(text, ";")
         return re.sub(r"(\d)\.(\d)", r"\1,\2", text).replace("\n", "\r\n").encode("cp1252")
     if way == "unicode text":
-        return re.sub(r'("(?:[^"]|"")*")|,', lambda found: found[1] or "\t", text).encode("utf-16")
+        return with_separator(text, "\t").encode("utf-16")
     return {
         "utf-8": text.replace("\n", "\r\n"),
         "sep": f"sep=,\n{text}\n,,\n",

@@ -1,4 +1,16 @@
-"""For courses: games and players in their forms, and `engine grade`."""
+"""The plugin for courses: games and players in other courses' forms, and `engine grade`.
+
+`engine grade` goes through these parts in turn:
+
+1. `command` reads the flags, and `grading` runs the whole job.
+2. `handins` finds each student's files in the download, and `marker` takes one hand-in at a time.
+3. `forms` finds out how the student's function wants to be called.
+4. `marking` asks the function its questions, and counts the answers into a `results.Result`.
+5. `reports` shows the results, in the columns of `reports.columns`. `gradebooks` fills a gradebook.
+
+This module holds only the hooks. They import what they need when they are called, since every
+`engine` command loads this module.
+"""
 
 import os
 import re
@@ -21,6 +33,7 @@ def turnkit_addhooks() -> object:
 
 @hookimpl(trylast=True)  # It takes almost any function, so other adapters go first.
 def turnkit_adapt(kind: str, thing: Any) -> Callable[..., Any] | None:
+    """Adapt a game or a player that was written in another course's form."""
     if kind == "game" and isinstance(thing, type) and issubclass(thing, Game):
         return None
     from turnkit_classroom.forms import games, readers
@@ -30,6 +43,7 @@ def turnkit_adapt(kind: str, thing: Any) -> Callable[..., Any] | None:
 
 @hookimpl
 def turnkit_trials(adapter: str) -> Callable[..., tuple[str, str]] | None:
+    """Offer the trial calls that find the form of a player which this plugin adapted."""
     if adapter != "classroom":
         return None
     from turnkit_classroom.forms import recognition
@@ -39,21 +53,30 @@ def turnkit_trials(adapter: str) -> Callable[..., tuple[str, str]] | None:
 
 @hookimpl(optionalhook=True, trylast=True)
 def turnkit_entrants(
-    spec: str, folder: Path, layout: str
-) -> Mapping[str, str | TurnkitError] | None:
-    """A folder or a zip file, as in class.zip:best. Patterns of Python files are left to core."""
-    found = re.fullmatch(r"(.+):\w+(:.*)?", spec.strip())
-    if not found or re.search(r"(?i)\.(pyw?|ipynb)(:|$)", found[1]):
-        return None
-    if not (os.path.isdir(os.path.expanduser(found[1])) or re.search(r"(?i)\.zip|\*", found[1])):
+    spec: str, folder: Path, layout: str, ignore: tuple[str, ...]
+) -> Mapping[str, str | TurnkitError | None] | None:
+    """Enter a class's download, as in `class.zip:best`, in a tournament."""
+    if not _names_a_download(spec):
         return None
     from turnkit_classroom.handins import entering
 
-    return entering.entrants(spec, folder, layout)
+    return entering.entrants(spec, folder, layout, ignore)
+
+
+def _names_a_download(spec: str) -> bool:
+    """Is this a folder or a zip file with a function? Patterns of Python files are left to core."""
+    found = re.fullmatch(r"(?P<path>.+):\w+(:.*)?", spec.strip())
+    if not found:
+        return False
+    path = found["path"]
+    if re.search(r"(?i)\.(pyw?|ipynb)(:|$)", path):
+        return False
+    return os.path.isdir(os.path.expanduser(path)) or ".zip" in path.lower() or "*" in path
 
 
 @hookimpl
 def turnkit_commands() -> dict[str, Callable[..., int]]:
+    """Offer `engine grade`."""
     from turnkit_classroom.command import grade
 
     return {"grade": grade}

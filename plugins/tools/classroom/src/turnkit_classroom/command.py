@@ -1,4 +1,4 @@
-"""`engine grade`."""
+"""The command `engine grade`: its flags, and what it prints. `grading.grade` does the work."""
 
 import contextlib
 import os
@@ -13,7 +13,8 @@ from turnkit.toolkit import command_for
 if TYPE_CHECKING:
     from turnkit_classroom.results import Download, Grades
 
-_USUAL = {"legal_only": False, "time_limit": 2.0, "sample": 5000, "seed": 0, "form": ""}
+_DEFAULTS = {"legal_only": False, "time_limit": 2.0, "sample": 5000, "seed": 0, "form": ""}
+"""The settings that a mark depends on. A student's feedback repeats those that differ."""
 
 
 @command_for("teachers")
@@ -64,7 +65,7 @@ def grade(
     gradebook: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Fill a copy of Canvas's or Moodle's CSV.")
     ] = None,
-    column: Annotated[str, typer.Option(metavar="NAME", help="The gradebook's, to fill.")] = "",
+    column: Annotated[str, typer.Option(metavar="NAME", help="The gradebook's column.")] = "",
     replace_marks: Annotated[
         bool, typer.Option("--replace-marks", help="Also replace marks that were set by hand.")
     ] = False,
@@ -79,26 +80,39 @@ def grade(
 ) -> int:
     """Mark players or a class's hand-ins against the solver."""
     from turnkit_classroom import grading
-    from turnkit_classroom.journal import key
     from turnkit_classroom.reports import tables
     from turnkit_classroom.reports.commands import Commands
     from turnkit_classroom.reports.jobs import Job
-    from turnkit_classroom.reports.outputs import Outputs
+    from turnkit_classroom.reports.outputs import ONE_HAND_IN, Outputs
 
     if gradescope and len(players) > 1:
-        raise TurnkitError("--gradescope is for one hand-in. Name only that one.")
-    job = Job.of(plugins.name_of(game), players, column)
+        raise TurnkitError(ONE_HAND_IN)
+    if gradescope and not layout:
+        layout = "one"
     outputs = Outputs(
-        terminal, job, csv, feedback, gradebook, column, points, replace_marks, gradescope
+        terminal=terminal,
+        job=Job.of(plugins.name_of(game), players, column),
+        csv=csv,
+        feedback=feedback,
+        gradebook=gradebook,
+        column=column,
+        points=points,
+        replace_marks=replace_marks,
+        gradescope=gradescope,
     )
 
     def on_found(names: list[str], downloads: "list[Download]") -> None:
         tables.show_downloads(downloads, terminal)
         outputs.check(names)
 
-    settings: dict[str, Any] = {"legal_only": legal_only, "time_limit": time_limit}
-    settings |= {"sample": sample, "seed": seed, "form": form}
-    journal = Path(f".engine-grade-{key(plugins.name_of(game), players)[:12]}.jsonl")
+    settings: dict[str, Any] = {
+        "legal_only": legal_only,
+        "time_limit": time_limit,
+        "sample": sample,
+        "seed": seed,
+        "form": form,
+    }
+    journal = _journal_path(plugins.name_of(game), players)
     if journal.exists():
         terminal.say("Going on from where an earlier run stopped.")
     with terminal.progress("graded") as advance:
@@ -109,7 +123,7 @@ def grade(
             megabytes=max_memory,
             progress=advance,
             jobs=jobs,
-            layout=layout or ("one" if gradescope else ""),
+            layout=layout,
             ignore=ignore or (),
             is_enrolled=outputs.book.may_have if outputs.book else None,
             on_found=on_found,
@@ -124,25 +138,42 @@ def grade(
         terminal.json(_as_json(grades))
     else:
         tables.show(grades, terminal)
-    for result in grades.results:
-        terminal.debug(next(filter(None, (m.traceback for m in result.mistakes)), ""))
-    changed = {name: value for name, value in settings.items() if value != _USUAL[name]}
-    is_complete = outputs.write(grades, Commands.of(game, plugins, **changed))
+    _show_tracebacks(grades, terminal)
+
+    changed = {name: value for name, value in settings.items() if value != _DEFAULTS[name]}
+    is_complete = outputs.write(grades, Commands.of(game, plugins, changed))
     with contextlib.suppress(OSError):
         os.remove(journal)
-    return 0 if is_complete and all(result.status == "ok" for result in grades.results) else 1
+    is_faultless = all(result.status == "ok" for result in grades.results)
+    return 0 if is_complete and is_faultless else 1
+
+
+def _journal_path(game: str, players: list[str]) -> Path:
+    """Return the hidden file in which this command keeps its results until it has finished."""
+    from turnkit_classroom.checksums import SHORT_LENGTH
+    from turnkit_classroom.journal import key
+
+    return Path(f".engine-grade-{key(game, players)[:SHORT_LENGTH]}.db")
+
+
+def _show_tracebacks(grades: "Grades", terminal: Terminal) -> None:
+    """With `--debug`, show each player's first traceback."""
+    for result in grades.results:
+        tracebacks = [mistake.traceback for mistake in result.mistakes if mistake.traceback]
+        if tracebacks:
+            terminal.debug(tracebacks[0])
 
 
 def _as_json(grades: "Grades") -> dict[str, Any]:
+    """Return what `--json` prints."""
     import attrs
 
-    from turnkit_classroom.journal import as_json
+    from turnkit_classroom.reports import columns
 
-    downloads = [attrs.asdict(download) for download in grades.downloads]
-    results = (as_json(result) | {"score": result.score} for result in grades.results)
     return {
-        "results": results,
+        # A generator, so that a large class's mistakes are not all in memory as JSON at once.
+        "results": (columns.json_object(result) for result in grades.results),
         "sampled": grades.sampled,
         "seed": grades.seed,
-        "downloads": downloads,
+        "downloads": [attrs.asdict(download) for download in grades.downloads],
     }

@@ -6,18 +6,18 @@ from turnkit import MachineError
 
 _EXHAUSTED = {
     errno.EAGAIN,  # no more processes
-    errno.EDQUOT,
-    errno.EFBIG,
-    errno.EIO,
-    errno.EMFILE,
-    errno.ENFILE,
-    errno.ENOMEM,
-    errno.ENOSPC,
+    errno.EDQUOT,  # the disk quota is used up
+    errno.EFBIG,  # a file is larger than the system allows
+    errno.EIO,  # the disk has failed
+    errno.EMFILE,  # this process has too many open files
+    errno.ENFILE,  # the system has too many open files
+    errno.ENOMEM,  # no more memory
+    errno.ENOSPC,  # the disk is full
 }
 
 
 def failure(action: str, error: BaseException) -> MachineError:
-    """The error that stops a run, because the machine could not do something."""
+    """Return the error that stops a run because the machine could not do `action`."""
     cause = getattr(error, "strerror", None) or str(error) or "out of memory"
     return MachineError(
         f"This machine failed to {action}: {cause}. No mark was written. Check its free space, "

@@ -1,4 +1,8 @@
-"""Marks one hand-in: opens it, marks each of its answers, and gives a mark if they agree."""
+"""Marks one hand-in: opens it, marks each file that may be the answer, and settles on one mark.
+
+A wrong mark is worse than none. So if two of the student's files would earn different marks, or
+if the work may lie in a file that can't be opened, the student gets no mark, and the reason why.
+"""
 
 import copy
 import os
@@ -20,77 +24,108 @@ from turnkit_classroom.marking import tasks
 from turnkit_classroom.marking.question_set import QuestionSet
 from turnkit_classroom.results import Result
 
+FULL_MARKS = 100
 _NO_MODULE = re.compile(r"ModuleNotFoundError: No module named '(\w+)'")
 
 
-@attrs.define
+@attrs.frozen
+class Marked:
+    """A hand-in's result, and the entries that are to be added to the journal for it."""
+
+    result: Result
+    new_entries: list[Entry]
+
+
+@attrs.frozen
 class Marker:
+    """Marks hand-ins on one question set. Several threads may use it at once."""
+
     question_set: QuestionSet
     runner: Runner
     journal: Journal | None = None
-    setting: str = ""
+    conditions: str = ""
     """For the journal: a digest of the game, the settings and Turnkit's own code."""
 
-    def mark(self, hand_in: HandIn, scratch: Path) -> tuple[Result, list[Entry]]:
-        """The hand-in's result, and what to add to the journal."""
+    def mark(self, hand_in: HandIn, scratch: Path) -> Marked:
+        """Mark one hand-in. Its files may be unpacked into `scratch`, which is then removed."""
         student = hand_in.student
-        blank = Result(hand_in.name, hand_in.label, id=student.id, system=student.system)
-        entries: list[Entry] = []
+        empty = Result(hand_in.name, hand_in.label, id=student.id, system=student.system)
+        new_entries: list[Entry] = []
         try:
             opened = hand_in.open(scratch)
-            results = [self._mark(a, opened.folder, blank, entries) for a in opened.answers]
+            results = [
+                self._mark_answer(answer, opened.folder, empty, new_entries)
+                for answer in opened.answers
+            ]
             results, opened = _without_worse_spares(results, opened)
-            opened = attrs.evolve(opened, doubts=[*opened.doubts, *_missing(results, student)])
-            result = _settled(results, opened, blank, hand_in.pattern)
-        except (NoCode, NotOpened) as error:
-            was_opened = isinstance(error, NoCode)
-            result = attrs.evolve(blank, status="not loaded", error=str(error), opened=was_opened)
+            opened = attrs.evolve(opened, doubts=opened.doubts + _missing_modules(results, student))
+            result = _settled(results, opened, empty, hand_in.pattern)
+        except NoCode as error:
+            result = attrs.evolve(empty, status="not loaded", error=str(error))
+        except NotOpened as error:
+            result = attrs.evolve(empty, status="not loaded", error=str(error), opened=False)
         except MemoryError as error:
             raise machine.failure(f"mark {hand_in.name}", error) from error
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
-        return attrs.evolve(result, authors=student.authors), entries
+        return Marked(attrs.evolve(result, authors=student.authors), new_entries)
 
-    def _mark(
-        self, answer: Answer, folder: Path | None, blank: Result, entries: list[Entry]
+    def _mark_answer(
+        self, answer: Answer, folder: Path | None, empty: Result, new_entries: list[Entry]
     ) -> Result:
-        """The result of one answer: from the journal, if nothing that it read has changed."""
-        entrant = answer.entrant
-        identity = ""
-        if self.journal:
-            identity = key(self.setting, blank.player, blank.id, answer.spec, entrant)
-            kept = self.journal.get(identity)
-            if kept and self.runner.is_unchanged(kept.inputs, entrant.source):
-                self.question_set.is_sampled |= kept.is_sampled
-                return kept.result
-        result = copy.deepcopy(blank)
-        result.spec, result.own_spec = answer.spec, answer.own_spec
-        runner = self.runner.recording() if self.journal else self.runner
-        tasks.mark(self.question_set, runner, entrant, result)
+        """Return the result of one file: from the journal, if nothing that it read has changed."""
+        if self.journal is None:
+            return self._run(answer, folder, empty, self.runner)
+        entry_key = key(self.conditions, empty.player, empty.id, answer.spec, answer.entrant)
+        stored = self.journal.get(entry_key)
+        if stored and self.runner.is_unchanged(stored.inputs, answer.entrant.source):
+            if stored.is_sampled:
+                self.question_set.is_sampled = True
+            return stored.result
+        recorder = self.runner.recording()
+        result = self._run(answer, folder, empty, recorder)
+        is_sampled = self.question_set.is_sampled
+        new_entries.append(Entry(entry_key, result, is_sampled, recorder.inputs()))
+        return result
+
+    def _run(self, answer: Answer, folder: Path | None, empty: Result, runner: Runner) -> Result:
+        """Ask one file all the questions, and return its result."""
+        result = copy.deepcopy(empty)
+        result.spec = answer.spec
+        result.own_spec = answer.own_spec
+        tasks.mark(self.question_set, runner, answer.entrant, result)
         if folder:
-            _without_folder(result, folder)
-        if self.journal:
-            entries.append(Entry(identity, result, self.question_set.is_sampled, runner.inputs()))
+            _remove_folder_from_messages(result, folder)
         return result
 
 
 def _without_worse_spares(results: list[Result], opened: Opened) -> tuple[list[Result], Opened]:
     """Leave out each spare answer, unless it beats the chosen ones and so may be the real work."""
-    pairs = list(zip(opened.answers, results, strict=True))
-    highest = max(result.mark for answer, result in pairs if not answer.is_spare)
-    kept = [(a, result) for a, result in pairs if not a.is_spare or result.mark > highest]
-    answers = [answer for answer, _ in kept]
-    marked = tuple(f"{answer.own_spec.partition(':')[0]} is not marked" for answer in answers)
-    notes = [note for note in opened.notes if not note.startswith(marked)]
-    return [result for _, result in kept], attrs.evolve(opened, answers=answers, notes=notes)
+    marked = list(zip(opened.answers, results, strict=True))
+    best_chosen = max(result.mark for answer, result in marked if not answer.is_spare)
+    kept_answers = []
+    kept_results = []
+    for answer, result in marked:
+        if not answer.is_spare or result.mark > best_chosen:
+            kept_answers.append(answer)
+            kept_results.append(result)
+    # A spare that is kept has been marked after all, so the note that it is not must go.
+    untrue = tuple(f"{each.own_spec.partition(':')[0]} is not marked" for each in kept_answers)
+    notes = [note for note in opened.notes if not note.startswith(untrue)]
+    return kept_results, attrs.evolve(opened, answers=kept_answers, notes=notes)
 
 
-def _missing(results: list[Result], student: Student) -> list[str]:
-    """A doubt for each module whose absence made an answer fail. The lack may be this machine's."""
-    failures = [result.error for result in results]
-    failures += [mistake.reason for result in results for mistake in result.mistakes]
-    modules = {module for failure in failures for module in _NO_MODULE.findall(failure)}
-    modules -= {entry.removesuffix(".py") for entry in student.borrowed}
+def _missing_modules(results: list[Result], student: Student) -> list[str]:
+    """Return a doubt for each module whose absence made an answer fail.
+
+    The fault may be this machine's, which lacks a package that the student had.
+    """
+    modules = set()
+    for result in results:
+        modules.update(_NO_MODULE.findall(result.error))
+        for mistake in result.mistakes:
+            modules.update(_NO_MODULE.findall(mistake.reason))
+    modules -= {file.removesuffix(".py") for file in student.borrowed}
     return [
         f"It needs the module {module}, which is neither in the hand-in nor installed here. "
         "Add the file or install the package, unless the student is at fault."
@@ -98,44 +133,59 @@ def _missing(results: list[Result], student: Student) -> list[str]:
     ]
 
 
-def _settled(results: list[Result], opened: Opened, blank: Result, pattern: str) -> Result:
-    """The hand-in's result. It has no mark if another reading of its files could give another."""
-    loaded = [result for result in results if result.status != "not loaded"]
-    best = max(loaded or results, key=lambda result: result.mark)
-    is_only_a_test = all(
-        answer.is_test
-        for answer, result in zip(opened.answers, results, strict=True)
-        if result.status != "not loaded"
-    )
+def _settled(results: list[Result], opened: Opened, empty: Result, pattern: str) -> Result:
+    """Return the hand-in's result. It has no mark if another choice of file could give another."""
+    loaded = []
     doubts = list(opened.doubts)
-    if len(results) > 1 or opened.has_set_aside:
-        doubts += [f"{r.own_spec} can't be loaded: {r.error}" for r in results if r not in loaded]
+    has_only_tests = True
+    for answer, result in zip(opened.answers, results, strict=True):
+        if result.status != "not loaded":
+            loaded.append(result)
+            if not answer.is_test:
+                has_only_tests = False
+        elif len(results) > 1 or opened.has_set_aside:
+            doubts.append(f"{result.own_spec} can't be loaded: {result.error}")
+    best = max(loaded or results, key=lambda result: result.mark)
     outcomes = ", ".join(f"{result.own_spec} (mark {result.mark:g})" for result in loaded)
+
     if len({result.mark for result in loaded}) > 1:
         cause = f"Its answers differ: {outcomes}. Remove the files that don't count."
         if pattern:
-            example = f'"{pattern}{loaded[0].own_spec.rpartition("/")[2]}"'
-            cause += f" Or name the one that does, as in {example}."
-    elif doubts and (best.mark < 100 or is_only_a_test):
-        cause = " ".join([*doubts, f"What could be marked: {outcomes}."] if loaded else doubts)
-    else:
-        agreeing = [f"Its answers agree: {outcomes}."] if len(loaded) > 1 else []
-        return attrs.evolve(best, warnings=[*agreeing, *doubts, *opened.notes, *best.warnings])
+            example = pattern + loaded[0].own_spec.rpartition("/")[2]
+            cause += f' Or name the one that does, as in "{example}".'
+        return _without_mark(empty, opened, cause)
+
+    # No unread file could improve on full marks, unless only a test's model answer earned them.
+    if doubts and (best.mark < FULL_MARKS or has_only_tests):
+        if loaded:
+            doubts.append(f"What could be marked: {outcomes}.")
+        return _without_mark(empty, opened, " ".join(doubts))
+
+    warnings = [*doubts, *opened.notes, *best.warnings]
+    if len(loaded) > 1:
+        warnings.insert(0, f"Its answers agree: {outcomes}.")
+    return attrs.evolve(best, warnings=warnings)
+
+
+def _without_mark(empty: Result, opened: Opened, cause: str) -> Result:
+    """Return the result of a hand-in that gets no mark, which is not the same as a 0."""
     return attrs.evolve(
-        blank, status="not loaded", error=f"No mark. {cause}", opened=False, warnings=opened.notes
+        empty, status="not loaded", error=f"No mark. {cause}", opened=False, warnings=opened.notes
     )
 
 
-def _without_folder(result: Result, folder: Path) -> None:
-    """Its messages then name the student's files as the student does."""
+def _remove_folder_from_messages(result: Result, folder: Path) -> None:
+    """Make a result's messages name the student's files as the student does, with no folder."""
 
-    def short(text: str) -> str:
+    def shortened(text: str) -> str:
         for path in (folder.absolute(), folder):
-            text = text.replace(f"{path}{os.sep}", "") if path.parts else text
-        return sys.intern(text)
+            if path.parts:  # The path "." has none, and must not be cut out of messages.
+                text = text.replace(f"{path}{os.sep}", "")
+        return sys.intern(text)  # Most of a class's messages are equal, so keep each only once.
 
-    result.error, result.warnings = short(result.error), list(map(short, result.warnings))
+    result.error = shortened(result.error)
+    result.warnings = [shortened(warning) for warning in result.warnings]
     result.mistakes = [
-        attrs.evolve(m, reason=short(m.reason), traceback=short(m.traceback))
-        for m in result.mistakes
+        attrs.evolve(each, reason=shortened(each.reason), traceback=shortened(each.traceback))
+        for each in result.mistakes
     ]

@@ -1,10 +1,12 @@
-"""What grading returns."""
+"""The records that grading returns: each player's result, and an account of each download."""
 
 import math
-import reprlib
 from typing import Any
 
 import attrs
+
+from turnkit.toolkit import jsonable
+from turnkit_classroom.wording import brief, counted
 
 LAYOUTS = {
     "canvas": "a Canvas assignment",
@@ -23,62 +25,69 @@ LAYOUTS = {
 NOT_MATCHED = "not matched by the pattern"
 """The reason for leaving out a file that the teacher did not ask for."""
 IGNORED = "left out by --ignore"
+"""The reason for leaving out a file that the teacher says is nobody's."""
 
-_BRIEF = reprlib.Repr()
-_BRIEF.maxtuple = _BRIEF.maxlist = 16
-_BRIEF.maxstring = _BRIEF.maxother = 120
-
-
-def brief(value: Any) -> str:
-    return value if isinstance(value, str) else _BRIEF.repr(value)
-
-
-def is_opaque(value: Any) -> bool:
-    """Does it show as a mere address?"""
-    shows: Any = type(value).__repr__
-    return shows is object.__repr__
-
-
-def one_line(text: str) -> str:
-    return " / ".join(filter(None, map(str.strip, text.splitlines())))[:120]
+MAX_MOVES_NAMED = 8
+"""The most moves that one message lists."""
+_ROUNDING_ERROR = 1e-9
 
 
 def percentage(part: float, whole: float) -> float:
-    """Rounded down, so that only what is faultless gets 100."""
-    return math.floor(1000 * max(part, 0) / whole + 1e-9) / 10 if whole else 0.0
+    """Return `part` as a percentage of `whole`, with one decimal, and never below 0.
+
+    It is rounded down, so that only faultless work gets 100.
+    """
+    if not whole:
+        return 0.0
+    tenths = 1000 * max(part, 0) / whole
+    return math.floor(tenths + _ROUNDING_ERROR) / 10
 
 
 @attrs.frozen
 class Mistake:
+    """One wrong or missing answer, with all that a student needs to understand it."""
+
     position: Any
     """The game's view of the position, or an exercise's arguments."""
-    moves: tuple[str, ...]
-    played: Any
-    best: Any
-    reason: str
+    moves: tuple[str, ...] = ()
+    """The names of the moves that lead from the start to the position."""
+    played: Any = None
+    """What the player answered, or None if it gave no answer."""
+    best: Any = ()
+    """The names of the best moves, or another description of the right answer."""
+    reason: str = ""
     traceback: str = ""
-    """If the player raised an exception."""
+    """The traceback, if the player raised an exception."""
     cost: str = ""
-    """In words, such as `turns a win into a draw`."""
+    """What the mistake cost, in words such as `turns a win into a draw`."""
     place: str = ""
     """The position in one line."""
     drawing: str = ""
+    """The position as the game renders it."""
 
     @property
     def advice(self) -> str:
-        is_names = isinstance(self.best, tuple | list) and all(type(x) is str for x in self.best)
-        return " or ".join(self.best[:8]) if is_names else brief(self.best)
+        """The right answer in words, such as `1 or 3`."""
+        if isinstance(self.best, tuple | list) and all(type(item) is str for item in self.best):
+            return " or ".join(self.best[:MAX_MOVES_NAMED])
+        return brief(self.best)
 
     def __str__(self) -> str:
-        played = "" if self.played is None else f"answered {brief(self.played)}; "
-        cost = f": it {self.cost}" if self.cost else ""
-        best = f" Best: {self.advice}." if self.advice else ""
-        return f"At {self.place}: {played}{self.reason.removesuffix('.')}{cost}.{best}"
+        text = f"At {self.place}: "
+        if self.played is not None:
+            text += f"answered {brief(self.played)}; "
+        text += self.reason.removesuffix(".")
+        if self.cost:
+            text += f": it {self.cost}"
+        text += "."
+        if self.advice:
+            text += f" Best: {self.advice}."
+        return text
 
 
 @attrs.frozen
 class Author:
-    """Whose a hand-in is, as far as its download says. The name may be a group's."""
+    """The person or the group that sent a hand-in, as far as its download says."""
 
     name: str
     id: str = ""
@@ -99,18 +108,21 @@ class Unused:
 
 @attrs.frozen
 class Download:
-    """How a folder, a zip file or a pattern was read."""
+    """An account of how a folder, a zip file or a pattern was read."""
 
     path: str
     layout: str
     students: int
-    """A group counts as one."""
+    """How many hand-ins it holds. A group counts as one student."""
     unused: tuple[Unused, ...]
 
 
 @attrs.define
 class Result:
-    """One player's marks. `correct` counts among the `decisive` positions."""
+    """One player's marks.
+
+    To show a field in the table or in the CSV file, add a column in `reports/columns.py`.
+    """
 
     player: str
     spec: str
@@ -118,8 +130,11 @@ class Result:
     """`ok`, `slow`, `mistakes`, `gave up` or `not loaded`."""
     positions: int = 0
     legal: int = 0
+    """Positions at which it gave a legal answer."""
     decisive: int = 0
+    """Positions at which the choice matters."""
     correct: int = 0
+    """Decisive positions at which it gave a best answer."""
     passed: int = 0
     """Positions that were answered in time, and without a mistake."""
     mistake_count: int = 0
@@ -135,33 +150,44 @@ class Result:
     task: str = "moves"
     """What it was marked as: `moves`, `exercise`, `search`, `heuristic` or `strategy`."""
     id: str = ""
-    """The student's, in the submission `system`: such as `canvas` or `moodle`."""
+    """The student's id in the submission system."""
     system: str = ""
+    """The submission system, such as `canvas` or `moodle`."""
     authors: list[Author] = attrs.Factory(list)
     opened: bool = True
     """False if the work could not be opened, or not be told from other files. Its 0 is no mark."""
     own_spec: str = ""
     """`spec` as its author would type it, in their own folder."""
     exploitability: float | None = None
-    """In a hidden game."""
+    """In a hidden game: what an opponent who knows the player's strategy can gain a match."""
     unanswered: str = ""
     """The first position at which no answer came in time to count."""
 
     @property
     def score(self) -> float:
+        """The percentage of the positions that were answered in time and without a mistake."""
         return percentage(self.passed, self.positions)
 
     @property
     def slowness(self) -> str:
-        places = f"{self.slow:,} position{'' if self.slow == 1 else 's'}"
-        slow = f"Slow: it passed the time limit at {places}." if self.slow else ""
+        """A sentence on the answers that came late or never. Empty if all came in time."""
+        text = ""
+        if self.slow:
+            text = f"Slow: it passed the time limit at {counted(self.slow, 'position')}."
         if self.unanswered:
-            return f"{slow} No answer came at {self.unanswered}, which earns nothing."
-        return slow
+            text += f" No answer came at {self.unanswered}, which earns nothing."
+        return text
+
+    def as_json(self) -> dict[str, Any]:
+        """Return every field as JSON data."""
+        fields: dict[str, Any] = jsonable(attrs.asdict(self))
+        return fields
 
 
 @attrs.frozen
 class Grades:
+    """The results of all the players who were marked together."""
+
     results: tuple[Result, ...]
     sampled: bool
     """Were the positions a sample of those that can be reached?"""

@@ -17,17 +17,19 @@ from turnkit import CHANCE, Game, IllegalMove, InformedPuzzle, Unsupported, rand
 from turnkit.toolkit import CopiesStates, legal_move, options_class, possible_moves
 from turnkit_classroom.forms.boxes import Boxed, UncopiedBox, box, peek, snapshot, unbox
 
-Shape = Sequence[tuple[str, ...]]
+Methods = Sequence[tuple[str, ...]]
 """The methods of a form, each with all of its spellings."""
 
 HUGE = 1e9
 """Stands for an infinite utility in a game whose usual utilities are finite."""
-SAMPLE_GAMES, SAMPLE_PLIES = 10, 2000
+SAMPLE_GAMES = 10
+"""How many random games are played to see how a course's game ends."""
+SAMPLE_PLIES = 2000
 
 
 @attrs.frozen(slots=False)
 class Adapted(Game[Any, Any], CopiesStates):
-    """The base of every adapted class. A subclass's fields are the constructor's arguments."""
+    """The base of every adapter. A subclass's fields are the course's constructor arguments."""
 
     _source: Any = attrs.field(init=False, default=None, repr=False, eq=False)
 
@@ -35,40 +37,55 @@ class Adapted(Game[Any, Any], CopiesStates):
         object.__setattr__(self, "_source", self._build())
 
     def _build(self) -> Any:
+        """Return the course's own object, made with this game's options."""
         raise NotImplementedError
 
     @property
     def original(self) -> Any:
+        """The course's own object, for a player that was written for it."""
         return self._source
 
     def view(self, state: Any) -> Any:
         return unbox(state)
 
     def changes_state(self, state: Any, move: Any) -> bool:
-        parts = state if type(state) is tuple else (state,)  # A form may keep more beside the box.
-        lent = [UncopiedBox(unbox(p), p.snapshot) if isinstance(p, Boxed) else p for p in parts]
-        self.apply(tuple(lent) if type(state) is tuple else lent[0], move)
-        return any(isinstance(p, UncopiedBox) and snapshot(p.value) != p.snapshot for p in lent)
+        """Do the course's rules change the state that they are given? `engine check` asks this."""
+        is_tuple = type(state) is tuple  # A form may keep more beside the box.
+        parts = list(state) if is_tuple else [state]
+        watched = []
+        for index, part in enumerate(parts):
+            if isinstance(part, Boxed):
+                parts[index] = UncopiedBox(unbox(part), part.snapshot)
+                watched.append(parts[index])
+        self.apply(tuple(parts) if is_tuple else parts[0], move)
+        return any(snapshot(each.value) != each.snapshot for each in watched)
 
     def format_move(self, state: Any, move: Any) -> str:
         return super().format_move(state, move.snapshot if isinstance(move, Boxed) else move)
 
     def parse_move(self, state: Any, text: str) -> Any:
-        """A move may also be typed as the course writes it: `1,2` or `(1, 2)` for `1:2`."""
+        """Return the move that was typed, also as the course writes it: `(1, 2)` for `1:2`."""
         try:
             return super().parse_move(state, text)
         except IllegalMove:
-            moves = possible_moves(self, state)
-            alike = [m for m in moves if _words(self.format_move(state, m)) == _words(text)]
+            alike = [
+                move
+                for move in possible_moves(self, state)
+                if _words(self.format_move(state, move)) == _words(text)
+            ]
             if len(alike) != 1:
                 raise
             return alike[0]
 
     def _move_for(self, state: Any, answer: Any) -> Any:
-        """The move that a player written for the original means, or else its answer as it is."""
+        """Return the move that the course's own player means, or else its answer as it is."""
+        if isinstance(answer, bool):
+            return answer  # True equals 1, but is no move.
         wanted = snapshot(peek(answer))
-        found = (move for move in self.moves(state) if snapshot(peek(move)) == wanted)
-        return answer if isinstance(answer, bool) else next(found, answer)
+        for move in self.moves(state):
+            if snapshot(peek(move)) == wanted:
+                return move
+        return answer
 
 
 @attrs.frozen(slots=False)
@@ -80,13 +97,15 @@ class TwoSided(Adapted):
     """
 
     def _is_over(self, state: Any) -> bool:
+        """Does the course's game say that this state is an end?"""
         raise NotImplementedError
 
     def _utility(self, state: Any) -> float:
-        """For seat 0."""
+        """Return the course's utility of an end, for seat 0."""
         raise NotImplementedError
 
     def _seat(self, state: Any) -> int:
+        """Return the seat whose turn the course's game says it is."""
         raise NotImplementedError
 
     def turn(self, state: Any) -> int:
@@ -113,11 +132,14 @@ class TwoSided(Adapted):
 
     @functools.cached_property
     def _is_rescaled(self) -> bool:
-        return any(math.isinf(self._utility(state)) for state in self._some_ends)
+        """Are the game's usual wins infinite?"""
+        return any(math.isinf(self._utility(state)) for state in self._sampled_ends)
 
     @functools.cached_property
-    def _some_ends(self) -> list[Any]:
-        rng, ends = random.Random(0), []
+    def _sampled_ends(self) -> list[Any]:
+        """The last states of a few random games."""
+        rng = random.Random(0)
+        ends = []
         with contextlib.suppress(Exception):  # A fault in the rules shows when play gets there.
             for _ in range(SAMPLE_GAMES):
                 state = self.start()
@@ -131,48 +153,57 @@ class TwoSided(Adapted):
 
 @attrs.frozen(slots=False)
 class SearchProblem(Adapted, InformedPuzzle[Any, Any]):
-    """An adapted puzzle."""
+    """The base of the adapters for a course's search problems, which become puzzles."""
 
     def _starting_at(self, state: Any) -> Any:
-        """A copy of the original, for a student's search to solve."""
+        """Return a copy of the course's problem that starts here, for a student's search."""
         raise NotImplementedError
 
 
 def move_for(game: Game[Any, Any], state: Any, answer: Any) -> Any:
-    """The legal move that an answer means. Raises `IllegalMove` if there is none."""
-    own = game._move_for(state, answer) if isinstance(game, Adapted) else answer
-    return legal_move(game, state, own)
+    """Return the legal move that an answer means. Raises `IllegalMove` if there is none."""
+    if isinstance(game, Adapted):
+        answer = game._move_for(state, answer)
+    return legal_move(game, state, answer)
 
 
 def boxed_moves(actions: Iterable[Any]) -> list[Any]:
-    """In an order that is the same in every run."""
+    """Return a course's actions as moves, in an order that is the same in every run."""
     ordered = sorted(actions, key=repr) if isinstance(actions, set | frozenset) else actions
     return [box(action) for action in ordered]
 
 
 def printed(show: Callable[..., Any], *arguments: Any) -> str:
-    """A course draws its boards by printing them."""
-    with contextlib.redirect_stdout(io.StringIO()) as text:
+    """Return what a course's function prints, or else the text that it returns."""
+    with contextlib.redirect_stdout(io.StringIO()) as output:
         returned = show(*arguments)
-    return (text.getvalue() or (returned if isinstance(returned, str) else "")).strip("\n")
+    text = output.getvalue()
+    if not text and isinstance(returned, str):
+        text = returned
+    return text.strip("\n")
 
 
 def past_chance(game: Game[Any, Any], state: Any) -> Any:
-    """Most courses have no word for chance, so making a move also rolls the dice."""
+    """Return the state after chance has moved, if it is chance's turn.
+
+    Most courses have no word for chance, so making a move also rolls the dice.
+    """
     while game.outcome(state) is None and game.turn(state) == CHANCE:
         state = game.apply(state, random_move(game, state, random.Random(random.random())))
     return state
 
 
 def member(thing: Any, spellings: tuple[str, ...]) -> Any:
+    """Return the thing's attribute in the first of these spellings that it has."""
     for name in spellings:
         if hasattr(thing, name):
             return getattr(thing, name)
     raise Unsupported(f"{type(thing).__name__} has no {spellings[0]}. Add it.")
 
 
-def lacking(thing: Any, shape: Shape) -> list[str]:
-    return [ways[0] for ways in shape if not any(hasattr(thing, way) for way in ways)]
+def missing_methods(thing: Any, methods: Methods) -> list[str]:
+    """Return the usual spelling of each of a form's methods that the thing has in no spelling."""
+    return [names[0] for names in methods if not any(hasattr(thing, name) for name in names)]
 
 
 def game_class(
@@ -182,43 +213,59 @@ def game_class(
     supplied: Callable[[], dict[str, Any]] = dict,
     reads_literals: bool = True,
 ) -> type[Adapted]:
-    """A subclass of `base` around a class or an object. `supplied` arguments are not options."""
-    cls = thing if isinstance(thing, type) or inspect.ismodule(thing) else type(thing)
-    module = cls.__name__ if inspect.ismodule(cls) else cls.__module__
-    details: Any = {"doc": cls.__doc__ or "A classroom game.", "module": module}
+    """Return a subclass of `base` around a course's class, object or module.
+
+    A class's constructor arguments become the game's options, except for those that `supplied`
+    returns. With `reads_literals`, an option's text may be a Python literal, such as `1,2,3`.
+    """
+    named = thing if isinstance(thing, type) or inspect.ismodule(thing) else type(thing)
+    module = named.__name__ if inspect.ismodule(named) else named.__module__
+    details: Any = {"doc": named.__doc__ or "A classroom game.", "module": module}
     if not isinstance(thing, type):
-        return options_class(cls.__name__, base, [], _build=lambda self: thing, **details)
+        return options_class(named.__name__, base, [], _build=lambda self: thing, **details)
+
     declared = inspect.signature(thing).parameters
-    parameters = [
-        p.replace(annotation=_kind_of(p.default)) if p.annotation is p.empty else p
-        for p in declared.values()
-        if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD) and p.name not in supplied()
-    ]
+    options = []
+    for parameter in declared.values():
+        is_variadic = parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
+        if is_variadic or parameter.name in supplied():
+            continue
+        if parameter.annotation is parameter.empty:
+            parameter = parameter.replace(annotation=_type_of_option(parameter.default))
+        options.append(parameter)
 
     def build(self: Any) -> Any:
         given = self.arguments()
         if reads_literals:
-            given = {name: _literal(value, declared[name]) for name, value in given.items()}
+            given = {name: _as_argument(value, declared[name]) for name, value in given.items()}
         return thing(**given, **supplied())
 
-    return options_class(cls.__name__, base, parameters, _build=build, **details)
+    return options_class(named.__name__, base, options, _build=build, **details)
 
 
-def _kind_of(default: Any) -> Any:
+def _type_of_option(default: Any) -> Any:
+    """Return the type of a parameter that has no annotation, as far as its default shows it."""
     if isinstance(default, list | tuple):
         return tuple
-    return type(default) if isinstance(default, bool | float | str) else Any
+    if isinstance(default, bool | float | str):
+        return type(default)
+    return Any  # A parameter with an int as its default may take a float too.
 
 
-def _literal(value: Any, parameter: inspect.Parameter) -> Any:
-    """`--initial 1,2,3` is a tuple, unless the parameter is known to be text or a list."""
+def _as_argument(value: Any, parameter: inspect.Parameter) -> Any:
+    """Return an option's value as the course's constructor takes it.
+
+    `--initial 1,2,3` is a tuple, unless the parameter is known to be text or a list.
+    """
     is_text = parameter.annotation in (str, "str") or isinstance(parameter.default, str)
     if isinstance(value, str) and not is_text:
         with contextlib.suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             return ast.literal_eval(value)
-    is_list = isinstance(parameter.default, list) and isinstance(value, tuple)
-    return list(value) if is_list else value
+    if isinstance(parameter.default, list) and isinstance(value, tuple):
+        return list(value)
+    return value
 
 
 def _words(name: str) -> list[str]:
+    """Return the parts of a move's name, without brackets, quotes and separators."""
     return re.findall(r"[^\s,:_()\[\]']+", name.casefold())

@@ -30,13 +30,13 @@ PROBLEM = [("actions",), ("result",), IS_GOAL]
 
 @attrs.frozen(slots=False)
 class AimaGame(TwoSided):
-    """Seat 0 is whoever moves first. Players have any names, and `utility` takes one."""
+    """An aima `Game` as a game. Seat 0 is whoever moves first, whatever the players' names."""
 
     def start(self) -> Any:
         return box(member(self._source, ("initial",)))
 
     def moves(self, state: Any) -> list[Any]:
-        return boxed_moves(self._source.actions(self._own(state)))
+        return boxed_moves(self._source.actions(self._aima_state(state)))
 
     def apply(self, state: Any, move: Any) -> Any:
         return box(self._source.result(unbox(state), unbox(move)))
@@ -45,19 +45,21 @@ class AimaGame(TwoSided):
         display = getattr(self._source, "display", print)
         return printed(display, self.view(state)) or str(self.view(state))
 
-    def _own(self, state: Any) -> Any:
+    def _aima_state(self, state: Any) -> Any:
+        """Return the book's own state inside ours, for reading only."""
         return peek(state)
 
     def _is_over(self, state: Any) -> bool:
-        return bool(member(self._source, IS_TERMINAL)(self._own(state)))
+        return bool(member(self._source, IS_TERMINAL)(self._aima_state(state)))
 
     def _mover(self, state: Any) -> Any:
-        own = self._own(state)
+        """Return the name of the player to move, which the game or else the state knows."""
+        own = self._aima_state(state)
         return self._source.to_move(own) if hasattr(self._source, "to_move") else own.to_move
 
     @functools.cached_property
     def _players(self) -> list[Any]:
-        """Their names, as play meets them."""
+        """The players' names, in the order in which play has met them so far."""
         return [self._mover(self.start())]
 
     def _seat(self, state: Any) -> int:
@@ -69,67 +71,84 @@ class AimaGame(TwoSided):
         return players.index(mover)
 
     def _utility(self, state: Any) -> Any:
+        """Return the utility for seat 0. Where the two don't add up to 0, it is half the lead."""
         utilities = self._utilities(state)
         if len(utilities) == 1:
             return utilities[0]
         first, second = utilities
-        if self._is_lopsided:
+        if self._is_not_zero_sum:
             return (first - second) / 2
         if abs(first) != abs(second):
             raise RuleError(
-                f"utility() gives the two players {first} and {second} at {self._own(state)!r}, "
-                "but equal or opposite numbers elsewhere. Make one always minus the other."
+                f"utility() gives the two players {first} and {second} at "
+                f"{self._aima_state(state)!r}, but equal or opposite numbers elsewhere. "
+                "Make one always minus the other."
             )
         return first
 
     def _utilities(self, state: Any) -> list[float]:
-        return [self._source.utility(self._own(state), player) for player in self._players]
+        """Return the utility for each player that play has met."""
+        return [self._source.utility(self._aima_state(state), player) for player in self._players]
 
     @functools.cached_property
-    def _is_lopsided(self) -> bool:
+    def _is_not_zero_sum(self) -> bool:
         """Do utilities have another sum than 0, as when a win is 1 and a loss 0?"""
-        pairs = [self._utilities(state) for state in self._some_ends]
+        pairs = [self._utilities(state) for state in self._sampled_ends]
         return any(len(pair) == 2 and abs(pair[0]) != abs(pair[1]) for pair in pairs)
 
 
 @attrs.frozen(slots=False)
 class StochasticGame(AimaGame):
-    """Chance moves before each move. A state is aima's, and whether chance has moved."""
+    """An aima `StochasticGame` as a game, in which chance moves before each player's move.
+
+    A state is a plain pair: the book's own state, and whether chance has moved.
+    """
 
     def start(self) -> Any:
         return super().start(), False
 
     def chances(self, state: Any) -> list[tuple[Any, float]]:
-        events = boxed_moves(self._source.chances(self._own(state)))
+        events = boxed_moves(self._source.chances(self._aima_state(state)))
         weights = [self._source.probability(peek(event)) for event in events]
-        return [(e, weight / sum(weights)) for e, weight in zip(events, weights, strict=True)]
+        total = sum(weights)
+        return [(event, weight / total) for event, weight in zip(events, weights, strict=True)]
 
     def apply(self, state: Any, move: Any) -> Any:
-        step = self._source.result if state[1] else self._source.outcome
-        return box(step(unbox(state[0]), unbox(move))), not state[1]
+        position, has_chance_moved = state
+        if has_chance_moved:
+            return box(self._source.result(unbox(position), unbox(move))), False
+        return box(self._source.outcome(unbox(position), unbox(move))), True
 
     def view(self, state: Any) -> Any:
-        return unbox(state[0])
+        position, _ = state
+        return unbox(position)
 
-    def _own(self, state: Any) -> Any:
-        return peek(state[0])
+    def _aima_state(self, state: Any) -> Any:
+        position, _ = state
+        return peek(position)
 
     def _seat(self, state: Any) -> int:
-        return super()._seat(state) if state[1] else CHANCE
+        _, has_chance_moved = state
+        return super()._seat(state) if has_chance_moved else CHANCE
 
 
 @attrs.frozen
 class Node:
-    """What a heuristic `h(node)` looks at."""
+    """The book's search node, as much of it as a heuristic `h(node)` looks at."""
 
     state: Any
-    parent = action = None
-    path_cost = depth = 0
+    parent = None
+    action = None
+    path_cost = 0
+    depth = 0
 
 
 @attrs.frozen(slots=False)
 class Problem(SearchProblem):
-    """Its `h` may overestimate, as those in the book's own code do, so it is used only if asked."""
+    """An aima `Problem` as a puzzle.
+
+    Its `h` may overestimate, as those in the book's own code do, so it is used only if asked for.
+    """
 
     use_h: bool = attrs.field(default=False, kw_only=True)
 
@@ -153,9 +172,10 @@ class Problem(SearchProblem):
         source = self._source
         if not (hasattr(source, "action_cost") or hasattr(source, "path_cost")):
             return 1
-        step = peek(state), peek(move), source.result(unbox(state), unbox(move))
-        has_own = hasattr(source, "action_cost")
-        return source.action_cost(*step) if has_own else source.path_cost(0, *step)
+        after = source.result(unbox(state), unbox(move))
+        if hasattr(source, "action_cost"):
+            return source.action_cost(peek(state), peek(move), after)
+        return source.path_cost(0, peek(state), peek(move), after)
 
     def heuristic(self, state: Any) -> Any:
         return self._source.h(Node(peek(state))) if self.use_h else 0
@@ -167,7 +187,7 @@ class Problem(SearchProblem):
 
 
 class ProblemNames:
-    """For one of the book's searches on any puzzle."""
+    """A mixin that gives any puzzle the book's methods, for one of its searches."""
 
     puzzle: Puzzle[Any, Any]
 
@@ -184,10 +204,13 @@ class ProblemNames:
         return cost_of(self.puzzle, state, move)
 
     def path_cost(self, so_far: float, state: Any, move: Any, after: Any) -> float:
+        moves = [move]
         if move is None:  # The book's bidirectional search names only the two states.
-            moves = [m for m in self.actions(state) if self.result(state, m) == after]
-            return so_far + min(cost_of(self.puzzle, state, m) for m in moves or [None])
-        return so_far + cost_of(self.puzzle, state, move)
+            leading_there = [
+                each for each in self.actions(state) if self.result(state, each) == after
+            ]
+            moves = leading_there or moves
+        return so_far + min(cost_of(self.puzzle, state, each) for each in moves)
 
     def h(self, node: Any) -> float:
         return self.puzzle.heuristic(node.state) if isinstance(self.puzzle, InformedPuzzle) else 0

@@ -11,18 +11,22 @@ from turnkit_classroom.forms.adapted import past_chance
 
 
 def _player_to_move(game: Game[Any, Any], state: Any) -> str:
+    """Return the book's name for the player to move: `MAX` or `MIN`."""
     if game.seats > 2:
         raise Unsupported("An aima player needs a game with two seats.")
     return "MAX" if game.turn(state) == 0 else "MIN"
 
 
 def _utility(game: Game[Any, Any], state: Any, player: str) -> float:
+    """Return a player's payoff at an end, and 0 before it."""
     payoffs = game.outcome(state)
-    return payoffs[0 if player == "MAX" else -1] if payoffs else 0.0
+    if not payoffs:
+        return 0.0
+    return payoffs[0] if player == "MAX" else payoffs[-1]
 
 
 class GameNames:
-    """The book's method names, on the game's own states. Making a move also rolls any dice."""
+    """A mixin with the book's method names, on the game's own states. A move rolls any dice."""
 
     __slots__ = ()
     __wrapped__: Game[Any, Any]
@@ -78,6 +82,7 @@ class StochasticGame:
     _game: Game[Any, Any]
 
     def state_of(self, position: Any) -> State:
+        """Return one of the game's own states as the book would have it."""
         game = self._game
         has_mover = game.outcome(position) is None and game.turn(position) != CHANCE
         return State(position, _player_to_move(game, position) if has_mover else None)
@@ -124,7 +129,9 @@ class StochasticGame:
     is_terminal = terminal_test
 
     def _rolls(self, position: Any) -> Iterator[Roll]:
-        game, pending = self._game, [Roll(position, 1.0)]
+        """Yield each way in which chance may go on from here, until a player has to move."""
+        game = self._game
+        pending = [Roll(position, 1.0)]
         while pending:
             roll = pending.pop()
             if game.outcome(roll.after) is not None or game.turn(roll.after) != CHANCE:
@@ -136,4 +143,7 @@ class StochasticGame:
 
 @attrs.frozen
 class _EndedByChance(State):
-    """The book looks for the end only after a move, so this end offers one that changes nothing."""
+    """An end that chance has brought about.
+
+    The book looks for the end only after a move, so this state offers one that changes nothing.
+    """

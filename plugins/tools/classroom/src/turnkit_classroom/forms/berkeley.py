@@ -19,7 +19,10 @@ PROBLEM = [START, IS_GOAL, SUCCESSORS]
 
 @attrs.frozen(slots=False)
 class Problem(cs221.Problem):
-    """It differs from CS221's in its names, and in that an edge is `(state, action, cost)`."""
+    """A problem of this course as a puzzle.
+
+    It differs from CS221's in its names, and in that an edge is `(state, action, cost)`.
+    """
 
     _start_names: ClassVar[tuple[str, ...]] = START
     _goal_names: ClassVar[tuple[str, ...]] = IS_GOAL
@@ -30,7 +33,7 @@ class Problem(cs221.Problem):
 
 
 class ProblemNames:
-    """For a search of this course on any puzzle."""
+    """A mixin that gives any puzzle this course's methods, for one of its searches."""
 
     puzzle: Puzzle[Any, Any]
     initial: Any
@@ -40,17 +43,23 @@ class ProblemNames:
 
     def getSuccessors(self, state: Any) -> list[tuple[Any, Any, float]]:
         puzzle = self.puzzle
-        return [(puzzle.apply(state, m), m, cost_of(puzzle, state, m)) for m in puzzle.moves(state)]
+        return [
+            (puzzle.apply(state, move), move, cost_of(puzzle, state, move))
+            for move in puzzle.moves(state)
+        ]
 
     def isGoalState(self, state: Any) -> bool:
         return self.puzzle.is_solved(state)
 
     def getCostOfActions(self, actions: Iterable[Any]) -> float:
-        state, total = self.initial, 0.0
+        state = self.initial
+        total = 0.0
         for action in actions:
             total += cost_of(self.puzzle, state, action)
             state = self.puzzle.apply(state, action)
         return total
 
-    get_start_state, is_goal_state = getStartState, isGoalState
-    get_successors, get_cost_of_actions = getSuccessors, getCostOfActions
+    get_start_state = getStartState
+    is_goal_state = isGoalState
+    get_successors = getSuccessors
+    get_cost_of_actions = getCostOfActions

@@ -1,4 +1,9 @@
-"""Turnkit's states and moves are hashable values. A course's may be lists, dicts or objects."""
+"""Boxes, which make a course's states and moves hashable.
+
+Turnkit's states and moves are hashable values, while a course's may be lists, dicts or objects.
+A box holds such a value together with a *snapshot*: an immutable copy of its content, by which
+boxes are compared and hashed.
+"""
 
 import collections
 import copy
@@ -7,7 +12,10 @@ from typing import Any
 
 import attrs
 
+from turnkit_classroom.wording import is_opaque
+
 _ATOMS = {int, str, float, bool, type(None)}
+"""The types whose values are their own snapshots."""
 
 
 @attrs.frozen(cache_hash=True, repr=False)
@@ -18,32 +26,27 @@ class Boxed:
     snapshot: Any
 
     def __repr__(self) -> str:
-        """As the author of the value knows it, since messages show it."""
+        """Return the value as its author knows it, since messages show it."""
         return described(self.value)
 
     def __str__(self) -> str:
-        shows: Any = type(self.value).__str__
-        return described(self.value) if shows is object.__str__ else str(self.value)
+        str_method: Any = type(self.value).__str__
+        return described(self.value) if str_method is object.__str__ else str(self.value)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Boxed, (_whole(self.value), self.snapshot)
+        return Boxed, (_copyable(self.value), self.snapshot)
 
 
 def described(value: Any) -> str:
-    """The value's `repr`; or, where that is a mere address, its class and its plain attributes."""
-    if not _shows_as_address(value):
+    """Return the value's `repr`; or, if that is a mere address, its class and plain attributes."""
+    if not is_opaque(value):
         return repr(value)
     shown = []
     for name, part in getattr(value, "__dict__", {}).items():
         items = part if isinstance(part, list | tuple) else [part]
-        if not (name.startswith("_") or any(map(_shows_as_address, items))):
+        if not (name.startswith("_") or any(map(is_opaque, items))):
             shown.append(f"{name}={part!r}")
     return f"{type(value).__name__}({', '.join(shown)})"
-
-
-def _shows_as_address(value: Any) -> bool:
-    shows: Any = type(value).__repr__
-    return shows is object.__repr__
 
 
 class UncopiedBox(Boxed):
@@ -51,7 +54,10 @@ class UncopiedBox(Boxed):
 
 
 def snapshot(value: Any, within: tuple[int, ...] = ()) -> Any:
-    """`within` has the ids of the objects that hold this one, since it may point back at them."""
+    """Return a hashable copy of a value's content, made of tuples and frozen sets.
+
+    `within` has the ids of the objects that hold this one, since it may point back at them.
+    """
     if type(value) in _ATOMS:
         return value
     if isinstance(value, list | tuple | collections.deque):
@@ -60,22 +66,28 @@ def snapshot(value: Any, within: tuple[int, ...] = ()) -> Any:
         return frozenset(value)
     if isinstance(value, bytearray):
         return bytes(value)
-    if hasattr(value, "tolist"):
+    if hasattr(value, "tolist"):  # a numpy array
         return snapshot(value.tolist(), within)
     if id(value) in within:
         return within.index(id(value))
     within += (id(value),)
     if isinstance(value, Mapping):
         items = frozenset([(key, snapshot(item, within)) for key, item in value.items()])
-        return (items, snapshot(vars(value), within)) if getattr(value, "__dict__", None) else items
-    hashing: Any = type(value).__hash__
-    if hashing in (None, object.__hash__) and not callable(value):
-        state = object.__getstate__(value)  # its __dict__ and its __slots__
-        return value if state is None and hashing else snapshot(state, within)
-    return value
+        if getattr(value, "__dict__", None):  # aima's boards are dicts with attributes.
+            return items, snapshot(vars(value), within)
+        return items
+    hash_method: Any = type(value).__hash__
+    is_hashed_by_content = hash_method not in (None, object.__hash__)
+    if is_hashed_by_content or callable(value):
+        return value
+    attributes = object.__getstate__(value)  # its __dict__ and its __slots__
+    if attributes is None and hash_method is not None:
+        return value  # A bare marker, such as `EMPTY = object()`, has only its identity.
+    return snapshot(attributes, within)
 
 
 def box(value: Any) -> Any:
+    """Return a value as it is if it is hashed by its content, and else in a box."""
     frozen = snapshot(value)
     try:
         hash(value)
@@ -85,25 +97,30 @@ def box(value: Any) -> Any:
 
 
 def peek(value: Any) -> Any:
-    """The original value, for code that only reads it."""
+    """Return a box's own value, for code that only reads it. Anything else stays as it is."""
     return value.value if isinstance(value, Boxed) else value
 
 
 def unbox(value: Any) -> Any:
-    """The original value; a copy if it could be changed in place."""
+    """Return a copy of a box's value, for code that may change it. Anything else stays as it is."""
     if isinstance(value, UncopiedBox):
         return value.value
-    return copy.deepcopy(_whole(value.value)) if isinstance(value, Boxed) else value
+    return copy.deepcopy(_copyable(value.value)) if isinstance(value, Boxed) else value
 
 
-def _whole(value: Any) -> Any:
-    """Copying or pickling a `defaultdict` drops its attributes, and aima's boards have some."""
+def _copyable(value: Any) -> Any:
+    """Return the value, or a stand-in whose copy is a whole copy of the value.
+
+    Copying or pickling a `defaultdict` drops its attributes, and aima's boards have some.
+    """
     is_fragile = isinstance(value, collections.defaultdict) and hasattr(value, "__dict__")
-    return _Parts(value) if is_fragile else value
+    return _DefaultDictCopier(value) if is_fragile else value
 
 
 @attrs.frozen
-class _Parts:
+class _DefaultDictCopier:
+    """Turns into a `defaultdict` with its attributes when it is copied or pickled."""
+
     board: Any
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -112,6 +129,7 @@ class _Parts:
 
 
 def _rebuilt(cls: Any, factory: Any, items: dict[Any, Any], attributes: dict[str, Any]) -> Any:
+    """Return a `defaultdict` of a subclass, without calling that subclass's constructor."""
     board = cls.__new__(cls)
     collections.defaultdict.__init__(board, factory, items)
     vars(board).update(attributes)

@@ -33,7 +33,10 @@ _SEATS = {1: 0, -1: 1, "agent": 0, "opp": 1, "opponent": 1, "max": 0, "min": 1}
 
 @attrs.frozen(slots=False)
 class SixMethodGame(TwoSided):
-    """Its players are +1 and -1, or agent and opp. Its utility is for the former."""
+    """A game with this course's six methods.
+
+    Its players are +1 and -1, or agent and opp. Its utility is for the former.
+    """
 
     def start(self) -> Any:
         return box(member(self._source, START)())
@@ -62,7 +65,10 @@ class SixMethodGame(TwoSided):
 
 @attrs.frozen(slots=False)
 class SuccessorsGame(SixMethodGame):
-    """`successors(state)` maps each action to its state. A policy may map each to a probability."""
+    """A game whose `successors(state)` maps each action to its state.
+
+    A policy for it may map each action to a probability.
+    """
 
     def moves(self, state: Any) -> list[Any]:
         return list(self._source.successors(unbox(state)))
@@ -75,20 +81,26 @@ class SuccessorsGame(SixMethodGame):
 
 
 def drawn(answer: Any) -> Any:
-    """An action from a policy's probabilities. A certain one takes no random number."""
+    """Return an action drawn from a policy's probabilities, and any other answer as it is.
+
+    An action that is certain takes no random number, so its policy doesn't count as random.
+    """
     if not (isinstance(answer, Mapping) and answer):
         return answer
     if not all(isinstance(share, int | float) and share >= 0 for share in answer.values()):
         return answer
-    odds = {action: share for action, share in answer.items() if share > 0}
-    if len(odds) < 2:
-        return next(iter(odds), answer)
-    return random.choices(list(odds), list(odds.values()))[0]
+    possible = {action: share for action, share in answer.items() if share > 0}
+    if len(possible) < 2:
+        return next(iter(possible), answer)
+    return random.choices(list(possible), list(possible.values()))[0]
 
 
 @attrs.frozen(slots=False)
 class Problem(SearchProblem):
-    """Its edges are `(action, state, cost)`, or objects with those three attributes."""
+    """A search problem of this course as a puzzle.
+
+    Its edges are `(action, state, cost)`, or objects with those three attributes.
+    """
 
     _start_names: ClassVar[tuple[str, ...]] = START
     _goal_names: ClassVar[tuple[str, ...]] = IS_GOAL
@@ -100,29 +112,39 @@ class Problem(SearchProblem):
         return list(self._edges(state))
 
     def apply(self, state: Any, move: Any) -> Any:
-        return self._edges(state)[move][0]
+        after, _ = self._edges(state)[move]
+        return after
 
     def cost(self, state: Any, move: Any) -> Any:
-        return self._edges(state)[move][1]
+        _, cost = self._edges(state)[move]
+        return cost
 
     def is_solved(self, state: Any) -> bool:
         return bool(member(self._source, self._goal_names)(peek(state)))
 
     def _own_edges(self, own_state: Any) -> Iterator[tuple[Any, Any, float]]:
-        """The action, the next state and the cost of each edge."""
+        """Yield the action, the next state and the cost of each edge, as the course has them."""
         for edge in member(self._source, EDGES)(own_state):
             yield (edge.action, edge.state, edge.cost) if hasattr(edge, "action") else edge
 
     def _edges(self, state: Any) -> dict[Any, tuple[Any, float]]:
-        """A search asks for each move of one state in turn, so the latest answer is kept."""
-        edges: dict[Any, tuple[Any, float]]
-        asked, edges = vars(self).get("_latest", (self, {}))
-        if asked is not state:
-            edges = {}
-            for action, after, cost in self._own_edges(unbox(state)):
-                move = box(action)
-                edges[(move, len(edges)) if move in edges else move] = (box(after), cost)
-            vars(self)["_latest"] = state, edges
+        """Return the next state and the cost for each move.
+
+        A search asks about each move of one state in turn, so the latest answer is cached.
+        """
+        cache = vars(self)  # The class is frozen, so its attributes can't be assigned to.
+        latest: tuple[Any, dict[Any, tuple[Any, float]]] | None = cache.get("_latest")
+        if latest is not None:
+            latest_state, latest_edges = latest
+            if latest_state is state:
+                return latest_edges
+        edges: dict[Any, tuple[Any, float]] = {}
+        for action, after, cost in self._own_edges(unbox(state)):
+            move = box(action)
+            if move in edges:  # Two edges have the same action, so number the later one.
+                move = (move, len(edges))
+            edges[move] = (box(after), cost)
+        cache["_latest"] = (state, edges)
         return edges
 
     def _starting_at(self, state: Any) -> Any:
@@ -133,7 +155,7 @@ class Problem(SearchProblem):
 
 
 class SixMethodNames:
-    """For a policy of this course on any two-seat game."""
+    """A mixin that gives any game of two seats this course's six methods, for its policies."""
 
     __slots__ = ()
     __wrapped__: Game[Any, Any]
@@ -155,17 +177,21 @@ class SixMethodNames:
         return self.__wrapped__.outcome(state) is not None
 
     def utility(self, state: Any) -> float:
-        return (self.__wrapped__.outcome(state) or [0.0])[0]
+        payoffs = self.__wrapped__.outcome(state)
+        return payoffs[0] if payoffs else 0.0
 
     def player(self, state: Any) -> Any:
         if self.__wrapped__.seats > 2:
             raise Unsupported("A classroom policy needs a game with two seats.")
         return 1 if self.__wrapped__.turn(state) == 0 else -1
 
-    start_state, is_end = startState, isEnd
+    start_state = startState
+    is_end = isEnd
 
 
 class SuccessorsNames(SixMethodNames):
+    """A mixin for the policies that use `successors`, and call the players agent and opp."""
+
     __slots__ = ()
 
     def successors(self, state: Any) -> dict[Any, Any]:
@@ -176,13 +202,15 @@ class SuccessorsNames(SixMethodNames):
 
 
 class Step(NamedTuple):
+    """An edge as this course's searches take it: by its attributes, or as a tuple."""
+
     action: Any
     state: Any
     cost: float
 
 
 class ProblemNames:
-    """For a search of this course on any puzzle."""
+    """A mixin that gives any puzzle this course's methods, for one of its searches."""
 
     puzzle: Puzzle[Any, Any]
     initial: Any
@@ -195,8 +223,11 @@ class ProblemNames:
 
     def successors(self, state: Any) -> list[Step]:
         puzzle = self.puzzle
-        moves = puzzle.moves(state)
-        return [Step(m, puzzle.apply(state, m), cost_of(puzzle, state, m)) for m in moves]
+        return [
+            Step(move, puzzle.apply(state, move), cost_of(puzzle, state, move))
+            for move in puzzle.moves(state)
+        ]
 
-    start_state, is_end, isGoal = startState, isEnd, isEnd
+    start_state = startState
+    is_end = isGoal = isEnd
     succAndCost = successorsAndCosts = succ_and_cost = successors_and_costs = successors

@@ -1,6 +1,5 @@
 """Harvard's CS50 AI: a module of functions on a grid, with `minimax(board)` as its player."""
 
-import reprlib
 from typing import Any
 
 import attrs
@@ -9,6 +8,7 @@ from turnkit import Game, IllegalMove
 from turnkit_classroom.forms.adapted import TwoSided, boxed_moves
 from turnkit_classroom.forms.boxes import box, peek, snapshot, unbox
 from turnkit_classroom.forms.calls import Form
+from turnkit_classroom.wording import shown_answer
 
 FUNCTIONS = ("initial_state", "player", "actions", "result", "terminal", "utility")
 GAME = [(name,) for name in FUNCTIONS]
@@ -17,7 +17,7 @@ PLAYER = "minimax"
 
 @attrs.frozen(slots=False)
 class ModuleGame(TwoSided):
-    """Its utility is for whoever moves first."""
+    """A module of this course as a game. Its utility is for whoever moves first."""
 
     def start(self) -> Any:
         return box(self._source.initial_state())
@@ -46,24 +46,30 @@ class ModuleGame(TwoSided):
 
 
 def is_tictactoe(game: Game[Any, Any]) -> bool:
-    view = game.view(start := game.start())
-    return isinstance(view, str) and view == "." * 9 and set(game.moves(start)) == {*range(1, 10)}
+    """Does the game look like tic-tac-toe: nine empty squares, which are the moves 1 to 9?"""
+    start = game.start()
+    view = game.view(start)
+    is_empty_board = isinstance(view, str) and view == "." * 9
+    return is_empty_board and set(game.moves(start)) == set(range(1, 10))
 
 
 def is_course_file(module: dict[str, Any]) -> bool:
+    """Has the module all the functions that the course's file has?"""
     return all(name in module for name in FUNCTIONS)
 
 
 def grid(game: Game[Any, Any], module: dict[str, Any]) -> Form:
-    """`f(board)` gets three rows of its `X`, `O` and `EMPTY`, and returns `(row, column)`."""
+    """Return the form that gets rows of the module's `X`, `O` and `EMPTY`, and gives a square."""
     marks = {"X": module.get("X", "X"), "O": module.get("O", "O"), ".": module.get("EMPTY")}
 
     def arguments(state: Any) -> tuple[Any, ...]:
         cells = [marks[mark] for mark in str(game.view(state))]
         board = [cells[0:3], cells[3:6], cells[6:9]]
-        if is_course_file(module) and hasattr(own := module["initial_state"](), "tolist"):
-            own[:] = board  # It keeps its boards in numpy arrays.
-            return (own,)
+        if is_course_file(module):
+            own_board = module["initial_state"]()
+            if hasattr(own_board, "tolist"):  # The module keeps its boards in numpy arrays.
+                own_board[:] = board
+                return (own_board,)
         return (board,)
 
     def read(state: Any, answer: Any) -> int:
@@ -71,7 +77,7 @@ def grid(game: Game[Any, Any], module: dict[str, Any]) -> Form:
         pair = snapshot(answer)
         if pair in free and all(type(index) is int for index in pair):
             return int(free[pair])
-        shown = "None (is a return missing?)" if answer is None else reprlib.repr(answer)
+        shown = shown_answer(answer)
         choices = ", ".join(map(str, free))
         raise IllegalMove(f"{shown} is not a free (row, column) here. Choose from: {choices}.")
 

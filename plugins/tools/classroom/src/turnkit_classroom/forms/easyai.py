@@ -14,6 +14,7 @@ import attrs
 from turnkit import RuleError, Unsupported
 from turnkit.toolkit import random_play
 from turnkit_classroom.forms.adapted import (
+    HUGE,
     SAMPLE_GAMES,
     Adapted,
     boxed_moves,
@@ -25,10 +26,14 @@ from turnkit_classroom.forms.boxes import Boxed, snapshot, unbox
 
 GAME = [("possible_moves",), ("make_move",), ("is_over",)]
 MOVER = ("current_player", "nplayer")
-"""The second is from before version 2."""
+"""The attribute that says whose turn it is, 1 or 2. easyAI used the second before version 2."""
 _NOT_THE_RULES = ("__init__", "show")
-_NOT_THE_SIDE = ("AI_algo", "move")
+"""The methods whose use of `nmove` has no effect on play."""
+_NOT_GAME_DATA = ("AI_algo", "move")
+"""The attributes of a player that say how it chooses, and nothing about the position."""
 SAMPLE_PLIES = 300
+USUAL_WINNING_SCORE = 100
+"""What easyAI's games usually score for a win. Such a score is evaluated as 0.5."""
 
 
 class NoResult(RuleError):
@@ -48,7 +53,10 @@ class Side:
 
 @attrs.frozen(slots=False)
 class InPlaceGame(Adapted):
-    """A state is a copy of the object. The sign of its `scoring` at the end says who has won."""
+    """An easyAI game as a game.
+
+    A state is a copy of the object. The sign of its `scoring` at the end says who has won.
+    """
 
     payoff_range = (-1.0, 1.0)
 
@@ -70,12 +78,15 @@ class InPlaceGame(Adapted):
                 return
 
     def start(self) -> Boxed:
-        players = getattr(self._source, "players", None) or ()
-        sides = {id(p): Side(**_kept_on(p)) for p in players if hasattr(p, "ask_move")}
-        game = copy.deepcopy(self._source, sides)
+        # `deepcopy` takes the objects in its memo as copied already, so the players are replaced.
+        memo = {}
+        for player in getattr(self._source, "players", None) or ():
+            if hasattr(player, "ask_move"):
+                memo[id(player)] = Side(**_game_data_on(player))
+        game = copy.deepcopy(self._source, memo)
         if _needs_counting(type(game)):
             game.nmove = 1
-        return _settled(game)
+        return _as_state(game)
 
     def turn(self, state: Boxed) -> int:
         return int(member(state.value, MOVER)) - 1
@@ -92,37 +103,54 @@ class InPlaceGame(Adapted):
         if hasattr(game, "switch_player"):
             game.switch_player()
         else:
-            game.current_player = 3 - game.current_player
+            game.current_player = 3 - game.current_player  # 1 becomes 2, and 2 becomes 1.
         if _needs_counting(type(game)):
             game.nmove += 1
-        return _settled(game)
+        return _as_state(game)
 
     def outcome(self, state: Boxed) -> tuple[float, float] | None:
         is_over, _ = state.snapshot
         if not is_over:
             return None
-        lead = _score(state) * (1 if self.turn(state) == 0 else -1)
-        return (1.0, -1.0) if lead > 0 else (-1.0, 1.0) if lead < 0 else (0.0, 0.0)
+        first_seats_score = _score(state) if self.turn(state) == 0 else -_score(state)
+        if first_seats_score > 0:
+            return (1.0, -1.0)
+        if first_seats_score < 0:
+            return (-1.0, 1.0)
+        return (0.0, 0.0)
 
     def evaluate(self, state: Boxed, seat: int) -> float:
         score = _score(state) if hasattr(state.value, "scoring") else 0.0
-        score = max(-1e9, min(score, 1e9))
-        return (score if seat == self.turn(state) else -score) / (abs(score) + 100)
+        score = max(-HUGE, min(score, HUGE))
+        if seat != self.turn(state):
+            score = -score
+        return score / (abs(score) + USUAL_WINNING_SCORE)  # This lies between -1 and 1.
 
     def render(self, state: Boxed) -> str:
         game = unbox(state)
         game.nmove = getattr(game, "nmove", 0)  # easyAI's own loop sets it, and `show` may read it.
         shown = printed(game.show) if hasattr(game, "show") else ""
-        return shown or ", ".join(f"{k}={v}" for k, v in _position(game).items() if k != "players")
+        if shown:
+            return shown
+        attributes = _position(game)
+        attributes.pop("players", None)
+        return ", ".join(f"{name}={value}" for name, value in attributes.items())
 
 
-def _settled(game: Any) -> Boxed:
-    """`is_over` comes first, as in easyAI's own loop, since a game may remember its answer."""
-    return Boxed(game, (bool(game.is_over()), snapshot(_position(game), (id(game),))))
+def _as_state(game: Any) -> Boxed:
+    """Return a game object in a box, whose snapshot says whether it is over, and what it holds.
+
+    `is_over` is called first, as in easyAI's own loop, since a game may remember its answer.
+    """
+    is_over = bool(game.is_over())
+    return Boxed(game, (is_over, snapshot(_position(game), within=(id(game),))))
 
 
 def _position(game: Any) -> dict[str, Any]:
-    """The move's number is part of it only if the rules use it, or no position could repeat."""
+    """Return the attributes of a game object that make up its position.
+
+    The move's number is among them only if the rules use it, or else no position could repeat.
+    """
     cls: type = type(game)
     left_out = ("ai_move",) if _uses_of_nmove(cls) else ("ai_move", "nmove")
     return {name: value for name, value in vars(game).items() if name not in left_out}
@@ -136,7 +164,7 @@ def _needs_counting(cls: type) -> bool:
 
 @functools.lru_cache(maxsize=100)
 def _uses_of_nmove(cls: type) -> frozenset[str]:
-    """The names of the instructions by which the class's rules read or write `nmove`."""
+    """Return the names of the bytecode instructions by which the rules use `nmove`."""
     uses: set[str] = set()
     for base in cls.__mro__:
         if hasattr(base, "play") and base.__name__ in ("TwoPlayerGame", "TwoPlayersGame"):
@@ -144,26 +172,27 @@ def _uses_of_nmove(cls: type) -> frozenset[str]:
         for name, method in vars(base).items():
             function = inspect.unwrap(getattr(method, "fget", method))
             if inspect.isfunction(function) and name not in _NOT_THE_RULES:
-                uses.update(
-                    i.opname for i in _instructions(function.__code__) if i.argval == "nmove"
-                )
+                for instruction in _instructions(function.__code__):
+                    if instruction.argval == "nmove":
+                        uses.add(instruction.opname)
     return frozenset(uses)
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
-    """Those of a function, with those of the comprehensions and functions inside it."""
+    """Yield a function's bytecode, with that of the comprehensions and functions inside it."""
     yield from dis.get_instructions(code)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _instructions(constant)
 
 
-def _kept_on(player: Any) -> dict[str, Any]:
-    return {name: value for name, value in vars(player).items() if name not in _NOT_THE_SIDE}
+def _game_data_on(player: Any) -> dict[str, Any]:
+    """Return what a game keeps on one of easyAI's players, such as its pawns."""
+    return {name: value for name, value in vars(player).items() if name not in _NOT_GAME_DATA}
 
 
 def _score(state: Boxed) -> float:
-    """For the side to move."""
+    """Return the game's score for the side to move. Raises `NoResult` if it has none."""
     game = copy.copy(state.value)
     if hasattr(game, "scoring"):
         return float(game.scoring())
@@ -181,10 +210,25 @@ def _score(state: Boxed) -> float:
 
 
 def adapt(thing: Any, base: type[Adapted]) -> type[Adapted]:
-    """The players go to the constructor's parameter of that name, or else to its first."""
-    declared = inspect.signature(thing).parameters if isinstance(thing, type) else {}
-    first = [name for name, p in list(declared.items())[:1] if p.default is p.empty]
-    is_easyai = hasattr(thing, "switch_player")
-    names = ["players"] if "players" in declared else first if is_easyai else []
-    sides = ("Player 1", "Player 2")
-    return game_class(thing, base, supplied=lambda: {n: list(map(Side, sides)) for n in names})
+    """Return a `Game` class for an easyAI game, whose constructor is given two stand-in players."""
+    parameter = _parameter_for_players(thing)
+
+    def supplied() -> dict[str, Any]:
+        if parameter is None:
+            return {}
+        return {parameter: [Side("Player 1"), Side("Player 2")]}
+
+    return game_class(thing, base, supplied=supplied)
+
+
+def _parameter_for_players(thing: Any) -> str | None:
+    """Return the constructor's parameter `players`; or, in a subclass of easyAI's, its first."""
+    if not isinstance(thing, type):
+        return None
+    parameters = inspect.signature(thing).parameters
+    if "players" in parameters:
+        return "players"
+    first = next(iter(parameters.values()), None)
+    if first and first.default is first.empty and hasattr(thing, "switch_player"):
+        return first.name
+    return None

@@ -10,10 +10,13 @@ LIMIT = "max_take"
 
 
 def is_nim(game: Any) -> bool:
+    """Is this a game whose position is one number, and which has an option `max_take`?"""
     return hasattr(game, LIMIT) and isinstance(game.view(game.start()), int)
 
 
 def with_limit(game: Any) -> Form:
+    """Return the form `f(sticks, limit)`."""
+
     def arguments(state: Any) -> tuple[Any, ...]:
         return game.view(state), getattr(game, LIMIT)
 

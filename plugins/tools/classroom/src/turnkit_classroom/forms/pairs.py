@@ -13,15 +13,16 @@ from turnkit import IllegalMove
 from turnkit_classroom.forms.calls import Form
 
 ORDERS = {"value-move": 1, "move-value": 0}
-"""Each order, with the index of its move."""
+"""Each order of a pair, with the index of the move in it."""
 
 
 def is_pair(answer: Any) -> bool:
+    """Is the answer a tuple or a list of two?"""
     return isinstance(answer, tuple | list) and len(answer) == 2
 
 
 def in_order(form: Form, order: str) -> Form:
-    """The form, for a function that returns such pairs. It may still return a move alone."""
+    """Return the form for a function that gives such pairs. It may still give a move alone."""
 
     def read(state: Any, answer: Any) -> Any:
         try:
@@ -35,7 +36,7 @@ def in_order(form: Form, order: str) -> Form:
 
 
 def moves_in(form: Form, state: Any, answer: Any) -> dict[str, Any]:
-    """The legal move that the answer holds, for each order in which it holds one."""
+    """Return the legal move that the answer holds, for each order in which it holds one."""
     moves: dict[str, Any] = {}
     if not is_pair(answer):
         return moves

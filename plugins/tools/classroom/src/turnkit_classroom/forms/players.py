@@ -4,7 +4,7 @@ import functools
 import inspect
 import itertools
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from turnkit import Game, Puzzle
 from turnkit_classroom.forms import (
@@ -17,156 +17,212 @@ from turnkit_classroom.forms import (
     pairs,
     searches,
 )
-from turnkit_classroom.forms.adapted import Adapted, lacking, move_for
+from turnkit_classroom.forms.adapted import Adapted, missing_methods, move_for
 from turnkit_classroom.forms.aliases import with_names
 from turnkit_classroom.forms.calls import Form, only
 
 __tracebackhide__ = True
 
 FOR_GAMES = ["turnkit", "own", "aima", "cs221", "cs50", "connectx", "limit"]
+"""The families of forms that a game's player may have."""
 FOR_PUZZLES = ["turnkit", "problem", "goal", "list", "rows"]
+"""The families of forms that a puzzle's function may have."""
 
 
 class Policy:
-    """A function, with what its signature and its module show."""
+    """A student's function, with what its signature and its module show of its form."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
         self.module: dict[str, Any] = getattr(inspect.unwrap(function), "__globals__", {})
+        """The global variables of the function's file."""
         self.parameters = list(inspect.signature(function).parameters.values())
-        positional = [p for p in self.parameters if p.kind <= p.POSITIONAL_OR_KEYWORD]
-        self.names = [p.name for p in positional]
-        self.arity = sum(p.default is p.empty for p in positional) or len(positional[:1])
+        positional = [each for each in self.parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
+        self.names = [parameter.name for parameter in positional]
+        """The names of the positional parameters."""
+        self.arity = len([each for each in positional if each.default is each.empty])
+        """How many arguments the function is given."""
+        if positional and self.arity == 0:
+            self.arity = 1  # Even the position has a default, as in `def best(sticks=21)`.
         self.form_option = "form"
-        """The name of the option that states its form."""
-        if any(p.name == "form" for p in self.parameters):
+        """The name of the player's option that states its form."""
+        if any(parameter.name == "form" for parameter in self.parameters):
             self.form_option = "course_form"
         self.time_limit: float | None = None
-        """For the present move."""
+        """The seconds that are allowed for the present move."""
         self.plan: dict[Any, Any] = {}
-        """The rest of the path that it gave for a puzzle: the move for each position."""
+        """The rest of the path that the function gave for a puzzle: the move for each position."""
 
     def forms(
-        self, game: Game[Any, Any], name: str, options: dict[str, Any], *, with_own: bool = True
+        self, game: Game[Any, Any], name: str, options: dict[str, Any], *, may_run_file: bool = True
     ) -> Iterator[Form]:
-        """Those that could fit, the likeliest first. Each is made only when it is needed.
+        """Yield the forms that could fit, the likeliest first; with a `name`, only those so named.
 
-        Looking for the file's own copy of the game runs the file's code. `with_own` allows that.
+        Each form is made only when it is needed. Looking for the file's own copy of the game runs
+        the file's code, so that is left out unless `may_run_file`.
         """
-        name, order = split_name(name)
-        with_own = with_own and name.partition("-")[0] in ("", "own")
+        looks_for_own_game = may_run_file and family_of(name) in ("", "own")
         if isinstance(game, Puzzle):
             read = functools.partial(searches.read_move, game, self.plan)
             goals = functools.cache(lambda: searches.nearest_goal(game))
-            found = searches.forms(game, self.arity, read, goals)
+            forms = searches.forms(game, self.arity, read, goals)
         elif self.arity == 1:
-            found = self._for_view(game, options, with_own)
+            forms = self._with_one_argument(game, options, looks_for_own_game)
         else:
-            found = self._for_state(game, with_own)
-        if name:
-            found = only(name, found)
-        return (pairs.in_order(form, order) for form in found) if order else found
+            forms = self._with_two_arguments(game, looks_for_own_game)
+        form_name, order = split_name(name)
+        if form_name:
+            forms = only(form_name, forms)
+        if order:
+            forms = (pairs.in_order(form, order) for form in forms)
+        return forms
 
     def has_several_forms(self, game: Game[Any, Any], name: str, options: dict[str, Any]) -> bool:
         """Could more than one form fit? This runs none of the file's code."""
-        form = split_name(name)[0]
-        if form.partition("-")[0] == "own":
-            return form == "own" and self.arity == 2
-        if len(list(itertools.islice(self.forms(game, name, options, with_own=False), 2))) > 1:
+        form_name, _ = split_name(name)
+        if family_of(name) == "own":
+            # With two arguments, the family has the game first or the state first.
+            return form_name == "own" and self.arity == 2
+        forms = self.forms(game, name, options, may_run_file=False)
+        if len(list(itertools.islice(forms, 2))) > 1:
             return True
-        return not (form or isinstance(game, Adapted)) and own_game.may_be_in(self.module)
+        if form_name or isinstance(game, Adapted):
+            return False
+        return own_game.may_be_in(self.module)
 
-    def _for_view(
-        self, game: Game[Any, Any], options: dict[str, Any], with_own: bool
+    def _with_one_argument(
+        self, game: Game[Any, Any], options: dict[str, Any], looks_for_own_game: bool
     ) -> Iterator[Form]:
-        """For a function that needs one argument."""
-        may_take_limit = len(self.names) > 1 and self.names[1] not in options and nim.is_nim(game)
-        takes_limit = may_take_limit and self.names[1] == nim.LIMIT
-        is_grid = cs50.is_tictactoe(game)
-        is_course_file = is_grid and cs50.is_course_file(self.module)
-        is_connectx = connectx.is_connect_four(game)
-        is_agent = is_connectx and connectx.has_its_parameters(self.names)
-        if takes_limit:
+        """Yield the forms for a function that needs one argument.
+
+        A course's form comes before Turnkit's own if the function's names or its file suggest it.
+        """
+        has_free_second_parameter = len(self.names) > 1 and self.names[1] not in options
+        may_take_limit = has_free_second_parameter and nim.is_nim(game)
+        names_the_limit = may_take_limit and self.names[1] == nim.LIMIT
+        is_tictactoe = cs50.is_tictactoe(game)
+        is_cs50_file = is_tictactoe and cs50.is_course_file(self.module)
+        is_connect_four = connectx.is_connect_four(game)
+        has_kaggles_names = is_connect_four and connectx.has_its_parameters(self.names)
+        if names_the_limit:
             yield nim.with_limit(game)
-        if is_course_file:
+        if is_cs50_file:
             yield cs50.grid(game, self.module)
-        if is_agent:
-            yield self._agent(game)
+        if has_kaggles_names:
+            yield self._kaggle_agent(game)
+
         read = functools.partial(move_for, game)
-        yield Form("turnkit", "f(view)", lambda state: (game.view(state),), read, is_quiet=True)
-        if is_grid and not is_course_file:
+        yield Form(
+            "turnkit", "f(view)", lambda state: (game.view(state),), read, fails_quietly=True
+        )
+
+        if is_tictactoe and not is_cs50_file:
             yield cs50.grid(game, self.module)
-        if is_connectx and not is_agent:
-            yield self._agent(game)
-        if with_own and not isinstance(game, Adapted) and (own := own_game.find(self.module, game)):
-            yield Form("own", "f(state)", lambda state: (own.view(state),), own.our_move)
-        if may_take_limit and not takes_limit:
+        if is_connect_four and not has_kaggles_names:
+            yield self._kaggle_agent(game)
+        if looks_for_own_game and not isinstance(game, Adapted):
+            pairing = own_game.find(self.module, game)
+            if pairing is not None:
+                view = pairing.view
+                yield Form("own", "f(state)", lambda state: (view(state),), pairing.our_move)
+        if may_take_limit and not names_the_limit:
             yield nim.with_limit(game)
 
-    def _for_state(self, game: Game[Any, Any], with_own: bool) -> Iterator[Form]:
-        """For a function that needs two arguments."""
-        read, is_connectx = functools.partial(move_for, game), connectx.is_connect_four(game)
-        is_agent = is_connectx and connectx.has_its_parameters(self.names)
-        if is_agent:
-            yield self._agent(game)
+    def _with_two_arguments(self, game: Game[Any, Any], looks_for_own_game: bool) -> Iterator[Form]:
+        """Yield the forms for a function that needs two arguments."""
+        read = functools.partial(move_for, game)
+        is_connect_four = connectx.is_connect_four(game)
+        has_kaggles_names = is_connect_four and connectx.has_its_parameters(self.names)
+        if has_kaggles_names:
+            yield self._kaggle_agent(game)
         if isinstance(game, Adapted):
             yield from _either_way("own", game.original, game.view, read)
-        elif with_own and (own := own_game.find(self.module, game)):
-            yield from _either_way("own", own.theirs.original, own.view, own.our_move)
-        first, swapped = _either_way("turnkit", with_names(game, cs221.SixMethodNames), _same, read)
-        yield first
-        if is_connectx and not is_agent:
-            yield self._agent(game)
+        elif looks_for_own_game and (pairing := own_game.find(self.module, game)):
+            yield from _either_way("own", pairing.theirs.original, pairing.view, pairing.our_move)
+
+        native = _either_way("turnkit", with_names(game, cs221.SixMethodNames), _unchanged, read)
+        yield native.game_first
+
+        if is_connect_four and not has_kaggles_names:
+            yield self._kaggle_agent(game)
         if nim.is_nim(game):
             yield nim.with_limit(game)
-        plain = _either_way("aima", with_names(game, aima_players.GameNames), _same, read)
+        aima = _either_way("aima", with_names(game, aima_players.GameNames), _unchanged, read)
         with_dice = aima_players.StochasticGame(game)
         stochastic = _either_way("aima-stochastic", with_dice, with_dice.state_of, read)
-        yield from (plain[0], stochastic[0], plain[1], stochastic[1])
-        alias = with_names(game, cs221.SuccessorsNames)
+        yield aima.game_first
+        yield stochastic.game_first
+        yield aima.state_first
+        yield stochastic.state_first
+        with_successors = with_names(game, cs221.SuccessorsNames)
         yield Form(
             "cs221",
             "f(game, state)",
-            lambda state: (alias, state),
+            lambda state: (with_successors, state),
             lambda state, answer: read(state, cs221.drawn(answer)),
         )
-        yield swapped
+        yield native.state_first
 
-    def _agent(self, game: Game[Any, Any]) -> Form:
+    def _kaggle_agent(self, game: Game[Any, Any]) -> Form:
         return connectx.agent(game, len(self.names), lambda: self.time_limit)
 
 
 def split_name(name: str) -> tuple[str, str]:
-    """The form and the order of a pair, as in `aima+value-move`. Either may be empty."""
+    """Return the form and the order of a pair in a name like `aima+value-move`, or "" for each."""
     if name in pairs.ORDERS:
         return "", name
     form, _, order = name.partition("+")
-    return (form, order) if order in pairs.ORDERS else (name, "")
+    if order in pairs.ORDERS:
+        return form, order
+    return name, ""
 
 
-def _same(state: Any) -> Any:
+def family_of(name: str) -> str:
+    """Return `aima` for a name like `aima-state-first+value-move`, and "" for an order alone."""
+    form, _ = split_name(name)
+    return form.partition("-")[0]
+
+
+def _unchanged(state: Any) -> Any:
     return state
+
+
+class _BothOrders(NamedTuple):
+    """A form as `f(game, state)`, and as `f(state, game)`, which is how aima's searches have it."""
+
+    game_first: Form
+    state_first: Form
 
 
 def _either_way(
     name: str, game: Any, view: Callable[[Any], Any], read: Callable[[Any, Any], Any]
-) -> list[Form]:
-    """`f(game, state)`, and `f(state, game)` as aima's searches have it."""
-    return [
+) -> _BothOrders:
+    """Return the two forms that give a function this game and the `view` of a state."""
+    return _BothOrders(
         Form(f"{name}-game-first", "f(game, state)", lambda state: (game, view(state)), read),
         Form(f"{name}-state-first", "f(state, game)", lambda state: (view(state), game), read),
-    ]
+    )
 
 
 def function_of(thing: Any) -> Any:
-    """The function that moves: of a whole file, of one of easyAI's players, or the thing itself."""
+    """Return the function that moves: of a whole file, of an easyAI player, or the thing itself."""
+    if isinstance(thing, type):
+        return thing
     if not inspect.ismodule(thing):
-        return thing if isinstance(thing, type) else getattr(thing, "ask_move", thing)
-    if not lacking(thing, cs50.GAME):
+        return getattr(thing, "ask_move", thing)
+    if not missing_methods(thing, cs50.GAME):
         return getattr(thing, cs50.PLAYER, None)
-    # Kaggle takes a file's last function.
-    own = [
-        f for f in vars(thing).values() if inspect.isfunction(f) and f.__globals__ is vars(thing)
+    return _kaggle_agent_in(vars(thing))
+
+
+def _kaggle_agent_in(module: dict[str, Any]) -> Any:
+    """Return a file's last function, which Kaggle takes, if its parameters have Kaggle's names."""
+    functions = [
+        value
+        for value in module.values()
+        if inspect.isfunction(value) and value.__globals__ is module
     ]
-    names = Policy(own[-1]).names if own else []
-    return own[-1] if names and connectx.has_its_parameters(names) else None
+    if not functions:
+        return None
+    names = Policy(functions[-1]).names
+    return functions[-1] if names and connectx.has_its_parameters(names) else None

@@ -9,292 +9,289 @@ import contextlib
 import itertools
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 
-from turnkit import Fault, Game, Puzzle, Unsupported
-from turnkit_classroom.forms import pairs, trials
-from turnkit_classroom.forms.trials import TrialSettings
+from turnkit import Fault, Game, traits
+from turnkit_classroom.forms import trials
+from turnkit_classroom.forms.interpretations import AmbiguousForm, Interpretation
+from turnkit_classroom.forms.trials import Answer, Description, TrialSettings
 
 __tracebackhide__ = True
 
 Start = Callable[[], contextlib.AbstractContextManager[Any]]
 """Gives a new `Process` in which the function is loaded."""
 
-MISFITS = 3
+MAX_FAILURES = 3
 """A form is dropped if the function raises an exception at so many positions, and never answers."""
 RESHAPED = ("list", "rows")
 """The forms that lay a position out in another way, so that a function may misread it."""
 ENOUGH_SECONDS = 3.0
 """A function that has thought for so long, and given only legal answers, is asked no more."""
 SETUP_SECONDS = 60.0
-"""For finding the positions and making a form, which is not the function's own work."""
-
-
-@attrs.define
-class Interpretation:
-    """One form, with one meaning for the function's answers."""
-
-    form: str
-    call: str
-    option: str
-    """The player's option that states the form."""
-    index: int
-    """The form's place among those that are tried."""
-    meaning: str
-    """`moves`, `search`, `heuristic`, or the order of a pair, such as `value-move`."""
-    answers: dict[int, Any] = attrs.Factory(dict)
-    """Those that make sense in this reading, by the index of the position."""
-    returned: dict[int, str] = attrs.Factory(dict)
-    """What the function returned at each position, as text."""
-    asked: int = 0
-    is_timed_out: bool = False
-
-    @property
-    def misses(self) -> int:
-        return self.asked - len(self.answers)
-
-    @property
-    def is_open(self) -> bool:
-        """Could all its misses be slips: answers that are legal at another position?"""
-        legal = {self.returned[place] for place in self.answers}
-        return legal.issuperset(self.returned.values())
-
-    @property
-    def task(self) -> str:
-        return "moves" if self.meaning in pairs.ORDERS else self.meaning
-
-    @property
-    def name(self) -> str:
-        """As the option `form` takes it."""
-        return f"{self.form}+{self.meaning}" if self.meaning in pairs.ORDERS else self.form
-
-    @property
-    def is_worth_naming(self) -> bool:
-        """Is it any but Turnkit's own way to write a function?"""
-        return self.name not in ("turnkit", "turnkit-game-first")
-
-    def __str__(self) -> str:
-        answers = {
-            "moves": "a move",
-            "search": "a solution",
-            "heuristic": "an estimate",
-            "value-move": "(value, move)",
-            "move-value": "(move, value)",
-        }
-        return f"{self.call}, which returns {answers[self.meaning]}"
-
-
-class AmbiguousForm(Unsupported):
-    """The function works in two ways that would play different moves."""
-
-    def __init__(self, first: Interpretation, second: Interpretation) -> None:
-        self.first, self.second = first, second
-        super().__init__(self.advice(f"the option {first.option}={{}}"))
-
-    def advice(self, pattern: str) -> str:
-        """The message, in which `pattern` shows how to state a form."""
-        ways = " or ".join(pattern.format(each.name) for each in (self.first, self.second))
-        return f"It can be read as {self.first}, or as {self.second}. Say which, with {ways}."
+"""The time for finding the positions and making a form, which is not the function's own work."""
 
 
 def recognise(
-    game: Game[Any, Any], start: Start, setting: TrialSettings, task: str = ""
+    game: Game[Any, Any], start: Start, settings: TrialSettings, task: str = ""
 ) -> Interpretation | None:
-    """The reading that fits, or None if none gives any sense. `task` is one that the user stated.
+    """Return the interpretation that fits, or None if none makes any sense.
 
-    Raises `AmbiguousForm`, and whatever `start` does.
+    `task` is one that the user stated. Raises `AmbiguousForm`, and whatever `start` does.
     """
-    return _Recogniser(game, start, setting, task).run()
+    is_puzzle = traits(game).is_puzzle
+    with contextlib.closing(_TrialProcess(start, settings, is_puzzle)) as process:
+        return _Recogniser(process, task, is_puzzle).run()
 
 
 def for_matches(
-    game: Game[Any, Any], start: Start, setting: TrialSettings | None = None
+    game: Game[Any, Any], start: Start, settings: TrialSettings | None = None
 ) -> tuple[str, str]:
-    """The name of the form in which a player is to be called, and what to tell the user of it."""
-    setting = setting or TrialSettings()
-    if reading := recognise(game, start, setting):
-        remark = f"is called as {reading} (the form {reading.name})."
-        return reading.name, remark if reading.is_worth_naming else ""
+    """Return the name of the form in which to call a player, and what to tell the user of it."""
+    settings = settings or TrialSettings()
+    if found := recognise(game, start, settings):
+        remark = f"is called as {found} (the form {found.name})." if found.is_worth_naming else ""
+        return found.name, remark
     # It will probably forfeit. The error should then be its own, and not that of a wrong form.
     with start() as process, contextlib.suppress(Fault):
-        return process.call((setting,), through=trials.furthest), ""
+        return process.call((settings,), through=trials.furthest), ""
     return "", ""
 
 
-class _Recogniser:
-    def __init__(
-        self, game: Game[Any, Any], start: Start, setting: TrialSettings, task: str
-    ) -> None:
-        self.start, self.setting, self.stated_task = start, setting, task
-        self.is_puzzle = isinstance(game, Puzzle)
+class _TrialProcess:
+    """Calls the functions of `trials` in the student's process, and starts one when it must."""
+
+    def __init__(self, start: Start, settings: TrialSettings, is_puzzle: bool) -> None:
+        self._start = start
+        self._settings = settings
+        self._is_puzzle = is_puzzle
         self._process: Any = None
         self._cleanup = contextlib.ExitStack()
 
-    def run(self) -> Interpretation | None:
-        with self._cleanup:
-            readings: list[Interpretation] = []
-            for index in itertools.count():
-                found, is_settled = self._try_form(index)
-                readings += found
-                whole = [r for r in found if self._fits_everywhere(r) and r.form not in RESHAPED]
-                if whole:
-                    rivals = [r for r in found if r.meaning in pairs.ORDERS and r.is_open]
-                    reading = self._only_one(whole + rivals)
-                    self._check_that_it_looks(reading)
-                    return reading
-                if is_settled:
-                    break
-            if not readings:
-                return None
-            best = max(map(self._fit, readings))
-            return self._only_one([reading for reading in readings if self._fit(reading) == best])
+    def close(self) -> None:
+        """End the current process."""
+        self._cleanup.close()
+        self._process = None
 
-    def _check_that_it_looks(self, reading: Interpretation) -> None:
+    def begin_form(self, index: int) -> Description | None:
+        """Start a new process for the form with that index, and return its description, if any."""
+        self.close()
+        self._process = self._cleanup.enter_context(self._start())
+        self._process.grace += SETUP_SECONDS
+        try:
+            fields = self._process.call((self._settings, index), through=trials.describe)
+        except Fault:
+            return None
+        finally:
+            self._process.grace -= SETUP_SECONDS
+        return Description(*fields) if fields else None
+
+    def ask(self, index: int, probe: int) -> Answer | Fault:
+        """Return the function's answer at one probe, or its fault there."""
+        if self._process is None or not self._process.alive:
+            self.begin_form(index)
+        try:
+            return Answer(*self._process.call((self._settings, index, probe), through=trials.ask))
+        except Fault as fault:
+            return fault
+        finally:
+            if self._is_puzzle:  # A search may leave its visited set behind.
+                self.close()
+
+
+@attrs.define
+class _Evidence:
+    """What the trial calls in one form have shown so far."""
+
+    description: Description
+    index: int
+    by_meaning: dict[str, Interpretation] = attrs.Factory(dict)
+    returned: dict[int, str] = attrs.Factory(dict)
+    asked: int = 0
+    failures: int = 0
+    integers: int = 0
+    """How many of the answers were whole numbers."""
+
+    @property
+    def interpretations(self) -> list[Interpretation]:
+        """An interpretation for each meaning that some answer had."""
+        return list(self.by_meaning.values())
+
+    def new_interpretation(self, meaning: str) -> Interpretation:
+        """Return an interpretation in this form, with no answer yet."""
+        form, call, option, _ = self.description
+        return Interpretation(form, call, option, self.index, meaning, returned=self.returned)
+
+    def add(self, reply: Answer | Fault) -> None:
+        """Count the reply at the next probe."""
+        probe = self.asked
+        self.asked += 1
+        if isinstance(reply, Fault):
+            self.failures += 1
+        else:
+            self.returned[probe] = reply.returned
+            if reply.is_integer:
+                self.integers += 1
+            for meaning, answer in reply.meanings:
+                if meaning not in self.by_meaning:
+                    self.by_meaning[meaning] = self.new_interpretation(meaning)
+                if answer is not None:
+                    self.by_meaning[meaning].answers[probe] = answer
+        for interpretation in self.interpretations:
+            interpretation.asked = self.asked
+
+
+class _Fit(NamedTuple):
+    """How well an interpretation fits. Of two fits, the larger is the better."""
+
+    sensible_answers: int
+    is_plausible: bool
+    is_timed_out: bool
+
+
+class _Recogniser:
+    """Tries a function's forms in order, until one fits at every probe or none is left."""
+
+    def __init__(self, process: _TrialProcess, stated_task: str, is_puzzle: bool) -> None:
+        self.process = process
+        self.stated_task = stated_task
+        self.is_puzzle = is_puzzle
+
+    def run(self) -> Interpretation | None:
+        """Return the first interpretation that fits everywhere, or else the one that fits best."""
+        candidates: list[Interpretation] = []
+        for index in itertools.count():
+            description = self.process.begin_form(index)
+            if description is None:
+                break
+            found, is_last = self._try_form(index, description)
+            candidates += found
+            perfect = [
+                each for each in found if self._is_perfect(each) and each.form not in RESHAPED
+            ]
+            if perfect:
+                open_pairs = [each for each in found if each.is_pair and each.is_open]
+                chosen = self._only_one(perfect + open_pairs)
+                self._check_that_it_looks(chosen)
+                return chosen
+            if is_last:
+                break
+        if not candidates:
+            return None
+        best = max(self._fit(each) for each in candidates)
+        return self._only_one([each for each in candidates if self._fit(each) == best])
+
+    def _try_form(self, index: int, description: Description) -> tuple[list[Interpretation], bool]:
+        """Return a form's interpretations, and whether no later form is worth trying."""
+        evidence = _Evidence(description, index)
+        began = time.monotonic()
+        while evidence.asked < description.probe_count and not self._is_enough(evidence, began):
+            reply = self.process.ask(index, evidence.asked)
+            if isinstance(reply, Fault) and reply.kind == "time":
+                # A function that can't use its arguments fails at once, so this form is right.
+                found = self._credible(evidence.interpretations)
+                return found or [self._timed_out(evidence)], True
+            evidence.add(reply)
+            if evidence.failures == evidence.asked == MAX_FAILURES:
+                break
+        # A function that always returns a number has used these arguments, or it ignores them.
+        # Another form could only count the moves differently.
+        is_last = not self.is_puzzle and evidence.integers == evidence.asked
+        return self._credible(evidence.interpretations), is_last
+
+    def _timed_out(self, evidence: _Evidence) -> Interpretation:
+        """Return the interpretation for a function that thought too long to show its meaning."""
+        usual_task = "search" if self.is_puzzle else "moves"
+        interpretation = evidence.new_interpretation(self.stated_task or usual_task)
+        return attrs.evolve(interpretation, returned={}, is_timed_out=True)
+
+    def _is_enough(self, evidence: _Evidence, began: float) -> bool:
+        """Has a game's function been asked at enough probes in this form?"""
+        if self.is_puzzle:
+            return False
+        still_open = [each for each in evidence.interpretations if each.is_open]
+        if len(still_open) > 1:  # Either order of its pairs may still be right.
+            return False
+        if evidence.asked >= trials.GAME_PROBES:
+            return True
+        has_thought_long = time.monotonic() - began > ENOUGH_SECONDS
+        is_flawless = any(not each.misses for each in evidence.interpretations)
+        return has_thought_long and evidence.asked > 1 and is_flawless
+
+    def _credible(self, found: list[Interpretation]) -> list[Interpretation]:
+        """Return those of one form's interpretations that are more than a coincidence."""
+        has_flawless_pair = any(each.is_pair and not each.misses for each in found)
+        # Where a puzzle's moves are numbers, a number is a move if most of them are legal.
+        is_player = any(
+            each.meaning == "moves" and len(each.answers) > each.misses for each in found
+        )
+        credible = []
+        for each in found:
+            if self.stated_task not in ("", each.task):
+                continue
+            if each.meaning == "heuristic" and is_player and not self.stated_task:
+                continue
+            # Two numbers may be a row and a column, so nearly every pair must hold a legal move.
+            if each.is_pair and each.misses > 1 and not (has_flawless_pair and each.is_open):
+                continue
+            credible.append(each)
+        return credible
+
+    def _is_perfect(self, found: Interpretation) -> bool:
+        """Did the interpretation make sense at every probe?"""
+        return bool(found.answers) and not found.misses and self._is_plausible(found)
+
+    def _fit(self, found: Interpretation) -> _Fit:
+        return _Fit(len(found.answers), self._is_plausible(found), found.is_timed_out)
+
+    def _is_plausible(self, found: Interpretation) -> bool:
+        """Does a heuristic give 0 at a goal? If not, it may be misreading the positions."""
+        if found.meaning != "heuristic":
+            return True
+        reply = self.process.ask(found.index, trials.AT_GOAL)
+        return not isinstance(reply, Fault) and dict(reply.meanings).get("heuristic") == 0
+
+    def _check_that_it_looks(self, chosen: Interpretation) -> None:
         """Raise `AmbiguousForm` if the function always answers alike, but not in another form.
 
         It may then be catching the error that a wrong form causes, and playing a default move.
         """
-        if self.is_puzzle or len(set(reading.returned.values())) > 1 or reading.is_timed_out:
+        if self.is_puzzle or len(set(chosen.returned.values())) > 1 or chosen.is_timed_out:
             return
-        for index in itertools.count(reading.index + 1):
-            named = self._describe(index)
-            if not named:
+        for index in itertools.count(chosen.index + 1):
+            description = self.process.begin_form(index)
+            if description is None:
                 return
-            if named[1] != reading.call:
-                for other in self._ask_everywhere(index, named)[0]:
-                    if self._fits_everywhere(other) and self._differ(reading, other):
-                        raise AmbiguousForm(reading, other)
+            if description.call == chosen.call:
+                continue
+            others, _ = self._try_form(index, description)
+            for other in others:
+                if self._is_perfect(other) and self._differ(chosen, other):
+                    raise AmbiguousForm(chosen, other)
 
-    def _try_form(self, index: int) -> tuple[list[Interpretation], bool]:
-        """The readings of the form with that index, and whether no other form is to be tried."""
-        named = self._describe(index)
-        return self._ask_everywhere(index, named) if named else ([], True)
-
-    def _describe(self, index: int) -> list[Any]:
-        """Start a new process, and return what `trials.describe` does there."""
-        self._end_process()
-        self._process = self._cleanup.enter_context(self.start())
-        self._process.grace += SETUP_SECONDS
-        try:
-            return list(self._process.call((self.setting, index), through=trials.describe))
-        except Fault:
-            return []
-        finally:
-            self._process.grace -= SETUP_SECONDS
-
-    def _end_process(self) -> None:
-        self._cleanup.close()
-        self._process = None
-
-    def _ask(self, index: int, place: int) -> list[Any] | Fault:
-        if not (self._process and self._process.alive):
-            self._describe(index)
-        try:
-            return list(self._process.call((self.setting, index, place), through=trials.ask))
-        except Fault as fault:
-            return fault
-        finally:
-            if self.is_puzzle:  # A search may leave its visited set behind.
-                self._end_process()
-
-    def _ask_everywhere(self, index: int, named: list[Any]) -> tuple[list[Interpretation], bool]:
-        form, call, option, positions = named
-        blank = Interpretation(form, call, option, index, "")
-        readings: dict[str, Interpretation] = {}
-        returned: dict[int, str] = {}
-        asked = numbers_returned = failures = 0
-        began = time.monotonic()
-        while asked < positions and not self._is_enough(list(readings.values()), asked, began):
-            reply = self._ask(index, asked)
-            if isinstance(reply, Fault) and reply.timed_out:
-                # A function that can't use its arguments fails at once.
-                meaning = self.stated_task or ("search" if self.is_puzzle else "moves")
-                slow = attrs.evolve(blank, meaning=meaning, is_timed_out=True)
-                return self._allowed(list(readings.values())) or [slow], True
-            failures += isinstance(reply, Fault)
-            meanings = []
-            if not isinstance(reply, Fault):
-                returned[asked], meanings = reply
-            for meaning, answer in meanings:
-                if meaning == "number":
-                    numbers_returned += 1
-                    continue
-                if meaning not in readings:
-                    readings[meaning] = Interpretation(
-                        form, call, option, index, meaning, {}, returned
-                    )
-                if answer is not None:
-                    readings[meaning].answers[asked] = answer
-            asked += 1
-            for reading in readings.values():
-                reading.asked = asked
-            if failures == MISFITS == asked:
-                break
-        # It has used these arguments, or it ignores them. Another form could only renumber moves.
-        is_settled = not self.is_puzzle and numbers_returned == asked
-        return self._allowed(list(readings.values())), is_settled
-
-    def _is_enough(self, readings: list[Interpretation], asked: int, began: float) -> bool:
-        if self.is_puzzle:
-            return False
-        if sum(reading.is_open for reading in readings) > 1:  # Either order may still be right.
-            return False
-        flawless = [reading for reading in readings if not reading.misses]
-        has_thought_long = time.monotonic() - began > ENOUGH_SECONDS
-        return asked >= trials.GAME_PROBES or (has_thought_long and asked > 1 and bool(flawless))
-
-    def _allowed(self, readings: list[Interpretation]) -> list[Interpretation]:
-        """Two numbers may be a row and a column, so nearly every pair must hold a legal move."""
-        allowed = []
-        has_pairs = any(r.meaning in pairs.ORDERS and not r.misses for r in readings)
-        for reading in readings:
-            is_doubtful = reading.meaning in pairs.ORDERS and reading.misses > 1
-            if has_pairs and reading.is_open:
-                is_doubtful = False
-            if reading.meaning == "heuristic" and not self.stated_task:
-                is_doubtful = self._seems_a_player(readings)
-            if not is_doubtful and self.stated_task in ("", reading.task):
-                allowed.append(reading)
-        return allowed
-
-    def _seems_a_player(self, readings: list[Interpretation]) -> bool:
-        """Where a puzzle's moves are numbers, a number is a move if most of them are legal."""
-        return any(r.meaning == "moves" and len(r.answers) > r.misses for r in readings)
-
-    def _fits_everywhere(self, reading: Interpretation) -> bool:
-        return bool(reading.answers) and not reading.misses and self._fit(reading)[1]
-
-    def _fit(self, reading: Interpretation) -> tuple[int, bool, bool]:
-        """How well the reading fits. The larger this is, the better."""
-        is_plausible = reading.meaning != "heuristic" or self._knows_a_goal(reading)
-        return len(reading.answers), is_plausible, reading.is_timed_out
-
-    def _knows_a_goal(self, reading: Interpretation) -> bool:
-        """A heuristic that doesn't know a goal when it sees one may be misreading positions."""
-        reply = self._ask(reading.index, trials.AT_GOAL)
-        return not isinstance(reply, Fault) and dict(reply[1]).get("heuristic") == 0
-
-    def _only_one(self, readings: list[Interpretation]) -> Interpretation:
-        """Of readings that fit equally well, the one that remains."""
-        first = readings[0]
-        if first.form not in RESHAPED:
-            as_moves = (r for r in readings if r.form == first.form and r.meaning == "moves")
-            if moves := next(as_moves, None):
-                first = moves
-                readings = [reading for reading in readings if reading.form != first.form]
-        for other in readings:
-            if self._differ(first, other):
-                raise AmbiguousForm(first, other)
-        return first
+    def _only_one(self, rivals: list[Interpretation]) -> Interpretation:
+        """Return the one that remains of interpretations that fit equally well, or raise."""
+        chosen = rivals[0]
+        if chosen.form not in RESHAPED:
+            # Within one form, an answer that is a move as it stands is taken as that.
+            as_moves = [
+                each for each in rivals if each.form == chosen.form and each.meaning == "moves"
+            ]
+            if as_moves:
+                chosen = as_moves[0]
+                rivals = [each for each in rivals if each.form != chosen.form]
+        for other in rivals:
+            if self._differ(chosen, other):
+                raise AmbiguousForm(chosen, other)
+        return chosen
 
     def _differ(self, first: Interpretation, other: Interpretation) -> bool:
-        """Would these two readings play differently?"""
-        if first.form in (other.form, *RESHAPED):
+        """Would these two interpretations play differently?"""
+        if first.form == other.form or first.form in RESHAPED:
             return first.answers != other.answers
         if self.is_puzzle or first.call == other.call:  # They show the same position alike.
             return False
         # A function that returns the same in both ignores its arguments, and the first form holds.
-        places = first.answers.keys() & other.answers.keys()
-        return any(first.returned[place] != other.returned[place] for place in places)
+        probes = first.answers.keys() & other.answers.keys()
+        return any(first.returned[probe] != other.returned[probe] for probe in probes)

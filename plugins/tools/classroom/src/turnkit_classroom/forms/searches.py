@@ -1,4 +1,4 @@
-"""How a search or a heuristic is called: on a position, on a problem, or on a node."""
+"""The forms of a puzzle's functions, which are called on a position, on a problem, or on a node."""
 
 import functools
 import itertools
@@ -20,6 +20,8 @@ from turnkit_classroom.forms.calls import CannotExpress, Form
 from turnkit_classroom.forms.paths import moves_of
 
 Goals = Callable[[], list[Any]]
+"""Returns a list of one goal, or an empty list. It may search, so it is called only if needed."""
+Read = Callable[[Any, Any], Any]
 MAX_POSITIONS = 400_000
 """How far to look for a goal, for a function that wants to be told one."""
 
@@ -34,79 +36,138 @@ class Problem(aima.ProblemNames, berkeley.ProblemNames, cs221.ProblemNames):
 
     @functools.cached_property
     def goal(self) -> Any:
+        """One of the puzzle's goals, or None if none is found."""
         return next(iter(self._goals()), None)
 
 
 def nearest_goal(puzzle: Puzzle[Any, Any]) -> list[Any]:
-    states = (step.state for step in itertools.islice(reachable(puzzle), MAX_POSITIONS))
-    return list(itertools.islice(filter(puzzle.is_solved, states), 1))
+    """Return a list of the first goal that breadth-first search finds, or an empty list."""
+    for step in itertools.islice(reachable(puzzle), MAX_POSITIONS):
+        if puzzle.is_solved(step.state):
+            return [step.state]
+    return []
 
 
-def forms(
-    puzzle: Puzzle[Any, Any], arity: int, read: Callable[[Any, Any], Any], goals: Goals
-) -> Iterator[Form]:
-    """The forms for a function with so many arguments, Turnkit's own first."""
+def forms(puzzle: Puzzle[Any, Any], arity: int, read: Read, goals: Goals) -> Iterator[Form]:
+    """Yield the forms for a function with `arity` arguments, 1 or 2, Turnkit's own first."""
+    maker = _FormMaker(puzzle, read, goals)
+    return maker.with_one_argument() if arity == 1 else maker.with_two_arguments()
 
-    def general_problem(state: Any) -> Problem:
-        return Problem(puzzle, state, goals)
 
-    def problem(state: Any) -> Any:
-        if isinstance(puzzle, SearchProblem):
-            return puzzle._starting_at(state)
-        return general_problem(state)
+@attrs.frozen
+class _FormMaker:
+    """Makes the forms for one puzzle, each with the same way to `read` an answer."""
 
-    def node(state: Any) -> aima.Node:
-        return aima.Node(puzzle.view(state))
+    puzzle: Puzzle[Any, Any]
+    read: Read
+    goals: Goals
+
+    def with_one_argument(self) -> Iterator[Form]:
+        """Yield the forms that take a position, a problem or a node."""
+        view = self.puzzle.view
+        yield self._on_board("turnkit", "f(position)", lambda state: (view(state),))
+        yield self._on_problem("problem-alone", "f(problem)", lambda state: (self._problem(state),))
+        yield Form("problem-node", "f(node)", lambda state: (self._node(state),), self.read)
+        if isinstance(self.puzzle, SearchProblem):  # It may be for another course's problems.
+            yield self._on_problem(
+                "problem-general", "f(problem)", lambda state: (self._general_problem(state),)
+            )
+        yield self._on_board("list", "f(list)", lambda state: (_as_list(view(state)),))
+        yield self._on_board("rows", "f(rows)", lambda state: (_as_rows(view(state)),))
+
+    def with_two_arguments(self) -> Iterator[Form]:
+        """Yield the forms that also take the game, a goal, a problem or a heuristic."""
+        game = with_names(self.puzzle, cs221.SixMethodNames)
+        yield Form("turnkit", "f(game, state)", lambda state: (game, state), self.read)
+        yield self._on_board("goal", "f(position, goal)", self._views_with_goal)
+        yield Form(
+            "problem-position",
+            "f(position, problem)",
+            lambda state: (self.puzzle.view(state), self._problem(state)),
+            self.read,
+        )
+        yield Form(
+            "problem-node",
+            "f(node, problem)",
+            lambda state: (self._node(state), self._problem(state)),
+            self.read,
+        )
+        heuristic = _own_heuristic(self.puzzle)
+        yield self._on_problem(
+            "problem-heuristic",
+            "f(problem, heuristic)",
+            lambda state: (self._problem(state), heuristic),
+        )
+        if isinstance(self.puzzle, SearchProblem):  # It may be for another course's problems.
+            yield self._on_problem(
+                "problem-general",
+                "f(problem, heuristic)",
+                lambda state: (self._general_problem(state), heuristic),
+            )
+        yield self._on_board(
+            "list",
+            "f(list, goal)",
+            lambda state: tuple(map(_as_list, self._views_with_goal(state))),
+        )
+        yield self._on_board(
+            "rows",
+            "f(rows, goal)",
+            lambda state: tuple(map(_as_rows, self._views_with_goal(state))),
+        )
+
+    def _on_board(self, name: str, call: str, arguments: Callable[[Any], Any]) -> Form:
+        """Return a form that gives plain data, which a function of another form may misread."""
+        return Form(name, call, arguments, self.read, fails_quietly=True)
+
+    def _on_problem(self, name: str, call: str, arguments: Callable[[Any], Any]) -> Form:
+        """Return a form that gives a whole problem, and no position."""
+        return Form(name, call, arguments, self.read, gives_whole_problem=True)
+
+    def _general_problem(self, state: Any) -> Problem:
+        """Return the puzzle from this state on, with every course's names."""
+        return Problem(self.puzzle, state, self.goals)
+
+    def _problem(self, state: Any) -> Any:
+        """Return the puzzle from this state on: as the course's own object, if it came from one."""
+        if isinstance(self.puzzle, SearchProblem):
+            return self.puzzle._starting_at(state)
+        return self._general_problem(state)
+
+    def _node(self, state: Any) -> aima.Node:
+        return aima.Node(self.puzzle.view(state))
+
+    def _views_with_goal(self, state: Any) -> tuple[Any, Any]:
+        """Return the views of the state and of a goal."""
+        goals = self.goals()
+        if not goals:
+            raise CannotExpress
+        return self.puzzle.view(state), self.puzzle.view(goals[0])
+
+
+def _own_heuristic(puzzle: Puzzle[Any, Any]) -> Callable[..., Any]:
+    """Return the puzzle's own heuristic, for a search that calls it on a state or on a node."""
 
     def heuristic(place: Any, *ignored: Any) -> Any:
-        """The puzzle's own, for a search that calls it on a state or on a node."""
         if not isinstance(puzzle, InformedPuzzle):
             return 0
         is_node = hasattr(place, "state") and not isinstance(place, type(peek(puzzle.start())))
         state = place.state if is_node else place
-        return puzzle.heuristic(box(state) if isinstance(puzzle, SearchProblem) else state)
+        if isinstance(puzzle, SearchProblem):
+            state = box(state)
+        return puzzle.heuristic(state)
 
-    def boards(shape: Callable[[Any], Any]) -> Callable[[Any], tuple[Any, ...]]:
-        def arguments(state: Any) -> tuple[Any, ...]:
-            if arity == 2 and not goals():
-                raise CannotExpress
-            states = [state] if arity == 1 else [state, goals()[0]]
-            return tuple(shape(puzzle.view(each)) for each in states)
-
-        return arguments
-
-    def whole(name: str, make: Callable[[Any], Any]) -> Form:
-        if arity == 1:
-            return Form(name, "f(problem)", lambda s: (make(s),), read, gives_whole_problem=True)
-        call = "f(problem, heuristic)"
-        return Form(name, call, lambda s: (make(s), heuristic), read, gives_whole_problem=True)
-
-    if arity == 1:
-        yield Form("turnkit", "f(position)", boards(lambda view: view), read, is_quiet=True)
-        yield whole("problem-alone", problem)
-        yield Form("problem-node", "f(node)", lambda s: (node(s),), read)
-    else:
-        game = with_names(puzzle, cs221.SixMethodNames)
-        yield Form("turnkit", "f(game, state)", lambda s: (game, s), read)
-        yield Form("goal", "f(position, goal)", boards(lambda view: view), read, is_quiet=True)
-        call = "f(position, problem)"
-        yield Form("problem-position", call, lambda s: (puzzle.view(s), problem(s)), read)
-        yield Form("problem-node", "f(node, problem)", lambda s: (node(s), problem(s)), read)
-        yield whole("problem-heuristic", problem)
-    if isinstance(puzzle, SearchProblem):  # It may be written for another course's problems.
-        yield whole("problem-general", general_problem)
-    lists, rows = ("list", "rows") if arity == 1 else ("list, goal", "rows, goal")
-    yield Form("list", f"f({lists})", boards(_as_list), read, is_quiet=True)
-    yield Form("rows", f"f({rows})", boards(_as_rows), read, is_quiet=True)
+    return heuristic
 
 
 def _as_list(view: Any) -> list[Any]:
+    """Return a flat board as a list."""
     if not isinstance(view, tuple):
         raise CannotExpress
     return list(view)
 
 
 def _as_rows(view: Any) -> list[list[Any]]:
+    """Return a flat, square board as a list of rows."""
     cells = _as_list(view)
     side = math.isqrt(len(cells))
     if side < 2 or side * side != len(cells):
@@ -115,24 +176,28 @@ def _as_rows(view: Any) -> list[list[Any]]:
 
 
 def read_estimate(state: Any, answer: Any) -> float:
-    if isinstance(answer, numbers.Real) and answer == answer:
-        return int(answer) if isinstance(answer, numbers.Integral) else float(answer)
+    """Return a heuristic's answer as a plain number. Raises `IllegalMove` if it is none."""
+    if isinstance(answer, numbers.Integral):
+        return int(answer)
+    if isinstance(answer, numbers.Real) and not math.isnan(answer):
+        return float(answer)
     raise IllegalMove(f"{reprlib.repr(answer)} is not a number.")
 
 
 def read_move(puzzle: Puzzle[Any, Any], plan: dict[Any, Any], state: Any, answer: Any) -> Any:
-    """A player of a puzzle may answer with a whole path. The rest of it goes into `plan`."""
+    """Return the move in a player's answer. If that is a whole path, the rest goes into `plan`."""
     try:
         return move_for(puzzle, state, answer)
-    except IllegalMove as error:
+    except IllegalMove as not_a_move:
         try:
             moves = moves_of(puzzle, state, answer)
         except IllegalMove:
-            if isinstance(answer, list):
+            if isinstance(answer, list):  # It was meant as a path, so say what is wrong with that.
                 raise
-            raise error from None
+            raise not_a_move from None
     plan.clear()
-    at = state
+    position = state
     for move in moves:
-        plan[at], at = move, puzzle.apply(at, move)
+        plan[position] = move
+        position = puzzle.apply(position, move)
     return plan.pop(state)

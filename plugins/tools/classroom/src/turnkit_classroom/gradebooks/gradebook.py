@@ -5,9 +5,12 @@ from pathlib import Path
 
 import attrs
 
-from turnkit_classroom.gradebooks import columns, headings, matching
+from turnkit_classroom.gradebooks import columns, headings, matching, scales
+from turnkit_classroom.gradebooks.cells import are_alike, decimal_separator, is_blank, mark_text
 from turnkit_classroom.gradebooks.copies import MarkedCopy
+from turnkit_classroom.gradebooks.matching import Matches, Unmatched
 from turnkit_classroom.gradebooks.roster import Roster, Row
+from turnkit_classroom.gradebooks.row_finder import NO_ROW
 from turnkit_classroom.results import Author, Grades, Result
 
 _NEVER_REPLACED = ("ex", "n/a")
@@ -16,9 +19,13 @@ _NEVER_REPLACED = ("ex", "n/a")
 
 @attrs.define
 class Filled:
+    """An account of the marks that were written to a copy."""
+
     path: Path
     points: float
+    """The column's full marks."""
     count: int = 0
+    """How many rows hold this run's mark."""
     notes: list[str] = attrs.Factory(list)
     """Each student and each hand-in that was not filled in, with the reason."""
     is_complete: bool = True
@@ -26,113 +33,182 @@ class Filled:
 
 
 class Gradebook:
-    """Making it checks the file, so do that before the marking."""
+    """One column of an exported gradebook.
+
+    The constructor checks the file, so call it before the marking, which may take long.
+    """
 
     def __init__(
         self, path: str | os.PathLike[str], column: str = "", points: float | None = None
     ) -> None:
-        self.path, self._column_name, self._points = Path(path), column, points
-        copy = self._open()[0]
-        self.copy, self._roster = copy.path, copy.roster
+        self.path = Path(path)
+        self._column_name = column
+        self._points = points
+        copy, _, _ = self._open()
+        self.copy_path = copy.path
+        self._roster = copy.roster
 
     def may_have(self, author: Author, system: str) -> bool:
         """Is there a row that is this author's, or that may be?"""
         result = Result(author.name, "", id=author.id, system=system, authors=[author])
-        matches = matching.match(self._roster, Grades((result,), False, 0))
+        matches = matching.match(self._roster, Grades((result,), sampled=False, seed=0))
         return bool(matches.results or matches.doubted)
 
-    def _open(self) -> tuple[MarkedCopy, int, float | None]:
-        """The copy to fill, its column, and the points for full marks if anything states them."""
-        copy = MarkedCopy(self.path)
-        column = columns.find_column(copy.roster, self._column_name, self.path)
-        points = self._points or copy.earlier_points(column)
-        points = points or columns.full_marks(copy.roster, column, self.path)
-        if not points:
-            columns.check_may_be_out_of_100(copy.roster, column, self.path)
-        return copy, column, points
-
     def fill(self, grades: Grades, job: str = "", *, replace_marks: bool = False) -> Filled:
-        """Write the copy. Of the marks that are there, only this job's own are replaced."""
-        copy, column, points = self._open()  # The files may have been edited during the marking.
-        roster = copy.roster
-        copy.set_points(column, points or 100.0)
-        filled = Filled(copy.path, points or 100.0, notes=list(copy.notes))
-        if not points:
+        """Write the marks to the copy. Of those that are there, only this job's are replaced."""
+        copy, column, stated_points = self._open()  # The files may have changed during the marking.
+        points = stated_points or scales.DEFAULT_POINTS
+        copy.set_points(column, points)
+        filled = Filled(copy.path, points, notes=list(copy.notes))
+        if not stated_points:
             filled.notes.append("It states no points, so 100 is assumed. See --points.")
-        if roster.system == "moodle":
-            roster.read_groups_beside(column)
-        matches = matching.match(roster, grades)
-        decimal = columns.decimal_mark(roster.sheet)
-        strangers = list(matches.strangers)
-        has_kept = False
-        for row, result in matches.results.items():
-            cell = roster.sheet.get(row.index, column)
-            mark = f"{result.mark * filled.points / 100:.2f}".replace(".", decimal)
-            if cell.casefold() in _NEVER_REPLACED:
-                filled.notes.append(f"Left as {cell}: {row}")
-            elif roster.system == "moodle" and _is_locked(roster, row, column):
-                strangers.append((result.player, "the worksheet says its grade can't be changed"))
-            elif not result.opened:
-                strangers.append((result.player, "it has no mark, for the reason above"))
-                if not columns.is_blank(cell) and copy.is_ours(job, column, row):
-                    roster.sheet.set(row.index, column, "")
-                    filled.notes.append(
-                        f"Removed {cell}, which an earlier run gave: {row}. "
-                        "If you have uploaded that mark, remove it there too."
-                    )
-            elif columns.is_blank(cell) or replace_marks or copy.is_ours(job, column, row):
-                copy.set(job, column, row, mark)
-                filled.count += 1
-            elif columns.are_alike(cell, mark):
-                filled.count += 1
-            else:
-                filled.notes.append(f"Kept {cell}, where this run gives {mark}: {row}")
-                has_kept = True
-        if has_kept:
-            filled.notes.append("This job did not write the kept marks. See --replace-marks.")
-        filled.is_complete = not strangers
-        filled.notes += [f"Not filled in: {who} ({cause})" for who, cause in strangers]
-        has_unknown = any(cause == matching.NO_ROW for _, cause in strangers)
-        if has_unknown and not all(result.system for result in grades.results):
-            filled.notes.append("Correct such a name, or give --ignore NAME if it is no student's.")
-        filled.notes += [
-            f"Not an exact match: {name} has the row of {row}" for name, row in matches.inexact
-        ]
-        filled.notes += _advice_on_encodings(roster, grades, {who for who, _ in matches.strangers})
-        for row in roster.rows:
-            if row not in matches.results:
-                cell = roster.sheet.get(row.index, column)
-                is_earlier = not columns.is_blank(cell) and copy.is_ours(job, column, row)
-                if row in matches.doubted and is_earlier:
-                    filled.notes.append(f"Kept {cell} from an earlier run: {row}")
-                elif row not in matches.doubted:
-                    kept = f", who keeps {cell} from an earlier run" if is_earlier else ""
-                    filled.notes.append(f"No hand-in: {row}{kept}")
-        if roster.other_rows:
-            numbers = ", ".join(str(index + 1) for index in roster.other_rows)
-            filled.notes.append(f"Rows that are no student's: {numbers}")
+        if copy.roster.system == "moodle":
+            copy.roster.read_groups_beside(column)
+        matches = matching.match(copy.roster, grades)
+
+        filler = _ColumnFiller(copy, column, job, filled, replace_marks=replace_marks)
+        filler.fill_rows(matches.results)
+        not_filled = matches.unmatched + filler.not_filled
+        filled.is_complete = not not_filled
+        filled.notes += _notes_on_hand_ins(not_filled, matches, grades)
+        filled.notes += _advice_on_encodings(copy.roster, grades, matches)
+        filler.note_other_rows(matches)
         copy.write()
         return filled
 
+    def _open(self) -> tuple[MarkedCopy, int, float | None]:
+        """Return the copy to fill, its column, and the full marks if anything states them."""
+        copy = MarkedCopy(self.path)
+        column = columns.find_column(copy.roster, self._column_name, self.path)
+        points = (
+            self._points
+            or copy.earlier_points(column)
+            or scales.full_marks(copy.roster, column, self.path)
+        )
+        if not points:
+            scales.check_may_be_out_of_100(copy.roster, column, self.path)
+        return copy, column, points
 
-def _is_locked(roster: Roster, row: Row, column: int) -> bool:
-    """Moodle's worksheet has the grade, then its maximum, then whether it can be changed."""
-    titles = [title.casefold() for title in roster.header]
-    place = titles.index("grade can be changed") if "grade can be changed" in titles else column + 2
-    return roster.sheet.get(row.index, place).casefold() in headings.NO
+
+class _ColumnFiller:
+    """Puts one job's marks into a column of a copy, and notes in `filled` what it leaves."""
+
+    def __init__(
+        self, copy: MarkedCopy, column: int, job: str, filled: Filled, *, replace_marks: bool
+    ) -> None:
+        self.copy = copy
+        self.roster = copy.roster
+        self.column = column
+        self.job = job
+        self.filled = filled
+        self.replace_marks = replace_marks
+        self.not_filled: list[Unmatched] = []
+        """The hand-ins that have a row, but whose mark can't go there."""
+        self._separator = decimal_separator(copy.roster.sheet)
+        self._has_kept_a_mark = False
+
+    def fill_rows(self, results: dict[Row, Result]) -> None:
+        """Give each row the mark of its hand-in, where that is allowed."""
+        for row, result in results.items():
+            cell = self.roster.cell(row, self.column)
+            if cell.casefold() in _NEVER_REPLACED:
+                self.filled.notes.append(f"Left as {cell}: {row}")
+            elif self._is_locked(row):
+                cause = "the worksheet says its grade can't be changed"
+                self.not_filled.append(Unmatched(result.player, cause))
+            elif not result.opened:
+                cause = "it has no mark, for the reason above"
+                self.not_filled.append(Unmatched(result.player, cause))
+                self._remove_earlier_mark(row)
+            else:
+                self._put_mark(row, result)
+        if self._has_kept_a_mark:
+            self.filled.notes.append("This job did not write the kept marks. See --replace-marks.")
+
+    def note_other_rows(self, matches: Matches) -> None:
+        """Note each student who has no hand-in, and the rows that are no student's."""
+        notes = self.filled.notes
+        for row in self.roster.rows:
+            if row in matches.results:
+                continue
+            earlier_mark = self._earlier_mark(row)
+            if row in matches.doubted:  # The hand-in that may be this student's is listed already.
+                if earlier_mark:
+                    notes.append(f"Kept {earlier_mark} from an earlier run: {row}")
+            elif earlier_mark:
+                notes.append(f"No hand-in: {row}, who keeps {earlier_mark} from an earlier run")
+            else:
+                notes.append(f"No hand-in: {row}")
+        if self.roster.other_rows:
+            numbers = ", ".join(str(index + 1) for index in self.roster.other_rows)
+            notes.append(f"Rows that are no student's: {numbers}")
+
+    def _put_mark(self, row: Row, result: Result) -> None:
+        """Write a student's mark, unless the cell holds another that was set by hand."""
+        cell = self.roster.cell(row, self.column)
+        mark = mark_text(result.mark * self.filled.points / 100, self._separator)
+        if is_blank(cell) or self.replace_marks or self._earlier_mark(row):
+            self.copy.set(self.job, self.column, row, mark)
+            self.filled.count += 1
+        elif are_alike(cell, mark):
+            self.filled.count += 1
+        else:
+            self.filled.notes.append(f"Kept {cell}, where this run gives {mark}: {row}")
+            self._has_kept_a_mark = True
+
+    def _remove_earlier_mark(self, row: Row) -> None:
+        """Empty a cell that holds this job's mark for an earlier version of the hand-in."""
+        if earlier_mark := self._earlier_mark(row):
+            self.roster.sheet.set(row.index, self.column, "")
+            self.filled.notes.append(
+                f"Removed {earlier_mark}, which an earlier run gave: {row}. "
+                "If you have uploaded that mark, remove it there too."
+            )
+
+    def _earlier_mark(self, row: Row) -> str:
+        """Return the student's cell if an earlier run of this job wrote it, and else nothing."""
+        if self.copy.is_ours(self.job, self.column, row):
+            return self.roster.cell(row, self.column)
+        return ""
+
+    def _is_locked(self, row: Row) -> bool:
+        """Does Moodle's worksheet say that the student's grade can't be changed?"""
+        if self.roster.system != "moodle":
+            return False
+        # In every language, the grade is followed by its maximum and then by this column.
+        lock_column = self.roster.column_headed({"grade can be changed"}, default=self.column + 2)
+        return self.roster.cell(row, lock_column).casefold() in headings.NO
 
 
-def _advice_on_encodings(roster: Roster, grades: Grades, strangers: set[str]) -> list[str]:
-    """Neither a CSV file nor an old zip file says which code page its names are in."""
+def _notes_on_hand_ins(not_filled: list[Unmatched], matches: Matches, grades: Grades) -> list[str]:
+    """Return a note for each hand-in that got no row, or that got one by an inexact name."""
+    notes = [f"Not filled in: {each.who} ({each.cause})" for each in not_filled]
+    has_unknown_name = any(each.cause == NO_ROW for each in not_filled)
+    if has_unknown_name and not all(result.system for result in grades.results):
+        notes.append("Correct such a name, or give --ignore NAME if it is no student's.")
+    for name, row in matches.inexact:
+        notes.append(f"Not an exact match: {name} has the row of {row}")
+    return notes
+
+
+def _advice_on_encodings(roster: Roster, grades: Grades, matches: Matches) -> list[str]:
+    """Return advice if a name may have failed to match because it was decoded wrongly.
+
+    Neither a CSV file nor an old zip file says which code page its names are in.
+    """
     advice = []
-    if strangers and not roster.sheet.is_unicode:
+    unmatched = {each.who for each in matches.unmatched}
+    if unmatched and not roster.sheet.is_unicode:
         advice.append(f"{columns.NOT_UNICODE} Then run this again.")
-    labels = {result.player for result in grades.results if not result.system}
-    foreign = [name for name in strangers & labels if not name.isascii()]
-    # Python reads the names of such a zip file as code page 437.
-    if any(name.encode("cp437", "replace").decode("cp437") == name for name in foreign):
+    plain_labels = {result.player for result in grades.results if not result.system}
+    if any(_may_be_garbled_by_zip(name) for name in unmatched & plain_labels):
         advice.append(
             "If a hand-in's name looks garbled, its zip file stores names in a code page. "
             "Unpack it on a computer that shows them rightly, and name the folder."
         )
     return advice
+
+
+def _may_be_garbled_by_zip(name: str) -> bool:
+    """Has the name letters beyond ASCII, all from code page 437? Python reads old zips as that."""
+    return not name.isascii() and name.encode("cp437", "replace").decode("cp437") == name

@@ -22,6 +22,7 @@ _COLUMNS = {
     ),
     "group": "group, group name, group_name, team, gruppe, grupo, groupe, gruppo, groep",
 }
+"""The headings of the columns that say who a student is, by the kind of column."""
 _KIND_OF = {title: kind for kind, titles in _COLUMNS.items() for title in titles.split(", ")}
 
 GRADE = {"grade", "bewertung", "calificación", "note", "valutazione", "nota", "cijfer"}
@@ -37,6 +38,8 @@ POINTS_IN_TITLE = re.compile(
     r"|([0-9]+(?:[.,][0-9]+)?) ?(?:points|pts|marks|punkte|puntos)\b"
 )
 """The full marks in a column's own heading, as in `Nim (out of 20)`."""
+CANVAS_ASSIGNMENT = re.compile(r".* \([0-9]+\)")
+"""The heading of an assignment in Canvas's export, which ends in the assignment's id."""
 NO = {"no", "nein", "non", "nee", "não"}
 """What Moodle's worksheet says under `Grade can be changed` if a grade is locked."""
 NOT_POINTS = re.compile(
@@ -52,5 +55,5 @@ SUMMARY = re.compile(
 
 
 def kind_of(heading: str) -> str:
-    """What a column says of a student: `id`, `login`, `name`, `surname`, `group`, or nothing."""
+    """Return `id`, `login`, `name`, `surname` or `group` for such a heading, and else nothing."""
     return _KIND_OF.get(heading.casefold().replace("’", "'"), "")  # noqa: RUF001

@@ -1,117 +1,165 @@
-"""A CSV file in which single cells can be changed, while every other byte stays.
+"""A CSV file in which single cells can be changed.
 
-The `csv` module would write its own quotes and line ends, so cells are kept as they were typed.
+The filled gradebook must import into the system that exported it. So it keeps its encoding, its
+separator and its line ends, and each row that is not changed is written back exactly as it came.
 """
 
-import codecs
+import csv
+import io
 import os
 import re
 
+import attrs
+
 from turnkit import LimitReached, TurnkitError
+from turnkit_classroom.decoding import CODE_PAGE, decode
 
 MAX_MEGABYTES = 50
-_SEPARATORS = ",;\t"
+_MAX_BYTES = MAX_MEGABYTES * 1_000_000
+_SEPARATORS = "\t;,"
+"""In order of preference. Commas come last, since names and decimal numbers hold them too."""
+_SAMPLE_LENGTH = 20_000
+"""How many characters are looked at to find the separator."""
+_SEPARATOR_LINE = re.compile(r'"?sep=(?P<separator>[^"\r\n])"?[,;\t]*[\r\n]+')
+"""A first line such as `sep=;`, which tells Excel the separator."""
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+"""How .xlsx and .ods files begin, and how .xls files do."""
+
+
+@attrs.define
+class _Record:
+    """One row of the file, which takes several lines if a cell holds a line break."""
+
+    cells: list[str]
+    text: str
+    """The row as it stands in the file, with its quotes and its line end."""
 
 
 class Sheet:
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        self.encoding, text = _decoded(_read(path))
-        hint = re.match(r'\ufeff?(?:"?sep=(.)"?[,;\t]*[\r\n]+)?', text)
-        assert hint
-        self._start, text = hint[0], text[hint.end() :]
-        self.separator = hint[1] or _separator(text)
-        self._cells: list[list[str]] = [[]]
-        self._ends: list[str] = []
-        for cell, end in _split(text, self.separator):
-            self._cells[-1].append(cell)
-            if end != self.separator:
-                self._ends.append(end)
-                self._cells.append([])
-        del self._cells[-1]
-        self.rows = [[self._plain(cell) for cell in row] for row in self._cells]
+    """The rows of a CSV file, as a spreadsheet, Canvas or Moodle saves it."""
 
-    def set(self, row: int, column: int, text: str) -> None:
-        cells = self._cells[row]
-        cells += [""] * (column + 1 - len(cells))
-        if not self.is_unicode:
-            text = text.encode("cp1252", errors="replace").decode("latin-1")
-        if cells[column].startswith('"') or any(c in text for c in f'{self.separator}"\r\n'):
-            text = '"' + text.replace('"', '""') + '"'
-        cells[column] = text
-        self.rows[row] = [self._plain(cell) for cell in cells]
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.original = _read(path)
+        """The file's bytes, before any change."""
+        decoded = decode(self.original)
+        self.encoding = decoded.encoding
+        text = decoded.text
+        if "\0" in text:
+            raise TurnkitError(
+                f"{path} is no CSV file, or is in UTF-16 without a byte order mark. "
+                'Save it as "CSV UTF-8".'
+            )
+        if separator_line := _SEPARATOR_LINE.match(text):
+            self._preamble = separator_line[0]
+            self.separator = separator_line["separator"]
+        else:
+            self._preamble = ""
+            self.separator = _find_separator(text)
+        self._records = _parse(text.removeprefix(self._preamble), self.separator, path)
+        self.rows = [self._tidied(record.cells) for record in self._records]
+        """Each row's cells as a person reads them, with single spaces."""
+
+    @property
+    def is_unicode(self) -> bool:
+        """False for a file in a code page, in which only the ASCII letters are known for sure."""
+        return self.encoding != CODE_PAGE
 
     def get(self, row: int, column: int) -> str:
-        """A cell as it reads, with single spaces. A short row has empty cells at its end."""
+        """Return a cell as a person reads it. A short row has empty cells at its end."""
         cells = self.rows[row]
         return cells[column] if column < len(cells) else ""
 
     def as_typed(self, row: int, column: int) -> str:
-        """A cell without its quotes, but with its own spaces and line breaks."""
-        cells = self._cells[row]
-        return self._unquoted(cells[column].strip()) if column < len(cells) else ""
+        """Return a cell with its own spaces and line breaks."""
+        cells = self._records[row].cells
+        return self._readable(cells[column]) if column < len(cells) else ""
 
-    @property
-    def is_unicode(self) -> bool:
-        """False for a code page, in which only the ASCII letters are known for sure."""
-        return self.encoding != "latin-1"
+    def set(self, row: int, column: int, text: str) -> None:
+        """Change one cell. A short row grows as far as is needed."""
+        record = self._records[row]
+        while len(record.cells) <= column:
+            record.cells.append("")
+        if not self.is_unicode:  # This undoes `_readable`.
+            text = text.encode("cp1252", errors="replace").decode(CODE_PAGE)
+        record.cells[column] = text
+
+        line = io.StringIO()
+        csv.writer(line, delimiter=self.separator).writerow(record.cells)
+        line_end = record.text[len(record.text.rstrip("\r\n")) :]
+        record.text = line.getvalue().removesuffix("\r\n") + line_end
+        self.rows[row] = self._tidied(record.cells)
 
     def to_bytes(self) -> bytes:
-        lines = map(self.separator.join, self._cells)
-        text = "".join(line + end for line, end in zip(lines, self._ends, strict=True))
-        return (self._start + text).encode(self.encoding)
+        """Return the file's content, with the changes."""
+        text = self._preamble + "".join(record.text for record in self._records)
+        return text.encode(self.encoding)
 
-    def _plain(self, cell: str) -> str:
-        text = self._unquoted(cell.strip().removeprefix("="))  # ="007" keeps a number as text.
-        return " ".join(text.split())
+    def _readable(self, cell: str) -> str:
+        """Return a cell's text. A code page is shown as Windows's Western European one."""
+        if self.is_unicode:
+            return cell
+        return cell.encode(CODE_PAGE).decode("cp1252", errors="replace")
 
-    def _unquoted(self, text: str) -> str:
-        if len(text) > 1 and text[0] == text[-1] == '"':
-            text = text[1:-1].replace('""', '"')
-        if not self.is_unicode:
-            text = text.encode("latin-1").decode("cp1252", errors="replace")
-        return text
+    def _tidied(self, cells: list[str]) -> list[str]:
+        """Return cells with single spaces, and with `007` for the formula `="007"`."""
+        tidied = []
+        for cell in cells:
+            text = " ".join(self._readable(cell).split())
+            if text.startswith('="') and text.endswith('"'):
+                text = text[2:-1].strip()
+            tidied.append(text)
+        return tidied
 
 
 def _read(path: str | os.PathLike[str]) -> bytes:
+    """Return a file's bytes. Refuse a file that is too large, or that is a workbook."""
     try:
         with open(path, "rb") as file:
-            data = file.read(MAX_MEGABYTES * 1_000_000 + 1)
+            data = file.read(_MAX_BYTES + 1)
     except OSError as error:
         raise TurnkitError(f"Can't read {path}: {error.strerror}. Check the path.") from error
-    if len(data) > MAX_MEGABYTES * 1_000_000:
+    if len(data) > _MAX_BYTES:
         raise LimitReached(f"{path} is larger than the limit of {MAX_MEGABYTES} MB.")
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if data.startswith(_WORKBOOK_SIGNATURES):
         raise TurnkitError(
             f"{path} is a workbook. Save it as CSV, or export the gradebook as text."
         )
     return data
 
 
-def _decoded(data: bytes) -> tuple[str, str]:
-    """Latin-1 stands for any code page, since it gives back every byte."""
-    encoding = "utf-8"
-    if data.startswith(codecs.BOM_UTF16_LE) or data[1:2] == b"\0":
-        encoding = "utf-16-le"
-    elif data.startswith((codecs.BOM_UTF16_BE, b"\0")):
-        encoding = "utf-16-be"
+def _find_separator(text: str) -> str:
+    """Return the separator that splits the most rows, and of those the one with the most cells.
+
+    `csv.Sniffer` wants every row equally long, so it gives up on a sheet with a title.
+    """
+
+    def fit(separator: str) -> tuple[int, int]:
+        sample = io.StringIO(text[:_SAMPLE_LENGTH], newline="")
+        rows = csv.reader(sample, delimiter=separator, skipinitialspace=True)
+        widths = [len(row) for row in rows if len(row) > 1]
+        return len(widths), sum(widths)
+
+    return max(_SEPARATORS, key=fit)
+
+
+def _parse(text: str, separator: str, path: object) -> list[_Record]:
+    """Return the rows of a CSV text, each with the lines that it came from."""
+    lines = io.StringIO(text, newline="").readlines()
+    # A quote that is never closed swallows all the later rows, and then this empty line too.
+    reader = csv.reader([*lines, "\n"], delimiter=separator, skipinitialspace=True)
+    records = []
+    first_line = 0
+    # Moodle's worksheet holds whole text submissions, which may pass the usual limit for a cell.
+    usual_limit = csv.field_size_limit(_MAX_BYTES)
     try:
-        return encoding, data.decode(encoding)
-    except UnicodeError:
-        return "latin-1", data.decode("latin-1")
-
-
-def _separator(text: str) -> str:
-    """The one that cuts the first lines into the most cells. In a tie, commas are in names."""
-    outside_quotes = re.sub(r'"[^"]*"', "", text[:20_000])
-    return max(reversed(_SEPARATORS), key=outside_quotes.count)
-
-
-def _split(text: str, separator: str) -> list[tuple[str, str]]:
-    """Each cell, and what ends it."""
-    mark = re.escape(separator)
-    cell = re.compile(rf'((?: *"(?:[^"]++|"")*+")?[^{mark}\r\n]*)({mark}|\r*\n|\r|\Z)')
-    found: list[tuple[str, str]] = []
-    for match in cell.finditer(text):
-        if match[0] or (found and found[-1][1] == separator):
-            found.append((match[1], match[2]))
-    return found
+        for cells in reader:
+            records.append(_Record(cells, "".join(lines[first_line : reader.line_num])))
+            first_line = reader.line_num
+    finally:
+        csv.field_size_limit(usual_limit)
+    if records.pop().cells:
+        raise TurnkitError(
+            f"In {path}, row {len(records) + 1} has a quotation mark that is never closed. "
+            "Close it, or export the gradebook again."
+        )
+    return records

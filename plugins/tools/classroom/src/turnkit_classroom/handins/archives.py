@@ -1,4 +1,4 @@
-"""Lists folders and zip files alike, and unpacks within one folder and within limits."""
+"""Lists folders and zip files alike, and unpacks them within one folder and within limits."""
 
 import contextlib
 import errno
@@ -17,14 +17,24 @@ import attrs
 from turnkit import LimitReached, TurnkitError
 from turnkit_classroom.machine import failure, stop_if_exhausted
 
-MAX_MEGABYTES, MAX_FILES = 200, 10_000
-"""For one hand-in, unpacked."""
-MAX_LISTED, MAX_DEPTH = 500_000, 64
+MAX_MEGABYTES = 200
+"""The most that one hand-in may unpack to."""
+MAX_FILES = 10_000
+"""The most files that one hand-in may unpack to."""
+MAX_LISTED = 500_000
+"""The most files in a whole download."""
+MAX_DEPTH = 64
+"""The deepest nesting of folders."""
 CLUTTER = "hidden, or made by a tool"
+"""The reason for skipping a member such as `.git` or `__pycache__`."""
 UNPACKED = "unpacked beside itself; whatever was missing there is read from it"
+"""The reason for skipping a download's zip file, which lies among its own unpacked folders."""
 _TOOLS = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "Thumbs.db", "desktop.ini"}
 _UTF8_NAME = 0x800
+"""The flag by which a zip file says that a member's name is in UTF-8."""
 _MAX_PEEKED = 50_000_000
+"""The size in bytes of the largest zip file that is looked into without unpacking it."""
+_CHUNK_BYTES = 1_000_000
 _BAD_NAME = {
     errno.EEXIST,
     errno.EILSEQ,
@@ -46,16 +56,23 @@ class Member:
     """A file or a folder of a download."""
 
     parts: tuple[str, ...]
+    """The member's folders within the download, and then its own name."""
     open: Callable[[], IO[bytes]] | None
-    """None for a folder, and for whatever is skipped."""
+    """Opens the file for reading. None for a folder, and for whatever is skipped."""
     path: Path | None = None
-    """Where it lies, unless that is in a zip file."""
+    """Where the member lies on disk, unless it is in a zip file."""
     skipped: str = ""
-    """Why it is not looked into, if it isn't."""
+    """Why the member is not looked into, if it isn't."""
 
     @property
     def name(self) -> str:
+        """The member's path within the download, with slashes."""
         return "/".join(self.parts)
+
+    @property
+    def file_name(self) -> str:
+        """The member's own name, without its folders."""
+        return self.parts[-1]
 
     @property
     def is_loose(self) -> bool:
@@ -63,13 +80,15 @@ class Member:
         return self.open is not None and len(self.parts) == 1
 
     def below(self, levels: int) -> "Member":
+        """Return the member as it is seen from so many folders further in."""
         return attrs.evolve(self, parts=self.parts[levels:])
 
     def named(self, *parts: str) -> "Member":
+        """Return the same file under another path."""
         return attrs.evolve(self, parts=parts)
 
     def read(self, most: int) -> bytes:
-        """The file's first bytes. A damaged file gives none, and is reported when it is opened."""
+        """Return the file's first bytes. A damaged file gives none, and is reported later."""
         if self.open is None:
             return b""
         try:
@@ -81,17 +100,19 @@ class Member:
 
 
 def is_clutter(name: str) -> bool:
+    """Is this the name of a hidden file, or of one that a tool leaves behind?"""
     if "_assignsubmission_" in name:  # A group in Moodle may be called ".NET".
         return False
     return name in _TOOLS or name.startswith((".", "~$"))
 
 
 def is_zip(name: str) -> bool:
+    """Is this the name of a zip file?"""
     return name.lower().endswith(".zip")
 
 
 def in_folder(root: Path, enters: Callable[[str], bool] = lambda name: True) -> list[Member]:
-    """All that lies below `root`. Of the folders at its top, `enters` says which to look into."""
+    """Return all that lies below `root`. `enters` says which of its own folders to look into."""
     found: list[Member] = []
     waiting = [Member((), None, root)]
     while waiting:
@@ -107,7 +128,8 @@ def in_folder(root: Path, enters: Callable[[str], bool] = lambda name: True) -> 
         for name in names:
             member = _on_disk(root, (*folder.parts, name))
             found.append(member)
-            if not (member.open or member.skipped) and enters(member.parts[0]):
+            is_folder = not (member.open or member.skipped)
+            if is_folder and enters(member.parts[0]):
                 waiting.append(member)
         if len(found) > MAX_LISTED:
             raise LimitReached(f"{root} holds over {MAX_LISTED:,} files. Name a folder inside it.")
@@ -115,6 +137,7 @@ def in_folder(root: Path, enters: Callable[[str], bool] = lambda name: True) -> 
 
 
 def _on_disk(root: Path, parts: tuple[str, ...]) -> Member:
+    """Return the member for one path below `root`, with the reason if it must be skipped."""
     path = root.joinpath(*parts)
     if is_clutter(path.name):
         return Member(parts, None, path, CLUTTER)
@@ -133,11 +156,13 @@ def _on_disk(root: Path, parts: tuple[str, ...]) -> Member:
 
 
 def _too_deep() -> str:
+    """Return the reason for skipping a folder that is nested too deeply."""
     return f"over {MAX_DEPTH} folders deep, which is the limit"
 
 
 @contextlib.contextmanager
 def in_zip(path: Path) -> Iterator[list[Member]]:
+    """Open a zip file, and give its members. They can be read until the `with` block ends."""
     try:
         archive = zipfile.ZipFile(path)
     except (OSError, zipfile.BadZipFile, ValueError, NotImplementedError) as error:
@@ -150,7 +175,7 @@ def in_zip(path: Path) -> Iterator[list[Member]]:
 
 
 def peek_into(member: Member) -> list[Member]:
-    """The members of a small zip file, which need not lie on disk. Nothing if it can't be read."""
+    """Return the members of a small zip file, which need not lie on disk; none if damaged."""
     try:
         archive = zipfile.ZipFile(io.BytesIO(member.read(_MAX_PEEKED)))
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
@@ -159,7 +184,17 @@ def peek_into(member: Member) -> list[Member]:
     return [each for each in found if each.parts]
 
 
+def with_zip_contents(members: list[Member]) -> list[Member]:
+    """Return the members, and after them whatever their zip files hold."""
+    found = list(members)
+    for member in members:
+        if is_zip(member.name):
+            found += peek_into(member)
+    return found
+
+
 def _in_archive(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Member:
+    """Return the member for one item of a zip file, with the reason if it must be skipped."""
     parts = _parts(info)
     for depth, part in enumerate(parts, 1):
         if is_clutter(part):
@@ -172,7 +207,10 @@ def _in_archive(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Member:
 
 
 def _parts(info: zipfile.ZipInfo) -> tuple[str, ...]:
-    """The folders and the name of a zip's member. None leads out of the folder, on any system."""
+    """Return the folders and the name of a zip's item, without any `..` or drive letter.
+
+    So no item can lead out of the folder that it is unpacked into, on any system.
+    """
     name = info.filename
     if not info.flag_bits & _UTF8_NAME:  # macOS writes UTF-8 without saying so.
         with contextlib.suppress(UnicodeError):
@@ -182,10 +220,15 @@ def _parts(info: zipfile.ZipInfo) -> tuple[str, ...]:
 
 
 class Unpacker:
-    """Writes only plain files, and counts what it really writes: a zip may lie about sizes."""
+    """Copies members into a folder, within the limits for one hand-in.
+
+    It writes only plain files, and counts the bytes that it really writes, since a zip file may lie
+    about its sizes.
+    """
 
     def __init__(self) -> None:
-        self.room, self.files = MAX_MEGABYTES * 1_000_000, 0
+        self.bytes_left = MAX_MEGABYTES * 1_000_000
+        self.file_count = 0
 
     def unpack(self, members: Iterable[Member], folder: Path) -> list[Member]:
         """Write the files into `folder`, and return the members as they now lie there."""
@@ -194,8 +237,8 @@ class Unpacker:
             if member.open is None:
                 unpacked[member.parts] = member
                 continue
-            self.files += 1
-            if self.files > MAX_FILES:
+            self.file_count += 1
+            if self.file_count > MAX_FILES:
                 raise NotOpened(f"It holds over {MAX_FILES:,} files, which is the limit.")
             path = folder.joinpath(*member.parts)
             self._write(member.open, path)
@@ -204,12 +247,13 @@ class Unpacker:
         return list(unpacked.values())
 
     def _write(self, opener: Callable[[], IO[bytes]], path: Path) -> None:
+        """Copy one file to `path`. Stop as soon as the hand-in passes its limit."""
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             with open(path, "wb") as target:
                 for chunk in _chunks(opener, path.name):
-                    self.room -= len(chunk)
-                    if self.room < 0:
+                    self.bytes_left -= len(chunk)
+                    if self.bytes_left < 0:
                         raise NotOpened(
                             f"It unpacks to over {MAX_MEGABYTES} MB, which is the limit."
                         )
@@ -221,9 +265,10 @@ class Unpacker:
 
 
 def _chunks(opener: Callable[[], IO[bytes]], name: str) -> Iterator[bytes]:
+    """Yield a file's content piece by piece. Raises `NotOpened` if it can't be read."""
     try:
         with opener() as source:
-            while chunk := source.read(1_000_000):
+            while chunk := source.read(_CHUNK_BYTES):
                 yield chunk
     except Exception as error:  # Each compression has errors of its own.
         stop_if_exhausted(error, f"read {name}")

@@ -1,77 +1,56 @@
-"""Which of a student's files may hold the answer? Loading them tells which really do."""
+"""Which of a student's files may hold the answer? Loading them later tells which really do."""
 
-import ast
 import fnmatch
 import re
-import threading
-import warnings
 from collections.abc import Iterable
 
 import attrs
 
 from turnkit_classroom.handins.archives import Member, is_zip
+from turnkit_classroom.handins.renamed import unversioned_stem
+from turnkit_classroom.handins.sources import has_empty_function, text_of
 
-MAX_SOURCE = 10_000_000
-_WHOLE_FILES = ("minimax", "initial_state")
-"""What to look for if no function is named: CS50's file is taken whole."""
-_TEXT_ENDING = re.compile(
-    r"(?i)(?P<stem>.+?)(?:(?P<kind>\.py|\.ipynb)(?:\W.*|_?txt)|\.(?:txt|text|python|py3))"
-    r"|(?P<bare>[^.]+)"
+_CS50_PLAYER = "minimax"
+_CS50_FUNCTIONS = (_CS50_PLAYER, "initial_state")
+"""What to look for if the teacher names no function: CS50's file is taken whole."""
+_CODE_AS_TEXT = re.compile(
+    r"""
+    (?P<stem>.+?) (?:
+        (?P<ending>\.py|\.ipynb) (?:\W.*|_?txt)     # nim.py.txt, nim.py (1)
+      | \.(?:txt|text|python|py3)                   # nim.txt
+    )
+    | (?P<bare>[^.]+)                               # nim
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
-_PARSING = threading.Lock()
-"""The filters for warnings are shared by all threads."""
-_COPY = re.compile(r"(?i)(?<=.)(?: ?\([0-9]+\)|(?: -)? copy(?: [0-9]+)?)$")
 _TEST = re.compile(r"(?i)(^|/)(tests?/|tests?[_.]|reference)|_tests?\.")
-
-
-def without_copy_suffix(stem: str) -> str:
-    """`nim` for `nim (1)` and `nim copy`, which a browser and a file manager make of it."""
-    return _COPY.sub("", stem)
+_SPARE = re.compile(r"(?<![a-z])(test|old|backup|copy)")
 
 
 def base_name(member: Member) -> str:
-    """What a file's versions have in common: `nim` for `Nim.py`, `nim-1.py` and `nim (1).ipynb`."""
-    stem = without_copy_suffix(member.parts[-1].partition(".")[0])
-    return re.sub(r"-[0-9]{1,2}$", "", stem).casefold()
+    """Return `nim` for `Nim.py`, `nim-1.py` and `nim (1).ipynb` alike."""
+    return unversioned_stem(member.file_name).casefold()
 
 
 def is_test(member: Member) -> bool:
-    """Is it named like a test? A test may define the function only to compare with it."""
+    """Is the file named like a test? A test may define the function only to compare with it."""
     return bool(_TEST.search(member.name))
 
 
-def parsed(source: str) -> ast.Module | None:
-    """The syntax tree of some code, or None if it is no Python."""
-    try:
-        with _PARSING, warnings.catch_warnings(action="ignore"):
-            return ast.parse(source.lstrip("\ufeff\ufffd"))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
-
-
-def _does_nothing(statement: ast.stmt) -> bool:
-    if isinstance(statement, ast.Expr):
-        return isinstance(statement.value, ast.Constant)  # A docstring, or three dots.
-    if isinstance(statement, ast.Return):
-        return statement.value is None or ast.unparse(statement.value) == "None"
-    return isinstance(statement, ast.Pass | ast.Raise)
-
-
 def is_code(name: str) -> bool:
+    """Is this the name of a Python file or of a notebook?"""
     return name.lower().endswith((".py", ".pyw", ".ipynb"))
 
 
 def code_name(name: str) -> str | None:
-    """The name that a text file would have as code: `nim.py` for `nim.py.txt` or `nim.txt`."""
-    found = _TEXT_ENDING.fullmatch(name)
-    if is_code(name) or not found or name.lower().endswith((".pdf", ".html", ".rtf", ".zip")):
+    """Return the name that a text file would have as code: `nim.py` for `nim.py.txt`."""
+    if is_code(name) or name.lower().endswith((".pdf", ".html", ".rtf", ".zip")):
         return None
-    return (found["stem"] or found["bare"]) + (found["kind"] or ".py")
-
-
-def text_of(member: Member) -> str:
-    """A file's text, good enough to look for names in it. Zero bytes are those of UTF-16."""
-    return member.read(MAX_SOURCE).replace(b"\0", b"").decode(errors="replace")
+    found = _CODE_AS_TEXT.fullmatch(name)
+    if not found:
+        return None
+    stem = found["stem"] or found["bare"]
+    return stem + (found["ending"] or ".py")
 
 
 @attrs.frozen
@@ -82,49 +61,57 @@ class Wanted:
     file: str = ""
 
     def is_defined_in(self, member: Member) -> bool:
-        """A notebook is searched as it is: JSON begins each line with a quote or with `\\n`."""
-        names = "|".join(map(re.escape, [self.function] if self.function else _WHOLE_FILES))
+        """Does the file's text define the function, or assign to its name?
+
+        A notebook is searched as it is, so a line of code may begin after a quote or after `\\n`.
+        """
+        functions = [self.function] if self.function else _CS50_FUNCTIONS
+        names = "|".join(map(re.escape, functions))
         defined = rf"(?:\b|\\n)(?:def|class)(?:\s|&nbsp;)+(?:{names})\b"
         assigned = rf"""(?:^|"|\\n)(?:{names})\s*=[^=]"""
         return bool(re.search(f"{defined}|{assigned}", text_of(member), re.MULTILINE))
 
     def is_stub(self, member: Member) -> bool:
-        """Is the function's body empty, as in a starter file?"""
-        tree = parsed(text_of(member))
-        bodies = [
-            node.body
-            for node in (tree.body if tree else [])
-            if isinstance(node, ast.FunctionDef) and node.name == (self.function or "minimax")
-        ]
-        return bool(bodies) and all(map(_does_nothing, bodies[-1]))
+        """Is the function's body empty in this file, as in a starter file?"""
+        return has_empty_function(text_of(member), self.function or _CS50_PLAYER)
 
     def is_answer(self, member: Member) -> bool:
         """Is this code that defines the function, under a name for code or for text?"""
-        name = member.parts[-1]
-        return bool(is_code(name) or code_name(name)) and self.is_defined_in(member)
+        name = member.file_name
+        may_be_code = is_code(name) or code_name(name) is not None
+        return may_be_code and self.is_defined_in(member)
+
+    def has_answer(self, members: Iterable[Member]) -> bool:
+        """Is one of these files an answer?"""
+        return any(self.is_answer(member) for member in members)
 
     def may_be_in(self, members: Iterable[Member]) -> bool:
         """Is one of these files an answer, or a zip file that could hold one?"""
         return any(is_zip(member.name) or self.is_answer(member) for member in members)
 
     def fits(self, member: Member) -> bool:
-        return fnmatch.fnmatchcase(member.parts[-1].lower(), self.file.lower() or "*")
+        """Does the file's name match the teacher's pattern? Without a pattern, any name does."""
+        return fnmatch.fnmatchcase(member.file_name.lower(), self.file.lower() or "*")
 
     def answers(self, members: Iterable[Member]) -> list[Member]:
-        """The Python files and notebooks that define the function, the likeliest first."""
+        """Return the Python files and notebooks that define the function, the likeliest first."""
         return [member for member in self.code(members) if self.is_defined_in(member)]
 
     def importers(self, members: Iterable[Member]) -> list[Member]:
-        """The files that may get the function in another way, such as by importing it."""
+        """Return the files that may get the function in another way, such as by importing it."""
         mention = re.compile(rf"{re.escape(self.function)}\b|import\s+\*")
         return [member for member in self.code(members) if mention.search(text_of(member))]
 
     def code(self, members: Iterable[Member]) -> list[Member]:
-        """The Python files and notebooks, the likeliest answer first."""
-        return sorted((m for m in members if m.open and is_code(m.parts[-1])), key=self._rank)
+        """Return the Python files and notebooks, the likeliest answer first."""
+        files = [member for member in members if member.open and is_code(member.file_name)]
+        return sorted(files, key=self._unlikeliness)
 
-    def _rank(self, member: Member) -> tuple[object, ...]:
-        name = member.parts[-1].lower()
-        is_spare = bool(re.search(r"(?<![a-z])(test|old|backup|copy)", member.name.lower()))
+    def _unlikeliness(self, member: Member) -> tuple[object, ...]:
+        """Return a file's signs of not being the answer, the weightiest first, as a sort key."""
+        name = member.file_name.lower()
+        has_other_name = not self.fits(member)
+        is_spare = bool(_SPARE.search(member.name.lower()))
+        depth = len(member.parts)
         is_notebook = name.endswith(".ipynb")
-        return not self.fits(member), is_spare, len(member.parts), is_notebook, len(name), name
+        return has_other_name, is_spare, depth, is_notebook, len(name), name

@@ -7,34 +7,47 @@ from turnkit import MachineError, TurnkitError, Unsupported
 from turnkit_classroom.handins import finding
 from turnkit_classroom.handins.archives import NotOpened
 from turnkit_classroom.handins.files import NoCode
-from turnkit_classroom.handins.opening import Opened
+from turnkit_classroom.handins.opening import HandIn
+from turnkit_classroom.handins.strays import Course
+
+Entrants = dict[str, str | TurnkitError | None]
+"""The answer to the hook `turnkit_entrants`.
+
+It maps a player's name to its spec or to the error that keeps it out, and each pattern of
+`--ignore` that has matched something to None."""
 
 
-def entrants(spec: str, folder: Path, layout: str) -> dict[str, str | TurnkitError] | None:
-    """Each student's player, or players, with the reason for each who has none."""
-    players: dict[str, str | TurnkitError] = {}
+def entrants(spec: str, folder: Path, layout: str, ignore: tuple[str, ...]) -> Entrants:
+    """Return each student's player or players, with the reason for each student who has none."""
+    players: Entrants = {}
+    course = Course(ignore=ignore, takes_gradebook=False)
     with contextlib.ExitStack() as cleanup:
         try:
-            found = finding.find([spec], set(), cleanup, layout)
+            found = finding.find([spec], set(), cleanup, layout, course)
             for number, hand_in in enumerate(found.hand_ins):
-                try:
-                    opened = hand_in.open(folder / str(number))
-                    players.update(_players_of(hand_in.name, opened))
-                except (NoCode, NotOpened) as error:
-                    players[hand_in.name] = error
+                players.update(_players_of(hand_in, folder / str(number)))
         except MachineError:
             raise
         except TurnkitError as error:
             raise Unsupported(str(error)) from error
-    for unused in found.downloads[0].unused if found.downloads else ():
-        if unused.is_answer:
-            players.setdefault(unused.file, TurnkitError(f"It is {unused.reason}."))
+    for download in found.downloads:
+        for unused in download.unused:
+            if unused.is_answer:
+                players.setdefault(unused.file, TurnkitError(f"It is {unused.reason}."))
+    for pattern in ignore:
+        if found.has_ignored(pattern):
+            players.setdefault(pattern, None)
     return players
 
 
-def _players_of(name: str, opened: Opened) -> dict[str, str]:
-    """If several files may be a student's answer, each plays, under a name that says which."""
+def _players_of(hand_in: HandIn, folder: Path) -> Entrants:
+    """Return one student's player. If several files may be the answer, each plays by itself."""
+    try:
+        opened = hand_in.open(folder)
+    except (NoCode, NotOpened) as error:
+        return {hand_in.name: error}
     answers = [answer for answer in opened.answers if not (answer.is_test or answer.is_spare)]
-    if len(answers) < 2:
-        return {name: (answers or opened.answers)[0].entrant.spec}
-    return {f"{name} ({answer.own_spec})": answer.entrant.spec for answer in answers}
+    if len(answers) > 1:
+        return {f"{hand_in.name} ({each.own_spec})": each.entrant.spec for each in answers}
+    only_answer = answers[0] if answers else opened.answers[0]
+    return {hand_in.name: only_answer.entrant.spec}

@@ -2,8 +2,6 @@
 
 import collections
 import contextlib
-import fnmatch
-import itertools
 import os
 import re
 from collections.abc import Iterable
@@ -14,7 +12,7 @@ import attrs
 
 import turnkit
 from turnkit import Entrant, LimitReached, TurnkitError
-from turnkit_classroom.handins import archives, layouts, moodle, plain, strays
+from turnkit_classroom.handins import archives, clutter, layouts, moodle, patterns, strays, systems
 from turnkit_classroom.handins.archives import Member
 from turnkit_classroom.handins.census import Census
 from turnkit_classroom.handins.choosing import Wanted, is_code
@@ -22,11 +20,11 @@ from turnkit_classroom.handins.layouts import Reader
 from turnkit_classroom.handins.opening import HandIn
 from turnkit_classroom.handins.strays import Course
 from turnkit_classroom.handins.students import Entries, Grouping, Student, entries_of
-from turnkit_classroom.results import IGNORED, LAYOUTS, NOT_MATCHED, Author, Download, Unused
+from turnkit_classroom.results import IGNORED, LAYOUTS, NOT_MATCHED, Author, Download
 
 MAX_HAND_INS = 2_000
 _SPEC = re.compile(r"(?P<path>.+?)(?P<tail>:(?P<function>\w*)(?::.*)?)?", re.DOTALL)
-_WILD = re.compile(r"[*?[]")
+"""A path, perhaps with a function and its options: `class.zip:best:depth=3`."""
 
 
 @attrs.define
@@ -36,6 +34,30 @@ class Found:
     hand_ins: list[HandIn] = attrs.Factory(list)
     downloads: list[Download] = attrs.Factory(list)
 
+    def has_ignored(self, pattern: str) -> bool:
+        """Has this pattern for `--ignore` left out something in one of the downloads?"""
+        for download in self.downloads:
+            for unused in download.unused:
+                name = unused.file.rpartition("/")[2]
+                if unused.reason == IGNORED and clutter.matches(name, pattern):
+                    return True
+        return False
+
+
+@attrs.frozen
+class _DownloadSpec:
+    """A download as the teacher named it, such as `class/*/nim.py:best`."""
+
+    path: str
+    """All that stands before the function, as it was typed."""
+    root: Path
+    """The folder or the file that the path names before its first wildcard."""
+    pattern: list[str]
+    """The path's levels from there on."""
+    function: str
+    tail: str
+    """All that follows the path, with its colon."""
+
 
 def find(
     given: Iterable[Any],
@@ -44,18 +66,18 @@ def find(
     layout: str = "",
     course: Course | None = None,
 ) -> Found:
-    """Find whose each file is. Nothing is unpacked yet; zip files stay open until `cleanup`."""
+    """Find whose each file is. Nothing is unpacked yet; zip files stay open until `cleanup`.
+
+    `installed` holds the names of the installed players, which win over a folder of that name.
+    """
     if layout and layout not in LAYOUTS:
         raise TurnkitError(f"There is no layout '{layout}'. Choose from: {', '.join(LAYOUTS)}.")
-    found, course = Found(), course or Course()
-    for each in given:
-        spec = _SPEC.fullmatch(each.strip()) if isinstance(each, str) else None
-        place = _place(spec, layout) if spec and spec["path"] not in installed else None
-        if spec and place:
-            _add_download(found, spec, *place, layout, course, cleanup)
+    found = Found()
+    for player in given:
+        if spec := _as_download(player, installed, layout):
+            _add_download(found, spec, layout, course or Course(), cleanup)
         else:
-            found.hand_ins += map(_named_by_itself, turnkit.entrants([each]))
-    _check_ignored(found.downloads, course.ignore)
+            found.hand_ins += [_named_by_itself(each) for each in turnkit.entrants([player])]
     count = len(found.hand_ins)
     if count > MAX_HAND_INS:
         raise LimitReached(f"That makes {count:,} players; the limit is {MAX_HAND_INS:,}.")
@@ -63,217 +85,204 @@ def find(
     return found
 
 
-def _check_ignored(downloads: list[Download], patterns: Iterable[str]) -> None:
-    unused = [each for download in downloads for each in download.unused]
-    names = [each.file.rpartition("/")[2] for each in unused if each.reason == IGNORED]
-    for pattern in patterns:
-        if not any(layouts.matches(name, pattern) for name in names):
+def check_ignored(found: Found, ignore: Iterable[str]) -> None:
+    """Refuse a pattern for `--ignore` that has matched nothing, as it is probably mistyped."""
+    for pattern in ignore:
+        if not found.has_ignored(pattern):
             raise TurnkitError(
                 f"--ignore {pattern} matches nothing. Give the name, without a path, of a file or "
                 "a folder that lies beside the hand-ins."
             )
 
 
+def _as_download(player: Any, installed: set[str], layout: str) -> _DownloadSpec | None:
+    """Return the download that a player's spec names. None for what core finds by itself."""
+    spec = _SPEC.fullmatch(player.strip()) if isinstance(player, str) else None
+    if spec is None or spec["path"] in installed:
+        return None
+    function = spec["function"] or ""
+    path = Path(os.path.expanduser(spec["path"]))
+    pattern: list[str] = []
+    if os.path.isfile(path) and not archives.is_zip(path.name):
+        if not function or is_code(path.name):
+            return None
+        root = path  # The file is code under another name, such as `nim.txt`.
+    else:
+        root, pattern = _split_at_wildcard(path, layout)
+        if not os.path.isdir(root) and not any(archives.is_zip(part) for part in root.parts):
+            return None
+    return _DownloadSpec(spec["path"], root, pattern, function, spec["tail"] or "")
+
+
+def _split_at_wildcard(path: Path, layout: str) -> tuple[Path, list[str]]:
+    """Return the part of a path before its first wildcard, and the levels from there on."""
+    parts = path.parts
+    for index, part in enumerate(parts):
+        # A folder may really be called `hw[1]`.
+        if patterns.has_wildcard(part) and not os.path.exists(Path(*parts[: index + 1])):
+            return Path(*parts[:index]), list(parts[index:])
+    if layout == "one" and is_code(path.name):
+        return path.parent, [path.name]  # The student may have given the file another name.
+    return path, []
+
+
+def _named_by_itself(entrant: Entrant) -> HandIn:
+    """Return the hand-in for a single player.
+
+    A file that was picked out of a download is still its owner's, for a gradebook. So the file's
+    name and its folder's name are read as a system's, or else as the student's own.
+    """
+    hand_in = HandIn(entrant.name, entrant.spec, entrant=entrant)
+    if file := entrant.file:
+        names = [Member((name,), None) for name in (file.parent.name, file.name)]
+        if groupings := systems.groupings(entries_of(names), Wanted()):
+            hand_in.student = groupings[0].students[0]
+        else:
+            author = Author(file.stem, other_readings=((file.parent.name, ""),))
+            hand_in.student = Student("", authors=[author])
+    return hand_in
+
+
 def _make_names_distinct(hand_ins: list[HandIn]) -> None:
+    """Give namesakes their longer labels, and number those who still share a name."""
     uses = collections.Counter(hand_in.name for hand_in in hand_ins)
     seen: collections.Counter[str] = collections.Counter()
     for hand_in in hand_ins:
         is_label_better = uses[hand_in.name] > 1 and hand_in.student.system != "gradescope"
         name = hand_in.label if is_label_better else hand_in.name
         seen[name] += 1
-        name = name if seen[name] == 1 else f"{name} #{seen[name]}"
+        if seen[name] > 1:
+            name = f"{name} #{seen[name]}"
         hand_in.name = name.encode(errors="backslashreplace").decode()  # It may not be valid text.
 
 
-def _named_by_itself(entrant: Entrant) -> HandIn:
-    """A file that was picked out of a download is still its owner's, for a gradebook."""
-    hand_in = HandIn(entrant.name, entrant.spec, entrant=entrant)
-    if file := entrant.file:
-        owner = Student("", authors=[Author(file.stem, other_readings=((file.parent.name, ""),))])
-        names = [Member((name,), None) for name in (file.parent.name, file.name)]
-        groupings = layouts.system_groupings(entries_of(names), Wanted())
-        hand_in.student = groupings[0].students[0] if groupings else owner
-    return hand_in
-
-
-def _place(spec: re.Match[str], layout: str) -> tuple[Path, list[str]] | None:
-    """A folder or an archive, and a pattern below it. None for what core finds by itself."""
-    path = Path(os.path.expanduser(spec["path"]))
-    if os.path.isfile(path) and not archives.is_zip(path.name):
-        is_misnamed = spec["function"] and not is_code(path.name)
-        return (path, []) if is_misnamed else None
-    parts = path.parts
-    is_fixed = [
-        not _WILD.search(p) or os.path.exists(Path(*parts[:i])) for i, p in enumerate(parts, 1)
-    ]
-    fixed = is_fixed.index(False) if False in is_fixed else len(parts)
-    if fixed == len(parts) and is_code(path.name) and layout == "one":
-        fixed -= 1  # The student may have given the file another name.
-    root, pattern = Path(*parts[:fixed]), list(parts[fixed:])
-    if os.path.isdir(root) or any(archives.is_zip(part) for part in root.parts):
-        return root, pattern
-    return None
-
-
 def _add_download(
-    found: Found,
-    spec: re.Match[str],
-    root: Path,
-    pattern: list[str],
-    layout: str,
-    course: Course,
-    cleanup: contextlib.ExitStack,
+    found: Found, spec: _DownloadSpec, layout: str, course: Course, cleanup: contextlib.ExitStack
 ) -> None:
-    tail = spec["tail"] or ""
-    is_for_files = bool(pattern) and is_code(pattern[-1])
-    # In a flat folder, the pattern picks students. Anywhere else, it picks among their files.
-    is_flat = len(pattern) == 1 and layout != "one"
-    wanted = Wanted(spec["function"] or "", pattern[-1] if is_for_files and not is_flat else "")
-    reader = Reader(wanted, layout, course.ignore)
-    name = root.stem if root.is_file() else root.absolute().name
+    """Add a hand-in for each student of a download, and the account of how it was read."""
+    wanted = Wanted(spec.function, _wanted_file(spec.pattern, layout))
+    root = spec.root
     if os.path.isfile(root) and not archives.is_zip(root.name):
-        beside = archives.in_folder(root.parent, lambda folder: False)
-        own = [member for member in beside if member.parts == (root.name,)]
-        grouping = Grouping("one", [Student(root.name.partition(".")[0], members=own)])
+        grouping = _single_file(root)
         root = root.parent
-    elif is_flat and is_for_files and root.is_dir():
-        grouping = _picked(reader, archives.in_folder(root, moodle.is_named_so), name, pattern[0])
-    elif is_flat:
-        grouping = _picked(reader, _members(root, wanted, cleanup), name, pattern[0])
-    elif pattern and layout != "one":
-        grouping = _in_folders(reader, _members(root, wanted, cleanup), name, pattern)
     else:
-        members = _members(root, wanted, cleanup)
-        grouping = reader.read_whole(members, name, is_archive=not root.is_dir())
+        grouping = _read(spec, Reader(wanted, layout, course.ignore), cleanup)
     if not grouping.students:
-        raise _nobody(spec["path"], grouping, layout)
-
+        raise _nobody(spec.path, grouping, layout)
     for student in grouping.students:
-        student.authors = student.authors or [Author(student.name.rpartition("/")[2], student.id)]
-    strays.set_aside(grouping, course, wanted, spec["path"], layout)
+        if not student.authors:
+            student.authors = [Author(student.name.rpartition("/")[2], student.id)]
+    strays.set_aside(grouping, course, wanted, spec.path, layout)
 
-    patterns = {"one": f"{root}/", "files": "", "mixed": ""}
-    way_to_name = patterns.get(grouping.layout, f"{root}/*/")
     census = Census(grouping.students, wanted)
     for student in grouping.students:
-        label = f"{root / student.name}{tail}"
-        found.hand_ins.append(
-            HandIn(student.name, label, None, student, wanted, tail, census, way_to_name)
+        hand_in = HandIn(
+            name=student.name,
+            label=f"{root / student.name}{spec.tail}",
+            student=student,
+            wanted=wanted,
+            tail=spec.tail,
+            census=census,
+            pattern=_way_to_name_a_file(root, grouping.layout),
         )
+        found.hand_ins.append(hand_in)
     count = len(grouping.students)
-    found.downloads.append(Download(spec["path"], grouping.layout, count, tuple(grouping.unused)))
+    found.downloads.append(Download(spec.path, grouping.layout, count, tuple(grouping.unused)))
+
+
+def _wanted_file(pattern: list[str], layout: str) -> str:
+    """Return the part of a pattern that picks among each student's files, if it has one."""
+    picks_students = len(pattern) == 1 and layout != "one"
+    if pattern and is_code(pattern[-1]) and not picks_students:
+        return pattern[-1]
+    return ""
+
+
+def _way_to_name_a_file(root: Path, layout: str) -> str:
+    """Return what the teacher can type before a file's name to say that this file counts."""
+    if layout == "one":
+        return f"{root}/"
+    if layout in ("files", "mixed"):
+        return ""
+    return f"{root}/*/"
+
+
+def _single_file(path: Path) -> Grouping:
+    """Return the grouping of a download that is just one file."""
+    beside = archives.in_folder(path.parent, enters=lambda folder: False)
+    own = [member for member in beside if member.parts == (path.name,)]
+    return Grouping("one", [Student(path.name.partition(".")[0], members=own)])
+
+
+def _read(spec: _DownloadSpec, reader: Reader, cleanup: contextlib.ExitStack) -> Grouping:
+    """Return the students of a folder or a zip file, or those of them whom a pattern picks."""
+    root, pattern = spec.root, spec.pattern
+    name = root.stem if root.is_file() else root.absolute().name
+    if not pattern or reader.layout == "one":
+        members = _members(root, reader.wanted, cleanup)
+        return reader.read_whole(members, name, is_archive=not root.is_dir())
+    if len(pattern) > 1:
+        return patterns.read_nested(reader, _members(root, reader.wanted, cleanup), name, pattern)
+    if is_code(pattern[0]) and root.is_dir():
+        # `*.py` may be typed in a home folder, so only the folders that Moodle named are entered.
+        members = archives.in_folder(root, enters=moodle.is_named_so)
+    else:
+        members = _members(root, reader.wanted, cleanup)
+    return patterns.read_flat(reader, members, name, pattern[0])
 
 
 def _nobody(path: str, grouping: Grouping, layout: str) -> TurnkitError:
-    unused = [each for each in grouping.unused if each.reason != NOT_MATCHED]
-    if not unused or len(unused) < len(grouping.unused):
+    """Return the error for a download in which no student was found."""
+    if not grouping.unused or any(each.reason == NOT_MATCHED for each in grouping.unused):
         return TurnkitError(f"No file matches {path}. Check the path.")
+    first = grouping.unused[0]
     advice = "Check the path and --layout." if layout else "Check the path."
-    return TurnkitError(
-        f"There is no hand-in in {path}: {unused[0].file} is {unused[0].reason}. {advice}"
-    )
+    return TurnkitError(f"There is no hand-in in {path}: {first.file} is {first.reason}. {advice}")
 
 
 def _members(root: Path, wanted: Wanted, cleanup: contextlib.ExitStack) -> list[Member]:
-    """All that a download holds. `root` may be a folder inside a zip file."""
+    """Return all that a download holds. `root` may be a folder inside a zip file."""
     if os.path.isdir(root):
-        members = archives.in_folder(root)
-        beside = entries_of(members)
-        return [
-            each for member in members for each in _opened_if_class(member, beside, wanted, cleanup)
-        ]
-    file = next(p for p in (root, *root.parents) if archives.is_zip(p.name) and not p.is_dir())
-    inner = root.relative_to(file).parts
-    members = cleanup.enter_context(archives.in_zip(file))
-    depth = len(inner)
-    return [m.below(depth) for m in members if m.parts[:depth] == inner and m.parts[depth:]]
+        listed = archives.in_folder(root)
+        entries = entries_of(listed)
+        members = []
+        for member in listed:
+            members += _opened_if_class(member, entries, wanted, cleanup)
+        return members
+    zip_file = next(
+        path for path in (root, *root.parents) if archives.is_zip(path.name) and not path.is_dir()
+    )
+    folder = root.relative_to(zip_file).parts
+    depth = len(folder)
+    return [
+        member.below(depth)
+        for member in cleanup.enter_context(archives.in_zip(zip_file))
+        if member.parts[:depth] == folder and len(member.parts) > depth
+    ]
 
 
 def _opened_if_class(
     member: Member, beside: Entries, wanted: Wanted, cleanup: contextlib.ExitStack
 ) -> list[Member]:
-    """A zip file that is a download itself counts as a folder, and not as one student's work."""
+    """Return a member as it is; or, for a zip file that is a download itself, what that holds.
+
+    Such a zip file counts as a folder, and not as one student's work. It stays open until
+    `cleanup`. If it has been unpacked where it lies, only what is missing there is taken from it.
+    """
     if not (member.is_loose and member.path and archives.is_zip(member.name)):
         return [member]
     with contextlib.suppress(archives.NotOpened), contextlib.ExitStack() as stack:
-        inner = stack.enter_context(archives.in_zip(member.path))
-        unpacked = [own for entry, own in entries_of(inner).items() if entry in beside]
-        if sum(map(wanted.may_be_in, unpacked)) > 1:
+        contents = stack.enter_context(archives.in_zip(member.path))
+        unpacked_hand_ins = [
+            entry
+            for entry, members in entries_of(contents).items()
+            if entry in beside and wanted.may_be_in(members)
+        ]
+        if len(unpacked_hand_ins) > 1:
             cleanup.enter_context(stack.pop_all())
-            missing = [each for each in inner if each.parts[0] not in beside]
+            missing = [each for each in contents if each.parts[0] not in beside]
             return [Member(member.parts, None, skipped=archives.UNPACKED), *missing]
-        if layouts.is_a_class(inner, wanted):
+        if layouts.is_a_class(contents, wanted):
             cleanup.enter_context(stack.pop_all())
-            return [each.named(member.name, *each.parts) for each in inner]
+            return [each.named(member.name, *each.parts) for each in contents]
     return [member]
-
-
-def _picked(reader: Reader, members: list[Member], name: str, pattern: str) -> Grouping:
-    """The students of a download who have a file or a folder that the pattern matches."""
-    # A pattern for code settles that the students are files, unless a system has named them.
-    has_system = bool(layouts.system_groupings(entries_of(members), reader.wanted))
-    if is_code(pattern) and not has_system:
-        reader = attrs.evolve(reader, layout=reader.layout or "files")
-    grouping = reader.read(members, name)
-    if grouping.layout not in plain.LAYOUTS:
-        # Whoever sent a PDF or a zip in place of Python still needs a row.
-        pattern = re.sub(r"(?i)(?<=\*)\.(pyw?|ipynb)$", "", pattern)
-
-    def is_chosen(entry: str) -> bool:
-        endings_alike = re.sub(r"\.\w+$", lambda ending: ending[0].lower(), entry)
-        return fnmatch.fnmatch(entry, pattern) or fnmatch.fnmatch(endings_alike, pattern)
-
-    picked = Grouping(grouping.layout)
-    for student in grouping.students:
-        if any(map(is_chosen, student.top_entries)):
-            picked.students.append(student)
-            if grouping.layout == "files" and is_code(pattern):
-                others = [m for m in student.members if not is_chosen(m.parts[0])]
-                student.members = [m for m in student.members if m not in others]
-                student.helpers += others
-                picked.unused += [Unused(member.name, NOT_MATCHED) for member in others]
-        else:
-            picked.unused += [Unused(entry, NOT_MATCHED) for entry in student.top_entries]
-    for each in grouping.unused:
-        is_shown = is_chosen(each.file) or each.reason == IGNORED
-        picked.unused.append(each if is_shown else Unused(each.file, NOT_MATCHED))
-    return picked
-
-
-def _in_folders(reader: Reader, members: list[Member], name: str, pattern: list[str]) -> Grouping:
-    """Each folder that the wildcards reach is one hand-in, however its files are nested."""
-    is_for_folders = is_code(pattern[-1]) and pattern[0] != "**"
-    levels = pattern[:-1] if is_code(pattern[-1]) else pattern
-    levels = list(itertools.takewhile(lambda level: level != "**", levels)) or ["*"]
-    while len(levels) > 1 and not _WILD.search(levels[-1]):
-        levels.pop()
-    above = len(levels) - 1
-    sections: dict[tuple[str, ...], list[Member]] = {}
-    passed_over: dict[str, None] = {}
-    for member in members:
-        is_reached = all(map(fnmatch.fnmatch, member.parts, levels[:above]))
-        if is_reached and len(member.parts) > above:
-            sections.setdefault(member.parts[:above], []).append(member.below(above))
-        elif member.open or not is_reached:
-            passed_over["/".join(member.parts[:above])] = None
-
-    whole = Grouping("folders", unused=[Unused(file, NOT_MATCHED) for file in passed_over])
-    for section, inner in sections.items():
-        grouping = _picked(reader, inner, section[-1] if section else name, levels[-1])
-        if is_for_folders and grouping.layout in ("files", "mixed"):
-            _leave_loose_code(grouping)
-        if grouping.students:
-            whole.layout = grouping.layout
-        for student in grouping.students:
-            whole.students.append(attrs.evolve(student, name="/".join([*section, student.name])))
-        for each in grouping.unused:
-            whole.unused.append(attrs.evolve(each, file="/".join([*section, each.file])))
-    return whole
-
-
-def _leave_loose_code(grouping: Grouping) -> None:
-    """A script that lies beside the folders that a pattern reaches is not matched by it."""
-    loose = [student for student in grouping.students if all(map(is_code, student.top_entries))]
-    grouping.students = [student for student in grouping.students if student not in loose]
-    grouping.unused += [Unused(entry, NOT_MATCHED) for each in loose for entry in each.entries]
-    grouping.layout = "folders"

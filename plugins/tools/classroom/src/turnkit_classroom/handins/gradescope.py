@@ -14,29 +14,39 @@ _FOLDER = re.compile(r"submission_[0-9]+")
 
 
 def read(entries: Entries, wanted: Wanted) -> Grouping:
+    """Return a student for each submission that the export lists, or has a folder for."""
     if METADATA not in entries:
         return Grouping("gradescope")
     submitters = _submitters(entries[METADATA][0])
-    students = []
-    for entry in dict.fromkeys([*submitters, *filter(_FOLDER.fullmatch, entries)]):
-        authors = submitters.get(entry, [])
-        members = entries.get(entry, [])
-        student = Student(", ".join(author.name for author in authors) or entry)
-        student.system, student.authors, student.entries = "gradescope", authors, [entry]
-        student.id = ", ".join(author.id for author in authors if author.id)
-        student.members = [member for member in members if member.is_loose] or inside(members)
-        if entry not in entries:
-            student.members = [Member((entry,), None, skipped="missing from the export")]
-        if not authors:
-            student.notes.append(f"{METADATA} doesn't say who sent {entry}.")
-        students.append(student)
-    return Grouping(
-        "gradescope", students, [Unused(METADATA, "Gradescope's list of who sent what")]
+    for entry in entries:
+        if _FOLDER.fullmatch(entry):
+            submitters.setdefault(entry, [])
+    students = [_student(entry, authors, entries) for entry, authors in submitters.items()]
+    metadata = Unused(METADATA, "Gradescope's list of who sent what")
+    return Grouping("gradescope", students, [metadata])
+
+
+def _student(entry: str, authors: list[Author], entries: Entries) -> Student:
+    """Return the owner of one submission, who may be several people."""
+    student = Student(
+        name=", ".join(author.name for author in authors) or entry,
+        id=", ".join(author.id for author in authors if author.id),
+        system="gradescope",
+        authors=authors,
+        entries=[entry],
     )
+    if entry in entries:
+        loose_files = [member for member in entries[entry] if member.is_loose]
+        student.members = loose_files or inside(entries[entry])
+    else:
+        student.members = [Member((entry,), None, skipped="missing from the export")]
+    if not authors:
+        student.notes.append(f"{METADATA} doesn't say who sent {entry}.")
+    return student
 
 
 def _submitters(file: Member) -> dict[str, list[Author]]:
-    """Who sent each submission. Ruby wrote the file, so its keys begin with a colon."""
+    """Return who sent each submission. Ruby wrote the file, so its keys begin with a colon."""
     import yaml
 
     # These loaders build only text, lists and dicts, so an id keeps the zeros that begin it.

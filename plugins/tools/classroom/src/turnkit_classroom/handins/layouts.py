@@ -1,26 +1,20 @@
-"""Whose is each file? Tries each layout on a download, and stops if two of them remain."""
-
-import fnmatch
-import re
+"""Decides whose each file is. Tries each layout on a download, and stops if two of them remain."""
 
 import attrs
 
 from turnkit import TurnkitError
-from turnkit_classroom.handins import blackboard, canvas, crowding, gradescope, moodle, plain
-from turnkit_classroom.handins.archives import CLUTTER, UNPACKED, Member, is_zip
+from turnkit_classroom.handins import crowding, plain, systems
+from turnkit_classroom.handins.archives import Member, is_zip
 from turnkit_classroom.handins.choosing import Wanted, is_code
+from turnkit_classroom.handins.clutter import Unwrapped, unwrap, without_clutter
 from turnkit_classroom.handins.students import Entries, Grouping, Student, entries_of, inside
-from turnkit_classroom.results import IGNORED, LAYOUTS, Author, Unused
+from turnkit_classroom.results import LAYOUTS, Author, Unused
+from turnkit_classroom.wording import counted, first_few
 
-_SYSTEMS = {
-    "gradescope": gradescope.read,
-    "moodle": moodle.read,
-    "blackboard": blackboard.read,
-    "canvas-quiz": canvas.read_quiz,
-    "canvas": canvas.read_assignment,
-}
-"""From the most telling names to the least: a later layout gets only what the others leave."""
-_NOBODYS = re.compile(r"(?i)readme.*|.*\.(csv|tsv|xlsx?|ods)")
+_MOST_PARTS_OF_ONE_HAND_IN = {"files": 2, "folders": 1}
+"""How many students one person's work may look like: a script and a report, or one folder."""
+_STUDENTS_NAMED = 2
+_ANSWERS_NAMED = 3
 
 
 class AmbiguousDownload(TurnkitError):
@@ -39,210 +33,167 @@ class Reader:
     ignore: tuple[str, ...] = ()
 
     def read(self, members: list[Member], folder: str) -> Grouping:
-        """The students in a download that is called `folder`, and the files that are nobody's."""
-        entries, unused = _without_clutter(members, self.ignore)
-        grouping = self._by_system(entries, folder) or self._in_sections(entries)
-        if grouping is None and self.layout not in ("", *plain.LAYOUTS):
-            grouping = Grouping(self.layout)
-        grouping = grouping or self._plain(entries, folder)
+        """Return the students in a download called `folder`, and the files that are nobody's."""
+        entries, unused = without_clutter(members, self.ignore)
+        grouping = self._grouping(entries, folder)
         accounted = grouping.entries() | {each.file.partition("/")[0] for each in grouping.unused}
         for entry in entries.keys() - accounted:
             reason = f"not named as in {LAYOUTS[grouping.layout]}"
-            is_answer = any(map(self.wanted.is_answer, entries[entry]))
-            unused.append(Unused(entry, reason, is_answer))
+            unused.append(Unused(entry, reason, self.wanted.has_answer(entries[entry])))
         grouping.students.sort(key=lambda student: student.name)
-        grouping.unused = sorted([*grouping.unused, *unused], key=lambda each: each.file)
+        grouping.unused = sorted(grouping.unused + unused, key=lambda each: each.file)
         return grouping
 
     def read_whole(self, members: list[Member], folder: str, *, is_archive: bool) -> Grouping:
-        """As `read`, but the class may lie in a lone folder, or the whole be one hand-in."""
+        """Return what `read` does; but the class may lie in a lone folder, or be one student."""
         if self.layout == "one":
             return Grouping("one", [Student(folder, members=members)])
-        inner, wrappers, unused = _unwrapped(members, self.ignore)
-        grouping = self.read(inner, wrappers[-1] if wrappers else folder)
-        if self.layout == "folders" and wrappers and len(grouping.students) < 2:
+        inner = unwrap(members, self.ignore)
+        grouping = self.read(inner.members, inner.folder_name(folder))
+        if self.layout == "folders" and inner.wrappers and len(grouping.students) < 2:
             return self.read(members, folder)  # The lone folder is the only student's own.
-        if not self.layout and (is_archive or wrappers) and self._is_one_students(grouping):
-            name = folder if is_archive else wrappers[0]
-            author = Author(name, other_readings=tuple((each, "") for each in wrappers))
-            own = members if is_archive else inside(entries_of(members)[name])
-            beside = [] if is_archive else [each for each in unused if "/" not in each.file]
-            return Grouping("one", [Student(name, authors=[author], members=own)], beside)
-        grouping.unused = unused + grouping.unused
+        if not self.layout and _is_one_students(grouping):
+            if is_archive:
+                return Grouping("one", [_only_student(folder, members, inner)])
+            if inner.wrappers:
+                name = inner.wrappers[0]
+                student = _only_student(name, inside(entries_of(members)[name]), inner)
+                beside = [each for each in inner.unused if "/" not in each.file]
+                return Grouping("one", [student], beside)
+        grouping.unused = inner.unused + grouping.unused
         return grouping
 
-    def _is_one_students(self, grouping: Grouping) -> bool:
-        """Is there only one piece of code, with its helpers and at most a report?"""
-        most = {"files": 2, "folders": 1}.get(grouping.layout, 0)
-        return len(grouping.students) <= most and sum(map(_has_code, grouping.students)) == 1
-
-    def _by_system(self, entries: Entries, folder: str) -> Grouping | None:
+    def _grouping(self, entries: Entries, folder: str) -> Grouping:
+        """Return the grouping of a system; or else of several sections; or else a plain one."""
+        if self.layout in plain.LAYOUTS:
+            return self._plain(entries, folder)
         if self.layout:
-            read = _SYSTEMS.get(self.layout.removesuffix("-groups"))
-            grouping = read(entries, self.wanted) if read else None
-            return (
-                attrs.evolve(grouping, layout=self.layout)
-                if grouping and grouping.students
-                else None
-            )
-        groupings = system_groupings(entries, self.wanted)
+            found = self._by_stated_system(entries) or self._in_sections(entries)
+            return found or Grouping(self.layout)
+        found = self._by_any_system(entries, folder) or self._in_sections(entries)
+        return found or self._plain(entries, folder)
+
+    def _by_stated_system(self, entries: Entries) -> Grouping | None:
+        """Return the grouping of the system that the teacher named, if it finds any student."""
+        read = systems.READERS.get(self.layout.removesuffix("-groups"))
+        if read is None:
+            return None
+        grouping = read(entries, self.wanted)
+        return attrs.evolve(grouping, layout=self.layout) if grouping.students else None
+
+    def _by_any_system(self, entries: Entries, folder: str) -> Grouping | None:
+        """Return the grouping of the one system that has named the entries, if there is one."""
+        groupings = systems.groupings(entries, self.wanted)
         if not groupings:
             return None
-        grouping = max(groupings, key=lambda each: len(each.students))
+        largest = max(groupings, key=lambda each: len(each.students))
         for other in groupings:
-            if other is not grouping and self._has_answers(other):
-                raise _ambiguous(folder, grouping, other)
-        if grouping.layout == "canvas" and self._may_be_chance(grouping, entries):
-            if not self._has_answers(grouping):
+            if other is not largest and self._has_answers(other):
+                raise _ambiguous(folder, largest, other)
+        if largest.layout == "canvas" and self._may_be_chance(largest, entries):
+            if not self._has_answers(largest):
                 return None  # Only a stray, such as `notes_2026_12_final.pdf`, has such a name.
-            raise _ambiguous(folder, grouping, plain.read(entries, self.wanted))
-        return grouping
+            raise _ambiguous(folder, largest, plain.read(entries, self.wanted))
+        return largest
 
     def _may_be_chance(self, grouping: Grouping, entries: Entries) -> bool:
-        """Anyone may put two numbers into a file's name, so Canvas's layout needs more support."""
-        strays, found = self._strays(grouping, entries), len(grouping.students)
-        is_outnumbered = strays > found or (strays > 0 and found == 1)
-        return is_outnumbered or bool(crowding.crowded(grouping.students, self.wanted))
+        """May names look like Canvas's by chance? Anyone can put two numbers into a file's name."""
+        strays = self._count_strays(grouping, entries)
+        students = len(grouping.students)
+        is_outnumbered = strays > students or (strays > 0 and students == 1)
+        return is_outnumbered or bool(crowding.crowds(grouping.students, self.wanted))
 
-    def _strays(self, grouping: Grouping, entries: Entries) -> int:
-        """How many of the entries that are nobody's in this grouping may hold an answer."""
+    def _count_strays(self, grouping: Grouping, entries: Entries) -> int:
+        """Return how many of the entries that are nobody's in this grouping may hold an answer."""
         others = entries.keys() - grouping.entries()
-        return sum(self.wanted.may_be_in(entries[entry]) for entry in others)
+        return len([entry for entry in others if self.wanted.may_be_in(entries[entry])])
 
     def _has_answers(self, grouping: Grouping) -> bool:
-        return any(self.wanted.may_be_in(each.members) for each in grouping.students)
+        """May any of the grouping's students have an answer?"""
+        return any(self.wanted.may_be_in(student.members) for student in grouping.students)
 
     def _in_sections(self, entries: Entries) -> Grouping | None:
-        """Several downloads, each in a folder of its own, as one class. None if there are none."""
-        if self.layout in plain.LAYOUTS:
-            return None
+        """Return several downloads, each in a folder of its own, as one class, if there are any."""
         sections = {}
         for entry, members in entries.items():
-            inner, wrappers, _ = _unwrapped(inside(members))
-            if is_a_class(inner, self.wanted):
-                sections[entry] = self.read(inner, wrappers[-1] if wrappers else entry)
+            inner = unwrap(inside(members))
+            if is_a_class(inner.members, self.wanted):
+                sections[entry] = self.read(inner.members, inner.folder_name(entry))
         if not sections:
             return None
-        grouping = Grouping(next(iter(sections.values())).layout)
+        first_section = next(iter(sections.values()))
+        whole = Grouping(first_section.layout)
         for entry, section in sections.items():
             for student in section.students:
                 name = f"{entry}/{student.name}" if len(sections) > 1 else student.name
-                grouping.students.append(attrs.evolve(student, name=name, section=entry))
-            grouping.unused += [attrs.evolve(u, file=f"{entry}/{u.file}") for u in section.unused]
-        return None if self._strays(grouping, entries) > len(grouping.students) else grouping
+                whole.students.append(attrs.evolve(student, name=name, section=entry))
+            for unused in section.unused:
+                whole.unused.append(attrs.evolve(unused, file=f"{entry}/{unused.file}"))
+        if self._count_strays(whole, entries) > len(whole.students):
+            return None
+        return whole
 
     def _plain(self, entries: Entries, folder: str) -> Grouping:
+        """Return the grouping in which each entry is a student. Refuse one that may be several."""
         layout = "folders" if self.layout == "github" else self.layout
         grouping = plain.read(entries, self.wanted, layout)
         grouping.unused = [
-            attrs.evolve(each, is_answer=any(map(self.wanted.is_answer, entries[each.file])))
+            attrs.evolve(each, is_answer=self.wanted.has_answer(entries[each.file]))
             for each in grouping.unused
         ]
         plain.name_repositories(grouping, folder)
         if self.layout or grouping.layout == "github":
             return grouping
-        if crowded := crowding.crowded(grouping.students, self.wanted):
-            name, answers = crowded[0]
+        if crowds := crowding.crowds(grouping.students, self.wanted):
+            answers = ", ".join(sorted(crowds[0].answer_names)[:_ANSWERS_NAMED])
             raise AmbiguousDownload(
-                f"{folder} can be read in two ways. {name} holds several answers "
-                f"({', '.join(sorted(answers)[:3])}), so it may be one student or a whole section.",
+                f"{folder} can be read in two ways. {crowds[0].name} holds several answers "
+                f"({answers}), so it may be one student or a whole section.",
                 f"If it is one student, add --layout {grouping.layout}. If not, move the hand-ins "
                 "out of it, or name each section.",
             )
         return grouping
 
 
-def system_groupings(entries: Entries, wanted: Wanted) -> list[Grouping]:
-    """A grouping for each system that has named some of the entries."""
-    groupings = []
-    for read in _SYSTEMS.values():
-        grouping = read(entries, wanted)
-        if grouping.students:
-            groupings.append(grouping)
-            owned = grouping.entries()
-            entries = {entry: members for entry, members in entries.items() if entry not in owned}
-    return groupings
-
-
 def is_a_class(members: list[Member], wanted: Wanted) -> bool:
     """Has a submission system named these files as the answers of several students?"""
-    for grouping in system_groupings(entries_of(_unwrapped(members)[0]), wanted):
-        if sum(wanted.may_be_in(student.members) for student in grouping.students) > 1:
+    entries = entries_of(unwrap(members).members)
+    for grouping in systems.groupings(entries, wanted):
+        with_answers = [each for each in grouping.students if wanted.may_be_in(each.members)]
+        if len(with_answers) > 1:
             return True
     return False
 
 
+def _is_one_students(grouping: Grouping) -> bool:
+    """Is there only one piece of code, with its helpers and at most a report?"""
+    most = _MOST_PARTS_OF_ONE_HAND_IN.get(grouping.layout, 0)
+    with_code = [student for student in grouping.students if _has_code(student)]
+    return len(grouping.students) <= most and len(with_code) == 1
+
+
+def _only_student(name: str, members: list[Member], inner: Unwrapped) -> Student:
+    """Return the student whose work a whole download is. Any folder in it may bear their name."""
+    author = Author(name, other_readings=tuple((folder, "") for folder in inner.wrappers))
+    return Student(name, authors=[author], members=members)
+
+
 def _has_code(student: Student) -> bool:
-    return any(
-        is_code(m.parts[-1]) or is_zip(m.parts[-1]) or ".py." in m.name for m in student.members
-    )
+    """Has the student a file that is named as code, as a zip file, or like `nim.py.txt`?"""
+    names = [member.name for member in student.members]
+    return any(is_code(name) or is_zip(name) or ".py." in name for name in names)
 
 
-def _ambiguous(folder: str, first: Grouping, second: Grouping) -> TurnkitError:
+def _ambiguous(folder: str, first: Grouping, second: Grouping) -> AmbiguousDownload:
+    """Return the error for a download that fits both of these groupings."""
+
     def described(grouping: Grouping) -> str:
-        count = len(grouping.students)
-        names = ", ".join(student.name for student in grouping.students[:2])
-        return (
-            f"{LAYOUTS[grouping.layout]}, with {count:,} student{'' if count == 1 else 's'} "
-            f"({names}{', ...' if count > 2 else ''})"
-        )
+        names = [student.name for student in grouping.students]
+        count = counted(len(names), "student")
+        return f"{LAYOUTS[grouping.layout]}, with {count} ({first_few(names, _STUDENTS_NAMED)})"
 
     return AmbiguousDownload(
         f"{folder} can be read in two ways: as {described(first)}, or as {described(second)}.",
         f"Say which, with --layout {first.layout} or --layout {second.layout}. "
         "Leave out a file of your own with --ignore NAME.",
     )
-
-
-def matches(entry: str, pattern: str) -> bool:
-    """Is this the file or the folder that the teacher means by a pattern for `--ignore`?"""
-    pattern = pattern.rstrip("/\\")
-    return entry == pattern or fnmatch.fnmatch(entry, pattern)
-
-
-def _without_clutter(
-    members: list[Member], ignore: tuple[str, ...]
-) -> tuple[Entries, list[Unused]]:
-    """The entries that may be somebody's, and those that can't be."""
-    entries, unused = {}, []
-    for entry, own in entries_of(members).items():
-        if any(matches(entry, pattern) for pattern in ignore):
-            unused.append(Unused(entry, IGNORED))
-        elif len(own[0].parts) == 1 and own[0].skipped in (CLUTTER, UNPACKED):
-            unused.append(Unused(entry, own[0].skipped))
-        elif _is_feedback(own) and not moodle.is_named_so(entry):
-            unused.append(Unused(entry, "feedback from an earlier run"))
-        else:
-            entries[entry] = own
-    return entries, unused
-
-
-def _is_feedback(members: list[Member]) -> bool:
-    files = [member for member in members if member.open]
-    return bool(files) and all(
-        file.parts[-1].endswith(".html") and b"<title>Feedback for" in file.read(2000)
-        for file in files
-    )
-
-
-def _unwrapped(
-    members: list[Member], ignore: tuple[str, ...] = ()
-) -> tuple[list[Member], list[str], list[Unused]]:
-    """What is inside a lone folder, as when a download was zipped again.
-
-    Also returns the names of the folders that were entered, and what lay beside them.
-    """
-    wrappers: list[str] = []
-    unused: list[Unused] = []
-    while True:
-        entries, beside = _without_clutter(members, ignore)
-        notes = [e for e in entries if entries[e][0].is_loose and _NOBODYS.fullmatch(e)]
-        others = [entry for entry in entries if entry not in notes]
-        if len(others) != 1 or system_groupings(entries, Wanted()):
-            return members, wrappers, unused
-        if not any(len(member.parts) > 1 for member in entries[others[0]]):
-            return members, wrappers, unused
-        beside += [Unused(entry, "neither code nor a student's document") for entry in notes]
-        unused += [attrs.evolve(each, file="/".join([*wrappers, each.file])) for each in beside]
-        wrappers += others
-        members = inside(entries[others[0]])

@@ -8,7 +8,8 @@ from turnkit import Entrant
 from turnkit_classroom.handins import choosing
 from turnkit_classroom.handins.census import Census
 from turnkit_classroom.handins.choosing import Wanted
-from turnkit_classroom.handins.files import MAX_ANSWERS, Files
+from turnkit_classroom.handins.files import Files
+from turnkit_classroom.handins.selection import select
 from turnkit_classroom.handins.students import Student
 
 
@@ -18,9 +19,9 @@ class Answer:
 
     entrant: Entrant
     spec: str
-    """Without the temporary folder."""
+    """The file and the function as the teacher sees them, without any temporary folder."""
     own_spec: str
-    """As the student would type it."""
+    """The file and the function as the student would type them."""
     is_test: bool = False
     is_spare: bool = False
     """Is it marked only to see that the student loses nothing when it is left aside?"""
@@ -28,10 +29,12 @@ class Answer:
 
 @attrs.frozen
 class Opened:
+    """A hand-in whose files are ready to load."""
+
     answers: list[Answer]
     """Each file that may be the answer, the likeliest first."""
     folder: Path | None = None
-    """The student's own, which messages needn't name."""
+    """The folder that holds the student's files, which messages needn't name."""
     notes: list[str] = attrs.Factory(list)
     """Each choice that was made among the student's files."""
     doubts: list[str] = attrs.Factory(list)
@@ -50,26 +53,37 @@ class HandIn:
     student: Student = attrs.Factory(lambda: Student(""))
     wanted: Wanted = attrs.Factory(Wanted)
     tail: str = ""
-    """What follows the file in a spec."""
+    """What follows the file in a spec, such as `:best` or `:best:depth=3`."""
     census: Census | None = None
     pattern: str = ""
     """What the teacher can type before a file's name to say that this file counts, if anything."""
 
     def open(self, scratch: Path) -> Opened:
-        """Find the files to mark. Raises `NoCode` or `NotOpened` if there are none."""
-        if entrant := self.entrant:
-            return Opened([Answer(entrant, entrant.spec, entrant.moved("").spec)])
+        """Return the files to mark. Raises `NoCode` or `NotOpened` if there are none."""
+        if self.entrant:
+            own_spec = self.entrant.moved("").spec
+            return Opened([Answer(self.entrant, self.entrant.spec, own_spec)])
         files = Files(self.student, self.wanted, scratch)
         files.unzip()
         files.rename_text()
         files.restore_names()
-        chosen = files.answers(self.census or Census([], self.wanted))
+        selection = select(files, self.census or Census([], self.wanted))
+
         answers = []
-        members = files.with_root_importable([*chosen, *files.spares[:MAX_ANSWERS]])
-        for place, member in enumerate(members):
-            spec, own = f"{member.path}{self.tail}", member.name + self.tail
-            shown = f"{self.label.removesuffix(self.tail)}/{own}" if files.steps else spec
-            is_test, is_spare = choosing.is_test(member), place >= len(chosen)
-            answers.append(Answer(Entrant(self.name, spec), shown, own, is_test, is_spare))
-        notes = [*self.student.notes, *files.notes]
-        return Opened(answers, files.folder, notes, files.doubts, files.has_set_aside)
+        members = files.with_root_importable(selection.answers + selection.spares)
+        for index, member in enumerate(members):
+            real_spec = f"{member.path}{self.tail}"
+            own_spec = member.name + self.tail
+            shown_spec = real_spec
+            if files.is_copied:
+                shown_spec = f"{self.label.removesuffix(self.tail)}/{own_spec}"
+            answer = Answer(
+                Entrant(self.name, real_spec),
+                shown_spec,
+                own_spec,
+                is_test=choosing.is_test(member),
+                is_spare=index >= len(selection.answers),
+            )
+            answers.append(answer)
+        notes = self.student.notes + files.notes
+        return Opened(answers, files.folder, notes, files.doubts, selection.has_set_aside)

@@ -19,6 +19,7 @@ _COURSE_WORDS = (
     "instruction instructions assignment handout rubric solution solutions reference starter "
     "template skeleton"
 )
+"""Words that suggest a file of the course's own."""
 _FILLERS = "model sample code test tests"
 """Words that raise no question by themselves, but may stand beside those that do."""
 
@@ -33,14 +34,20 @@ class Course:
     """Patterns for the files and folders of a download that the teacher says are nobody's."""
     is_enrolled: Callable[[Author, str], bool] | None = None
     """May the gradebook have a row for this author, as that system names them?"""
+    takes_gradebook: bool = True
+    """Has the command a flag `--gradebook`, which a message could suggest?"""
 
     @property
     def game_file(self) -> Path | None:
-        found = re.match(r"(?i)(.+?\.(?:py|ipynb))(:|$)", self.game)
-        return Path(found[1]) if found and Path(found[1]).is_file() else None
+        """The file that the game is loaded from, unless the game is an installed one."""
+        found = re.match(r"(?i)(?P<file>.+?\.(?:py|ipynb))(:|$)", self.game)
+        if found and Path(found["file"]).is_file():
+            return Path(found["file"])
+        return None
 
     @property
     def game_name(self) -> str:
+        """The game's name, or that of its file without the ending."""
         return self.game_file.stem if self.game_file else self.game.partition(":")[0]
 
 
@@ -52,45 +59,61 @@ def set_aside(grouping: Grouping, course: Course, wanted: Wanted, folder: str, l
     """
     if grouping.layout not in (*plain.LAYOUTS, "canvas"):
         return
-    reasons = {each.name: _why_doubted(each, course, wanted) for each in grouping.students}
-    others = [student for student in grouping.students if not reasons[student.name]]
-    is_class = sum(wanted.may_be_in(student.members) for student in others) > 1
-    students, undecided = [], []
+    doubts = {each.name: _why_doubted(each, course, wanted) for each in grouping.students}
+    undoubted = [student for student in grouping.students if not doubts[student.name]]
+    if not undoubted:
+        return
+    # Without several other answers, this may be a student who is marking their own folder.
+    is_class = len([each for each in undoubted if wanted.may_be_in(each.members)]) > 1
+
+    students = []
+    undecided = []
     for student in grouping.students:
-        reason = reasons[student.name]
-        has_work = _has_work(student, wanted)
-        if not reason or not others:
-            reason = ""
-        elif _is_game(student, course) and not has_work:
-            pass
-        elif course.is_enrolled:
-            is_enrolled = any(
-                course.is_enrolled(each, student.system) for each in _authors(student)
-            )
-            reason = "" if is_enrolled else f"{reason}, and the gradebook has no such person"
-        elif not is_class:
-            reason = ""  # A student may be marking their own folder.
-        elif not has_work:
-            reason = f"{reason}, and it holds no answer"
-        else:
-            reason = ""
-            undecided += student.entries
-        if reason:
-            grouping.unused += [Unused(entry, reason, has_work) for entry in student.entries]
-        else:
+        doubt = doubts[student.name]
+        if not doubt:
             students.append(student)
+            continue
+        has_work = _has_work(student, wanted)
+        if reason := _why_nobodys(student, doubt, course, has_work=has_work, is_class=is_class):
+            grouping.unused += [Unused(entry, reason, has_work) for entry in student.entries]
+            continue
+        students.append(student)
+        if is_class and not course.is_enrolled:
+            undecided += student.entries
     if undecided and not layout:
-        flags = " ".join(f'--ignore "{entry}"' for entry in undecided)
-        raise AmbiguousDownload(
-            f"In {folder}, {' and '.join(undecided)} may be the course's own, or a student's work.",
-            f"If it is the course's, add {flags}. If it is a student's, add --layout "
-            f"{grouping.layout}. A --gradebook settles it too.",
-        )
+        raise _undecided(undecided, folder, grouping.layout, course)
     grouping.students = students
 
 
+def _why_nobodys(
+    student: Student, doubt: str, course: Course, *, has_work: bool, is_class: bool
+) -> str:
+    """Return the evidence that a doubted hand-in is the course's own, or nothing."""
+    if _is_game(student, course) and not has_work:
+        return doubt
+    if course.is_enrolled:
+        if any(course.is_enrolled(author, student.system) for author in _authors(student)):
+            return ""
+        return f"{doubt}, and the gradebook has no such person"
+    if is_class and not has_work:
+        return f"{doubt}, and it holds no answer"
+    return ""
+
+
+def _undecided(entries: list[str], folder: str, layout: str, course: Course) -> AmbiguousDownload:
+    """Return the error that asks the teacher whose these entries are."""
+    flags = " ".join(f'--ignore "{entry}"' for entry in entries)
+    advice = f"If it is the course's, add {flags}. If it is a student's, add --layout {layout}."
+    if course.takes_gradebook:
+        advice += " A --gradebook settles it too."
+    return AmbiguousDownload(
+        f"In {folder}, {' and '.join(entries)} may be the course's own, or a student's work.",
+        advice,
+    )
+
+
 def _why_doubted(student: Student, course: Course, wanted: Wanted) -> str:
-    """Why this may be no student at all. Empty for most."""
+    """Return why this may be no student at all, or nothing, as for most."""
     if _is_game(student, course):
         return "the game's own file"
     words = _words(student.authors[0].name)
@@ -101,12 +124,13 @@ def _why_doubted(student: Student, course: Course, wanted: Wanted) -> str:
 
 
 def _authors(student: Student) -> list[Author]:
-    """Whose the hand-in may be. In a name such as `starter_nim`, one word may be a login."""
+    """Return whose the hand-in may be. In a name such as `starter_nim`, a word may be a login."""
     author = student.authors[0]
     return [author] if student.system else [author, *map(Author, _words(author.name))]
 
 
 def _words(name: str) -> set[str]:
+    """Return the runs of letters in a name, in lower case."""
     return set(re.findall(r"[^\W\d_]+", name.casefold()))
 
 

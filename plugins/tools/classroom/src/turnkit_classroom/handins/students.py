@@ -1,4 +1,4 @@
-"""What a layout makes of a download: its students, and the files that are nobody's."""
+"""The records that a layout makes of a download: its students, and the files that are nobody's."""
 
 from collections.abc import Iterable
 
@@ -20,41 +20,43 @@ class Student:
     system: str = ""
     authors: list[Author] = attrs.Factory(list)
     entries: list[str] = attrs.Factory(list)
-    """The names of their files and folders at the top of the download."""
+    """The names of the student's files and folders at the top of the download."""
     section: str = ""
     """The folder that holds those entries, if the class came as several downloads."""
     members: list[Member] = attrs.Factory(list)
-    """Their files, with the names that the student gave them."""
+    """The student's files, with the names that the student gave them."""
     helpers: list[Member] = attrs.Factory(list)
-    """The files beside theirs in a flat folder, which they may need."""
+    """The files beside the student's own in a flat folder, which the student's code needs."""
     borrowed: list[str] = attrs.Factory(list)
-    """The answers beside theirs that they import. They must do without these."""
+    """Other students' answers that the student's code imports. It must do without these."""
     notes: list[str] = attrs.Factory(list)
-    """What was concluded about their files, to be shown with their result."""
+    """What was concluded about the files, to be shown with the result."""
     doubts: list[str] = attrs.Factory(list)
-    """Why their work may lie in files that are not among their `members`."""
+    """Why the student's work may lie in files that are not among the `members`."""
     has_twin_answers: bool = False
-    """Do two of their answers have the very same name? Canvas would have renamed one."""
+    """Do two of the answers have the very same name? Canvas would have renamed one."""
 
     @property
     def top_entries(self) -> list[str]:
-        """The entries of the whole download that hold their files."""
+        """The entries of the whole download that hold the student's files."""
         return [self.section] if self.section else self.entries
 
 
 @attrs.define
 class Grouping:
-    """One way to read a download."""
+    """A download's files, grouped by student as one layout would have it."""
 
     layout: str
     students: list[Student] = attrs.Factory(list)
     unused: list[Unused] = attrs.Factory(list)
 
     def entries(self) -> set[str]:
+        """Return the entries that belong to some student."""
         return {name for student in self.students for name in student.top_entries}
 
 
 def entries_of(members: Iterable[Member]) -> Entries:
+    """Return the members, grouped by the entry that each lies in."""
     entries: Entries = {}
     for member in members:
         entries.setdefault(member.parts[0], []).append(member)
@@ -62,9 +64,14 @@ def entries_of(members: Iterable[Member]) -> Entries:
 
 
 def inside(members: Iterable[Member]) -> list[Member]:
-    """What a folder holds, without the folder's own name. One that can't be read stays itself."""
-    return [
-        member.below(1) if len(member.parts) > 1 else member
-        for member in members
-        if len(member.parts) > 1 or member.skipped
-    ]
+    """Return what a folder holds, without the folder's own name.
+
+    A folder that can't be read stays in the list itself, so that it is reported.
+    """
+    contents = []
+    for member in members:
+        if len(member.parts) > 1:
+            contents.append(member.below(1))
+        elif member.skipped:
+            contents.append(member)
+    return contents

@@ -11,13 +11,13 @@ from typing import Any
 
 import attrs
 
-from turnkit import Budget, Seen
+from turnkit import AnyGame, Budget, HiddenGame, Seen
 from turnkit.toolkit import in_words
 from turnkit_classroom.marking.best_response import Exploitation, Exploiter, Leak, exploiter_for
 from turnkit_classroom.marking.decisions import (
     Decision,
-    Interview,
     Probabilities,
+    StrategySampler,
     key_of,
     mean_of,
     tree_of,
@@ -26,9 +26,14 @@ from turnkit_classroom.marking.grading_run import GradingRun, Reply
 from turnkit_classroom.marking.interviews import interview
 from turnkit_classroom.marking.question_set import QuestionSet
 from turnkit_classroom.results import Mistake, percentage
+from turnkit_classroom.wording import MAX_LINE
 
 TOLERANCE = 1e-3
-"""Of random play's exploitability. Below this, a player counts as an equilibrium."""
+"""A player with less than this share of random play's exploitability counts as an equilibrium."""
+NEGLIGIBLE = 1e-9
+"""An exploitability below this is only a rounding error."""
+SHOWN_DECIMALS = 12
+"""An exact exploitability is rounded to so many decimals, so that 1e-17 shows as 0."""
 FOLDS = 20
 """Into how many parts the answers of a player that draws its moves are divided."""
 LUCK = 1.5
@@ -38,8 +43,8 @@ STANDARD_ERRORS = 3
 
 
 @attrs.frozen
-class Subject:
-    """What is worked out once for a game."""
+class _Solved:
+    """What is worked out once for a hidden game, for the whole class."""
 
     solver: Exploiter
     decisions: dict[Any, Decision]
@@ -48,78 +53,101 @@ class Subject:
 
 
 def mark(run: GradingRun) -> None:
+    """Sample the player's strategy, and mark it by what a best response to it gains."""
     question_set, result = run.question_set, run.result
-    subject = question_set.once("hidden", lambda: _prepare(question_set))
-    result.positions = len(subject.decisions)
-    asked = interview(run, list(subject.decisions.values()))
-    found = _tally(run, subject, asked)
+    solved = question_set.once("hidden", lambda: _prepare(question_set))
+    result.positions = len(solved.decisions)
+    sampler = interview(run, list(solved.decisions.values()))
+    found = _tally(run, solved, sampler)
     result.positions = run.judged
-    if question_set.settings.legal_only:
-        return run.conclude()
+    if run.legal_only:
+        run.conclude()
+        return
+
     exploitability, error = found.exploitability, 0.0
-    if asked.has_varied:
-        exploitability, error = _estimate(subject, asked, found.exploitability)
-    share = 1 - exploitability / subject.baseline
+    if sampler.has_varied:
+        exploitability, error = _estimate(solved, sampler, found.exploitability)
+    share = 1 - exploitability / solved.baseline
     if run.right < run.judged:  # With moves missing, it has no exploitability to report.
-        return run.conclude(percentage(share * run.right, run.judged))
+        run.conclude(percentage(share * run.right, run.judged))
+        return
     result.exploitability = exploitability
-    result.remark = f"Exploitability {round(exploitability, 12):.4g}"
-    if asked.has_varied:
-        result.remark = (
-            f"Exploitability about {exploitability:.3f}, with a standard error of {error:.3f}, "
-            f"estimated from {len(asked.matches):,} matches"
-        )
-    if asked.afresh:
-        result.remark += ". It remembers earlier matches, so each match had a fresh process"
-    if exploitability > TOLERANCE * subject.baseline + STANDARD_ERRORS * error:
+    result.remark = _remark(sampler, exploitability, error)
+    if exploitability > TOLERANCE * solved.baseline + STANDARD_ERRORS * error:
         _note_leaks(run, found.leaks)
-    return run.conclude(100.0 if share > 1 - TOLERANCE else percentage(share, 1))
+    run.conclude(100.0 if share > 1 - TOLERANCE else percentage(share, 1))
 
 
-def _prepare(question_set: QuestionSet) -> Subject:
-    """Where random play is itself an equilibrium, the baseline is always taking the first move."""
-    game: Any = question_set.game
-    solver = exploiter_for(game, question_set.judge.plugins)
-    solver.information_sets(Budget(progress=question_set.judge.budget.progress))
+def _remark(sampler: StrategySampler, exploitability: float, error: float) -> str:
+    """Return the remark that gives the exploitability, and says if it is only an estimate."""
+    if sampler.has_varied:
+        remark = (
+            f"Exploitability about {exploitability:.3f}, with a standard error of {error:.3f}, "
+            f"estimated from {len(sampler.matches):,} matches"
+        )
+    else:
+        remark = f"Exploitability {round(exploitability, SHOWN_DECIMALS):.4g}"
+    if sampler.afresh:
+        remark += ". It remembers earlier matches, so each match had a fresh process"
+    return remark
+
+
+def _prepare(question_set: QuestionSet) -> _Solved:
+    """Return the game's decisions and its baseline, which is the exploitability of random play.
+
+    Where random play is itself an equilibrium, the baseline is always taking the first move.
+    """
+    game = question_set.game
+    assert isinstance(game, HiddenGame)
+    solver = exploiter_for(game, question_set.plugins)
+    solver.information_sets(Budget(progress=question_set.stop_if_cancelled))
     information_sets = []
 
     def at_random(seen: Seen) -> Probabilities:
-        information_sets.append(seen)
+        information_sets.append(seen)  # Random play reaches them all, each after its parent.
         return _uniform(seen)
 
     baseline = solver.exploit(at_random, Budget()).exploitability
-    if baseline < 1e-9:
+    if baseline < NEGLIGIBLE:
         baseline = solver.exploit(lambda seen: {seen.names[0]: 1.0}, Budget()).exploitability
-    return Subject(solver, tree_of(information_sets), baseline if baseline > 1e-9 else 1.0)
+    if baseline <= NEGLIGIBLE:
+        baseline = 1.0  # The mark divides by the baseline.
+    return _Solved(solver, tree_of(information_sets), baseline)
 
 
 def _uniform(seen: Seen) -> Probabilities:
+    """Return the same probability for each legal move."""
     return dict.fromkeys(seen.names, 1 / len(seen.names))
 
 
-def _tally(run: GradingRun, subject: Subject, asked: Interview) -> Exploitation:
-    """Count each decision that its play reaches. Where it gave no move, it moves at random."""
+def _tally(run: GradingRun, solved: _Solved, sampler: StrategySampler) -> Exploitation:
+    """Count each decision that the player reaches, and return what a best response gains.
+
+    Where the player gave no move, it is taken to move at random.
+    """
     unasked = 0
 
     def policy(seen: Seen) -> Probabilities:
         nonlocal unasked
-        decision = subject.decisions[key_of(seen)]
-        reply = asked.bad_replies.get(decision, Reply())
-        if not (reply.fault or asked.answers[decision]):
+        decision = solved.decisions[key_of(seen)]
+        reply = sampler.bad_replies.get(decision, Reply())
+        if not (reply.fault or sampler.answers[decision]):
             unasked += 1
             return _uniform(seen)
         run.tally(reply, is_legal=not reply.fault, is_right=not reply.fault, is_decisive=False)
         if reply.fault:
-            run.note(functools.partial(_blank, run.question_set.game, seen), reply, "")
-        return asked.mean(decision) or _uniform(seen)
+            run.note_mistake(
+                functools.partial(_mistake_template, run.question_set.game, seen), reply
+            )
+        return sampler.mean(decision) or _uniform(seen)
 
-    found = subject.solver.exploit(policy, Budget())
+    found = solved.solver.exploit(policy, Budget())
     run.leave_unasked(unasked)
     return found
 
 
-def _estimate(subject: Subject, asked: Interview, of_sample: float) -> tuple[float, float]:
-    """The exploitability of a player that draws its moves, and the standard error of that.
+def _estimate(solved: _Solved, sampler: StrategySampler, of_sample: float) -> tuple[float, float]:
+    """Return the exploitability of a player that draws its moves, with its standard error.
 
     `of_sample`, the exploitability of all its answers, is too high: a best response to a sample
     also exploits the sample's luck. So the response is chosen on most of the answers and scored on
@@ -132,46 +160,57 @@ def _estimate(subject: Subject, asked: Interview, of_sample: float) -> tuple[flo
     def policy(
         part: Callable[[list[Probabilities]], list[Probabilities]],
     ) -> Callable[[Seen], Probabilities]:
-        def odds(seen: Seen) -> Probabilities:
-            answers = asked.answers[subject.decisions[key_of(seen)]]
-            return mean_of(part(answers) or answers) if answers else _uniform(seen)
+        """Return the strategy that one part of the answers at each decision estimates."""
 
-        return odds
+        def probabilities(seen: Seen) -> Probabilities:
+            answers = sampler.answers[solved.decisions[key_of(seen)]]
+            if not answers:
+                return _uniform(seen)
+            return mean_of(part(answers) or answers)
+
+        return probabilities
 
     scores = []
     for fold in range(FOLDS):
-        chosen_on = policy(functools.partial(_outside, fold))
-        scored_on = policy(functools.partial(_inside, fold))
-        scores.append(subject.solver.cross_exploit(chosen_on, scored_on, Budget()))
-    scored, error = statistics.fmean(scores), statistics.stdev(scores) / math.sqrt(FOLDS)
-    beyond_luck = scored - LUCK * error
-    return max(min((scored + of_sample) / 2, 2 * beyond_luck), 0.0), error
+        chosen_on = policy(functools.partial(_training_answers, fold))
+        scored_on = policy(functools.partial(_held_out_answers, fold))
+        scores.append(solved.solver.cross_exploit(chosen_on, scored_on, Budget()))
+    cross_validated = statistics.fmean(scores)
+    standard_error = statistics.stdev(scores) / math.sqrt(FOLDS)
+    halfway = (cross_validated + of_sample) / 2
+    beyond_luck = cross_validated - LUCK * standard_error
+    estimate = max(min(halfway, 2 * beyond_luck), 0.0)
+    return estimate, standard_error
 
 
-def _inside(fold: int, answers: list[Probabilities]) -> list[Probabilities]:
-    """The answers of a fold. Where there are fewer answers than folds, each serves in several."""
+def _held_out_answers(fold: int, answers: list[Probabilities]) -> list[Probabilities]:
+    """Return the answers of a fold. With fewer answers than folds, each serves in several."""
     return answers[fold % len(answers) :: FOLDS]
 
 
-def _outside(fold: int, answers: list[Probabilities]) -> list[Probabilities]:
+def _training_answers(fold: int, answers: list[Probabilities]) -> list[Probabilities]:
+    """Return the answers that are not in a fold."""
     held_out = fold % len(answers)
     return [answer for index, answer in enumerate(answers) if index % FOLDS != held_out]
 
 
 def _note_leaks(run: GradingRun, leaks: Sequence[Leak]) -> None:
+    """List as mistakes the decisions at which the player loses most to a best response."""
     for leak in leaks:
-        reply = Reply(", ".join(f"{name} {p:.0%}" for name, p in leak.odds.items() if p))
-        blank = functools.partial(_blank, run.question_set.game, leak.seen, leak)
+        played = ", ".join(f"{name} {share:.0%}" for name, share in leak.odds.items() if share)
+        template = functools.partial(_mistake_template, run.question_set.game, leak.seen)
         cost = f"forgoes {leak.loss:.3g} a match against the opponent who exploits it most"
-        run.note(blank, reply, "exploitable", cost=cost)
+        run.note_mistake(template, Reply(played), "exploitable", cost=cost, best=(leak.better,))
+    # An exploitable player has at least one mistake, even if no single decision is to blame.
     result = run.result
     count = max(1, min(len(leaks), result.passed))
     result.mistake_count += count
     result.passed = max(0, result.passed - count)
 
 
-def _blank(game: Any, seen: Seen, leak: Leak | None = None) -> Mistake:
+def _mistake_template(game: AnyGame, seen: Seen) -> Mistake:
+    """Return a mistake that describes one decision as its seat sees it."""
+    assert isinstance(game, HiddenGame)
     place = f"p{seen.seat + 1}, {in_words(seen.view)}"
     drawing = game.render_view(seen.view, seen.seat)
-    best = (leak.better,) if leak else ()
-    return Mistake(seen.view, (), None, best, "", place=place[:120], drawing=str(drawing))
+    return Mistake(position=seen.view, place=place[:MAX_LINE], drawing=str(drawing))

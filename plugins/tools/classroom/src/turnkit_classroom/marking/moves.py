@@ -15,65 +15,79 @@ from turnkit_classroom.marking.questions import Question, spread
 from turnkit_classroom.results import percentage
 
 POSITIONS_IN_MATCHES = 300
-"""The size of the question_set for a player that needs a new match for each position."""
+"""How many positions a player is asked if it needs a new match for each."""
+
+Replies = dict[Question, list[Reply]]
 
 
 def mark(run: GradingRun) -> None:
-    result, questions = run.result, run.question_set.moves()
-    quick = InOneProcess(run)
-    quick.ask_all(questions)
-    all_replies = quick.replies
-    if run.is_hand_in and memory_matters(quick):
-        run.forget_failures()
-        questions = spread(questions, POSITIONS_IN_MATCHES)
-        faithful = InMatches(run, quick.too_slow())
-        faithful.ask_all(questions)
-        all_replies = faithful.replies
-        result.remark = (
-            "Its answers depend on what it was asked before, so each position was asked in a "
-            "match of its own"
-        )
-    elif quick.uses_randomness:
-        result.remark = "It uses randomness, so each position was asked several times"
+    """Ask a player for its move at each position, and mark the moves."""
+    questions, all_replies = _ask(run)
+    result = run.result
     result.positions = len(questions)
-    result.decisive = sum(question.decisive for question in questions)
+    result.decisive = len([question for question in questions if question.decisive])
+    answers = []
     for question, replies in all_replies.items():
-        _judge(run, question, replies)
-    answers = [(q, reply) for q, replies in all_replies.items() for reply in replies]
+        _count(run, question, replies)
+        answers += [(question, reply) for reply in replies]
     if message := near_misses.explain(run, answers):
         run.merge_mistakes(message)
     run.leave_unasked(len(questions) - len(all_replies))
-    run.conclude(_mark(questions, all_replies) if result.decisive else None)
+    if result.decisive:
+        run.conclude(_mark_beyond_guessing(questions, all_replies))
+    else:
+        run.conclude()
 
 
-def _judge(run: GradingRun, question: Question, replies: Sequence[Reply]) -> None:
-    """A position is right only if every answer there is."""
-    last = replies[-1]  # A fault ends the asking.
+def _ask(run: GradingRun) -> tuple[list[Question], Replies]:
+    """Return the questions that count for this player, and its replies to those it was asked."""
+    questions = run.question_set.moves()
+    in_one_process = InOneProcess(run)
+    in_one_process.ask_all(questions)
+    if run.is_hand_in and memory_matters(in_one_process):
+        run.forget_failures()
+        questions = spread(questions, POSITIONS_IN_MATCHES)
+        in_matches = InMatches(run, in_one_process.too_slow())
+        in_matches.ask_all(questions)
+        run.result.remark = (
+            "Its answers depend on what it was asked before, so each position was asked in a "
+            "match of its own"
+        )
+        return questions, in_matches.replies
+    if in_one_process.uses_randomness:
+        run.result.remark = "It uses randomness, so each position was asked several times"
+    return questions, in_one_process.replies
+
+
+def _count(run: GradingRun, question: Question, replies: Sequence[Reply]) -> None:
+    """Count one position, which is right only if every answer there is."""
+    last = replies[-1]  # A fault ends the asking, so only the last reply can have one.
     wrong = [reply for reply in replies if not reply.is_right_at(question)]
     run.tally(last, is_legal=not last.fault, is_right=not wrong, is_decisive=question.decisive)
     if last.fault:
-        run.note(lambda: question.mistake_template, last, "")
+        run.note_mistake(lambda: question.mistake_template, last)
     elif wrong:
-        move_values = question.move_values
-        cost = run.question_set.judge.loss(
-            move_values[question.best[0]], move_values[wrong[0].value]
-        )
-        run.note(lambda: question.mistake_template, wrong[0], "not a best move", cost=cost)
+        best_value = question.move_values[question.best[0]]
+        played_value = question.move_values[wrong[0].value]
+        cost = run.question_set.judge.loss(best_value, played_value)
+        run.note_mistake(lambda: question.mistake_template, wrong[0], "not a best move", cost=cost)
 
 
-def _mark(questions: Sequence[Question], all_replies: dict[Question, list[Reply]]) -> float:
-    earned = possible = 0.0
+def _mark_beyond_guessing(questions: Sequence[Question], all_replies: Replies) -> float:
+    """Return the mark by the formula at the top of this file, which corrects for guessing."""
+    earned = 0.0
+    possible = 0.0
     answered = 0
     for question in questions:
-        guess = len(question.best) / len(question.move_values)
-        possible += 1 - guess
+        chance_of_guessing = len(question.best) / len(question.move_values)
+        possible += 1 - chance_of_guessing
         replies = all_replies.get(question)
-        if not replies or replies[-1].timed_out:
+        if not replies or replies[-1].is_time_out:
             continue
         answered += 1
         if question.decisive:
-            right = sum(reply.is_right_at(question) for reply in replies)
-            earned += right / len(replies) - guess
+            right = [reply for reply in replies if reply.is_right_at(question)]
+            earned += len(right) / len(replies) - chance_of_guessing
         if replies[-1].fault:
             earned -= 1
     return min(percentage(earned, possible), percentage(answered, len(questions)))

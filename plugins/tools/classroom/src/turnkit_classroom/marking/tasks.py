@@ -1,7 +1,6 @@
-"""Decides what a hand-in is to be marked as, and marks it."""
+"""Decides what a hand-in is to be marked as, such as a player or a heuristic, and marks it."""
 
 import contextlib
-import itertools
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -9,21 +8,23 @@ from typing import Any
 import attrs
 
 from turnkit import (
+    AnyGame,
     Entrant,
     Fault,
-    HiddenGame,
     Player,
     Process,
-    Puzzle,
     Runner,
     TurnkitError,
     Unsupported,
+    traits,
 )
 from turnkit_classroom.forms import players, readers, trials
-from turnkit_classroom.forms.recognition import AmbiguousForm, Interpretation, recognise
+from turnkit_classroom.forms.interpretations import AmbiguousForm, Interpretation
+from turnkit_classroom.forms.recognition import recognise
 from turnkit_classroom.marking import exercises, heuristics, hidden, moves, searches
-from turnkit_classroom.marking.grading_run import PATIENCE, GradingRun, NotLoaded
+from turnkit_classroom.marking.grading_run import GradingRun, NotLoaded
 from turnkit_classroom.marking.question_set import QuestionSet
+from turnkit_classroom.marking.questions import one_at_each_distance
 from turnkit_classroom.results import Result
 
 MARKERS = {
@@ -33,121 +34,149 @@ MARKERS = {
     "heuristic": heuristics.mark,
     "strategy": hidden.mark,
 }
+"""The function that marks each task, by the task's name in `Result.task`."""
+_FORM_OPTION = re.compile(r":.*[:,](?:course_)?form=(?P<form>[\w+-]+)")
+"""The option that states a form in a player's spec, as in `bot.py:f:form=aima`."""
 
 
 def is_hand_in(entrant: Entrant) -> bool:
-    """Is it somebody's file or object, and not an installed player?"""
+    """Is the entrant somebody's file or object, and not an installed player?"""
     return bool(entrant.file) or entrant.thing is not None
 
 
-def is_function(entrant: Entrant) -> bool:
-    cls = entrant.thing if isinstance(entrant.thing, type) else type(entrant.thing)
-    return is_hand_in(entrant) and not issubclass(cls, Player)
+def _may_be_function(entrant: Entrant) -> bool:
+    """Is the entrant a hand-in that is not known to be a `Player` or a class of players?"""
+    thing = entrant.thing
+    thing_class = thing if isinstance(thing, type) else type(thing)
+    return is_hand_in(entrant) and not issubclass(thing_class, Player)
 
 
-def check_form(form: str, game: object) -> None:
+def check_form(form: str, game: AnyGame) -> None:
     """Refuse a `--form` that no function could have on this game."""
     if not form:
         return
-    if isinstance(game, HiddenGame):
+    if traits(game).is_hidden:
         raise TurnkitError("A hidden game's players have only one form. Leave out --form.")
-    names = (
-        [*searches.TASKS, *players.FOR_PUZZLES] if isinstance(game, Puzzle) else players.FOR_GAMES
-    )
-    family = players.split_name(form)[0].partition("-")[0]
+    names = [*searches.TASKS, *players.FOR_PUZZLES] if traits(game).is_puzzle else players.FOR_GAMES
+    family = players.family_of(form)
     if family and family not in names:
         raise TurnkitError(f"'{form}' is no form for this game. Choose from: {', '.join(names)}.")
 
 
 def mark(question_set: QuestionSet, runner: Runner, entrant: Entrant, result: Result) -> None:
+    """Mark one entrant, and fill in its `result`."""
     with contextlib.closing(GradingRun(question_set, runner, entrant, result)) as run:
         run.is_hand_in = is_hand_in(entrant)
         try:
             _mark(run)
         except AmbiguousForm as error:
-            result.status, result.error = "not loaded", error.advice("--form {}")
-            result.opened = False
+            _set_not_loaded(result, error)
         except NotLoaded as failure:
             cause = failure.__cause__
-            if isinstance(cause, Unsupported) and not is_hand_in(entrant):
+            if isinstance(cause, Unsupported) and not run.is_hand_in:
                 raise Unsupported(f"{entrant.name} can't be graded. {cause}") from cause
-            result.status, result.error = "not loaded", str(cause)
-            if isinstance(cause, AmbiguousForm):  # A whole file's form is found as it loads.
-                result.error, result.opened = cause.advice("--form {}"), False
+            _set_not_loaded(result, cause)
+
+
+def _set_not_loaded(result: Result, cause: BaseException | None) -> None:
+    """Record why the entrant was not marked. If its form is in doubt it gets no mark, not a 0."""
+    result.status = "not loaded"
+    if isinstance(cause, AmbiguousForm):
+        result.error = cause.advice("--form {}")
+        result.opened = False
+    else:
+        result.error = str(cause)
 
 
 def _mark(run: GradingRun) -> None:
-    question_set, result, reading = run.question_set, run.result, None
-    if isinstance(question_set.game, HiddenGame):
+    """Decide the task, and hand the run to that task's marker."""
+    question_set, result = run.question_set, run.result
+    interpretation = None
+    if traits(question_set.game).is_hidden:
         result.task = "strategy"
-    elif not is_function(run.entrant):
+    elif not _may_be_function(run.entrant):
         result.task = "moves"
     elif question_set.exercise and run.form not in searches.TASKS:
         result.task = "exercise"
     else:
-        reading = _settle_form(run)
+        interpretation = _settle_form(run)
     MARKERS[result.task](run)
-    if reading and reading.is_worth_naming:
-        conclusion = f"It was marked as {reading} (the form {reading.name})"
-        result.remark = ". ".join(filter(None, [result.remark, conclusion]))
+    if interpretation and interpretation.is_worth_naming:
+        conclusion = f"It was marked as {interpretation} (the form {interpretation.name})"
+        result.remark = f"{result.remark}. {conclusion}" if result.remark else conclusion
 
 
 def _settle_form(run: GradingRun) -> Interpretation | None:
     """Set the task, and the one form in which the function is asked everything."""
     entrant, result = run.entrant, run.result
-    own = re.search(r":.*[:,](?:course_)?form=([\w+-]+)", entrant.spec) if entrant.file else None
-    if own:
-        run.form = own[1]
-    reading = _recognise(run)
-    if reading:
-        result.task, run.form = reading.task, reading.name
+    stated_in_spec = _FORM_OPTION.search(entrant.spec) if entrant.file else None
+    if stated_in_spec:
+        run.form = stated_in_spec["form"]
+    interpretation = _recognise(run)
+    option = "form"
+    if interpretation:
+        result.task = interpretation.task
+        run.form = interpretation.name
+        option = interpretation.option
+    elif run.form in searches.TASKS:
+        result.task = run.form
     else:
-        result.task = run.form if run.form in searches.TASKS else "moves"
-    if result.task == "moves" and run.form and not own:
-        run.player = _in_form(entrant, run.form, reading.option if reading else "form")
+        result.task = "moves"
+
+    if result.task == "moves" and run.form and not stated_in_spec:
+        run.player = _with_form(entrant, run.form, option)
         try:
             run.load(as_player=True)
-        except NotLoaded:  # Another plugin has adapted it, and knows its form.
+        except NotLoaded:  # Another plugin has adapted the function, and knows its form.
             run.player = entrant
             return None
-    return reading
+    return interpretation
 
 
 def _recognise(run: GradingRun) -> Interpretation | None:
+    """Return how trial calls show that the function is to be read, if they show anything."""
     question_set = run.question_set
 
     @contextlib.contextmanager
     def start() -> Iterator[Process]:
         with run.runner.process(run.entrant.source, as_player=False) as process:
-            process.grace = (PATIENCE - 1) * question_set.settings.time_limit
+            process.grace = run.grace_seconds
             yield process
 
-    task = run.form if run.form in searches.TASKS else ""
-    positions, goals = question_set.once("probes", lambda: _puzzle_probes(question_set))
-    setting = trials.TrialSettings("" if task else run.form, positions=positions, goals=goals)
+    if run.form in searches.TASKS:
+        stated_task, stated_form = run.form, ""
+    else:
+        stated_task, stated_form = "", run.form
+    settings = trials.TrialSettings(stated_form)
+    if traits(question_set.game).is_puzzle:
+        positions, goals = question_set.once("probes", lambda: _puzzle_probes(question_set))
+        settings = attrs.evolve(settings, positions=positions, goals=goals)
     try:
-        return recognise(question_set.game, start, setting, task)
+        return recognise(question_set.judge.game, start, settings, stated_task)
     except AmbiguousForm:
         raise
     except (Fault, Unsupported):  # It may still load as a player, as a whole file does.
         return None
 
 
-def _puzzle_probes(question_set: QuestionSet) -> tuple[list[Any] | None, list[Any] | None]:
-    """A puzzle's positions nearest to a goal, and a goal, since marking has to find them anyway."""
-    game = question_set.game
-    if not isinstance(game, Puzzle):
-        return None, None
+def _puzzle_probes(question_set: QuestionSet) -> tuple[list[Any], list[Any]]:
+    """Return a puzzle's positions nearest to a goal, and a goal, which marking must find anyway."""
     if question_set.is_small_puzzle or not question_set.settings.legal_only:
-        unsolved = [q for q in question_set.costs() if game.outcome(q.step.state) is None]
-        levels = [next(level) for _, level in itertools.groupby(unsolved, lambda q: q.distance)]
-        if levels:
-            return [q.step.state for q in levels[: trials.PUZZLE_PROBES]], question_set.goals()
-    return [game.start()], []
+        nearest = one_at_each_distance(question_set.unsolved())[: trials.PUZZLE_PROBES]
+        if nearest:
+            return [question.state for question in nearest], question_set.goals()
+    return [question_set.puzzle.start()], []
 
 
-def _in_form(entrant: Entrant, form: str, option: str) -> Entrant:
+def _with_form(entrant: Entrant, form: str, option: str) -> Entrant:
+    """Return the entrant with the option that states its form, as in `bot.py:f:form=aima`."""
     if entrant.thing is not None:
         return attrs.evolve(entrant, thing=readers.adapt(entrant.thing, form) or entrant.thing)
-    colons = entrant.moved("").spec.count(":")
-    return attrs.evolve(entrant, spec=f"{entrant.spec}{':' * (2 - colons) or ','}{option}={form}")
+    colons = entrant.moved("").spec.count(":")  # Without its folder, which may hold a colon.
+    if colons == 0:
+        separator = "::"  # A whole file has no function between its two colons.
+    elif colons == 1:
+        separator = ":"
+    else:
+        separator = ","  # It has options already.
+    return attrs.evolve(entrant, spec=f"{entrant.spec}{separator}{option}={form}")

@@ -1,1 +1,4 @@
-"""Marks on their way out: to the terminal, to students, and to other systems."""
+"""Sends the marks out: to the terminal, a CSV file, JSON, feedback pages and Gradescope.
+
+The columns of the marks are defined in `columns.py`.
+"""

@@ -1,4 +1,4 @@
-"""A page for each student, made from that student's result alone."""
+"""The pages of `--feedback`: one for each student, made from that student's result alone."""
 
 import html
 import os
@@ -10,25 +10,21 @@ import jinja2
 
 from turnkit import TurnkitError
 from turnkit.toolkit import printable, write_whole
+from turnkit_classroom.checksums import short_checksum
 from turnkit_classroom.reports.commands import Commands
-from turnkit_classroom.reports.jobs import Job, beginning, checksum, refusal
-from turnkit_classroom.results import Grades, Mistake, Result, brief
+from turnkit_classroom.reports.jobs import Job, existing_text, refusal
+from turnkit_classroom.results import Grades, Mistake, Result
+from turnkit_classroom.wording import brief
 
-SHOWN = 5
+MISTAKES_SHOWN = 5
+_MAX_STEM_LENGTH = 60
+_HEAD_LENGTH = 10_000
 _HEAD = re.compile(
     r'name="owner" content="(.*)">\s*<meta name="job" content="(.*)">\s*'
     r"<title>Feedback for (.*)</title>"
 )
-_RESERVED = re.compile(r"(?i)con|prn|aux|nul|com\d|lpt\d")  # on Windows
-
-
-def _make(folder: str | os.PathLike[str]) -> None:
-    try:
-        os.makedirs(folder, exist_ok=True)
-    except OSError as error:
-        raise TurnkitError(
-            f"Can't make the folder {folder}: {error.strerror}. Choose another name."
-        ) from error
+"""The lines of `feedback.html` in which a page says whose it is."""
+_RESERVED_ON_WINDOWS = re.compile(r"(?i)con|prn|aux|nul|com\d|lpt\d")
 
 
 @attrs.frozen
@@ -41,87 +37,139 @@ class _Page:
     is_edited: bool
 
     @classmethod
-    def read(cls, path: Path) -> "_Page | None":
-        text = beginning(path, 10_000_000)
-        found = _HEAD.search(text[:10_000])
-        if not found:
+    def parse(cls, text: str) -> "_Page | None":
+        """Return the page with this text, or None if the text is no feedback page."""
+        head = _HEAD.search(text[:_HEAD_LENGTH])
+        if not head:
             return None
-        owner, job, student = map(html.unescape, found.groups())
-        return cls(owner, job, student, text != _with_checksum(text.rpartition("\n<!-- ")[0]))
-
-
-def _with_checksum(page: str) -> str:
-    return f"{page}\n<!-- {checksum(page)} -->\n"
-
-
-def _owner(result: Result) -> str:
-    """What tells a student from a namesake. Empty if the download gives only names."""
-    identifiers = [f"{a.id} {a.email}" for a in result.authors if a.id or a.email]
-    return checksum(repr([result.system, identifiers])) if identifiers else ""
+        owner, job, student = map(html.unescape, head.groups())
+        without_checksum = text.rpartition("\n<!-- ")[0]
+        return cls(owner, job, student, is_edited=text != _with_checksum(without_checksum))
 
 
 def check(players: list[str], job: Job, folder: Path) -> None:
     """Refuse to replace any file but an unedited page of this job, for one of these students."""
     taken: set[str] = set()
-    names = set(map(printable, players))
+    names = {printable(player) for player in players}
     for player in players:
-        path = folder / _file_name(player, taken)
-        if beginning(path, 1):
-            page = _Page.read(path)
-            if not page:
-                raise refusal("--feedback", path, "which is no page of this job")
-            if not job.continues(page.job) or not (page.owner or page.student in names):
-                raise refusal("--feedback", path, f"which is {page.student}'s page for {page.job}")
-            if page.is_edited:
-                raise refusal("--feedback", path, "which has been edited")
-
-
-def _file_names(results: tuple[Result, ...], job: Job, pages: dict[str, _Page | None]) -> list[str]:
-    """A file for each result: the student's earlier page if there is one, and never another's."""
-    ours = {name: p for name, p in pages.items() if p and job.continues(p.job) and not p.is_edited}
-    by_owner = {page.owner: name for name, page in ours.items() if page.owner}
-    kept = [name for name in pages if name not in ours or ours[name].owner]
-    taken = {name.casefold().removesuffix(".html") for name in kept}
-    return [by_owner.pop(_owner(r), "") or _file_name(r.player, taken) for r in results]
+        path = folder / _new_file_name(player, taken)
+        text = existing_text(path)
+        if not text:
+            continue
+        page = _Page.parse(text)
+        if not page:
+            raise refusal("--feedback", path, "which is no page of this job")
+        # A page that has an owner is safe from a namesake, who gets another file.
+        if not job.continues(page.job) or not (page.owner or page.student in names):
+            raise refusal("--feedback", path, f"which is {page.student}'s page for {page.job}")
+        if page.is_edited:
+            raise refusal("--feedback", path, "which has been edited")
 
 
 def write(grades: Grades, commands: Commands, job: Job, folder: Path) -> list[str]:
-    """Write the pages. Returns the names of the earlier pages that stay as they were."""
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("turnkit_classroom", "reports"),
-        autoescape=True,
-        trim_blocks=True,
-        finalize=lambda value: printable(value, lines=True) if type(value) is str else value,
-    )
-    template = environment.get_template("feedback.html")
-    _make(folder)
-    pages = {path.name: _Page.read(path) for path in folder.glob("*.html") if beginning(path, 1)}
-    names = _file_names(grades.results, job, pages)
+    """Write the pages, and return the names of the earlier pages that stay as they were."""
+    template = _template()
+    _make_folder(folder)
+    existing: dict[str, _Page | None] = {}
+    for path in folder.glob("*.html"):
+        if text := existing_text(path):
+            existing[path.name] = _Page.parse(text)
+    names = _file_names(grades.results, job, existing)
     for result, name in zip(grades.results, names, strict=True):
         text = template.render(
             result=result,
             commands=commands,
             job=job.name_for(result),
             owner=_owner(result),
-            shown=_simplest(result.mistakes),
+            shown=_mistakes_to_show(result.mistakes),
             brief=brief,
         )
         write_whole(folder / name, _with_checksum(text))
-    return sorted(name for name in pages.keys() - names if pages[name])
+    return sorted(name for name, page in existing.items() if page and name not in names)
 
 
-def _simplest(mistakes: list[Mistake]) -> list[Mistake]:
-    """Each kind has its simplest shown, before any kind has a second."""
-    kinds = {(m.cost, m.traceback, bool(m.played)): i for i, m in reversed([*enumerate(mistakes)])}
-    order = sorted(range(len(mistakes)), key=lambda index: index not in kinds.values())
-    return [mistakes[index] for index in sorted(order[:SHOWN])]
+def _template() -> jinja2.Template:
+    """Return the page's template, which escapes HTML and control characters in every value."""
+
+    def made_printable(value: object) -> object:
+        return printable(value, lines=True) if type(value) is str else value
+
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("turnkit_classroom", "reports"),
+        autoescape=True,
+        trim_blocks=True,
+        finalize=made_printable,
+    )
+    return environment.get_template("feedback.html")
 
 
-def _file_name(player: str, taken: set[str]) -> str:
-    """One that every system allows, and that no other student has, in any case of letters."""
-    stem = re.sub(r"[^\w ,-]+", "_", player)[-60:].strip(" -") or "_"
-    name, number = stem + "_" * bool(_RESERVED.fullmatch(stem)), 1
+def _make_folder(folder: Path) -> None:
+    try:
+        os.makedirs(folder, exist_ok=True)
+    except OSError as error:
+        raise TurnkitError(
+            f"Can't make the folder {folder}: {error.strerror}. Choose another name."
+        ) from error
+
+
+def _with_checksum(page: str) -> str:
+    """Return a page with its checksum in a comment at the end."""
+    return f"{page}\n<!-- {short_checksum(page)} -->\n"
+
+
+def _owner(result: Result) -> str:
+    """Return a text that tells a student from a namesake. Empty if the download has only names."""
+    identifiers = [f"{each.id} {each.email}" for each in result.authors if each.id or each.email]
+    if not identifiers:
+        return ""
+    return short_checksum(repr([result.system, identifiers]))
+
+
+def _mistakes_to_show(mistakes: list[Mistake]) -> list[Mistake]:
+    """Return a few of the simplest mistakes. Each kind is shown once before any is shown twice."""
+    kinds_seen = set()
+    first_of_a_kind = []
+    repeats = []
+    for index, mistake in enumerate(mistakes):
+        kind = (mistake.cost, mistake.traceback, bool(mistake.played))
+        if kind in kinds_seen:
+            repeats.append(index)
+        else:
+            kinds_seen.add(kind)
+            first_of_a_kind.append(index)
+    chosen = (first_of_a_kind + repeats)[:MISTAKES_SHOWN]
+    return [mistakes[index] for index in sorted(chosen)]
+
+
+def _file_names(
+    results: tuple[Result, ...], job: Job, existing: dict[str, _Page | None]
+) -> list[str]:
+    """Return a file for each result: the student's earlier page if any, and never another's."""
+    earlier_page_of: dict[str, str] = {}
+    taken: set[str] = set()
+    for name, page in existing.items():
+        if page and job.continues(page.job) and not page.is_edited:
+            if not page.owner:
+                continue  # It goes to the student who has its name.
+            earlier_page_of[page.owner] = name
+        taken.add(name.casefold().removesuffix(".html"))
+    names = []
+    for result in results:
+        earlier = earlier_page_of.pop(_owner(result), "")
+        names.append(earlier or _new_file_name(result.player, taken))
+    return names
+
+
+def _new_file_name(player: str, taken: set[str]) -> str:
+    """Return a file name that every system allows, and add its stem to those that are `taken`.
+
+    Stems are compared without case, as Windows and macOS compare them.
+    """
+    stem = re.sub(r"[^\w ,-]+", "_", player)[-_MAX_STEM_LENGTH:].strip(" -") or "_"
+    name = f"{stem}_" if _RESERVED_ON_WINDOWS.fullmatch(stem) else stem
+    number = 1
     while name.casefold() in taken:
-        name = f"{stem}-{(number := number + 1)}"
+        number += 1
+        name = f"{stem}-{number}"
     taken.add(name.casefold())
     return f"{name}.html"

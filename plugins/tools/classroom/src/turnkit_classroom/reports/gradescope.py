@@ -7,14 +7,14 @@ from pathlib import Path
 from turnkit import TurnkitError
 from turnkit.toolkit import printable, write_whole
 from turnkit_classroom.reports.commands import Commands
-from turnkit_classroom.reports.jobs import Job, beginning, refusal
+from turnkit_classroom.reports.jobs import Job, existing_text, refusal
 from turnkit_classroom.reports.tables import FEW, remarks
 from turnkit_classroom.results import Result
 
 
 def check(job: Job, path: Path) -> None:
     """Refuse to replace any file but the results of this job, for the same hand-in."""
-    if text := beginning(path, 10_000_000):
+    if text := existing_text(path):
         try:
             earlier = json.loads(text)["extra_data"]
             name, source = earlier["job"], earlier["source"]
@@ -39,20 +39,26 @@ def write(
             f"{result.error.removeprefix('No mark. ')}"
         )
     score = round(result.mark * points / 100, 2)
-    lines = [f"Mark: {result.mark:g} of 100.", *remarks(result, FEW)]
-    if first := next(iter(result.mistakes), None):
-        lines += ["", f"At {first.place}:", first.drawing, first.traceback]
-    if command := commands.grade(result):
-        lines += ["", f"To mark it yourself: {command}"]
     test = {
         "name": commands.game,
         "score": score,
         "max_score": points,
         "status": "passed" if result.mark == 100 else "failed",
-        "output": printable("\n".join(lines), lines=True),
+        "output": _feedback(result, commands),
         "output_format": "text",
         "visibility": "visible",
     }
     about = {"job": job.name_for(result), "source": job.source}
     results = {"score": score, "tests": [test], "extra_data": about}
     write_whole(path, json.dumps(results, indent=2) + "\n")
+
+
+def _feedback(result: Result, commands: Commands) -> str:
+    """Return the text that the student sees: the mark, the simplest mistakes and a command."""
+    lines = [f"Mark: {result.mark:g} of 100.", *remarks(result, FEW)]
+    if result.mistakes:
+        first = result.mistakes[0]
+        lines += ["", f"At {first.place}:", first.drawing, first.traceback]
+    if command := commands.grade(result):
+        lines += ["", f"To mark it yourself: {command}"]
+    return printable("\n".join(lines), lines=True)

@@ -1,6 +1,8 @@
-"""A job is one function marked in one game. Each output names its job, and only it replaces it."""
+"""A job is one function marked in one game.
 
-import hashlib
+Each output file names its job, and only a run of the same job may replace the file.
+"""
+
 import os
 import re
 from pathlib import Path
@@ -11,36 +13,49 @@ from turnkit import Entrant, TurnkitError
 from turnkit_classroom.results import Result
 
 _COLUMN = " in column "
-_FUNCTION = re.compile(r":(\w+)(?::|$)")
+"""Stands between a job's name and its column, where an output stores both."""
+_FUNCTION = re.compile(r":(?P<name>\w+)(?::|$)")
+"""The function in a player such as `class.zip:best` or `bot.py:best:depth=3`."""
+_MAX_OUTPUT_BYTES = 10_000_000
 
 
 @attrs.frozen
 class Job:
+    """The assignment that one run of `engine grade` marks."""
+
     game: str
-    """Without its options: to mark the same work with more sticks is to mark it again."""
+    """The game without its options, since the same work with more sticks is the same job."""
     functions: tuple[str, ...] = ()
     source: str = ""
     """Where the hand-ins came from."""
     column: str = ""
-    """The gradebook's. Another column is another assignment, even with the same function."""
+    """The gradebook's column. Another column is another assignment, even for the same function."""
 
     @classmethod
     def of(cls, game: str, players: list[str], column: str = "") -> "Job":
-        functions, places = set(), []
+        """Return the job that a command line asks for."""
+        functions = set()
+        paths = []
         for player in players:
-            found = _FUNCTION.search(player)
-            if found:
-                functions.add(found[1])
-            places.append(os.path.normpath(player[: found.start()] if found else player))
-        game = Entrant(game, game).moved("").spec
-        return cls(game, tuple(sorted(functions)), " ".join(places), " ".join(column.split()))
+            path = player
+            if function := _FUNCTION.search(player):
+                functions.add(function["name"])
+                path = player[: function.start()]
+            paths.append(os.path.normpath(path))
+        return cls(
+            game=without_folder(game),
+            functions=tuple(sorted(functions)),
+            source=" ".join(paths),
+            column=" ".join(column.split()),
+        )
 
     @property
     def name(self) -> str:
+        """The job's name, such as `nim / best`."""
         return f"{self.game} / {', '.join(self.functions)}" if self.functions else self.game
 
     def name_for(self, result: Result) -> str:
-        """The name to store with a result.
+        """Return the job's name as it is stored with a result.
 
         If nothing loaded, the function's name may have been mistyped, so it is left out.
         """
@@ -57,21 +72,22 @@ class Job:
         return game == self.game and earlier <= set(self.functions)
 
 
-def beginning(path: Path, most: int) -> str:
-    """The first bytes of a file, as text. Empty if there is no such file."""
+def without_folder(game: str) -> str:
+    """Return a game's name; or, for a game in a file, its spec without the file's folder."""
+    return Entrant(game, game).moved("").spec
+
+
+def existing_text(path: Path) -> str:
+    """Return the text of a file that an output would replace. Empty if there is no such file."""
     if not os.path.isfile(path):
         return ""
     try:
         with open(path, "rb") as file:
-            return file.read(most).decode(errors="replace")
+            return file.read(_MAX_OUTPUT_BYTES).decode(errors="replace")
     except OSError as error:
         raise TurnkitError(f"Can't read {path}: {error.strerror}. Choose another name.") from error
 
 
-def checksum(text: str) -> str:
-    """What an output stores to show that it is unedited. No spreadsheet takes it for a number."""
-    return "c" + hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:12]
-
-
 def refusal(flag: str, path: Path, why: str) -> TurnkitError:
+    """Return the error for an output that would replace a file which must be kept."""
     return TurnkitError(f"{flag} would replace {path}, {why}. Choose another name, or remove it.")

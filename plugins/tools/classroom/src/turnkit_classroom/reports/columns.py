@@ -1,0 +1,114 @@
+"""The columns of the marks, for the terminal's table, `--csv` and `--json`.
+
+To add a column to all three, add one entry to `COLUMNS`:
+
+    Column("illegal", lambda result: result.positions - result.legal, heading="Illegal"),
+
+A figure that must be counted during the marking first needs a field in `results.Result`.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import attrs
+
+from turnkit_classroom.results import Result
+
+
+@attrs.frozen
+class Column:
+    """One column of the marks."""
+
+    name: str
+    """The column's heading in the CSV file, and its key in the JSON."""
+    value: Callable[[Result], object]
+    """Returns a player's cell: a number, a text or None."""
+    heading: str = ""
+    """The column's heading in the terminal's table. Without one, the table leaves it out."""
+    in_table: Callable[[Result], str] | None = None
+    """Returns a player's cell for the table, if that should differ from `value`."""
+
+
+def _legal_in_table(result: Result) -> str:
+    return f"{result.legal}/{result.positions}"
+
+
+def _best_in_table(result: Result) -> str:
+    """Return how often the player found a best move; or, in a hidden game, its exploitability."""
+    if result.exploitability is not None:
+        return f"{result.exploitability:.4f}"
+    if result.decisive:
+        return f"{result.correct}/{result.decisive}"
+    return "-"
+
+
+def _first_problem(result: Result) -> str:
+    """Return why the player did not load; or else its simplest mistake; or else its slowness."""
+    if result.error:
+        return result.error
+    if result.mistakes:
+        return str(result.mistakes[0])
+    return result.slowness
+
+
+def _mark(result: Result) -> float | None:
+    """Return the mark, or None for work that could not be opened, which must not look like a 0."""
+    return result.mark if result.opened else None
+
+
+def _mark_in_table(result: Result) -> str:
+    return f"{result.mark:g}" if result.opened else "-"
+
+
+COLUMNS = [
+    Column("player", lambda result: result.player, heading="Player"),
+    Column("status", lambda result: result.status, heading="Status"),
+    Column("positions", lambda result: result.positions),
+    Column("legal", lambda result: result.legal, heading="Legal", in_table=_legal_in_table),
+    Column("decisive", lambda result: result.decisive),
+    Column("correct", lambda result: result.correct, heading="Best", in_table=_best_in_table),
+    Column(
+        "score",
+        lambda result: result.score,
+        heading="Score",
+        in_table=lambda result: f"{result.score:g}%",
+    ),
+    Column("mistakes", lambda result: result.mistake_count),
+    Column("first_problem", _first_problem),
+    Column("warnings", lambda result: " ".join(result.warnings)),
+    Column("spec", lambda result: result.spec),
+    Column("mark", _mark, heading="Mark", in_table=_mark_in_table),
+    Column("id", lambda result: result.id),
+    Column("slow", lambda result: result.slow),
+    Column("exploitability", lambda result: result.exploitability),
+]
+"""Every column, in the order in which the table and the CSV file show them."""
+
+
+def table_header(results: Sequence[Result]) -> list[str]:
+    """Return the headings of the terminal's table for these results."""
+    header = [column.heading for column in COLUMNS if column.heading]
+    if any(result.task == "strategy" for result in results):
+        header[header.index("Best")] = "Exploitability"
+    return header
+
+
+def table_cells(result: Result) -> list[object]:
+    """Return a player's row of the terminal's table."""
+    cells = []
+    for column in COLUMNS:
+        if column.heading:
+            show = column.in_table or column.value
+            cells.append(show(result))
+    return cells
+
+
+def json_object(result: Result) -> dict[str, Any]:
+    """Return a player's entry in the JSON: every field of the result, and every other column.
+
+    Where a field and a column share a name, the field wins, so `mistakes` is the whole list.
+    """
+    entry = result.as_json()
+    for column in COLUMNS:
+        entry.setdefault(column.name, column.value(result))
+    return entry
