@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 import turnkit
-from turnkit import Budget, Plugins, Solver, toolkit
+from turnkit import Budget, Game, Plugins, Puzzle, Solver, toolkit
 from turnkit.toolkit import Step
 
 SMALL_PUZZLE = 400_000
@@ -19,7 +19,9 @@ SOLVER_POSITIONS = 20_000_000
 class Judge:
     """Asks the exact solver about a game's moves."""
 
-    def __init__(self, game: Any, plugins: Plugins, progress: Callable[[int], object]) -> None:
+    def __init__(
+        self, game: Game[Any, Any], plugins: Plugins, progress: Callable[[int], object]
+    ) -> None:
         self.game = game
         self.plugins = plugins
         self.budget = Budget(SOLVER_POSITIONS, progress=progress)
@@ -62,6 +64,8 @@ class PuzzleJudge(Judge):
 
     Most moves leave a puzzle solvable, so solvability alone would tell no moves apart.
     """
+
+    game: Puzzle[Any, Any]
 
     def move_value(self, state: Any, move: Any) -> float:
         """Return minus the cost of the cheapest solution that begins with this move."""
