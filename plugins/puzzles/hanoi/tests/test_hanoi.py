@@ -58,6 +58,7 @@ def test_the_closed_forms_agree_with_trying_every_split():
         assert least(discs, pegs) == 2 * least(k, pegs) + least(discs - k, pegs - 1)
 
 
+@pytest.mark.slow
 def test_search_confirms_them_up_to_ten_discs(plain):
     lengths = [
         turnkit.solve_puzzle(Hanoi(n), plugins=plain, search=True).length for n in range(1, 11)
@@ -72,6 +73,7 @@ def test_from_any_position_and_counting(engine):
     assert (found["length"], found["moves"]) == (2**1000 - 1, None)
 
 
+@pytest.mark.slow
 def test_moves_stream_in_constant_memory(plugins):
     steps = turnkit.solve_puzzle(Hanoi(40, 3), plugins=plugins).steps
     tracemalloc.start()
@@ -81,7 +83,7 @@ def test_moves_stream_in_constant_memory(plugins):
     assert peak < 100_000
 
 
-@pytest.mark.parametrize("flags", [[], ["--json"]])
+@pytest.mark.parametrize("flags", [[], pytest.param(["--json"], marks=pytest.mark.slow)])
 def test_a_reader_may_leave(flags):
     command = [*ENGINE, "solve", "hanoi", "--discs", "1000", *flags]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:

@@ -32,6 +32,7 @@ def hand_in(student, files):
         write(f"c/{student}/{name}", content)
 
 
+@pytest.mark.slow
 def test_a_starter_hides_nothing(plugins):
     beside_the_starter = {
         "text": ({"nim.py.txt": BEST}, 100),
@@ -62,6 +63,7 @@ def test_the_templates_model_answer_earns_nothing(plugins):
     assert marks(plugins) == {"ada": 100, "bob": 0, "cy": 0, "di": None}
 
 
+@pytest.mark.slow
 def test_answers_that_differ_get_no_mark_until_one_is_named(plugins):
     files = {"ada_101_9001_nim.py": WRONG, "ada_101_9002_nim-1.py": BEST}
     files |= {"bob_102_9003_nim.py": STUB, "bob_102_9004_test_nim.py": BEST}
@@ -81,6 +83,7 @@ USES_HELPER = "from helper import pick\ndef best(n):\n    return pick(n)\n"
 GOOD_HELPER, BAD_HELPER = BEST.replace("best", "pick"), WRONG.replace("best", "pick")
 
 
+@pytest.mark.slow
 def test_a_helper_is_found_under_the_name_that_a_download_gave_it(plugins):
     helpers = {
         "browser": ({"helper (1).py": GOOD_HELPER}, 100),
@@ -97,6 +100,7 @@ def test_a_helper_is_found_under_the_name_that_a_download_gave_it(plugins):
 
 
 @pytest.mark.parametrize("file", ["c/ada.py", "c/ada/nim.py"])
+@pytest.mark.slow
 def test_a_helper_beside_the_hand_ins_is_used_and_is_no_student(plugins, file):
     write(file, USES_HELPER.replace("helper", "board"))
     write(file.replace("ada", "bob"), WRONG)
@@ -104,6 +108,7 @@ def test_a_helper_beside_the_hand_ins_is_used_and_is_no_student(plugins, file):
     assert marks(plugins) == {"ada": 100, "bob": 0}
 
 
+@pytest.mark.slow
 def test_a_missing_module_that_is_not_needed_costs_no_mark(plugins):
     hand_in("ada", {"nim.py": f"import not_installed\n{WRONG}"})
     hand_in("bob", {"nim.py": "def best(n):\n    import not_installed"})

@@ -70,7 +70,7 @@ def test_ignoring_a_name_leaves_the_students_own_files():
     assert read(FOLDERS | {"nim.py": BEST}, ignore=("nim.py",)) == (2, ["nim.py"])
 
 
-@pytest.mark.many_processes
+@pytest.mark.slow
 def test_the_games_own_file_is_no_student(engine):
     write("c/ada.py", BEST)
     write("c/rules.py", "from turnkit_nim.nim import Nim\nclass Mine(Nim): pass\n")

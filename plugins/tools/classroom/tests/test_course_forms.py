@@ -122,6 +122,7 @@ def test_easyais_own_games_go_as_in_easyai(plugins, name):
         ("Knights", {"board_size": (4, 4)}),
     ],
 )
+@pytest.mark.slow
 def test_easyais_games_have_the_values_that_its_solver_finds(plain, name, options):
     theirs = easyai_game(name)([easyAI.Human_Player(), easyAI.Human_Player()], **options)
     theirs.ttentry = lambda: None
@@ -129,6 +130,7 @@ def test_easyais_games_have_the_values_that_its_solver_finds(plain, name, option
     assert turnkit.solve(plain.game(easyai_game(name), **options), plugins=plain).value == expected
 
 
+@pytest.mark.slow
 def test_easyais_players(engine):
     write(
         "e.py",
@@ -139,10 +141,21 @@ def test_easyais_players(engine):
     assert played.json["moves"][0] == "2_1"
 
 
-@pytest.mark.parametrize("function", ["player", "decision", "successors"])
+@pytest.mark.parametrize(
+    "function",
+    [
+        "player",
+        pytest.param("decision", marks=pytest.mark.slow),
+        pytest.param("successors", marks=pytest.mark.slow),
+    ],
+)
 @pytest.mark.parametrize(
     "game",
-    ["nim:sticks=9", f"{COURSES}/shapes.py:Textbook", f"{COURSES}/shapes.py:InPlace"],
+    [
+        "nim:sticks=9",
+        pytest.param(f"{COURSES}/shapes.py:Textbook", marks=pytest.mark.slow),
+        pytest.param(f"{COURSES}/shapes.py:InPlace", marks=pytest.mark.slow),
+    ],
     ids=["nim", "aima", "easyAI"],
 )
 def test_players_of_one_course_on_any_game(engine, game, function):
@@ -150,11 +163,13 @@ def test_players_of_one_course_on_any_game(engine, game, function):
     assert marks(engine, "", game, f"p.py:{function}")[1]["mark"] == 100
 
 
+@pytest.mark.slow
 def test_a_board_keeps_its_attributes(engine):
     book = COURSES / "book.py"
     assert marks(engine, "", f"{book}:FourthEdition", f"{book}:by_threes")[1]["mark"] == 100
 
 
+@pytest.mark.slow
 def test_a_policy_that_looks_inside_states_gets_its_own_game(engine):
     write("h.py", HALVING)
     assert marks(engine, "halving --number 30 h.py:nosy")[1]["mark"] == 100
@@ -163,6 +178,7 @@ def test_a_policy_that_looks_inside_states_gets_its_own_game(engine):
     assert (record["moves"][0], record["ending"]) == ("7", "finished")
 
 
+@pytest.mark.slow
 def test_but_not_if_that_is_another_game(engine):
     write(
         "h.py",
@@ -180,7 +196,7 @@ def test_but_not_if_that_is_another_game(engine):
         ("nim:sticks=13,max_take=4", "shapes.py:with_cap", "3 1 4 1 4"),
     ],
 )
-@pytest.mark.many_processes
+@pytest.mark.slow
 def test_functions_are_recognised_by_calling_them(engine, game, player, moves):
     player = COURSES / player
     assert (
@@ -205,6 +221,7 @@ def test_a_connectx_agent_sees_what_kaggle_shows(engine):
     assert engine(line).json["moves"] == ["3", "1"]
 
 
+@pytest.mark.slow
 def test_a_form_can_be_named(engine):
     write("a.py", "def f(a, b): return 3\ndef g(n, most=3): return n % (most + 1) or 1")
     line = "play connect4 --max-moves 1 --p2 random --json --p1"
@@ -231,8 +248,10 @@ def test_states_with_a_deque(engine):
     ("game", "search", "legal", "correct"),
     [
         ("mc.py:MC", "mc.py:bfs", 14, 14),
-        ("book.py:Romania", "book.py:cheapest", 5, 5),
-        ("book.py:Romania", "book.py:breadth_first", 5, 3),  # It goes by Fagaras from two towns.
+        pytest.param("book.py:Romania", "book.py:cheapest", 5, 5, marks=pytest.mark.slow),
+        pytest.param(
+            "book.py:Romania", "book.py:breadth_first", 5, 3, marks=pytest.mark.slow
+        ),  # It goes by Fagaras from two towns.
     ],
 )
 @pytest.mark.many_processes
@@ -242,7 +261,7 @@ def test_a_search_is_marked_on_legality_and_cost(engine, game, search, legal, co
     assert engine("play --json", COURSES / game, "--p1", COURSES / search).json["winner"] == "p1"
 
 
-@pytest.mark.many_processes
+@pytest.mark.slow
 def test_a_cs221_search_on_its_own_problem_and_on_another(engine):
     write("t.py", TRAM)
     for game in ("t.py:Tram:N=7", COURSES / "book.py:Romania"):
@@ -260,7 +279,7 @@ def cheat(s): return [s, GOAL]
 """
 
 
-@pytest.mark.many_processes
+@pytest.mark.slow
 def test_paths_of_positions(engine):
     write("s.py", SLIDES)
     players = [f"s.py:{name}" for name in ("states", "rows", "one_way", "cheat")]
@@ -285,7 +304,7 @@ def too_high_once(s): return exact(s, (2, 4)) + (s == (20, 20))
 """
 
 
-@pytest.mark.many_processes
+@pytest.mark.slow
 def test_a_heuristic_is_marked_on_admissibility_and_on_positions(engine):
     write("g.py", GRID)
     players = [f"g.py:{name}" for name in ("exact", "weak", "zero", "too_high_once")]

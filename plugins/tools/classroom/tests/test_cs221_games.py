@@ -50,6 +50,7 @@ def last(game, state): return game.actions(state)[-1]
 """
 
 
+@pytest.mark.slow
 def test_a_six_method_class_is_a_game(engine):
     write("h.py", HALVING)
     found = engine("solve h.py:Halving --N 15 --json").json
@@ -60,13 +61,21 @@ def test_a_six_method_class_is_a_game(engine):
 
 
 @pytest.mark.parametrize("other", ["h.py:nosy", "h.py:native", "minimax"])
+@pytest.mark.slow
 def test_policies_on_their_own_class(engine, other):
     write("h.py", HALVING)
     record = engine(f"play h.py:Halving --N 15 --p1 h.py:policy --p2 {other} --json").json
     assert (record["winner"], record["ending"]) == ("p1", "finished")
 
 
-@pytest.mark.parametrize("game", ["halving", "nim --sticks 9", "multinim --heaps 1,2,2"])
+@pytest.mark.parametrize(
+    "game",
+    [
+        "halving",
+        pytest.param("nim --sticks 9", marks=pytest.mark.slow),
+        pytest.param("multinim --heaps 1,2,2", marks=pytest.mark.slow),
+    ],
+)
 def test_a_policy_on_other_games(engine, game):
     write("h.py", HALVING)
     status, result = marks(engine, game, "h.py:policy")
@@ -74,6 +83,7 @@ def test_a_policy_on_other_games(engine, game):
     assert result["correct"] == result["decisive"] > 0
 
 
+@pytest.mark.slow
 def test_snake_case_lists_and_finite_utilities(engine):
     write("p.py", LISTS)
     found = engine("solve p.py:Piles --sizes 3,4,5 --json").json
@@ -89,6 +99,7 @@ def test_a_missing_method_is_named(engine):
     assert "Add utility" in engine("solve h.py:Halving --N 3").err
 
 
+@pytest.mark.slow
 def test_a_policy_may_copy_the_game(engine):
     write("p.py", "import copy\ndef f(game, state): return copy.deepcopy(game).actions(state)[0]")
     assert marks(engine, "halving p.py:f --legal-only")[0] == 0

@@ -93,9 +93,9 @@ def rows(engine, *more):
     ("files", "spec"),
     [
         *((files, spec) for files in (CANVAS, MOODLE, GITHUB) for spec in ("class.zip", "class")),
-        (CANVAS, "class/*.py"),
-        (MOODLE, "class/*/*.py"),
-        (GITHUB, "class.zip/nim-submissions/*/**/*.py"),
+        pytest.param(CANVAS, "class/*.py", marks=pytest.mark.slow),
+        pytest.param(MOODLE, "class/*/*.py", marks=pytest.mark.slow),
+        pytest.param(GITHUB, "class.zip/nim-submissions/*/**/*.py", marks=pytest.mark.slow),
     ],
 )
 @pytest.mark.many_processes
@@ -110,6 +110,7 @@ def test_every_student_gets_one_row(engine, files, spec):
 
 
 @pytest.mark.parametrize("spec", ["c", "c.zip"])
+@pytest.mark.slow
 def test_a_flat_folder_of_plain_names(engine, spec):
     files = {
         "a.py": USES_HELPER,
@@ -131,6 +132,7 @@ def test_one_students_zip_is_one_hand_in(engine):
     assert [(r["player"], r["mark"]) for r in rows(engine, "ada.zip:best")] == [("ada", 100)]
 
 
+@pytest.mark.slow
 def test_a_stub_gives_way_to_the_work_and_is_named(engine):
     unpacked({"a/nim.py": "def best(n): pass", "a/mine/nim.py": BEST, "b/nim.py": BEST}, "c")
     first, _ = rows(engine, "c/*/*.py:best")
@@ -141,6 +143,7 @@ def test_a_stub_gives_way_to_the_work_and_is_named(engine):
 
 
 @pytest.mark.parametrize("spec", ["c", "c.zip"])
+@pytest.mark.slow
 def test_a_class_with_one_answer_is_still_a_class(engine, spec):
     files = {"ada.py": BEST, "bob.py": BEST.replace("best", "Best"), "cy.pdf": ""}
     write("c.zip", zipped(files))
@@ -222,6 +225,7 @@ def test_a_class_leaves_no_more_processes_as_it_goes(plugins):
 
 @pytest.mark.many_processes
 @pytest.mark.parametrize("download", ["class.zip", "class"])
+@pytest.mark.slow
 def test_a_tournament_takes_the_download_that_grading_does(engine, download):
     notebook = '{"cells": [{"cell_type": "code", "source": "def best(n): return 1"}]}'
     files = {
@@ -244,7 +248,7 @@ def test_a_tournament_takes_the_download_that_grading_does(engine, download):
     assert "Can't open absent.zip" in engine("tournament nim absent.zip:best random").err
 
 
-@pytest.mark.many_processes
+@pytest.mark.slow
 def test_a_tournament_is_told_the_layout_as_grading_is(engine):
     for name in ("mon_2_5001_nim.py", "tue_2_5002_nim.py"):
         write(f"class/{name}", "def best(n): return 1")
@@ -258,7 +262,7 @@ def test_a_tournament_is_told_the_layout_as_grading_is(engine):
     assert "leave out --layout" in engine("tournament nim random optimal --layout files").err
 
 
-@pytest.mark.many_processes
+@pytest.mark.slow
 def test_a_tournament_does_not_guess_which_file_is_the_answer(engine):
     write("class/ada_1_11_nim.py", "def best(n): return 1")
     write("class/ada_1_12_other.py", "def best(n): return n % 4 or 1")

@@ -55,7 +55,14 @@ def test_the_sort4_exercise(engine, body, status, reason):
 
 
 @pytest.mark.parametrize(
-    "move", ["f'{P[a]}-{P[c]}'", "(P[a], P[c])", "(a, c)", "(a + 1, c + 1)", "(n, P[a], P[c])"]
+    "move",
+    [
+        "f'{P[a]}-{P[c]}'",
+        pytest.param("(P[a], P[c])", marks=pytest.mark.slow),
+        pytest.param("(a, c)", marks=pytest.mark.slow),
+        pytest.param("(a + 1, c + 1)", marks=pytest.mark.slow),
+        pytest.param("(n, P[a], P[c])", marks=pytest.mark.slow),
+    ],
 )
 def test_the_hanoi_exercise(engine, move):
     write(
@@ -82,6 +89,7 @@ def test_each_call_of_an_exercise_starts_afresh(engine):
     assert marks(engine, "hanoi h.py:f --discs 2")[0] == 0
 
 
+@pytest.mark.slow
 def test_an_illegal_hanoi_solution(engine):
     write("h.py", "def f(n): return ['A-D'] * n")
     assert (
@@ -109,11 +117,13 @@ def test_hanoi_in_the_forms_that_people_write(engine, source):
     assert marks(engine, "hanoi h.py:f --pegs 3 --discs 4")[1]["mark"] == 100
 
 
+@pytest.mark.slow
 def test_hanoi_with_pegs_must_end_where_one_disc_does(engine):
     write("h.py", "def f(n, a, b, c): return [(a, c)] if n == 1 else [(a, c), (a, b), (c, b)]")
     assert marks(engine, "hanoi h.py:f --pegs 3 --discs 2")[1]["mark"] == 50
 
 
+@pytest.mark.slow
 def test_a_count_of_moves_gets_one_message(engine):
     _, result = marks(engine, "hanoi --discs 3", f"{COURSES}/towers.py:counts")
     assert (result["mistake_count"], "yield or print" in result["error"]) == (1, True)
@@ -127,6 +137,7 @@ def f(n, a, b, c):
 """
 
 
+@pytest.mark.slow
 def test_a_bug_in_a_large_case_is_not_taken_for_another_form(engine):
     write("h.py", COLOURS)
     _, result = marks(engine, "hanoi h.py:f --pegs 3 --discs 3")
@@ -135,7 +146,7 @@ def test_a_bug_in_a_large_case_is_not_taken_for_another_form(engine):
     assert mistake["reason"].startswith("IndexError")
 
 
-@pytest.mark.many_processes
+@pytest.mark.slow
 def test_hanoi_with_the_discs_as_a_list(engine):
     write(
         "h.py",
@@ -144,7 +155,7 @@ def test_hanoi_with_the_discs_as_a_list(engine):
     assert marks(engine, "hanoi h.py:f --pegs 3 --discs 3")[1]["mark"] == 100
 
 
-@pytest.mark.many_processes
+@pytest.mark.slow
 def test_hanoi_that_never_works_is_told_how_it_was_called(engine):
     write("h.py", "def f(n, a, b, c):\n    if n > 0: prnt(a, c)")
     error = marks(engine, "hanoi h.py:f --pegs 3 --discs 3")[1]["error"]

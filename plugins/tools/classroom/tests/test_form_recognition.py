@@ -17,7 +17,7 @@ def move_first(game, state): return value_first(game, state)[::-1]
 
 
 @pytest.mark.parametrize("function", ["value_first", "move_first"])
-@pytest.mark.many_processes
+@pytest.mark.slow
 def test_a_move_may_come_with_its_value(engine, function):
     write("p.py", PAIRS)
     assert marks(engine, f"nim --sticks 10 p.py:{function}")[1]["mark"] == 100
@@ -34,6 +34,7 @@ def test_a_pair_that_can_be_read_both_ways_is_not_guessed_at(engine):
     assert engine(line, "p.py:f:form=value-move").json["moves"] == ["2"]
 
 
+@pytest.mark.slow
 def test_a_row_and_a_column_are_no_value_and_move(engine):
     write("p.py", "def f(board): return divmod(board.index('.'), 3)")
     _, result = marks(engine, "tictactoe p.py:f --sample 100")
@@ -69,7 +70,7 @@ class Race(Game):
 """
 
 
-@pytest.mark.many_processes
+@pytest.mark.slow
 def test_a_search_over_aimas_chance_nodes_on_any_game(engine):
     write("p.py", EXPECTATION)
     write("g.py", DICE)
@@ -100,7 +101,7 @@ class Steps:
 
 
 @pytest.mark.parametrize("game", [["sliding", "--tiles", "0,3,2,1"], [COURSES / "book.py:Romania"]])
-@pytest.mark.many_processes
+@pytest.mark.slow
 def test_a_search_may_take_a_heuristic_or_return_only_the_cost(engine, game):
     write("s.py", SEARCHES)
     results = engine("grade --json", *game, "s.py:astar", "s.py:cost", "s.py:too_dear").json
@@ -124,7 +125,7 @@ def test_a_bug_at_one_position_is_not_hidden_by_another_form(engine):
     assert "IndexError" in result["mistakes"][0]["reason"]
 
 
-@pytest.mark.many_processes
+@pytest.mark.slow
 def test_two_readings_are_both_named(engine):
     write(
         "h.py",
@@ -135,6 +136,7 @@ def test_two_readings_are_both_named(engine):
 
 
 @pytest.mark.parametrize("parameters", ["obs, config=None", "obs=None, config=None", "obs, config"])
+@pytest.mark.slow
 def test_a_kaggle_agent_gets_its_configuration_and_its_real_time(plugins, parameters):
     write(
         "k.py", f"def agent({parameters}): return int(config.actTimeout + obs.remainingOverageTime)"
@@ -161,12 +163,13 @@ def test_messages_show_a_courses_own_objects(engine):
     assert "position InPlace(left=" in engine("solve g.py:InPlace").err
 
 
+@pytest.mark.slow
 def test_a_search_over_chance_nodes_plays_a_game_without_chance(engine):
     write("p.py", EXPECTATION)
     assert engine("play nim --sticks 6 --p1 p.py:f --p2 optimal --json").json["winner"] == "p1"
 
 
-@pytest.mark.many_processes
+@pytest.mark.slow
 def test_a_path_is_read_whole_where_moves_and_positions_are_both_numbers(engine):
     write(
         "s.py",

@@ -33,6 +33,7 @@ def test_trial_calls_leave_a_bots_variables_alone_and_the_form_is_shown(engine):
     assert "one.py:f is called" not in played.err
 
 
+@pytest.mark.slow
 def test_a_legal_first_move_does_not_settle_a_form(engine):
     write(
         "b.py",
@@ -45,6 +46,7 @@ def test_a_legal_first_move_does_not_settle_a_form(engine):
     assert engine("play nim --sticks 21 --p1 b.py:f --p2 optimal --json").json["winner"] == "p1"
 
 
+@pytest.mark.slow
 def test_trial_calls_take_nothing_from_the_clock(plugins):
     write(
         "b.py",
@@ -62,6 +64,7 @@ def test_trial_calls_take_nothing_from_the_clock(plugins):
         assert bot.move(game.start(), 0) == "3"
 
 
+@pytest.mark.slow
 def test_two_forms_with_different_moves_are_both_named_everywhere(engine):
     write("b.py", FORGIVING)
     played = engine("play nim --p1 b.py:f --p2 optimal")
@@ -90,6 +93,7 @@ def test_the_order_of_a_pair_is_found_without_asking_the_player_again(engine):
     assert played.err.count("(value, move)") == 1
 
 
+@pytest.mark.slow
 def test_a_copy_is_tried_for_a_function_in_the_callers_process():
     asked, said = [], []
 

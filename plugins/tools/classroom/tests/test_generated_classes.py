@@ -250,7 +250,7 @@ CASES = [
 ]
 
 
-@pytest.mark.parametrize("examples", [4, pytest.param(40, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("examples", [2, pytest.param(40, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(("pack", "layout", "sheet", "in_groups"), CASES)
 def test_every_student_gets_their_own_mark(pack, layout, sheet, in_groups, examples, tmp_path):
     @settings(max_examples=examples)

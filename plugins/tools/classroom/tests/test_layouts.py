@@ -266,7 +266,7 @@ def test_a_link_to_a_folder_above_is_not_followed():
     assert [answer.own_spec for answer in opened("c").answers] == ["ada/a.py:best"]
 
 
-@pytest.mark.many_processes
+@pytest.mark.slow
 def test_the_command_says_what_it_found(engine):
     download({"d/" * 17 + "a.py": BEST})
     os.renames("c", "class/ada")

@@ -27,6 +27,7 @@ def test_marks_and_the_simplest_mistakes(engine):
     assert sum(map(int, result["mistakes"][0]["moves"])) == 92
 
 
+@pytest.mark.slow
 def test_legal_only_passes_a_random_player(engine):
     assert marks(engine, "nim random --legal-only")[0] == 0
     assert marks(engine, "nim random")[0] == 1
@@ -39,6 +40,7 @@ def test_optimal_gets_full_marks(engine, game):
     assert (status, result["correct"]) == (0, result["decisive"])
 
 
+@pytest.mark.slow
 def test_a_large_game_is_sampled_and_says_so(engine):
     write("a.py", BEST)
     run = engine("grade nim a.py:best --sticks 1e18 --sample 50")
@@ -52,7 +54,7 @@ def test_a_hanging_player_is_given_up(engine):
     assert (result["status"], result["legal"], len(result["mistakes"])) == ("gave up", 2, 3)
 
 
-@pytest.mark.many_processes
+@pytest.mark.slow
 def test_sixty_messy_hand_ins(engine):
     kinds = [
         ("ok", BEST.encode("utf-8-sig")),
@@ -100,11 +102,11 @@ def test_the_spreadsheet_replaces_no_other_kind_of_file(engine):
         ("n % 4 or 1", 100),
         # At 21 sticks there are 15 choices, each of one best move in three, but one in two at 2.
         # Perfect play earns 14 * 2/3 + 1/2 = 59/6. A wrong move costs 1, and so does an illegal one.
-        ("1 if n == 10 else n % 4 or 1", 89.8),
-        ("0 if n == 8 else n % 4 or 1", 89.8),
-        ("0 if n == 10 else n % 4 or 1", 79.6),
-        ("n % 4", 49.1),
-        ("min(n, n % 3 + 1)", 0),
+        pytest.param("1 if n == 10 else n % 4 or 1", 89.8, marks=pytest.mark.slow),
+        pytest.param("0 if n == 8 else n % 4 or 1", 89.8, marks=pytest.mark.slow),
+        pytest.param("0 if n == 10 else n % 4 or 1", 79.6, marks=pytest.mark.slow),
+        pytest.param("n % 4", 49.1, marks=pytest.mark.slow),
+        pytest.param("min(n, n % 3 + 1)", 0, marks=pytest.mark.slow),
     ],
 )
 def test_the_mark(engine, body, mark):
@@ -157,6 +159,7 @@ def test_a_slow_answer_counts(engine):
         ("nim", "def f(n): print(n)", "Asked f(1), it returned None"),
     ],
 )
+@pytest.mark.slow
 def test_a_form_that_is_not_known_gets_one_message(engine, game, function, message):
     write("a.py", function)
     _, result = marks(engine, game, "a.py:f", "--sample", 200)
@@ -168,7 +171,7 @@ def test_a_form_that_is_not_known_gets_one_message(engine, game, function, messa
     assert message in result["error"]
 
 
-@pytest.mark.many_processes
+@pytest.mark.slow
 def test_the_results_are_the_same_for_any_jobs(engine):
     players = [f"{COURSES}/rand.py:{name}" for name in ("off", "classic")] + ["random", "optimal"]
     one, three = (engine("grade nim --json --jobs", jobs, *players).out for jobs in (1, 3))
@@ -176,7 +179,7 @@ def test_the_results_are_the_same_for_any_jobs(engine):
     assert len(json.loads(one)["results"]) == 4
 
 
-@pytest.mark.many_processes
+@pytest.mark.slow
 def test_warnings_show_in_a_class_table(engine):
     for number in range(7):
         write(f"c/s{number}.py", BEST + "input()" * (number == 3))

@@ -33,6 +33,7 @@ def class_zip(source):
     "output",
     mostly_slow(["--csv m.csv", "--feedback pages", "--gradescope r.json"], ["--csv m.csv"]),
 )
+@pytest.mark.slow
 def test_only_the_same_job_replaces_an_output(engine, output):
     write("c/ada.py", f"{BEST}other = best")
 
@@ -64,6 +65,7 @@ def test_no_output_replaces_an_input(engine, flags, file):
     assert Path(file).read_text() == GRADEBOOK
 
 
+@pytest.mark.slow
 def test_one_students_table_does_not_replace_the_classs(engine):
     for name in ("ada", "bob", "cy"):
         write(f"c/{name}.py", BEST)
@@ -75,7 +77,8 @@ def test_one_students_table_does_not_replace_the_classs(engine):
 
 
 @pytest.mark.parametrize(
-    ("flags", "file"), [("--csv m.csv", "m.csv"), ("--feedback p", "p/ada.html")]
+    ("flags", "file"),
+    [("--csv m.csv", "m.csv"), pytest.param("--feedback p", "p/ada.html", marks=pytest.mark.slow)],
 )
 def test_an_edited_output_or_another_columns_is_not_replaced(engine, flags, file):
     write("c/ada.py", BEST)
@@ -87,6 +90,7 @@ def test_an_edited_output_or_another_columns_is_not_replaced(engine, flags, file
     assert "has been edited" in engine(line, "Nim").err
 
 
+@pytest.mark.slow
 def test_a_namesakes_page_is_not_replaced(engine):
     for number in (1, 2):
         person = f"  - :name: Wei Li\n    :sid: {number}\n"
@@ -96,6 +100,7 @@ def test_a_namesakes_page_is_not_replaced(engine):
     assert sorted(os.listdir("p")) == ["Wei Li-2.html", "Wei Li.html"]
 
 
+@pytest.mark.slow
 def test_the_journal_notices_what_an_answer_really_read(plugins):
     """Neither name can be found by reading the source."""
     sources = {
@@ -145,6 +150,7 @@ def test_a_failure_to_read_a_hand_in_is_not_the_students(plugins, monkeypatch, e
 
 
 @POSIX
+@pytest.mark.slow
 def test_a_limit_on_file_sizes_writes_no_mark():
     class_zip(BEST + "# padding\n" * 2000)
     write("g.csv", GRADEBOOK)

@@ -152,6 +152,7 @@ def test_from_a_download_to_marks_and_pages(engine):
 
 
 @POSIX
+@pytest.mark.slow
 def test_pages_of_like_names_stay_apart(engine):
     for name in ("a?", "a*", "con"):
         write(f"c/{name}/nim.py", BEST)
@@ -163,11 +164,15 @@ def test_pages_of_like_names_stay_apart(engine):
     ("files", "score"),
     [
         ({"nim.py": BEST, "notes/old.py": "def best(n): pass"}, 10),
-        ({"other.py": BEST.replace("return", "return 1 if n == 10 else")}, 8.98),
-        ({"report.pdf": ""}, 0),
+        pytest.param(
+            {"other.py": BEST.replace("return", "return 1 if n == 10 else")},
+            8.98,
+            marks=pytest.mark.slow,
+        ),
+        pytest.param({"report.pdf": ""}, 0, marks=pytest.mark.slow),
     ],
 )
-@pytest.mark.parametrize("spec", ["s:best", "s/nim.py:best"])
+@pytest.mark.parametrize("spec", ["s:best", pytest.param("s/nim.py:best", marks=pytest.mark.slow)])
 def test_gradescope(engine, files, score, spec):
     for name, content in files.items():
         write(f"s/{name}", content)
@@ -178,6 +183,7 @@ def test_gradescope(engine, files, score, spec):
     assert (test["status"] == "passed") == (score == 10)
 
 
+@pytest.mark.slow
 def test_a_misspelled_function_fills_no_gradebook(engine):
     write("c/lovelaceada_7_1_nim.py", BEST)
     write("c/_8_2_nim.py", BEST)
@@ -188,6 +194,7 @@ def test_a_misspelled_function_fills_no_gradebook(engine):
     assert "with 2 filled in" in engine(line, "c:best").out
 
 
+@pytest.mark.slow
 def test_gradescope_gets_no_score_for_a_hand_in_without_a_mark(engine):
     line = "grade nim --sticks 3 s:best --gradescope results.json"
     write("s/nim.py", BEST)

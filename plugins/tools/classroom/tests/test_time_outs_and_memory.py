@@ -81,8 +81,8 @@ def f(n):
     ("game", "source", "is_perfect"),
     [
         ("halving --number 12", FIRST_SEAT, True),
-        ("nim --sticks 13", OPENING, True),
-        ("nim --sticks 13", LEARNS, False),
+        pytest.param("nim --sticks 13", OPENING, True, marks=pytest.mark.slow),
+        pytest.param("nim --sticks 13", LEARNS, False, marks=pytest.mark.slow),
     ],
     ids=["it keeps its seat", "it counts its moves", "it learns from the paper"],
 )
@@ -98,7 +98,10 @@ def test_globals_last_only_as_long_as_in_a_match(engine, game, source, is_perfec
     "source",
     [
         "import itertools\nmoves = itertools.cycle(['rock', 'paper', 'scissors'])\nf = lambda seen: next(moves)",
-        "import random\nrng = random.Random(1)\nf = lambda seen: rng.choice(seen.names)",
+        pytest.param(
+            "import random\nrng = random.Random(1)\nf = lambda seen: rng.choice(seen.names)",
+            marks=pytest.mark.slow,
+        ),
     ],
     ids=["a cycle", "a generator with a fixed seed"],
 )
@@ -115,7 +118,7 @@ def test_a_generator_of_its_own_is_random_in_every_match(engine):
     assert marks(engine, "rps b.py:f --sample 1000")[1]["mark"] > 90
 
 
-@pytest.mark.many_processes
+@pytest.mark.slow
 def test_a_matchs_earlier_decisions_come_first_in_the_same_process(engine):
     write(
         "b.py",
