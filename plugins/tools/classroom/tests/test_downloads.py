@@ -99,6 +99,7 @@ def rows(engine, *more):
     ],
 )
 @pytest.mark.many_processes
+@pytest.mark.slow
 def test_every_student_gets_one_row(engine, files, spec):
     write("class.zip", zipped(files))
     unpacked(files, "class")
@@ -156,6 +157,7 @@ def test_a_class_with_one_answer_is_still_a_class(engine, spec):
         ]
 
 
+@pytest.mark.slow
 def test_a_notebook_is_a_file_like_any_other(engine):
     write("n.ipynb", NOTEBOOK)
     run = engine("play nim --p1 n.ipynb:best --p2 optimal --json")

@@ -25,6 +25,7 @@ def test_a_move_may_come_with_its_value(engine, function):
     assert engine(line).json["winner"] == "p1"
 
 
+@pytest.mark.slow
 def test_a_pair_that_can_be_read_both_ways_is_not_guessed_at(engine):
     write("p.py", "def f(n): return 1, 2")
     line = "play nim --p2 random --max-moves 1 --json --p1"
