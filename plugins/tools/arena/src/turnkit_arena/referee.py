@@ -6,6 +6,7 @@ more than a thread.
 
 import contextlib
 import threading
+from typing import Any
 
 import attrs
 
@@ -33,7 +34,7 @@ class Absent(HiddenPlayer):
         self.__name__ = name
         self.error = error
 
-    def start(self, seat: Seat) -> Chooser:
+    def start(self, seat: Seat[Any]) -> Chooser:
         raise Fault(f"it did not load: {self.error}", kind="not-loaded")
 
     start_hidden = start

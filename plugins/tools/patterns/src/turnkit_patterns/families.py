@@ -9,7 +9,7 @@ from typing import Any
 import attrs
 
 import turnkit
-from turnkit import CHANCE, Game, LimitReached, Plugins, TurnkitError, Unsupported
+from turnkit import CHANCE, AnyGame, Game, LimitReached, Plugins, TurnkitError, Unsupported
 from turnkit.toolkit import random_play
 from turnkit_patterns.results import Size
 
@@ -94,7 +94,7 @@ def _check_count(numbers: int, heaps: int) -> None:
         raise LimitReached(message)
 
 
-def _check_kind_of_game(game: Any) -> None:
+def _check_kind_of_game(game: AnyGame) -> None:
     """Raise `Unsupported` for a game in which no seat wins by force."""
     traits = turnkit.traits(game)
     if game.seats != 2 or traits.is_hidden:

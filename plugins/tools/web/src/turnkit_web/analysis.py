@@ -8,11 +8,14 @@ from typing import Any, NamedTuple
 import turnkit
 from turnkit import (
     CHANCE,
+    AnyGame,
     Budget,
+    HiddenGame,
     InformedPuzzle,
     LimitReached,
     Moved,
     Plugins,
+    Puzzle,
     Seen,
     TurnkitError,
     Unsupported,
@@ -57,11 +60,13 @@ class Analyst:
     Each public method takes `names`, the moves that lead from the start to the position.
     """
 
+    game: AnyGame
+    """The game comes with each question, and is the same each time."""
+
     def __init__(self) -> None:
-        self.game: Any = None
         self._may_have_equilibrium = True
 
-    def __call__(self, game: Any, method: str, *arguments: Any) -> Any:
+    def __call__(self, game: AnyGame, method: str, *arguments: Any) -> Any:
         """Call the method with this name. A worker can load only something that is callable."""
         self.game = game
         return getattr(self, method)(*arguments)
@@ -113,10 +118,12 @@ class Analyst:
 
     @functools.cached_property
     def _solver(self) -> turnkit.Solver:
-        return turnkit.solver(self.game, self._plugins)
+        game = toolkit.perfect_information(self.game, "An exact value")
+        return turnkit.solver(game, self._plugins)
 
     @functools.cached_property
     def _equilibrium(self) -> turnkit.HiddenSolution:
+        assert isinstance(self.game, HiddenGame)
         budget = Budget(MAX_HISTORIES, EQUILIBRIUM_SECONDS)
         return turnkit.solver(self.game, self._plugins).solve(budget)
 
@@ -129,7 +136,7 @@ class Analyst:
         return Values("Exact values", values)
 
     def _exact_value(self, state: Any, name: str, move: Any, budget: Budget) -> MoveValue:
-        game = self.game
+        game = toolkit.perfect_information(self.game, "An exact value")
         child = game.apply(state, move)
         answer = self._solver.solve(child, budget)
         value = toolkit.value_for(game.turn(state), answer.value, game, child)
@@ -149,6 +156,7 @@ class Analyst:
         return turnkit.traits(self.game).has_chance
 
     def _least_cost(self, state: Any, name: str, move: Any, budget: Budget) -> MoveValue:
+        assert isinstance(self.game, Puzzle)
         answer = self._solver.solve(self.game.apply(state, move), budget)
         if answer.value < 0:
             return MoveValue(name, "none", WORST_RANK)
@@ -159,7 +167,7 @@ class Analyst:
 
     def _in_words(self, value: float) -> str:
         """Return a value as a chance of winning if the game has one, and else as a payoff."""
-        rate = toolkit.win_rate(self.game, value)
+        rate = toolkit.win_rate(self.game, value)  # type: ignore[arg-type, unused-ignore]
         return f"{value:+.3g}" if rate is None else f"{rate:.0%}"
 
     def _estimates(self, names: list[str]) -> Values:
@@ -198,6 +206,6 @@ def _lower_bounds(puzzle: InformedPuzzle[Any, Any], state: Any, moves: dict[str,
     return Values("At least, by the heuristic", bounds)
 
 
-def ask(analyst: Analyst, game: Any, method: str, *arguments: Any) -> Any:
+def ask(analyst: Analyst, game: AnyGame, method: str, *arguments: Any) -> Any:
     """Pass a question on to the analyst. `Process.call` runs this function in the worker."""
     return analyst(game, method, *arguments)

@@ -39,7 +39,7 @@ class _StandIn(HiddenPlayer):
         self.__name__ = name
         self._fault = fault
 
-    def start(self, seat: Seat) -> Chooser:
+    def start(self, seat: Seat[Any]) -> Chooser:
         def choose(state: Any) -> Any:
             raise self._fault or turnkit.Quit
 
