@@ -17,7 +17,7 @@ BUNDLED = [
 
 @pytest.mark.parametrize(
     "name",
-    mostly_slow([*(n for n in BUNDLED if "spiel" not in n), "pig:seats=3"], ["nim", "connect4"]),
+    mostly_slow([*(n for n in BUNDLED if "spiel" not in n), "pig:seats=3"], ["nim"]),
 )
 def test_the_bundled_games_compile(engine, name):
     assert "agrees" in engine(f"compile {name}").out

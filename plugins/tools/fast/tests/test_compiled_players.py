@@ -41,6 +41,7 @@ def test_threads_repeat_under_a_seed(plugins):
     assert answers(3)[0] == one != answers(1)[0]
 
 
+@pytest.mark.slow
 def test_a_seat_with_other_rules_is_searched_by_those(engine):
     write(
         "bot.py",

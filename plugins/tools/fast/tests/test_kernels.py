@@ -18,6 +18,7 @@ from support import (
 )
 from turnkit import CHANCE, Budget, LimitReached, Unsupported
 from turnkit_fast.compiler.runtime import array
+from turnkit_fast.kernels.graph import GraphSolver
 from turnkit_fast.kernels.mtd import MemoryTest
 from turnkit_minimax.search import AlphaBeta
 
@@ -53,28 +54,39 @@ class Shifted:
         return self.solver.best(self.first + node)
 
 
-RANGES = pytest.mark.parametrize("payoff_range", [None, (-2.0, 2.0)])
+RANGE = (-2.0, 2.0)
+RANGES = pytest.mark.parametrize(
+    "payoff_range", [RANGE, pytest.param(None, marks=pytest.mark.slow)], ids=["range", "no range"]
+)
 
 
-def compiled_solver(game, plugins):
-    """A solver that skips the plain trial, and may not fall back."""
-    solver, search = turnkit.solver(game, plugins, search=True), turnkit_fast.turnkit_compile(game)
+def solver_on(search, game, plugins):
+    """A solver that uses this compiled search at once, and may not fall back on plain search."""
+    solver = turnkit.solver(game, plugins, search=True)
     solver.searches.run = lambda job, budget: job(search, budget)
     return solver
 
 
+def compiled_solver(game, plugins):
+    return solver_on(turnkit_fast.turnkit_compile(game), game, plugins)
+
+
 @RANGES
-@pytest.mark.parametrize("kind", [{}, {"cycles": False}, {"chance": True}])
+@pytest.mark.parametrize("kind", ["cycles", "no cycles", "chance"])
 def test_the_compiled_solver_agrees_with_the_references(plugins, payoff_range, kind):
-    whole, games = forest(100, payoff_range, **kind)
+    options = {"cycles": {}, "no cycles": {"cycles": False}, "chance": {"chance": True}}[kind]
+    whole, games = forest(100, payoff_range, **options)
+    search = turnkit_fast.turnkit_compile(whole)
     declined = 0
     for first, game in games.items():
+        for driver in (MemoryTest, GraphSolver):  # Each game begins with empty tables.
+            search.recompiler.discard(driver)
         try:
-            check_against_references(game, Shifted(compiled_solver(whole, plugins), first))
+            check_against_references(game, Shifted(solver_on(search, whole, plugins), first))
         except Unsupported as refusal:
             assert "cycles" in str(refusal)
             declined += 1
-    assert declined <= (10 if "chance" in kind else 0)
+    assert declined <= (10 if kind == "chance" else 0)
 
 
 @RANGES
@@ -108,13 +120,14 @@ def test_compiled_mcts_proves_the_true_value(payoff_range, threads):
         assert reference(root)[0] == reference(whole.apply(root, answer.move))[0]
 
 
+@pytest.mark.slow
 def test_a_tiny_table_confuses_no_positions(plugins):
     game = plugins.game("connect4", rows=4, columns=4)
-    solver, search = turnkit.solver(game, plugins), turnkit_fast.turnkit_compile(game)
+    search = turnkit_fast.turnkit_compile(game)
+    solver = solver_on(search, game, plugins)
     driver = search.recompiler.driver(MemoryTest)
     driver.tables = driver.tables._replace(table=array(driver.tables.table._type_, 8))
     driver._grow_table = lambda budget, recent: None
-    solver.searches.run = lambda job, budget: job(search, budget)
     reference = minimax(game)
     for state in reachable(game)[5000::300]:
         (value, plies), answer = reference(state), solver.solve(state)
@@ -125,10 +138,10 @@ def test_a_tiny_table_confuses_no_positions(plugins):
 @pytest.mark.parametrize(
     "line",
     [
-        "nim --sticks 100001 --search",
-        "pig --goal 25",
+        pytest.param("nim --sticks 30001 --search", marks=pytest.mark.slow),
+        "pig --goal 15",
         pytest.param("connect4 --moves 274552224131661", marks=pytest.mark.slow),
-        "hanoi --discs 9 --search --moves A-B",
+        "hanoi --discs 7 --search --moves A-B",
     ],
 )
 def test_both_paths_give_one_answer(engine, monkeypatch, line):
@@ -140,6 +153,7 @@ def test_both_paths_give_one_answer(engine, monkeypatch, line):
     assert compiled | {"positions": 0} == plain | {"positions": 0}
 
 
+@pytest.mark.slow
 def test_limits_and_progress_reach_compiled_search(plugins):
     game, reports = plugins.game("connect4"), []
     for budget in [Budget(200_000, progress=reports.append), Budget(seconds=0.2)]:

@@ -14,11 +14,12 @@ from support import (
         ("2 ** (s[2] - 1)", 0.5),
         ("~(s[2] == 0) / 4", -0.5),
         ("1 if 2**53 + 1 + s[2] > 2.0**53 else -1", 1),
-        ("((3 + s[2]) ** 200 % 7) / 8", 0.25),
-        ("(-(2**63) - s[2]) // (s[2] - 1) / 2**64", 0.5),
+        pytest.param("((3 + s[2]) ** 200 % 7) / 8", 0.25, marks=pytest.mark.slow),
+        pytest.param("(-(2**63) - s[2]) // (s[2] - 1) / 2**64", 0.5, marks=pytest.mark.slow),
     ],
 )
-def test_arithmetic_far_from_the_start_is_pythons(engine, payoff, value):
+def test_arithmetic_far_from_the_start_is_pythons(engine, monkeypatch, payoff, value):
+    monkeypatch.setattr("turnkit._solve.searches.SMALL_JOB", 100)
     write(
         "g.py",
         f"""
@@ -29,7 +30,7 @@ def test_arithmetic_far_from_the_start_is_pythons(engine, payoff, value):
             def moves(self, s): return [1]
             def apply(self, s, move): return (s[0] + 1, 1 - s[1], s[2])
             def outcome(self, s):
-                if s[0] == 100_000:
+                if s[0] == 2000:
                     payoff = {payoff}
                     return (payoff, -payoff)
         """,

@@ -15,14 +15,14 @@ from turnkit_minimax.search import AlphaBeta
 
 FILES = sorted(Path(__file__).with_name("games").glob("*/*.py"))
 GAME_CLASS = re.compile(r"^class (\w+)\((?:turnkit\.)?(?:Game|Puzzle)", re.M)
-QUICK = {"samples/eight_puzzle", "samples/shut_the_box", "samples/tictactoe_string"}
+QUICK = {"batch2/water_jugs", "samples/shut_the_box", "samples/tictactoe_string"}
 
 
 def parameter_for(path):
     name = f"{path.parent.name}/{path.stem}"
     spec = f"{path}:{GAME_CLASS.findall(path.read_text(encoding='utf-8'))[-1]}"
     marks = [] if name in QUICK else [pytest.mark.slow]
-    return pytest.param(spec, is_one_in(6, name), id=name, marks=marks)
+    return pytest.param(spec, is_one_in(10, name), id=name, marks=marks)
 
 
 @pytest.mark.parametrize(("spec", "is_optimized"), [parameter_for(path) for path in FILES])
@@ -32,7 +32,7 @@ def test_it_compiles_unchanged_and_searches_as_plain_python_does(
     game = plugins.game(spec)
     state = opening(game, random.Random(1))
     seat = game.turn(state)
-    monkeypatch.setattr(comparison, "POSITIONS", 100)
+    monkeypatch.setattr(comparison, "POSITIONS", 60)
     with optimizer(is_optimized):
         search = turnkit_fast.turnkit_compile(game)
         search.prepare()

@@ -40,12 +40,12 @@ EACH_PYTHON = {
 def parameter_for(name):
     if name in EACH_PYTHON:
         return pytest.param(name, marks=pytest.mark.each_python)
-    return pytest.param(name, marks=[] if is_one_in(3, name) else [pytest.mark.slow])
+    return pytest.param(name, marks=[] if is_one_in(8, name) else [pytest.mark.slow])
 
 
 @pytest.mark.parametrize("name", [parameter_for(name) for name in CASES])
 def test_compiled_code_gives_what_cpython_gives(name):
-    with optimizer(is_one_in(4, name)):
+    with optimizer(is_one_in(8, name)):
         assert compare(CASES[name], language.CASES) == []
 
 

@@ -63,7 +63,7 @@ def marks_for(case):
     """Most cases are slow tests. A few are quick ones, above all those that vary by version."""
     if any(word in case for word in ("hash(", "1e16", "{9, 1,", "batched(rest", "issubset(rest")):
         return [pytest.mark.each_python]
-    return [] if is_one_in(32, case) else [pytest.mark.slow]
+    return [] if is_one_in(64, case) else [pytest.mark.slow]
 
 
 def parameters(text):
@@ -74,7 +74,7 @@ def parameters(text):
 def compared_on_many_arguments(case, folder):
     path = folder / "case.py"
     path.write_text(source_of(case))
-    with optimizer(is_one_in(15, case)):
+    with optimizer(is_one_in(25, case)):
         comparer = Comparer(runpy.run_path(str(path))["case"], EXAMPLES)
         for arguments in EXAMPLES:
             comparer.check(arguments)

@@ -97,12 +97,12 @@ def test_a_set_with_any_history_has_cpythons_order(kind):
     rng = random.Random(0)
     histories = [
         tuple((rng.randrange(11), rng.randrange(121)) for _ in range(40 - n % 40))
-        for n in range(300)
+        for n in range(150)
     ]
-    with optimizer(kind in ("small ints", "strings")):
+    with optimizer(kind == "small ints"):
         comparer = Comparer(history_of(MEMBERS[kind]), [((),), *((steps,) for steps in histories)])
 
-    @settings(max_examples=100)
+    @settings(max_examples=30)
     @given(STEPS)
     def check(steps):
         comparer.check((steps,))

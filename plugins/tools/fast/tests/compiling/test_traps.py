@@ -493,40 +493,44 @@ def scored_by(score):
     return Walk(40)
 
 
-@pytest.mark.parametrize(
-    "score",
-    [
-        aliases_in_a_deep_copy,
-        a_cached_property_after_a_change,
-        a_cached_generator,
-        a_tuples_own_equality,
-        a_message_that_raises,
-        a_key_that_reads_the_list,
-        keys_that_change_in_a_loop,
-        a_new_lambda_at_each_level,
-        a_cache_that_takes_true_for_one,
-        a_cache_that_was_filled_beforehand,
-        a_cache_that_takes_equal_sets_for_each_other,
-        the_name_after_as_is_the_exception,
-        a_cache_that_was_given_another_order_beforehand,
-        a_cached_function_that_raises_in_another_order,
-        a_cache_that_takes_equal_ranges_for_each_other,
-        a_cached_list_whose_order_is_read,
-        an_exception_that_raises_another,
-        a_comparison_with_a_side_effect,
-        a_member_unequal_to_itself,
-        a_member_whose_hash_changes,
-        sorting_by_rock_paper_scissors,
-        a_key_that_raises_in_a_sort,
-        *(pytest.param(score, marks=pytest.mark.slow) for score in LACKING),
-        *MUST_COMPILE,
-    ],
-)
+MAY_BE_REFUSED = [
+    aliases_in_a_deep_copy,
+    a_cached_property_after_a_change,
+    a_cached_generator,
+    a_tuples_own_equality,
+    a_message_that_raises,
+    a_key_that_reads_the_list,
+    keys_that_change_in_a_loop,
+    a_new_lambda_at_each_level,
+    a_cache_that_takes_true_for_one,
+    a_cache_that_was_filled_beforehand,
+    a_cache_that_takes_equal_sets_for_each_other,
+    the_name_after_as_is_the_exception,
+    a_cache_that_was_given_another_order_beforehand,
+    a_cached_function_that_raises_in_another_order,
+    a_cache_that_takes_equal_ranges_for_each_other,
+    a_cached_list_whose_order_is_read,
+    an_exception_that_raises_another,
+    a_comparison_with_a_side_effect,
+    a_member_unequal_to_itself,
+    a_member_whose_hash_changes,
+    sorting_by_rock_paper_scissors,
+    a_key_that_raises_in_a_sort,
+    *LACKING,
+]
+
+
+def parameter_for(score):
+    is_quick = is_one_in(3, score.__name__) and score not in LACKING
+    return pytest.param(score, marks=[] if is_quick else [pytest.mark.slow])
+
+
+@pytest.mark.parametrize("score", [parameter_for(score) for score in MAY_BE_REFUSED + MUST_COMPILE])
 def test_the_answer_is_pythons_or_there_is_none(score):
     game = scored_by(score)
     search = turnkit_fast.turnkit_compile(game)
     try:
-        with optimizer(is_one_in(5, score.__name__)):
+        with optimizer(is_one_in(8, score.__name__)):
             search.get_ready(Budget())
         value = search.algorithm("tabulate")(game.start(), Budget())[0]
     except Unsupported as refusal:
