@@ -138,6 +138,7 @@ def kernel(function: Callable[..., int], *examples: Any) -> Routine:
 
 @functools.lru_cache(maxsize=cache.MAX_KEPT)
 def _kernel(function: Callable[..., int], parameters: tuple[Type, ...]) -> Routine:
+    """Return a kernel's function compiled for these types. A refusal is a bug of this package."""
     identity = f"{function.__module__}.{function.__name__} {_described(parameters)}"
     entries = {"kernel": EntryPoint(function, parameters, WORD)}
     routines, refusals = build(

@@ -4,9 +4,9 @@ This is speculative optimization. The code assumes that positions keep the shape
 random play, and guards check each assumption. When a guard fails, the assumption is widened.
 """
 
-from typing import Any
+from typing import Any, cast
 
-from turnkit import CHANCE, Game, Unsupported, traits
+from turnkit import CHANCE, Game, Reversible, Unsupported, traits
 from turnkit.toolkit import possible_moves
 from turnkit_fast import cache, comparison
 from turnkit_fast.compiler.effort import Effort
@@ -35,13 +35,13 @@ class Fitter:
     """
 
     def __init__(self, game: Game[Any, Any]) -> None:
-        self.game: Any = game
+        self.game = game
         self.traits = traits(game)
         self.sample = sample(game)
         self.profile = Profile()
         self._learn([step.state for step in self.sample])
         if self.traits.is_reversible:
-            self._learn(list(self.game.solved_states()))
+            self._learn(list(cast(Reversible[Any], game).solved_states()))
 
     def _learn(self, states: list[Any]) -> None:
         """Add these states to the profile, with their keys if exact search will use keys."""
@@ -112,9 +112,9 @@ class Fitter:
     def _neighbours(self, state: Any) -> list[Any]:
         """Return the states that are one move before or after this one, by the plain rules."""
         game = self.game
-        found = []
+        found: list[Any] = []
         if self.traits.is_reversible:
-            found += game.previous_states(state)
+            found += cast(Reversible[Any], game).previous_states(state)
         if game.outcome(state) is None:
             found += [game.apply(state, move) for move in possible_moves(game, state)]
         return found

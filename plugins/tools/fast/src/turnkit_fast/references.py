@@ -116,6 +116,7 @@ def predecessors(trial: Trial, routine: Routine) -> str | None:
 
 
 def _children_with_costs(trial: Trial) -> list[Neighbour]:
+    """Return an informed puzzle's children, each with the cost of its move."""
     game, state = trial.game, trial.state
     return [
         Neighbour(game.apply(state, move), cost=float(game.cost(state, move)))
@@ -188,6 +189,7 @@ def _has_right_turn(trial: Trial, found: Position, state: Any) -> bool:
 
 
 def _has_right_turn_and_key(trial: Trial, found: Position, state: Any) -> bool:
+    """Return whether the turn is right, and the key too if a seat is to move."""
     if not _has_right_turn(trial, found, state):
         return False
     keys = trial.setup.keys

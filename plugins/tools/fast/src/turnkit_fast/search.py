@@ -21,6 +21,8 @@ from turnkit_fast.kernels.scores import Score
 from turnkit_fast.recompiling import Maker, Recompiler
 from turnkit_fast.rules import CompiledRules
 
+PuzzleDriver = BreadthFirst | AStar | IdaStar
+
 
 class Search:
     """The compiled algorithms for one game. Any method may raise `Unsupported`, with the reason."""
@@ -76,7 +78,8 @@ def _minimax(recompiler: Recompiler, seat: int) -> Callable[[Any, int, Budget], 
     recompiler.driver(make)
 
     def best(state: Any, depth: int, budget: Budget) -> Answer:
-        return recompiler.run(make, lambda driver: driver.best(state, depth, budget), budget)
+        job = functools.partial(AlphaBeta.best, state=state, depth=depth, budget=budget)
+        return recompiler.run(make, job, budget)
 
     return best
 
@@ -102,7 +105,8 @@ def _perft(recompiler: Recompiler) -> Callable[[Any, int, Budget], list[int]]:
     recompiler.driver(Perft)
 
     def count(state: Any, depth: int, budget: Budget) -> list[int]:
-        return recompiler.run(Perft, lambda driver: driver.count(state, depth, budget), budget)
+        job = functools.partial(Perft.count, state=state, depth=depth, budget=budget)
+        return recompiler.run(Perft, job, budget)
 
     return count
 
@@ -114,7 +118,8 @@ def _bound(recompiler: Recompiler) -> Callable[[Any, Score, Budget], Score | Non
     """Return a function that proves a position's score to be at least a goal, or below it."""
 
     def bound(state: Any, goal: Score, budget: Budget) -> Score | None:
-        return recompiler.run(MemoryTest, lambda driver: driver.bound(state, goal, budget), budget)
+        job = functools.partial(MemoryTest.bound, state=state, goal=goal, budget=budget)
+        return recompiler.run(MemoryTest, job, budget)
 
     return bound
 
@@ -124,8 +129,9 @@ def _tabulate(recompiler: Recompiler) -> Callable[[Any, Budget], tuple[float, in
 
     def tabulate(state: Any, budget: Budget) -> tuple[float, int, bool]:
         recompiler.discard(MemoryTest)  # The memory limit is for both searches together.
+        job = functools.partial(GraphSolver.solve, state=state, budget=budget)
         try:
-            return recompiler.run(GraphSolver, lambda driver: driver.solve(state, budget), budget)
+            return recompiler.run(GraphSolver, job, budget)
         except BaseException:
             recompiler.discard(GraphSolver)  # A graph that is half solved is of no use.
             raise
@@ -134,12 +140,15 @@ def _tabulate(recompiler: Recompiler) -> Callable[[Any, Budget], tuple[float, in
 
 
 def _puzzle_search(
-    make: Maker[Any], recompiler: Recompiler
+    make: Maker[PuzzleDriver], recompiler: Recompiler
 ) -> Callable[[Any, Budget], list[Any] | None]:
     """Return a function that gives the states of a puzzle's best solution, or None."""
 
     def solve(state: Any, budget: Budget) -> list[Any] | None:
-        return recompiler.run(make, lambda driver: driver.solve(state, budget), budget)
+        def job(driver: PuzzleDriver) -> list[Any] | None:
+            return driver.solve(state, budget)
+
+        return recompiler.run(make, job, budget)
 
     return solve
 

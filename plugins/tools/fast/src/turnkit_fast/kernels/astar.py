@@ -123,6 +123,7 @@ class AStar:
         return tables
 
     def _path_to_goal(self, tables: Tables) -> list[Any]:
+        """Return the states from the start to the goal, by following the parents backward."""
         path = []
         number = tables.cursor.goal
         while number != NO_PARENT:

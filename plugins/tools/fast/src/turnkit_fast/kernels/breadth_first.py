@@ -170,6 +170,7 @@ class _Run:
         return other_side[::-1] + this_side
 
     def _path_to_root(self, number: int) -> list[Any]:
+        """Return the states from this position back to where its side began."""
         path = []
         while number != NO_POSITION:
             path.append(self.rules.state(self.tables.found[number].state))

@@ -71,7 +71,7 @@ class TreeSearch:
         """Return a tree of about `size` bytes, half for nodes and half for edges."""
         nodes = min(max(size // 2 // sizeof(self.node_class), 2), _MAX_INDEX)
         edges = min(max(size // 2 // sizeof(Edge), _MIN_EDGES), _MAX_INDEX)
-        # Each array has pages of its own, so no two threads write to one cache line.
+        # Separate arrays, and two spare positions, keep threads off each other's cache lines.
         return Tree(
             nodes=array(self.node_class, nodes),
             edges=array(Edge, edges),

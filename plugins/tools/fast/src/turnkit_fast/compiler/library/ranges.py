@@ -57,6 +57,7 @@ class RangeMethods:
     __len__ = length
 
     def __getitem__(self: Any, index: int) -> int:
+        """Return the item at an index, and tell the compiler that it lies within the range."""
         count = len(self)
         if not -count <= index < count:
             raise IndexError

@@ -98,6 +98,7 @@ class ListMethods(TupleMethods):
     append = primitives.append
 
     def extend(self: Any, items: Any, /) -> None:
+        """Append each item of an iterable."""
         if isinstance(items, list):  # It may be this very list.
             for place in range(len(items)):
                 self.append(items[place])

@@ -106,6 +106,7 @@ class Deque:
         return self
 
     def insert(self, place: int, item: Any, /) -> None:
+        """Put an item before this place. A full deque refuses it."""
         if len(self) == self._limit:
             raise IndexError
         items = [*self]

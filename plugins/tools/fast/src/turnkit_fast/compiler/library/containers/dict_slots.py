@@ -20,14 +20,14 @@ SMALL = 8
 def next_with_hash(hashes: list[int], slots: list[int], hashed: General, after: General) -> int:
     """Return the next place beyond `after` with this hash, or -1. Probing meets them in order."""
     if not slots:
-        for place in range(after + 1, len(hashes)):
-            if hashes[place] == hashed:
-                return place
+        for later in range(after + 1, len(hashes)):
+            if hashes[later] == hashed:
+                return later
         return -1
     mask = len(slots) - 1
     slot = hashed & mask
     while True:
-        place = slots[slot] - 1
+        place: int = slots[slot] - 1
         if place < 0:
             return -1
         if place > after and hashes[place] == hashed:

@@ -74,6 +74,7 @@ class Keys(_View):
         return set(self.mapping) if type(self.mapping) is dict else set(self)
 
     def __and__(self, other: Any) -> Any:
+        """Return the common keys. Which side CPython walks depends on their classes and sizes."""
         if type(other) is set and len(self) <= len(other):
             return other.intersection(self)
         if isinstance(other, Keys) and len(other) > len(self):

@@ -112,6 +112,7 @@ class Dict:
         return self._values[place] if place >= 0 else default
 
     def pop(self, key: Any, default: Any = NOTHING, /) -> Any:
+        """Remove a key and return its value, or return the default if the key is missing."""
         place = self._find(key)
         if place >= 0:
             return self._remove(place)
@@ -153,6 +154,7 @@ class Dict:
         return Items(self)
 
     def __eq__(self, other: Any) -> Any:
+        """Return whether two dicts have the same pairs. Counters take a missing key for 0."""
         if not isinstance(other, dict):
             return NotImplemented
         if isinstance(self, collections.Counter) and isinstance(other, collections.Counter):

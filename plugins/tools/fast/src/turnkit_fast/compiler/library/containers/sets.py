@@ -94,6 +94,7 @@ class FrozenSet:
             set_order.start(self)
 
     def __contains__(self, member: Any) -> bool:
+        """Return whether the member's bit is set, or else whether it is in the table."""
         bit = bit_of(packing(self), member)
         if bit >= 0:
             bit = primitives.within(bit, 0, LAST_BIT)
@@ -102,6 +103,7 @@ class FrozenSet:
         return self._table is not None and key in self._table
 
     def __len__(self) -> int:
+        """Return the number of set bits and of keys in the table."""
         count = 0 if self._table is None else len(self._table)
         if packing(self):
             for index in rolled(WORDS):

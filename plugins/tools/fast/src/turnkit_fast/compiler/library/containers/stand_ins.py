@@ -38,6 +38,7 @@ def of(value: Any, packing: Any) -> Any:
 
 
 def _fill_dict(stand_in: Any, mapping: dict[Any, Any]) -> None:
+    """Give a dict's stand-in its keys and values, and any factory."""
     dicts.Dict.__init__(stand_in)
     for key, item in mapping.items():
         stand_in._append(key, item, hashing.hash_of(key))
