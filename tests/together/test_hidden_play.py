@@ -90,7 +90,7 @@ def test_deals_that_look_alike_send_a_process_the_same_bytes(plugins, groups, mo
     sent, usual = [], Link._write
 
     def note(link, request):
-        sent[-1] += [] if request[0] in ("fork", "reap") else [pickle.dumps(request)]
+        sent[-1] += [] if type(request).__name__ in ("Fork", "Reap") else [pickle.dumps(request)]
         usual(link, request)
 
     with monkeypatch.context() as patch:
@@ -101,7 +101,7 @@ def test_deals_that_look_alike_send_a_process_the_same_bytes(plugins, groups, mo
             turnkit.play(
                 name, players, moves=line, max_moves=len(line) + 1, seed=1, plugins=plugins
             )
-    assert sent[0] == sent[1] and any(b"decide" in request for request in sent[0])
+    assert sent[0] == sent[1] and any(b"Decide" in request for request in sent[0])
 
 
 @settings(max_examples=12)

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import attrs
 
+from turnkit._api.hidden import AnyGame
 from turnkit._api.game import Game, seat_name
 from turnkit._base.displayed import Displayed
 
@@ -107,7 +108,7 @@ class Record(Displayed):
 class Event:
     """Something happened, and `state` is the position now. Ignore the kinds you don't know."""
 
-    game: Game[Any, Any]
+    game: AnyGame
     state: Any
 
 

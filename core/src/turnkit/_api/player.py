@@ -55,7 +55,6 @@ class Fault(TurnkitError):
     ) -> None:
         super().__init__(message)
         self.kind = kind
-        self.timed_out = self.kind == "time"
         self.traceback = traceback
         self.answer = answer
         """What the player returned, if that was an illegal move."""

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from turnkit._api.hidden import AnyGame
 from turnkit._api.game import Game
 from turnkit._api.traits import TOLERANCE, traits
 
@@ -42,13 +43,13 @@ def same_value(game: Game[Any, Any], one: float, other: float) -> bool:
     return are_close and traits(game).tolerance > 0
 
 
-def bounds(game: Game[Any, Any]) -> tuple[float, float]:
+def bounds(game: AnyGame) -> tuple[float, float]:
     """Return the least and the most that a position can be worth. Endless play is worth 0."""
     least, most = game.payoff_range or (-math.inf, math.inf)
     return min(least, 0.0), max(most, 0.0)
 
 
-def win_rate(game: Game[Any, Any], value: float) -> float | None:
+def win_rate(game: AnyGame, value: float) -> float | None:
     """Return a mean payoff as a share of the games won, where a draw counts as half a win.
 
     Returns None if the game's payoffs are scores, and not just wins and losses.

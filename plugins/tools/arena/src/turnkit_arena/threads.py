@@ -1,8 +1,14 @@
-"""Runs many pieces of work on a pool of threads, and hands over each result when it is ready."""
+"""Runs many pieces of work on a few threads, and hands over each result when it is ready.
+
+`ThreadPoolExecutor` won't do, because Python waits for its threads before it exits. If a game's
+rules were stuck in an endless loop, Ctrl-C could then not end a tournament.
+"""
 
 import collections
+import contextlib
+import queue
+import threading
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from turnkit import MachineError
@@ -10,8 +16,6 @@ from turnkit import MachineError
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-MAX_QUEUED = 64
-"""How many items wait in the pool for a thread. A million futures at once would fill the memory."""
 POLL_SECONDS = 0.2
 """On Windows, Ctrl-C doesn't interrupt a wait, so no wait is longer than this."""
 
@@ -25,35 +29,52 @@ def in_threads(
     cancels the items that have not begun.
     """
     waiting = collections.deque(items)
-    submitted: dict[Future[Result], Item] = {}
-    pool = ThreadPoolExecutor(threads)
-    try:
-        while waiting or submitted:
-            while waiting and len(submitted) < threads + MAX_QUEUED:
-                item = waiting.popleft()
-                submitted[_submit(pool, work, item)] = item
-            wait(submitted, POLL_SECONDS, FIRST_COMPLETED)
+    outcomes: queue.SimpleQueue[tuple[Item, Result] | BaseException] = queue.SimpleQueue()
 
-            finished, errors = [], []
-            for future in [future for future in submitted if future.done()]:
-                item = submitted.pop(future)
-                if error := future.exception():
-                    errors.append(error)
-                else:
-                    finished.append((item, future.result()))
+    def work_until_none_is_left() -> None:
+        while True:
+            try:
+                item = waiting.popleft()
+            except IndexError:
+                return
+            try:
+                outcomes.put((item, work(item)))
+            except BaseException as error:
+                outcomes.put(error)
+                return
+
+    unfinished = len(waiting)
+    try:
+        for _ in range(min(threads, unfinished)):
+            _start_thread(work_until_none_is_left)
+        while unfinished:
+            ready = _take_all(outcomes)
+            unfinished -= len(ready)
+            finished = [each for each in ready if not isinstance(each, BaseException)]
             if finished:
                 yield finished
-            if errors:
-                raise errors[0]
+            for each in ready:
+                if isinstance(each, BaseException):
+                    raise each
     finally:
         # A thread may be waiting for a bot. It ends when the caller closes the bot's runner.
-        pool.shutdown(wait=False, cancel_futures=True)
+        waiting.clear()
 
 
-def _submit(pool: ThreadPoolExecutor, work: Callable[[Item], Result], item: Item) -> Future[Result]:
+def _start_thread(target: Callable[[], None]) -> None:
     try:
-        return pool.submit(work, item)
+        threading.Thread(target=target, daemon=True).start()
     except RuntimeError as error:
         raise MachineError(
             "This computer could not start a thread for a match. Lower --jobs."
         ) from error
+
+
+def _take_all(source: queue.SimpleQueue[Item]) -> list[Item]:
+    """Wait a moment for one item, and return it with all the others that are in the queue."""
+    taken = []
+    with contextlib.suppress(queue.Empty):
+        taken.append(source.get(timeout=POLL_SECONDS))
+        while True:
+            taken.append(source.get_nowait())
+    return taken
