@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 import attrs
 
+from turnkit._api.game import seat_name
 from turnkit._api.hidden import AnyGame
-from turnkit._api.game import Game, seat_name
 from turnkit._base.displayed import Displayed
 
 FORMAT = 1

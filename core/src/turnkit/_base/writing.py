@@ -32,7 +32,7 @@ def write_whole(path: PathLike, content: str | bytes) -> None:
 def replace_file(path: Path, data: bytes) -> None:
     """Write a draft beside the file, and rename it to the file's name. Raises `OSError`."""
     # Most runs never need this library.
-    from boltons.fileutils import atomic_save  # type: ignore[import-untyped]
+    from boltons.fileutils import atomic_save
 
     def save() -> None:
         # With a buffer, a full disk would show only at closing, and the draft would be left there.

@@ -7,8 +7,8 @@ from typing import Any
 import attrs
 
 from turnkit._api.game import CHANCE, seat_name
-from turnkit._api.hidden import HiddenGame, Seen
-from turnkit._base.errors import describe
+from turnkit._api.hidden import AnyGame, HiddenGame, Seen
+from turnkit._base.errors import Unsupported, describe
 from turnkit._base.text import printable
 from turnkit._drawing.canvas import Canvas, Spot
 from turnkit._drawing.layout import Column, Row
@@ -68,7 +68,7 @@ class Artist:
         self._on_failure = plugins.warn
         self._is_strict = False
         """Whether a click on a missing spot is a failure. If not, that move gets a button."""
-        self._game: Any = plugins.game(game)
+        self._game = plugins.game(game)
         self._draw = _drawing_function(self._game, plugins)
 
     def position(self, state: Any, last: LastMove | None = None) -> Picture:
@@ -78,7 +78,7 @@ class Artist:
         """
         game = self._game
         if isinstance(game, HiddenGame):
-            return self._picture(lambda: self._all_views(state), game.render(state), moves={})
+            return self._picture(lambda: self._all_views(game, state), game.render(state), moves={})
         moves = self._moves_by_name(state) if self._draw else {}
         if last and game.turn(last[0]) == CHANCE:
             last = None  # Nobody clicks for chance, so there is no spot to highlight.
@@ -86,6 +86,8 @@ class Artist:
 
     def view(self, seen: Seen) -> Picture:
         """Return the picture of what one seat sees in a hidden game."""
+        if not isinstance(self._game, HiddenGame):
+            raise Unsupported("Only a hidden game has views. Call position for this one.")
         text = self._game.render_view(seen.view, seen.seat)
         moves = dict(zip(seen.names, seen.moves, strict=True))
         return self._picture(lambda: self._draw(seen.view, seen.seat), text, moves)
@@ -97,11 +99,11 @@ class Artist:
             return {}
         return {game.format_move(state, move): move for move in game.moves(state)}
 
-    def _all_views(self, state: Any) -> Part | None:
+    def _all_views(self, game: HiddenGame[Any, Any], state: Any) -> Part | None:
         """Return the drawings of all seats' views side by side, or None if one has no drawing."""
         columns = []
-        for seat in range(self._game.seats):
-            part = self._draw(self._game.observe(state, seat), seat)
+        for seat in range(game.seats):
+            part = self._draw(game.observe(state, seat), seat)
             if part is None:
                 return None
             columns.append(Column(f"{seat_name(seat)} sees", part))
@@ -162,7 +164,7 @@ class Artist:
         return {leaf: leaf_before._keys(move) for leaf, leaf_before in pairs}
 
 
-def _drawing_function(game: Any, plugins: Plugins) -> Any:
+def _drawing_function(game: AnyGame, plugins: Plugins) -> Any:
     """Return the function that draws a game, or None.
 
     The hook is asked first, so that a plugin can redraw any game, a `Drawable` one too.

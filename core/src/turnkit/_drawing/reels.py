@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from turnkit._api.events import Record
 from turnkit._api.game import CHANCE, seat_name
-from turnkit._api.hidden import SAW, Memories, Seen
+from turnkit._api.hidden import SAW, HiddenGame, Memories, Seen
 from turnkit._api.moves import follow
 from turnkit._base.text import printable
 from turnkit._drawing.artist import Artist, Picture, as_text
@@ -133,6 +133,7 @@ def _secret_frames(artist: Artist, record: Record) -> Iterator[Frame]:
         yield as_text("Not shown"), "Several people are in this match, and it is not over."
         return
     game = artist._game
+    assert isinstance(game, HiddenGame)
     seat = record.people[0]
     memories = Memories(game, game.start())
     own_moves = []

@@ -14,6 +14,7 @@ from turnkit._api.moves import checked_payoffs, checked_turn, follow, split_move
 from turnkit._api.options import settings
 from turnkit._api.player import Chooser, Player, Seat, Undo, seated
 from turnkit._api.seeds import new_seed
+from turnkit._api.traits import traits
 from turnkit._base.errors import IllegalMove, MachineError, TurnkitError, Unsupported, describe
 from turnkit._base.text import count
 from turnkit._loading.loader import GameLike, PlayerLike, name_of
@@ -88,7 +89,7 @@ class Match:
             seats = count(game.seats, "seat")
             raise TurnkitError(f"The game has {seats}. Give one player for each.")
         if seed is None:
-            seed = new_seed(secret=isinstance(game, HiddenGame))
+            seed = new_seed(secret=traits(game).is_hidden)
         self._plugins = plugins
         self._game = game
         self._max_moves = max_moves

@@ -10,8 +10,9 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from turnkit._api.game import possible_moves
-from turnkit._api.hidden import AnyGame, HiddenGame
+from turnkit._api.hidden import AnyGame
 from turnkit._api.player import Fault, Player, UsesFiles
+from turnkit._api.traits import traits
 from turnkit._base.errors import RuleError, TurnkitError, Unsupported
 from turnkit._loading.loader import PlayerLike
 from turnkit._loading.plugins import Plugins
@@ -71,7 +72,7 @@ def load_players(
                 bots_consoles.append(console)
             player = process
         players.append(player)
-    if isinstance(game, HiddenGame) and any(player.interactive for player in players):
+    if traits(game).is_hidden and any(player.interactive for player in players):
         for console in bots_consoles:  # A bot that prints its cards would show them to a person.
             console.is_muted = True
     return players

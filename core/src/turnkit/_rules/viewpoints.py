@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
-from turnkit._api.hidden import AnyGame
 from turnkit._api.game import Game
+from turnkit._api.hidden import AnyGame
 from turnkit._api.traits import TOLERANCE, traits
 
 

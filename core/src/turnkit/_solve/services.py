@@ -74,7 +74,7 @@ class GameServices:
     ) -> GameSolver | PuzzleSolver:
         """Return a new exact solver. With `search` it asks no plugin's formula or solver first."""
         game = perfect_information(self.game, "Exact search")
-        if method and not isinstance(game, Puzzle):
+        if method and not traits(game).is_puzzle:
             raise TurnkitError("A method can be chosen only for a puzzle. Leave it out.")
         searches = Searches(
             game, self.offer if compiled else None, self._watch, is_timed=self.is_timed

@@ -7,7 +7,7 @@ import sys
 from abc import ABC, abstractmethod
 from typing import Any
 
-from turnkit import Quit, Seat, Terminal, Undo
+from turnkit import AnyGame, Quit, Seat, Terminal, Undo
 from turnkit_human.hints import Adviser
 
 LISTED_MOVES = 24
@@ -33,7 +33,7 @@ class Dialogue(ABC):
 
     commands: tuple[str, ...] = ("help", "hint", "undo", "quit")
 
-    def __init__(self, seat: Seat) -> None:
+    def __init__(self, seat: Seat[AnyGame]) -> None:
         self.seat = seat
         self.terminal = Terminal()
 

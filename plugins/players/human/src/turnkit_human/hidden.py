@@ -5,9 +5,9 @@ from typing import Any
 
 from turnkit import (
     Budget,
+    HiddenSeat,
     HiddenSolution,
     LimitReached,
-    Seat,
     Seen,
     TurnkitError,
     Unsupported,
@@ -26,9 +26,10 @@ class HiddenDialogue(Dialogue):
 
     commands = ("help", "hint", "quit")
 
-    def __init__(self, seat: Seat) -> None:
+    def __init__(self, seat: HiddenSeat) -> None:
         super().__init__(seat)
-        self.game: Any = seat.game
+        self.game = seat.game
+        self._new_solver = seat.solver
 
     def ask(self, seen: Seen) -> Any:
         """Return the move that the person types. On a shared screen, the others look away."""
@@ -82,6 +83,6 @@ class HiddenDialogue(Dialogue):
     def equilibrium(self) -> HiddenSolution | None:
         """The game's equilibrium, or None if none is found. Only the first hint waits for it."""
         try:
-            return self.seat.solver().solve(Budget(HINT_HISTORIES, HINT_SECONDS))
+            return self._new_solver().solve(Budget(HINT_HISTORIES, HINT_SECONDS))
         except (LimitReached, Unsupported):
             return None

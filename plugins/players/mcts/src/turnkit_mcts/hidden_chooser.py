@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from turnkit import Seat, Seen
+from turnkit import HiddenSeat, Seen
 from turnkit.toolkit import legal_play
 from turnkit_mcts.information_sets import InformationSetSearch
 
@@ -15,15 +15,19 @@ class HiddenMctsChooser:
     """The chooser of one seat's moves, from what that seat has seen."""
 
     def __init__(
-        self, seat: Seat, *, simulations: int | None, seconds: float | None, exploration: float
+        self,
+        seat: HiddenSeat,
+        *,
+        simulations: int | None,
+        seconds: float | None,
+        exploration: float,
     ) -> None:
         """The keywords are the options of `Mcts`."""
         self.seat = seat
-        game: Any = seat.game  # It is a `HiddenGame`.
-        self.game = game
+        self.game = seat.game
         self.simulations = simulations
         self.seconds = seconds
-        self.search = InformationSetSearch(game, seat.index, seat.rng, exploration)
+        self.search = InformationSetSearch(seat.game, seat.index, seat.rng, exploration)
 
     def choose(self, seen: Seen) -> Any:
         """Return the most visited move, and note its value."""

@@ -174,7 +174,7 @@ def open_arena(
 def _number_of_jobs(wanted: int | None) -> int:
     """Return how many matches to play at once. By default, that is one for each usable core."""
     if wanted is None:
-        import loky  # type: ignore[import-untyped, unused-ignore]
+        import loky
 
         return int(loky.cpu_count())
     if wanted < 1:

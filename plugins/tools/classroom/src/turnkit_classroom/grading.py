@@ -175,6 +175,6 @@ def _thread_count(hand_ins: int) -> int:
     if hand_ins <= 1:
         return 1
     # Imported late, since a student who marks one file needn't wait for it.
-    import loky  # type: ignore[import-untyped, unused-ignore]
+    import loky
 
     return int(loky.cpu_count())

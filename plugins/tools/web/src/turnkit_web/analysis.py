@@ -167,7 +167,7 @@ class Analyst:
 
     def _in_words(self, value: float) -> str:
         """Return a value as a chance of winning if the game has one, and else as a payoff."""
-        rate = toolkit.win_rate(self.game, value)  # type: ignore[arg-type, unused-ignore]
+        rate = toolkit.win_rate(self.game, value)
         return f"{value:+.3g}" if rate is None else f"{rate:.0%}"
 
     def _estimates(self, names: list[str]) -> Values:
