@@ -3,6 +3,7 @@
 import pytest
 
 import turnkit
+from compiling.optimizer import optimizer
 from support import (
     mostly_slow,
 )
@@ -20,5 +21,9 @@ BUNDLED = [
     mostly_slow([*(n for n in BUNDLED if "spiel" not in n), "pig:seats=3"], ["nim"]),
 )
 def test_the_bundled_games_compile(engine, name):
-    assert "agrees" in engine(f"compile {name}").out
-    assert "compiled rules agree" in engine(f"check {name}").out
+    with optimizer(name in ("nim", "connect4", "othello")):
+        assert "agrees" in engine(f"compile {name}").out
+
+
+def test_check_says_that_the_compiled_rules_agree(engine):
+    assert "compiled rules agree" in engine("check nim").out

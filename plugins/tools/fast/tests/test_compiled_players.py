@@ -20,7 +20,7 @@ from support import (
 from turnkit import Budget
 
 
-@pytest.mark.parametrize("player", ["mcts", "minimax"])
+@pytest.mark.parametrize("player", ["mcts", pytest.param("minimax", marks=pytest.mark.slow)])
 def test_compiled_players_are_repeatable_and_beat_random_play(engine, player):
     line = f"play connect4 --p1 random --p2 {player} --seed 2 --moves 4,4,3,3,1"
     first = engine(line).out

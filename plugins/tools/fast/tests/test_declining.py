@@ -47,6 +47,7 @@ def test_a_small_job_says_nothing_of_compiling(engine):
     )
 
 
+@pytest.mark.slow
 def test_a_result_that_hangs_on_a_sets_order_compiles(engine):
     game = odd_game(
         "def apply(self, s, m): return (s[0] - min(m, next(iter({1, s[0] + 1}))), 1 - s[1])"

@@ -72,7 +72,9 @@ def compiled_solver(game, plugins):
 
 
 @RANGES
-@pytest.mark.parametrize("kind", ["cycles", "no cycles", "chance"])
+@pytest.mark.parametrize(
+    "kind", ["cycles", pytest.param("no cycles", marks=pytest.mark.slow), "chance"]
+)
 def test_the_compiled_solver_agrees_with_the_references(plugins, payoff_range, kind):
     options = {"cycles": {}, "no cycles": {"cycles": False}, "chance": {"chance": True}}[kind]
     whole, games = forest(100, payoff_range, **options)

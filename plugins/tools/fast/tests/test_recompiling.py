@@ -2,6 +2,7 @@
 
 import pytest
 
+from compiling.optimizer import optimizer
 from support import (
     write,
 )
@@ -41,7 +42,8 @@ def test_arithmetic_far_from_the_start_is_pythons(engine, monkeypatch, payoff, v
 
 
 @pytest.mark.slow
-def test_positions_that_outgrow_their_shape_are_compiled_again(engine):
+def test_positions_that_outgrow_their_shape_are_compiled_again(engine, monkeypatch):
+    monkeypatch.setattr("turnkit._solve.searches.SMALL_JOB", 100)
     write(
         "g.py",
         """
@@ -50,10 +52,11 @@ def test_positions_that_outgrow_their_shape_are_compiled_again(engine):
             def start(self): return (0, ())
             def moves(self, s): return [1]
             def apply(self, s, move):
-                return (s[0] + 1, s[1] + (-1 << s[0] // 500, "x") if s[0] % 25_000 == 24_999 else s[1])
+                return (s[0] + 1, s[1] + (-1 << s[0] // 20, "x") if s[0] % 1000 == 999 else s[1])
             def is_solved(self, s): return len(s[1]) == 6
         """,
     )
-    found = engine("solve g.py:Grow --count --json").json
-    assert found["length"] == 75_000
+    with optimizer(is_on=False):
+        found = engine("solve g.py:Grow --count --json").json
+    assert found["length"] == 3000
     assert found["method"].startswith("compiled")

@@ -8,13 +8,14 @@ from pathlib import Path
 import pytest
 
 import turnkit_fast
-from compiling.optimizer import is_one_in, optimizer
+from compiling.optimizer import optimizer
 from turnkit import CHANCE, Budget, Puzzle, random_move
 from turnkit_fast import comparison, sampling
 from turnkit_minimax.search import AlphaBeta
 
 FILES = sorted(Path(__file__).with_name("games").glob("*/*.py"))
 GAME_CLASS = re.compile(r"^class (\w+)\((?:turnkit\.)?(?:Game|Puzzle)", re.M)
+OPTIMIZED = {"samples/hex", "samples/eight_puzzle", "samples/kalah"}
 QUICK = {"batch2/water_jugs", "samples/shut_the_box", "samples/tictactoe_string"}
 
 
@@ -22,7 +23,7 @@ def parameter_for(path):
     name = f"{path.parent.name}/{path.stem}"
     spec = f"{path}:{GAME_CLASS.findall(path.read_text(encoding='utf-8'))[-1]}"
     marks = [] if name in QUICK else [pytest.mark.slow]
-    return pytest.param(spec, is_one_in(10, name), id=name, marks=marks)
+    return pytest.param(spec, name in OPTIMIZED, id=name, marks=marks)
 
 
 @pytest.mark.parametrize(("spec", "is_optimized"), [parameter_for(path) for path in FILES])

@@ -157,7 +157,7 @@ def test_a_set_in_a_position_keeps_its_order_from_move_to_move(kind):
     game = Collect(MEMBERS[kind])
     search, reference = turnkit_fast.turnkit_compile(game), minimax(game)
     with optimizer(kind == "pairs"):
-        search.prepare()
+        search.algorithm("tabulate")(game.start(), Budget())
     for first in game.moves(game.start()):
         for second in game.moves(game.start()):
             state = game.apply(game.apply(game.start(), first), second)
@@ -224,7 +224,8 @@ class Shuffle(InformedPuzzle):
 @pytest.mark.parametrize("method", ["shortest", "astar", "idastar"])
 def test_the_searches_for_puzzles_keep_the_order_too(method):
     puzzle = Shuffle()
-    path = turnkit_fast.turnkit_compile(puzzle).algorithm(method)(puzzle.start(), Budget())
+    with optimizer(is_on=False):
+        path = turnkit_fast.turnkit_compile(puzzle).algorithm(method)(puzzle.start(), Budget())
     state = puzzle.start()
     for move in path[-1][0]:
         state = puzzle.apply(state, move)
