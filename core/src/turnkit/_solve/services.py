@@ -13,7 +13,7 @@ from turnkit._api.solvers import HiddenSolver
 from turnkit._api.traits import traits
 from turnkit._base.errors import TurnkitError, Unsupported
 from turnkit._loading.loader import GameLike
-from turnkit._loading.plugins import Plugins, session_of
+from turnkit._loading.plugins import Plugins, Session, session_of
 from turnkit._plugins.solvers import hidden_solver, position_solvers
 from turnkit._rules.blame import legal_play
 from turnkit._rules.walks import reachable
@@ -113,18 +113,14 @@ class GameServices:
     def _offer(self) -> Compiled | None:
         if traits(self.game).is_hidden:
             return None
+        # A method of `self` would make a reference cycle, and keep large tables alive too long.
+        tell = functools.partial(_say_plain, self._session, type(self.game).__name__)
         try:
             offer = self._session.hooks.call("turnkit_compile", game=self.game)
         except Unsupported as reason:
-            self._say_plain(reason)
+            tell(reason)
             return None
-        return Compiled(offer, self._say_plain) if offer else None
-
-    def _say_plain(self, reason: Unsupported) -> None:
-        """Tell the user why the game is not compiled, once for each class of game."""
-        name = type(self.game).__name__
-        text = f"{name} runs in plain Python, which is far slower. {reason}"
-        self._session.warn_once(f"{name} is plain", text)
+        return Compiled(offer, tell) if offer else None
 
     @functools.cached_property
     def _is_small(self) -> bool:
@@ -138,6 +134,12 @@ class GameServices:
                     return False
             return True
         return False
+
+
+def _say_plain(session: Session, name: str, reason: Unsupported) -> None:
+    """Tell the user why a game is not compiled, once for each class of game."""
+    text = f"{name} runs in plain Python, which is far slower. {reason}"
+    session.warn_once(f"{name} is plain", text)
 
 
 @overload

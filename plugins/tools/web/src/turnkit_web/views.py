@@ -9,7 +9,7 @@ import json
 import re
 from typing import Any
 
-from turnkit import Record, Seen, traits
+from turnkit import Puzzle, Record, Seen
 from turnkit.drawing import Artist, Picture
 from turnkit.toolkit import in_words, printable
 from turnkit_web.catalogue import kind_of
@@ -93,7 +93,7 @@ def _result(table: Table, record: Record, is_secret: bool) -> str:
     if is_secret and record.forfeit is not None:  # The reason may name the player's cards.
         return f"p{record.forfeit + 1} forfeits."
     game = table.game
-    if traits(game).is_puzzle and record.ending == "finished":
+    if isinstance(game, Puzzle) and record.ending == "finished":
         count = len(record.moves)
         if game.is_solved(table.line.state):
             return "Solved in 1 move." if count == 1 else f"Solved in {count:,} moves."
