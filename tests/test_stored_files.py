@@ -137,7 +137,10 @@ def test_a_stored_tournament_can_be_run_again(engine, name):
     write("bot.py", "def f(n): return n % 4\n")
     line = f"tournament nim bot.py:f optimal random --games 4 --openings 2 --db {path}"
     again = engine(line, "--json").json["matches"]
-    assert in_any_order(again) == in_any_order(record for _, record in rows)
+    stored_matches = [record for _, record in rows]
+    for match in again + stored_matches:
+        del match["cause"]  # Version 0.1 didn't store its kind. The `reason` has its message.
+    assert in_any_order(again) == in_any_order(stored_matches)
     assert "12 matches (12 from the database), seed 7." in engine(line).out
 
 

@@ -1,6 +1,7 @@
 """Writes a file whole or not at all."""
 
 import contextlib
+import errno
 import os
 import sys
 import time
@@ -35,11 +36,16 @@ def replace_file(path: Path, data: bytes) -> None:
     from boltons.fileutils import atomic_save
 
     def save() -> None:
-        # With a buffer, a full disk would show only at closing, and the draft would be left there.
-        with atomic_save(str(path), part_file=_draft_name(path), buffering=0) as draft:
-            unwritten = memoryview(data)
-            while unwritten:
-                unwritten = unwritten[draft.write(unwritten) :]
+        try:
+            # With a buffer, a full disk would show only at closing, and the draft would stay.
+            with atomic_save(str(path), part_file=_draft_name(path), buffering=0) as draft:
+                unwritten = memoryview(data)
+                while unwritten:
+                    unwritten = unwritten[draft.write(unwritten) :]
+        except OSError as error:
+            if error.errno is None:  # boltons gives no cause when Windows won't replace a file.
+                raise PermissionError(errno.EACCES, "it can't be replaced") from error
+            raise
 
     patiently(save)
 

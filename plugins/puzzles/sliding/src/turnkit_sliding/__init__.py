@@ -155,7 +155,7 @@ def _swaps_to_sort(permutation: list[int]) -> int:
     return swaps
 
 
-@hookimpl(trylast=True)
+@hookimpl
 def turnkit_puzzles() -> dict[str, type]:
     return {"sliding": Sliding}
 

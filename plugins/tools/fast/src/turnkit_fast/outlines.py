@@ -15,7 +15,7 @@ import attrs
 
 from turnkit_fast.compiler.cache_analysis import cache_keys, cached_results
 from turnkit_fast.compiler.frontend import record_classes
-from turnkit_fast.compiler.frontend.source import names_in
+from turnkit_fast.compiler.frontend.bytecode import names_used
 
 _NEVER_COMPILED = {"__attrs_init_subclass__", "__init_subclass__", "__getstate__", "__setstate__"}
 _USUAL_KEY_CLASSES = {"int", "str", "tuple"}
@@ -75,7 +75,7 @@ def _of_function(function: FunctionType) -> list[Any]:
             enclosed.append(cell.cell_contents)
         except ValueError:  # The variable has not been assigned yet.
             enclosed.append(...)
-    global_names = sorted(names_in(function.__code__) & function.__globals__.keys())
+    global_names = sorted(names_used(function.__code__) & function.__globals__.keys())
     used_globals = {name: function.__globals__[name] for name in global_names}
     defaults = (function.__defaults__, function.__kwdefaults__)
     return [function.__code__, defaults, enclosed, used_globals]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import functools
 import os
-from types import CodeType, FunctionType
+from types import FunctionType
 from typing import Any
 
 from turnkit_fast.compiler.frontend import bytecode, desugaring, scopes, syntax_trees
@@ -18,11 +18,6 @@ _LARGE_FUNCTION_NODES = 150
 def code_of(function: FunctionType) -> Code:
     """Return the `Code` of a function. Raises `NoSource` if its source can't be had."""
     return Code(syntax_trees.tree_of(function), function)
-
-
-def names_in(code: CodeType) -> set[str]:
-    """Return the globals and attributes that the code, or a function nested in it, refers to."""
-    return bytecode.names_used(code)
 
 
 class Code:
