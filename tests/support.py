@@ -11,7 +11,6 @@ from pathlib import Path
 
 import attrs
 import pytest
-from hypothesis import strategies as st
 
 from turnkit import CHANCE, Game, option
 from turnkit.testing import Run
@@ -206,6 +205,8 @@ class GraphGame(Game):
 
 def graph_games(**kind):
     """A Hypothesis strategy for `random_graph_game`."""
+    from hypothesis import strategies as st  # Late: bots' processes import this module too.
+
     return st.randoms(use_true_random=True).map(lambda rng: random_graph_game(rng, **kind))
 
 
@@ -295,4 +296,9 @@ def check_against_references(game, solver):
 # Random text seldom looks like a spec or a move, so half of the texts are made of such pieces.
 _WORDS = ["nim", "optimal", "sticks", "positions", "depth", "seconds", "heaps", ".py", "inf", "nan"]
 _PIECES = [*_WORDS, "**", *':,=-/@^e.0129#()"\x00²٣ \n']
-typed_texts = st.text() | st.lists(st.sampled_from(_PIECES)).map("".join)
+
+
+def typed_texts():
+    from hypothesis import strategies as st
+
+    return st.text() | st.lists(st.sampled_from(_PIECES)).map("".join)

@@ -18,7 +18,7 @@ pytestmark = pytest.mark.usefixtures("samples")
 
 
 data = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | typed_texts,
+    st.none() | st.booleans() | st.integers() | st.floats() | typed_texts(),
     lambda inner: (
         st.lists(inner, max_size=4)
         | st.dictionaries(st.sampled_from(["sticks", "misere", ""]), inner)
@@ -39,7 +39,9 @@ KINDS = [
 
 
 @settings(max_examples=80)
-@given(typed_texts, st.sampled_from(["", "optimal:", "optimal:positions=", "nim:sticks=", "a.py:"]))
+@given(
+    typed_texts(), st.sampled_from(["", "optimal:", "optimal:positions=", "nim:sticks=", "a.py:"])
+)
 def test_specs(plugins, text, prefix):
     with contextlib.suppress(TurnkitError):
         assert isinstance(plugins.player(prefix + text), turnkit.Player)
@@ -50,7 +52,7 @@ def test_specs(plugins, text, prefix):
 
 
 @settings(max_examples=80)
-@given(st.sampled_from(KINDS), typed_texts | data)
+@given(st.sampled_from(KINDS), typed_texts() | data)
 def test_option_values(kind, given):
     with contextlib.suppress(TurnkitError):
         value = Option(kind=kind).read(given)
@@ -64,7 +66,7 @@ def test_numbers_keep_their_type_and_value(number):
 
 
 @settings(max_examples=80)
-@given(st.sampled_from(["nim", "tictactoe", "pig", "hanoi"]), typed_texts)
+@given(st.sampled_from(["nim", "tictactoe", "pig", "hanoi"]), typed_texts())
 def test_move_lists(plugins, name, text):
     game = plugins.game(name)
     with contextlib.suppress(TurnkitError):
@@ -72,7 +74,7 @@ def test_move_lists(plugins, name, text):
 
 
 @settings(max_examples=40)
-@given(st.binary(max_size=40) | typed_texts.map(str.encode))
+@given(st.binary(max_size=40) | typed_texts().map(str.encode))
 def test_files_of_any_bytes(engine, content):
     write("file", content)
     for line in ("solve nim --positions file", "replay file"):

@@ -73,6 +73,16 @@ def test_a_top_level_that_seeds_itself_is_not_loaded_for_each_match(plugins):
     assert Path("loads").read_text() == "xx"  # The second loading shows that the seed is fixed.
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux keeps players loaded")
+def test_a_top_level_whose_call_imports_numpy_is_loaded_once(plugins):
+    calling = "def prepare():\n    import numpy\nprepare()\nwith open('loads', 'a') as log: log.write('x')\n"
+    write("bot.py", calling + "def tells(n):\n    open('told', 'w').write('1')\n    return 1")
+    with Runner("nim:sticks=1", plugins) as runner:
+        for seed in range(3):
+            told_in_runner(runner, plugins, seed)
+    assert Path("loads").read_text() == "x"
+
+
 def test_importing_a_helper_during_a_move_does_not_reset_the_draws():
     write("helper.py", "")
     write(

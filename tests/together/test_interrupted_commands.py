@@ -25,7 +25,12 @@ def test_a_signal_leaves_no_folder_and_no_process(tmp_path, command, name):
     os.mkdir("scratch")
     environment = os.environ | {"TMPDIR": str(tmp_path / "scratch"), "MARK": str(tmp_path / "mark")}
     line = f"{command} nim class.zip:f --time-limit 99"
-    with subprocess.Popen([*ENGINE, *line.split()], env=environment, stderr=subprocess.PIPE) as run:
+    with subprocess.Popen(
+        [*ENGINE, *line.split()],
+        env=environment,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # nohup ignores it.
+    ) as run:
         wait_for(Path("mark").exists)
         family = psutil.Process(run.pid).children(recursive=True)
         assert os.listdir("scratch")

@@ -49,14 +49,14 @@ def test_sets_as_actions_play_grade_and_replay(engine):
     assert spawn("replay m.json --game ferry.py:Ferry", env=other).status == 0
 
 
-@given(st.sampled_from(["halving", "pig", "multinim", "hanoi"]), typed_texts)
+@given(st.sampled_from(["halving", "pig", "multinim", "hanoi"]), typed_texts())
 def test_any_text_gives_a_position_or_a_turnkit_error(plugins, name, text):
     game = plugins.game(name)
     with contextlib.suppress(turnkit.TurnkitError):
         assert game.render(turnkit.position(game, text))
 
 
-@given(st.sampled_from(["minimax:", "mcts:seconds=", "multinim:heaps="]), typed_texts)
+@given(st.sampled_from(["minimax:", "mcts:seconds=", "multinim:heaps="]), typed_texts())
 def test_any_options_give_a_result_or_a_turnkit_error(plugins, prefix, text):
     with contextlib.suppress(turnkit.TurnkitError):
         assert isinstance(plugins.player(prefix + text), turnkit.Player)

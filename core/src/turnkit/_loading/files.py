@@ -24,7 +24,7 @@ from turnkit._loading import main_blocks, notebooks, scripts
 from turnkit._loading.homes import Home
 from turnkit._loading.imports import Importer
 from turnkit._loading.quarantine import quarantine, reraise_skip
-from turnkit._loading.shared_random import checksums_of_used, seeded
+from turnkit._loading.shared_random import checksums_of_used, seed_numpy_if_new, seeded
 
 
 class Files:
@@ -135,7 +135,10 @@ class Files:
         if statement.is_import:  # What a library draws is not the script's doing.
             return scripts.run(statement, module)
         before = checksums_of_used()
+        had_numpy = "numpy" in sys.modules
         cause = scripts.run(statement, module)
+        if not had_numpy:  # Its generator begins unseeded, which would look like a draw.
+            seed_numpy_if_new()
         after = checksums_of_used()
         if after != before:
             self.shared_draws += after

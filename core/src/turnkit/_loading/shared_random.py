@@ -17,6 +17,8 @@ CLASH = (
     "Two threads used the random module at once, so a seed may not repeat this match. "
     "Name each bot as file.py:name, which gives it a process of its own, or use one thread."
 )
+_PLACE_AFTER_IMPORT = 623
+"""Where the words of numpy's generator are read next, until it is first used."""
 
 
 class _Sharing:
@@ -112,6 +114,14 @@ def seed_numpy() -> None:
     """Give numpy's generator the latest seed. A bot may import numpy only after that was set."""
     if numpy := sys.modules.get("numpy"):
         numpy.random.seed(_sharing.latest_seed)
+
+
+def seed_numpy_if_new() -> None:
+    """Seed numpy's generator, if some function has imported numpy and drawn nothing from it."""
+    if numpy := sys.modules.get("numpy"):
+        twister = numpy.random.get_state(legacy=False)["state"]
+        if twister.get("pos") == _PLACE_AFTER_IMPORT:
+            seed_numpy()
 
 
 def shared_states() -> dict[str, Any]:

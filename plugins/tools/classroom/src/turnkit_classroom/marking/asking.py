@@ -145,6 +145,11 @@ class InMatches:
             _ask_move(self.run, step, seed)
         return _ask_move(self.run, question.step, seed)
 
+    def is_steady(self, question: Question) -> bool:
+        """Return whether the player gives the same answer after each of many fresh starts."""
+        first = self.ask(question, reload=True).value
+        return all(self.ask(question, reload=True).value == first for _ in range(STEADY))
+
     def _earlier_decisions(self, question: Question) -> list[Step]:
         """Return the seat's last decisions on the way to the question, in the order of play."""
         game = question.game
@@ -174,15 +179,15 @@ def memory_matters(asked: InOneProcess) -> bool:
         if asked.varies_by_itself and mixed:
             # The answers vary by memory, or by the player's own generator. Only a generator would
             # also make them vary from one fresh start to the next.
-            first = matches.ask(mixed[0], reload=True).value
-            return all(matches.ask(mixed[0], reload=True).value == first for _ in range(STEADY))
+            return matches.is_steady(mixed[0])
         for question in checks:
             reply = matches.ask(question)
             if reply.is_time_out or run.time_outs:  # Its caches may only have made it quicker.
                 return False
             was_right = question in later_right
             if reply.is_right_at(question) != was_right:
-                return True
+                # Without a watched generator, the difference may come from one that is not watched.
+                return asked.uses_randomness or matches.is_steady(question)
     return False
 
 
