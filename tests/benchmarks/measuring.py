@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).parent
-SAMPLES = HERE.parent / "compiling" / "games" / "samples"
+SAMPLES = HERE.parents[1] / "plugins/tools/fast/tests/compiling/games/samples"
 ENGINE = ("-m", "turnkit")
 
 
