@@ -13,7 +13,7 @@ def test_small_jobs_import_nothing_heavy():
     lines = ["play nim --p1 minimax --p2 mcts", "solve tictactoe", "solve pig --goal 20", "--help"]
     lines += ["play connect4 --p1 minimax:depth=2 --p2 mcts:simulations=20"]
     script = (
-        "import sys; from turnkit.__main__ import main\n"
+        "import sys; from turnkit._cli.app import main\n"
         f"assert not any(main(line.split()) for line in {lines})\n"
         "assert not {'llvmlite', 'numpy', 'scipy', 'jinja2', 'pyspiel'} & set(sys.modules)"
     )
@@ -94,3 +94,11 @@ def test_a_plugin_keeps_its_command_of_a_name_that_we_bundle(engine, install):
     )
     for name in ("perft", "versus", "ugi"):
         assert (engine(name).out, engine(name).err) == ("theirs\n", "")
+
+
+def test_the_garbage_collector_is_on_when_a_command_runs_users_code(tmp_path):
+    rules = "import gc\nfrom turnkit_nim import Nim\nassert gc.isenabled()\n"
+    (tmp_path / "mine.py").write_text(rules + "class Mine(Nim): pass\n")
+    command = [sys.executable, "-m", "turnkit", "solve", "mine.py:Mine"]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (0, "")

@@ -1,7 +1,6 @@
 """The `engine` command: finds the subcommand, and turns errors into messages and exit statuses."""
 
 import contextlib
-import gc
 import importlib.metadata
 import os
 import re
@@ -38,7 +37,6 @@ def _run(args: list[str] | None) -> int:
     owns_process = args is None
     if args is None:
         args = _own_arguments()
-        gc.freeze()  # What is loaded so far stays to the end, so collections may pass it by.
     call = Invocation(Terminal(), owns_process)
     call.terminal._is_debugging = "--debug" in args
     try:

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import gc
 import inspect
 import sys
 from collections.abc import Callable, Iterator
@@ -30,6 +31,9 @@ class Invocation:
         if self._plugins is None:
             debug = self.terminal.debug if self.terminal._is_debugging else None
             self._plugins = Plugins(warn=self.terminal.warn, debug=debug)
+            if self.owns_process:
+                gc.freeze()  # What is loaded so far stays to the end, so collections may skip it.
+                gc.enable()
         return self._plugins
 
     def run_command(
