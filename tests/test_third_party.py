@@ -27,6 +27,8 @@ def test_a_plugin_with_chance_a_puzzle_and_players(engine, install):
         engine(f"solve stairs 6 --json {flag}").json["length"] for flag in ("", "--search")
     ] == [6, 3]
     assert engine("width coins --json").json == {"game": "coins", "width": 2}
+    engine("play pig --seats 3 --p1 first --p2 first --p3 first --max-moves 1 --save m.json")
+    assert "about 25% to win" in engine("review m.json").out
     write("s.py", "ALWAYS = 'take'\ndef f(n): return n")
     assert engine("play coins --p1 s.py:ALWAYS --p2 first --json").json["moves"] == ["take"] * 5
     assert sys.modules["plugin_third"].ENDINGS[-1] == ("coins", 0)

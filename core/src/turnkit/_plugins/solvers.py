@@ -23,10 +23,13 @@ def position_solvers(
 ) -> list[PositionSolver]:
     """Return the plugins' formulas and searches for a game, in the order in which to ask them.
 
+    A bundled one gives way to a third party's. Within each group, `turnkit_formula` comes first.
     Each gives an exact answer or None. If one fails, the user is warned, or `on_failure` is told.
     """
     replies = hooks.replies("turnkit_formula", Callable, game=game).kept
     replies += hooks.replies("turnkit_solver", _OFFERS, game=game).kept
+    if len(replies) > 1:  # To learn what is bundled takes time.
+        replies.sort(key=lambda reply: reply.plugin.is_bundled)
     solvers: list[PositionSolver] = []
     for reply in replies:
         if isinstance(reply.result, PositionSolver):

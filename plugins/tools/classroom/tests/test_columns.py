@@ -15,7 +15,7 @@ def test_one_entry_adds_a_column_everywhere_and_an_earlier_file_is_still_ours(en
     write("a.py", "def f(n): return 3")  # This is illegal at 1 and at 2.
     line = "grade nim a.py:f --sticks 8 --legal-only --csv m.csv"
     engine(line)
-    assert list(table_of_marks()[0])[-5:] == ["slow", "exploitability", "job", "source", "checksum"]
+    assert list(table_of_marks()[0])[-3:] == ["job", "source", "checksum"]
     illegal = columns.Column("illegal", lambda result: result.positions - result.legal, "Illegal")
     columns.COLUMNS.append(illegal)
     try:

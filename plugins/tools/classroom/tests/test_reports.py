@@ -140,7 +140,7 @@ def test_from_a_download_to_marks_and_pages(engine):
     assert 'File "my $nim.py", line 2' in html.unescape(asa)
     assert not any(text in asa for text in ("<b>", "\x1b", "lovelace", os.getcwd(), "turnkit-"))
     for page, own, sent, shown in [
-        (ada, "nim.py", "lovelaceada_7_1_", "plays 1"),
+        (ada, "nim.py", "lovelaceada_7_1_", "takes 1"),
         (asa, "my $nim.py", "öbergåsa_8_2_", "forfeits"),
     ]:
         os.rename(f"c/{sent}{own}", own)

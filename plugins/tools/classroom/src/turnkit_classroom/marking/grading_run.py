@@ -99,8 +99,9 @@ class GradingRun:
             self.process = self._cleanup.enter_context(starting)
         except (Fault, Unsupported) as error:
             raise NotLoaded from error
-        known = self.result.warnings
-        known += [warning for warning in self.process.warnings if warning not in known]
+        for warning in self.process.warnings:
+            if warning not in self.result.warnings:
+                self.result.warnings.append(warning)
         return self.process
 
     def close(self) -> None:

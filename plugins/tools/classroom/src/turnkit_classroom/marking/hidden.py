@@ -130,7 +130,7 @@ def _tally(run: GradingRun, solved: _Solved, sampler: StrategySampler) -> Exploi
     def policy(seen: Seen) -> Probabilities:
         nonlocal unasked
         decision = solved.decisions[key_of(seen)]
-        reply = sampler.bad_replies.get(decision, Reply())
+        reply = sampler.bad_replies.get(decision, Reply())  # An empty reply has no fault.
         if not (reply.fault or sampler.answers[decision]):
             unasked += 1
             return _uniform(seen)

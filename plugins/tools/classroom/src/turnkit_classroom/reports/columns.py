@@ -4,7 +4,8 @@ To add a column to all three, add one entry to `COLUMNS`:
 
     Column("illegal", lambda result: result.positions - result.legal, heading="Illegal"),
 
-A figure that must be counted during the marking first needs a field in `results.Result`.
+A figure that must be counted during the marking first needs a field in `results.Result`, which
+`marking.grading_run.GradingRun` fills.
 """
 
 from collections.abc import Callable, Sequence
