@@ -45,7 +45,8 @@ def test_files_as_people_save_them(engine, saved, encoding):
         ({"moves": "2"}, "'moves' should be a list"),
         ({"game": "chess"}, "needs the plugin"),
         ({"options": {"sticks": -1}}, "at least 0"),
-        ({"players": ["human"]}, "1 players for 2 seats"),
+        ({"players": ["human"], "earlier": None}, "1 players for 2 seats"),
+        ({"earlier": [{"until": 1, "players": [3]}]}, "a name or null for each seat"),
         ({"payoffs": [1, -1], "ending": "finished"}, "have been changed"),
     ],
 )

@@ -1,5 +1,7 @@
 # The public names. `__init__.py` reads this list, and so do editors and type checkers.
 
+from ._analysis.reviews import Review as Review
+from ._analysis.reviews import review as review
 from ._api.budget import Budget as Budget
 from ._api.clock import Clock as Clock
 from ._api.events import Cause as Cause
@@ -8,6 +10,7 @@ from ._api.events import Event as Event
 from ._api.events import Moved as Moved
 from ._api.events import Record as Record
 from ._api.events import Started as Started
+from ._api.events import Stint as Stint
 from ._api.events import Undone as Undone
 from ._api.game import CHANCE as CHANCE
 from ._api.game import Game as Game
@@ -19,6 +22,8 @@ from ._api.hidden import Seen as Seen
 from ._api.hookspecs import hookimpl as hookimpl
 from ._api.moves import position as position
 from ._api.moves import random_move as random_move
+from ._api.narrated import Narrated as Narrated
+from ._api.narrated import NarratedViews as NarratedViews
 from ._api.options import option as option
 from ._api.player import Chooser as Chooser
 from ._api.player import Fault as Fault
@@ -34,6 +39,7 @@ from ._api.puzzle import Puzzle as Puzzle
 from ._api.puzzle import Reversible as Reversible
 from ._api.search import Answer as Answer
 from ._api.search import CompiledSearch as CompiledSearch
+from ._api.search import Estimator as Estimator
 from ._api.search import Formula as Formula
 from ._api.search import Solver as Solver
 from ._api.seeds import new_seed as new_seed

@@ -30,6 +30,16 @@ class Cause:
     """The traceback, if the cause is an exception. It is not saved."""
 
 
+@attrs.frozen
+class Stint:
+    """A stretch of a match whose moves were not made by the players that the record names."""
+
+    until: int
+    """How many moves the match had when this stint ended. It began where the one before ended."""
+    players: tuple[str | None, ...]
+    """Who sat in each seat. None means that the moves were given, as an opening is."""
+
+
 @attrs.frozen(repr=False)
 class Record(Displayed):
     """A match: enough to replay it or go on with it. Seats count from 0."""
@@ -47,6 +57,25 @@ class Record(Displayed):
     cause: Cause | None = None
     people: tuple[int, ...] = attrs.field(default=(), eq=False)
     """In a hidden game, the seats that people have played."""
+    earlier: tuple[Stint, ...] = attrs.field(default=(), eq=False)
+    """Who made the first moves, if that was not `players`."""
+
+    def player_of(self, number: int, seat: int) -> str | None:
+        """Return who made the move with this number, from 1, for a seat. None for a given move."""
+        for stint in self.earlier:
+            if number <= stint.until:
+                return stint.players[seat]
+        return self.players[seat]
+
+    def cut_to(self, count: int) -> "Record":
+        """Return the record with only its first `count` moves, as after an undo."""
+        earlier = []
+        began = 0
+        for stint in self.earlier:
+            if began < count:
+                earlier.append(attrs.evolve(stint, until=min(stint.until, count)))
+            began = stint.until
+        return attrs.evolve(self, moves=self.moves[:count], earlier=tuple(earlier))
 
     @property
     def is_secret(self) -> bool:
@@ -54,7 +83,9 @@ class Record(Displayed):
         return bool(self.people) and self.payoffs is None
 
     def __repr__(self) -> str:
-        left_out = ("seed", "moves") if self.is_secret else ("people",)
+        left_out = ["seed", "moves"] if self.is_secret else ["people"]
+        if self.is_secret or not self.earlier:
+            left_out.append("earlier")
         names = [field.name for field in attrs.fields(Record) if field.name not in left_out]
         fields = ", ".join(f"{name}={getattr(self, name)!r}" for name in names)
         return f"Record({fields})"
@@ -79,7 +110,10 @@ class Record(Displayed):
         from turnkit._base.sealing import seal  # Most runs never need it.
 
         people = [seat_name(seat) for seat in self.people]
-        sealed = seal({"seed": self.seed, "moves": list(self.moves), "people": people})
+        secrets = {"seed": self.seed, "moves": list(self.moves), "people": people}
+        if self.earlier:  # It tells how many moves there were.
+            secrets["earlier"] = data.pop("earlier")
+        sealed = seal(secrets)
         return data | {"format": SEALED_FORMAT, "seed": None, "moves": None, "sealed": sealed}
 
     def _open_json(self) -> dict[str, Any]:
@@ -88,7 +122,7 @@ class Record(Displayed):
         cause = None
         if self.cause:
             cause = {"kind": self.cause.kind, "message": self.cause.message}
-        return {
+        data = {
             "format": FORMAT,
             "game": self.game,
             "options": dict(self.options),
@@ -100,8 +134,12 @@ class Record(Displayed):
             "ending": self.ending,
             "forfeit": None if self.forfeit is None else seat_name(self.forfeit),
             "cause": cause,
-            "moves": list(self.moves),
         }
+        if self.earlier:
+            data["earlier"] = [
+                {"until": stint.until, "players": list(stint.players)} for stint in self.earlier
+            ]
+        return data | {"moves": list(self.moves)}  # `Saver` needs the moves to come last.
 
 
 @attrs.frozen

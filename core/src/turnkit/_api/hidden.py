@@ -80,6 +80,12 @@ def views_since_move(memory: Memory) -> list[Any]:
     return [view for _, view in memory[start:]]
 
 
+def seen_after(seat: int, memory: Memory) -> Seen:
+    """Return what a seat knew when this was its memory, for a picture. It lists no moves."""
+    view = next(fact for kind, fact in reversed(memory) if kind == SAW)
+    return Seen(seat, view, moves=(), memory=memory, names=())
+
+
 class Memories:
     """Each seat's memory, as a match goes on. So recall is perfect, whatever the views forget."""
 

@@ -17,7 +17,8 @@ import pluggy
 from turnkit._api.events import Event
 from turnkit._api.game import Game
 from turnkit._api.hidden import AnyGame
-from turnkit._api.search import CompiledSearch, Formula
+from turnkit._api.player import Seat
+from turnkit._api.search import CompiledSearch, Estimator, Formula
 from turnkit._api.solvers import HiddenSolver, PositionSolver
 
 hookspec = pluggy.HookspecMarker("turnkit")
@@ -86,6 +87,14 @@ def turnkit_solver(game: AnyGame) -> Formula | PositionSolver | HiddenSolver | N
 @hookspec
 def turnkit_formula(game: Game[Any, Any]) -> Formula | None:
     """Offer a formula. This is the short form of `turnkit_solver`, and never sees a hidden game."""
+
+
+@hookspec(firstresult=True)
+def turnkit_estimator(seat: Seat) -> Estimator | None:
+    """Offer estimates of the moves of `seat.game`, for `engine review` and the browser's analysis.
+
+    The seat gives what it gives a player, such as compiled search. The estimator serves all seats.
+    """
 
 
 @hookspec(firstresult=True)

@@ -59,6 +59,24 @@ class Solver(Protocol):
         """Return the value of a position in which a seat is to move, with one best move."""
 
 
+class Estimator(Protocol):
+    """Estimates for the moves of one game, where the exact solver doesn't reach.
+
+    Its work must depend only on its arguments, and never on a clock, so that its answers repeat.
+    An `effort` of 1 should take a fraction of a second.
+    """
+
+    @property
+    def method(self) -> str:
+        """Where the estimates come from, such as "random games"."""
+
+    def estimate(self, state: Any, move: Any, effort: float) -> Answer:
+        """Return the mover's expected payoff after this move. It is `exact` only if proven."""
+
+    def promising(self, state: Any, effort: float) -> Sequence[Any]:
+        """Return the moves that deserve an estimate, the most promising first."""
+
+
 class CompiledSearch(Protocol):
     """Search over one game's compiled rules, for one thread.
 

@@ -15,6 +15,7 @@ from turnkit._check.informed import check_informed
 from turnkit._check.report import Findings, Problem, Report
 from turnkit._check.sampling import Sample, check_random_games
 from turnkit._check.shortcuts import check_shortcuts
+from turnkit._check.words import check_words
 from turnkit._drawing.artist import Artist
 from turnkit._loading.loader import GameLike
 from turnkit._loading.plugins import Plugins
@@ -65,6 +66,7 @@ def _run_checks(game: AnyGame, plugins: Plugins, seed: int) -> dict[str, Any]:
         sample = check_random_games(game, seed, findings)
         if not findings.problems:
             _check_drawing(game, plugins, sample, findings)
+            check_words(game, seed, findings)
         if isinstance(game, HiddenGame):
             _check_hidden_game(game, seed, findings)
         else:

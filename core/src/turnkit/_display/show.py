@@ -132,7 +132,7 @@ def _puzzle_solution_html(solution: PuzzleSolution, plugins: Plugins) -> str:
         verdict = "Solved" if solution.solvable else "This puzzle has no solution"
         return f"<p>{verdict}.</p>"
 
-    steps = list(itertools.islice(solution.steps, MAX_FRAMES - 1))  # The start takes one frame.
+    steps = list(itertools.islice(solution.steps, MAX_FRAMES))
     # `steps` can be read only once, so put back those that were read. The class is frozen.
     object.__setattr__(solution, "steps", itertools.chain(steps, solution.steps))
 

@@ -15,6 +15,7 @@ from turnkit._drawing.layout import Column, Row
 from turnkit._drawing.part import Drawable, Part
 from turnkit._loading.loader import GameLike
 from turnkit._loading.plugins import Plugins, session_of
+from turnkit._narration.narrator import Narrator
 
 PADDING = 4.0
 MAX_TEXT = 20_000
@@ -70,6 +71,7 @@ class Artist:
         """Whether a click on a missing spot is a failure. If not, that move gets a button."""
         self._game = plugins.game(game)
         self._draw = _drawing_function(self._game, plugins)
+        self._narrator = Narrator(self._game, plugins.warn)
 
     def position(self, state: Any, last: LastMove | None = None) -> Picture:
         """Return the picture of a position. A hidden game is drawn from every seat.
@@ -81,7 +83,9 @@ class Artist:
             return self._picture(lambda: self._all_views(game, state), game.render(state), moves={})
         moves = self._moves_by_name(state) if self._draw else {}
         if last and game.turn(last[0]) == CHANCE:
-            last = None  # Nobody clicks for chance, so there is no spot to highlight.
+            # Nobody clicks for chance, so there is no spot to highlight.
+            _, move = last
+            return self._picture(lambda: self._after_chance(state, move), game.render(state), moves)
         return self._picture(lambda: self._draw(state), game.render(state), moves, last)
 
     def view(self, seen: Seen) -> Picture:
@@ -91,6 +95,14 @@ class Artist:
         text = self._game.render_view(seen.view, seen.seat)
         moves = dict(zip(seen.names, seen.moves, strict=True))
         return self._picture(lambda: self._draw(seen.view, seen.seat), text, moves)
+
+    def _after_chance(self, state: Any, move: Any) -> Part | None:
+        """Return the drawing of a position to which this move of chance has led."""
+        game = self._game
+        if isinstance(game, Drawable) and self._draw == game.drawing:
+            return game.drawing_after_chance(state, move)
+        part: Part | None = self._draw(state)
+        return part
 
     def _moves_by_name(self, state: Any) -> dict[str, Any]:
         """Return the moves that a seat can make in this position."""

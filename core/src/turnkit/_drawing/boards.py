@@ -1,7 +1,7 @@
 """What boards of squares and boards of hexagons share."""
 
 import string
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import attrs
@@ -36,6 +36,8 @@ class Board(Part):
     """The piece that each kind of cell holds. A colour's name stands for a disc."""
     click: Click | None = None
     """A spot is `(row, column)`, from 0."""
+    winning: Collection[tuple[int, int]] = attrs.field(default=(), kw_only=True)
+    """The `(row, column)` of each piece that has won the game. Those pieces get a star."""
 
     def __attrs_post_init__(self) -> None:
         if isinstance(self.rows, str):

@@ -7,7 +7,7 @@ import attrs
 
 from turnkit._drawing.boards import CELL, LABEL_OPACITY, MARGIN, Board, Cell, column_letter
 from turnkit._drawing.canvas import DARK_WOOD, HIGHLIGHT, INK, WOOD, Box, Canvas
-from turnkit._drawing.pieces import paint_piece
+from turnkit._drawing.pieces import paint_piece, paint_star
 
 _BACKGROUNDS = {
     "plain": "#f3efe6",
@@ -16,6 +16,7 @@ _BACKGROUNDS = {
     "lines": WOOD,
     "holes": "#2b63c0",
 }
+_LABELS = ("", "down", "up", "columns")
 _HOLE = "#e9eef6"
 _GO_STONE_SCALE = 1.15
 """Stones on the crossings of lines are larger, so that they nearly touch."""
@@ -27,10 +28,11 @@ class Grid(Board):
 
     Into holes, pieces drop from above, and a spot is a column.
     `labels` is "down" or "up" for the way in which rows are numbered, with letters for columns.
+    With "columns", only the columns are numbered.
     """
 
     style: str = attrs.field(default="plain", validator=attrs.validators.in_(_BACKGROUNDS))
-    labels: str = attrs.field(default="", validator=attrs.validators.in_(("", "down", "up")))
+    labels: str = attrs.field(default="", validator=attrs.validators.in_(_LABELS))
 
     @property
     def _margin(self) -> float:
@@ -95,7 +97,10 @@ class Grid(Board):
         below = board.top + board.height + MARGIN / 2
         for column in range(self._column_count):
             x = board.left + CELL * (column + 0.5)
-            canvas.text(column_letter(column), x, below, font_size, opacity=LABEL_OPACITY)
+            label = column + 1 if self.labels == "columns" else column_letter(column)
+            canvas.text(label, x, below, font_size, opacity=LABEL_OPACITY)
+        if self.labels == "columns":
+            return
         beside = board.left - MARGIN / 2
         for row in range(len(self.rows)):
             y = board.top + CELL * (row + 0.5)
@@ -108,6 +113,8 @@ class Grid(Board):
         if cell.piece:
             size = CELL * _GO_STONE_SCALE if self.style == "lines" else CELL
             paint_piece(canvas, cell.piece, x, y, size)
+            if (cell.row, cell.column) in self.winning:
+                paint_star(canvas, x, y)
             if cell.piece.text:  # A mark must not cover the piece's text.
                 mark = (x, y + 0.34 * CELL)
         label = f"{self._name_of(cell)}, {cell.piece or 'empty'}"
@@ -121,7 +128,7 @@ class Grid(Board):
             canvas.spot(self, column, box, f"column {column + 1}", mark)
 
     def _name_of(self, cell: Cell) -> str:
-        if self.labels:
+        if self.labels in ("down", "up"):
             return f"{column_letter(cell.column)}{self._row_number(cell.row)}"
         return f"row {cell.row + 1}, column {cell.column + 1}"
 

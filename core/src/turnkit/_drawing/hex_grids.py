@@ -6,7 +6,7 @@ import attrs
 
 from turnkit._drawing.boards import CELL, LABEL_OPACITY, MARGIN, Board, column_letter
 from turnkit._drawing.canvas import HIGHLIGHT, WOOD, Box, Canvas, Point, color_of
-from turnkit._drawing.pieces import paint_piece
+from turnkit._drawing.pieces import paint_piece, paint_star
 
 _ROW_HEIGHT = CELL * math.sqrt(3) / 2
 _HEXAGON_SIDE = CELL / math.sqrt(3)
@@ -44,6 +44,8 @@ class HexGrid(Board):
                 _paint_hexagon(canvas, (centre_x, centre_y), fill=HIGHLIGHT)
             if piece:
                 paint_piece(canvas, piece, centre_x, centre_y, CELL)
+            if (row, column) in self.winning:
+                paint_star(canvas, centre_x, centre_y)
             box = Box(centre_x - CELL / 2, centre_y - _ROW_HEIGHT / 2, CELL, _ROW_HEIGHT)
             label = f"{column_letter(column)}{row + 1}, {piece or 'empty'}"
             canvas.spot(self, (row, column), box, label)

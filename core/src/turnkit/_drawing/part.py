@@ -58,3 +58,7 @@ class Drawable(ABC):
 
         Write `drawing(self, state)`; or in a hidden game, `drawing(self, view, seat)`.
         """
+
+    def drawing_after_chance(self, state: Any, move: Any) -> Part | None:
+        """Return the drawing of a position just after a move of chance, such as with the die."""
+        return self.drawing(state)

@@ -10,6 +10,7 @@ _LIGHT_COLORS = ("white", "yellow")
 _SHADOW = "#0003"
 _EDGE = "#0005"
 _PAWN_OUTLINE = "M-13 18h26v-4q-8-3-9-13h4v-3h-4a8 8 0 1 0-8 0h-4v3h4q-1 10-9 13z"
+_STAR_OUTLINE = "M0-12 3-4 11-4 5 2 7 10 0 5-7 10-5 2-11-4-3-4z"
 _PAWN_CELL = 48
 """The size of the cell that `_PAWN_OUTLINE` fits."""
 
@@ -64,3 +65,9 @@ def _ink(piece: Piece) -> str:
     if piece.shape in ("text", "ring"):  # The text lies on the board itself.
         return color_of(piece.color)
     return INK if piece.color in _LIGHT_COLORS else "#fff"
+
+
+def paint_star(canvas: Canvas, x: float, y: float) -> None:
+    """Paint the star that marks a winning piece, around a point."""
+    shift = f"translate({attribute_text(x)} {attribute_text(y)})"
+    canvas.add("path", d=_STAR_OUTLINE, fill="#fff", stroke=INK, stroke_width=1.5, transform=shift)

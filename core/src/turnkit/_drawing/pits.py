@@ -15,6 +15,7 @@ _INSET = 4
 _ROW_HEIGHT = _PIT + 18
 """The height of a row of pits, with their numbers of seeds."""
 _BORDER = 10
+_NAME_HEIGHT = 22.0
 _HOLLOW = "#7c5a3b"
 
 _MAX_SEEDS_SHOWN = 24
@@ -31,15 +32,23 @@ class Pits(Part):
     stores: tuple[int, int] | None = None
     """The seeds in the left store, and in the right one."""
     click: Click | None = None
+    names: Sequence[Sequence[object]] = attrs.field(default=(), kw_only=True)
+    """For the top row and for the bottom row, a label for each pit. They stand beside the board."""
+
+    @property
+    def _margin(self) -> float:
+        return _NAME_HEIGHT if self.names else 0.0
 
     def _size(self) -> tuple[float, float]:
         pits_across = max(len(row) for row in self.rows)
         if self.stores:
             pits_across += 2
-        return _PIT * pits_across + 2 * _BORDER, _ROW_HEIGHT * len(self.rows) + 2 * _BORDER
+        height = _ROW_HEIGHT * len(self.rows) + 2 * _BORDER + 2 * self._margin
+        return _PIT * pits_across + 2 * _BORDER, height
 
     def _paint(self, canvas: Canvas, x: float, y: float) -> None:
-        board = Box(x, y, *self._size())
+        width, height = self._size()
+        board = Box(x, y + self._margin, width, height - 2 * self._margin)
         canvas.rect(board, DARK_WOOD, radius=26)
         left = x + _BORDER
         if self.stores:
@@ -47,7 +56,11 @@ class Pits(Part):
             _paint_store(canvas, self.stores[1], board, x + board.width - _BORDER - _PIT)
             left += _PIT
         for row in range(len(self.rows)):
-            self._paint_row(canvas, row, left, y + _BORDER + _ROW_HEIGHT * row)
+            self._paint_row(canvas, row, left, board.top + _BORDER + _ROW_HEIGHT * row)
+        above, below = y + _NAME_HEIGHT / 2, y + height - _NAME_HEIGHT / 2
+        for names, middle in zip(self.names, (above, below), strict=False):
+            for pit, name in enumerate(names):
+                canvas.text(name, left + _PIT * (pit + 0.5), middle, size=13, opacity=0.7)
 
     def _paint_row(self, canvas: Canvas, row: int, left: float, top: float) -> None:
         """Paint a row of pits. Their numbers go on the side that is nearer to the board's edge."""

@@ -35,9 +35,11 @@ const showFilm = (root, data, number) => {
     make("button", { textContent, onclick: () => showFrame(slider.valueAsNumber + step) });
   slider.oninput = () => showFrame(slider.valueAsNumber);
   const controls = make("div", {});
-  Object.assign(controls.style, { display: "flex", gap: "0.5em", marginTop: "0.5em" });
+  Object.assign(controls.style, { display: "flex", gap: "0.5em", margin: "0.5em 0" });
+  Object.assign(slider.style, { flex: "1", minWidth: "0", maxWidth: "30em" });
   controls.append(stepButton("Back", -1), slider, stepButton("Next", 1));
 
-  root.replaceChildren(stage, controls, caption);
+  // The controls come first, so that they stay in place when a picture or a caption changes size.
+  root.replaceChildren(controls, stage, caption);
   showFrame(0);
 };

@@ -10,16 +10,18 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from turnkit._api.events import Record
-from turnkit._api.game import CHANCE, seat_name
-from turnkit._api.hidden import SAW, HiddenGame, Memories, Seen
+from turnkit._api.game import seat_name
+from turnkit._api.hidden import HiddenGame, Memories, seen_after
 from turnkit._api.moves import follow
 from turnkit._base.text import printable
 from turnkit._drawing.artist import Artist, Picture, as_text
+from turnkit._narration.credits import voice_of
 
-MAX_FRAMES = 1_000
+MAX_FRAMES = 5_000
+"""The most pictures in one film. The last one says so, if the match goes on after it."""
 
 # Estimates for `Reel.size`, in bytes of JSON.
 _ENTRY_OVERHEAD = 20
@@ -54,10 +56,10 @@ class Reel:
         """About how many bytes `data` has."""
 
     def add(self, frames: Iterable[Frame]) -> int:
-        """Add the first 1,000 pictures, each with its caption, as one film. Return its number."""
+        """Add some pictures, each with its caption, as one film. Return its number."""
         film = []
         previous: list[int] = []
-        for picture, caption in itertools.islice(frames, MAX_FRAMES):
+        for picture, caption in _first_frames(frames):
             numbers = [self._number_of(element) for element in picture.elements]
             kept = _common_prefix_length(previous, numbers)
             added = numbers[kept:]
@@ -93,6 +95,16 @@ class Reel:
         return self._numbers[element]
 
 
+def _first_frames(frames: Iterable[Frame]) -> list[Frame]:
+    """Return as many frames as a film holds. If there are more, the last caption says so."""
+    first = list(itertools.islice(frames, MAX_FRAMES + 1))
+    if len(first) > MAX_FRAMES:
+        del first[MAX_FRAMES:]
+        picture, caption = first[-1]
+        first[-1] = (picture, f"{caption} The pictures end here. 'engine replay' shows the rest.")
+    return first
+
+
 def _common_prefix_length(one: list[int], other: list[int]) -> int:
     """Return how many first items two lists share."""
     length = 0
@@ -112,18 +124,19 @@ def frames_of(artist: Artist, record: Record) -> Iterator[Frame]:
 
 def _open_frames(artist: Artist, record: Record) -> Iterator[Frame]:
     """Yield the start, and the position after each move."""
-    game = artist._game
+    game, narrator = artist._game, artist._narrator
     total = len(record.moves)
 
-    def with_ending(caption: str, moves_made: int) -> str:
-        if moves_made == total and record.reason:
-            return f"{caption} {record.reason}"
-        return caption
+    def with_ending(caption: str, moves_made: int, state: Any) -> str:
+        if moves_made < total:
+            return caption
+        why = narrator.outcome(state).told(voice_of(record)) if record.ending == "finished" else ""
+        return " ".join(words for words in (caption, why, record.reason) if words)
 
-    yield artist.position(game.start()), with_ending("The start.", 0)
+    yield artist.position(game.start()), with_ending("The start.", 0, game.start())
     for number, (before, move, after) in enumerate(follow(game, record.moves), start=1):
-        action = _describe_move(record, game.turn(before), record.moves[number - 1])
-        caption = with_ending(f"{number} of {total}: {action}", number)
+        action = narrator.move(before, move).told(voice_of(record, number))
+        caption = with_ending(f"{number} of {total}: {action}", number, after)
         yield artist.position(after, (before, move)), caption
 
 
@@ -143,27 +156,16 @@ def _secret_frames(artist: Artist, record: Record) -> Iterator[Frame]:
         if mover == seat:
             own_moves.append(game.format_move(before, move))
 
-    next_own_move = iter(own_moves)
-    view = None
-    for kind, fact in memories.of(seat):
-        if kind == SAW:
-            view = fact
-            caption = f"What {seat_name(seat)} sees. The match is not over."
-        else:
-            caption = _describe_move(record, seat, next(next_own_move))
-        yield artist.view(Seen(seat, view, moves=(), memory=(), names=())), caption
-
-
-def _describe_move(record: Record, seat: int, name: str) -> str:
-    """Return a sentence such as `p1 (mcts) plays d3.`"""
-    if seat == CHANCE:
-        return f"chance gives {name}."
-    return f"{seat_name(seat)} ({record.players[seat]}) plays {name}."
+    memory = memories.of(seat)
+    opening = f"What {seat_name(seat)} sees. The match is not over."
+    yield artist.view(seen_after(seat, memory[:1])), opening
+    for sentence, length in artist._narrator.story(seat, memory, own_moves):
+        yield artist.view(seen_after(seat, memory[:length])), sentence.told(voice_of(record))
 
 
 def stepper(frames: Iterable[Frame]) -> str:
     """Return HTML that steps through one film. Where scripts don't run, it shows the last frame."""
-    film = list(itertools.islice(frames, MAX_FRAMES))
+    film = _first_frames(frames)
     reel = Reel()
     reel.add(film)
     last_picture, last_caption = film[-1]

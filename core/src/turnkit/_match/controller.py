@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import attrs
 
-from turnkit._api.events import Cause, Ended, Event, Moved, Record, Started, Undone
+from turnkit._api.events import Cause, Ended, Event, Moved, Record, Started, Stint, Undone
 from turnkit._api.game import CHANCE
 from turnkit._api.hidden import AnyGame, HiddenGame
 from turnkit._api.moves import checked_payoffs, checked_turn, follow, split_moves, stuck
@@ -35,7 +35,7 @@ def play(
     players: Sequence[PlayerLike],
     *,
     seed: int | None = None,
-    moves: str | Iterable[str] = (),
+    moves: str | Iterable[str] | Record = (),
     max_moves: int = MAX_MOVES,
     time_limit: float | None = None,
     plugins: Plugins | None = None,
@@ -44,6 +44,7 @@ def play(
 ) -> Record:
     """Play one match, from the position after `moves`, and return its record.
 
+    `moves` may be an earlier match's record. Its moves then stay credited to its own players.
     A player is a name such as `"minimax:depth=4"`, a `Player`, or a function. `time_limit` is
     passed on to the players, but only those of a `Runner` are held to it. `watch` gets each event.
     In a hidden game, events and the record hold every secret, and a player gets only a `Seen`.
@@ -76,7 +77,7 @@ class Match:
         players: Sequence[PlayerLike],
         *,
         seed: int | None = None,
-        moves: str | Iterable[str] = (),
+        moves: str | Iterable[str] | Record = (),
         max_moves: int = MAX_MOVES,
         time_limit: float | None = None,
         plugins: Plugins | None = None,
@@ -103,8 +104,14 @@ class Match:
             seed=seed,
         )
         self._table = Table(game, seed)
-        for before, move, after in follow(game, split_moves(game, moves)):
+        names = moves.moves if isinstance(moves, Record) else split_moves(game, moves)
+        for before, move, after in follow(game, names):
             self._table.add(game.turn(before), move, after, notes={})
+        if isinstance(moves, Record):
+            earlier = _stints_of(moves, self._record.players)
+        else:
+            earlier = (Stint(len(names), (None,) * game.seats),) if names else ()
+        self._record = attrs.evolve(self._record, earlier=earlier)
         self._choosers: list[Chooser] = []
         self._notes: dict[str, Any] = {}
         self._undos = 0
@@ -269,7 +276,9 @@ class Match:
         if self._undos > MAX_UNDOS:
             cause = Cause("request", f"asked to undo more than {MAX_UNDOS:,} times")
             raise self._forfeit(seat, cause)
-        return self._table.undo(seat)
+        undone = self._table.undo(seat)
+        self._record = self._record.cut_to(len(self._table.history.moves))
+        return undone
 
     @contextlib.contextmanager
     def _asking(self, seat: int, *, is_starting: bool = False) -> Iterator[None]:
@@ -319,3 +328,11 @@ class Match:
             self._watch(event)
         if not isinstance(event.game, HiddenGame):  # Its events hold every secret.
             session_of(self._plugins).hooks.call("turnkit_event", event=event)
+
+
+def _stints_of(record: Record, new_players: tuple[str, ...]) -> tuple[Stint, ...]:
+    """Return who made a record's moves, for a match in which `new_players` go on from there."""
+    already_credited = record.earlier[-1].until if record.earlier else 0
+    if record.players == new_players or already_credited >= len(record.moves):
+        return record.earlier
+    return (*record.earlier, Stint(len(record.moves), record.players))

@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 import attrs
 
-from turnkit._api.events import FORMAT, SEALED_FORMAT, Cause, Ending, Record
+from turnkit._api.events import FORMAT, SEALED_FORMAT, Cause, Ending, Record, Stint
 from turnkit._api.game import seat_name
 from turnkit._base.errors import TurnkitError
 
@@ -37,6 +37,8 @@ _SHAPES = {
     "moves": _Shape("a list of names", list, (str, int)),
     "payoffs": _Shape("a list of numbers", list, (int, float)),
     "reason": _Shape("text", str),
+    "earlier": _Shape("a list of objects", list, (dict,)),
+    "until": _Shape("a whole number", int),
 }
 
 
@@ -60,6 +62,7 @@ def record_from_json(data: Any) -> Record:
         reason=_optional(data, "reason", ""),
         forfeit=seats.index(data["forfeit"]) if data.get("forfeit") in seats else None,
         people=tuple(seat for seat, name in enumerate(seats) if name in people),
+        earlier=tuple(_stint(each, len(players)) for each in _optional(data, "earlier", [])),
     )
     return attrs.evolve(record, cause=_cause(record, data.get("cause")))
 
@@ -104,6 +107,14 @@ def _payoffs(data: dict[str, Any], seats: int) -> tuple[float, ...] | None:
     if not (payoffs and len(payoffs) == seats and are_finite):
         raise TurnkitError("its 'payoffs' should be one finite number for each player.")
     return tuple(float(payoff) for payoff in payoffs)
+
+
+def _stint(data: dict[str, Any], seats: int) -> Stint:
+    players = data.get("players")
+    are_names = isinstance(players, list) and all(isinstance(each, str | None) for each in players)
+    if not (are_names and len(data["players"]) == seats):
+        raise TurnkitError("its 'earlier' should list a name or null for each seat.")
+    return Stint(_required(data, "until"), tuple(data["players"]))
 
 
 def _ending(data: dict[str, Any], payoffs: tuple[float, ...] | None) -> Ending:

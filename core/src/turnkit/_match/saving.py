@@ -58,7 +58,9 @@ class Saver:
                     self._moves.append(event.name)
                     self._append(event.name)
                 case Undone() if event.count:
+                    assert self._record
                     del self._moves[-event.count :]
+                    self._record = self._record.cut_to(len(self._moves))
                     self._rewrite()
                 case Ended() if self._record:
                     self.write(event.record)

@@ -67,7 +67,7 @@ def test_othellos_shortest_game():
     game = Othello()
     state = position(game, "e6 f4 e3 f6 g5 d6 e7 f5 c5")
     assert game.outcome(state) == (1, -1)
-    assert game.render(state).endswith("X 13, O 0")
+    assert game.render(state).endswith("X (black) 13, O (white) 0")
 
 
 def test_in_othello_one_passes_only_when_one_must():
@@ -122,7 +122,7 @@ def test_sowing(before, house, after, seat):
 def test_in_kalah_the_seeds_that_are_left_go_to_their_side():
     game, state = Kalah(houses=2), KalahState((0, 0, 5, 3, 1, 2), 1)
     assert game.outcome(state) == (-1, 1)
-    assert game.render(state).endswith("p1 ends with 5, p2 with 6")
+    assert game.render(state).splitlines()[2] == "p2 [ 6]           ( 5) p1"
 
 
 def test_a_pawn_captures_only_diagonally_and_wins_on_the_far_row():
@@ -184,7 +184,7 @@ def test_a_shallow_search_beats_random_play(plain, game, seat):
 3  + X O .  3
 4  . . . .  4
    a b c d
-X 4, O 1; O may play at +""",
+X (black) 4, O (white) 1; O may play at +""",
         ),
         (
             Hex(3),
@@ -197,7 +197,7 @@ X 4, O 1; O may play at +""",
    3 \ . . . \ 3
         -----
          a b c
-X joins top and bottom, O left and right""",
+X (red) joins top and bottom, O (blue) left and right""",
         ),
         (
             Kalah(3, 2),
@@ -220,7 +220,7 @@ p2 [ 0]                ( 1) p1
 2  . X X  2
 1  X X X  1
    a b c
-X 6 going up, O 6 going down""",
+X (white) 6 going up, O (black) 6 going down""",
         ),
     ],
     ids=["othello", "hex", "kalah", "breakthrough"],

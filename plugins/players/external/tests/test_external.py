@@ -51,7 +51,7 @@ def have_ended():
 def test_the_dialogue(engine):
     run = engine("play nim --p2 optimal --debug --p1", bot(more=",skill-level=3,depth=2"))
     assert (
-        "plays 1  (depth 3, score cp 5)  7 positions" in run.out
+        "takes 1  (depth 3, score cp 5)  7 positions" in run.out
         and "bot.py" in run.out.splitlines()[-1]
     )
     opening = ["ugi", "setoption name Skill Level value 3", "isready", "uginewgame", "isready"]

@@ -72,7 +72,7 @@ def test_minimax_is_exact_where_the_game_fits_and_never_uses_a_formula(install):
 
 def test_minimax_plays_halving_against_itself(engine):
     run = engine("play halving --p1 minimax --p2 minimax")
-    assert "1. p1 (minimax) plays -  (value 1, exact)" in run.out
+    assert "1. p1 (minimax) subtracts one from 15, which leaves 14  (value 1, exact)" in run.out
     assert "p1 (minimax) wins." in run.out
 
 

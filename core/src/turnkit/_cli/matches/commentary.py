@@ -7,8 +7,12 @@ from typing import Any
 from turnkit._api import values
 from turnkit._api.events import Ended, Event, Moved, Record, Started, Undone
 from turnkit._api.game import CHANCE, seat_name
+from turnkit._api.hidden import AnyGame
+from turnkit._api.moves import move_named
 from turnkit._base.text import count
 from turnkit._cli.terminal import Terminal
+from turnkit._narration.credits import voice_of
+from turnkit._narration.narrator import Narrator
 
 MAX_CANDIDATES = 12
 """The most rows in the table of the moves that a bot weighed."""
@@ -20,13 +24,22 @@ class Commentary:
     """A watcher of a match, which prints each event and the position after it."""
 
     def __init__(
-        self, terminal: Terminal, interactive: Collection[int] = (), *, is_quiet: bool = False
+        self,
+        game: AnyGame,
+        terminal: Terminal,
+        interactive: Collection[int] = (),
+        *,
+        is_quiet: bool = False,
     ) -> None:
         """The seats in `interactive` draw the position themselves, on their turn."""
         self.terminal = terminal
         self.interactive = interactive
         self.is_quiet = is_quiet
-        self._players: tuple[str, ...] = ()
+        self._narrator = Narrator(game, terminal.warn)
+        self._record: Record | None = None
+        """The record as the match began, which says who sits where."""
+        self._state: Any = None
+        self._moves_made = 0
 
     def __call__(self, event: Event) -> None:
         if self.is_quiet:
@@ -39,8 +52,9 @@ class Commentary:
             case Undone():
                 self._show_undo(event)
             case Ended():
-                self.terminal.say(ending(event.record, event.record.reason), bold=True)
+                self._show_end(event)
                 return
+        self._state = event.state
         self._show_position(event)
         sys.stdout.flush()
 
@@ -53,29 +67,46 @@ class Commentary:
         return record.to_json()
 
     def _show_start(self, record: Record) -> None:
-        self._players = record.players
+        self._record = record
+        self._moves_made = len(record.moves)
         line = f"{seating(record)}; seed {record.seed}"
         if record.moves:
             line += f", after {count(len(record.moves), 'move')}"
         self.terminal.say(title(record), bold=True)
         self.terminal.say(line)
+        if named_sides := sides(self._narrator, record):
+            self.terminal.say(named_sides)
 
     def _show_move(self, event: Moved) -> None:
+        assert self._record
+        self._moves_made = event.number
+        move = move_named(event.game, self._state, event.name)
+        sentence = self._narrator.move(self._state, move)
+        words = sentence.without_full_stop(voice_of(self._record, event.number))
         if event.seat == CHANCE:
-            self.terminal.say(f"{event.number}. chance gives {event.name}")
+            self.terminal.say(f"{event.number}. {words}")
             return
-        who = f"{seat_name(event.seat)} ({self._players[event.seat]})"
-        line = f"{event.number}. {who} plays {event.name}{_remarks(event.notes)}"
+        line = f"{event.number}. {words}{_remarks(event.notes)}"
         self.terminal.say(line, seat_color(event.seat))
         if _is_table(event.notes.get("candidates")):
             self._show_candidates(event.notes["candidates"])
 
     def _show_undo(self, event: Undone) -> None:
+        assert self._record
+        self._record = self._record.cut_to(self._moves_made - event.count)
+        self._moves_made -= event.count
         who = seat_name(event.seat)
         if event.count:
             self.terminal.say(f"{who} takes back {count(event.count, 'move')}.")
         else:
             self.terminal.say(f"{who} has no move to take back.")
+
+    def _show_end(self, event: Ended) -> None:
+        record = event.record
+        why = self._narrator.outcome(event.state) if record.ending == "finished" else None
+        if why and why.marked:
+            self.terminal.say(why.told(voice_of(record)))
+        self.terminal.say(ending(record, record.reason), bold=True)
 
     def _show_position(self, event: Event) -> None:
         """Draw the position, unless chance is about to change it or a person is about to see it."""
@@ -118,6 +149,12 @@ def title(record: Record) -> str:
 def seating(record: Record) -> str:
     """Return who sits where, as in `p1 is human, p2 is random`."""
     return ", ".join(f"{seat_name(seat)} is {name}" for seat, name in enumerate(record.players))
+
+
+def sides(narrator: Narrator, record: Record) -> str:
+    """Return the sides' names, as in `p1 has black, p2 has white`, if the game has any."""
+    named = {seat: narrator.side(seat) for seat in range(len(record.players))}
+    return ", ".join(f"{seat_name(seat)} has {side}" for seat, side in named.items() if side)
 
 
 def ending(record: Record, reason: str) -> str:

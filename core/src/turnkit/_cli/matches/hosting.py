@@ -61,7 +61,7 @@ class Host:
         """Holds the bar that shows while the match is waiting. The next event closes it."""
 
         # These depend on which seats people play, so `_set_up_screen` fills them in.
-        self._commentary: Commentary | SeatCommentary = Commentary(terminal)
+        self._commentary: Commentary | SeatCommentary = Commentary(game, terminal)
         self._keeps_secrets = False
         self._shows_moves = True
         self._seats_with_a_bar: list[int] = []
@@ -70,7 +70,7 @@ class Host:
         self,
         *,
         seed: int | None,
-        moves: str | Iterable[str],
+        moves: str | Iterable[str] | Record,
         max_moves: int,
         earlier_people: Sequence[int] = (),
     ) -> int:
@@ -125,7 +125,7 @@ class Host:
 
         # People draw the position themselves. Without the moves, nobody needs it drawn.
         seats_without_drawing = people if self._shows_moves else range(self.game.seats)
-        self._commentary = Commentary(self.terminal, seats_without_drawing)
+        self._commentary = Commentary(self.game, self.terminal, seats_without_drawing)
         # A bot from a file may print, and a progress bar would be drawn across its text.
         self._seats_with_a_bar = [
             seat

@@ -51,7 +51,7 @@ def replay(
     if viewers and isinstance(game, HiddenGame):
         commentary = SeatCommentary(game, terminal, viewers, is_quiet=json)
     else:
-        commentary = Commentary(terminal, is_quiet=json)
+        commentary = Commentary(game, terminal, is_quiet=json)
 
     for event in records.replay(record, game):
         if isinstance(event, Moved) and not json and commentary.would_show(event):

@@ -70,7 +70,7 @@ def resume(
     host = Host(game, specs, plugins, terminal, saver=saver, json=json, verbose=verbose)
     return host.run(
         seed=record.seed if seed is None else seed,
-        moves=record.moves,
+        moves=record,
         max_moves=max_moves,
         earlier_people=record.people,
     )

@@ -9,8 +9,11 @@ from turnkit._api.events import Ended, Event, Moved, Record, Started, Undone
 from turnkit._api.game import seat_name
 from turnkit._api.hidden import SAW, HiddenGame, Memories, views_since_move
 from turnkit._api.moves import follow, move_named
-from turnkit._cli.matches.commentary import ending, seat_color, seating, title
+from turnkit._cli.matches.commentary import ending, seat_color, seating, sides, title
 from turnkit._cli.terminal import Terminal
+from turnkit._narration.credits import voice_of
+from turnkit._narration.narrator import Narrator
+from turnkit._narration.sentences import Sentence, Voice
 
 
 class SeatCommentary:
@@ -33,7 +36,8 @@ class SeatCommentary:
         self.is_quiet = is_quiet
         self._sole_viewer = viewers[0] if len(viewers) == 1 else None
         """The seat whose secrets the screen may show. Several viewers would see each other's."""
-        self._players: tuple[str, ...] = ()
+        self._narrator = Narrator(game, terminal.warn)
+        self._voice = Voice(())
         self._state: Any = None
         self._memories: Memories | None = None
         """What each seat has seen and done. None until the match has started."""
@@ -49,7 +53,7 @@ class SeatCommentary:
             case Undone() if event.seat in self.viewers:
                 self._say("A move can't be taken back in a game with hidden information.")
             case Ended():
-                self._show_end(event.record)
+                self._show_end(event.record, event.state)
                 return
         self._state = event.state
         if self._sole_viewer is not None and not self.interactive:
@@ -70,6 +74,7 @@ class SeatCommentary:
         moves.
         """
         data = record._open_json()
+        data.pop("earlier", None)
         data.update(seed=None, moves=None, reason=self._reason(record))
         if record.cause and record.forfeit not in self.viewers:
             data["cause"] = {"kind": record.cause.kind, "message": ""}
@@ -85,20 +90,28 @@ class SeatCommentary:
         return f"{who} forfeits ({record.cause.kind})."
 
     def _show_start(self, record: Record) -> None:
-        self._players = record.players
+        self._voice = voice_of(record, you=self._sole_viewer)
         self._memories = Memories(self.game, self.game.start())
         for before, move, after in follow(self.game, record.moves):
             self._memories.add(self.game.turn(before), move, after)
         self._say(title(record), bold=True)
         self._say(seating(record))
+        if named_sides := sides(self._narrator, record):
+            self._say(named_sides)
 
     def _show_move(self, event: Moved) -> None:
         assert self._memories is not None
         move = move_named(self.game, self._state, event.name)
         self._memories.add(event.seat, move, event.state)
-        if event.seat == self._sole_viewer:
-            who = f"{seat_name(event.seat)} ({self._players[event.seat]})"
-            self._say(f"{who} plays {event.name}", seat_color(event.seat))
+        seat = self._sole_viewer
+        if seat is None:
+            return
+        if event.seat == seat:
+            self._tell(self._narrator.move(self._state, move), seat_color(seat))
+        has_news = self.game.observe(event.state, seat) != self.game.observe(self._state, seat)
+        if has_news and self._narrator.has_own_news:  # Other news would only repeat the view.
+            memory = self._memories.of(seat)
+            self._tell(self._narrator.news(seat, memory, len(memory) - 1))
 
     def _show_new_views(self, seat: int) -> None:
         """Draw what `seat` has seen since the last drawing."""
@@ -107,13 +120,15 @@ class SeatCommentary:
         self._draw(seat, [view for kind, view in memory[self._items_shown :] if kind == SAW])
         self._items_shown = len(memory)
 
-    def _show_end(self, record: Record) -> None:
+    def _show_end(self, record: Record, state: Any) -> None:
         if record.ending == "finished":
             for seat in self.interactive:
-                self._show_last_views(seat)
+                self._show_last_views(seat, state)
+            if self._sole_viewer is not None:
+                self._tell(self._narrator.outcome(state, self._sole_viewer))
         self._say(ending(record, self._reason(record)), bold=True)
 
-    def _show_last_views(self, seat: int) -> None:
+    def _show_last_views(self, seat: int, state: Any) -> None:
         """Draw what a person has seen since their last move, in private if there are others."""
         assert self._memories is not None
         views = views_since_move(self._memories.of(seat))
@@ -121,9 +136,19 @@ class SeatCommentary:
             self._draw(seat, views)
         elif views:
             with contextlib.suppress(EOFError), self.terminal.private(seat):
+                voice = self._voice._replace(you=seat)
+                if self._narrator.has_own_news:
+                    for sentence in self._narrator.latest_news(seat, self._memories.of(seat)):
+                        self._say(sentence.told(voice))
                 self._draw(seat, views)
+                if why := self._narrator.outcome(state, seat).told(voice):
+                    self._say(why)
                 if sys.stdin.isatty():
                     input("The match is over. Press Enter. ")
+
+    def _tell(self, sentence: Sentence, color: str | None = None) -> None:
+        if sentence.marked:
+            self._say(sentence.told(self._voice), color)
 
     def _draw(self, seat: int, views: list[Any]) -> None:
         if not self.is_quiet:

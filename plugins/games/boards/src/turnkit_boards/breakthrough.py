@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import attrs
 
-from turnkit import Game, option
+from turnkit import Game, Narrated, option
 from turnkit.drawing import Drawable, Part
 from turnkit_boards import grid, scoring
 from turnkit_boards.grid import EMPTY, Cells
@@ -26,7 +26,7 @@ class State(NamedTuple):
 
 
 @attrs.frozen
-class Breakthrough(Game[State, Move], Drawable):
+class Breakthrough(Game[State, Move], Drawable, Narrated):
     """Race a pawn to the far row, or capture all the other seat's pawns.
 
     Each seat has two rows of pawns. A pawn steps one square forwards, straight or diagonally, and
@@ -117,10 +117,41 @@ class Breakthrough(Game[State, Move], Drawable):
 
     def render(self, state: State) -> str:
         board = grid.render(grid.marks_of(state.cells), self.columns, upwards=True)
-        return f"{board}\nX {state.cells.count(0)} going up, O {state.cells.count(1)} going down"
+        white, black = state.cells.count(0), state.cells.count(1)
+        return f"{board}\nX (white) {white} going up, O (black) {black} going down"
 
     def colors(self) -> dict[str, str]:
         return dict(grid.COLORS)
+
+    def side_name(self, seat: int) -> str:
+        return ("white", "black")[seat]
+
+    def describe_rules(self) -> str:
+        return (
+            "Race a pawn to the far row, or capture all the other side's pawns.\n\n"
+            "A pawn steps one square forwards, straight or diagonally, and captures only "
+            "diagonally. White starts at the bottom."
+        )
+
+    def describe_move(self, state: State, move: Move) -> str:
+        origin, target = (grid.square_name(square, self.columns) for square in move)
+        if state.cells[move[1]] == EMPTY:
+            return f"move[s] {origin} to {target}"
+        return f"capture[s] {target} from {origin}"
+
+    def describe_outcome(self, state: State) -> str:
+        winner = f"[p{2 - state.seat}]"
+        if arrived := self._arrived(state):
+            return f"{winner} reached the far row, at {grid.square_name(arrived[0], self.columns)}"
+        return f"{winner} captured every pawn"
+
+    def _arrived(self, state: State) -> list[int]:
+        """Return the square of the pawn that has reached the far row, if one has."""
+        return [
+            square
+            for square, owner in enumerate(state.cells)
+            if owner != EMPTY and self._advance(square, owner) == self.rows - 1
+        ]
 
     def drawing(self, state: State) -> Part:
         from turnkit.drawing import Grid, Piece  # Imported late, to keep start-up quick.
@@ -135,4 +166,5 @@ class Breakthrough(Game[State, Move], Drawable):
 
         rows = grid.rows_of(grid.marks_of(state.cells), self.columns)
         pawns = {"X": Piece("white", "pawn"), "O": Piece("black", "pawn")}
-        return Grid(list(reversed(rows)), pawns, click, style="checkered", labels="up")
+        winning = [spot_of(square) for square in self._arrived(state)]
+        return Grid(rows[::-1], pawns, click, style="checkered", labels="up", winning=winning)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import attrs
 
-from turnkit import Game, option
+from turnkit import Game, Narrated, option
 from turnkit.drawing import Drawable, Part
 from turnkit_boards import grid, scoring
 from turnkit_boards.grid import EMPTY, Cells, Squares
@@ -26,7 +26,7 @@ class State(NamedTuple):
 
 
 @attrs.frozen
-class Gomoku(Game[State, int], Drawable):
+class Gomoku(Game[State, int], Drawable, Narrated):
     """Get five or more stones in a row: across, down or diagonally.
 
     A move is an empty square, such as h8. A full board is a draw.
@@ -125,10 +125,33 @@ class Gomoku(Game[State, int], Drawable):
         return grid.view(self, state, self.size)
 
     def render(self, state: State) -> str:
-        return grid.render(grid.marks_of(state.cells), self.size)
+        return grid.render(grid.marks_of(state.cells), self.size) + "\nX is black, O is white"
 
     def colors(self) -> dict[str, str]:
         return dict(grid.COLORS)
+
+    def side_name(self, seat: int) -> str:
+        return grid.STONE_COLORS[seat]
+
+    def describe_move(self, state: State, move: int) -> str:
+        return f"play[s] {grid.square_name(move, self.size)}"
+
+    def describe_outcome(self, state: State) -> str:
+        line = self._winning_line(state)
+        if not line:
+            return "The board is full, and nobody has five in a row"
+        first, last = grid.square_name(line[0], self.size), grid.square_name(line[-1], self.size)
+        return f"[p{2 - state.seat}] [has|have] five in a row, from {first} to {last}"
+
+    def _winning_line(self, state: State) -> Squares:
+        """Return the squares of the five in a row that have won, if any have."""
+        if not state.won:
+            return ()
+        for first, owner in enumerate(state.cells):
+            for step in AXES:
+                if owner != EMPTY and 1 + self._run_length(state.cells, first, *step) >= FIVE:
+                    return (first, *grid.ray(first, step, self.size))[:FIVE]
+        return ()
 
     def drawing(self, state: State) -> Part:
         from turnkit.drawing import Grid  # Imported late, to keep start-up quick.
@@ -137,7 +160,8 @@ class Gomoku(Game[State, int], Drawable):
             return divmod(square, self.size)
 
         rows = grid.rows_of(grid.marks_of(state.cells), self.size)
-        return Grid(rows, grid.STONES, click, style="lines", labels="down")
+        winning = [click(square) for square in self._winning_line(state)]
+        return Grid(rows, grid.STONES, click, style="lines", labels="down", winning=winning)
 
 
 def _windows_by_square(size: int) -> tuple[tuple[int, ...], ...]:

@@ -23,7 +23,8 @@ MARKS = "XO."
 """How a cell is drawn: p1's piece, p2's piece, or empty."""
 COLORS = {"X": "cyan", "O": "magenta"}
 """The marks' colours in a terminal."""
-STONES = {"X": "black", "O": "white"}
+STONE_COLORS = ("black", "white")
+STONES = dict(zip("XO", STONE_COLORS, strict=True))
 """The marks' colours in a drawing."""
 
 LETTERS = "abcdefghijklmnopqrstuvwxyz"

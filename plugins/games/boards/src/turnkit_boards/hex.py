@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import attrs
 
-from turnkit import Game, option
+from turnkit import Game, Narrated, option
 from turnkit.drawing import Drawable, Part
 from turnkit_boards import grid, scoring
 from turnkit_boards.grid import EMPTY, Cells, Squares
@@ -31,7 +31,7 @@ class State(NamedTuple):
 
 
 @attrs.frozen
-class Hex(Game[State, int], Drawable):
+class Hex(Game[State, int], Drawable, Narrated):
     """Join your two sides of the board with a chain of stones.
 
     p1 joins top and bottom, and p2 left and right. A move is an empty cell, such as c4. There is
@@ -148,12 +148,47 @@ class Hex(Game[State, int], Drawable):
         indent = " " * (self.size + 5)
         lines.append(f"{indent}{side}")
         lines.append(f"{indent} {letters}")
-        lines.append("X joins top and bottom, O left and right")
+        lines.append("X (red) joins top and bottom, O (blue) left and right")
         return "\n".join(lines)
 
     def colors(self) -> dict[str, str]:
         """Return the stones' colours, and the same for the sides that those stones must join."""
         return grid.COLORS | {"-": grid.COLORS["X"], "\\": grid.COLORS["O"]}
+
+    def side_name(self, seat: int) -> str:
+        return ("red", "blue")[seat]
+
+    def describe_rules(self) -> str:
+        return (
+            "Place a stone on an empty cell, and join your two sides of the board with a chain.\n\n"
+            "Red joins top and bottom, and blue joins left and right. There is no swap rule, and "
+            "there are no draws."
+        )
+
+    def describe_move(self, state: State, move: int) -> str:
+        return f"play[s] {grid.square_name(move, self.size)}"
+
+    def describe_outcome(self, state: State) -> str:
+        sides = "top and bottom" if state.seat == 1 else "left and right"
+        return f"[p{2 - state.seat}] joined {sides} with a chain"
+
+    def _winning_chain(self, state: State) -> Squares:
+        """Return a shortest chain between the winner's sides, by breadth-first search."""
+        winner = 1 - state.seat
+        stones = [square for square, cell in enumerate(state.cells) if cell == winner]
+        chains: deque[Squares] = deque(
+            (square,) for square in stones if self._progress(square, winner) == 0
+        )
+        unvisited = set(stones) - {chain[0] for chain in chains}
+        while chains:
+            chain = chains.popleft()
+            if self._progress(chain[-1], winner) == self.size - 1:
+                return chain
+            for neighbour in self._neighbours[chain[-1]]:
+                if neighbour in unvisited:
+                    unvisited.remove(neighbour)
+                    chains.append((*chain, neighbour))
+        return ()
 
     def drawing(self, state: State) -> Part:
         from turnkit.drawing import HexGrid  # Imported late, to keep start-up quick.
@@ -162,7 +197,9 @@ class Hex(Game[State, int], Drawable):
             return divmod(square, self.size)
 
         rows = grid.rows_of(grid.marks_of(state.cells), self.size)
-        return HexGrid(rows, {"X": "red", "O": "blue"}, click, edges=("red", "blue"))
+        stones = {"X": "red", "O": "blue"}
+        winning = [click(square) for square in self._winning_chain(state)]
+        return HexGrid(rows, stones, click, edges=("red", "blue"), winning=winning)
 
 
 def _neighbours(square: int, size: int) -> Squares:

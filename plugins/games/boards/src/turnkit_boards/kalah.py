@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import attrs
 
-from turnkit import Game, option
+from turnkit import Game, Narrated, option
 from turnkit.drawing import Drawable, Part
 from turnkit_boards import scoring
 
@@ -34,7 +34,7 @@ class View(NamedTuple):
 
 
 @attrs.frozen
-class Kalah(Game[State, int], Drawable):
+class Kalah(Game[State, int], Drawable, Narrated):
     """Sow the seeds of one of your houses round the board. Most seeds wins.
 
     Your houses are numbered from 1 towards your store. Sowing drops a seed in each following pit
@@ -133,7 +133,7 @@ class Kalah(Game[State, int], Drawable):
 
         Sowing goes anticlockwise.
         """
-        pits = state.pits
+        pits = self._as_shown(state)
         width = max(2, len(str(max(pits))))
         numbers = [f" {house:{width}} " for house in range(1, self.houses + 1)]
         near_houses = " ".join(f"({seeds:{width}})" for seeds in self._houses(pits, 0))
@@ -148,12 +148,32 @@ class Kalah(Game[State, int], Drawable):
             margin + near_houses,
             margin + " ".join(numbers),
         ]
-        if self.outcome(state) is not None:
-            lines.append(f"p1 ends with {self._total(pits, 0)}, p2 with {self._total(pits, 1)}")
         return "\n".join(line.rstrip() for line in lines)
 
     def colors(self) -> dict[str, str]:
         return {"(": "cyan", ")": "cyan", "[": "magenta", "]": "magenta"}
+
+    def side_name(self, seat: int) -> str:
+        return ("south", "north")[seat]
+
+    def describe_move(self, state: State, move: int) -> str:
+        seat = state.seat
+        after = self.apply(state, move)
+        seeds = self._houses(state.pits, seat)[move - 1]
+        sowing = f"sow[s] {seeds} from house {move}"
+        # Sowing alone drops one seed in the store each time that it gets that far.
+        to_store = self.houses + 1 - move
+        sown_into_store = len(range(to_store, seeds + 1, len(state.pits) - 1))
+        captured = after.pits[self._store(seat)] - state.pits[self._store(seat)] - sown_into_store
+        if captured > 0:
+            return f"{sowing} and capture[s] {captured}"
+        if after.seat == seat and self.outcome(after) is None:
+            return f"{sowing} and move[s] again"
+        return sowing
+
+    def describe_outcome(self, state: State) -> str:
+        score = scoring.final_score(self._total(state.pits, 0), self._total(state.pits, 1), "seeds")
+        return f"One side's houses are empty, so the other stores the rest. {score}"
 
     def drawing(self, state: State) -> Part:
         from turnkit.drawing import Column, Pits  # Imported late, to keep start-up quick.
@@ -163,8 +183,17 @@ class Kalah(Game[State, int], Drawable):
                 return (1, house - 1)  # the bottom row, from the left
             return (0, self.houses - house)  # the top row, from the right
 
-        pits = state.pits
+        pits = self._as_shown(state)
         top_row = list(reversed(self._houses(pits, 1)))
         bottom_row = self._houses(pits, 0)
         stores = (pits[self._store(1)], pits[self._store(0)])
-        return Column("p2", Pits([top_row, bottom_row], stores, click), "p1")
+        numbers = range(1, self.houses + 1)
+        board = Pits([top_row, bottom_row], stores, click, names=[numbers[::-1], numbers])
+        return Column("North, with the left store", board, "South, with the right store")
+
+    def _as_shown(self, state: State) -> tuple[int, ...]:
+        """Return the pits for a picture. Once the game is over, all seeds lie in the stores."""
+        if self.outcome(state) is None:
+            return state.pits
+        houses = (0,) * self.houses
+        return (*houses, self._total(state.pits, 0), *houses, self._total(state.pits, 1))

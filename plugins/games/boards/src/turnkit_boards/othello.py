@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import attrs
 
-from turnkit import Game, option
+from turnkit import Game, Narrated, option
 from turnkit.drawing import Drawable, Part
 from turnkit_boards import grid, scoring
 from turnkit_boards.grid import EMPTY, Cells, Squares
@@ -34,7 +34,7 @@ class State(NamedTuple):
 
 
 @attrs.frozen
-class Othello(Game[State, int], Drawable):
+class Othello(Game[State, int], Drawable, Narrated):
     """Trap lines of discs between two of yours to flip them. Most discs wins.
 
     A move such as d3 must flip a disc. With no such move you pass, and the game ends when neither
@@ -146,13 +146,25 @@ class Othello(Game[State, int], Drawable):
         placements = self._placements(state.cells, state.seat)
         for square in placements:
             marks[square] = "+"
-        score = f"X {state.cells.count(0)}, O {state.cells.count(1)}"
+        score = f"X (black) {state.cells.count(0)}, O (white) {state.cells.count(1)}"
         if placements:
             score += f"; {grid.MARKS[state.seat]} may play at +"
         return f"{grid.render(marks, self.size)}\n{score}"
 
     def colors(self) -> dict[str, str]:
         return grid.COLORS | {"+": "green"}
+
+    def side_name(self, seat: int) -> str:
+        return grid.STONE_COLORS[seat]
+
+    def describe_move(self, state: State, move: int) -> str:
+        if move == PASS:
+            return "pass[es], with no disc to flip"
+        flipped = sum(_count_trapped(state.cells, ray, state.seat) for ray in self._rays[move])
+        return f"play[s] {grid.square_name(move, self.size)} and flip[s] {flipped}"
+
+    def describe_outcome(self, state: State) -> str:
+        return scoring.final_score(state.cells.count(0), state.cells.count(1), "discs")
 
     def drawing(self, state: State) -> Part:
         from turnkit.drawing import Column, Grid  # Imported late, to keep start-up quick.

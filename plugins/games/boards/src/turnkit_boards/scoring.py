@@ -21,3 +21,11 @@ def estimate(lead: int, scale: int) -> float:
     No lead reaches 1, so a search always prefers a real win to a promising position.
     """
     return lead / (abs(lead) + scale)
+
+
+def final_score(first: int, second: int, things: str) -> str:
+    """Return the sentence for a game in which p1 has ended with `first`, and p2 with `second`."""
+    if first == second:
+        return f"Each side ends with {first} {things}"
+    winner = "[p1]" if first > second else "[p2]"
+    return f"{winner} end[s] with more {things}: {max(first, second)} to {min(first, second)}"

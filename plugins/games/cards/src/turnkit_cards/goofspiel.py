@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import attrs
 
-from turnkit import HiddenGame, option
+from turnkit import HiddenGame, NarratedViews, option
 from turnkit.drawing import Drawable, Part
-from turnkit_cards.text import Group, caption, opponent_name, render_table
+from turnkit_cards.text import Group, opponent_name, render_table
 
 State = tuple[tuple[int, ...], tuple[int, ...]]
 """The bids, and a sign for each prize so far: 1 if p1 won it, -1 if p2 did, and 0 for a tie.
@@ -16,7 +16,6 @@ The seats bid by turns, so `bids[seat::2]` are one seat's bids.
 
 RESULTS = ("lost", "tied", "won")
 """p1's results for the signs -1, 0 and 1."""
-RESULTS_DRAWN = 5
 
 
 class View(NamedTuple):
@@ -29,7 +28,7 @@ class View(NamedTuple):
 
 
 @attrs.frozen
-class Goofspiel(HiddenGame[State, int], Drawable):
+class Goofspiel(HiddenGame[State, int], Drawable, NarratedViews):
     """Bid a card in secret for each prize, the highest prize first. More points win.
 
     Only who won a prize is shown, and a tie discards it. The last round plays itself.
@@ -114,17 +113,48 @@ class Goofspiel(HiddenGame[State, int], Drawable):
         ]
         return render_table(groups, [score])
 
+    def describe_rules(self) -> str:
+        return (
+            f"Each player has the cards 1 to {self.cards}. The prizes are worth {self.cards} "
+            "points down to 1. For each prize, both bid a card in secret, and the higher card "
+            "takes the prize. A card can be bid only once. Whoever has more points wins.\n\n"
+            "You learn only who took a prize, and never the other's card. If the bids are equal, "
+            "nobody gets the prize. The last cards are bid by themselves."
+        )
+
+    def describe_move(self, view: View, move: int) -> str:
+        return f"bid[s] the card {move}"
+
+    def describe_news(self, before: View, after: View, seat: int, own_move: int | None) -> str:
+        takers = {"won": f"[p{seat + 1}]", "lost": f"[{opponent_name(seat)}]"}
+        news = []
+        for prize, result in self._past_prizes(after)[len(before.results) :]:
+            if result == "tied":
+                news.append(f"The bids are equal, so nobody takes the {prize}-point prize")
+            else:
+                news.append(f"{takers[result]} bid higher, and take[s] the {prize}-point prize")
+        if len(news) == 2:
+            news.insert(1, "The last cards are bid by themselves")
+        return ". ".join(news)
+
+    def describe_outcome(self, view: View, seat: int) -> str:
+        mine, theirs = self._points(view)
+        if mine == theirs:
+            return f"Each player ends with {mine} points"
+        winner = seat if mine > theirs else 1 - seat
+        score = f"{max(mine, theirs)} to {min(mine, theirs)}"
+        return f"[p{winner + 1}] end[s] with more points: {score}"
+
     def drawing(self, view: View, seat: int) -> Part:
-        from turnkit.drawing import Cards, Column  # Imported late, to keep start-up quick.
+        from turnkit.drawing import Cards, Column, Row  # Imported late, to keep start-up quick.
 
         mine, theirs = self._points(view)
-        score = f"You {mine}, {opponent_name(seat)} {theirs}"
-        story = caption(", ".join(self._story(view)[-RESULTS_DRAWN:]), width=44)
+        score = f"Points: you {mine}, {opponent_name(seat)} {theirs}"
         prize = self._next_prize(view)
-        if prize is None:  # The empty rows keep the words where they were.
-            return Column(Cards([]), score, story, Cards([]))
-        hand = Cards(self._hand(view.bids), "Your cards", click=lambda card: card)
-        return Column(Cards([prize], "Prize"), score, story, hand)
+        prizes = Cards([] if prize is None else [prize], "The prize" if prize else "No prize left")
+        last_bid = Cards(view.bids[-1:], "Your previous bid" if view.bids else "")
+        hand = Cards(self._hand(view.bids) if prize else [], "Your cards", click=lambda card: card)
+        return Column(Row(prizes, last_bid), score, hand)
 
     def _next_prize(self, view: View) -> int | None:
         """Return the prize that is being bid for, or None once the game is over."""
@@ -143,8 +173,8 @@ class Goofspiel(HiddenGame[State, int], Drawable):
         return mine, theirs
 
     def _story(self, view: View) -> list[str]:
-        """Return the results so far in words, such as `won 5`."""
-        return [f"{result} {prize}" for prize, result in self._past_prizes(view)]
+        """Return the results so far in words, such as `prize 5 won`."""
+        return [f"prize {prize} {result}" for prize, result in self._past_prizes(view)]
 
 
 def _sign(number: int) -> int:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from turnkit import CHANCE, HiddenGame
+from turnkit import CHANCE, HiddenGame, NarratedViews
 from turnkit.drawing import Drawable, Part
+from turnkit_cards.poker import betting_words, card_name, count_chips, fold_story
 from turnkit_cards.text import FACE_DOWN, Group, by_turns, caption, opponent_name, render_table
 
 DECK = ("J", "Q", "K")
@@ -24,7 +25,7 @@ class View(NamedTuple):
     """The other seat's card, after a showdown."""
 
 
-class Kuhn(HiddenGame[State, str], Drawable):
+class Kuhn(HiddenGame[State, str], Drawable, NarratedViews):
     """Poker with three cards. Each antes 1, one bet of 1 is allowed, and the higher card wins."""
 
     payoff_range = (-2.0, 2.0)
@@ -84,6 +85,42 @@ class Kuhn(HiddenGame[State, str], Drawable):
     def render(self, state: State) -> str:
         cards, bets = state
         return _render([("p1", cards[:1]), ("p2", cards[1:])], bets)
+
+    def describe_rules(self) -> str:
+        return (
+            "Poker with three cards: jack, queen and king. Each player puts 1 chip in the pot and "
+            "gets one card.\n\n"
+            "You may check, or bet 1. Against a bet you may fold, which gives up the pot, or call "
+            "with 1. If nobody folds, the higher card wins the pot."
+        )
+
+    def describe_chance(self, state: State, move: str) -> str:
+        cards, _ = state
+        return f"[p{len(cards) + 1}] [is|are] dealt {card_name(move)}"
+
+    def describe_move(self, view: View, move: str) -> str:
+        return betting_words(move, size=1)
+
+    def describe_news(self, before: View, after: View, seat: int, own_move: str | None) -> str:
+        if not before.card:
+            return f"[p{seat + 1}] [is|are] dealt {card_name(after.card)}"
+        other = f"[{opponent_name(seat)}]"
+        news = []
+        if own_move is None:
+            news.append(f"{other} {betting_words(after.bets[-1], size=1)}")
+        if after.shown:
+            news.append(f"{other} show[s] {card_name(after.shown)}")
+        return ". ".join(news)
+
+    def describe_outcome(self, view: View, seat: int) -> str:
+        if not view.shown:
+            return fold_story(folder=(len(view.bets) - 1) % 2, chips_lost=1)
+        lower, higher = sorted([view.card, view.shown], key=DECK.index)
+        winner = seat if higher == view.card else 1 - seat
+        return (
+            f"[p{winner + 1}] win[s] {count_chips(_pot(view.bets) // 2)}, "
+            f"as {card_name(higher)} beats {card_name(lower)}"
+        )
 
     def drawing(self, view: View, seat: int) -> Part:
         from turnkit.drawing import Cards, Column, Row  # Imported late, to keep start-up quick.

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from turnkit import CHANCE, HiddenGame
+from turnkit import CHANCE, HiddenGame, NarratedViews
 from turnkit.drawing import Drawable, Part
+from turnkit_cards.poker import RANK_NAMES, betting_words, card_name, count_chips, fold_story
 from turnkit_cards.text import FACE_DOWN, by_turns, caption, opponent_name, render_table
 
 RANKS = "JQK"
@@ -33,7 +34,7 @@ class View(NamedTuple):
     """The other seat's card, after a showdown."""
 
 
-class Leduc(HiddenGame[State, str], Drawable):
+class Leduc(HiddenGame[State, str], Drawable, NarratedViews):
     """Poker with six cards: one each and one shared. A pair wins, and then the higher card.
 
     Each antes 1. Bets are 2 before the shared card and 4 after it, at most two a round.
@@ -120,6 +121,51 @@ class Leduc(HiddenGame[State, str], Drawable):
     def colors(self) -> dict[str, str]:
         return {"#": "blue"}
 
+    def describe_rules(self) -> str:
+        return (
+            "Poker with six cards: two jacks, two queens and two kings. Each player puts 1 chip in "
+            "the pot and gets one card. After a round of betting, a shared card is turned up, and "
+            "there is a second round.\n\n"
+            "A bet or a raise is 2 chips in the first round and 4 in the second, and a round has "
+            "at most one raise. Folding gives up the pot. If nobody folds, a card that pairs with "
+            "the shared one wins, and otherwise the higher card."
+        )
+
+    def describe_chance(self, state: State, move: str) -> str:
+        cards, _, _ = state
+        if len(cards) == 2:
+            return f"The shared card is {card_name(move)}"
+        return f"[p{len(cards) + 1}] [is|are] dealt {card_name(move)}"
+
+    def describe_move(self, view: View, move: str) -> str:
+        return betting_words(move, BET_SIZES[len(view.rounds) - 1])
+
+    def describe_news(self, before: View, after: View, seat: int, own_move: str | None) -> str:
+        if not before.card:
+            return f"[p{seat + 1}] [is|are] dealt {card_name(after.card)}"
+        if after.board != before.board:
+            return f"The shared card is {card_name(after.board)}"
+        other = f"[{opponent_name(seat)}]"
+        news = []
+        if own_move is None:
+            news.append(f"{other} {self.describe_move(before, after.rounds[-1][-1])}")
+        if after.shown:
+            news.append(f"{other} show[s] {card_name(after.shown)}")
+        return ". ".join(news)
+
+    def describe_outcome(self, view: View, seat: int) -> str:
+        if not view.shown:
+            folder = (len(view.rounds[-1]) - 1) % 2
+            return fold_story(folder, chips_lost=view.chips[folder])
+        mine, theirs = _strength(view.card, view.board), _strength(view.shown, view.board)
+        if mine == theirs:
+            return f"Both have a {RANK_NAMES[view.card[0]]}, so the pot is split"
+        winner = seat if mine > theirs else 1 - seat
+        return (
+            f"[p{winner + 1}] win[s] {count_chips(view.chips[1 - winner])}, "
+            f"as {_hand_name(max(mine, theirs))} beats {_hand_name(min(mine, theirs))}"
+        )
+
     def drawing(self, view: View, seat: int) -> Part:
         from turnkit.drawing import Cards, Column, Row  # Imported late, to keep start-up quick.
 
@@ -152,6 +198,12 @@ def _strength(card: str, board: str) -> tuple[bool, int]:
     rank = card[0]
     is_pair = rank == board[0]
     return is_pair, RANKS.index(rank)
+
+
+def _hand_name(strength: tuple[bool, int]) -> str:
+    is_pair, rank = strength
+    name = RANK_NAMES[RANKS[rank]]
+    return f"a pair of {name}s" if is_pair else f"a {name}"
 
 
 def _cards_by_label(view: View, seat: int) -> dict[str, str]:

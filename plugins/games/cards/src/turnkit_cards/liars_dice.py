@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import attrs
 
-from turnkit import CHANCE, HiddenGame, option
+from turnkit import CHANCE, HiddenGame, NarratedViews, option
 from turnkit.drawing import Drawable, Part
 from turnkit_cards.text import FACE_DOWN, caption, opponent_name, render_table
 
@@ -37,7 +37,7 @@ class View(NamedTuple):
 
 
 @attrs.frozen
-class LiarsDice(HiddenGame[State, Move], Drawable):
+class LiarsDice(HiddenGame[State, Move], Drawable, NarratedViews):
     """Bid on both dice, seeing only yours: 2x3 claims two threes. Bid higher, or call liar.
 
     The highest face is wild. After a challenge, the bidder wins if the bid holds.
@@ -115,11 +115,49 @@ class LiarsDice(HiddenGame[State, Move], Drawable):
         remarks = self._remarks(self._bid_name(bid), is_challenged)
         return render_table([("p1", dice[:1]), ("p2", dice[1:])], remarks)
 
+    def describe_rules(self) -> str:
+        return (
+            "Each player rolls one die in secret. Then you bid on both dice together: the bid 2x3 "
+            f"claims that two dice show a 3. A {self.sides} is wild, and counts as any face.\n\n"
+            "On your turn, bid more dice or a higher face, or call liar. After that call, the "
+            "bidder wins if the bid holds, and otherwise the caller wins."
+        )
+
+    def describe_chance(self, state: State, move: Move) -> str:
+        dice, _, _, _ = state
+        return f"[p{len(dice) + 1}] rolled a {move}"
+
+    def describe_move(self, view: View, move: int) -> str:
+        return "call[s] liar" if move == LIAR else f"bid[s] {_in_words(self._bid_name(move))}"
+
+    def describe_news(self, before: View, after: View, seat: int, own_move: int | None) -> str:
+        if before.die is None:
+            return f"[p{seat + 1}] rolled a {after.die}"
+        other = f"[{opponent_name(seat)}]"
+        if own_move == LIAR:
+            return f"{other} show[s] a {after.shown}"
+        if own_move is not None:
+            return ""
+        if after.shown is not None:
+            return f"{other} call[s] liar, and show[s] a {after.shown}"
+        return f"{other} bid[s] {_in_words(after.bid)}"
+
+    def describe_outcome(self, view: View, seat: int) -> str:
+        count, face = map(int, view.bid.split("x"))
+        dice = (view.die, view.shown)
+        matching = len([die for die in dice if die in (face, self.sides)])
+        wild = f", and a {self.sides} is wild" if self.sides in dice and face != self.sides else ""
+        verdict = "holds" if matching >= count else "was a lie"
+        return (
+            f"The dice show {view.die} and {view.shown}{wild}. "
+            f"So the bid of {_in_words(view.bid)} {verdict}"
+        )
+
     def drawing(self, view: View, seat: int) -> Part:
         from turnkit.drawing import Column, Dice, Row  # Imported late, to keep start-up quick.
 
         dice = Row(Dice([view.die], "You"), Dice([view.shown], opponent_name(seat)))
-        bid = f"Bid: {view.bid.replace('x', ' of face ')}" if view.bid else "No bid yet"
+        bid = f"Bid: {_in_words(view.bid)}" if view.bid else "No bid yet"
         if view.shown is not None:
             bid += ". Liar!"
         return Column(dice, bid, caption(f"{self.sides} is wild", width=34))
@@ -137,3 +175,9 @@ class LiarsDice(HiddenGame[State, Move], Drawable):
         if is_challenged:
             remarks.append("Liar!")
         return remarks
+
+
+def _in_words(bid_name: str) -> str:
+    """Return "one 3" for the bid `1x3`, and "two 3s" for `2x3`."""
+    count, face = bid_name.split("x")
+    return f"one {face}" if count == "1" else f"two {face}s"

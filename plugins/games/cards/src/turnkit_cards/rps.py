@@ -1,16 +1,21 @@
 """Rock-paper-scissors. Simultaneous moves are turns that stay hidden until both are made."""
 
-from turnkit import HiddenGame
+from turnkit import HiddenGame, NarratedViews
 from turnkit.drawing import Drawable, Part
 from turnkit_cards.text import opponent_name
 
 BEATS = {"rock": "scissors", "paper": "rock", "scissors": "paper"}
+REASONS = {
+    "rock": "Rock blunts scissors",
+    "paper": "Paper wraps rock",
+    "scissors": "Scissors cut paper",
+}
 
 State = tuple[str, ...]
 """The moves so far: none, p1's, or both."""
 
 
-class RockPaperScissors(HiddenGame[State, str], Drawable):
+class RockPaperScissors(HiddenGame[State, str], Drawable, NarratedViews):
     """Rock blunts scissors, scissors cut paper, and paper wraps rock."""
 
     payoff_range = (-1.0, 1.0)
@@ -53,11 +58,23 @@ class RockPaperScissors(HiddenGame[State, str], Drawable):
         second = state[1] if len(state) > 1 else "?"
         return f"p1: {first}  p2: {second}"
 
+    def describe_move(self, view: State, move: str) -> str:
+        return f"choose[s] {move}"
+
+    def describe_news(self, before: State, after: State, seat: int, own_move: str | None) -> str:
+        return f"[{opponent_name(seat)}] chose {after[1 - seat]}"
+
+    def describe_outcome(self, view: State, seat: int) -> str:
+        first, second = view
+        if first == second:
+            return f"Both chose {first}"
+        return REASONS[first if BEATS[first] == second else second]
+
     def drawing(self, view: State, seat: int) -> Part:
         from turnkit.drawing import Cards, Row  # Imported late, to keep start-up quick.
 
         if not view:
-            return Cards(self.moves(self.start()), "Choose one", click=lambda move: move)
+            return Cards(self.moves(self.start()), "Your choices", click=lambda move: move)
         mine = Cards([view[seat]], "You")
         theirs = Cards([view[1 - seat]], opponent_name(seat))
         return Row(mine, "v", theirs)

@@ -22,7 +22,7 @@ The spare bits keep a line from running on from the top of one column into the n
 
 import attrs
 
-from turnkit import Game, hookimpl, option
+from turnkit import Game, Narrated, hookimpl, option
 from turnkit.drawing import Drawable, Part
 
 State = tuple[int, int, int]
@@ -39,7 +39,7 @@ MAX_RANK = 0b1111
 
 
 @attrs.frozen
-class ConnectFour(Game[State, int], Drawable):
+class ConnectFour(Game[State, int], Drawable, Narrated):
     """Drop stones into columns, numbered from 1, and get four in a row."""
 
     rows: int = option(6, min=1, max=30, help="The board's height.")
@@ -240,11 +240,53 @@ class ConnectFour(Game[State, int], Drawable):
     def colors(self) -> dict[str, str]:
         return {"X": "red", "O": "yellow"}
 
+    def side_name(self, seat: int) -> str:
+        return ("red", "yellow")[seat]
+
+    def describe_rules(self) -> str:
+        return (
+            "Drop a disc into a column, where it falls to the lowest empty hole. Four of your "
+            "discs in a row win: across, upright or diagonally. A full board is a draw."
+        )
+
+    def describe_move(self, state: State, move: int) -> str:
+        return f"play[s] column {move}"
+
+    def describe_outcome(self, state: State) -> str:
+        direction, cells = self._winning_line(state)
+        if not cells:
+            return "The board is full, and nobody has four in a row"
+        _, _, seat = state
+        first, last = cells[0][1] + 1, cells[-1][1] + 1
+        where = f"in column {first}" if first == last else f"from column {first} to {last}"
+        return f"[p{2 - seat}] [has|have] four in a row, {direction} {where}"
+
+    def _winning_line(self, state: State) -> tuple[str, list[tuple[int, int]]]:
+        """Return how a four lies, and the `(row, column)` of its cells, from the top left."""
+        _, last_movers, _ = state
+        height = self.rows + 1
+        steps = (1, height, height - 1, height + 1)
+        directions = ("upright", "across", "diagonally", "diagonally")
+        for step, direction in zip(steps, directions, strict=True):
+            if fours := _fours(last_movers, step):
+                first_bit = _lowest_bit(fours).bit_length() - 1
+                places = [divmod(first_bit + stone * step, height) for stone in range(4)]
+                return direction, [(self.rows - 1 - level, column) for column, level in places]
+        return "", []
+
     def drawing(self, state: State) -> Part:
         from turnkit.drawing import Grid  # Imported late, to keep start-up quick.
 
         discs = {"X": "red", "O": "yellow"}
-        return Grid(self.view(state), discs, click=lambda column: column - 1, style="holes")
+        _, winning = self._winning_line(state)
+        return Grid(
+            self.view(state),
+            discs,
+            click=lambda column: column - 1,
+            style="holes",
+            labels="columns",
+            winning=winning,
+        )
 
 
 def _fours(stones: int, step: int) -> int:

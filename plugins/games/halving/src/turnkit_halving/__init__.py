@@ -4,7 +4,7 @@ from typing import Any
 
 import attrs
 
-from turnkit import Formula, Game, hookimpl, option
+from turnkit import Formula, Game, Narrated, hookimpl, option
 from turnkit.drawing import Drawable, Part
 from turnkit_halving.formula import answer
 
@@ -15,7 +15,7 @@ MAX_DIGITS_DRAWN = 9
 
 
 @attrs.frozen
-class Halving(Game[State, str], Drawable):
+class Halving(Game[State, str], Drawable, Narrated):
     """Subtract one (-) or halve, rounding down (/). Whoever is left with 0 wins."""
 
     number: int = option(15, min=0, help="The number to start from.")
@@ -63,6 +63,16 @@ class Halving(Game[State, str], Drawable):
     def render(self, state: State) -> str:
         number, _ = state
         return f"The number is {number:,}"
+
+    def describe_move(self, state: State, move: str) -> str:
+        number, _ = state
+        left, _ = self.apply(state, move)
+        action = "subtract[s] one from" if move == "-" else "halve[s]"
+        return f"{action} {number:,}, which leaves {left:,}"
+
+    def describe_outcome(self, state: State) -> str:
+        _, seat = state
+        return f"[p{seat + 1}] [is|are] left with 0, and whoever is left with 0 wins"
 
     def drawing(self, state: State) -> Part | None:
         """Return the number, above a card for each move that shows what the move would leave."""

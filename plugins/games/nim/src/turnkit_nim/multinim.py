@@ -2,9 +2,9 @@
 
 import attrs
 
-from turnkit import Answer, Game, option
+from turnkit import Answer, Game, Narrated, option
 from turnkit.drawing import Drawable, Part
-from turnkit_nim.nim import render_heap
+from turnkit_nim.nim import last_stick_rule, last_stick_story, render_heap
 
 State = tuple[int, ...]
 """The seat to move, then the heaps. So the heap that players call 1 is at index 1."""
@@ -17,7 +17,7 @@ MAX_HEAPS_DRAWN = 12
 
 
 @attrs.frozen
-class MultiNim(Game[State, Move], Drawable):
+class MultiNim(Game[State, Move], Drawable, Narrated):
     """Take any number of sticks from one heap. Whoever takes the last one wins.
 
     The move 2:3 takes three sticks from the second heap.
@@ -96,6 +96,16 @@ class MultiNim(Game[State, Move], Drawable):
 
     def render(self, state: State) -> str:
         return "\n".join(f"{heap}: {render_heap(state[heap])}" for heap in range(1, len(state)))
+
+    def describe_rules(self) -> str:
+        return f"Take any number of sticks from one heap. {last_stick_rule(self.misere)}"
+
+    def describe_move(self, state: State, move: Move) -> str:
+        heap, take = move
+        return f"take[s] {take:,} from heap {heap}"
+
+    def describe_outcome(self, state: State) -> str:
+        return last_stick_story(taker=1 - state[0], misere=self.misere)
 
     def drawing(self, state: State) -> Part | None:
         from turnkit.drawing import Heaps  # Imported late, to keep start-up quick.

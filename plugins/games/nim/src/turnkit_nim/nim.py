@@ -2,7 +2,7 @@
 
 import attrs
 
-from turnkit import Answer, Game, option
+from turnkit import Answer, Game, Narrated, option
 from turnkit.drawing import Drawable, Part
 
 State = tuple[int, int]
@@ -13,7 +13,7 @@ STICKS_IN_A_BUNDLE = 5
 
 
 @attrs.frozen
-class Nim(Game[State, int], Drawable):
+class Nim(Game[State, int], Drawable, Narrated):
     """Take a few sticks from the heap. Whoever takes the last one wins."""
 
     sticks: int = option(21, min=0, help="How many sticks the heap starts with.")
@@ -79,6 +79,16 @@ class Nim(Game[State, int], Drawable):
         sticks, _ = state
         return render_heap(sticks)
 
+    def describe_rules(self) -> str:
+        return f"Take 1 to {self.max_take:,} sticks from the heap. {last_stick_rule(self.misere)}"
+
+    def describe_move(self, state: State, move: int) -> str:
+        return f"take[s] {move:,}"
+
+    def describe_outcome(self, state: State) -> str:
+        _, seat = state
+        return last_stick_story(taker=1 - seat, misere=self.misere)
+
     def drawing(self, state: State) -> Part:
         from turnkit.drawing import Heaps  # Imported late, to keep start-up quick.
 
@@ -95,3 +105,13 @@ def render_heap(sticks: int) -> str:
     if loose > 0:
         bundles.append("|" * loose)
     return f"{' '.join(bundles)}  {count}"
+
+
+def last_stick_rule(misere: bool) -> str:
+    """Return the sentence that says who wins."""
+    return f"Whoever takes the last stick {'loses' if misere else 'wins'}."
+
+
+def last_stick_story(taker: int, misere: bool) -> str:
+    """Return why a game has ended as it has."""
+    return f"[p{taker + 1}] took the last stick, which {'loses' if misere else 'wins'}"

@@ -2,7 +2,7 @@
 
 import attrs
 
-from turnkit import CHANCE, Game, hookimpl, option
+from turnkit import CHANCE, Game, Narrated, hookimpl, option
 from turnkit.drawing import Drawable, Part
 
 State = tuple[int, ...]
@@ -26,7 +26,7 @@ BAR_COLORS = ("blue", "orange", "green", "magenta", "red")
 
 
 @attrs.frozen
-class Pig(Game[State, int], Drawable):
+class Pig(Game[State, int], Drawable, Narrated):
     """Roll to add to your turn's total, or hold to bank it. A 1 loses the total.
 
     The first to reach the goal, counting the turn's total, wins.
@@ -134,19 +134,49 @@ class Pig(Game[State, int], Drawable):
     def colors(self) -> dict[str, str]:
         return {"#": "green", "+": "yellow"}
 
+    def side_name(self, seat: int) -> str:
+        return BAR_COLORS[seat] if self.seats <= len(BAR_COLORS) else ""
+
+    def describe_rules(self) -> str:
+        return (
+            "Roll the die as often as you dare, and add up what it shows. Hold to bank that total "
+            "and end your turn. If you roll a 1, you lose the total and your turn ends.\n\n"
+            f"The first to reach {self.goal:,}, counting the turn's total, wins."
+        )
+
+    def describe_move(self, state: State, move: int) -> str:
+        total = state[2]
+        return "roll[s] the die" if move == ROLL else f"hold[s] and bank[s] {total:,}"
+
+    def describe_chance(self, state: State, move: int) -> str:
+        roller, total = f"[p{state[0] + 1}]", state[2]
+        if move > 1:
+            return f"{roller} rolled a {move} and [has|have] {total + move:,} this turn"
+        return f"{roller} rolled a 1 and lose[s] {f'{total:,}' if total else 'the turn'}"
+
+    def describe_outcome(self, state: State) -> str:
+        points = state[2] + state[3]
+        return f"[p{state[0] + 1}] reached {points:,}, and the goal is {self.goal:,}"
+
     def drawing(self, state: State) -> Part:
-        from turnkit.drawing import Bar, Column  # Imported late, to keep start-up quick.
+        return self._bars_and_die(state, faces=[])
+
+    def drawing_after_chance(self, state: State, move: int) -> Part:
+        return self._bars_and_die(state, faces=[move])
+
+    def _bars_and_die(self, state: State, faces: list[int]) -> Part:
+        from turnkit.drawing import Bar, Column, Dice  # Imported late, to keep start-up quick.
 
         mover = state[0]
         bars = []
         for seat in range(self.seats):
             score, at_stake = self._points_of(state, seat)
-            label = f"p{seat + 1}: {score}"
+            label = f"{self.side_name(seat).capitalize() or f'p{seat + 1}'}: {score}"
             if seat == mover:
                 label += f", and {at_stake} this turn"
             color = BAR_COLORS[seat % len(BAR_COLORS)]
             bars.append(Bar(label, score, self.goal, color, extra=at_stake))
-        return Column(f"First to {self.goal:,}", *bars)
+        return Column(f"First to {self.goal:,}", *bars, Dice(faces))
 
     def _points_of(self, state: State, seat: int) -> tuple[int, int]:
         """Return a seat's banked score, and the points that it has at stake."""

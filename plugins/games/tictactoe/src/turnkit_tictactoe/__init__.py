@@ -14,7 +14,7 @@ right, and `a << 3` moves it one row down.
 
 import attrs
 
-from turnkit import Game, hookimpl
+from turnkit import Game, Narrated, hookimpl
 from turnkit.drawing import Drawable, Part
 
 State = tuple[int, int, int]
@@ -23,6 +23,12 @@ State = tuple[int, int, int]
 SQUARES = 9
 CENTRE_FIRST = (5, 1, 3, 7, 9, 2, 4, 6, 8)
 """The squares in the order in which a search should try them: centre, corners, edges."""
+
+PLACES = (
+    *("top left", "top middle", "top right"),
+    *("middle left", "the centre", "middle right"),
+    *("bottom left", "bottom middle", "bottom right"),
+)
 
 TOP_ROW = 0b000_000_111
 MIDDLE_ROW = 0b000_111_000
@@ -40,7 +46,7 @@ LINES = (*ROWS, *COLUMNS, MAIN_DIAGONAL, OTHER_DIAGONAL)
 
 
 @attrs.frozen
-class TicTacToe(Game[State, int], Drawable):
+class TicTacToe(Game[State, int], Drawable, Narrated):
     """Get three in a row. The squares are 1 to 9, row by row."""
 
     payoff_range = (-1.0, 1.0)
@@ -121,13 +127,45 @@ class TicTacToe(Game[State, int], Drawable):
     def colors(self) -> dict[str, str]:
         return {"X": "cyan", "O": "magenta"}
 
+    def side_name(self, seat: int) -> str:
+        return "XO"[seat]
+
+    def describe_rules(self) -> str:
+        return "Mark an empty square. Three of your marks in a row win: across, down or diagonally."
+
+    def describe_move(self, state: State, move: int) -> str:
+        return f"mark[s] square {move}, {PLACES[move - 1]}"
+
+    def describe_outcome(self, state: State) -> str:
+        squares = winning_squares(state)
+        if not squares:
+            return "The board is full, and nobody has three in a row"
+        _, _, seat = state
+        numbers = ", ".join(map(str, squares))
+        return f"[p{2 - seat}] [has|have] three in a row, on the squares {numbers}"
+
     def drawing(self, state: State) -> Part:
         from turnkit.drawing import Grid, Piece  # Imported late, to keep start-up quick.
 
         marks = self.view(state)
         rows = [marks[0:3], marks[3:6], marks[6:9]]
         pieces = {"X": Piece("blue", "cross"), "O": Piece("red", "ring")}
-        return Grid(rows, pieces, click=lambda square: divmod(square - 1, 3))
+        winning = [spot_of(square) for square in winning_squares(state)]
+        return Grid(rows, pieces, click=spot_of, winning=winning)
+
+
+def spot_of(square: int) -> tuple[int, int]:
+    """Return a square's row and column, from 0."""
+    return divmod(square - 1, 3)
+
+
+def winning_squares(state: State) -> list[int]:
+    """Return the squares of a line that one seat has filled, if there is such a line."""
+    crosses, noughts, _ = state
+    for line in LINES:
+        if (crosses & line) == line or (noughts & line) == line:
+            return [bit + 1 for bit in range(SQUARES) if (line >> bit) & 1]
+    return []
 
 
 def mirror(marks: int) -> int:

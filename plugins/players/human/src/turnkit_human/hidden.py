@@ -12,6 +12,7 @@ from turnkit import (
     TurnkitError,
     Unsupported,
 )
+from turnkit.toolkit import Narrator, Voice
 from turnkit_human.dialogue import LISTED_MOVES, Dialogue
 from turnkit_human.hints import HINT_SECONDS, INEXACT
 
@@ -30,6 +31,7 @@ class HiddenDialogue(Dialogue):
         super().__init__(seat)
         self.game = seat.game
         self._new_solver = seat.solver
+        self._narrator = Narrator(seat.game, seat.warn)
 
     def ask(self, seen: Seen) -> Any:
         """Return the move that the person types. On a shared screen, the others look away."""
@@ -39,6 +41,10 @@ class HiddenDialogue(Dialogue):
             return super().ask(seen)
 
     def show(self, seen: Seen) -> None:
+        # A person who has the screen alone was told the news as it happened.
+        if self.seat.shares_screen and self._narrator.has_own_news:
+            for sentence in self._narrator.latest_news(seen.seat, seen.memory):
+                self.terminal.say(sentence.told(Voice((), you=seen.seat)))
         self.terminal.views(self.game, seen.news, seen.seat)
 
     def move_names(self, seen: Seen) -> tuple[list[str], int]:

@@ -9,7 +9,7 @@ import string
 
 import attrs
 
-from turnkit import Plan, Puzzle, option
+from turnkit import Narrated, Plan, Puzzle, option
 from turnkit_hanoi import frame_stewart
 
 Move = tuple[int, int]
@@ -24,7 +24,7 @@ MAX_DISCS_LISTED = 20
 
 
 @attrs.frozen
-class Hanoi(Puzzle[int, Move]):
+class Hanoi(Puzzle[int, Move], Narrated):
     """Move the tower from the first peg to the last, never putting a disc on a smaller one.
 
     The move A-D takes the top disc of peg A to peg D.
@@ -95,6 +95,21 @@ class Hanoi(Puzzle[int, Move]):
     def format_move(self, state: int, move: Move) -> str:
         source, target = move
         return f"{string.ascii_uppercase[source]}-{string.ascii_uppercase[target]}"
+
+    def describe_rules(self) -> str:
+        last_peg = string.ascii_uppercase[self.pegs - 1]
+        return (
+            f"Move the tower from peg A to peg {last_peg}, in as few moves as you can. A move "
+            "takes the top disc of one peg to another, and never puts it on a smaller disc."
+        )
+
+    def describe_move(self, state: int, move: Move) -> str:
+        source, target = (string.ascii_uppercase[peg] for peg in move)
+        size = self._top(state, move[0]).bit_length()
+        return f"move[s] disc {size} from {source} to {target}"
+
+    def describe_outcome(self, state: int) -> str:
+        return f"The whole tower stands on peg {string.ascii_uppercase[self.pegs - 1]}"
 
     def _sizes(self, pile: int) -> tuple[int, ...]:
         """Return the sizes of the discs in one peg's bits, the largest first."""

@@ -8,7 +8,7 @@ from typing import Any
 
 import attrs
 
-from turnkit import Answer, Formula, Game, InformedPuzzle, hookimpl, option
+from turnkit import Answer, Formula, Game, InformedPuzzle, Narrated, hookimpl, option
 from turnkit.drawing import Drawable, Part
 
 State = tuple[int, ...]
@@ -21,7 +21,7 @@ STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 
 
 @attrs.frozen
-class Sliding(InformedPuzzle[State, str], Drawable):
+class Sliding(InformedPuzzle[State, str], Drawable, Narrated):
     """Slide the tiles into order. A move says where the blank goes: up, down, left or right."""
 
     tiles: tuple[int, ...] = option(
@@ -124,6 +124,21 @@ class Sliding(InformedPuzzle[State, str], Drawable):
             labels = ["." if tile == BLANK else str(tile) for tile in row]
             lines.append(" ".join(label.rjust(width) for label in labels))
         return "\n".join(lines)
+
+    def describe_rules(self) -> str:
+        goal = " / ".join(" ".join(map(str, row)) for row in self._rows(self._goal))
+        return (
+            "Slide a tile into the gap, again and again, and put the tiles in order in as few "
+            f"moves as you can.\n\nRow by row, with 0 for the gap, the goal is: {goal}"
+        )
+
+    def describe_move(self, state: State, move: str) -> str:
+        tile = self.apply(state, move)[state.index(BLANK)]
+        opposite = {"up": "down", "down": "up", "left": "right", "right": "left"}
+        return f"slide[s] the {tile} {opposite[move]}"  # A move's name says where the blank goes.
+
+    def describe_outcome(self, state: State) -> str:
+        return "Every tile is in its place"
 
     def drawing(self, state: State) -> Part:
         from turnkit.drawing import Grid, Piece  # Imported late, to keep start-up quick.

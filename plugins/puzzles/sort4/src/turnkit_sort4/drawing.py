@@ -10,7 +10,7 @@ def draw(game: Sort4, state: State) -> Part:
     """Return a row of tiles, with what to do and how much is left to do below it."""
     tiles = [Piece("blue", "tile", f"{number:g}") for number in game.view(state)]
     return Column(
-        Grid([tiles], click=_tiles_of),
+        Grid([tiles], click=_tiles_of, labels="columns"),
         Text("Compare two places, left one first", CAPTION_SIZE),
         Text(f"{unsorted_count(state)} zero-one inputs are unsorted", CAPTION_SIZE),
     )

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import attrs
 
-from turnkit import Plan, Puzzle, option
+from turnkit import Narrated, Plan, Puzzle, option
 
 T = TypeVar("T")
 Number = int | float
@@ -56,7 +56,7 @@ def unsorted_count(state: State) -> int:
 
 
 @attrs.frozen
-class Sort4(Puzzle[State, Move]):
+class Sort4(Puzzle[State, Move], Narrated):
     """Sort four numbers with comparisons that would sort any four.
 
     The move 1-2 compares two places, and swaps their numbers if they are out of order.
@@ -105,6 +105,23 @@ class Sort4(Puzzle[State, Move]):
         if not self.is_solved(state):
             text += f"   ({unsorted_count(state)} of the 16 zero-one inputs are unsorted)"
         return text
+
+    def describe_rules(self) -> str:
+        return (
+            "Find a list of comparisons that would sort any four numbers, with as few as you can. "
+            "A comparison looks at two places, and swaps their numbers if they are out of order."
+            "\n\nSorting the four numbers that you see is not enough. The same comparisons are "
+            "tried on every row of zeros and ones, and the puzzle is solved once all are in order."
+        )
+
+    def describe_move(self, state: State, move: Move) -> str:
+        left, right = move
+        comparing = f"compare[s] places {left} and {right}"
+        has_swapped = self.view(self.apply(state, move)) != self.view(state)
+        return f"{comparing}, and swap[s] them" if has_swapped else comparing
+
+    def describe_outcome(self, state: State) -> str:
+        return "These comparisons sort any four numbers"
 
     def format_move(self, state: State, move: Move) -> str:
         left, right = move
