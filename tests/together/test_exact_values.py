@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import textwrap
 
 import attrs
 import numpy as np
@@ -303,3 +304,18 @@ def test_one_table_serves_every_tictactoe_position(plain):
         answer = solver.solve(state)
         assert answer.value == (-value if game.turn(state) else value)
         assert answer.plies == plies or not value
+
+
+def test_a_third_partys_solver_comes_before_a_bundled_formula(engine, install):
+    source = """
+        from turnkit import Answer, PositionSolver, hookimpl
+        class Mine(PositionSolver):
+            method = "my own"
+            def answer(self, state, budget):
+                return Answer(1.0 if state[0] % 4 else -1.0)
+        @hookimpl
+        def turnkit_solver(game):
+            return Mine()
+        """
+    install("mine", textwrap.dedent(source))
+    assert engine("solve nim --json").json["method"] == "my own"

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from turnkit._api.commands import command_for
 from turnkit._api.game import CopiesStates, possible_moves
-from turnkit._api.hidden import Memories, perfect_information
+from turnkit._api.hidden import Memories, perfect_information, seen_after
 from turnkit._api.hookspecs import hookspec
 from turnkit._api.moves import checked_chances, checked_payoffs, legal_move, split_moves, stuck
 from turnkit._api.options import Option, options_class, options_of
@@ -23,25 +23,42 @@ from turnkit._rules.walks import Step, random_play, reachable
 from turnkit._runner.groups import process_group
 
 if TYPE_CHECKING:
+    from turnkit._analysis.analyst import Analyst
+    from turnkit._analysis.analysts import analyst_for
+    from turnkit._analysis.reviews import Reviewer
     from turnkit._loading.move_lists import read_move_lists
     from turnkit._loading.output_files import OutputFile
+    from turnkit._narration.narrator import Narrator
+    from turnkit._narration.sentences import Sentence, Voice
     from turnkit._rules.purity import RulesWatch
 
 # These load on first use, since every plugin imports this module at start-up.
 _LAZY = {
+    "Analyst": "_analysis.analyst",
+    "Narrator": "_narration.narrator",
+    "Reviewer": "_analysis.reviews",
+    "Sentence": "_narration.sentences",
+    "Voice": "_narration.sentences",
+    "analyst_for": "_analysis.analysts",
     "OutputFile": "_loading.output_files",
     "RulesWatch": "_rules.purity",
     "read_move_lists": "_loading.move_lists",
 }
 
 __all__ = [
+    "Analyst",
     "CopiesStates",
     "Memories",
+    "Narrator",
     "Option",
     "OutputFile",
+    "Reviewer",
     "RulesWatch",
+    "Sentence",
     "Step",
     "UsesFiles",
+    "Voice",
+    "analyst_for",
     "bounds",
     "checked_chances",
     "checked_payoffs",
@@ -69,6 +86,7 @@ __all__ = [
     "read_move_lists",
     "read_text",
     "same_value",
+    "seen_after",
     "split_moves",
     "stuck",
     "unobserved",

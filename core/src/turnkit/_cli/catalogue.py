@@ -14,6 +14,7 @@ BUILT_IN = {
     "solve": "solving:solve",
     "replay": "matches.replay:replay",
     "resume": "matches.resume:resume",
+    "review": "matches.review:review",
     "new": "authoring:new",
     "check": "authoring:check",
     "plugins": "listing:plugins_",

@@ -20,9 +20,9 @@ class Compiled:
         with self._telling():
             function = self._offer.algorithm(name, **options)
 
-        def run(*arguments: Any) -> Any:
+        def run(*arguments: Any, **keywords: Any) -> Any:
             with self._telling():
-                return function(*arguments)
+                return function(*arguments, **keywords)
 
         return run
 

@@ -103,6 +103,20 @@ class GameSolver:
                 answer = self._with_move(state, finding, budget)
         return answer
 
+    def quick_end(self, state: Any, budget: Budget) -> Answer | None:
+        """Return the answer for `state`, if either seat can force a full win in a few plies.
+
+        This looks at short lines first, so it works in games that are far too large to solve.
+        """
+        most = greatest_payoff(self.game)
+        if self.has_chance or not 0 < most < math.inf:
+            return None
+        try:
+            found = find_quick_end(functools.partial(self._bound, state, budget=budget), most)
+        except (LimitReached, _AlphaBetaFailed):
+            return None
+        return Answer(*found) if found else None
+
     # Finding the value
 
     def _find(self, state: Any, budget: Budget, *, plies: bool) -> _Finding:
@@ -172,15 +186,10 @@ class GameSolver:
 
     def _look_for_quick_end(self, state: Any, budget: Budget) -> _Finding | None:
         """Return a forced end within a few plies, if a little search finds one. Otherwise None."""
-        most = greatest_payoff(self.game)
-        if self.has_chance or self._has_graph or not 0 < most < math.inf:
+        if self._has_graph:
             return None
-        search = functools.partial(self._bound, state, budget=budget.part(QUICK_END_POSITIONS))
-        try:
-            quick_end = find_quick_end(search, most)
-        except (LimitReached, _AlphaBetaFailed):
-            return None
-        return _finding_with_plies(*quick_end) if quick_end else None
+        answer = self.quick_end(state, budget.part(QUICK_END_POSITIONS))
+        return _finding_with_plies(answer.value, answer.plies or 0) if answer else None
 
     def _solve_whole_graph(self, state: Any, budget: Budget) -> _Finding:
         """Solve every position to which `state` can lead."""

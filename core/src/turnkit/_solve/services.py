@@ -79,17 +79,19 @@ class GameServices:
         searches = Searches(
             game, self.offer if compiled else None, self._watch, is_timed=self.is_timed
         )
-        others = [] if search else position_solvers(self._session.hooks, game)
+        plugin_solvers = [] if search else position_solvers(self._session.hooks, game)
         solver: GameSolver | PuzzleSolver
         if isinstance(game, Puzzle):
-            solver = PuzzleSolver(game, searches, others, search=search, method=method)
+            solver = PuzzleSolver(game, searches, plugin_solvers, search=search, method=method)
         else:
-            solver = GameSolver(game, others, searches)
+            solver = GameSolver(game, plugin_solvers, searches)
         if compiled and (self.is_timed or self._is_compiled):
             # An informed puzzle's formula may only spot dead ends, and leave the rest to search.
-            has_shortcut = bool(others) and not traits(game).is_informed
+            has_shortcut = bool(plugin_solvers) and not traits(game).is_informed
             has_own_solution = traits(game).has_solution and not search
-            searches.prepare(None if has_shortcut or has_own_solution else self.compiled())
+            # Decide now whether to compile, so that no move has to wait for that.
+            will_search = not (has_shortcut or has_own_solution)
+            searches.prepare(self.compiled() if will_search else None)
         return solver
 
     def compiled(self, work: int | None = None) -> CompiledSearch | None:

@@ -8,7 +8,16 @@ from typing import Any
 
 import attrs
 
-from turnkit import Chooser, HiddenPlayer, HiddenSeat, Seat, Unsupported, hookimpl, option
+from turnkit import (
+    Chooser,
+    Estimator,
+    HiddenPlayer,
+    HiddenSeat,
+    Seat,
+    Unsupported,
+    hookimpl,
+    option,
+)
 from turnkit.toolkit import UsesFiles, files_of
 
 MAX_THREADS = 256
@@ -56,3 +65,10 @@ class Mcts(HiddenPlayer, UsesFiles):
 @hookimpl
 def turnkit_players() -> dict[str, type]:
     return {"mcts": Mcts}
+
+
+@hookimpl(trylast=True)  # An estimator that was written for one game goes first.
+def turnkit_estimator(seat: Seat) -> Estimator:
+    from turnkit_mcts.estimator import MctsEstimator  # Late, to keep start-up quick.
+
+    return MctsEstimator(seat)

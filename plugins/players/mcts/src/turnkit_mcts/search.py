@@ -111,12 +111,17 @@ class TreeSearch:
         self.has_estimates = False
         """Whether `evaluate` has judged any rollout of this search."""
 
-    def best(self, state: Any, budget: Budget) -> Answer:
-        """Simulate until the budget ends or the position is proven, and return the best move."""
+    def best(self, state: Any, budget: Budget, only: Sequence[Any] | None = None) -> Answer:
+        """Simulate until the budget ends or the position is proven, and return the best move.
+
+        With `only`, the search acts as if those were all the moves of this position.
+        """
         self.proven.clear()
         self.size = 0
         self.has_estimates = False
         root = self.new_node(state)
+        if only is not None:
+            root.moves = only
         with contextlib.suppress(LimitReached):
             while state not in self.proven:
                 self.simulate(root)
@@ -130,7 +135,8 @@ class TreeSearch:
             for tried, child in root.children.items()
         )
         value = self.value(root, root.children[move])
-        return Answer(value, move=move, exact=state in self.proven, candidates=candidates)
+        is_exact = state in self.proven and root.children[move].state in self.proven
+        return Answer(value, move=move, exact=is_exact, candidates=candidates)
 
     def simulate(self, root: Node) -> None:
         """Run one simulation."""

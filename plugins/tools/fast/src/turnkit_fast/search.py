@@ -84,16 +84,16 @@ def _minimax(recompiler: Recompiler, seat: int) -> Callable[[Any, int, Budget], 
     return best
 
 
-def _mcts(recompiler: Recompiler, **options: Any) -> Callable[[Any, int, Budget], Answer]:
+def _mcts(recompiler: Recompiler, **options: Any) -> Callable[..., Answer]:
     """Return a function that finds a move by Monte Carlo tree search, from a given seed."""
     make = functools.partial(TreeSearch, **options)
     recompiler.driver(make)
 
-    def best(state: Any, seed: int, budget: Budget) -> Answer:
+    def best(state: Any, seed: int, budget: Budget, only: list[Any] | None = None) -> Answer:
         spent_before = budget.spent
 
         def job(driver: TreeSearch) -> Answer:
-            return driver.best(state, seed, budget, prepaid=budget.spent - spent_before)
+            return driver.best(state, seed, budget, budget.spent - spent_before, only)
 
         return recompiler.run(make, job, budget)
 

@@ -9,6 +9,7 @@ import math
 import random
 import sys
 import threading
+from collections.abc import Sequence
 from ctypes import sizeof
 from typing import Any, NamedTuple
 
@@ -19,7 +20,7 @@ from turnkit_fast.building import kernel
 from turnkit_fast.compiler.errors import Deoptimization, GuardFailure
 from turnkit_fast.compiler.runtime import Context, array
 from turnkit_fast.kernels import BATCH, UNSUITED, uct
-from turnkit_fast.kernels.uct import ROOT, Cursor, Edge, Node, Tree, proven_score
+from turnkit_fast.kernels.uct import EVERY_MOVE, ROOT, Cursor, Edge, Node, Tree, proven_score
 from turnkit_fast.positions import RandomGenerator, extended
 from turnkit_fast.rules import CompiledRules
 
@@ -80,22 +81,30 @@ class TreeSearch:
             cursor=array(Cursor, 1)[0],
         )
 
-    def best(self, state: Any, seed: int, budget: Budget, prepaid: int) -> Answer:
+    def best(
+        self, state: Any, seed: int, budget: Budget, prepaid: int, only: Sequence[Any] | None
+    ) -> Answer:
         """Return the best move when the budget ends, or when the value is proven.
 
         `prepaid` simulations were charged to the budget in an attempt that a failed guard ended.
         They are repeated free, so that compiling again doesn't change the move.
+        `only` is None, or a list of the one move with which every simulation must begin.
         """
         if self.megabytes != budget.megabytes:
             self.megabytes = budget.megabytes
             size = int(TREE_SHARE * budget.megabytes * 1e6) // self.threads
             self.trees = [self._new_tree(size) for _ in range(self.threads)]
-        self._plant_roots(state, random.Random(seed))
+        game = self.rules.game
+        only_move = EVERY_MOVE if only is None else list(game.moves(state)).index(only[0])
+        self._plant_roots(state, random.Random(seed), only_move)
         with contextlib.suppress(LimitReached):
             _Growth(self, budget, prepaid).run()
-        return self._choose(state)
+        answer = self._choose(state)
+        if only is not None and game.apply(state, answer.move) != game.apply(state, only[0]):
+            raise Unsupported("The compiled rules list the moves in another order.")
+        return answer
 
-    def _plant_roots(self, state: Any, rng: random.Random) -> None:
+    def _plant_roots(self, state: Any, rng: random.Random, only_move: int) -> None:
         """Empty each tree down to a root for this state, and give the tree a seed of its own."""
         game = self.rules.game
         low, high = game.payoff_range or (0.0, 0.0)
@@ -111,6 +120,7 @@ class TreeSearch:
             cursor.scale = (high - low) / 2
             cursor.exploration = self.exploration
             cursor.plays_out = self.plays_out
+            cursor.only_move = only_move
 
     def _choose(self, state: Any) -> Answer:
         """Return the answer that the grown trees give."""

@@ -19,6 +19,7 @@ from turnkit_fast.positions import OVER, Array, Position, RandomGenerator
 ROOT = 0
 NO_NODE = 0
 """Stands for a missing child. The root is nobody's child, so its number is free for that."""
+EVERY_MOVE = -1
 _FUEL_PER_SIMULATION = 100
 
 
@@ -58,6 +59,7 @@ class Cursor(ctypes.Structure):
         ("simulations", c_int64),
         ("estimates", c_int64),  # How often `evaluate` was asked.
         ("plays_out", c_int64),  # If false, a new leaf is judged by `evaluate` alone.
+        ("only_move", c_int64),  # The index of the one move to try at the root, or `EVERY_MOVE`.
         ("least_payoff", c_double),
         ("greatest_payoff", c_double),
         ("scale", c_double),  # Half the spread of the payoffs, by which exploration is scaled.
@@ -169,7 +171,11 @@ def _expand(entries: Entries, tree: Tree, number: int, index: int) -> int:
         return NO_NODE
     node = nodes[number]
     child = nodes[cursor.nodes]
-    count = entries.child(node.position, index, child.position)
+    is_narrowed = number == ROOT and cursor.only_move != EVERY_MOVE
+    move = cursor.only_move if is_narrowed else index
+    count = entries.child(node.position, move, child.position)
+    if is_narrowed:
+        count = 1
     if not node.count:
         if cursor.edges + count > len(edges):
             return NO_NODE
