@@ -1,6 +1,8 @@
 """What a tournament prints and writes. The tests share one run, since a run takes a second."""
 
 import csv
+import re
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -77,3 +79,15 @@ def test_the_report_in_chromium(run):
         assert len(find("script, img")) == 1
         assert not browser.execute_script("return performance.getEntriesByType('resource')")
         assert not browser.get_log("browser")
+
+
+def test_equal_ratings_share_a_rank_and_an_opening_is_nobodys_move(engine):
+    write("twins.py", "def ann(n): return 1\ndef ben(n): return 1")
+    out = engine(
+        "tournament nim twins.py:ann twins.py:ben optimal --openings 2 --games 2 --report r.html"
+    ).out
+    assert [line.split()[0] for line in out.splitlines()[1:4]] == ["1", "2", "2"]
+    page = Path("r.html").read_text(encoding="utf-8")
+    assert re.findall(r"<tr>\s*<td>(\d)</td>", page) == ["1", "2", "2"]
+    assert set(re.findall(r'"[12] of \d+: p\d \((.*?)\)', page)) == {"given opening"}
+    assert "given opening" not in re.findall(r'"3 of \d+: p\d \((.*?)\)', page)

@@ -32,6 +32,16 @@ class Results:
     """How many of the matches differ. In a hidden game, all count as different."""
     warnings: tuple[str, ...] = ()
 
+    def ranks(self) -> list[int]:
+        """Return the rank of each of the standings. Players with an equal figure share a rank."""
+        ranks: list[int] = []
+        previous = None
+        for place, standing in enumerate(self.standings, start=1):
+            figure, _ = figure_and_interval(standing, self)
+            ranks.append(ranks[-1] if figure == previous else place)
+            previous = figure
+        return ranks
+
     def points(self) -> dict[tuple[str, str], tuple[float, int]]:
         """Return, for each player and opponent, the player's points and the number of matches."""
         table: dict[tuple[str, str], tuple[float, int]] = {}
@@ -83,10 +93,10 @@ def standings_table(results: Results) -> tuple[list[str], list[list[object]]]:
     measure = "Mean payoff" if results.by_payoff else "Rating"
     headings = ["#", "Player", measure, "95% interval", "Won", "Drawn", "Lost", "Forfeits"]
     rows: list[list[object]] = []
-    for place, standing in enumerate(results.standings, start=1):
+    for rank, standing in zip(results.ranks(), results.standings, strict=True):
         figure, interval = figure_and_interval(standing, results)
         counts = [standing.wins, standing.draws, standing.losses, standing.forfeits]
-        rows.append([place, standing.player, figure, interval, *counts])
+        rows.append([rank, standing.player, figure, interval, *counts])
     return headings, rows
 
 

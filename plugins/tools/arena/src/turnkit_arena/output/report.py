@@ -96,6 +96,7 @@ def page(results: Results, artist: Artist, label: str = "") -> str:
         options=any_record.options,
         ranking_note=ranking_note(results),
         rows=rows,
+        ranks=results.ranks(),
         axis=Axis.covering(min(figures), max(figures)),
         cells=cross_table(results),
         replay_count=len(replays),
