@@ -3,7 +3,9 @@
 import http.client
 import json
 import os
+import secrets
 import shutil
+import time
 from urllib.parse import urlsplit
 
 from support import wait_for
@@ -18,6 +20,7 @@ CHROMIUM_FLAGS = [
     "--disable-sync",
 ]
 PHONE_WIDTH = 600
+REPEAT_SECONDS = 0.5
 PEOPLE = ("person", "guest")
 
 
@@ -66,7 +69,7 @@ class Page:
         from selenium.common import StaleElementReferenceException
 
         def try_clicking():
-            elements = self.all(f"{selector}:enabled")
+            elements = self.all(f"{selector}:not([aria-disabled='true'], [hidden])")
             if not elements:
                 return False
             try:
@@ -75,7 +78,12 @@ class Page:
                 return False
             return True
 
-        wait_for(try_clicking, 20)
+        wait_for(try_clicking, 30)
+
+    def play(self, name):
+        """Make a move by one click, and wait until a second click there is no double click."""
+        self.click(f".board button[name='{name}']")
+        time.sleep(REPEAT_SECONDS)
 
     def until(self, selector, words):
         """Wait until the matching elements hold these words."""
@@ -91,16 +99,17 @@ class Page:
 
         self.browser.get("about:blank")
         self.browser.get(self.address)
-        self.click(f"[name=game][value='{game}']")
+        tile = wait_for(lambda: self.all(f"[name=game][value='{game}']"), 20)[0]
+        self.browser.execute_script("arguments[0].click()", tile)
         wait_for(lambda: self.all(".picker"), 20)
         for name, value in options.items():
-            (field,) = self.all(f".panel > .fields [name={name}]")
+            (field,) = self.all(f".choices > .fields [name={name}]")
             field.clear()
             field.send_keys(str(value))
         for seat, player in zip(self.all(".picker select[name^=p]"), players, strict=False):
             Select(seat).select_by_value(player if player in PEOPLE else f"bot {player}")
         self.click("#start")
-        wait_for(lambda: self.all(".match"), 20)
+        wait_for(lambda: self.all(".match"), 40)
 
 
 class Client:
@@ -132,13 +141,30 @@ class Client:
 
     def open(self, body):
         """Open a table, and make it the one that later requests go to."""
-        answer = self.send("/api/matches", body)
+        answer = self.send("/api/home/start", body)
         self.id = answer.get("id")
         self.token = answer.get("token", "")
         return answer
 
     def act(self, action, **body):
         return self.send(f"/api/matches/{self.id}/{action}", body)
+
+    def move(self, name):
+        """Make a move in the position as it stands, and return the answer."""
+        return self.act("move", move=name, step=self.view().get("step", 0))
+
+    def work(self, action, **body):
+        """Ask a long question until its answer is final, and return that answer."""
+        while (answer := self.act(action, **body)).get("isDone") is False:
+            pass
+        return answer
+
+    def join(self, host, seat=1):
+        """Take a seat in the host's match, and return the invitation that was used."""
+        invitation = host.view()["seats"][seat]["invitation"]
+        self.id, self.token = host.id, secrets.token_hex(16)
+        assert self.act("join", invitation=invitation) == {}
+        return invitation
 
     def view(self, query=""):
         return self.send(f"/api/matches/{self.id}?{query}")

@@ -131,3 +131,13 @@ def test_core_alone_then_one_plugin_then_new_ones(copy, pip, tmp_path):
     for game in ("my-game", "dots"):
         played = run(engine, "play", game, "--p1", "optimal", "--p2", "my-player", "--json")
         assert json.loads(played)["winner"] == "p1"
+
+
+def test_the_documented_module_can_be_packaged(tmp_path):
+    page = (ROOT / "docs/plugins.md").read_text(encoding="utf-8")
+    (tmp_path / "pyproject.toml").write_text(page.partition("```toml\n")[2].partition("```")[0])
+    (tmp_path / "negamax.py").write_text("")
+    run("uv", "build", "--wheel", "--out-dir", tmp_path / "dist", tmp_path)
+    assert [wheel.name.split("-")[0] for wheel in (tmp_path / "dist").glob("*.whl")] == [
+        "turnkit_negamax"
+    ]

@@ -140,6 +140,7 @@ def test_a_stored_tournament_can_be_run_again(engine, name):
     stored_matches = [record for _, record in rows]
     for match in again + stored_matches:
         del match["cause"]  # Version 0.1 didn't store its kind. The `reason` has its message.
+        match.pop("earlier", None)  # No release before 0.4 marked an opening's moves.
     assert in_any_order(again) == in_any_order(stored_matches)
     assert "12 matches (12 from the database), seed 7." in engine(line).out
 

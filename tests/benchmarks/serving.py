@@ -5,6 +5,7 @@ import re
 import statistics
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 
@@ -22,7 +23,7 @@ def slowest_twentieth(address):
     client.start("connect4", "person", "person")
     for number in range(MOVES):
         began = time.perf_counter()
-        assert client.act("move", move=str(number % 7 + 1))["frame"]["svg"]
+        assert client.act("move", move=str(number % 7 + 1), step=0)["frame"]["svg"]
         times.append(time.perf_counter() - began)
         client.act("undo")
         time.sleep(0.05)
@@ -38,7 +39,12 @@ def watch_bots(address, stopped, moves):
 
 
 def serving(options):
-    command = [sys.executable, *ENGINE, "serve", "--port", "0", "--no-browser"]
+    with tempfile.TemporaryDirectory() as folder:
+        yield from serving_from(f"{folder}/matches.db")
+
+
+def serving_from(db):
+    command = [sys.executable, *ENGINE, "serve", "--port", "0", "--no-browser", "--db", db]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         address, stopped, moves = (
             re.search(r"http\S+", server.stdout.readline())[0],

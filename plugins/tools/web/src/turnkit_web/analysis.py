@@ -1,211 +1,264 @@
-"""Works out what each move is worth. This code runs in a worker's process."""
+"""Answers a page's questions: what moves are worth, and how a puzzle is solved.
+
+This code runs in a worker's process. Long work goes in steps, so that the page can show progress:
+each question has a generator, which yields the answer as it stands. Its last answer `isDone`.
+"""
 
 import contextlib
 import functools
 import itertools
-from typing import Any, NamedTuple
+import json
+import math
+import time
+from collections.abc import Iterator
+from typing import Any
 
 import turnkit
-from turnkit import (
-    CHANCE,
-    AnyGame,
-    Budget,
-    HiddenGame,
-    InformedPuzzle,
-    LimitReached,
-    Moved,
-    Plugins,
-    Puzzle,
-    Seen,
-    TurnkitError,
-    Unsupported,
-    toolkit,
-)
+from turnkit import AnyGame, Budget, HiddenGame, LimitReached, Moved, Plugins, TurnkitError
+from turnkit.toolkit import Analyst, Narrator, Reviewer, analyst_for, cost_of, printable
+from turnkit_web.line import Line
+from turnkit_web.records import MAX_MOVES
 
-EXACT_SECONDS = 1.5
-ESTIMATE_SECONDS = 1.0
-EQUILIBRIUM_SECONDS = 6.0
-SOLUTION_SECONDS = 20.0
-MAX_MOVES = 2_000
+REPORT_SECONDS = 0.3
+"""An answer goes to the page about this often. That changes nothing in the work."""
 MAX_HISTORIES = 400_000
-MAX_SOLUTION_LENGTH = 5_000
+SOLUTION_POSITIONS = 100_000_000
+MEGABYTES = 500
+COST_TOLERANCE = 1e-9
 
-WORST_RANK = -1e300
-"""It stands for minus infinity, which JSON lacks."""
-RANK_PER_PLY = 1e-9
-"""So much rank is given for winning one ply sooner, or for losing one ply later."""
+ALL_SHOWN = 16
+"""If a position has no more moves than this, all are shown."""
+BEST_SHOWN = 8
+"""Otherwise, only so many are."""
 
-
-class MoveValue(NamedTuple):
-    """What one move is worth."""
-
-    name: str
-    text: str
-    """The figure as the page shows it, such as "win 3" or "~55%"."""
-    rank: float
-    """A number to sort by. The higher it is, the better the move."""
+Json = dict[str, Any]
 
 
-class Values(NamedTuple):
-    """What the moves of one position are worth. It leaves the worker as JSON, so as lists."""
-
-    caption: str
-    """What kind of figures these are."""
-    moves: list[MoveValue]
-
-
-class Analyst:
-    """Answers the questions about one game. It lasts as long as its worker, as do its tables.
-
-    Each public method takes `names`, the moves that lead from the start to the position.
-    """
+class Desk:
+    """Works on one question at a time, about one game. It lasts as long as its worker."""
 
     game: AnyGame
     """The game comes with each question, and is the same each time."""
 
     def __init__(self) -> None:
-        self._may_have_equilibrium = True
+        self._question = ""
+        self._answers: Iterator[Json] = iter(())
 
-    def __call__(self, game: AnyGame, method: str, *arguments: Any) -> Any:
-        """Call the method with this name. A worker can load only something that is callable."""
+    def __call__(self, game: AnyGame, question: str) -> Json:
+        """Do some more work on a question, which is JSON: a method's name, then its arguments."""
         self.game = game
-        return getattr(self, method)(*arguments)
+        if question != self._question:
+            self._question = question
+            method, *arguments = json.loads(question)
+            self._answers = getattr(self, method)(*arguments)
+        began = time.monotonic()
+        try:
+            answer = next(self._answers)
+            while not answer["isDone"] and time.monotonic() - began < REPORT_SECONDS:
+                answer = next(self._answers)
+        except TurnkitError as error:
+            if isinstance(game, HiddenGame) and isinstance(error, turnkit.RuleError):
+                raise  # Its text may show a secret, which the server then leaves out.
+            answer = {"isDone": True, "problem": printable(str(error))}
+        except BaseException:
+            self._question = ""
+            raise
+        if answer["isDone"]:
+            self._question = ""
+        return answer
 
-    def values(self, names: list[str]) -> Values:
-        """Return exact values if they can be found quickly, and else estimates."""
-        game = self.game
-        state = turnkit.position(game, names)
-        if game.outcome(state) is not None or game.turn(state) == CHANCE:
-            return Values("", [])
-        listed = itertools.islice(game.moves(state), MAX_MOVES)
-        moves = {game.format_move(state, move): move for move in listed}
-        with contextlib.suppress(LimitReached, Unsupported):
-            return self._exact_values(state, moves)
-        if isinstance(game, InformedPuzzle):
-            return _lower_bounds(game, state, moves)
-        return self._estimates(names)
+    def values(self, names: list[str]) -> Iterator[Json]:
+        """Yield what each move is worth after these moves, the best first."""
+        state = turnkit.position(self.game, names)
+        seat = self.game.turn(state)
+        scale = self._analyst.scale
+        for analysis in self._analyst.analyse(state):
+            shown = list(analysis.moves)
+            if len(shown) > ALL_SHOWN:
+                shown = [each for each in shown if each.valuation.value is not None][:BEST_SHOWN]
+            rows = []
+            for move, valuation, is_best in shown:
+                name = str(self.game.format_move(state, move))
+                advice = self._narrator.advice(seat, state, move, name)
+                label, words = scale.label(valuation), scale.words(valuation)
+                rows.append(_row(name, advice, valuation.kind, label, words, is_best))
+            yield {
+                "isDone": analysis.progress == 1,
+                "progress": analysis.progress,
+                "seat": seat,
+                "values": rows,
+                "unshown": len(analysis.moves) - len(rows),
+                "legend": self._legend({row["kind"] for row in rows}, self._analyst),
+            }
 
-    def probabilities(self, seen: Seen, names: list[str]) -> Values:
-        """In a hidden game, return an equilibrium's probabilities, or else estimates.
+    def probabilities(self, names: list[str], seat: int) -> Iterator[Json]:
+        """In a hidden game, yield how often an equilibrium plays each move, or else estimates.
 
-        The `names` include secret moves. They reach only the referee of the estimates' match,
-        which tells the bot no more than `seen`.
+        The `names` include secret moves. The answer is made only from what the seat has seen.
         """
-        if not self._may_have_equilibrium:
-            return self._estimates(names)
-        self._may_have_equilibrium = False  # If solving fails, it isn't tried again.
-        with contextlib.suppress(LimitReached, Unsupported):
-            equilibrium = self._equilibrium
-            self._may_have_equilibrium = True
-            about = "" if equilibrium.exact else "~"
-            moves = [
-                MoveValue(name, f"{about}{probability:.0%}", probability)
-                for name, probability in equilibrium.strategy(seen).items()
-            ]
-            return Values("How often an equilibrium plays each", moves)
-        return self._estimates(names)
+        line = Line(self.game, names)
+        seen = line.seen(seat)
+        if self._equilibrium is None:
+            kind, figures = "estimate", self._hidden_estimates(line, seat)
+            legend = "Each figure is an estimate of the payoff to expect, from random games."
+            texts = {
+                name: (f"~{value:+.2f}", f"about {value:+.2f}") for name, value in figures.items()
+            }
+        else:
+            kind = "exact" if self._equilibrium.exact else "estimate"
+            figures = dict(self._equilibrium.strategy(seen))
+            legend = (
+                "Here the best play is to mix your moves at random, so that nobody can exploit "
+                "you. A percentage says how often such an equilibrium plays the move."
+            )
+            sign, about = ("", "") if kind == "exact" else ("~", "about ")
+            texts = {
+                name: (f"{sign}{share:.0%}", f"{about}{share:.0%} of the time")
+                for name, share in figures.items()
+            }
+        rows = []
+        for name in sorted(figures, key=lambda name: figures[name], reverse=True)[:ALL_SHOWN]:
+            move = seen.moves[seen.names.index(name)]
+            advice = self._narrator.advice(seat, seen.view, move, name)
+            is_best = math.isclose(figures[name], max(figures.values()), abs_tol=1e-3)
+            rows.append(_row(name, advice, kind, *texts[name], is_best))
+        unshown = len(seen.moves) - len(rows)
+        yield {"isDone": True, "seat": seat, "values": rows, "unshown": unshown, "legend": legend}
 
-    def solution(self, names: list[str]) -> list[str] | None:
-        """Return the moves that solve a puzzle from here, or None if there are none."""
-        budget = Budget(seconds=SOLUTION_SECONDS)
-        found = turnkit.solve_puzzle(self.game, names, budget=budget, plugins=self._plugins)
-        moves = [name for name, _ in itertools.islice(found.steps, MAX_SOLUTION_LENGTH)]
-        return moves or None
+    def solution(self, names: list[str]) -> Iterator[Json]:
+        """Yield the moves that solve a puzzle from here."""
+        found = self._solved(names)
+        if found.length is None:
+            raise TurnkitError("There is no solution from here. Undo some moves, or start again.")
+        if len(names) + found.length > MAX_MOVES:
+            raise TurnkitError(
+                f"The solution has {found.length:,} moves, and a match here ends at {MAX_MOVES:,}. "
+                "'engine solve' prints it."
+            )
+        yield {"isDone": True, "moves": [name for name, _ in found.steps]}
+
+    def shortest(self, names: list[str]) -> Iterator[Json]:
+        """Yield a sentence that says whether these moves are the best solution of a puzzle."""
+        assert isinstance(self.game, turnkit.Puzzle)
+        line = Line(self.game, names)
+        states = [line.state_after(count) for count in range(len(names))]
+        steps = zip(states, line.plies, strict=True)
+        own = sum(cost_of(self.game, state, ply.move) for state, ply in steps)
+        has_costs = turnkit.traits(self.game).has_costs
+        adjective = "cheapest" if has_costs else "shortest"
+        verdict = f"It is not known whether this is the {adjective} solution."
+        with contextlib.suppress(LimitReached):
+            best = self._solved([])
+            if best.cost is not None and best.cost < own - COST_TOLERANCE:
+                which = f"The {adjective}" if best.optimal else "Another"
+                if has_costs:
+                    verdict = (
+                        f"This solution costs {own:,g}. {which} solution costs {best.cost:,g}."
+                    )
+                else:
+                    moves = "1 move" if best.length == 1 else f"{best.length:,} moves"
+                    verdict = f"{which} solution has {moves}."
+            elif best.optimal:
+                verdict = f"That is the {adjective} possible."
+        yield {"isDone": True, "verdict": verdict}
+
+    def review(self, record_text: str, seat: int) -> Iterator[Json]:
+        """Yield the review of a match, from its last move back. The graph is for `seat`."""
+        record = turnkit.read_record(json.loads(record_text))
+        reviewer = Reviewer(record, self.game, self._plugins)
+        scale = reviewer.analyst.scale
+        rows: list[Json] = []
+        kinds: set[str] = set()
+        for move in reviewer.backwards():
+            kinds |= {move.before.kind, move.after.kind}
+            rows.append(
+                {
+                    "ply": move.ply,
+                    "played": scale.words(move.after),
+                    "advice": printable(move.advice),
+                    "best": scale.words(move.before),
+                    "move": move.move,
+                    "bestMove": move.best,
+                    "isExact": move.exact,
+                    "isMistake": move.mistake,
+                    "heightBefore": scale.height(move.before, move.seat, seat),
+                    "height": scale.height(move.after, move.seat, seat),
+                }
+            )
+            yield {
+                "isDone": len(rows) == reviewer.total,
+                "progress": len(rows) / reviewer.total,
+                "moves": rows,
+                "axis": scale.axis(),
+                "legend": self._legend(kinds, reviewer.analyst),
+            }
 
     @functools.cached_property
     def _plugins(self) -> Plugins:
         return Plugins(warn=lambda text: None)
 
     @functools.cached_property
-    def _solver(self) -> turnkit.Solver:
-        game = toolkit.perfect_information(self.game, "An exact value")
-        return turnkit.solver(game, self._plugins)
+    def _narrator(self) -> Narrator:
+        return Narrator(self.game, self._plugins.warn)
 
     @functools.cached_property
-    def _equilibrium(self) -> turnkit.HiddenSolution:
+    def _analyst(self) -> Analyst:
+        return analyst_for(self.game, self._plugins)
+
+    @functools.cached_property
+    def _equilibrium(self) -> turnkit.HiddenSolution | None:
         assert isinstance(self.game, HiddenGame)
-        budget = Budget(MAX_HISTORIES, EQUILIBRIUM_SECONDS)
-        return turnkit.solver(self.game, self._plugins).solve(budget)
+        with contextlib.suppress(LimitReached, turnkit.Unsupported):
+            budget = Budget(MAX_HISTORIES, megabytes=MEGABYTES)
+            return turnkit.solver(self.game, self._plugins).solve(budget)
+        return None
 
-    def _exact_values(self, state: Any, moves: dict[str, Any]) -> Values:
-        budget = Budget(seconds=EXACT_SECONDS)
-        if turnkit.traits(self.game).is_puzzle:
-            costs = [self._least_cost(state, name, move, budget) for name, move in moves.items()]
-            return Values("The least cost of a solution", costs)
-        values = [self._exact_value(state, name, move, budget) for name, move in moves.items()]
-        return Values("Exact values", values)
+    def _legend(self, kinds: set[str], analyst: Analyst) -> str:
+        """Return the sentences that explain these kinds of valuation."""
+        sentences = [analyst.scale.legend()]
+        if "estimate" in kinds:
+            source = f" from {analyst.estimated_from}" if analyst.estimated_from else ""
+            sentences.append(f'"About" and ~ mark an estimate{source}, which may be wrong.')
+        if "bound" in kinds:
+            sentences.append('"At least" and ≥ mean that the search found no solution in reach.')
+        if "unknown" in kinds:
+            sentences.append("A ? means that the value is not known.")
+        return " ".join(sentences)
 
-    def _exact_value(self, state: Any, name: str, move: Any, budget: Budget) -> MoveValue:
-        game = toolkit.perfect_information(self.game, "An exact value")
-        child = game.apply(state, move)
-        answer = self._solver.solve(child, budget)
-        value = toolkit.value_for(game.turn(state), answer.value, game, child)
-        if self._has_chance or value not in (-1, 0, 1):
-            # Rounding lets moves tie whose values differ only by floating-point error.
-            return MoveValue(name, self._in_words(value), round(value, 9))
-        if value == 0:
-            return MoveValue(name, "draw", 0)
-        result = "win" if value > 0 else "loss"
-        if answer.plies is None:
-            return MoveValue(name, result, value)
-        plies = answer.plies + 1
-        return MoveValue(name, f"{result} {plies}", value * (1 - RANK_PER_PLY * plies))
-
-    @functools.cached_property
-    def _has_chance(self) -> bool:
-        return turnkit.traits(self.game).has_chance
-
-    def _least_cost(self, state: Any, name: str, move: Any, budget: Budget) -> MoveValue:
-        assert isinstance(self.game, Puzzle)
-        answer = self._solver.solve(self.game.apply(state, move), budget)
-        if answer.value < 0:
-            return MoveValue(name, "none", WORST_RANK)
-        if answer.cost is None:
-            raise Unsupported("The puzzle is solvable, but its least cost is not known.")
-        cost = toolkit.cost_of(self.game, state, move) + answer.cost
-        return MoveValue(name, f"{cost:g}", -cost)
-
-    def _in_words(self, value: float) -> str:
-        """Return a value as a chance of winning if the game has one, and else as a payoff."""
-        rate = toolkit.win_rate(self.game, value)
-        return f"{value:+.3g}" if rate is None else f"{rate:.0%}"
-
-    def _estimates(self, names: list[str]) -> Values:
-        """Let the player `mcts` make one move, and return the candidates that it reports."""
-        players = ["random"] * self.game.seats
-        seat = self.game.turn(turnkit.position(self.game, names))
-        players[seat] = f"mcts:seconds={ESTIMATE_SECONDS}"
-        events: list[Any] = []
+    def _solved(self, names: list[str]) -> turnkit.PuzzleSolution:
+        budget = Budget(SOLUTION_POSITIONS, megabytes=MEGABYTES)
         try:
-            turnkit.play(
-                self.game,
-                players,
-                moves=names,
-                max_moves=len(names) + 1,
-                plugins=self._plugins,
-                watch=events.append,
-                verbose=True,
-            )
-        except TurnkitError as error:
-            return Values(f"There is no exact value, and no estimate: {error}", [])
-        moves = []
-        for event in events:
-            if isinstance(event, Moved):
-                for place, candidate in enumerate(event.notes.get("candidates", ())):
-                    text = f"~{self._in_words(candidate['value'])}"
-                    moves.append(MoveValue(candidate["move"], text, rank=-place))
-        return Values("Estimates, from many random games", moves)
+            return turnkit.solve_puzzle(self.game, names, budget=budget, plugins=self._plugins)
+        except LimitReached as limit:
+            raise LimitReached(f"No solution was found. {limit}") from limit
+
+    def _hidden_estimates(self, line: Line, seat: int) -> dict[str, float]:
+        """Let the player `mcts` make the seat's move, and return its estimate of each move."""
+        while line.turn != seat:  # The seat can't tell which of these simultaneous moves is made.
+            line.add(next(iter(line.moves())))
+        events: list[Any] = []
+        turnkit.play(
+            self.game,
+            ["mcts"] * self.game.seats,
+            seed=0,
+            moves=line.names,
+            max_moves=len(line.names) + 1,
+            plugins=self._plugins,
+            watch=events.append,
+            verbose=True,
+        )
+        candidates = [
+            event.notes.get("candidates", ()) for event in events if isinstance(event, Moved)
+        ]
+        return {each["move"]: each["value"] for each in itertools.chain(*candidates)}
 
 
-def _lower_bounds(puzzle: InformedPuzzle[Any, Any], state: Any, moves: dict[str, Any]) -> Values:
-    """Return, for each move, its own cost plus the heuristic's bound on the rest."""
-    bounds = []
-    for name, move in moves.items():
-        bound = toolkit.cost_of(puzzle, state, move) + puzzle.heuristic(puzzle.apply(state, move))
-        bounds.append(MoveValue(name, f"≥{bound:g}", max(-bound, WORST_RANK)))
-    return Values("At least, by the heuristic", bounds)
+def _row(name: str, advice: str, kind: str, label: str, words: str, is_best: bool) -> Json:
+    """Return one move's value as the page takes it. `label` goes on the board."""
+    texts = {"advice": printable(advice), "label": label, "words": words}
+    return {"name": name, "kind": kind, "isBest": is_best} | texts
 
 
-def ask(analyst: Analyst, game: AnyGame, method: str, *arguments: Any) -> Any:
-    """Pass a question on to the analyst. `Process.call` runs this function in the worker."""
-    return analyst(game, method, *arguments)
+def ask(desk: Desk, game: AnyGame, question: str) -> str:
+    """Return the desk's answer as JSON. `Process.call` runs this function in the worker."""
+    return json.dumps(desk(game, question))

@@ -14,6 +14,7 @@ import attrs
 import turnkit
 from turnkit import AnyGame, HiddenGame, HiddenPlayer, Player, Plugins, Puzzle, TurnkitError
 from turnkit.toolkit import options_of
+from turnkit_web.errors import BadField
 from turnkit_web.fields import Field, as_text, default_of, field_for
 
 GAME_CAP_FACTOR = 10
@@ -48,8 +49,7 @@ class Offer:
                 raise TurnkitError(f"{self.name} has no option '{name[:40]}' here.")
             text = as_text(value).strip()
             if text and text != fields[name].default:
-                fields[name].check(text)
-                changed[name] = text
+                changed[name] = fields[name].checked(text)
         return changed
 
     def to_json(self) -> dict[str, Any]:
@@ -57,7 +57,7 @@ class Offer:
             "name": self.name,
             "summary": self.summary,
             "kind": self.kind,
-            "fields": [attrs.asdict(field) for field in self.fields],
+            "fields": [field.to_json() for field in self.fields],
         }
 
 
@@ -95,13 +95,42 @@ class Catalogue:
     def game(self, name: Any, values: Mapping[str, Any]) -> AnyGame:
         """Return the game that a browser has chosen, with those values for its options."""
         offer = _chosen("game", self.games, name)
-        options: dict[str, Any] = offer.changes(values)
-        if offer.built is not None:
-            if not options:
-                return offer.built
-            options = self.plugins.options_of(offer.built) | options
+        changes = offer.changes(values)
+        try:
+            return self._built(offer, changes)
+        except TurnkitError as error:
+            if culprit := self._culprit(offer, changes):
+                raise BadField(culprit, str(error)) from error
+            raise
+
+    def stored_game(self, name: str, options: Mapping[str, Any]) -> AnyGame:
+        """Return the game of a stored match. The server has checked those options before."""
+        offer = _chosen("game", self.games, name)
+        if offer.built is not None and self.plugins.options_of(offer.built) == options:
+            return offer.built
+        fields = {option.argument: option for option in options_of(offer.source)}
+        if unknown := options.keys() - fields.keys():
+            raise TurnkitError(f"{name} no longer has the option {min(unknown)}.")
+        values = {key: fields[key].read(value, stored=True) for key, value in options.items()}
         with self._loading_lock:
-            return self.plugins.game(offer.source, **options)
+            return self.plugins.game(offer.source, **values)
+
+    def _built(self, offer: Offer, changes: Mapping[str, Any]) -> AnyGame:
+        if offer.built is not None:
+            if not changes:
+                return offer.built
+            changes = {**self.plugins.options_of(offer.built), **changes}
+        with self._loading_lock:
+            return self.plugins.game(offer.source, **changes)
+
+    def _culprit(self, offer: Offer, changes: Mapping[str, str]) -> str:
+        """Return an option that the game refuses even when no other is changed, or ""."""
+        for name, text in changes.items():
+            try:
+                self._built(offer, {name: text})
+            except TurnkitError:
+                return name
+        return ""
 
     def player(self, name: Any, values: Mapping[str, Any]) -> tuple[str, Any]:
         """Return what to call the player that a browser has chosen, and what to load for it."""
@@ -133,7 +162,8 @@ def _chosen(kind: str, offers: dict[str, Offer], name: Any) -> Offer:
     """Return the offer with this name. The name comes from a browser, so it may be anything."""
     if not isinstance(name, str) or name not in offers:
         raise TurnkitError(
-            f"The {kind} '{str(name)[:80]}' is not offered here. Name it after engine serve."
+            f"The {kind} '{str(name)[:80]}' is not offered here. "
+            "Start the server again, and name it after engine serve."
         )
     return offers[name]
 
@@ -145,7 +175,7 @@ def _game_offer(name: str, game_class: type, values: Mapping[str, Any]) -> Offer
         default = as_text(values[option.argument]) if values else default_of(option)
         largest = max(map(float, re.findall(r"\d{1,15}", default)), default=0)
         fields.append(field_for(option, default, max(LEAST_GAME_CAP, GAME_CAP_FACTOR * largest)))
-    summary = inspect.cleandoc(game_class.__doc__ or "")
+    summary = inspect.cleandoc(game_class.__doc__ or "").partition("\n\n")[0]
     return Offer(name, summary, kind_of(game_class), tuple(fields), game_class)
 
 

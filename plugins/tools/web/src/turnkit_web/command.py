@@ -4,6 +4,7 @@
 """
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -22,10 +23,14 @@ def serve(
         typer.Argument(metavar="[PLAYER...]", help="Bots to offer, beside the installed ones."),
     ] = None,
     port: Annotated[
-        int | None, typer.Option(min=0, max=65535, metavar="N", help="Else 8000, or any free one.")
+        int | None, typer.Option(min=0, max=65535, metavar="N", help="Else as last time, or 8000.")
     ] = None,
     host: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Let others in: 0.0.0.0 for everyone.")
+    ] = None,
+    db: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Keep matches here, not in your data folder."),
     ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Don't open the page.")] = False,
 ) -> None:
@@ -35,13 +40,14 @@ def serve(
 
     from turnkit_web.server import Server
 
-    with Server(game, players or (), plugins=plugins, host=host, port=port) as server:
+    with Server(game, players or (), plugins=plugins, host=host, port=port, db=db) as server:
         if host is not None:
             terminal.warn(
                 "Whoever has this link can play here, keep this machine busy, and run the games "
                 "and bots that it offers. Nothing is encrypted, so use a network that you trust."
             )
         terminal.say(f"Turnkit is at {server.address}", bold=True)
+        terminal.say(f"Matches are kept in {server.db}")
         terminal.say("Press Ctrl-C to stop.")
         sys.stdout.flush()  # A program that reads our output through a pipe needs the address.
         if not no_browser:  # Opening a browser may block until the browser is closed.

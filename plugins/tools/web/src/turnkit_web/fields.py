@@ -7,22 +7,20 @@ import attrs
 
 from turnkit import TurnkitError
 from turnkit.toolkit import Option
+from turnkit_web.errors import BadField
 
 MAX_NUMBERS = 100
 """How many numbers one field may hold."""
+MAX_LENGTH = 1_000
 
-_NUMBER = r"-?\d{1,12}(\.\d{1,12})?"
-_SEPARATOR = r"[ ,]+"
-_NUMBERS = re.compile(f"{_NUMBER}({_SEPARATOR}{_NUMBER})*", re.ASCII)
+_NUMBERS = re.compile(r"[-+\d.e, ]+", re.ASCII)
 
 
 @attrs.frozen
 class Field:
     """An option as a form shows it. Its value is text."""
 
-    name: str
-    label: str
-    help: str
+    option: Option
     kind: str
     """`flag`, `choice` or `numbers`; or `fixed` for free text, which could be a path."""
     default: str
@@ -30,23 +28,54 @@ class Field:
     most: float
     """The largest number that a browser may enter."""
 
-    def check(self, text: str) -> None:
-        """Raise `TurnkitError` unless a browser may give the field this value."""
-        if self.kind == "fixed":
-            raise TurnkitError(f"{self.label} can be set only on the command line.")
-        if self.kind == "numbers":
-            self._check_numbers(text)
-        elif text not in self.choices:
-            raise TurnkitError(f"{self.label} must be one of: {', '.join(self.choices)}.")
+    @property
+    def name(self) -> str:
+        return self.option.argument
 
-    def _check_numbers(self, text: str) -> None:
-        numbers = re.split(_SEPARATOR, text)
-        if not _NUMBERS.fullmatch(text) or len(numbers) > MAX_NUMBERS:
-            raise TurnkitError(
-                f"{self.label} must be a number, or up to {MAX_NUMBERS} with commas."
-            )
-        if any(abs(float(number)) > self.most for number in numbers):
-            raise TurnkitError(f"Here, {self.label} may be at most {self.most:,.0f}.")
+    def checked(self, text: str) -> str:
+        """Return what a browser has typed in its plainest form, or raise `BadField`."""
+        label = self.option.flag
+        if self.kind == "fixed":
+            raise BadField(self.name, f"{label} can be set only on the command line.")
+        if self.kind != "numbers":
+            if text not in self.choices:
+                raise BadField(self.name, f"{label} must be one of: {', '.join(self.choices)}.")
+            return text
+        if len(text) > MAX_LENGTH:
+            raise BadField(self.name, f"{label} may have at most {MAX_LENGTH:,} characters.")
+        try:
+            value = self.option.read(text)  # It is read just as on the command line.
+            self._check_numbers(value)
+            self.option.check(self.option.field, value)
+        except (TurnkitError, ValueError) as error:
+            raise BadField(self.name, str(error)) from error
+        return "none" if value is None else as_text(value)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "label": self.option.flag,
+            "help": self.option.help,
+            "kind": self.kind,
+            "default": self.default,
+            "choices": self.choices,
+        }
+
+    def _check_numbers(self, value: Any) -> None:
+        """Raise `ValueError` unless the value is a few numbers, none of which is too large."""
+        if value is None:
+            return
+        label = self.option.flag
+        numbers = value if isinstance(value, tuple) else (value,)
+        if len(numbers) > MAX_NUMBERS:
+            raise ValueError(f"{label} may have at most {MAX_NUMBERS} numbers.")
+        if not all(isinstance(number, int | float) for number in numbers):
+            raise ValueError(f"{label} must be a number.")
+        least, _ = self.option.limits
+        if any(number > self.most for number in numbers):
+            raise ValueError(f"In the browser, {label} may be at most {self.most:,.0f}.")
+        if least is None and any(number < -self.most for number in numbers):
+            raise ValueError(f"In the browser, {label} must be at least {-self.most:,.0f}.")
 
 
 def field_for(option: Option, default: str, cap: float) -> Field:
@@ -62,9 +91,8 @@ def field_for(option: Option, default: str, cap: float) -> Field:
         kind = "fixed"
     else:
         kind = "numbers"
-    own_maximum = option.limits[1]
-    most = min(cap, own_maximum or cap)
-    return Field(option.argument, option.flag, option.help, kind, default, choices, most)
+    _, own_maximum = option.limits
+    return Field(option, kind, default, choices, most=min(cap, own_maximum or cap))
 
 
 def _is_free_text(option: Option, default: str) -> bool:

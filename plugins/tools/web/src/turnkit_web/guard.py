@@ -12,7 +12,7 @@ from typing import NamedTuple
 from cachetools import LRUCache
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 RATE = 300
@@ -20,6 +20,7 @@ RATE = 300
 BURST = 1_000
 """How many requests one address may send at once."""
 MAX_ADDRESSES = 10_000
+COOKIE_SECONDS = 365 * 24 * 3600
 
 _LOCALHOST = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:\d+)?", re.IGNORECASE)
 _SECURITY_HEADERS = {
@@ -61,12 +62,12 @@ class Guard:
         """Return the guard's own response, or None if the request may go on."""
         # Another site can make its own name lead to this machine (DNS rebinding).
         if not self._key and not _LOCALHOST.fullmatch(request.headers.get("host", "")):
-            return _refusal("This server answers only at localhost. Start it with --host.")
+            return _refusal(request, "This server answers only at localhost. Start it with --host.")
         if _is_from_another_site(request):
-            return _refusal("Another site may not use this server.")
+            return _refusal(request, "Another site may not use this server.")
         if not self._take_token(request.client.host if request.client else ""):
             message = "That is too many requests. Wait a moment."
-            return _refusal(message, HTTPStatus.TOO_MANY_REQUESTS)
+            return _refusal(request, message, HTTPStatus.TOO_MANY_REQUESTS)
         if self._key:
             return self._check_key(request)
         return None
@@ -77,10 +78,14 @@ class Guard:
         cookie = f"turnkit-{self._key[:4]}"
         if self._is_key(request.query_params.get("key", "")):
             response = RedirectResponse("/", HTTPStatus.SEE_OTHER)
-            response.set_cookie(cookie, self._key, httponly=True, samesite="lax")
+            response.set_cookie(
+                cookie, self._key, httponly=True, samesite="lax", max_age=COOKIE_SECONDS
+            )
             return response
         if not self._is_key(request.cookies.get(cookie, "")):
-            return _refusal("Open the whole link that engine serve printed, with its key.")
+            return _refusal(
+                request, "This server needs its key. Open the whole link that you were given."
+            )
         return None
 
     def _is_key(self, given: str) -> bool:
@@ -107,5 +112,8 @@ def _is_from_another_site(request: Request) -> bool:
     return is_foreign and request.scope["path"] != "/"
 
 
-def _refusal(message: str, status: HTTPStatus = HTTPStatus.FORBIDDEN) -> Response:
-    return JSONResponse({"error": message}, status)
+def _refusal(request: Request, message: str, status: HTTPStatus = HTTPStatus.FORBIDDEN) -> Response:
+    """Return a refusal: as JSON for the page's script, and as a sentence for a person."""
+    if request.scope["path"].startswith("/api/"):
+        return JSONResponse({"error": message}, status)
+    return PlainTextResponse(message, status)

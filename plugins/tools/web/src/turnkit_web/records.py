@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import turnkit
-from turnkit import Chooser, Fault, HiddenPlayer, Plugins, Record, Seat
+from turnkit import CHANCE, Chooser, Fault, HiddenPlayer, Plugins, Record, Seat, Stint
 from turnkit_web.line import Line
 
 MAX_MOVES = 5_000
@@ -19,12 +19,28 @@ def record_of(
     The engine's own referee goes over the moves, so the result is a record like any other.
     """
     players = [_StandIn(name, fault) for name in names]
+    so_far = Record("", {}, tuple(names), seed, tuple(line.names), earlier=_stints(line, names))
     with turnkit.Match(
-        line.game, players, max_moves=MAX_MOVES, seed=seed, moves=line.names, plugins=plugins
+        line.game, players, max_moves=MAX_MOVES, seed=seed, moves=so_far, plugins=plugins
     ) as match:
         if fault or has_ended(line):
             match.run()
         return match.record
+
+
+def _stints(line: Line, names: Sequence[str]) -> tuple[Stint, ...]:
+    """Return who made the moves before the present players took over.
+
+    It goes back from the last move, and begins a stint wherever a seat had another player.
+    """
+    players: list[str | None] = list(names)
+    stints = []
+    for number in range(len(line.plies), 0, -1):
+        ply = line.plies[number - 1]
+        if ply.seat != CHANCE and ply.player != players[ply.seat]:
+            players[ply.seat] = ply.player
+            stints.append(Stint(number, tuple(players)))
+    return tuple(reversed(stints))
 
 
 def has_ended(line: Line) -> bool:

@@ -8,10 +8,10 @@ import asyncio
 import contextlib
 import json
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from http import HTTPStatus
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -20,23 +20,30 @@ from starlette.responses import Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from turnkit import LimitReached, TurnkitError
+from turnkit import LimitReached, MachineError, TurnkitError
 from turnkit_web import views
-from turnkit_web.actions import ACTIONS, Call, read_list, read_value
-from turnkit_web.errors import Forbidden, Missing
+from turnkit_web.actions import ACTIONS
+from turnkit_web.calls import Call, Json
+from turnkit_web.errors import Forbidden, Missing, Stopped
+from turnkit_web.home import Home
 from turnkit_web.lobby import Lobby
+from turnkit_web.questions import Questions
+from turnkit_web.store import KEPT_DAYS
 from turnkit_web.table import Table
-from turnkit_web.views import Json
 
 MAX_BODY_BYTES = 1_000_000
 MAX_DIGITS = 8
 POLL_SECONDS = 25
 """How long a request waits for a change in its match, before it is answered anyway."""
 
-_STATUS_OF_ERROR: dict[type, HTTPStatus] = {
+Action = TypeVar("Action")
+
+_STATUS_OF_ERROR: dict[type[Exception], HTTPStatus] = {
     Forbidden: HTTPStatus.FORBIDDEN,
     Missing: HTTPStatus.NOT_FOUND,
     LimitReached: HTTPStatus.TOO_MANY_REQUESTS,
+    Stopped: HTTPStatus.CONFLICT,
+    MachineError: HTTPStatus.SERVICE_UNAVAILABLE,
 }
 
 
@@ -46,8 +53,7 @@ def application(lobby: Lobby, key: str) -> Starlette:
     return Starlette(
         routes=[
             Route("/api/catalogue", _json_endpoint(api.catalogue)),
-            Route("/api/seats", _json_endpoint(api.seats), methods=["POST"]),
-            Route("/api/matches", _json_endpoint(api.start), methods=["POST"]),
+            Route("/api/home/{action}", _json_endpoint(api.home), methods=["POST"]),
             Route("/api/matches/{id}", _json_endpoint(api.watch)),
             Route("/api/matches/{id}/{action}", _json_endpoint(api.act), methods=["POST"]),
             Mount("/", _PageFiles(directory=Path(__file__).with_name("static"), html=True)),
@@ -61,68 +67,83 @@ class _Api:
     def __init__(self, lobby: Lobby, key: str) -> None:
         self._lobby = lobby
         self._key = key
+        questions = Questions()
+        home = Home(lobby, questions)
+        self._home_actions: dict[str, Callable[[Json], Json]] = {
+            "picture": home.picture,
+            "rules": home.rules,
+            "trial": home.trial,
+            "inspect": home.inspect,
+            "start": home.start,
+            "mine": home.mine,
+            "delete": home.delete,
+        }
+        self._table_actions = ACTIONS | {
+            "values": questions.values,
+            "solve": questions.solve,
+            "shortest": questions.shortest,
+            "review": questions.review,
+            "stop": questions.stop,
+            "again": lambda call: {"id": lobby.rematch(call.table, call.token)},
+        }
 
     async def catalogue(self, request: Request) -> Json:
-        return self._lobby.catalogue.to_json() | {"key": self._key}
+        return self._lobby.catalogue.to_json() | {"key": self._key, "keptDays": KEPT_DAYS}
 
-    async def seats(self, request: Request) -> Json:
-        """Return how many seats a game has with the chosen options."""
-        body = await _read_body(request)
-        options = read_value(body, "options", dict)
-        game = await run_in_threadpool(self._lobby.catalogue.game, body.get("game"), options)
-        return {"seats": game.seats}
+    async def home(self, request: Request) -> Json:
+        """Carry out one of the home page's actions."""
+        action = _named(self._home_actions, request)
+        return await run_in_threadpool(action, await _read_body(request))
 
-    async def start(self, request: Request) -> Json:
-        """Open a table, for a new match or for an uploaded record."""
+    async def act(self, request: Request) -> Json:
+        """Carry out one of the actions at a table."""
+        action = _named(self._table_actions, request)
         body = await _read_body(request)
-        if "record" in body:
-            table = await run_in_threadpool(self._lobby.open_record, body["record"])
-        else:
-            seats = read_list(body, "seats", dict)
-            for seat in seats:
-                read_value(seat, "options", dict)  # This only checks the type.
-            options = read_value(body, "options", dict)
-            table = await run_in_threadpool(self._lobby.open, body.get("game"), options, seats)
-        return {"id": table.id, "token": table.owner}
+
+        def work() -> Json:
+            table = self._lobby.find(request.path_params["id"])
+            return _at_table(table, lambda: action(Call(table, _token(request), body)))
+
+        return await run_in_threadpool(work)
 
     async def watch(self, request: Request) -> Json:
         """Return the browser's view as soon as it differs from the one it has (long polling)."""
-        table = self._lobby.find(request.path_params["id"])
         query = request.query_params
+        seat, at = _number(query.get("seat", "")), _number(query.get("at", ""))
+        gaze = views.Gaze(seat, at, is_whole=query.get("whole") == "true")
         loop = asyncio.get_running_loop()
         changed = asyncio.Event()
         deadline = time.monotonic() + POLL_SECONDS
-
-        def look() -> Json:
-            seat = _number(query.get("seat", ""))
-            at = _number(query.get("at", ""))
-            is_whole = query.get("whole") == "true"
-            return views.view(table, _token(request), seat, at, is_whole=is_whole)
+        watched: set[Table] = set()
 
         def on_change() -> None:  # Another thread calls this.
             loop.call_soon_threadsafe(changed.set)
 
-        table.listeners.add(on_change)
+        def look() -> Json:
+            table = self._lobby.find(request.path_params["id"])
+            watched.add(table)
+            table.listeners.add(on_change)
+            return _at_table(table, lambda: views.view(table, _token(request), gaze))
+
         try:
             while True:
                 changed.clear()
-                view = await run_in_threadpool(_at_table, table, look)
-                is_new = view["tag"] != query.get("tag")
-                if is_new or time.monotonic() >= deadline or self._lobby.is_closed:
+                view = await run_in_threadpool(look)
+                if view["tag"] != query.get("tag") or time.monotonic() >= deadline:
                     return view
                 with contextlib.suppress(TimeoutError):
                     await asyncio.wait_for(changed.wait(), deadline - time.monotonic())
         finally:
-            table.listeners.discard(on_change)
+            for table in list(watched):
+                table.listeners.discard(on_change)
 
-    async def act(self, request: Request) -> Json:
-        """Carry out one of the `ACTIONS`."""
-        table = self._lobby.find(request.path_params["id"])
-        name = request.path_params["action"]
-        if name not in ACTIONS:
-            raise Missing("There is no such action.")
-        call = Call(table, _token(request), await _read_body(request))
-        return await run_in_threadpool(_at_table, table, lambda: ACTIONS[name](call))
+
+def _named(actions: Mapping[str, Action], request: Request) -> Action:
+    """Return the action that a request's path names."""
+    name = request.path_params["action"]
+    if name not in actions:
+        raise Missing("There is no such action.")
+    return actions[name]
 
 
 class _PageFiles(StaticFiles):
@@ -139,7 +160,7 @@ def _at_table(table: Table, work: Callable[[], Json]) -> Json:
     """Do some work at a table, and give any error a message that tells no secret."""
     try:
         answer = work()
-    except (Forbidden, LimitReached):
+    except tuple(_STATUS_OF_ERROR):
         raise
     except Exception as error:
         raise TurnkitError(table.explained(error)) from error

@@ -1,7 +1,7 @@
 """The library call behind `engine serve`."""
 
 import contextlib
-import secrets
+import os
 import socket
 import threading
 from collections.abc import Iterable
@@ -14,6 +14,7 @@ from turnkit_web.catalogue import Catalogue
 from turnkit_web.guard import Guard
 from turnkit_web.lobby import Lobby
 from turnkit_web.routes import application
+from turnkit_web.store import Store
 
 LOOPBACK = "127.0.0.1"
 EVERY_INTERFACE = ("0.0.0.0", "::")
@@ -31,6 +32,7 @@ class Server:
 
     `address` is the link to open. `game` and `players` are offered beside the installed ones.
     With a `host`, other machines may connect, so the link has a secret key.
+    The matches are kept in the file `db`, which by default is in the user's data folder.
     """
 
     def __init__(
@@ -41,10 +43,21 @@ class Server:
         plugins: Plugins | None = None,
         host: str | None = None,
         port: int | None = None,
+        db: str | os.PathLike[str] | None = None,
     ) -> None:
-        self._lobby = Lobby(Catalogue(plugins or Plugins(), game, players))
-        self._socket = _listen(LOOPBACK if host is None else host, port)
-        key = "" if host is None else secrets.token_urlsafe(16)
+        catalogue = Catalogue(plugins or Plugins(), game, players)
+        with contextlib.ExitStack() as on_failure:
+            store = on_failure.enter_context(contextlib.closing(Store(db)))
+            store.delete_old()
+            key = "" if host is None else store.key()
+            # The pages of earlier matches look for the server at the port that it had then.
+            ports = [*store.ports_in_use(), DEFAULT_PORT, ANY_FREE_PORT] if port is None else [port]
+            self._socket = _listen(LOOPBACK if host is None else host, ports)
+            on_failure.pop_all()
+        if port is None:
+            store.port = self._socket.getsockname()[1]
+        self._lobby = Lobby(catalogue, store)
+        self.db = store.path
         self.address = _link(self._socket, host, key)
         settings = uvicorn.Config(
             Guard(application(self._lobby, key), key),
@@ -76,6 +89,7 @@ class Server:
         self._serving.join(STOP_SECONDS)
         self._sweeping.join(STOP_SECONDS)
         self._socket.close()
+        self._lobby.store.close()
 
     def wait(self) -> None:
         """Wait for Ctrl-C. That is the usual way to stop a server, so it raises no error."""
@@ -88,22 +102,23 @@ class Server:
             self._lobby.sweep()
 
 
-def _listen(host: str, port: int | None) -> socket.socket:
-    """Return a listening socket. Without a `port`, it has the default one, or any that is free."""
+def _listen(host: str, ports: list[int]) -> socket.socket:
+    """Return a socket that listens on the first of these ports that is free."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    wanted_port = DEFAULT_PORT if port is None else port
-    try:
-        listener = socket.create_server((host, wanted_port), family=family)
-    except OSError as error:
-        if port is None:
-            return _listen(host, ANY_FREE_PORT)
-        # Python adds "(while attempting to bind on address ...)", which our message says anyway.
-        cause = (error.strerror or str(error)).partition(" (while")[0]
-        raise TurnkitError(
-            f"Can't listen on {host}, port {port}: {cause}. Choose another --port or --host."
-        ) from error
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Else each reply waits 40 ms.
-    return listener
+    for port in ports:
+        try:
+            listener = socket.create_server((host, port), family=family)
+        except OSError as error:
+            # Python adds "(while attempting to bind on address ...)", as our message does.
+            cause = (error.strerror or str(error)).partition(" (while")[0]
+        else:
+            listener.setsockopt(
+                socket.IPPROTO_TCP, socket.TCP_NODELAY, 1
+            )  # Else replies wait 40 ms.
+            return listener
+    raise TurnkitError(
+        f"Can't listen on {host}, port {ports[-1]}: {cause}. Choose another --port or --host."
+    )
 
 
 def _link(listener: socket.socket, host: str | None, key: str) -> str:

@@ -1,10 +1,8 @@
-"""A table: one match, with who sits where, and a thread that moves for the bots and for chance.
+"""A table: one match as the server holds it, and what people may do there.
 
-A browser proves who it is with a token, which is a random text. The browser that opens a table
-gets the owner's token. A guest exchanges an invitation for a token of its own.
+Every change goes through `Table.changed`, which stores it before any browser hears of it.
 """
 
-import secrets
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -13,71 +11,49 @@ from typing import Any
 import attrs
 
 import turnkit
-from turnkit import CHANCE, Fault, Plugins, Record, RuleError, TurnkitError
+from turnkit import CHANCE, Fault, IllegalMove, Plugins, Puzzle, Record, RuleError, TurnkitError
 from turnkit.drawing import Artist
+from turnkit.toolkit import Narrator
+from turnkit_web.driver import Driver
 from turnkit_web.errors import Forbidden
 from turnkit_web.line import Line
 from turnkit_web.records import has_ended, record_of
+from turnkit_web.sheet import PERSON, SOLVER, Sheet, new_token
+from turnkit_web.store import Store
 from turnkit_web.workers import Workers
 
-DEFAULT_PACE = 0.8
-UNWATCHED_SECONDS = 90
-"""Bots stop moving when no browser has asked about the match for so long."""
 MAX_CAUSE_LENGTH = 300
 
 
-def new_token() -> str:
-    return secrets.token_urlsafe(16)
+@attrs.frozen
+class House:
+    """What all the tables of a server share."""
 
-
-@attrs.define
-class Occupant:
-    """Whoever sits in one seat: a bot, or a person at a browser."""
-
-    name: str
-    bot: Any = None
-    """What to load, if this is a bot."""
-    token: str = ""
-    """The token of the browser that moves for this seat."""
-    invitation: str = ""
-    """A secret that can be exchanged, once, for the seat."""
-
-    @property
-    def is_bot(self) -> bool:
-        return self.bot is not None
+    plugins: Plugins
+    workers: Workers
+    store: Store
 
 
 class Table:
     """One match. The threads that use it hold `lock` while they read or change it."""
 
     def __init__(
-        self,
-        name: str,
-        line: Line,
-        occupants: list[Occupant],
-        owner: str,
-        plugins: Plugins,
-        workers: Workers,
+        self, table_id: str, sheet: Sheet, line: Line, bots: dict[int, Any], house: House
     ) -> None:
-        self.id = secrets.token_urlsafe(9)
-        self.name = name
-        """The game's name."""
-        self.owner = owner
-        """The token of the browser that opened the table."""
-        self.game = line.game
+        self.id = table_id
+        self.sheet = sheet
         self.line = line
-        self.occupants = occupants
-        self.plugins = plugins
-        self.workers = workers
-        self.artist = Artist(line.game, plugins)
-        self.seed = turnkit.new_seed(secret=line.is_hidden)
-        self.result: Record | None = None
+        self.bots = bots
+        """What to load for each seat that has a bot."""
+        self.game = line.game
+        self.plugins = house.plugins
+        self.workers = house.workers
+        self.artist = Artist(line.game, house.plugins)
+        self.narrator = Narrator(line.game, house.plugins.warn)
+        self.result: Record | None = turnkit.read_record(sheet.forfeit) if sheet.forfeit else None
         """The record, once the match is over."""
-        self.pace = DEFAULT_PACE
-        """The least number of seconds that an automatic move takes."""
-        self.is_paused = False
         self.problem = ""
-        """The error that has paused the match, if any."""
+        """The error that has halted the match, if any."""
         self.script: list[str] = []
         """The remaining moves of a puzzle's solution, while it is being shown."""
         self.lock = threading.Condition(threading.RLock())
@@ -85,34 +61,68 @@ class Table:
         """The functions to call after each change. They wake the requests that wait for one."""
         self.touched = time.monotonic()
         """When a browser last asked about the match."""
-        self._driver: threading.Thread | None = None
-        """The thread that makes the automatic moves. Any other such thread has been dismissed."""
+        self.version = 0
+        """The version in the store, of which this is a copy."""
+        self.is_closed = False
+        """Whether this copy is out of use. The next request makes a new one from the store."""
+        self._store = house.store
+        self._stored_plies = 0
+        self._driver = Driver(self)
+
+    def mark_as_stored(self, version: int) -> None:
+        """Note that the table was made from this version in the store."""
+        self.version = version
+        self._stored_plies = len(self.line.plies)
+        self._end_if_over()
 
     # Who may do what
 
     def seats_of(self, token: str) -> list[int]:
         """Return the seats that a browser moves for, or raise `Forbidden` for a stranger."""
-        seats = [seat for seat, occupant in enumerate(self.occupants) if occupant.token == token]
-        if not token or (not seats and token != self.owner):
+        if not self.sheet.admits(token):
             raise Forbidden("This match is somebody else's. Ask for a link, or start your own.")
-        return seats
+        return self.sheet.seats_of(token)
 
     def check_access(self, token: str) -> None:
-        """Raise `Forbidden` unless the browser owns the table or sits at it."""
+        """Raise `Forbidden` unless the browser hosts the table or sits at it."""
         self.seats_of(token)
 
     def has_everyone(self, token: str) -> bool:
         """Return whether all the people in this match are at that browser."""
-        return all(occupant.is_bot or occupant.token == token for occupant in self.occupants)
+        occupants = self.sheet.occupants
+        return all(each.is_bot or each.has_left or each.token == token for each in occupants)
 
     def may_get_help(self, token: str) -> bool:
         """Return whether a browser gets hints. It doesn't while it plays another browser."""
         return bool(self.result) or not self.seats_of(token) or self.has_everyone(token)
 
+    @property
+    def has_only_bots(self) -> bool:
+        return all(occupant.is_bot for occupant in self.sheet.occupants)
+
     def has_secrets(self) -> bool:
         """Return whether the game is hidden, a person plays in it, and the match is not over."""
-        only_bots_play = all(occupant.is_bot for occupant in self.occupants)
-        return self.line.is_hidden and not self.result and not only_bots_play
+        return self.line.is_hidden and not self.result and not self.has_only_bots
+
+    def choosers(self) -> list[int]:
+        """Return the seats that may choose a move now."""
+        if self.result or self.script:
+            return []
+        return [seat for seat in self.line.choosers() if str(seat) not in self.sheet.held_moves]
+
+    def step_of(self, token: str) -> int:
+        """Return a number that changes with each move of this browser, and tells no secret."""
+        if not self.line.is_hidden:
+            return len(self.line.plies)
+        seats = self.seats_of(token)
+        held = [seat for seat in seats if str(seat) in self.sheet.held_moves]
+        return len(held) + len([ply for ply in self.line.plies if ply.seat in seats])
+
+    def can_play_again(self) -> bool:
+        """Return whether the match is over, and all its players are still there."""
+        occupants = enumerate(self.sheet.occupants)
+        are_present = all(seat in self.bots or occupant.token for seat, occupant in occupants)
+        return self.result is not None and are_present
 
     def undo_point(self, token: str) -> int | None:
         """Return how many moves an undo would leave, or None if the browser may not undo."""
@@ -126,23 +136,52 @@ class Table:
 
     # What browsers do
 
-    def join(self, invitation: str) -> str:
-        """Exchange an invitation for its seat, and return the seat's token."""
-        with self.lock:
-            for occupant in self.occupants:
-                if invitation and occupant.invitation == invitation:
-                    occupant.invitation = ""
-                    occupant.token = new_token()
-                    self.changed()
-                    return occupant.token
-        raise Forbidden("This link has been used already. Each seat's link works once.")
+    def invited_seat(self, invitation: str) -> int:
+        """Return the seat that an invitation is for, or raise `Forbidden`."""
+        for seat, occupant in enumerate(self.sheet.occupants):
+            if invitation and occupant.invitation == invitation:
+                return seat
+        raise Forbidden(
+            "This link no longer works: somebody has used it, or the host has made a new one. "
+            "If you used it, open it in the same browser. Otherwise, ask the host for a new link."
+        )
 
-    def move(self, token: str, name: str) -> None:
+    def join(self, invitation: str, token: str) -> None:
+        """Give an invitation's seat to the browser that has made up this token."""
         with self.lock:
-            if self.result or self.script or self.line.turn not in self.seats_of(token):
+            if self.sheet.admits(token):  # The answer to its first try was lost.
+                return
+            occupant = self.sheet.occupants[self.invited_seat(invitation)]
+            occupant.invitation = ""
+            occupant.token = token
+            self.changed()
+
+    def invite_again(self, token: str, seat: int) -> None:
+        """Replace the link to a seat that nobody has taken. The old link stops working."""
+        with self.lock:
+            free_seats = [at for at, each in enumerate(self.sheet.occupants) if each.invitation]
+            if token != self.sheet.host or seat not in free_seats:
+                raise Forbidden("Only the host can make a new link, and only for a free seat.")
+            self.sheet.occupants[seat].invitation = new_token()
+            self.changed()
+
+    def move(self, token: str, name: str, step: int) -> None:
+        """Make a browser's move, unless it was chosen at an earlier `step`, and so is a repeat."""
+        with self.lock:
+            own_seats = self.seats_of(token)
+            if step != self.step_of(token):
+                return
+            seat = next((seat for seat in self.choosers() if seat in own_seats), None)
+            if seat is None:
                 raise Forbidden("It is not your turn.")
-            self.line.add(name)
-            self.is_paused = False
+            if seat == self.line.turn:
+                self.line.add(name, PERSON)
+            elif name in self.line.seen(seat).names:
+                self.sheet.held_moves[str(seat)] = name
+            else:
+                raise IllegalMove(f"'{name[:40]}' is not a legal move here.")
+            self.sheet.is_paused = False
+            self.problem = ""
             self.changed()
 
     def undo(self, token: str) -> None:
@@ -152,43 +191,86 @@ class Table:
             if kept is None:
                 raise Forbidden("There is no move that you may take back.")
             self._halt()
-            self.line = Line(self.game, self.line.names[:kept])
-            self.result = None
+            self.line = self.line.cut_to(kept)
+            self._stored_plies = min(self._stored_plies, kept)
+            self.result = self.sheet.forfeit = None
+            self.sheet.is_paused = False
             self.problem = ""
             self.changed()
 
-    def control(self, *, is_paused: bool, pace: float, script: Sequence[str] = ()) -> None:
-        """Pause or go on, set the pace, or begin to play the moves of a `script`."""
+    def control(self, *, is_paused: bool, pace: float) -> None:
+        """Pause the automatic moves or let them go on, and set their pace."""
         with self.lock:
-            if is_paused or script:
+            if is_paused:
                 self._halt()
-                self.script = list(script)
-            self.is_paused = is_paused
-            self.pace = pace
+            self.sheet.is_paused = is_paused and self.is_automatic_turn()
+            self.sheet.pace = pace
             self.problem = ""
             self.changed()
+
+    def play_out(self, solution: Sequence[str]) -> None:
+        """Begin to play a puzzle's solution, at the table's pace."""
+        with self.lock:
+            self._halt()
+            self.script = list(solution)
+            self.sheet.is_paused = False
+            self.changed()
+
+    # After a change
 
     def changed(self) -> None:
-        """Follow up a change: end the match if it is over, and tell the listeners."""
+        """Follow up a change: end the match if it is over, store it, and tell the listeners."""
         with self.lock:
-            if has_ended(self.line) and not self.result:
-                self.result = self.record()
+            try:
+                while name := self.sheet.held_moves.pop(str(self.line.turn), None):
+                    self.line.add(name, PERSON)
+                self._end_if_over()
+                self._save()
+            except BaseException:
+                self.close()  # Nobody may see a change that the store doesn't have.
+                raise
             self.touch()
-            self._tell_listeners()
+            self.tell_listeners()
 
     def touch(self) -> None:
-        """Note that somebody is watching, and start the driver if an automatic move is due."""
+        """Note that somebody is watching, and see to it that any automatic move is made."""
         with self.lock:
             self.touched = time.monotonic()
-            if self._driver is None and self._is_automatic_move_due():
-                self._driver = threading.Thread(target=self._drive, daemon=True)
-                self._driver.start()
+            self._driver.start_if_needed()
+
+    def close(self) -> None:
+        """Put this copy of the match out of use. The match stays in the store."""
+        with self.lock:
+            self.is_closed = True
+            self._halt()
+            self.tell_listeners()
+
+    def tell_listeners(self) -> None:
+        for listener in list(self.listeners):
+            listener()
+
+    def is_automatic_turn(self) -> bool:
+        """Return whether the next move is one that no person makes."""
+        turn = self.line.turn
+        if self.result or turn is None:
+            return False
+        return turn == CHANCE or bool(self.script) or turn in self.bots
+
+    def is_solved_puzzle(self) -> bool:
+        return isinstance(self.game, Puzzle) and bool(self.game.is_solved(self.line.state))
 
     def record(self, fault: Fault | None = None) -> Record:
         """Return the record of the match so far. With a `fault`, the seat to move forfeits."""
-        names = [occupant.name for occupant in self.occupants]
-        record = record_of(self.line, names, self.seed, self.plugins, fault)
-        return attrs.evolve(record, game=self.name)
+        names = [occupant.name for occupant in self.sheet.occupants]
+        if has_ended(self.line) and self.line.plies and self.line.plies[-1].player == SOLVER:
+            names = [SOLVER]
+        record = record_of(self.line, names, self.sheet.seed, self.plugins, fault)
+        return attrs.evolve(record, game=self.sheet.game)
+
+    def forfeit(self, fault: Fault) -> None:
+        """End the match, because the bot that is to move has failed."""
+        self.result = self.record(fault)
+        self.sheet.forfeit = self.result.to_json()
 
     def explained(self, error: Exception) -> str:
         """Return a message for the page about an error."""
@@ -199,99 +281,19 @@ class Table:
             cause += f": {error}"
         return f"The rules failed ({cause[:MAX_CAUSE_LENGTH]}). 'engine check' shows where."
 
-    # The automatic moves: those of chance, of bots, and of a script
+    def _end_if_over(self) -> None:
+        if has_ended(self.line) and not self.result:
+            self.result = self.record()
 
-    def is_automatic_turn(self) -> bool:
-        """Return whether the next move is one that no person makes."""
-        turn = self.line.turn
-        if self.result or turn is None:
-            return False
-        return turn == CHANCE or bool(self.script) or self.occupants[turn].is_bot
-
-    def _is_automatic_move_due(self) -> bool:
-        return self.is_automatic_turn() and not self.is_paused
+    def _save(self) -> None:
+        sheet = self.sheet
+        sheet.waits_for = self.choosers()
+        sheet.is_over = self.result is not None
+        sheet.payoffs = list(self.result.payoffs) if self.result and self.result.payoffs else None
+        new_moves = [(ply.name, ply.player) for ply in self.line.plies[self._stored_plies :]]
+        self.version = self._store.save(self.id, self.version, sheet, self._stored_plies, new_moves)
+        self._stored_plies = len(self.line.plies)
 
     def _halt(self) -> None:
-        """Dismiss the driver and stop a bot that is thinking. Any late answer is ignored."""
-        with self.lock:
-            self._driver = None
-            self.script = []
-            self.workers.stop_client(self.id, self.line.turn)
-            self.lock.notify_all()
-
-    def _is_dismissed(self) -> bool:
-        """Return whether the calling thread is no longer the driver."""
-        return self._driver is not threading.current_thread()
-
-    def _drive(self) -> None:
-        """Make automatic moves, until a person must move or nobody watches."""
-        while True:
-            began = time.monotonic()
-            with self.lock:
-                if self._is_dismissed():
-                    return
-                if not self._is_automatic_move_due() or began - self.touched > UNWATCHED_SECONDS:
-                    self._driver = None
-                    return
-                line, seat = self.line, self.line.turn
-
-            answer: str | Exception
-            try:
-                answer = self._choose(line)  # The lock is free meanwhile, so pages get answers.
-            except Exception as error:
-                answer = error
-
-            with self.lock:
-                seconds_left = max(0, began + self._seconds_for(seat) - time.monotonic())
-                if self.lock.wait_for(self._is_dismissed, seconds_left):
-                    return
-                touched = self.touched
-                self._accept(answer)
-                self.touched = touched  # The driver's own moves are no sign that anybody watches.
-
-    def _seconds_for(self, seat: int | None) -> float:
-        """Return how long an automatic move of this seat should seem to take."""
-        if seat != CHANCE:
-            return self.pace
-        if self.line.is_hidden:  # A pause for each unseen move would tell how many there were.
-            return 0
-        return self.pace / 2
-
-    def _choose(self, line: Line) -> str:
-        """Return the name of the next automatic move."""
-        seat = line.turn
-        if seat == CHANCE or seat is None:
-            rng = turnkit.stream(self.seed, "chance", line.chance_number)
-            move = turnkit.random_move(self.game, line.state, rng)
-            return str(self.game.format_move(line.state, move))
-        if self.script:
-            return self.script.pop(0)
-        return self._ask_bot(line, seat)
-
-    def _ask_bot(self, line: Line, seat: int) -> str:
-        rng = turnkit.stream(self.seed, "bot", seat, len(line.plies))
-        bot_seed = rng.getrandbits(64)
-        with self.workers.process(self.id, seat, self.game, self.occupants[seat].bot) as process:
-            if not line.is_hidden:
-                return process.move(line.state, seat, bot_seed, lambda: line.names)
-            probabilities = process.odds(line.seen(), bot_seed)
-        return rng.choices(list(probabilities), list(probabilities.values()))[0]
-
-    def _accept(self, answer: str | Exception) -> None:
-        """Play an automatic move. A bot's fault is a forfeit, and any other error pauses."""
-        try:
-            if isinstance(answer, Fault):
-                self.result = self.record(answer)
-            elif isinstance(answer, Exception):
-                raise answer
-            else:
-                self.line.add(answer)
-            self.changed()
-        except Exception as error:
-            self.is_paused = True
-            self.problem = self.explained(error)
-            self._tell_listeners()
-
-    def _tell_listeners(self) -> None:
-        for listener in list(self.listeners):
-            listener()
+        self.script = []
+        self._driver.dismiss()

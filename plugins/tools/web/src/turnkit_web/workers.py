@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from turnkit import AnyGame, LimitReached, Plugins, Process, Runner
+from turnkit import AnyGame, Fault, LimitReached, Plugins, Process, Runner
+from turnkit_web.errors import Stopped
 
 SECONDS_PER_MOVE = 10.0
 MEGABYTES = 1024
@@ -27,13 +28,14 @@ class _Job(NamedTuple):
 
     table_id: str
     client: Hashable
-    """A bot's seat, or the token of the browser that asks for analyses."""
+    """A bot's seat, or the name of the browser's tab that has a question."""
 
 
 @attrs.define(eq=False)
 class _Pool:
     """The runner for one game with its options. The runner is started at its first use."""
 
+    in_background: bool
     lock: threading.Lock = attrs.Factory(threading.Lock)
     runner: Runner | None = None
     busy_workers: int = 0
@@ -58,17 +60,26 @@ class Workers:
         self._lock = threading.RLock()
         self._pools: dict[Hashable, _Pool] = {}
         self._workers: dict[_Job, _Worker] = {}
+        self._is_closed = False
 
     @contextlib.contextmanager
     def process(
-        self, table_id: str, client: Hashable, game: AnyGame, source: Any, *, as_player: bool = True
+        self,
+        table_id: str,
+        client: Hashable,
+        game: AnyGame,
+        source: Any,
+        *,
+        as_player: bool = True,
+        in_background: bool = False,
     ) -> Iterator[Process]:
         """Lend out the client's process, in which `source` is loaded.
 
         If the client's earlier question is still being worked on, that work is stopped.
+        Work that is stopped raises `Stopped`.
         """
         job = _Job(table_id, client)
-        worker = self._engage(job, game)
+        worker = self._engage(job, game, in_background)
         try:
             if not (worker.process and worker.process.alive):
                 worker.cleanup.close()
@@ -78,6 +89,10 @@ class Workers:
             if self._workers.get(job) is not worker:  # It was dismissed while it loaded.
                 worker.process.stop()
             yield worker.process
+        except Fault as fault:
+            if self._workers.get(job) is not worker:
+                raise Stopped("This work was stopped.") from fault
+            raise
         finally:
             self._release(job, worker)
 
@@ -101,6 +116,7 @@ class Workers:
 
     def close(self) -> None:
         with self._lock:
+            self._is_closed = True
             for key in list(self._pools):
                 self._close_pool(key)
 
@@ -112,14 +128,16 @@ class Workers:
                     self._plugins,
                     time_limit=SECONDS_PER_MOVE,
                     megabytes=MEGABYTES,
-                    background=True,
+                    background=pool.in_background,
                 )
             return pool.runner
 
-    def _engage(self, job: _Job, game: AnyGame) -> _Worker:
+    def _engage(self, job: _Job, game: AnyGame, in_background: bool) -> _Worker:
         """Return the job's worker, marked as busy. Idle ones make room for it if need be."""
-        pool_key = (type(game), json.dumps(self._plugins.options_of(game)))
+        pool_key = (type(game), json.dumps(self._plugins.options_of(game)), in_background)
         with self._lock:
+            if self._is_closed:
+                raise Stopped("The server is stopping.")
             if job in self._workers and self._workers[job].is_busy:
                 self._dismiss(job)
             if pool_key not in self._pools and len(self._pools) >= MAX_RUNNERS:
@@ -130,7 +148,7 @@ class Workers:
                 self._dismiss(_least_recently_used(idle_jobs))
 
             # Taking an entry out and putting it back makes it the most recently used.
-            pool = self._pools.pop(pool_key, _Pool())
+            pool = self._pools.pop(pool_key, _Pool(in_background))
             self._pools[pool_key] = pool
             worker = self._workers.pop(job, _Worker(pool))
             self._workers[job] = worker

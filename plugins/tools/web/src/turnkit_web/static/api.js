@@ -1,4 +1,7 @@
-// Talks to the server. A match's token stays in this browser, so its address is safe to share.
+// Talks to the server.
+
+/** A random name for this tab. The server keeps each tab's long work apart. */
+export const TAB = randomText();
 
 /** An error that the server has answered with. */
 class ServerError extends Error {
@@ -14,6 +17,7 @@ class ServerError extends Error {
  */
 export async function request(path, { body, token = "", signal } = {}) {
   let response;
+  let data;
   try {
     response = await fetch(`api/${path}`, {
       method: body ? "POST" : "GET",
@@ -21,13 +25,13 @@ export async function request(path, { body, token = "", signal } = {}) {
       body: typeof body === "string" ? body : JSON.stringify(body),
       signal,
     });
+    data = await response.json();
   } catch (error) {
     if (signal?.aborted) {
       throw error;
     }
-    throw new Error("The server doesn't answer. Is engine serve still running?");
+    throw new Error("The server doesn't answer. Your matches go on once engine serve runs again.");
   }
-  const data = await response.json();
   if (!response.ok) {
     throw new ServerError(data.error, response.status);
   }
@@ -39,22 +43,13 @@ export function matchPath(id) {
   return `matches/${encodeURIComponent(id)}`;
 }
 
-/** Keeps a match's token for this tab, and for later tabs unless they have one already. */
-export function keepToken(id, token) {
-  sessionStorage.setItem(id, token);
-  if (!localStorage.getItem(id)) {
-    localStorage.setItem(id, token);
-  }
+/** Returns a text that nobody can guess. */
+export function randomText() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-/** Returns a match's token. Two tabs may hold two seats, so the tab's own token comes first. */
-export function tokenOf(id) {
-  return sessionStorage.getItem(id) ?? localStorage.getItem(id) ?? "";
-}
-
-/** Opens a match on the server, and goes to its page. */
-export async function startMatch(body) {
-  const { id, token } = await request("matches", { body });
-  keepToken(id, token);
-  location.hash = `match=${id}`;
+/** Returns a promise that is kept after so many milliseconds. */
+export function pause(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }

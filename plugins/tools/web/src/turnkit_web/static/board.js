@@ -2,7 +2,10 @@
 //
 // The server sends a position as a frame. Each of the frame's moves lists its clicks: one spot for
 // a move such as placing a stone, two for moving a piece, and none if it isn't on the picture.
-import { button, fill, hasFocus, make } from "./dom.js";
+import { button, capitalized, enable, fill, hasFocus, make, setText } from "./dom.js";
+import { addTargets, completedMove, distanceInDirection, keyOf, markFor } from "./spots.js";
+import { middleOf, nearest, placeOverSpot } from "./spots.js";
+import { Stage } from "./stage.js";
 
 const ARROW_DIRECTIONS = {
   ArrowLeft: [-1, 0],
@@ -11,79 +14,108 @@ const ARROW_DIRECTIONS = {
   ArrowDown: [0, 1],
 };
 const CROWDED_SPOTS = 60; // With more spots than this, their dots are drawn faintly.
-const MAX_MARK_SIZE = 56; // On a larger spot, the dot or the figure grows no further.
+const SHORT_LABEL = 9; // the most letters on a narrow button
 
 export class Board {
   frame = null;
-  values = new Map(); // what each move is worth, by its name, with the best move first
-  chosen = []; // the keys of the spots that have been clicked so far, of a move that takes several
+  drawn = ""; // the frame and its values as JSON text, to tell whether they have changed
+  values = []; // what some of the moves are worth, with the best move first
+  begun = []; // the keys of the spots that have been clicked so far, of a move that takes several
+  hasHadMoves = false;
   keyboardPoint = [0, 0]; // where on the picture the keyboard was last
+  keyboardMove = null; // the name of the move whose button the keyboard was last on, if any
 
   /** `onMove` is called with the name of the move that the user has made. */
   constructor(onMove) {
     this.onMove = onMove;
-    this.picture = make("div", { className: "picture" });
-    this.spots = make("div", {
-      className: "spots",
-      role: "group",
-      ariaLabel: "The board. Use the arrow keys.",
-      onkeydown: (event) => this.onKey(event),
-    });
-    this.stage = make("div", { className: "stage" }, this.picture, this.spots);
+    this.spots = make("div", { className: "spots", role: "group", ariaLabel: "The board. Use the arrow keys." });
+    this.stage = new Stage(this.spots);
     this.moveButtons = make("div", { className: "moves", role: "group", ariaLabel: "Moves" });
-    this.element = make(
-      "section",
-      { className: "board", tabIndex: -1, ariaLabel: "Position" },
-      this.stage,
-      this.moveButtons,
-    );
+    this.note = make("p", { className: "dim note" });
+    const properties = { className: "board", tabIndex: -1, ariaLabel: "Position", onkeydown: (event) => this.onKey(event) };
+    this.element = make("section", properties, this.stage.element, this.moveButtons, this.note);
   }
 
-  show(frame, values = new Map()) {
+  /** Shows a frame. While the user `isWaiting` for a turn, the last buttons keep their places. */
+  show(frame, values, isWaiting) {
+    const drawn = JSON.stringify([frame, values, isWaiting]);
+    if (drawn !== this.drawn) {
+      if (JSON.stringify(frame) !== JSON.stringify(this.frame)) {
+        this.begun = [];
+        this.stage.show(frame);
+      }
+      Object.assign(this, { drawn, frame, values, isWaiting });
+      this.showMoves();
+    }
+    this.showNote();
+  }
+
+  /** Leaves nothing of a secret view in the page, not even where the keyboard was. */
+  clear() {
+    Object.assign(this, { drawn: "", frame: null, keyboardPoint: [0, 0], keyboardMove: null });
+    this.stage.clear();
+    fill(this.spots);
+    fill(this.moveButtons);
+  }
+
+  takeFocus() {
+    const buttons = [...this.moveButtons.children];
+    const sameMove = buttons.find((each) => each.name === this.keyboardMove);
+    const spot = this.spots.querySelector("[tabindex='0']");
+    (sameMove ?? spot ?? buttons[0] ?? this.element).focus({ preventScroll: true });
+  }
+
+  showMoves() {
     const hadFocus = hasFocus(this.element);
-    if (frame !== this.frame) {
-      this.frame = frame;
-      this.chosen = [];
-      this.showPicture();
+    const { moves, chosen } = this.frame;
+    if (moves.length > 1 && !this.hasHadMoves) { // This is decided once, so the board keeps its size.
+      this.hasHadMoves = true;
+      this.element.classList.toggle("buttons-only", moves.every(({ clicks }) => clicks.length === 0));
     }
-    this.values = values;
-    const candidates = this.movesThatFitChosenSpots();
-    this.showSpots(candidates);
-    this.showMoveButtons(candidates);
-    if (hadFocus) {
-      const firstButton = this.element.querySelector(".spot[tabindex='0'], .moves button");
-      (firstButton ?? this.element).focus({ preventScroll: true });
-    }
-  }
-
-  choose(spotKeys) {
-    this.chosen = spotKeys;
-    this.show(this.frame, this.values);
-  }
-
-  showPicture() {
-    const [width, height] = this.frame.size;
-    this.stage.style.setProperty("--ratio", width / height);
-    this.stage.style.setProperty("--width", `${width}px`);
-    this.stage.classList.toggle("text", !this.frame.svg);
-    if (this.frame.svg) {
-      this.picture.innerHTML = this.frame.svg; // The server has escaped all the text in it.
+    if (chosen === null) {
+      const candidates = this.movesThatFitBegunSpots();
+      this.showSpots(candidates);
+      this.showMoveButtons(candidates);
     } else {
-      fill(this.picture, make("pre", {}, this.frame.text));
+      this.showChoice(moves.find((move) => move.name === chosen));
+      this.showMoveButtons(moves);
+    }
+    if (hadFocus) {
+      this.takeFocus();
     }
   }
 
-  /** Returns the moves whose clicks begin with the spots that have been chosen. */
-  movesThatFitChosenSpots() {
+  showNote() {
+    const { moves, unlisted, chosen } = this.frame;
+    const notes = [];
+    if (chosen === null && this.stage.needsZoom(this.spots.firstChild)) {
+      notes.push("Tap once to zoom in, and again to play.");
+    } else if (chosen === null && moves.some((move) => move.clicks.length > 1)) {
+      notes.push(this.begun.length > 0 ? "Now choose where it goes." : "A move takes two clicks: from, then to.");
+    }
+    if (unlisted > 0) {
+      notes.push(`${unlisted} more moves are not shown. Play this game with engine play.`);
+    }
+    setText(this.note, notes.join(" "));
+  }
+
+  begin(spotKeys) {
+    this.begun = spotKeys;
+    this.showMoves();
+    this.showNote();
+  }
+
+  /** Returns the moves whose clicks begin with the spots that have been clicked. */
+  movesThatFitBegunSpots() {
     return this.frame.moves.filter(({ clicks }) =>
-      this.chosen.every((key, step) => step < clicks.length && keyOf(clicks[step]) === key),
+      this.begun.every((key, step) => step < clicks.length && keyOf(clicks[step]) === key),
     );
   }
 
   showSpots(candidates) {
     const targets = new Map();
-    addTargets(targets, candidates, this.chosen.length);
-    if (this.chosen.length > 0) {
+    addTargets(targets, candidates, this.begun.length);
+    if (this.begun.length > 0) {
       addTargets(targets, this.frame.moves, 0); // The user may also begin another move.
     }
     const isCrowded = targets.size > CROWDED_SPOTS;
@@ -96,39 +128,66 @@ export class Board {
     this.spots.replaceChildren(...buttons);
   }
 
+  /** Marks the user's own choice, in a simultaneous move that waits for the others. */
+  showChoice(move) {
+    const marks = (move?.clicks ?? []).map((spot) => {
+      const mark = make("div", { className: "spot choice" }, markFor(spot, { kind: "exact", label: "✓ Yours" }));
+      placeOverSpot(mark, spot, this.frame.size);
+      return mark;
+    });
+    this.spots.replaceChildren(...marks);
+  }
+
   /** Shows a plain button for each move that has no spot left to click. */
   showMoveButtons(candidates) {
-    const unplaced = candidates.filter(({ clicks }) => clicks.length === this.chosen.length);
-    const buttons = unplaced.map(({ name }) =>
-      moveButton(name, this.values.get(name), () => this.onMove(name)),
-    );
-    fill(this.moveButtons, buttons);
+    if (this.isWaiting && this.frame.moves.length === 0) {
+      [...this.moveButtons.children].forEach((each) => enable(each, false));
+      return;
+    }
+    const unplaced = candidates.filter(({ clicks }) => clicks.length === this.begun.length);
+    if (unplaced.some((move) => move.label.length > SHORT_LABEL)) {
+      this.moveButtons.classList.add("wide");
+    }
+    // The area never shrinks, so that nothing below it moves up.
+    this.moveButtons.style.minHeight = `${this.moveButtons.offsetHeight}px`;
+    this.moveButtons.replaceChildren(...unplaced.map((move) => this.moveButton(move)));
+  }
+
+  moveButton({ name, label }) {
+    const play = () => {
+      this.keyboardMove = name;
+      return this.onMove(name);
+    };
+    const isChoice = name === this.frame.chosen;
+    const element = button(`${isChoice ? "✓ " : ""}${capitalized(label)}`, play, { name });
+    const value = this.values.find((each) => each.name === name);
+    if (value) {
+      element.append(make("span", { className: `value ${value.kind}` }, value.label));
+    }
+    element.classList.toggle("best", Boolean(value?.isBest));
+    element.classList.toggle("choice", isChoice);
+    enable(element, this.frame.chosen === null);
+    return element;
   }
 
   spotButton(target, isCrowded) {
     const { spot, step, moves } = target;
-    const isChosen = this.chosen.at(-1) === keyOf(spot);
-    const isNextStep = step === this.chosen.length;
-    const value = isNextStep ? this.bestValueAmong(moves) : undefined;
+    const isBegun = this.begun.at(-1) === keyOf(spot);
+    const isNextStep = step === this.begun.length;
+    const names = new Set(moves.map((move) => move.name));
+    const value = isNextStep ? this.values.find((each) => names.has(each.name)) : undefined;
     const move = completedMove(target);
 
-    const labels = [spot.label];
-    if (move) {
-      labels.push(`play ${move.name}`);
-    }
-    labels.push(value?.text);
-    if (value?.isBest) {
-      labels.push("best");
-    }
-    const element = button("", () => this.onSpotClick(target), {
+    const labels = [spot.label, move && `play ${move.name}`, value?.words, value?.isBest && "best"];
+    const element = button("", (event) => this.onSpotClick(target, event), {
       name: move?.name ?? "",
       className: "spot",
       ariaLabel: labels.filter(Boolean).join("; "),
-      ariaPressed: move ? null : isChosen,
+      ariaPressed: move ? null : isBegun,
       tabIndex: -1,
-      centre: spot.centre,
+      middle: middleOf(spot),
     });
-    element.classList.toggle("chosen", isChosen);
+    element.classList.toggle("begun", isBegun);
     element.classList.toggle("best", Boolean(value?.isBest));
     element.classList.toggle("quiet", isCrowded || !isNextStep);
     placeOverSpot(element, spot, this.frame.size);
@@ -136,137 +195,51 @@ export class Board {
     return element;
   }
 
-  bestValueAmong(moves) {
-    const names = new Set(moves.map((move) => move.name));
-    return [...this.values.values()].find((value) => names.has(value.name));
-  }
-
-  async onSpotClick(target) {
+  async onSpotClick(target, event) {
     const { spot, step } = target;
-    this.keyboardPoint = spot.centre;
+    if (this.stage.zoomsFor(event)) {
+      this.showNote();
+      return;
+    }
+    this.keyboardPoint = middleOf(spot);
+    this.keyboardMove = null;
     const move = completedMove(target);
-    const isClickedAgain = this.chosen.at(-1) === keyOf(spot) && step < this.chosen.length;
+    const isClickedAgain = this.begun.at(-1) === keyOf(spot) && step < this.begun.length;
     if (move) {
       await this.onMove(move.name);
     } else if (isClickedAgain) {
-      this.choose([]);
+      this.begin([]);
     } else {
-      this.choose([...this.chosen.slice(0, step), keyOf(spot)]);
+      this.begin([...this.begun.slice(0, step), keyOf(spot)]);
     }
   }
 
-  /** Escape forgets the chosen spots, and an arrow key goes to the next spot in its direction. */
+  /** Escape forgets the clicked spots, and an arrow key goes to the next button in its direction. */
   onKey(event) {
-    if (event.key === "Escape") {
-      this.choose([]);
-      return;
-    }
+    const current = event.target;
     const direction = ARROW_DIRECTIONS[event.key];
-    if (!direction) {
+    if (event.key === "Escape") {
+      this.begin([]);
+    }
+    if (!direction || current === this.element) {
       return;
     }
     event.preventDefault();
     event.stopPropagation(); // Elsewhere on the page, the arrow keys step through the match.
-    const current = event.target;
+    if (current.parentElement === this.moveButtons) {
+      const isForwards = direction[0] + direction[1] > 0;
+      const next = isForwards ? current.nextSibling : current.previousSibling;
+      this.keyboardMove = (next ?? current).name;
+      next?.focus();
+      return;
+    }
     const distance = (x, y) => distanceInDirection(x, y, direction);
-    const next = nearest([...this.spots.children], current.centre, distance);
+    const next = current.middle && nearest([...this.spots.children], current.middle, distance);
     if (next) {
       current.tabIndex = -1;
       next.tabIndex = 0;
-      this.keyboardPoint = next.centre;
+      this.keyboardPoint = next.middle;
       next.focus();
     }
   }
-}
-
-/** Returns a button with a move's name, and with its value if that is known. */
-export function moveButton(name, value, onClick) {
-  const element = button(name, onClick, { className: value?.isBest ? "best" : "" });
-  if (value?.text) {
-    element.append(" ", make("small", {}, value.text));
-  }
-  return element;
-}
-
-/** Returns a text that is equal for equal spots. */
-function keyOf(spot) {
-  return spot.box.join();
-}
-
-/**
- * Adds a target for each spot that one of the moves has as its click number `step`.
- * A target is a spot, a step, and the moves that go through that spot at that step.
- * A spot that is already the target of another step stays as it is.
- */
-function addTargets(targets, moves, step) {
-  for (const move of moves) {
-    const spot = move.clicks[step];
-    if (!spot) {
-      continue;
-    }
-    if (!targets.has(keyOf(spot))) {
-      targets.set(keyOf(spot), { spot, step, moves: [] });
-    }
-    const target = targets.get(keyOf(spot));
-    if (target.step === step) {
-      target.moves.push(move);
-    }
-  }
-}
-
-/** Returns the move that a click on the target plays, or null if the move isn't settled yet. */
-function completedMove({ step, moves }) {
-  const isLastClick = moves.length === 1 && moves[0].clicks.length === step + 1;
-  return isLastClick ? moves[0] : null;
-}
-
-function percent(part, whole) {
-  return `${(100 * part) / whole}%`;
-}
-
-/** Lays a button over a spot. All lengths are relative, so they scale with the picture. */
-function placeOverSpot(element, spot, [pictureWidth, pictureHeight]) {
-  const [left, top, width, height] = spot.box;
-  element.style.left = percent(left, pictureWidth);
-  element.style.top = percent(top, pictureHeight);
-  element.style.width = percent(width, pictureWidth);
-  element.style.height = percent(height, pictureHeight);
-  const markSize = Math.min(width, height, MAX_MARK_SIZE);
-  element.style.setProperty("--size", `${(100 * markSize) / pictureWidth}cqw`);
-}
-
-/** Returns what is drawn at a spot's centre: its value if that is known, and else a dot. */
-function markFor(spot, value) {
-  const [left, top, width, height] = spot.box;
-  const [x, y] = spot.centre;
-  const mark = make("span", { className: value?.text ? "value" : "dot" }, value?.text);
-  mark.style.left = percent(x - left, width);
-  mark.style.top = percent(y - top, height);
-  return mark;
-}
-
-/** Returns the button nearest to a point, or null. `distance` takes the offsets in x and in y. */
-function nearest(buttons, [fromX, fromY], distance) {
-  let best = null;
-  let bestDistance = Infinity;
-  for (const candidate of buttons) {
-    const [x, y] = candidate.centre;
-    const ownDistance = distance(x - fromX, y - fromY);
-    if (ownDistance < bestDistance) {
-      best = candidate;
-      bestDistance = ownDistance;
-    }
-  }
-  return best;
-}
-
-/** Returns how far an offset is for an arrow key. What lies off to the side counts as further. */
-function distanceInDirection(x, y, [right, down]) {
-  const forwards = x * right + y * down;
-  if (forwards <= 1) {
-    return Infinity;
-  }
-  const sideways = Math.abs(x * down + y * right);
-  const length = Math.hypot(x, y);
-  return (1 + length) * (1 + (2 * sideways) / length);
 }

@@ -19,7 +19,7 @@ export function fill(element, ...children) {
   element.replaceChildren(...children.flat().filter(Boolean));
   if (focusedName) {
     const named = [...element.querySelectorAll("[name]")];
-    named.find((child) => child.name === focusedName)?.focus();
+    named.find((child) => child.name === focusedName)?.focus({ preventScroll: true });
   }
 }
 
@@ -30,11 +30,34 @@ export function hasFocus(element) {
 
 /** Returns a button. Its name is its text, unless the properties give another. */
 export function button(text, onClick, properties = {}) {
-  const defaults = { type: "button", name: text, onclick: reportingErrors(onClick) };
-  return make("button", { ...defaults, ...properties }, text);
+  const element = make("button", { type: "button", name: text, ...properties }, text);
+  element.onclick = reportingErrors((event) => element.ariaDisabled === "true" || onClick(event));
+  return element;
 }
 
-/** Shows a message at the top of the page. An empty message clears it. */
+/** Lets a button work or not. Unlike `disabled`, this leaves the keyboard's focus on it. */
+export function enable(element, isEnabled) {
+  element.ariaDisabled = String(!isEnabled);
+}
+
+/** Sets an element's text, if that is new. A screen reader announces each text that is set. */
+export function setText(element, text) {
+  if (element.textContent !== text) {
+    element.textContent = text;
+  }
+}
+
+/** Returns a paragraph for each part of a text in which empty lines separate the parts. */
+export function paragraphs(text) {
+  return text.split("\n\n").map((part) => make("p", {}, part));
+}
+
+/** Returns a text with a capital first letter. */
+export function capitalized(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** Shows a message at the edge of the screen. An empty message clears it. */
 export function showError(message) {
   document.getElementById("error").textContent = message;
 }

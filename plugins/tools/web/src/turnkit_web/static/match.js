@@ -1,182 +1,151 @@
-// One match: keeps its view up to date, and does what the buttons ask. panel.js draws the buttons.
-import { matchPath, request, tokenOf } from "./api.js";
+// One match: what the user is looking at, and what the buttons do.
+// banner.js, board.js and panel.js draw it.
+import { Banner } from "./banner.js";
 import { Board } from "./board.js";
-import { button, fill, make, reportingErrors, showError } from "./dom.js";
+import { Connection } from "./connection.js";
+import { Cover } from "./cover.js";
+import { fill, hasFocus, make, reportingErrors } from "./dom.js";
 import { Panel } from "./panel.js";
-import { seatName } from "./words.js";
+import { addressOf, keepTicket } from "./tickets.js";
+import { Work } from "./work.js";
 
-const FORBIDDEN = 403;
-const NOT_FOUND = 404;
-const RETRY_MILLISECONDS = 2000;
 const DOWNLOAD_MILLISECONDS = 60000;
-const HISTORY_STEPS = { ArrowLeft: -1, ArrowRight: 1 };
+const HISTORY_STEPS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
 /** Shows a match, until the signal `leaving` says that the user has gone to another page. */
-export async function showMatch(main, catalogue, id, leaving) {
-  const match = new Match(catalogue, id, leaving);
-  await match.load();
-  fill(main, make("div", { className: "match" }, match.boardArea, match.panel.element));
+export async function showMatch(main, catalogue, ticket, leaving) {
+  const match = new Match(catalogue, ticket, leaving);
+  await match.connection.load();
+  fill(main, match.element);
   match.render();
-  await match.resumeAnalysis();
-  const onKey = reportingErrors((event) => match.onKey(event));
-  addEventListener("keydown", onKey, { signal: leaving });
-  document.addEventListener("visibilitychange", () => match.watch(), { signal: leaving });
-  match.watch();
+  match.focusBoard();
+  addEventListener("keydown", reportingErrors((event) => match.onKey(event)), { signal: leaving });
+  addEventListener("resize", () => match.render(), { signal: leaving });
+  document.addEventListener("visibilitychange", () => match.connection.watch(), { signal: leaving });
+  leaving.addEventListener("abort", () => match.work.stop());
+  match.connection.watch();
+  reportingErrors(() => match.resumeAnalysis())();
 }
 
 class Match {
   view = null; // what the server last said about the match
-  at = null; // how many steps into the history the user is looking, or null for the present
-  seat = null; // in a hidden game at a shared screen, the seat that is looking
-  isWhole = false; // after a hidden game, whether the user has asked for the others' cards
-  trial = null; // the line that is being analysed: its moves, its frame, and whose turn it is
-  values = new Map(); // what each move is worth, by its name
-  caption = ""; // what kind of figures the values are
-  question = 0; // counts the questions about values, so that an outdated answer can be ignored
-  watching = null; // the AbortController of the request that waits for a change
+  trial = null; // the line that is being tried: its `moves`, `at`, and the server's `view` of it
+  values = null; // the answer about the moves of the position that is shown
+  isHint = false; // whether only the best of those values is wanted
+  review = null; // the answer to Review
+  mistake = null; // the review's row for the mistake that is on the board
+  remark = ""; // a sentence from some long work, such as why it has failed
+  verdict = ""; // whether a puzzle's solution was the shortest
+  isSending = false; // whether a move is on its way to the server
 
-  constructor(catalogue, id, leaving) {
+  constructor(catalogue, ticket, leaving) {
     this.catalogue = catalogue;
-    this.id = id;
-    this.leaving = leaving;
+    this.ticket = ticket;
+    this.connection = new Connection(ticket, leaving, (view) => this.accept(view));
+    this.work = new Work(this);
+    this.banner = new Banner(this);
     this.board = new Board((name) => this.move(name));
+    this.cover = new Cover((seat) => this.connection.look({ at: null, seat }));
     this.panel = new Panel(this);
-    this.boardArea = make("div", { className: "left" });
+    const left = make("div", { className: "left" }, this.board.element, this.cover.element);
+    this.element = make("div", { className: "match" }, this.banner.element, left, this.panel.element);
   }
 
-  get shownFrame() {
-    return this.trial?.frame ?? this.view.frame;
+  ask(action, body, signal) {
+    return this.connection.ask(action, body, signal);
+  }
+
+  /** At a shared screen, the board is covered until the next person says that they are looking. */
+  get isCovered() {
+    return this.view.frame === null;
+  }
+
+  /** The view of the match, or of the line that is being tried. */
+  get shown() {
+    return this.trial?.view ?? this.view;
+  }
+
+  /** How many steps into the history the user wants to be. The picture may still be on its way. */
+  get at() {
+    return this.trial?.at ?? this.connection.gaze.at ?? this.view.history.length;
+  }
+
+  get isLookingBack() {
+    return !this.trial && this.connection.gaze.at !== null;
+  }
+
+  get canMove() {
+    return this.view.toMove !== null && !this.isCovered && !this.isLookingBack && !this.trial;
   }
 
   get playedMoves() {
     return this.view.history.map((step) => step.name);
   }
 
-  // Talking to the server
-
-  /** Sends one of the server's actions, and returns its answer. */
-  ask(action, body) {
-    return request(`${matchPath(this.id)}/${action}`, {
-      body: { seat: this.seat, ...body },
-      token: tokenOf(this.id),
-      signal: this.leaving,
-    });
-  }
-
-  /** Fetches the view. Given the `tag` of a view, the server waits until it has a different one. */
-  async load(tag = "", signal = this.leaving) {
-    const query = new URLSearchParams({
-      tag,
-      at: this.at ?? "",
-      seat: this.seat ?? "",
-      whole: this.isWhole,
-    });
-    const token = tokenOf(this.id);
-    const view = await request(`${matchPath(this.id)}?${query}`, { token, signal });
-    if (view.tag !== this.view?.tag) {
-      this.accept(view);
-    }
-  }
-
   accept(view) {
-    const hasMoved = view.history.length !== this.view?.history.length;
-    if (hasMoved && !this.trial) {
+    const before = this.view;
+    this.view = view;
+    const hasChanged = view.step !== before?.step || view.isOver !== before?.isOver;
+    if (hasChanged && !this.trial) {
       this.forgetValues();
     }
-    this.view = view;
+    if (!view.isOver) {
+      this.review = null;
+    }
+    if (hasChanged && view.isSolved) {
+      this.checkShortest();
+    }
     this.render();
-  }
-
-  /**
-   * Waits for changes, again and again (long polling).
-   * A browser has few connections for one server, so a tab that is out of sight doesn't wait.
-   */
-  async watch() {
-    this.stopWatching();
-    this.watching = new AbortController();
-    const signal = AbortSignal.any([this.watching.signal, this.leaving]);
-    let hasFailed = false;
-    while (!signal.aborted && !document.hidden) {
-      try {
-        if (hasFailed) {
-          await this.load("", signal); // With no tag, the server answers at once if it is back.
-          showError("");
-          hasFailed = false;
-        } else {
-          await this.load(this.view.tag, signal);
-        }
-      } catch (error) {
-        if (signal.aborted) {
-          return;
-        }
-        showError(error.message);
-        if (error.status === FORBIDDEN || error.status === NOT_FOUND) {
-          return;
-        }
-        hasFailed = true;
-        await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
-      }
-    }
-  }
-
-  stopWatching() {
-    this.watching?.abort();
-  }
-
-  /** Sends an action that changes the match, and shows the view that comes back. */
-  async act(action, body) {
-    this.stopWatching(); // Otherwise, an older view could arrive after the newer one.
-    try {
-      const view = await this.ask(action, body);
-      this.at = null;
-      this.accept(view);
-    } finally {
-      this.watch();
-    }
   }
 
   // Playing, and looking back
 
   /** Plays a move. During an analysis, the move is only tried. */
-  move(name) {
+  async move(name) {
     if (this.trial) {
-      const shownMoves = this.trial.moves.slice(0, this.shownFrame.at);
-      return this.analyse([...shownMoves, name]);
+      const { moves, view } = this.trial;
+      const at = view.frame.at;
+      // A move that is in the line already keeps the rest of the line.
+      await this.analyse(moves[at] === name ? moves : [...moves.slice(0, at), name], at + 1);
+    } else if (!this.isSending) {
+      this.isSending = true;
+      try {
+        await this.connection.act("move", { move: name, step: this.view.step });
+      } finally {
+        this.isSending = false;
+      }
     }
-    return this.act("move", { move: name });
   }
 
-  /** Shows the position `at` steps into the history, or the present one for null. */
-  async look(at, seat = this.seat) {
-    if (this.trial) {
+  /** Shows the position that is so many steps into the history. */
+  async look(step) {
+    const length = this.shown.history.length;
+    const at = Math.min(length, Math.max(0, step));
+    if (this.trial && !this.mistake) {
       await this.analyse(this.trial.moves, at);
       return;
     }
-    this.stopWatching();
-    this.forgetValues();
-    this.seat = seat;
-    const isPresent = at === null || at >= this.view.history.length;
-    this.at = isPresent ? null : Math.max(0, at);
-    try {
-      await this.load();
-      this.render();
-    } finally {
-      this.watch();
-    }
-  }
-
-  /** Shows everybody's cards, after a hidden game. */
-  reveal() {
-    this.isWhole = true;
-    return this.look(null);
+    this.leaveTrial();
+    this.connection.look({ at: at === length ? null : at });
   }
 
   async onKey(event) {
     const step = HISTORY_STEPS[event.key];
-    const keyHasOtherUse = event.altKey || event.target.matches("input, select");
-    if (step && this.shownFrame && !keyHasOtherUse) {
-      await this.look(this.shownFrame.at + step);
+    const keyHasOtherUse = event.altKey || event.target.closest?.("input, select, dialog");
+    // On the board, the arrows go from spot to spot, even while there is none to go to.
+    const isPlaying = !this.view.isOver && !this.isLookingBack && !this.trial;
+    const isOnBoard = hasFocus(this.board.element) && this.view.seats.some((seat) => seat.isMine);
+    if (step && !keyHasOtherUse && !this.isCovered && !(isPlaying && isOnBoard)) {
+      event.preventDefault();
+      await this.look(this.at + step);
     }
+  }
+
+  async playAgain() {
+    const { id } = await this.ask("again");
+    const ticket = { ...this.ticket, id };
+    keepTicket(ticket);
+    location.hash = addressOf(ticket);
   }
 
   async download() {
@@ -189,118 +158,162 @@ class Match {
 
   // Analysis and hints
 
-  /** The name under which the tab stores the line that is being analysed, to survive a reload. */
+  /** The name under which the tab stores the line that is being tried, to survive a reload. */
   get trialStorageKey() {
-    return `${this.id} line`;
+    return `line ${addressOf(this.ticket)}`;
   }
 
   async resumeAnalysis() {
-    const saved = sessionStorage.getItem(this.trialStorageKey);
-    if (saved && !this.view.isSecret) {
-      await this.analyse(JSON.parse(saved));
+    const saved = JSON.parse(sessionStorage.getItem(this.trialStorageKey));
+    if (saved && !this.view.isSecret && this.view.mayGetHelp) {
+      await this.analyse(saved.moves, saved.at);
     }
   }
 
-  /** Shows the position after the first `at` of these moves, or after all, with its values. */
-  async analyse(moves, at = null) {
-    const shownMoves = moves.slice(0, Math.max(0, at ?? moves.length));
-    this.question += 1;
-    const question = this.question;
-    const { frame, turn } = await this.ask("line", { moves: shownMoves });
-    if (question !== this.question) {
-      return;
+  /** Shows the position after the first `at` of these moves, and works out its values. */
+  async analyse(moves, at) {
+    if (await this.showTrial(moves, at)) {
+      this.mistake = null;
+      sessionStorage.setItem(this.trialStorageKey, JSON.stringify({ moves, at }));
+      this.render();
+      if (this.trial.view.hasValues) {
+        this.findValues(moves.slice(0, at), false);
+      }
     }
-    this.trial = { moves, frame, turn };
-    sessionStorage.setItem(this.trialStorageKey, JSON.stringify(shownMoves));
-    await this.showValues(shownMoves);
   }
 
-  stopAnalysing() {
+  /** Fetches the view of a line. Returns false if the user has asked for another meanwhile. */
+  async showTrial(moves, at) {
+    const trial = { moves, at, view: this.trial?.view ?? this.view };
+    this.trial = trial;
+    const view = await this.ask("line", { moves, at }).catch((error) => {
+      this.leaveTrial();
+      throw error;
+    });
+    if (this.trial !== trial) {
+      return false;
+    }
+    trial.view = view;
+    this.forgetValues();
+    return true;
+  }
+
+  leaveTrial() {
     this.trial = null;
+    this.mistake = null;
     sessionStorage.removeItem(this.trialStorageKey);
     this.forgetValues();
-    return this.look(null);
   }
 
-  /** Shows the best move. In a hidden game, it shows how often to play each move. */
+  backToMatch() {
+    this.leaveTrial();
+    this.connection.look({ at: null });
+    this.focusBoard();
+  }
+
   hint() {
-    if (this.view.isSecret) {
-      return this.showValues([]); // Only the server knows the whole line.
-    }
-    return this.showValues(this.playedMoves, 1);
+    // In a hidden game, only the server knows the whole line.
+    this.findValues(this.view.isSecret ? [] : this.playedMoves, true);
   }
 
-  /** Shows the values of the best `count` moves in the position after `moves`. */
-  async showValues(moves, count = Infinity) {
+  findValues(moves, isHint) {
     this.forgetValues();
-    const question = this.question;
-    this.caption = "Thinking…";
-    this.render();
-
-    let answer;
-    try {
-      answer = await this.ask("values", { moves });
-    } catch (error) {
-      answer = { caption: error.message, values: [] };
-    }
-    if (question !== this.question) {
-      return; // A later question has taken this one's place.
-    }
-    this.caption = answer.caption;
-    this.values = new Map(answer.values.slice(0, count).map((value) => [value.name, value]));
-    this.render();
+    this.isHint = isHint;
+    this.work.run("values", { moves }, isHint ? "Looking for a hint" : "Analysing", (answer) => {
+      this.values = answer.problem ? null : answer;
+      this.remark = answer.problem ?? "";
+    });
   }
 
+  /** Forgets what belongs to the position that was shown. A review goes on. */
   forgetValues() {
-    this.values = new Map();
-    this.caption = "";
-    this.question += 1;
+    this.values = null;
+    this.remark = "";
+    if (["values", "solve"].includes(this.work.current?.action)) {
+      this.work.stop();
+    }
+  }
+
+  /** Returns the values that go on the board, the best first. */
+  get boardValues() {
+    if (this.mistake) {
+      const { move, bestMove, isExact } = this.mistake;
+      const kind = isExact ? "exact" : "estimate";
+      return [
+        { name: bestMove, label: "Better", words: "the better move", kind, isBest: true },
+        { name: move, label: "Played", words: "the move that was played", kind: "mistake" },
+      ];
+    }
+    const rows = this.values?.values ?? [];
+    if (this.isHint && !this.view.isSecret) {
+      return rows.filter((row) => row.isBest).slice(0, 1);
+    }
+    return this.values?.isDone ? rows : rows.filter((row) => row.kind !== "unknown");
+  }
+
+  // Puzzles, and the review
+
+  solve() {
+    this.forgetValues();
+    this.work.run("solve", {}, "Looking for a solution", (answer) => {
+      this.remark = answer.problem ?? "";
+    });
+  }
+
+  checkShortest() {
+    this.verdict = "";
+    this.work.run("shortest", {}, "Looking for a shorter solution", (answer) => {
+      this.verdict = answer.verdict ?? answer.problem;
+    });
+  }
+
+  startReview() {
+    this.leaveTrial();
+    this.review = { moves: [] };
+    this.work.run("review", {}, "Reviewing", (answer) => {
+      this.review = answer.problem ? null : answer;
+      this.remark = answer.problem ?? "";
+    });
+    this.panel.study.element.scrollIntoView({ block: "nearest" });
+  }
+
+  /** Shows the position before a mistake, with the move that was played and the better one. */
+  async showMistake(row) {
+    if (await this.showTrial(this.playedMoves, row.ply - 1)) {
+      this.mistake = row;
+      this.render();
+      this.board.element.scrollIntoView({ block: "nearest" });
+    }
+  }
+
+  stopWork() {
+    this.work.stop();
+    this.remark = "Stopped.";
+    this.render();
   }
 
   // Drawing
 
+  focusBoard() {
+    (this.isCovered ? this.cover : this.board).takeFocus();
+  }
+
   render() {
     const view = this.view;
-    const isOurMove = view.toMove !== null;
-    document.title = `${isOurMove ? "Your move: " : ""}${view.game} - Turnkit`;
-
-    // At a shared screen, the board is covered until the next person says that they are looking.
-    const needsHandOver = isOurMove && view.toMove !== view.seat;
-    const isCovered = view.isSecret && (!view.frame || needsHandOver);
-    this.panel.show(isCovered);
-    if (isCovered) {
-      this.showCover();
+    document.title = `${view.toMove === null ? "" : "Your move: "}${view.game} - Turnkit`;
+    const wasCovered = this.board.element.hidden;
+    this.board.element.hidden = this.isCovered;
+    this.cover.show(view);
+    if (this.isCovered) {
+      this.board.clear();
     } else {
-      this.showBoard();
+      const isWaiting = !view.isOver && !this.isLookingBack && !this.trial;
+      this.board.show(this.shown.frame, this.boardValues, isWaiting);
     }
-  }
-
-  showCover() {
-    const seat = this.view.toMove;
-    const cover = make("section", { className: "cover" });
-    if (seat === null) {
-      fill(cover, "Waiting…");
-      fill(this.boardArea, cover);
-      return;
+    this.banner.show();
+    this.panel.show();
+    if (wasCovered !== this.isCovered) {
+      this.focusBoard();
     }
-    const who = seatName(seat);
-    const uncover = button(`Show ${who}'s view`, () => this.look(null, seat), {
-      className: "primary",
-    });
-    const heading = make("h2", {}, `Hand over to ${who}`);
-    fill(cover, heading, make("p", {}, "Nobody else may look."), uncover);
-    fill(this.boardArea, cover);
-    uncover.focus();
-  }
-
-  showBoard() {
-    const wasCovered = this.boardArea.querySelector(".cover") !== null;
-    if (!this.boardArea.contains(this.board.element)) {
-      fill(this.boardArea, this.board.element);
-    }
-    if (wasCovered) {
-      this.board.element.focus();
-    }
-    this.board.show(this.shownFrame, this.values);
   }
 }

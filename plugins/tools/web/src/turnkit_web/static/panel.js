@@ -1,20 +1,20 @@
-// The panel beside the board: the seats, how the match stands, the buttons and the moves so far.
-import { moveButton } from "./board.js";
-import { button, fill, make, reportingErrors } from "./dom.js";
-import { CHANCE, occupantName, seatName, statusText } from "./words.js";
-
-const MAX_VALUES_LISTED = 12;
-const LOCAL_HOSTS = ["127.0.0.1", "localhost", "[::1]"];
+// The panel beside the board: the seats, the buttons, any analysis, and the moves so far.
+//
+// A match always has the same buttons, and all that changes in size stands below them.
+// So no button moves from under the pointer.
+import { button, enable, fill, make, paragraphs, reportingErrors, setText } from "./dom.js";
+import { Seats } from "./seats.js";
+import { Study } from "./study.js";
 
 export class Panel {
-  shownValues = ""; // the values as JSON text, to tell whether they have changed
+  storyHeight = 0; // the height of the list of moves, when it was last scrolled
 
   constructor(match) {
     this.match = match;
-    this.title = make("div");
-    this.seats = make("ul", { className: "seats" });
-    this.status = make("p", { id: "status", role: "status" });
-    this.actions = make("div", { className: "actions" });
+    this.title = make("h1");
+    this.seats = new Seats(match);
+    this.study = new Study(match);
+    this.buttons = this.makeButtons();
     this.paceText = make("span");
     this.paceSlider = make("input", {
       type: "range",
@@ -22,196 +22,151 @@ export class Panel {
       min: 0,
       max: 3,
       step: 0.1,
-      onchange: reportingErrors(() => this.sendPace()),
+      onchange: reportingErrors(() => this.control({ pace: this.paceSlider.valueAsNumber })),
     });
     this.pace = make("label", { className: "pace" }, this.paceText, this.paceSlider);
-    this.values = make("div", { id: "values", ariaLive: "polite" });
+    this.firstRules = make("div", { className: "dim rules" });
     this.history = make("ol", { className: "history", ariaLabel: "Moves so far" });
-    this.steps = make("div", { className: "steps" });
+    this.story = make("div", { className: "scroller" }, this.firstRules, this.history);
+    this.rules = make("dialog", { ariaLabel: "Rules" });
     this.element = make("aside", { className: "panel" }, [
       this.title,
-      this.seats,
-      this.status,
-      this.actions,
+      this.seats.list,
+      make("div", { className: "actions" }, Object.values(this.buttons)),
+      this.makeSteps(),
       this.pace,
-      this.values,
-      this.history,
-      this.steps,
+      this.seats.invitations,
+      this.study.element,
+      this.story,
+      this.rules,
     ]);
   }
 
-  /** Brings the panel up to date. While the board is covered, it gives nothing away either. */
-  show(isCovered) {
-    const { view, trial } = this.match;
-    if (!this.title.hasChildNodes()) {
-      this.showTitle();
-    }
-    fill(this.seats, view.seats.map((occupant, seat) => this.seatItem(occupant, seat)));
-    this.showPace();
-    this.showValues();
-    if (isCovered) {
-      this.showStatus("");
-      fill(this.actions);
-      fill(this.history);
-      fill(this.steps);
-      return;
-    }
-    this.showStatus(statusText(this.match));
-    fill(this.actions, trial ? this.analysisButtons() : this.matchButtons());
-    const entries = trial ? trial.moves.map((name) => ({ name })) : view.history;
-    this.showHistory(entries, this.match.shownFrame.at);
-    this.showSteps(entries.length, this.match.shownFrame.at);
-  }
-
-  showTitle() {
-    const { view, catalogue } = this.match;
-    const options = Object.entries(view.options)
-      .filter(([, value]) => value !== null && value !== false)
-      .map((nameAndValue) => nameAndValue.join(" "));
-    const summary = make("summary", {}, ["Rules", ...options].join(" · "));
-    const rules = catalogue.games.find((game) => game.name === view.game)?.summary;
-    const details = make("details", { className: "dim" }, summary, rules);
-    fill(this.title, make("h1", {}, view.game), details);
-  }
-
-  seatItem(occupant, seat) {
-    const { view, trial } = this.match;
-    const turn = trial ? trial.turn : view.turn;
-    const item = make("li", { className: seat === turn ? "turn" : "" });
-    item.append(make("b", {}, seatName(seat)), " ", occupantName(occupant));
-    if (occupant.invitation) {
-      item.append(this.invitationField(occupant.invitation, seat));
-    }
-    return item;
-  }
-
-  invitationField(invitation, seat) {
-    const { id, catalogue } = this.match;
-    const query = catalogue.key ? `?key=${catalogue.key}` : "";
-    const link = make("input", {
-      value: `${location.origin}/${query}#match=${id}&join=${invitation}`,
-      readOnly: true,
-      name: `link ${seat}`,
-      onfocus: () => link.select(),
-    });
-    let advice = "Send this link. It works once.";
-    if (LOCAL_HOSTS.includes(location.hostname)) {
-      advice += " Other machines can reach it only with engine serve --host.";
-    }
-    return make("label", { className: "invitation" }, advice, link);
-  }
-
-  showStatus(text) {
-    // A screen reader announces the text each time that it is set.
-    if (this.status.textContent !== text) {
-      this.status.textContent = text;
-    }
-    this.status.classList.toggle("over", this.match.view.isOver);
-  }
-
-  // The buttons that replace each other all have the name "analysis", so the focus stays there.
-  analysisButtons() {
-    const properties = { name: "analysis", className: "primary" };
-    return [button("Back to the match", () => this.match.stopAnalysing(), properties)];
-  }
-
-  matchButtons() {
+  makeButtons() {
     const match = this.match;
-    const view = match.view;
-    const hasSeat = view.seats.some((seat) => seat.isMine);
-    const canMove = view.toMove !== null && match.at === null;
+    const analyse = () => match.analyse(match.playedMoves, match.at);
+    return {
+      undo: button("Undo", () => match.connection.act("undo")),
+      hint: button("Hint", () => match.hint()),
+      solve: button("Solve", () => (match.view.isSolving ? this.control({ isPaused: true }) : match.solve())),
+      pause: button("Pause", () => this.control({ isPaused: !match.view.isPaused })),
+      analyse: button("Analyse", analyse),
+      reveal: button("Show all", () => match.connection.look({ at: null, whole: true })),
+      download: button("Download", () => match.download()),
+      rules: button("Rules", () => this.showRules()),
+    };
+  }
 
-    const buttons = [];
-    if (hasSeat && view.kind !== "hidden") {
-      buttons.push(button("Undo", () => match.act("undo"), { disabled: !view.canUndo }));
+  makeSteps() {
+    const match = this.match;
+    const step = (text, ariaLabel, distance) =>
+      button(text, () => match.look(match.at + distance), { ariaLabel, title: ariaLabel, className: "repeatable" });
+    this.steps = [
+      step("«", "Start", -Infinity),
+      step("‹", "Back", -1),
+      step("›", "Forward", 1),
+      step("»", "End", Infinity),
+    ];
+    return make("div", { className: "steps" }, this.steps);
+  }
+
+  control(changes) {
+    return this.match.connection.act("control", { isPaused: this.match.view.isPaused, ...changes });
+  }
+
+  /** Brings the panel up to date. While the board is covered, it gives nothing away either. */
+  show() {
+    const { view, shown, isCovered } = this.match;
+    setText(this.title, view.game);
+    this.seats.show();
+    this.showButtons();
+    this.showPace();
+    this.study.show();
+    this.steps.forEach((step) => enable(step, !isCovered));
+    if (!this.firstRules.hasChildNodes()) {
+      fill(this.firstRules, paragraphs(view.rules));
     }
-    if (hasSeat && view.mayGetHelp) {
-      buttons.push(button("Hint", () => match.hint(), { disabled: !canMove }));
-    }
-    if (view.kind === "puzzle") {
-      buttons.push(button("Solve", () => match.act("solve"), { disabled: !canMove }));
-    }
-    if (view.canPause || view.isPaused) {
-      const toggle = () => match.act("control", { isPaused: !view.isPaused });
-      const properties = { name: "pause", disabled: view.toMove !== null };
-      buttons.push(button(view.isPaused ? "Go on" : "Stop", toggle, properties));
-    }
-    if (view.mayGetHelp && !view.isSecret) {
-      const analyse = () => match.analyse(match.playedMoves, match.at);
-      buttons.push(button("Analyse", analyse, { name: "analysis" }));
-    }
-    if (view.isSecret && view.isOver) {
-      buttons.push(button("Show everything", () => match.reveal(), { name: "analysis" }));
-    }
-    if (!view.isSecret || view.isOver) {
-      buttons.push(button("Download", () => match.download()));
-    }
-    return buttons;
+    this.firstRules.hidden = shown.history.length > 0;
+    this.showHistory(shown.history, shown.frame?.at);
+  }
+
+  showButtons() {
+    const { view, canMove, trial, mistake, work } = this.match;
+    const { undo, hint, solve, pause, analyse, reveal, download } = this.buttons;
+    const hasSeat = view.seats.some((seat) => seat.isMine);
+    const isIdle = work.current === null;
+
+    undo.hidden = !hasSeat || view.kind === "hidden";
+    hint.hidden = !hasSeat;
+    solve.hidden = !hasSeat || view.kind !== "puzzle";
+    pause.hidden = !view.seats.some((seat) => seat.isBot) && !view.isPaused;
+    reveal.hidden = view.kind !== "hidden" || !hasSeat;
+
+    enable(undo, view.canUndo && !trial);
+    enable(hint, canMove && view.mayGetHelp && isIdle);
+    enable(solve, view.isSolving || (canMove && isIdle));
+    setText(solve, view.isSolving ? "Stop" : "Solve");
+    enable(pause, view.isPaused || (view.canPause && view.toMove === null));
+    setText(pause, view.isPaused ? "Go on" : "Pause");
+    enable(analyse, view.mayGetHelp && !view.isSecret && (!trial || Boolean(mistake)));
+    enable(reveal, view.isOver && view.isSecret);
+    enable(download, !view.isSecret || view.isOver);
+
+    const later = "This waits until the match is over.";
+    hint.title = view.mayGetHelp ? "" : "There are no hints against another person.";
+    analyse.title = view.mayGetHelp && !view.isSecret ? "" : view.isOver ? "Press Show all first." : later;
+    reveal.title = download.title = view.isSecret && !view.isOver ? later : "";
   }
 
   showPace() {
     const view = this.match.view;
-    const hasAutomaticMoves = view.canPause || view.kind === "puzzle";
-    this.pace.hidden = view.isOver || !hasAutomaticMoves;
+    this.pace.hidden = view.kind !== "puzzle" && !view.seats.some((seat) => seat.isBot);
     if (document.activeElement !== this.paceSlider) {
       this.paceSlider.value = view.pace;
     }
-    this.paceText.textContent = `Pace: ${view.pace.toFixed(1)} s`;
+    setText(this.paceText, `Pace: ${view.pace.toFixed(1)} s a move`);
   }
 
-  sendPace() {
-    const pace = this.paceSlider.valueAsNumber;
-    return this.match.act("control", { pace, isPaused: this.match.view.isPaused });
-  }
-
-  showValues() {
-    const { caption, values } = this.match;
-    // A screen reader announces the values each time that they are replaced.
-    const asText = JSON.stringify([caption, [...values]]);
-    if (asText === this.shownValues) {
-      return;
-    }
-    this.shownValues = asText;
-    const buttons = [...values.values()]
-      .slice(0, MAX_VALUES_LISTED)
-      .map((value) => moveButton(value.name, value, () => this.match.move(value.name)));
-    const heading = caption ? make("p", { className: "dim" }, caption) : null;
-    fill(this.values, heading, make("div", { className: "moves" }, buttons));
-  }
-
-  /** Lists the moves. If two seats alternate, each has a column. Else each move names its seat. */
-  showHistory(entries, at) {
-    const view = this.match.view;
-    const alternates = view.history.every((entry, index) => entry.seat === index % 2);
-    const namesSeats = !alternates && view.seats.length > 1;
-    this.history.classList.toggle("wide", view.isSecret || namesSeats);
-
-    const items = entries.map(({ seat, name }, index) => {
-      const text = namesSeats && Number.isInteger(seat) ? `${seatName(seat)}: ${name}` : name;
-      const element = button(text, () => this.match.look(index + 1), {
-        name: `move ${index}`,
-        tabIndex: -1,
-        ariaCurrent: index + 1 === at ? "step" : null,
-      });
-      element.classList.toggle("dim", seat === null || seat === CHANCE);
-      return make("li", {}, element);
+  showRules() {
+    const { game, rules, options } = this.match.view;
+    const settings = options.map(({ label, value, help }) => {
+      const shown = { True: "yes", False: "no" }[value] ?? value;
+      return make("li", {}, make("b", {}, `${label}: ${shown}`), " ", make("small", {}, help));
     });
-    fill(this.history, items);
-
-    const current = this.history.querySelector("[aria-current]");
-    if (current) {
-      this.history.scrollTop = current.offsetTop - this.history.clientHeight / 2;
-    }
+    const close = button("Close", () => this.rules.close(), { className: "primary" });
+    const heading = make("h2", {}, `The rules of ${game}`);
+    fill(this.rules, heading, paragraphs(rules), make("ul", {}, settings), close);
+    this.rules.showModal();
   }
 
-  showSteps(length, at) {
-    const stepButton = (text, ariaLabel, target) =>
-      button(text, () => this.match.look(target), { ariaLabel });
-    fill(this.steps, [
-      stepButton("«", "Start", 0),
-      stepButton("‹", "Back", at - 1),
-      stepButton("›", "Forward", at + 1),
-      stepButton("»", "End", length),
-    ]);
+  /** Lists a sentence for each step. Only the items that have changed are made anew. */
+  showHistory(entries, at) {
+    const items = this.history.children;
+    let kept = 0;
+    while (kept < Math.min(items.length, entries.length) && items[kept].textContent === entries[kept].text) {
+      kept += 1;
+    }
+    [...items].slice(kept).forEach((item) => item.remove());
+    for (let index = kept; index < entries.length; index += 1) {
+      const properties = { tabIndex: -1, className: "repeatable" };
+      this.history.append(make("li", {}, button(entries[index].text, () => this.match.look(index + 1), properties)));
+    }
+
+    const previous = this.history.querySelector("[aria-current]");
+    const current = items[at - 1]?.firstChild;
+    if (current !== previous || this.story.clientHeight !== this.storyHeight) {
+      this.storyHeight = this.story.clientHeight;
+      previous?.removeAttribute("aria-current");
+      current?.setAttribute("aria-current", "step");
+      keepInSight(current, this.story);
+    }
+  }
+}
+
+/** Scrolls a box, and nothing else, just so far that an element in it can be seen. */
+function keepInSight(element, box) {
+  if (element) {
+    const bottom = element.offsetTop + element.offsetHeight;
+    box.scrollTop = Math.min(element.offsetTop, Math.max(box.scrollTop, bottom - box.clientHeight));
   }
 }

@@ -1,43 +1,50 @@
 // The form for a new match: the game, its options, and who sits where.
-import { request, startMatch } from "./api.js";
-import { fill, make, reportingErrors } from "./dom.js";
-import { seatName } from "./words.js";
+import { request } from "./api.js";
+import { fill, make, paragraphs, reportingErrors, setText } from "./dom.js";
+import { OptionFields } from "./fields.js";
+import { areReady, SeatPicker } from "./pickers.js";
+import { startMatch } from "./tickets.js";
 
-const GAME_KINDS = { game: "Games", hidden: "Hidden information", puzzle: "Puzzles" };
-const PEOPLE = { person: "You, at this screen", guest: "Somebody else, by a link" };
+const GAME_KINDS = { game: "Games", hidden: "Games with secrets", puzzle: "Puzzles" };
 const DEFAULT_GAME = "connect4";
-const DEFAULT_BOT = "mcts";
+const ONE_COLUMN = matchMedia("(max-width: 50rem)");
 
-export function showSetup(main, catalogue) {
-  fill(main, new SetupForm(catalogue).element);
-  document.title = "Turnkit";
-
-  const wanted = catalogue.first || localStorage.getItem("game") || DEFAULT_GAME;
-  const radios = [...main.querySelectorAll("[name=game]")];
-  const chosen = radios.find((radio) => radio.value === wanted) ?? radios[0];
-  chosen?.click();
-}
-
-class SetupForm {
+export class SetupForm {
   game = null; // the catalogue's entry for the chosen game
   pickers = []; // one SeatPicker for each seat
+  checks = 0; // counts the checks of the options, so that an outdated answer can be ignored
 
-  constructor(catalogue) {
+  /** `above` are the elements that stand above the games. */
+  constructor(catalogue, above, leaving) {
     this.catalogue = catalogue;
-    this.about = make("div");
-    this.options = new OptionFields();
-    this.options.element.onchange = reportingErrors(() => this.updateSeats());
+    this.leaving = leaving;
+    this.title = make("h2");
+    this.rules = make("div", { className: "dim rules" });
+    this.options = new OptionFields(reportingErrors(() => this.checkOptions()));
     this.seats = make("div");
+    this.start = make("button", { id: "start", className: "primary" }, "Start");
 
+    // Start has a place of its own, so no message above it can push it away.
+    const choices = make("div", { className: "choices" }, this.title, this.seats, this.options.element, this.rules);
+    this.panel = make("section", { className: "panel" }, choices, make("footer", {}, this.start));
     const groups = Object.keys(GAME_KINDS).map((kind) => this.gameGroup(kind));
-    const start = make("button", { id: "start", className: "primary" }, "Start");
-    const choices = [this.about, this.options.element, this.seats, start];
     this.element = make(
       "form",
       { className: "setup", onsubmit: reportingErrors((event) => this.submit(event)) },
-      make("div", {}, make("h1", {}, "New match"), groups),
-      make("section", { className: "panel" }, choices),
+      make("div", {}, above, make("h1", {}, "New match"), groups),
+      this.panel,
     );
+  }
+
+  async chooseFirstGame() {
+    const wanted = this.catalogue.first || localStorage.getItem("game") || DEFAULT_GAME;
+    const games = this.catalogue.games;
+    const game = games.find((each) => each.name === wanted) ?? games[0];
+    if (game) {
+      const radios = [...this.element.querySelectorAll("[name=game]")];
+      radios.find((radio) => radio.value === game.name).checked = true;
+      await this.choose(game);
+    }
   }
 
   /** Returns the tiles of all the games of one kind, or null if there are none. */
@@ -46,149 +53,82 @@ class SetupForm {
     if (games.length === 0) {
       return null;
     }
-    const tiles = games.map((game) => {
-      const onchange = reportingErrors(() => this.choose(game));
-      const radio = make("input", { type: "radio", name: "game", value: game.name, onchange });
-      return make("label", { className: "tile" }, radio, make("span", {}, game.name));
+    return make("fieldset", {}, make("legend", {}, GAME_KINDS[kind]), games.map((game) => this.tile(game)));
+  }
+
+  tile(game) {
+    const radio = make("input", {
+      type: "radio",
+      name: "game",
+      value: game.name,
+      onchange: reportingErrors(() => this.choose(game)),
+      onclick: (event) => {
+        if (ONE_COLUMN.matches && event.detail > 0) { // The choices are far below a finger's tile.
+          this.panel.scrollIntoView({ behavior: "smooth" });
+        }
+      },
     });
-    return make("fieldset", {}, make("legend", {}, GAME_KINDS[kind]), tiles);
+    const picture = make("span", { className: "thumbnail", ariaHidden: "true" });
+    request("home/picture", { body: { game: game.name }, signal: this.leaving }).then(
+      ({ svg }) => (picture.innerHTML = svg), // The server has escaped all the text in it.
+      () => {}, // A tile does without its picture.
+    );
+    const face = make("span", { className: "face" }, picture, game.name);
+    return make("label", { className: "tile", title: game.summary }, radio, face);
   }
 
   async choose(game) {
     this.game = game;
-    const [summary, ...rules] = game.summary.split("\n\n");
-    const paragraphs = rules.map((text) => make("p", { className: "dim" }, text));
-    fill(this.about, make("h2", {}, game.name), make("p", {}, summary), paragraphs);
+    setText(this.title, game.name);
+    setText(this.start, `Start ${game.name}`);
+    fill(this.rules, paragraphs(game.summary));
     this.options.show(game.fields);
     this.pickers = [];
     fill(this.seats);
-    await this.updateSeats();
+    await this.checkOptions();
   }
 
-  /** Shows a picker for each seat. The server counts the seats, since an option may change them. */
-  async updateSeats() {
-    const game = this.game;
-    const body = { game: game.name, options: this.options.read() };
-    const { seats } = await request("seats", { body });
-    const isOutdated = game !== this.game;
-    if (isOutdated || seats === this.pickers.length) {
-      return;
+  /** Marks a bad option, or else shows the rules and the seats. Returns whether all are good. */
+  async checkOptions() {
+    this.checks += 1;
+    const check = this.checks;
+    const setting = { game: this.game.name, options: this.options.read() };
+    const answer = await request("home/rules", { body: setting, signal: this.leaving });
+    if (check === this.checks) {
+      this.options.mark(answer.field, answer.problem);
+      if (!answer.problem) {
+        fill(this.rules, make("h3", {}, "Rules"), paragraphs(answer.rules));
+        this.showSeats(answer.sides, setting);
+      }
     }
-    let bots = this.catalogue.players;
-    if (game.kind === "hidden") {
-      bots = bots.filter((bot) => bot.kind === "any");
+    return !answer.problem;
+  }
+
+  /** Shows a picker for each side. An option may change how many there are. */
+  showSeats(sides, setting) {
+    if (sides.length !== this.pickers.length) {
+      this.pickers = sides.map((side, seat) => this.pickers[seat] ?? this.newPicker(seat));
+      fill(this.seats, this.pickers.map((picker) => picker.element));
     }
-    this.pickers = this.pickers.slice(0, seats);
-    while (this.pickers.length < seats) {
-      this.pickers.push(new SeatPicker(this.pickers.length, bots));
+    this.pickers.forEach((picker, seat) => picker.update(sides[seat], setting));
+  }
+
+  newPicker(seat) {
+    const picker = new SeatPicker(seat, this.catalogue, this.game.kind, "anybody");
+    if (seat > 0) {
+      picker.suggestBot();
     }
-    fill(this.seats, this.pickers.map((picker) => picker.element));
+    return picker;
   }
 
   async submit(event) {
     event.preventDefault();
-    await this.updateSeats();
-    localStorage.setItem("game", this.game.name);
-    await startMatch({
-      game: this.game.name,
-      options: this.options.read(),
-      seats: this.pickers.map((picker) => picker.read()),
-    });
-  }
-}
-
-/** The choice of who sits in one seat: a person, or a bot with its options. */
-class SeatPicker {
-  constructor(seat, bots) {
-    this.bots = bots;
-    this.select = make(
-      "select",
-      { name: seatName(seat), onchange: () => this.showOptions() },
-      Object.entries(PEOPLE).map(([kind, text]) => new Option(text, kind)),
-      bots.map((bot) => new Option(bot.name, valueFor(bot))),
-    );
-    this.summary = make("summary");
-    this.options = new OptionFields();
-    this.details = make("details", {}, this.summary, this.options.element);
-    const label = make("label", {}, make("b", {}, seatName(seat)), this.select);
-    this.element = make("div", { className: "picker" }, label, this.details);
-
-    const opponent = defaultBot(bots);
-    if (seat > 0 && opponent) {
-      this.select.value = valueFor(opponent);
+    if (!(await this.checkOptions())) {
+      this.options.goToProblem();
+    } else if (await areReady(this.pickers)) {
+      localStorage.setItem("game", this.game.name);
+      const seats = this.pickers.map((picker) => picker.read());
+      await startMatch({ game: this.game.name, options: this.options.read(), seats });
     }
-    this.showOptions();
   }
-
-  /** The chosen bot. It is undefined if a person is chosen. */
-  get bot() {
-    return this.bots.find((bot) => valueFor(bot) === this.select.value);
-  }
-
-  showOptions() {
-    const fields = this.bot?.fields ?? [];
-    this.options.show(fields);
-    this.summary.textContent = this.bot?.summary ?? "";
-    this.details.hidden = fields.length === 0;
-  }
-
-  /** Returns the choice as the server takes it. */
-  read() {
-    if (this.bot) {
-      return { bot: this.bot.name, options: this.options.read() };
-    }
-    return { kind: this.select.value };
-  }
-}
-
-/** Returns a bot's value in the list. The prefix keeps a bot named "guest" apart from a guest. */
-function valueFor(bot) {
-  return `bot ${bot.name}`;
-}
-
-/** Returns the bot to suggest. One that was named after `engine serve` has no summary. */
-function defaultBot(bots) {
-  const named = bots.find((bot) => !bot.summary);
-  return named ?? bots.find((bot) => bot.name === DEFAULT_BOT) ?? bots[0];
-}
-
-/** The inputs for the options of a game or a bot. */
-class OptionFields {
-  element = make("div", { className: "fields" });
-  inputs = [];
-
-  show(fields) {
-    this.inputs = fields.map(inputFor);
-    const labels = fields.map((field, index) => {
-      const caption = make("span", {}, field.label);
-      return make("label", {}, caption, this.inputs[index], make("small", {}, field.help));
-    });
-    fill(this.element, labels);
-  }
-
-  /** Returns each option's value as text, by the option's name. */
-  read() {
-    return Object.fromEntries(this.inputs.map((input) => [input.name, textOf(input)]));
-  }
-}
-
-function inputFor(field) {
-  const name = field.name;
-  if (field.kind === "flag") {
-    return make("input", { name, type: "checkbox", checked: field.default === "True" });
-  }
-  if (field.kind === "choice") {
-    const choices = field.choices.map((choice) =>
-      make("option", { value: choice, selected: choice === field.default }, choice),
-    );
-    return make("select", { name }, choices);
-  }
-  return make("input", { name, value: field.default, disabled: field.kind === "fixed" });
-}
-
-function textOf(input) {
-  if (input.type === "checkbox") {
-    return input.checked ? "True" : "False";
-  }
-  return input.value;
 }

@@ -1,0 +1,106 @@
+// The part of the panel that shows an analysis, or a review.
+import { button, capitalized, fill, make } from "./dom.js";
+import { graph } from "./graph.js";
+
+const KIND_NAMES = { exact: "exact", estimate: "estimate", bound: "not settled", unknown: "unknown" };
+
+/** Returns what the review says of one move. */
+export function commentOn({ played, advice, best, move, bestMove, isExact, isMistake }) {
+  if (isMistake) {
+    const better = isExact ? "Better" : "Probably better";
+    return `That means ${played}. ${better} was to ${advice}: ${best}.`;
+  }
+  if (played === "not known") {
+    return "Its value is not known.";
+  }
+  return `For the mover, that means ${played}.${move === bestMove ? " No better move was found." : ""}`;
+}
+
+export class Study {
+  element = make("section", { id: "study", hidden: true });
+  drawn = ""; // what is shown, as JSON text, to tell whether it has changed
+
+  constructor(match) {
+    this.match = match;
+  }
+
+  show() {
+    const { trial, mistake, review, values, isHint, view, work } = this.match;
+    const isAnalysing = (trial && !mistake) || (isHint && view.isSecret && values !== null);
+    // The list waits for the end of the work, since its rows would change places meanwhile.
+    const listed = work.current?.action === "values" ? null : values;
+    this.element.hidden = !isAnalysing && !review;
+    const isReviewing = work.current?.action === "review";
+    const drawn = JSON.stringify(isAnalysing ? [listed] : [review, isReviewing, this.match.at]);
+    if (drawn === this.drawn) {
+      return;
+    }
+    this.drawn = drawn;
+    const scrolled = this.element.scrollTop;
+    if (isAnalysing) {
+      fill(this.element, listed && this.valueList(listed));
+    } else {
+      fill(this.element, review && this.reviewParts(review, isReviewing));
+      this.element.scrollTop = scrolled;
+    }
+  }
+
+  valueList({ values, seat, unshown, legend }) {
+    const { view } = this.match;
+    const whose = seat === view.seat || view.seats.length === 1 ? "you" : view.seats[seat].side;
+    const rows = values.map(({ name, advice, words, kind, isBest }) => {
+      const row = button("", () => this.match.move(name), { name: `value ${name}`, className: "row" });
+      row.classList.toggle("best", isBest);
+      row.append(
+        make("b", {}, capitalized(advice)),
+        make("span", { className: `worth ${kind}` }, words),
+        make("small", {}, isBest ? `best, ${KIND_NAMES[kind]}` : KIND_NAMES[kind]),
+      );
+      return row;
+    });
+    const others = unshown > 0 && `The other ${unshown} moves seemed no better, and are not shown. `;
+    return [
+      make("h3", {}, `What each move means for ${whose}`),
+      ...rows,
+      make("p", { className: "legend" }, others, legend),
+    ];
+  }
+
+  reviewParts(review, isReviewing) {
+    const { view } = this.match;
+    if (review.moves.length === 0) {
+      return [make("h3", {}, "Review")];
+    }
+    const rows = review.moves.toReversed(); // The server goes from the last move to the first.
+    const whose = review.seat === view.seat ? "you" : view.seats[review.seat].side;
+    const title = view.kind === "puzzle" ? "What was left to do, move by move" : `How the match stood for ${whose}`;
+    const onPoint = (row) => (row.isMistake ? this.match.showMistake(row) : this.match.look(row.ply));
+    const parts = [make("h3", {}, title), graph(rows, review.axis, view.history.length, this.match.at, onPoint)];
+    if (isReviewing) {
+      return parts;
+    }
+    const mistakes = rows.filter((row) => row.isMistake);
+    const stopped = review.isDone ? "" : ` The review was stopped, so it begins at move ${rows[0].ply}.`;
+    return [
+      ...parts,
+      make("p", {}, mistakeCount(mistakes.length, rows.every((row) => row.isExact)), stopped),
+      ...mistakes.map((row) => this.mistakeButton(row)),
+      make("p", { className: "legend" }, "Each value is for the mover. On the graph, a solid line is exact, and a dashed one is estimated. ", review.legend),
+    ];
+  }
+
+  mistakeButton(row) {
+    const properties = { name: `mistake ${row.ply}`, className: "row mistake" };
+    const element = button("", () => this.match.showMistake(row), properties);
+    const sentence = this.match.view.history[row.ply - 1].text;
+    element.append(make("b", {}, `${row.ply}. ${sentence}`), make("span", {}, commentOn(row)));
+    return element;
+  }
+}
+
+function mistakeCount(count, isExact) {
+  if (count === 0) {
+    return isExact ? "There were no mistakes." : "No mistake was found.";
+  }
+  return `${count === 1 ? "1 mistake" : `${count} mistakes`}. Click one to see it on the board.`;
+}
