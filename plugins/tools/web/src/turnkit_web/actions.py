@@ -3,7 +3,9 @@
 import json
 from collections.abc import Callable
 
-from turnkit import TurnkitError
+import attrs
+
+from turnkit import TurnkitError, new_seed
 from turnkit.toolkit import printable
 from turnkit_web import views
 from turnkit_web.calls import Call, Json, read_value
@@ -67,6 +69,8 @@ def record(call: Call) -> Json:
         if table.has_secrets():
             raise Forbidden("The record holds every secret, so it is given once the match is over.")
         so_far = table.result or table.record()
+        if not table.result and not table.has_everyone(call.token):
+            so_far = attrs.evolve(so_far, seed=new_seed())  # The real one would foretell the dice.
         return {"text": json.dumps(so_far.to_json()) + "\n"}
 
 

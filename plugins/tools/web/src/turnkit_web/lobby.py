@@ -14,6 +14,7 @@ from turnkit import IllegalMove, LimitReached, MachineError, TurnkitError
 from turnkit_web.catalogue import Catalogue
 from turnkit_web.errors import Forbidden, Missing
 from turnkit_web.line import Line
+from turnkit_web.records import has_ended
 from turnkit_web.sheet import PERSON, Occupant, Sheet, new_token
 from turnkit_web.store import KEPT_DAYS, Store, Stored
 from turnkit_web.table import House, Table
@@ -101,8 +102,11 @@ class Lobby:
         seed: int | None = None,
         forfeit: Json | None = None,
     ) -> Table:
-        if seed is None:
-            seed = turnkit.new_seed(secret=line.is_hidden)
+        # Whoever knows the seed knows the dice to come. So with a guest, it is new and secret.
+        has_guest = any(not each.is_bot and each.token != host for each in occupants)
+        is_running = forfeit is None and not has_ended(line)
+        if seed is None or (has_guest and is_running):
+            seed = turnkit.new_seed(secret=line.is_hidden or has_guest)
         options = self.catalogue.plugins.options_of(line.game)
         sheet = Sheet(name, options, seed, host, occupants, forfeit=forfeit)
         table = self._kept(
