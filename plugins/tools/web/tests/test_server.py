@@ -221,7 +221,7 @@ def test_in_a_simultaneous_move_either_person_may_choose_first(server, client, o
     assert people[late].view() == unaware
     assert "not your turn" in people[early].move("scissors")["error"]
     people[late].move(choices[late])
-    assert story(guest.view()) == ["You choose paper.", "p1 chose rock."]
+    assert story(guest.view()) == ["You choose paper.", "p1 chooses rock."]
     assert (guest.view()["prompt"], client.view()["why"]) == ("You win!", "Paper wraps rock.")
 
 
@@ -306,3 +306,31 @@ def test_the_home_page_learns_that_a_bot_cannot_play_a_game(client, monkeypatch)
     assert "3 seats" in doubt("pig", "optimal", seats=3)
     monkeypatch.setattr(previews, "TRIAL_SECONDS", 1)
     assert "too large" in doubt("connect4", "optimal")
+    monkeypatch.setattr(previews, "TRIAL_SECONDS", 0.1)  # Its process is still starting.
+    assert "too large" in doubt("connect4", "optimal")
+
+
+def test_a_download_does_not_foretell_the_dice_of_a_match_with_a_guest(server, client):
+    def rolls_from_here(host, guest):
+        for _ in range(20):  # Two equal rows of 20 rolls are too unlikely to be luck.
+            mover = wait_for(
+                lambda: [each for each in (host, guest) if each.view()["toMove"] is not None]
+            )
+            mover[0].move("roll")
+        return [name for name in names(host.view()) if name != "roll"][:19]
+
+    client.start("pig", "person", "guest", goal=1000)
+    client.act("control", isPaused=False, pace=0)
+    guest, _ = guest_of(server, client)
+    record = json.loads(guest.act("record")["text"])
+    copies = []
+    for other_seat in ("person", "person", "guest"):
+        host = Client(server.address)
+        host.open({"record": record, "seats": [{"kind": "person"}, {"kind": other_seat}]})
+        host.act("control", isPaused=False, pace=0)
+        other = guest_of(server, host)[0] if other_seat == "guest" else host
+        copies.append(rolls_from_here(host, other))
+    alone, alone_again, with_a_guest = copies
+    assert alone == alone_again
+    assert alone != with_a_guest
+    assert alone != rolls_from_here(client, guest)

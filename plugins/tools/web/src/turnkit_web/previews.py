@@ -58,7 +58,7 @@ def why_bot_fails(
     workers.stop_client("trial", client)  # That process may hold another bot.
     timer.start()
     try:
-        with workers.process("trial", client, game, bot) as process:
+        with workers.process("trial", client, game, bot, is_alone=True) as process:
             ask_bot(process, line, seat, seed=1)
             process.stop()
     except Stopped:

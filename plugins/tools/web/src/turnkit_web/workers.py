@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from turnkit import AnyGame, Fault, LimitReached, Plugins, Process, Runner
+from turnkit import AnyGame, LimitReached, Plugins, Process, Runner, TurnkitError
 from turnkit_web.errors import Stopped
 
 SECONDS_PER_MOVE = 10.0
@@ -35,6 +35,7 @@ class _Job(NamedTuple):
 class _Pool:
     """The runner for one game with its options. The runner is started at its first use."""
 
+    key: Hashable
     in_background: bool
     lock: threading.Lock = attrs.Factory(threading.Lock)
     runner: Runner | None = None
@@ -72,37 +73,40 @@ class Workers:
         *,
         as_player: bool = True,
         in_background: bool = False,
+        is_alone: bool = False,
     ) -> Iterator[Process]:
         """Lend out the client's process, in which `source` is loaded.
 
         If the client's earlier question is still being worked on, that work is stopped.
-        Work that is stopped raises `Stopped`.
+        Work that is stopped raises `Stopped`. A process that `is_alone` shares no runner with
+        others, so it can be stopped even while it loads.
         """
         job = _Job(table_id, client)
-        worker = self._engage(job, game, in_background)
+        worker = self._engage(job, game, in_background, is_alone)
         try:
             if not (worker.process and worker.process.alive):
                 worker.cleanup.close()
+                worker.process = None
                 runner = self._runner_of(worker.pool, game)
                 starting = runner.process(source, as_player=as_player)
                 worker.process = worker.cleanup.enter_context(starting)
             if self._workers.get(job) is not worker:  # It was dismissed while it loaded.
                 worker.process.stop()
             yield worker.process
-        except Fault as fault:
+        except TurnkitError as error:
             if self._workers.get(job) is not worker:
-                raise Stopped("This work was stopped.") from fault
+                raise Stopped("This work was stopped.") from error
             raise
         finally:
             self._release(job, worker)
 
     def stop_client(self, table_id: str, client: Hashable) -> None:
         """End the process of one seat or browser, even if it is busy."""
-        self._dismiss(_Job(table_id, client))
+        self._stop(lambda job: job == (table_id, client))
 
     def stop_table(self, table_id: str) -> None:
         """End all the processes of a table, even those that are busy."""
-        self._dismiss_all(lambda job, worker: job.table_id == table_id)
+        self._stop(lambda job: job.table_id == table_id)
 
     def sweep(self) -> None:
         """End the processes that have long been idle, and the runners that have none left."""
@@ -120,6 +124,15 @@ class Workers:
             for key in list(self._pools):
                 self._close_pool(key)
 
+    def _stop(self, is_meant: Callable[[_Job], bool]) -> None:
+        """Dismiss some workers. To end one that still loads, its whole runner must be ended."""
+        with self._lock:
+            meant = [worker for job, worker in self._workers.items() if is_meant(job)]
+            loading_pools = {worker.pool for worker in meant if worker.process is None}
+            self._dismiss_all(lambda job, _: is_meant(job))
+            for pool in loading_pools - {worker.pool for worker in self._workers.values()}:
+                self._close_pool(pool.key)
+
     def _runner_of(self, pool: _Pool, game: AnyGame) -> Runner:
         with pool.lock:
             if pool.runner is None:
@@ -130,11 +143,16 @@ class Workers:
                     megabytes=MEGABYTES,
                     background=pool.in_background,
                 )
-            return pool.runner
+        with self._lock:
+            if self._pools.get(pool.key) is not pool:  # It was closed meanwhile.
+                pool.runner.close()
+                raise Stopped("This work was stopped.")
+        return pool.runner
 
-    def _engage(self, job: _Job, game: AnyGame, in_background: bool) -> _Worker:
+    def _engage(self, job: _Job, game: AnyGame, in_background: bool, is_alone: bool) -> _Worker:
         """Return the job's worker, marked as busy. Idle ones make room for it if need be."""
-        pool_key = (type(game), json.dumps(self._plugins.options_of(game)), in_background)
+        options = json.dumps(self._plugins.options_of(game))
+        pool_key = (type(game), options, in_background, job if is_alone else None)
         with self._lock:
             if self._is_closed:
                 raise Stopped("The server is stopping.")
@@ -148,7 +166,7 @@ class Workers:
                 self._dismiss(_least_recently_used(idle_jobs))
 
             # Taking an entry out and putting it back makes it the most recently used.
-            pool = self._pools.pop(pool_key, _Pool(in_background))
+            pool = self._pools.pop(pool_key, _Pool(pool_key, in_background))
             self._pools[pool_key] = pool
             worker = self._workers.pop(job, _Worker(pool))
             self._workers[job] = worker
