@@ -136,3 +136,13 @@ def test_a_large_puzzle_gives_counts_or_says_that_it_has_none(plain):
     values, scale = final_analysis(plain.game("hanoi", discs=16), "", plain)
     # Frame and Stewart's count for four pegs, which Bousch has proven least.
     assert sorted(scale.label(each.valuation) for each in values.values()) == ["161", "?", "?"]
+
+
+@pytest.mark.slow
+def test_on_a_large_board_each_missed_block_and_missed_win_is_a_mistake(plugins):
+    """White has an open three from move 6. Black never blocks it, and white dawdles once."""
+    game = plugins.game("gomoku", size=9)
+    moves = ["a1", "d5", "a9", "e5", "i1", "f5", "i9", "e9", "a3", "g5", "b2", "h5"]
+    record = turnkit.play(game, ["random", "random"], moves=moves, seed=1, plugins=plugins)
+    mistakes = [move.ply for move in turnkit.review(record, game, plugins=plugins).mistakes]
+    assert [ply for ply in mistakes if ply >= 7] == [7, 8, 9]

@@ -30,6 +30,7 @@ QUICK_END_POSITIONS = 400_000
 EXACT_POSITIONS = 1_500_000
 REVIEW_QUICK_END_POSITIONS = 100_000
 REVIEW_EXACT_POSITIONS = 10_000_000
+MISSED_WIN_POSITIONS = 1_500_000
 WHOLE_GRAPH_POSITIONS = 30_000_000
 """A game with chance is solved all at once, or not at all. After that, every answer is free."""
 
@@ -111,16 +112,22 @@ class GameAnalyst(Analyst):
             self._kept_solver = solver
             self._use_later_proofs(state, valuations)
             self._find_quick_ends(state, valuations, solver, REVIEW_QUICK_END_POSITIONS)
+            self._find_missed_win(state, valuations, solver)
             if not self._is_beyond_solver:
                 budget = self._exact_budget(solver, REVIEW_EXACT_POSITIONS)
                 self._solve(state, valuations, solver, budget)
                 self._is_beyond_solver = budget.spent > (budget.positions or 0)
 
         is_settled = not _unsettled(valuations) or self._has_sure_win(valuations)
-        rivals = [] if is_settled else self._promising(state, valuations, self.effort)[:1]
-        for candidate in (move, *rivals):
-            if valuations[candidate] is UNKNOWN:
-                valuations[candidate] = self._look_closely(state, candidate, solver)
+        rivals = [] if is_settled else self._promising(state, valuations, self.effort)[:SHORTLIST]
+        if valuations[move] is UNKNOWN:
+            valuations[move] = self._look_closely(state, move, solver)
+        for rival in rivals:
+            if valuations[rival] is UNKNOWN:
+                valuations[rival] = self._look_closely(state, rival, solver)
+            # A rival that is proven to lose says nothing of the position, so the next is tried.
+            if not valuations[rival].is_exact or self._has_sure_win(valuations):
+                break
         return self._judgement(state, move, valuations)
 
     def _judgement(self, state: Any, move: Any, valuations: Valuations) -> Judgement:
@@ -211,6 +218,18 @@ class GameAnalyst(Analyst):
                 answer = solver.quick_end(child, self._budget(positions // len(moves)))
                 if answer is not None:
                     valuations[move] = self._exact(state, child, answer)
+
+    def _find_missed_win(self, state: Any, valuations: Valuations, solver: GameSolver) -> None:
+        """Look as hard for a forced win here as the review will look after the move before.
+
+        Otherwise, that move could be proven to lose, and the win that it gave away be overlooked.
+        """
+        if not _unsettled(valuations) or self._has_sure_win(valuations):
+            return
+        with contextlib.suppress(Unsupported):
+            answer = solver.quick_end(state, self._budget(CLOSE_LOOK_POSITIONS))
+            if answer is not None and answer.value > 0:
+                self._find_quick_ends(state, valuations, solver, MISSED_WIN_POSITIONS)
 
     def _use_later_proofs(self, state: Any, valuations: Valuations) -> None:
         for move in _unsettled(valuations):

@@ -62,7 +62,7 @@ class Scale(ABC):
         """Return a phrase such as "a win in 3 moves"."""
 
     @abstractmethod
-    def legend(self) -> str:
+    def legend(self, has_estimates: bool) -> str:
         """Return the sentence that says what the values count."""
 
     @abstractmethod
@@ -120,15 +120,15 @@ class PayoffScale(Scale):
             return f"{figure} to win" if valuation.is_exact else f"about {figure} to win"
         return f"a score of {figure}" if valuation.is_exact else f"a score of about {figure}"
 
-    def legend(self) -> str:
+    def legend(self, has_estimates: bool) -> str:
         if not self.is_win_or_loss:
             return "A score is the payoff to expect at the end of the game."
         if self._has_chance:
             return "A percentage is the chance of winning. A draw counts as half a win."
-        return (
-            '"In 4 moves" counts the moves of all sides, with this one. '
-            "A percentage is the chance of winning, with a draw as half a win."
-        )
+        moves = "A number of moves counts those of all sides, with this one."
+        if not has_estimates:
+            return moves
+        return f"{moves} A percentage is the chance of winning, with a draw as half a win."
 
     def rank(self, valuation: Valuation) -> tuple[float, float]:
         if valuation.value is None:
@@ -173,7 +173,10 @@ class PayoffScale(Scale):
     def _figure(self, value: float, is_exact: bool) -> str:
         """Return a percentage or a score. Only a certain result may be shown as 0% or 100%."""
         if not self._is_chance_of_winning(value):
-            return f"{value:+.6g}" if is_exact else f"{float(f'{value:.2g}'):+g}"
+            if is_exact and abs(value) >= 1000:
+                return f"{value:+.0f}" if value == round(value) else f"{value:+.2f}"
+            digits = 4 if is_exact else 2
+            return f"{float(f'{value:.{digits}g}'):+g}"
         chance = (value - self.low) / (self.high - self.low)
         if is_exact:
             return f"{min(0.999, max(0.001, chance)):.1%}"
@@ -206,7 +209,7 @@ class CostScale(Scale):
             return f"a cost of {at_least}{cost:,.10g} to finish"
         return f"{at_least}{count(math.ceil(cost), 'move')} to finish"
 
-    def legend(self) -> str:
+    def legend(self, has_estimates: bool) -> str:
         if self._has_costs:
             return "A number is the cost of the cheapest solution that begins with this move."
         return "A number counts the moves of the shortest solution that begins with this one."

@@ -61,7 +61,15 @@ def game_of(record: Record, plugins: Plugins, spec: str | None = None) -> AnyGam
         raise TurnkitError(f"{error}{fix}") from error
     if spec is None:
         _check_namesakes(record, plugins)
-    game = plugins.restore(spec or record.game, record.options)
+    try:
+        game = plugins.restore(spec or record.game, record.options)
+    except TurnkitError as error:
+        if spec in (None, record.game):
+            raise
+        played = shorten(record.game, 200)
+        raise TurnkitError(
+            f"This is a match of {played}, and doesn't fit {spec}. {error}"
+        ) from error
     if game.seats != len(record.players):
         raise TurnkitError(f"The record has {len(record.players)} players for {game.seats} seats.")
     return game

@@ -55,8 +55,9 @@ def _show_table(result: Review, analyst: Analyst, terminal: Terminal) -> None:
         rows.append([*row, words(move.before), verdict if move.mistake else ""])
     terminal.table(["#", "Seat", "Move", "It is worth", "Best", "That is worth", ""], rows)
     terminal.say()
-    terminal.say(f"Each value is for the seat that moves. {analyst.scale.legend()}")
     kinds = {valuation.kind for move in result.moves for valuation in (move.before, move.after)}
+    legend = analyst.scale.legend(has_estimates="estimate" in kinds)
+    terminal.say(f"Each value is for the seat that moves. {legend}")
     if kinds == {"exact"}:
         terminal.say("All values are exact: they hold with best play from there on.")
         return
