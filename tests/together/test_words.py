@@ -73,7 +73,7 @@ def test_every_move_and_result_has_a_sentence(plain, name):
         ("pig", "roll 6 roll 4 roll 4 roll 1", ["You rolled a 1 and lose 14."]),
         ("nim:sticks=3,misere=yes", "1 2", ["Ben takes 2.", "Ben took the last stick, which loses."]),
         ("connect4", "1 1 2 2 3 3 4", ["You have four in a row, across from column 1 to 4."]),
-        ("kalah", "5 2 1 2 5 2 6 3 1 6 2 4 1 2 6 5 1 6 2", ["One side's houses are empty, so the other stores the rest. Ben ends with more seeds: 31 to 17."]),
+        ("kalah", "5 2 1 2 5 2 6 3 1 6 2 4 1 2 6 5 1 6 2", ["Your houses are empty, so Ben stores any seeds that are left. Ben ends with more seeds: 31 to 17."]),
         ("kalah", "3", ["You sow 4 from house 3 and move again."]),
         ("kalah:houses=3,seeds=1", "2 1 1", ["You sow 1 from house 1 and capture 3."]),
         ("leduc", "Js Kh bet raise call Jh check check", [

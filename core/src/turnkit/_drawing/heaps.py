@@ -16,6 +16,7 @@ _COUNT_WIDTH = 68
 """The room to the left of the sticks, for their number."""
 _WIDTH = _COUNT_WIDTH + _STICK_WIDTH * _STICKS_A_LINE + 8
 _GAP = 12
+_ADVICE_HEIGHT = 20
 _STICK_COLOR = "#dcb06c"
 
 
@@ -27,12 +28,16 @@ class Heaps(Part):
     click: Click | None = None
 
     def _size(self) -> tuple[float, float]:
-        return _WIDTH, sum(_heap_height(size) + _GAP for size in self.sizes)
+        trays = sum(_heap_height(size) + _GAP for size in self.sizes)
+        return _WIDTH, trays + (_ADVICE_HEIGHT if self.click else 0)
 
     def _paint(self, canvas: Canvas, x: float, y: float) -> None:
         for heap, size in enumerate(self.sizes):
             self._paint_heap(canvas, heap, x, y)
             y += _heap_height(size) + _GAP
+        if self.click:
+            advice = "A click takes that stick and all that follow it."
+            canvas.text(advice, x + _WIDTH / 2, y + _ADVICE_HEIGHT / 2, size=13, opacity=0.7)
 
     def _paint_heap(self, canvas: Canvas, heap: int, x: float, y: float) -> None:
         """Paint one heap: a tray, the number of sticks, and the sticks in lines."""
@@ -43,6 +48,8 @@ class Heaps(Part):
         count = f"{size:,}"
         font_size = min(24, 90 / len(count))  # A long number shrinks to fit.
         canvas.text(count, x + _COUNT_WIDTH / 2, inner_top + height / 2, font_size)
+        if len(self.sizes) > 1:
+            canvas.text(f"Heap {heap + 1}", x + _COUNT_WIDTH / 2, inner_top + 10, size=12)
 
         shown = min(size, _MAX_STICKS_SHOWN)
         for index in range(shown):

@@ -137,7 +137,7 @@ class Breakthrough(Game[State, Move], Drawable, Narrated):
         origin, target = (grid.square_name(square, self.columns) for square in move)
         if state.cells[move[1]] == EMPTY:
             return f"move[s] {origin} to {target}"
-        return f"capture[s] {target} from {origin}"
+        return f"move[s] {origin} to {target}, and capture[s] a pawn"
 
     def describe_outcome(self, state: State) -> str:
         winner = f"[p{2 - state.seat}]"

@@ -173,7 +173,9 @@ class Kalah(Game[State, int], Drawable, Narrated):
 
     def describe_outcome(self, state: State) -> str:
         score = scoring.final_score(self._total(state.pits, 0), self._total(state.pits, 1), "seeds")
-        return f"One side's houses are empty, so the other stores the rest. {score}"
+        empty_side = 1 if any(self._houses(state.pits, 0)) else 0
+        emptied = f"[p{empty_side + 1}'s] houses are empty"
+        return f"{emptied}, so [p{2 - empty_side}] store[s] any seeds that are left. {score}"
 
     def drawing(self, state: State) -> Part:
         from turnkit.drawing import Column, Pits  # Imported late, to keep start-up quick.

@@ -119,7 +119,7 @@ class Goofspiel(HiddenGame[State, int], Drawable, NarratedViews):
             "points down to 1. For each prize, both bid a card in secret, and the higher card "
             "takes the prize. A card can be bid only once. Whoever has more points wins.\n\n"
             "You learn only who took a prize, and never the other's card. If the bids are equal, "
-            "nobody gets the prize. The last cards are bid by themselves."
+            "nobody gets the prize. The last card is played automatically."
         )
 
     def describe_move(self, view: View, move: int) -> str:
@@ -132,9 +132,9 @@ class Goofspiel(HiddenGame[State, int], Drawable, NarratedViews):
             if result == "tied":
                 news.append(f"The bids are equal, so nobody takes the {prize}-point prize")
             else:
-                news.append(f"{takers[result]} bid higher, and take[s] the {prize}-point prize")
+                news.append(f"{takers[result]} bid[s] higher, and take[s] the {prize}-point prize")
         if len(news) == 2:
-            news.insert(1, "The last cards are bid by themselves")
+            news.insert(1, "The last cards are played automatically")
         return ". ".join(news)
 
     def describe_outcome(self, view: View, seat: int) -> str:
@@ -152,7 +152,8 @@ class Goofspiel(HiddenGame[State, int], Drawable, NarratedViews):
         score = f"Points: you {mine}, {opponent_name(seat)} {theirs}"
         prize = self._next_prize(view)
         prizes = Cards([] if prize is None else [prize], "The prize" if prize else "No prize left")
-        last_bid = Cards(view.bids[-1:], "Your previous bid" if view.bids else "")
+        bids = view.bids[-1:] if prize else self._hand(view.bids)  # The last card plays itself.
+        last_bid = Cards(bids, "Your previous bid" if bids else "")
         hand = Cards(self._hand(view.bids) if prize else [], "Your cards", click=lambda card: card)
         return Column(Row(prizes, last_bid), score, hand)
 

@@ -177,7 +177,7 @@ class Leduc(HiddenGame[State, str], Drawable, NarratedViews):
         second_round = view.rounds[1] if len(view.rounds) == 2 else ()
         return Column(
             Row(*cards),
-            f"Pot: {sum(view.chips)}, {view.chips[seat]} of it yours",
+            f"Pot: {sum(view.chips)}. You put in {view.chips[seat]}.",
             caption(by_turns(first_round), width=36),
             caption(by_turns(second_round), width=36),
         )

@@ -117,8 +117,9 @@ class LiarsDice(HiddenGame[State, Move], Drawable, NarratedViews):
 
     def describe_rules(self) -> str:
         return (
-            "Each player rolls one die in secret. Then you bid on both dice together: the bid 2x3 "
-            f"claims that two dice show a 3. A {self.sides} is wild, and counts as any face.\n\n"
+            "Each player rolls one die in secret. Then you bid on both dice together. For example, "
+            f"two 3s (2x3) claims that both show a 3. A {self.sides} is wild, and counts as "
+            "any face.\n\n"
             "On your turn, bid more dice or a higher face, or call liar. After that call, the "
             "bidder wins if the bid holds, and otherwise the caller wins."
         )

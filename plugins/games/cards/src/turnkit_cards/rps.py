@@ -62,7 +62,7 @@ class RockPaperScissors(HiddenGame[State, str], Drawable, NarratedViews):
         return f"choose[s] {move}"
 
     def describe_news(self, before: State, after: State, seat: int, own_move: str | None) -> str:
-        return f"[{opponent_name(seat)}] chose {after[1 - seat]}"
+        return f"[{opponent_name(seat)}] choose[s] {after[1 - seat]}"
 
     def describe_outcome(self, view: State, seat: int) -> str:
         first, second = view

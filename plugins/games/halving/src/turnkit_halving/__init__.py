@@ -16,7 +16,7 @@ MAX_DIGITS_DRAWN = 9
 
 @attrs.frozen
 class Halving(Game[State, str], Drawable, Narrated):
-    """Subtract one (-) or halve, rounding down (/). Whoever is left with 0 wins."""
+    """Subtract one (-) or halve, rounding down (/). Whoever makes the number 0 loses."""
 
     number: int = option(15, min=0, help="The number to start from.")
 
@@ -64,6 +64,9 @@ class Halving(Game[State, str], Drawable, Narrated):
         number, _ = state
         return f"The number is {number:,}"
 
+    def describe_rules(self) -> str:
+        return "Subtract one, or halve the number and round down. Whoever makes the number 0 loses."
+
     def describe_move(self, state: State, move: str) -> str:
         number, _ = state
         left, _ = self.apply(state, move)
@@ -72,7 +75,7 @@ class Halving(Game[State, str], Drawable, Narrated):
 
     def describe_outcome(self, state: State) -> str:
         _, seat = state
-        return f"[p{seat + 1}] [is|are] left with 0, and whoever is left with 0 wins"
+        return f"[p{2 - seat}] made the number 0, which loses"
 
     def drawing(self, state: State) -> Part | None:
         """Return the number, above a card for each move that shows what the move would leave."""
@@ -86,7 +89,7 @@ class Halving(Game[State, str], Drawable, Narrated):
             return None
         heading = Text(f"{number:,}", size=72)
         if number == 0:
-            return Column(heading, "Whoever has 0 wins.")
+            return Column(heading, "Whoever makes 0 loses.")
         subtract = card_for("-", "Subtract one", number - 1)
         halve = card_for("/", "Halve", number // 2)
         return Column(heading, Row(subtract, halve))

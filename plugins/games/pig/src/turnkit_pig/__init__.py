@@ -156,7 +156,7 @@ class Pig(Game[State, int], Drawable, Narrated):
 
     def describe_outcome(self, state: State) -> str:
         points = state[2] + state[3]
-        return f"[p{state[0] + 1}] reached {points:,}, and the goal is {self.goal:,}"
+        return f"[p{state[0] + 1}] reached the goal of {self.goal:,}, with {points:,} points"
 
     def drawing(self, state: State) -> Part:
         return self._bars_and_die(state, faces=[])

@@ -46,13 +46,10 @@ def _swapped(row: tuple[T, ...], left: int, right: int) -> tuple[T, ...]:
     return tuple(items)
 
 
-def unsorted_count(state: State) -> int:
-    """Return how many different rows of zeros and ones are still out of order.
-
-    No comparison changes a row that is in order, so those five are always among the rows.
-    """
+def unsorted_rows(state: State) -> list[tuple[int, ...]]:
+    """Return the rows of zeros and ones that the comparisons so far can leave out of order."""
     _, rows = state
-    return len(rows) - SORTED_ROWS
+    return [row for row in rows if (1, 0) in itertools.pairwise(row)]
 
 
 @attrs.frozen
@@ -90,7 +87,8 @@ class Sort4(Puzzle[State, Move], Narrated):
         return (indices, frozenset(new_rows))
 
     def is_solved(self, state: State) -> bool:
-        return unsorted_count(state) == 0
+        _, rows = state  # No comparison changes a row that is in order, so those are always there.
+        return len(rows) == SORTED_ROWS
 
     def solution(self) -> Plan[Move]:
         # Five is the least, since four comparisons can tell only 16 of the 24 orders apart.
@@ -103,7 +101,7 @@ class Sort4(Puzzle[State, Move], Narrated):
     def render(self, state: State) -> str:
         text = "  ".join(f"[{number}]" for number in self.view(state))
         if not self.is_solved(state):
-            text += f"   ({unsorted_count(state)} of the 16 zero-one inputs are unsorted)"
+            text += f"   ({len(unsorted_rows(state))} of the 16 zero-one inputs are unsorted)"
         return text
 
     def describe_rules(self) -> str:
