@@ -39,7 +39,7 @@ def test_no_move_is_best_where_there_is_no_solution(plain):
 
 def test_an_equilibrium_of_kuhn_poker_calls_a_bet_with_the_king(plain):
     answer = ask(plain.game("kuhn"), "probabilities", ["J", "K", "bet"], 1)
-    assert labels(answer) == {"fold": "0%", "call": "100%"}
+    assert labels(answer) == {"fold": "pick 0%", "call": "pick 100%"}
 
 
 @pytest.mark.slow

@@ -131,7 +131,7 @@ def test_a_review_leads_to_each_mistake_and_then_to_a_new_match(page):
 def test_the_keyboard_alone(page):
     page.start("breakthrough", "person", "person", rows=5, columns=3)
     assert press(page, "RIGHT", "ENTER").startswith("b2")
-    assert press(page, "UP") == "b3, empty; play b2b3"
+    assert press(page, "UP") == "b3, empty; move b2 to b3"
     press(page, "ENTER")
     page.until("#status", "White moves b2 to b3")
     assert "black pawn" in press(page, "SHIFT")
@@ -153,7 +153,8 @@ def test_the_keyboard_alone(page):
     ]
 
     page.start("pig", "person", "person")
-    assert press(page, "RIGHT") == "roll"
+    assert press(page, "RIGHT") == "hold"
+    assert press(page, "LEFT") == "roll"
     press(page, "ENTER")
     page.until("#status", "rolled a")
     assert press(page, "SHIFT") == "roll"
@@ -334,3 +335,32 @@ def test_the_example_notebook(browser):
     page = Page(browser, "")
     page.click("[id^=film] button:last-child")
     assert page.text("[id^=film] p").startswith("1 of ") and not browser.get_log("browser")
+
+
+def test_buttons_keep_the_games_order_and_stay_while_a_text_board_grows(browser):
+    write(
+        "log.py",
+        """
+        from turnkit import Game
+        class Log(Game):
+            def start(self): return ()
+            def turn(self, state): return len(state) % 2
+            def moves(self, state): return ["stay", "flee"] if len(state) < 3 else ["pass"]
+            def apply(self, state, move): return (*state, move)
+            def outcome(self, state): return (3, -3) if len(state) == 4 else None
+            def render(self, state): return "\\n".join(["The log:", *state])
+    """,
+    )
+    with Server("log.py:Log", port=0) as server:
+        page = Page(browser, server.address)
+        page.start("log.py:Log", "person", "person")
+        assert page.text(".moves button") == "Play stay Play flee"
+        first_places = places(page, ".moves button")
+        page.play("stay")
+        page.play("flee")
+        assert places(page, ".moves button") == first_places
+        page.play("stay")
+        page.until("#prompt", "only one choice")
+        page.click("[name='only move']")
+        page.until("#story", "The final score: p1 3, p2 -3.")
+        browser.get("about:blank")

@@ -46,7 +46,7 @@ def test_people_links_and_held_choices_go_on_after_a_restart():
     with Server(port=0) as server:
         host, guest, waiting = (moved_to(server, each) for each in (host, guest, waiting))
         assert [each.view() for each in (host, guest, waiting)] == before
-        assert "p2 bid higher" in host.move("3")["history"][-1]["text"]
+        assert "p2 bids higher" in host.move("3")["history"][-1]["text"]
         Client(server.address).join(waiting)
         assert [(match["game"], match["state"]) for match in mine(host)] == [
             ("goofspiel", "Your move")

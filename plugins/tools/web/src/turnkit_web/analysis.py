@@ -113,7 +113,7 @@ class Desk:
             )
             sign, about = ("", "") if kind == "exact" else ("~", "about ")
             texts = {
-                name: (f"{sign}{share:.0%}", f"{about}{share:.0%} of the time")
+                name: (f"pick {sign}{share:.0%}", f"{about}{share:.0%} of the time")
                 for name, share in figures.items()
             }
         rows = []
@@ -169,11 +169,17 @@ class Desk:
         scale = reviewer.analyst.scale
         rows: list[Json] = []
         kinds: set[str] = set()
+        is_puzzle = turnkit.traits(self.game).is_puzzle
+        end = _final_height(record, seat, is_puzzle)
         for move in reviewer.backwards():
             kinds |= {move.before.kind, move.after.kind}
+            height = scale.height(move.after, move.seat, seat)
+            if is_puzzle:  # The graph shows what is left after a move, and so without its cost.
+                height = rows[-1]["heightBefore"] if rows else end
             rows.append(
                 {
                     "ply": move.ply,
+                    "seat": move.seat,
                     "played": scale.words(move.after),
                     "advice": printable(move.advice),
                     "best": scale.words(move.before),
@@ -182,7 +188,7 @@ class Desk:
                     "isExact": move.exact,
                     "isMistake": move.mistake,
                     "heightBefore": scale.height(move.before, move.seat, seat),
-                    "height": scale.height(move.after, move.seat, seat),
+                    "height": height,
                 }
             )
             yield {
@@ -190,6 +196,7 @@ class Desk:
                 "progress": len(rows) / reviewer.total,
                 "moves": rows,
                 "axis": scale.axis(),
+                "end": end,
                 "legend": self._legend(kinds, reviewer.analyst),
             }
 
@@ -215,7 +222,9 @@ class Desk:
 
     def _legend(self, kinds: set[str], analyst: Analyst) -> str:
         """Return the sentences that explain these kinds of valuation."""
-        sentences = [analyst.scale.legend()]
+        sentences = [analyst.scale.legend(has_estimates="estimate" in kinds)]
+        if "exact" in kinds:
+            sentences.append("An exact value holds with the best play from there on.")
         if "estimate" in kinds:
             source = f" from {analyst.estimated_from}" if analyst.estimated_from else ""
             sentences.append(f'"About" and ~ mark an estimate{source}, which may be wrong.')
@@ -251,6 +260,15 @@ class Desk:
             event.notes.get("candidates", ()) for event in events if isinstance(event, Moved)
         ]
         return {each["move"]: each["value"] for each in itertools.chain(*candidates)}
+
+
+def _final_height(record: turnkit.Record, seat: int, is_puzzle: bool) -> float | None:
+    """Return where the review's graph ends, or None if the game was not played to its end."""
+    if record.ending != "finished" or record.payoffs is None:
+        return None
+    if is_puzzle:
+        return None if record.winner is None else 0
+    return record.payoffs[seat]
 
 
 def _row(name: str, advice: str, kind: str, label: str, words: str, is_best: bool) -> Json:

@@ -71,9 +71,10 @@ class Field:
             raise ValueError(f"{label} may have at most {MAX_NUMBERS} numbers.")
         if not all(isinstance(number, int | float) for number in numbers):
             raise ValueError(f"{label} must be a number.")
-        least, _ = self.option.limits
+        least, own_maximum = self.option.limits
         if any(number > self.most for number in numbers):
-            raise ValueError(f"In the browser, {label} may be at most {self.most:,.0f}.")
+            where = "" if own_maximum == self.most else "In the browser, "
+            raise ValueError(f"{where}{label} may be at most {self.most:,.10g}.")
         if least is None and any(number < -self.most for number in numbers):
             raise ValueError(f"In the browser, {label} must be at least {-self.most:,.0f}.")
 

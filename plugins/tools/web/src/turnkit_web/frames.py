@@ -11,6 +11,8 @@ from turnkit_web.line import Line
 from turnkit_web.table import Table
 
 MAX_LISTED_MOVES = 2_000
+MAX_WORDED_SPOTS = 40
+"""With more moves than this, those on the picture go by their names, which is quicker."""
 
 Json = dict[str, Any]
 
@@ -42,12 +44,15 @@ def view_frame(table: Table, seen: Seen, at: int, chosen: str | None = None) -> 
 
 
 def _frame(picture: Picture, names: Iterable[str], label_of: Callable[[str], str], at: int) -> Json:
-    listed = sorted(names, key=_natural_order)
+    listed = list(names)
+    if any(character.isdigit() for name in listed for character in name):
+        listed.sort(key=_natural_order)  # Numbers go in order. Mere words keep the game's order.
     moves = []
     for name in listed[:MAX_LISTED_MOVES]:
         spots = picture.clicks.get(name, ())
-        # A move that is made by a click on the picture needs no words for a button.
-        label = name if spots else printable(label_of(name))
+        can_spare_words = spots and len(listed) > MAX_WORDED_SPOTS
+        label = f"play {name}" if can_spare_words else label_of(name)
+        label = printable(label)
         moves.append({"name": name, "label": label, "clicks": [spot._asdict() for spot in spots]})
     return {
         "at": at,

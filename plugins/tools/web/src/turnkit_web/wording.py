@@ -144,7 +144,7 @@ class Teller:
         if record.payoffs is None:
             return ""
         reason = table.narrator.outcome(table.line.state, self.voice.you or 0).told(self.voice)
-        if reason or set(record.payoffs) <= {-1, 0, 1} or len(record.payoffs) == 1:
+        if set(record.payoffs) <= {-1, 0, 1} or len(record.payoffs) == 1:
             return reason
         scores = [
             f"{'you' if seat == self.voice.you else name} {payoff:g}"
@@ -152,7 +152,7 @@ class Teller:
                 zip(self.voice.names, record.payoffs, strict=True)
             )
         ]
-        return f"The final score: {', '.join(scores)}."
+        return f"{reason} The final score: {', '.join(scores)}.".lstrip()
 
 
 def _puzzle_headline(record: Record) -> str:
@@ -177,7 +177,10 @@ def summary(sheet: Sheet, token: str) -> dict[str, str]:
         is_other_person = occupant.token or occupant.invitation or occupant.has_left
         name = "another person" if is_other_person else occupant.name
         names.append("you" if seat in own_seats else name)
-    return {"players": " against ".join(names), "state": _state(sheet, own_seats)}
+    players = " against ".join(names)
+    if len(own_seats) == len(names) > 1:
+        players = f"{len(names)} people at this screen"
+    return {"players": players, "state": _state(sheet, own_seats)}
 
 
 def _state(sheet: Sheet, own_seats: list[int]) -> str:

@@ -1,12 +1,14 @@
 // The banner above the board. It tells the story: who you are, what has happened, and what is next.
 // Its height is fixed, so the board never moves.
-import { button, capitalized, enable, hasFocus, make, setText } from "./dom.js";
+import { button, capitalized, hasFocus, make, setText } from "./dom.js";
 import { swatch } from "./seats.js";
 import { commentOn } from "./study.js";
 
 const RECENT_STEPS = 3;
 
 export class Banner {
+  layout = ""; // what the earlier steps were last fitted to, as JSON text
+
   constructor(match) {
     this.match = match;
     this.swatch = make("span");
@@ -22,7 +24,9 @@ export class Banner {
     this.back = button("Back to the match", () => match.backToMatch(), { name: "back" });
     this.again = button("Play again", () => match.playAgain(), { className: "primary" });
     this.review = button("Review", () => match.startReview());
-    this.buttons = make("div", { className: "offers" }, this.progress, this.stop, this.again, this.review, this.back);
+    this.onlyMove = button("", () => match.move(this.forcedMove.name), { name: "only move", className: "primary" });
+    const offers = [this.progress, this.stop, this.onlyMove, this.again, this.review, this.back];
+    this.buttons = make("div", { className: "offers" }, offers);
     const status = make("div", { id: "status", role: "status" }, headline, this.storyBox);
     this.element = make("section", { className: "banner" }, status, this.buttons);
   }
@@ -35,14 +39,32 @@ export class Banner {
     setText(this.introduction, isIntroduced ? view.introduction : "");
     setText(this.prompt, work.current ? `${work.current.label}…` : this.promptText());
     const [earlier, latest] = this.story();
-    setText(this.earlier, earlier);
     setText(this.latest, latest);
     this.element.classList.toggle("over", view.isOver);
     this.element.classList.toggle("yours", this.match.canMove);
     this.showButtons();
-    // Where there is no room for all, the earlier steps are left to the list of moves.
-    this.earlier.hidden = false;
-    this.earlier.hidden = this.storyBox.scrollHeight > this.storyBox.clientHeight;
+    this.showEarlier(earlier);
+  }
+
+  /** Where there is no room for all the earlier steps, the oldest are left to the list of moves. */
+  showEarlier(steps) {
+    const layout = JSON.stringify([steps, this.latest.textContent, this.prompt.textContent, innerWidth]);
+    if (layout === this.layout) {
+      return;
+    }
+    this.layout = layout;
+    for (let first = 0; first < Math.max(1, steps.length); first += 1) {
+      setText(this.earlier, steps.slice(first).join(" "));
+      if (this.storyBox.scrollHeight <= this.storyBox.clientHeight) {
+        break;
+      }
+    }
+  }
+
+  /** The user's only legal move, such as a pass, if it has no spot on the board. */
+  get forcedMove() {
+    const moves = this.match.canMove ? this.match.view.frame.moves : [];
+    return moves.length === 1 && moves[0].clicks.length === 0 ? moves[0] : null;
   }
 
   promptText() {
@@ -56,35 +78,38 @@ export class Banner {
     if (isLookingBack) {
       return `Looking back, at ${at} of ${view.history.length}.`;
     }
+    if (this.forcedMove) {
+      return `${view.prompt} You have only one choice.`;
+    }
     return isCovered ? "" : view.prompt;
   }
 
-  /** Returns two texts: what happened a little earlier, and the latest thing to say. */
+  /** Returns a list of what happened a little earlier, and then the latest thing to say. */
   story() {
     const { view, shown, values, isHint, mistake, remark, review, trial, isLookingBack } = this.match;
     if (this.match.isCovered) {
-      return ["", ""];
+      return [[], ""];
     }
     const told = shown.history.slice(0, shown.frame.at).map((step) => step.text);
     if (remark) {
-      return ["", remark];
+      return [[], remark];
     }
     if (mistake) {
-      return [view.history[mistake.ply - 1].text, commentOn(mistake)];
+      return [[view.history[mistake.ply - 1].text], commentOn(mistake)];
     }
     if (values?.isDone && isHint) {
-      return ["", hintText(values, view.isSecret)];
+      return [told.slice(-1), hintText(values, view.isSecret)];
     }
     if (view.isOver && !trial && !isLookingBack) {
       const verdict = view.isSolved ? this.match.verdict : "";
       const offer = view.hasRematch ? "A new match is waiting: press Play again." : "";
-      return [told.at(-1) ?? "", [view.why, verdict, offer].join(" ").trim()];
+      return [told.slice(-RECENT_STEPS), [view.why, verdict, offer].join(" ").trim()];
     }
     const row = !trial && review?.moves.find((each) => each.ply === told.length);
     if (row) {
-      return [told.at(-1), commentOn(row)];
+      return [told.slice(-1), commentOn(row)];
     }
-    return [told.slice(-RECENT_STEPS, -1).join(" "), told.at(-1) ?? ""];
+    return [told.slice(-RECENT_STEPS, -1), told.at(-1) ?? ""];
   }
 
   showButtons() {
@@ -99,18 +124,32 @@ export class Banner {
       this.progress.removeAttribute("value"); // The bar then just shows that work goes on.
     }
     this.back.hidden = !isAway;
-    this.again.hidden = this.review.hidden = !view.isOver || isAway || Boolean(job);
-    enable(this.again, view.canPlayAgain);
+    this.review.hidden = !view.isOver || isAway || Boolean(job);
+    this.again.hidden = this.review.hidden || !view.canPlayAgain;
+    this.onlyMove.hidden = !this.forcedMove || Boolean(job);
+    setText(this.onlyMove, capitalized(this.forcedMove?.name ?? ""));
     if (hadFocus && !this.buttons.querySelector(":focus:not([hidden])")) {
-      this.buttons.querySelector("button:not([hidden])")?.focus({ preventScroll: true });
+      this.takeFocus();
+    }
+  }
+
+  /** Play again never gets the focus by itself, since one more Enter would leave the match. */
+  takeFocus() {
+    const offer = [this.stop, this.back, this.review].find((each) => !each.hidden);
+    if (offer) {
+      offer.focus({ preventScroll: true });
+    } else {
+      this.match.focusBoard();
     }
   }
 }
 
 function hintText({ values }, isSecret) {
   if (isSecret) {
-    const worthPlaying = values.filter((row) => !/^~?0%$/.test(row.label));
-    return `Hint: ${worthPlaying.map((row) => `${row.advice}, ${row.words}`).join("; ")}.`;
+    const worthPlaying = values.filter((row) => !/\D0%$/.test(row.label));
+    const choices = worthPlaying.map((row) => `${row.advice} (${row.words})`).join(", or ");
+    const isMix = worthPlaying.length > 1 && values[0].label.endsWith("%");
+    return isMix ? `Hint: vary your play at random. ${capitalized(choices)}.` : `Hint: ${choices}.`;
   }
   const best = values.find((row) => row.isBest);
   if (best) {

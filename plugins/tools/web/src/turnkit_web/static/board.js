@@ -46,6 +46,7 @@ export class Board {
       }
       Object.assign(this, { drawn, frame, values, isWaiting });
       this.showMoves();
+      this.stage.showArrows(frame, values);
     }
     this.showNote();
   }
@@ -91,7 +92,7 @@ export class Board {
     if (chosen === null && this.stage.needsZoom(this.spots.firstChild)) {
       notes.push("Tap once to zoom in, and again to play.");
     } else if (chosen === null && moves.some((move) => move.clicks.length > 1)) {
-      notes.push(this.begun.length > 0 ? "Now choose where it goes." : "A move takes two clicks: from, then to.");
+      notes.push(this.begun.length > 0 ? "Now choose the second place." : "A move takes two clicks.");
     }
     if (unlisted > 0) {
       notes.push(`${unlisted} more moves are not shown. Play this game with engine play.`);
@@ -178,13 +179,14 @@ export class Board {
     const value = isNextStep ? this.values.find((each) => names.has(each.name)) : undefined;
     const move = completedMove(target);
 
-    const labels = [spot.label, move && `play ${move.name}`, value?.words, value?.isBest && "best"];
+    const labels = [spot.label, move?.label, value?.words, value?.isBest && "best"];
     const element = button("", (event) => this.onSpotClick(target, event), {
       name: move?.name ?? "",
       className: "spot",
       ariaLabel: labels.filter(Boolean).join("; "),
       ariaPressed: move ? null : isBegun,
       tabIndex: -1,
+      title: move ? capitalized(move.label) : "",
       middle: middleOf(spot),
     });
     element.classList.toggle("begun", isBegun);

@@ -8,6 +8,16 @@ export function make(tag, properties = {}, ...children) {
   return element;
 }
 
+/** Returns a new SVG element with these attributes and children. */
+export function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    element.setAttribute(name, value);
+  }
+  element.append(...children);
+  return element;
+}
+
 /**
  * Replaces an element's children. Each child is a node, a string, or an array of those.
  * Children that are empty or missing are left out.

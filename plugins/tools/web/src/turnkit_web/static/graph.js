@@ -1,28 +1,22 @@
 // The review's graph: the value of the match after each move, with a dot on each mistake.
-import { reportingErrors } from "./dom.js";
+import { reportingErrors, svg } from "./dom.js";
 
 const WIDTH = 320;
 const HEIGHT = 96;
 const LEFT = 34; // the room for the axis's labels
 const PADDING = 8;
 
-function svg(tag, attributes, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) {
-    element.setAttribute(name, value);
-  }
-  element.append(...children);
-  return element;
-}
-
 /**
  * Returns the graph of the review's rows, in a match of `plies` moves, with a cursor `at` one.
  * A click calls `onPoint` with the nearest row. The list of mistakes does that for the keyboard.
  */
-export function graph(rows, axis, plies, at, onPoint) {
+export function graph(rows, { axis, end }, plies, at, onPoint) {
   const points = rows.filter((row) => row.height !== null);
   if (rows[0].heightBefore !== null) {
     points.unshift({ ply: rows[0].ply - 1, height: rows[0].heightBefore, isExact: rows[0].isExact });
+  }
+  if (end !== null && rows.at(-1).ply < plies) { // Chance has made the last move.
+    points.push({ ply: plies, height: end, isExact: true });
   }
   const heights = points.map((point) => point.height);
   const highest = Math.max(1, ...heights);

@@ -38,7 +38,8 @@ function matchItem({ ticket, game, players, state, changed }) {
       forgetTicket(ticket);
       // The row stays until the page is left, so that no other row slides under the pointer.
       item.style.minHeight = `${item.offsetHeight}px`;
-      fill(item, make("span", { className: "dim", role: "status" }, "Deleted."));
+      fill(item, make("span", { className: "dim", role: "status", tabIndex: -1 }, "Deleted."));
+      item.firstChild.focus(); // The keyboard keeps its place in the list.
     }
   };
   const item = make("li", {}, link, button("Delete", remove, { ariaLabel: `Delete this match of ${game}` }));

@@ -95,7 +95,11 @@ class Match {
     if (hasChanged && view.isSolved) {
       this.checkShortest();
     }
+    const wasOnBoard = hasFocus(this.board.element);
     this.render();
+    if (wasOnBoard && view.isOver && !before?.isOver) {
+      this.banner.takeFocus();
+    }
   }
 
   // Playing, and looking back
@@ -211,6 +215,11 @@ class Match {
     this.focusBoard();
   }
 
+  /** After the end of a hidden game, uncovers what the others held. */
+  showAll() {
+    this.connection.look({ at: null, whole: true });
+  }
+
   hint() {
     // In a hidden game, only the server knows the whole line.
     this.findValues(this.view.isSecret ? [] : this.playedMoves, true);
@@ -270,9 +279,11 @@ class Match {
   startReview() {
     this.leaveTrial();
     this.review = { moves: [] };
+    if (this.view.isSecret) { // There is no review of such a game, but the cards can be seen.
+      this.showAll();
+    }
     this.work.run("review", {}, "Reviewing", (answer) => {
-      this.review = answer.problem ? null : answer;
-      this.remark = answer.problem ?? "";
+      this.review = { moves: [], ...answer };
     });
     this.panel.study.element.scrollIntoView({ block: "nearest" });
   }

@@ -25,9 +25,9 @@ export class Panel {
       onchange: reportingErrors(() => this.control({ pace: this.paceSlider.valueAsNumber })),
     });
     this.pace = make("label", { className: "pace" }, this.paceText, this.paceSlider);
-    this.firstRules = make("div", { className: "dim rules" });
+    this.shortRules = make("div", { className: "dim rules" });
     this.history = make("ol", { className: "history", ariaLabel: "Moves so far" });
-    this.story = make("div", { className: "scroller" }, this.firstRules, this.history);
+    this.story = make("div", { className: "scroller" }, this.shortRules, this.history);
     this.rules = make("dialog", { ariaLabel: "Rules" });
     this.element = make("aside", { className: "panel" }, [
       this.title,
@@ -51,7 +51,7 @@ export class Panel {
       solve: button("Solve", () => (match.view.isSolving ? this.control({ isPaused: true }) : match.solve())),
       pause: button("Pause", () => this.control({ isPaused: !match.view.isPaused })),
       analyse: button("Analyse", analyse),
-      reveal: button("Show all", () => match.connection.look({ at: null, whole: true })),
+      reveal: button("Show all", () => match.showAll()),
       download: button("Download", () => match.download()),
       rules: button("Rules", () => this.showRules()),
     };
@@ -76,18 +76,17 @@ export class Panel {
 
   /** Brings the panel up to date. While the board is covered, it gives nothing away either. */
   show() {
-    const { view, shown, isCovered } = this.match;
+    const { view, shown, mistake, isCovered } = this.match;
     setText(this.title, view.game);
     this.seats.show();
     this.showButtons();
     this.showPace();
     this.study.show();
     this.steps.forEach((step) => enable(step, !isCovered));
-    if (!this.firstRules.hasChildNodes()) {
-      fill(this.firstRules, paragraphs(view.rules));
+    if (!this.shortRules.hasChildNodes()) {
+      fill(this.shortRules, paragraphs(view.rules));
     }
-    this.firstRules.hidden = shown.history.length > 0;
-    this.showHistory(shown.history, shown.frame?.at);
+    this.showHistory((mistake ? view : shown).history, shown.frame?.at);
   }
 
   showButtons() {

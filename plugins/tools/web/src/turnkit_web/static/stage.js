@@ -2,6 +2,7 @@
 //
 // It keeps the size of the largest picture so far, so that the buttons below it stay in place.
 // Where the spots are too small for a finger, the first tap zooms in.
+import { arrowsFor } from "./arrows.js";
 import { button, fill, make } from "./dom.js";
 
 const SMALLEST_SPOT_PIXELS = 32;
@@ -15,7 +16,8 @@ export class Stage {
   /** `overlay` is laid over the picture. */
   constructor(overlay) {
     this.picture = make("div", { className: "picture" });
-    this.sheet = make("div", { className: "sheet" }, this.picture, overlay);
+    this.arrows = make("div", { className: "arrows", ariaHidden: "true" });
+    this.sheet = make("div", { className: "sheet" }, this.picture, this.arrows, overlay);
     this.window = make("div", { className: "window" }, this.sheet);
     this.zoomOut = button("Whole board", () => this.setZoom(1), { className: "zoom-out", hidden: true });
     this.element = make("div", { className: "stage" }, this.window, this.zoomOut);
@@ -36,8 +38,13 @@ export class Stage {
     }
   }
 
+  showArrows(frame, values) {
+    fill(this.arrows, arrowsFor(frame, values));
+  }
+
   clear() {
     fill(this.picture);
+    fill(this.arrows);
   }
 
   /** Returns whether this spot, which may be missing, is too small for a finger. */

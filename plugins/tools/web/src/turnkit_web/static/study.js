@@ -3,6 +3,7 @@ import { button, capitalized, fill, make } from "./dom.js";
 import { graph } from "./graph.js";
 
 const KIND_NAMES = { exact: "exact", estimate: "estimate", bound: "not settled", unknown: "unknown" };
+const HIDDEN_ADVICE = "All the secrets are now shown. Step back to a move and press Analyse, to see how best play chooses there.";
 
 /** Returns what the review says of one move. */
 export function commentOn({ played, advice, best, move, bestMove, isExact, isMistake }) {
@@ -69,13 +70,15 @@ export class Study {
   reviewParts(review, isReviewing) {
     const { view } = this.match;
     if (review.moves.length === 0) {
-      return [make("h3", {}, "Review")];
+      const stopped = isReviewing ? "" : "The review was stopped before it had valued any move.";
+      const instead = view.kind === "hidden" && !isReviewing && HIDDEN_ADVICE;
+      return [make("h3", {}, "Review"), make("p", {}, review.problem ?? stopped), make("p", {}, instead)];
     }
     const rows = review.moves.toReversed(); // The server goes from the last move to the first.
     const whose = review.seat === view.seat ? "you" : view.seats[review.seat].side;
     const title = view.kind === "puzzle" ? "What was left to do, move by move" : `How the match stood for ${whose}`;
     const onPoint = (row) => (row.isMistake ? this.match.showMistake(row) : this.match.look(row.ply));
-    const parts = [make("h3", {}, title), graph(rows, review.axis, view.history.length, this.match.at, onPoint)];
+    const parts = [make("h3", {}, title), graph(rows, review, view.history.length, this.match.at, onPoint)];
     if (isReviewing) {
       return parts;
     }
@@ -83,7 +86,7 @@ export class Study {
     const stopped = review.isDone ? "" : ` The review was stopped, so it begins at move ${rows[0].ply}.`;
     return [
       ...parts,
-      make("p", {}, mistakeCount(mistakes.length, rows.every((row) => row.isExact)), stopped),
+      make("p", {}, mistakeCount(rows, view), stopped),
       ...mistakes.map((row) => this.mistakeButton(row)),
       make("p", { className: "legend" }, "Each value is for the mover. On the graph, a solid line is exact, and a dashed one is estimated. ", review.legend),
     ];
@@ -92,15 +95,22 @@ export class Study {
   mistakeButton(row) {
     const properties = { name: `mistake ${row.ply}`, className: "row mistake" };
     const element = button("", () => this.match.showMistake(row), properties);
+    element.classList.toggle("theirs", ![null, row.seat].includes(this.match.view.seat));
     const sentence = this.match.view.history[row.ply - 1].text;
     element.append(make("b", {}, `${row.ply}. ${sentence}`), make("span", {}, commentOn(row)));
     return element;
   }
 }
 
-function mistakeCount(count, isExact) {
-  if (count === 0) {
-    return isExact ? "There were no mistakes." : "No mistake was found.";
+function mistakeCount(rows, { seat, seats }) {
+  const mistakes = rows.filter((row) => row.isMistake);
+  if (mistakes.length === 0) {
+    return rows.every((row) => row.isExact) ? "There were no mistakes." : "No mistake was found.";
   }
-  return `${count === 1 ? "1 mistake" : `${count} mistakes`}. Click one to see it on the board.`;
+  const own = mistakes.filter((row) => row.seat === seat).length;
+  const yours = seat === null || seats.length === 1 ? "" : `, ${own || "none"} made by you`;
+  if (mistakes.length === 1) {
+    return `1 mistake${yours}. Click it to see it on the board.`;
+  }
+  return `${mistakes.length} mistakes${yours}. Click one to see it on the board.`;
 }
