@@ -4,6 +4,9 @@ The items of a list that never changes its length follow the header directly, an
 left unset. Whether a list is `RESIZED` is known from its allocation site.
 """
 
+import contextlib
+from collections.abc import Iterator
+
 from turnkit_fast.compiler.codegen import flow, integers, memory
 from turnkit_fast.compiler.errors import SIDE_EFFECT
 from turnkit_fast.compiler.ir.builder import Builder
@@ -110,8 +113,13 @@ def freeze(b: Builder, value: Value) -> None:
     flow.if_else(b, is_open, lambda: b.store("i64", FROZEN, address))
 
 
-def append(b: Builder, value: Value, item: Value, test: str = "true") -> None:
-    """Append an item if the test holds. It is written anyway, and only counted if so."""
+def append(
+    b: Builder, value: Value, item: Value, test: str = "true", *, has_room: bool = False
+) -> None:
+    """Append an item if the test holds. It is written anyway, and only counted if so.
+
+    `has_room` says that `reserving` has made room for the item.
+    """
     prepare_to_change(b, value)
     b.set_flag(value.type.site_types, RESIZED)
     b.types.learn(value.type.site_types, ITEM, item.type)
@@ -119,30 +127,52 @@ def append(b: Builder, value: Value, item: Value, test: str = "true") -> None:
     kind = b.assume(value.type.site_types, ITEM)
     size = b.layout.size(kind)
     count = _count(b, header)
-    capacity = _capacity(b, header)
-
-    growing, writing = b.new_block(), b.new_block()
-    needed = memory.bytes_for(b, count, size, extra=size)
-    fits = b.emit(f"icmp sle i64 {needed}, {capacity}")
-    b.emit_void(f"br i1 {fits}, label %{writing.name}, label %{growing.name}, {LIKELY}")
-
-    b.block = growing
-    _grow(b, header, count, size)
-    b.goto(writing)
-
-    b.block = writing
+    if not has_room:
+        _make_room(b, header, count, size, more=1)
     memory.store(b, kind, b.offset(b.load("ptr", header), count, size), item)
     one_or_zero = b.emit(f"zext i1 {test} to i64")
     new_count = b.emit(f"add nuw nsw i64 {count}, {one_or_zero}")
     b.store("i64", new_count, b.offset(header, _COUNT_OFFSET))
 
 
-def _grow(b: Builder, header: str, count: str, size: int) -> None:
-    """Move the items to a place with room for three times as many, and at least four more."""
-    used = memory.bytes_for(b, count, size)
-    capacity = memory.bytes_for(b, count, 3 * size, extra=max(FIRST_CAPACITY, 4 * size))
+@contextlib.contextmanager
+def reserving(b: Builder, value: Value, count: int) -> Iterator[None]:
+    """Make room in a list for `count` more items, which are appended within this block.
+
+    Only those appends show the items' type. So the size of an item is filled in afterward, in a
+    basic block that is left empty until then.
+    """
+    size = b.new_register()
+    sizing, rest = b.new_block(), b.new_block()
+    b.goto(sizing)
+    b.block = rest
+    _make_room(b, value.register, _count(b, value.register), size, more=count)
+    try:
+        yield
+    finally:
+        item_size = b.layout.size(b.assume(value.type.site_types, ITEM))
+        sizing.lines += [f"{size} = add i64 0, {item_size}", f"br label %{rest.name}"]
+
+
+def _make_room(b: Builder, header: str, count: str, size: int | str, more: int) -> None:
+    """Grow a list of `count` items of `size` bytes each, unless `more` such items fit into it."""
+    total = b.emit(f"add nuw nsw i64 {count}, {more}")
+    needed = b.emit(f"mul nuw nsw i64 {total}, {size}")
+    fits = b.emit(f"icmp sle i64 {needed}, {_capacity(b, header)}")
+    growing, done = b.new_block(), b.new_block()
+    b.emit_void(f"br i1 {fits}, label %{done.name}, label %{growing.name}, {LIKELY}")
+    b.block = growing
+    _grow(b, header, b.emit(f"mul nuw nsw i64 {count}, {size}"), needed)
+    b.goto(done)
+    b.block = done
+
+
+def _grow(b: Builder, header: str, used: str, needed: str) -> None:
+    """Move a list's items to a place with the `needed` bytes, and twice the `used` to spare."""
+    spare = memory.bytes_for(b, used, 2, extra=FIRST_CAPACITY)
+    capacity = b.emit(f"add nuw nsw i64 {needed}, {spare}")
     address = memory.allocate(b, capacity)
-    has_items = b.emit(f"icmp ne i64 {count}, 0")
+    has_items = b.emit(f"icmp ne i64 {used}, 0")
     flow.if_else(b, has_items, lambda: memory.copy(b, address, b.load("ptr", header), used))
     b.store("ptr", address, header)
     b.store("i64", capacity, b.offset(header, _CAPACITY_OFFSET))

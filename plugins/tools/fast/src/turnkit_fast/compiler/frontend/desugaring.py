@@ -31,6 +31,10 @@ class Append(ast.stmt):
         self.test = test
 
 
+class FillingLoop(ast.For):
+    """The innermost loop of a list comprehension. Each iteration adds at most one item."""
+
+
 def as_generator_function(node: Any) -> ast.FunctionDef:
     """Return a function that yields the comprehension's items."""
     tests = [clause.ifs for clause in node.generators]
@@ -59,13 +63,15 @@ def _function(
     node: Any, parameters: list[str], tests: list[list[ast.expr]], body: ast.stmt
 ) -> ast.FunctionDef:
     """Wrap `body` in the comprehension's loops and the tests of each, from the inside out."""
+    loop_class: type[ast.For] = FillingLoop if isinstance(body, Append) else ast.For
     for number in reversed(range(len(node.generators))):
         clause = node.generators[number]
         for test in reversed(tests[number]):
             body = ast.If(test, [body], [])
         # The first iterable is evaluated outside the function, as it is in Python.
         iterable = ast.Name(FIRST_ITERABLE, ast.Load()) if number == 0 else clause.iter
-        body = ast.For(clause.target, iterable, [body], [])
+        body = loop_class(clause.target, iterable, [body], [])
+        loop_class = ast.For
     arguments = ast.arguments(
         posonlyargs=[],
         args=[ast.arg(name) for name in parameters],

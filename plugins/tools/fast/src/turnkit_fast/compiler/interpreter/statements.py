@@ -46,7 +46,9 @@ def _append(b: Builder, node: desugaring.Append) -> None:
     """Emit the innermost step of a list comprehension."""
     test = conditions.truth(b, evaluate(b, node.test))
     if test != "false":
-        lists.append(b, variables.read(b, RESULT_LIST), evaluate(b, node.item), test)
+        item = evaluate(b, node.item)
+        result = variables.read(b, RESULT_LIST)
+        lists.append(b, result, item, test, has_room=b.activation.has_reserved_room)
 
 
 def _if(b: Builder, node: ast.If) -> None:
@@ -76,6 +78,23 @@ def _while(b: Builder, node: ast.While) -> None:
 
 
 def _for(b: Builder, node: ast.For) -> None:
+    _loop_over(b, node, evaluate(b, node.iter))
+
+
+def _filling_loop(b: Builder, node: desugaring.FillingLoop) -> None:
+    """Emit a list comprehension's innermost loop. A short one makes room for its items first."""
+    iterable = evaluate(b, node.iter)
+    most = iteration.length_if_short(iterable)
+    b.activation.has_reserved_room = most is not None
+    if most is None:
+        _loop_over(b, node, iterable)
+    else:
+        with lists.reserving(b, variables.read(b, RESULT_LIST), most):
+            _loop_over(b, node, iterable)
+
+
+def _loop_over(b: Builder, node: ast.For, iterable: Value) -> None:
+    """Emit a `for` statement, whose iterable is evaluated already."""
     after: Label = []
 
     def emit_iteration(item: Value) -> None:
@@ -84,7 +103,7 @@ def _for(b: Builder, node: ast.For) -> None:
         _loop_body(b, node, after)
 
     with contextlib.suppress(Unreachable):
-        iteration.for_each(b, evaluate(b, node.iter), emit_iteration)
+        iteration.for_each(b, iterable, emit_iteration)
         execute_all(b, node.orelse)
         flow.jump(b, after)
     flow.continue_at(b, after)
@@ -162,5 +181,6 @@ _EXECUTORS: dict[type, Callable[[Builder, Any], None]] = {
     ast.Try: exceptions.execute_try,
     ast.While: _while,
     desugaring.Append: _append,
+    desugaring.FillingLoop: _filling_loop,
 }
 """The function for each kind of statement. Any other kind is refused."""

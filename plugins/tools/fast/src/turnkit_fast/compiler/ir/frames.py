@@ -114,6 +114,8 @@ class Activation:
     """The statement or expression that is being compiled."""
     direct_call: tuple[ast.AST, Any] | None = None
     """The latest call expression, and the function or method that it names, if that is known."""
+    has_reserved_room: bool = False
+    """In a list comprehension, whether the innermost loop has made room for all its items."""
     returns: Label = attrs.Factory(list)
     loops: list[LoopLabels] = attrs.Factory(list)
 

@@ -38,6 +38,7 @@ from turnkit_fast.compiler.typesystem.types import (
     Int,
     Object,
     Record,
+    Seq,
 )
 
 Body = Callable[[Value], None]
@@ -60,6 +61,20 @@ def for_each(b: Builder, iterable: Value, body: Body) -> None:
 def is_iterable(cls: type) -> bool:
     """Does Python allow a loop over an instance of this class?"""
     return hasattr(cls, "__iter__") or hasattr(cls, "__getitem__")
+
+
+def length_if_short(iterable: Value) -> int | None:
+    """Return the most items that a loop over this can give, or None unless they are surely few."""
+    kind = iterable.type
+    if iterable.is_const and type(iterable.constant) in (range, tuple, str):
+        most = len(iterable.constant[: SHORT_LOOP + 1])
+    elif isinstance(kind, Record) and kind.cls is tuple:
+        most = len(kind.items)
+    elif isinstance(kind, Seq) and kind.cls in (tuple, str):
+        most = kind.length.high
+    else:
+        return None
+    return most if most <= SHORT_LOOP else None
 
 
 def started(b: Builder, iterable: Value) -> Value:
