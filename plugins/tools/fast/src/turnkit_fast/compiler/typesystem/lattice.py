@@ -11,6 +11,7 @@ from typing import Any
 from turnkit_fast.compiler.effort import Effort
 from turnkit_fast.compiler.errors import Refusal
 from turnkit_fast.compiler.frontend import record_classes
+from turnkit_fast.compiler.library.containers import bitsets
 from turnkit_fast.compiler.typesystem.constant_types import ConstantTypes
 from turnkit_fast.compiler.typesystem.layout import Layout, rounded_up_to_words
 from turnkit_fast.compiler.typesystem.type_operations import family, text_of, union_of, variants
@@ -35,6 +36,8 @@ MAX_PARTS = 600
 _MAX_ITEMS_JOINED_ONE_BY_ONE = 8
 _SYMBOLS_PER_UNIT_OF_WORK = 4
 _SMALL_THRESHOLDS = (2**7 - 1, 2**15 - 1, 2**32 - 1)
+_CELL_BOUNDS = Int(0, bitsets.SIDE - 1)
+"""A pair's ints are first widened only this far, so that a set is known to have a bit for it."""
 
 
 class Lattice:
@@ -149,6 +152,10 @@ class Lattice:
         if isinstance(new, Int):
             return _widened_interval(old, new)
         if isinstance(new, Record) and isinstance(old, Record):
+            if _is_cell(new):
+                return Record(
+                    new.cls, tuple(map(_widened_coordinate, old.items, new.items)), new.names
+                )
             return Record(new.cls, tuple(map(self._widened, old.items, new.items)), new.names)
         if isinstance(new, Seq):
             old = self.as_seq(old)
@@ -176,6 +183,16 @@ class Lattice:
 
 def _join_intervals(one: Int, other: Int) -> Int:
     return Int(min(one.low, other.low), max(one.high, other.high))
+
+
+def _is_cell(kind: Record) -> bool:
+    """Is it a pair of small ints, such as the row and the column of a board's cell?"""
+    are_small = [isinstance(item, Int) and item.within(_CELL_BOUNDS) for item in kind.items]
+    return len(are_small) == 2 and all(are_small)
+
+
+def _widened_coordinate(old: Type, new: Type) -> Type:
+    return old if new == old else _CELL_BOUNDS
 
 
 def _item_types(kind: Record | Seq) -> tuple[Type, ...] | None:
