@@ -6,6 +6,7 @@ needs is decided one layer up, in `semantics`. Begin with `int_arithmetic`, then
 - Control flow: `flow`, `loops`, `phi_nodes`, `conditions`, `calling_convention`.
 - Numbers: `booleans`, `integers`, `int_arithmetic`, `int_division`, `floats`.
 - Data: `memory`, `records`, `lists`, `sequences`, `objects`, `symbols`, `variables`, `methods`.
+- Vector instructions for the tables of sets: `compaction`.
 - Values of several possible types: `value_classes`, `dispatch`, `conversion`.
 - Partial evaluation: `folding`, `lookup_tables`, `constants`.
 """

@@ -43,6 +43,11 @@ def c_string(b: Builder, text: str) -> str:
     return _define(b, [text.encode(errors="replace") + b"\0"])
 
 
+def raw_bytes(b: Builder, data: bytes) -> str:
+    """Return the address of a table that holds just these bytes."""
+    return _define(b, [data])
+
+
 def _operands(b: Builder, value: Any, kind: Type) -> list[Operand]:
     """Return an operand for each of the type's slots. Raises `ShapeMismatch`."""
     if isinstance(kind, Const):

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import attrs
 
 from turnkit_fast.compiler.codegen import (
+    compaction,
     conversion,
     folding,
     integers,
     lists,
-    loops,
     memory,
     objects,
     records,
@@ -22,13 +22,13 @@ from turnkit_fast.compiler.frontend import record_classes, set_slots
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import NONE, Value, const, simplified
 from turnkit_fast.compiler.library import primitives
-from turnkit_fast.compiler.library.containers import set_tables, sets
+from turnkit_fast.compiler.library.containers import bitsets, set_tables, sets
 from turnkit_fast.compiler.semantics import attributes
 from turnkit_fast.compiler.semantics.intrinsic_table import intrinsic
 from turnkit_fast.compiler.typesystem.constant_types import CODE, TABLE_SIZE
 from turnkit_fast.compiler.typesystem.site_keys import ITEM, ORDERED, STORED
 from turnkit_fast.compiler.typesystem.type_operations import objects_in
-from turnkit_fast.compiler.typesystem.types import NEVER, WORD, Int, Object, Seq, SiteTypes
+from turnkit_fast.compiler.typesystem.types import NEVER, WORD, Int, Object, Record, SiteTypes, Type
 
 _BYTE = Int(0, 255)
 
@@ -77,6 +77,18 @@ def _holds_ordered_sets(b: Builder, value: Value) -> Value:
     return const(any(b.has_flag(each.site_types, ORDERED) for each in frozensets))
 
 
+@intrinsic(primitives.has_fixed_codes)
+def _has_fixed_codes(b: Builder, members: Value) -> Value:
+    kind = b.assume(_site_of(b, members), ITEM)
+    if isinstance(kind, Record) and kind.cls is tuple and len(kind.items) == 2:
+        return const(all(_is_int_below(item, bitsets.SIDE) for item in kind.items))
+    return const(kind is NEVER or _is_int_below(kind, bitsets.BITS))
+
+
+def _is_int_below(kind: Type, limit: int) -> bool:
+    return isinstance(kind, Int) and kind.within(Int(0, limit - 1))
+
+
 @intrinsic(primitives.as_member)
 def _as_member(b: Builder, members: Value, value: Value) -> Value:
     kind = b.assume(conversion.lifted(b, members).type.site_types, ITEM)
@@ -112,24 +124,7 @@ def _new_codes(b: Builder, size_or_codes: Value) -> Value:
 
 @intrinsic(primitives.codes_above)
 def _codes_above(b: Builder, codes: Value, limit: Value) -> Value:
-    """Filter without a branch: write each code after those kept, but count it only if kept too."""
-    codes = sequences.view(b, codes)
-    code_size = b.layout.size(CODE)
-    total = sequences.count_of(codes)
-    address = memory.allocate(b, memory.bytes_for(b, total, code_size))
-    counter = b.stack_space(8)
-    b.store("i64", 0, counter)
-
-    def write_one(index: Value) -> None:
-        code = sequences.item_at(b, codes, index.register)
-        count = b.load("i64", counter)
-        memory.store(b, CODE, b.offset(address, count, code_size), code)
-        is_kept = integers.compare(b, "gt", code, limit)
-        one_or_zero = b.emit(f"zext i1 {is_kept} to i64")
-        b.store("i64", b.emit(f"add i64 {count}, {one_or_zero}"), counter)
-
-    loops.count_up(b, lambda: total, TABLE_SIZE.high, write_one)
-    return Value(Seq(tuple, CODE, Int(0, TABLE_SIZE.high)), address, b.load("i64", counter))
+    return compaction.above(b, sequences.view(b, codes), limit.constant)
 
 
 # Hashes.

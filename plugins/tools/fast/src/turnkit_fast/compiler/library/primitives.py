@@ -262,6 +262,10 @@ def keeps_order(members: Any) -> bool:
     """Return whether `keep_order` was declared for this set, anywhere in the program."""
 
 
+def has_fixed_codes(members: Any) -> bool:
+    """Return whether the set's type shows that each member has a fixed code in `set_tables`."""
+
+
 def as_member(members: Any, value: Any) -> Any:
     """Return a value that is known to be in the set, with the type of the set's members."""
 
@@ -275,7 +279,7 @@ def new_codes(size_or_codes: Any) -> list[int]:
 
 
 def codes_above(codes: list[int], limit: int) -> tuple[int, ...]:
-    """Return `tuple(code for code in codes if code > limit)`, without a branch for each code."""
+    """Return `tuple(code for code in codes if code > limit)` quickly, for the slots of a table."""
 
 
 def new_hashes() -> list[int]:

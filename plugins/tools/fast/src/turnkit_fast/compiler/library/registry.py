@@ -20,6 +20,7 @@ FUNCTIONS: dict[Any, Any] = {}
 CLASS_METHODS: dict[str, Any] = {}
 """The library's class methods, such as `fromkeys`, by their names."""
 NOINLINE: set[Any] = set()
+SINGLE_COPY: set[Any] = set()
 UNCATCHABLE: set[Any] = set()
 _PUBLIC: set[Any] = set()
 CLASSES: dict[type, type] = {}
@@ -78,6 +79,12 @@ def noinline(function: T) -> T:
     """Mark a long function that is better called than inlined. It is `uncatchable` too."""
     NOINLINE.add(function)
     return uncatchable(function)
+
+
+def single_copy(function: T) -> T:
+    """Mark a `noinline` function that LLVM must not inline either, since that gains no speed."""
+    SINGLE_COPY.add(function)
+    return noinline(function)
 
 
 def uncatchable(function: T) -> T:

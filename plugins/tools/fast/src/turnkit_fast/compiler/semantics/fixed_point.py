@@ -14,6 +14,7 @@ from turnkit_fast.compiler.ir.closures import transients_in
 from turnkit_fast.compiler.ir.frames import Activation, Frame
 from turnkit_fast.compiler.ir.program import Program, Specialization
 from turnkit_fast.compiler.ir.values import Value, simplified
+from turnkit_fast.compiler.library import registry
 from turnkit_fast.compiler.library.containers import set_members, set_order, sets
 from turnkit_fast.compiler.semantics import coroutines, inlining
 from turnkit_fast.compiler.semantics.inlining import ALWAYS_INLINE, RECURSIVE
@@ -94,6 +95,8 @@ def _emit_function(
     returns = calling_convention.return_type(b.layout, b.assume(specialization.site, RESULT))
     all_declared = ", ".join([f"ptr {calling_convention.NOALIAS_MARK} %context", *declared])
     head = f"fastcc {returns} @{specialization.name}({all_declared}) nounwind"
+    if specialization.callee.code.function in registry.SINGLE_COPY:
+        head += " noinline"
     on_failure = [f"ret {returns} zeroinitializer"]
     return calling_convention.function_text(b, head, [], on_failure)
 

@@ -251,11 +251,16 @@ def _toggle_each(self: AnySet, items: AnySet) -> None:
 
 def unite(result: Any, self: Any, other: Any) -> None:
     """Add another's members to a copy of `self`. CPython skips `self` itself."""
-    may_move = keeps_order(result) and isinstance(other, SETS)
-    if may_move and result._order.must_grow_for(len(other)):
-        if set_order.is_same_object(self, other):
-            return
+    if keeps_order(result) and isinstance(other, SETS) and _is_skipped(result, self, other):
+        return
     update(result, other)
+
+
+@noinline
+def _is_skipped(result: AnySet, self: AnySet, other: AnySet) -> bool:
+    """Return whether `other` is `self`, and adding it to the copy would move the members."""
+    keep_order(other)
+    return result._order.must_grow_for(other._order.used) and set_order.is_same_object(self, other)
 
 
 def clear(self: Any) -> None:

@@ -18,7 +18,7 @@ from turnkit_fast.compiler.library.containers.set_tables import (
     PAIRS,
     fixed_code,
 )
-from turnkit_fast.compiler.library.primitives import as_member, keep_order, within
+from turnkit_fast.compiler.library.primitives import as_member, has_fixed_codes, keep_order, within
 from turnkit_fast.compiler.library.registry import AnySet, noinline
 
 
@@ -38,7 +38,7 @@ def clear(self: Any) -> None:
 
 def member_for(self: Any, code: int) -> Any:
     """Return the member of a set that a code stands for."""
-    if code >= OTHERS:
+    if not has_fixed_codes(self) and code >= OTHERS:
         return self._others[code - OTHERS]
     if code >= PAIRS:
         return as_member(self, divmod(within(code - PAIRS, 0, SIDE * SIDE - 1), SIDE))
@@ -49,7 +49,7 @@ def member_for(self: Any, code: int) -> Any:
 def insert(self: AnySet, member: Any) -> None:
     """Give a place in the order to a member that the set doesn't have yet."""
     code = fixed_code(member)
-    if code == EMPTY:
+    if not has_fixed_codes(self) and code == EMPTY:
         code = self._order.new_code(hash(member))
         self._others.append(member)
     self._order.insert(code)
@@ -79,7 +79,9 @@ def merge(self: Any, other: Any) -> None:
         return
     self._order.make_room(other._order.used)
     if not self._order.fill:
-        self._others.extend(other._others)
+        if not has_fixed_codes(other):
+            self._others.extend(other._others)
+            self._order.hashes.extend(other._order.hashes)
         self._order.fill_from(other._order)
         return
     for code in other._order.live_codes():

@@ -14,7 +14,7 @@ from typing import Any
 from turnkit_fast.compiler.library import primitives
 from turnkit_fast.compiler.library.containers.bitsets import BITS, SIDE
 from turnkit_fast.compiler.library.primitives import within
-from turnkit_fast.compiler.library.registry import General, noinline
+from turnkit_fast.compiler.library.registry import General, noinline, single_copy
 
 # The codes: two marks, and then the first code of each kind of member.
 EMPTY = 0
@@ -113,7 +113,7 @@ class Table:
                 return True
         return False
 
-    @noinline
+    @single_copy
     def is_like(self, other: "Table") -> bool:
         """Return whether both tables have members of the same hashes in the same slots."""
         if len(self.codes) != len(other.codes):
@@ -139,10 +139,9 @@ class Table:
         self.finger = slot + 1
         return slot
 
-    @noinline
     def live_codes(self) -> Any:
         """Return the codes of the members, in the set's order."""
-        return primitives.codes_above(self.codes, DELETED)
+        return _live_among(self.codes)
 
     def _is_crowded(self, more: int) -> bool:
         """Return whether three fifths of the slots would be filled, with `more` members."""
@@ -167,7 +166,7 @@ class Table:
     def _resize_generously(self) -> None:
         self._resize(2 * self.used if self.used > MANY_MEMBERS else 4 * self.used)
 
-    @noinline
+    @single_copy
     def _resize(self, least: General) -> None:
         """Move the members to a new table of more than `least` slots."""
         size = SMALLEST_SIZE
@@ -181,21 +180,29 @@ class Table:
             self.used = self.fill = 0
             self._put_all(old)
 
-    @noinline
+    @single_copy
     def _put_all(self, codes: list[int]) -> None:
         """Give a slot to each member among the codes of another table, in their order."""
-        for code in primitives.codes_above(codes, DELETED):
+        for code in _live_among(codes):
             self._put(code)
 
     @noinline
     def fill_from(self, other: "Table") -> None:
-        """Take all the members of another table. This one is unused, and has room for them."""
-        self.hashes.extend(other.hashes)
+        """Take all the members of another table. This one is unused, and has room for them.
+
+        It must have the other's `hashes` already.
+        """
         if len(self.codes) == len(other.codes) and other.fill == other.used:
             self.codes = primitives.new_codes(other.codes)
             self.used = self.fill = other.used
         else:
             self._put_all(other.codes)
+
+
+@single_copy
+def _live_among(codes: list[int]) -> Any:
+    """Return those of a table's codes that stand for members."""
+    return primitives.codes_above(codes, DELETED)
 
 
 def fixed_code(member: Any) -> int:
