@@ -46,6 +46,7 @@ class Fitter:
     def _learn(self, states: list[Any]) -> None:
         """Add these states to the profile, with their keys if exact search will use keys."""
         game = self.game
+        self.profile.shapes = ()
         self.profile.states += states
         if game.seats == 2 and self.traits.has_key:
             for state in states:

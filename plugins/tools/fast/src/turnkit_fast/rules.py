@@ -46,6 +46,8 @@ class Profile:
     misses: int = 0
     """How often a position has not fitted. The more misses, the more spare room a shape gets."""
     widths: Widths = attrs.Factory(Widths)
+    shapes: tuple[Type, ...] = ()
+    """The shapes that were learned from the states and keys. Whoever adds any must empty this."""
 
 
 class CompiledRules:
@@ -53,7 +55,9 @@ class CompiledRules:
 
     def __init__(self, game: Game[Any, Any], profile: Profile, effort: Effort) -> None:
         self.game = game
-        shapes = _shapes_of(game, profile)
+        if not profile.shapes:
+            profile.shapes = _shapes_of(game, profile)
+        shapes = profile.shapes
         layout = Layout(shapes)
         self.states = Packer(layout, shapes[0])
         self.keys = Packer(layout, shapes[1]) if profile.keys else None
@@ -92,7 +96,7 @@ class CompiledRules:
         """Return how many codes a position gets for storing the order of its sets."""
         if not profile.widths.order_room:
             return 0
-        needed = max(1, *(len(self.states.orders(state)) for state in profile.states))
+        needed = max(1, *(self.states.order_length(state) for state in profile.states))
         return profile.widths.order_room * (needed + min(needed, SPARE_ORDER_CODES))
 
     def _rows_follow_equality(self, profile: Profile) -> bool:

@@ -47,16 +47,28 @@ class _Table(ctypes.Structure):
     )
 
 
-def slots_of(members: AnySet) -> list[Any]:
-    """Return what each slot of the set's table holds: a member, `EMPTY` or `DELETED`.
-
-    Raises `Refusal` if the memory doesn't agree with what the set itself says.
-    """
+def _table_of(members: AnySet) -> _Table:
+    """Return a view of a set's memory. Raises `Refusal` if its layout is not the known one."""
     if not IS_KNOWN:
         raise Refusal(UNKNOWN_ORDER)
     table = _Table.from_address(id(members) + object.__basicsize__)
     if table.used != len(members):
         raise Refusal(UNKNOWN_ORDER)
+    return table
+
+
+def slot_count(members: AnySet) -> int:
+    """Return `len(slots_of(members))`, without reading the slots."""
+    count: int = _table_of(members).mask + 1
+    return count
+
+
+def slots_of(members: AnySet) -> list[Any]:
+    """Return what each slot of the set's table holds: a member, `EMPTY` or `DELETED`.
+
+    Raises `Refusal` if the memory doesn't agree with what the set itself says.
+    """
+    table = _table_of(members)
     by_address = {id(member): member for member in members}
     addresses = [slot.member for slot in table.slots[: table.mask + 1]]
     if [address for address in addresses if address in by_address] != list(by_address):

@@ -14,7 +14,7 @@ import struct
 from collections.abc import Iterator
 from typing import Any
 
-from turnkit_fast.compiler.frontend import record_classes
+from turnkit_fast.compiler.frontend import record_classes, set_slots
 from turnkit_fast.compiler.library import hashing
 from turnkit_fast.compiler.library.containers import bitsets, set_tables, stand_ins
 from turnkit_fast.compiler.typesystem import unpacking
@@ -35,6 +35,9 @@ from turnkit_fast.compiler.typesystem.types import (
     Union,
     walk,
 )
+
+_NUMBERS_BEFORE_CODES = 2
+"""A set's stored order begins with its table's size and fill."""
 
 
 class ShapeMismatch(Exception):
@@ -60,7 +63,18 @@ class Packer:
 
     def orders(self, value: Any) -> list[int]:
         """Return the numbers that give the order of each set in a value of this shape."""
-        return list(_orders(self.layout, self.shape, value))
+        numbers = []
+        for shape, members in _sets_in(self.layout, self.shape, value):
+            others = _members_in_row_order(self.layout, shape, members)
+            codes = stand_ins.codes_of(members, list(others))
+            fill = len(codes) - codes.count(set_tables.EMPTY)
+            numbers += [len(codes), fill, *codes]
+        return numbers
+
+    def order_length(self, value: Any) -> int:
+        """Return `len(self.orders(value))`, without working out the codes."""
+        sets = _sets_in(self.layout, self.shape, value)
+        return sum(_NUMBERS_BEFORE_CODES + set_slots.slot_count(members) for _, members in sets)
 
     def unpack(self, row: bytes) -> Any:
         """Return the value in a row."""
@@ -169,20 +183,24 @@ def has_fixed_codes(shape: Collection) -> bool:
     return shape.is_packed and (isinstance(item, Int) or family(item) is tuple)
 
 
-def _orders(layout: Layout, shape: Type, value: Any) -> Iterator[int]:
-    """Yield the size, the fill and the codes of each set in the value, the inner sets first."""
+def _sets_in(layout: Layout, shape: Type, value: Any) -> Iterator[tuple[Collection, Any]]:
+    """Yield each set in the value with its shape, in the row's order and the inner sets first."""
     shape = variant_of(value, shape)
     if isinstance(shape, Record):
         for item, part in zip(shape.items, record_classes.parts(value), strict=True):
-            yield from _orders(layout, item, part)
-    elif isinstance(shape, Seq):
+            yield from _sets_in(layout, item, part)
+    elif isinstance(shape, Seq) and _may_hold_sets(shape.item):
         for part in value:
-            yield from _orders(layout, shape.item, part)
+            yield from _sets_in(layout, shape.item, part)
     elif isinstance(shape, Collection):
-        members = _members_in_row_order(layout, shape, value)
-        yield from _orders(layout, shape.members, members)
+        if not shape.is_packed and _may_hold_sets(shape.members.item):
+            yield from _sets_in(layout, shape.members, _members_in_row_order(layout, shape, value))
         if shape.cls in (set, frozenset):
-            codes = stand_ins.codes_of(value, list(members))
-            yield len(codes)
-            yield len(codes) - codes.count(set_tables.EMPTY)
-            yield from codes
+            yield shape, value
+
+
+def _may_hold_sets(shape: Type) -> bool:
+    """Is there a set anywhere in this shape?"""
+    return any(
+        isinstance(part, Collection) and part.cls in (set, frozenset) for part in walk(shape)
+    )
