@@ -156,21 +156,22 @@ def reserving(b: Builder, value: Value, count: int) -> Iterator[None]:
 
 def _make_room(b: Builder, header: str, count: str, size: int | str, more: int) -> None:
     """Grow a list of `count` items of `size` bytes each, unless `more` such items fit into it."""
-    total = b.emit(f"add nuw nsw i64 {count}, {more}")
-    needed = b.emit(f"mul nuw nsw i64 {total}, {size}")
+    used = b.emit(f"mul nuw nsw i64 {count}, {size}")
+    added = b.emit(f"mul nuw nsw i64 {more}, {size}")
+    needed = b.emit(f"add nuw nsw i64 {used}, {added}")
     fits = b.emit(f"icmp sle i64 {needed}, {_capacity(b, header)}")
     growing, done = b.new_block(), b.new_block()
     b.emit_void(f"br i1 {fits}, label %{done.name}, label %{growing.name}, {LIKELY}")
     b.block = growing
-    _grow(b, header, b.emit(f"mul nuw nsw i64 {count}, {size}"), needed)
+    _grow(b, header, used, added)
     b.goto(done)
     b.block = done
 
 
-def _grow(b: Builder, header: str, used: str, needed: str) -> None:
-    """Move a list's items to a place with the `needed` bytes, and twice the `used` to spare."""
-    spare = memory.bytes_for(b, used, 2, extra=FIRST_CAPACITY)
-    capacity = b.emit(f"add nuw nsw i64 {needed}, {spare}")
+def _grow(b: Builder, header: str, used: str, added: str) -> None:
+    """Move a list's items to a place with three times the `used` bytes, and the `added` ones."""
+    tripled = memory.bytes_for(b, used, 3, extra=FIRST_CAPACITY)
+    capacity = b.emit(f"add nuw nsw i64 {tripled}, {added}")
     address = memory.allocate(b, capacity)
     has_items = b.emit(f"icmp ne i64 {used}, 0")
     flow.if_else(b, has_items, lambda: memory.copy(b, address, b.load("ptr", header), used))
