@@ -13,12 +13,20 @@ def test_small_goals(engine, goal, chance):  # computed by independent value ite
     assert (found["result"], found["plies"], found["best_moves"]) == (None, None, ["roll"])
 
 
-@pytest.mark.parametrize("path", ["plugins", pytest.param("plain", marks=pytest.mark.slow)])
 @pytest.mark.slow
-def test_the_published_chance_to_100(request, path):  # Neller and Presser 2004
-    found = turnkit.solve(Pig(), plugins=request.getfixturevalue(path), value_only=True)
+def test_the_published_chance_to_100(plugins):  # Neller and Presser 2004
+    found = turnkit.solve(Pig(), plugins=plugins, value_only=True)
     assert round((1 + found.value) / 2, 4) == 0.5306
-    assert found.method.startswith("compiled") == (path == "plugins")
+    assert found.method.startswith("compiled")
+
+
+@pytest.mark.slow
+def test_plain_python_agrees_with_the_compiled_search(plugins, plain):
+    compiled, uncompiled = (
+        turnkit.solve(Pig(goal=45), plugins=each, value_only=True) for each in (plugins, plain)
+    )
+    assert compiled.method.startswith("compiled") and not uncompiled.method.startswith("compiled")
+    assert uncompiled.value == pytest.approx(compiled.value, abs=1e-9)
 
 
 def test_the_rules():

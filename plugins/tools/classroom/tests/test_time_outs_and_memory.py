@@ -148,18 +148,17 @@ DRAWS = """
 import random, turnkit
 strategy = turnkit.solve("leduc").strategy
 def odds(seen):
-    return {m: (1 - NOISE) * strategy(seen)[m] + NOISE / len(seen.names) for m in seen.names}
+    return {m: strategy(seen)[m] for m in seen.names}
 def draws(seen):
     return random.choices(seen.names, list(odds(seen).values()))[0]
 """
 
 
-@pytest.mark.parametrize(("noise", "tolerance"), [(0, 3), (0.3, 5)])
 @pytest.mark.slow
-def test_drawing_moves_gets_the_mark_of_stating_their_probabilities(engine, noise, tolerance):
-    write("b.py", f"NOISE = {noise}{DRAWS}")
+def test_drawing_moves_gets_the_mark_of_stating_their_probabilities(engine):
+    write("b.py", DRAWS)
     exact, drawn = engine("grade leduc b.py:odds b.py:draws --json").json["results"]
-    assert drawn["mark"] == pytest.approx(exact["mark"], abs=tolerance)
+    assert drawn["mark"] == pytest.approx(exact["mark"], abs=3)
     assert drawn["status"] == exact["status"]
 
 

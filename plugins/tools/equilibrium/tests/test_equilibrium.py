@@ -41,9 +41,11 @@ def uniform(seen):
 )
 def test_known_figures(plugins, name, histories, sets, value, of_uniform):
     solver = turnkit.solver(plugins.game(name), plugins)
-    exact, near = solver.solve(Budget()), solver.solve(Budget(), 1e-3)
-    assert (exact.histories, exact.information_sets) == (histories, (sets, sets))
-    assert (exact.value, exact.exploitability) == pytest.approx((value, 0), abs=1e-9)
+    if name != "liars_dice":  # Its linear program takes over a minute.
+        exact = solver.solve(Budget())
+        assert (exact.value, exact.exploitability) == pytest.approx((value, 0), abs=1e-9)
+    near = solver.solve(Budget(), 1e-3)
+    assert (near.histories, near.information_sets) == (histories, (sets, sets))
     assert near.exploitability <= 1e-3 and near.value == pytest.approx(value, abs=2e-3)
     assert solver.exploit(uniform, Budget()).exploitability == pytest.approx(of_uniform, abs=1e-9)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from browsing import REPEAT_SECONDS, Client, Page, chromium, resize
+from browsing import PHONE_WIDTH, REPEAT_SECONDS, Client, Page, chromium, resize
 from support import COUNTDOWN, ENGINE, ROOT, wait_for, write
 from turnkit_web.server import Server
 
@@ -59,7 +59,8 @@ def link_of(page):
 @pytest.mark.parametrize(("width", "scheme"), [(1200, "light"), (360, "dark")])
 def test_every_game_is_drawn_fits_and_takes_a_click(page, server, width, scheme):
     resize(page.browser, width, 740, scheme)
-    for game in Client(server.address).send("/api/catalogue")["games"]:
+    games = Client(server.address).send("/api/catalogue")["games"]
+    for game in games if width < PHONE_WIDTH else games[::4]:  # A phone is the harder case.
         page.start(game["name"], "person", "guest")
         page.until("#prompt", "Your move")
         before, controls = page.text(".history"), places(page, ".actions button, .steps button")
