@@ -69,9 +69,9 @@ class Sliding(InformedPuzzle[State, str], Drawable, Narrated):
         return moves
 
     def apply(self, state: State, move: str) -> State:
-        offsets = {"up": -self._side, "down": self._side, "left": -1, "right": 1}
+        down, across = STEPS[move]
         blank = state.index(BLANK)
-        neighbour = blank + offsets[move]
+        neighbour = blank + down * self._side + across
         tiles = list(state)
         tiles[blank], tiles[neighbour] = tiles[neighbour], BLANK
         return tuple(tiles)
