@@ -35,7 +35,7 @@ def watch_bots(address, stopped, moves):
     with contextlib.suppress(OSError):
         while not stopped.is_set():
             client.start("connect4", *[{"bot": "mcts", "options": {"seconds": "0.5"}}] * 2)
-            client.until(lambda view: moves.append(1) or view["isOver"] or stopped.is_set())
+            client.until(lambda view: moves.append(1) or stopped.is_set() or view["isOver"])
 
 
 def serving(options):
