@@ -34,7 +34,7 @@ SIGNS_OF_SUCCESS = {
 }
 """What each command must print, where a page doesn't show its output."""
 
-MISTAKEN_PLAYERS = {"almost.py:best", "almost.py:from_zero", "bluff.py:honest"}
+MISTAKEN_PLAYERS = {"almost.py:best", "almost.py:from_zero", "search.py:best", "bluff.py:honest"}
 """The pages grade these to show what a mistake looks like."""
 
 

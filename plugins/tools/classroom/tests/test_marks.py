@@ -7,6 +7,7 @@ import pytest
 
 from support import COURSES, marks, write
 from turnkit_classroom.grading import grade
+from turnkit_classroom.marking import judges
 
 BEST = "def best(n):\n    return n % 4 or 1\n"
 
@@ -100,13 +101,13 @@ def test_the_spreadsheet_replaces_no_other_kind_of_file(engine):
     ("body", "mark"),
     [
         ("n % 4 or 1", 100),
-        # At 21 sticks there are 15 choices, each of one best move in three, but one in two at 2.
-        # Perfect play earns 14 * 2/3 + 1/2 = 59/6. A wrong move costs 1, and so does an illegal one.
-        pytest.param("1 if n == 10 else n % 4 or 1", 89.8, marks=pytest.mark.slow),
-        pytest.param("0 if n == 8 else n % 4 or 1", 89.8, marks=pytest.mark.slow),
-        pytest.param("0 if n == 10 else n % 4 or 1", 79.6, marks=pytest.mark.slow),
-        pytest.param("n % 4", 49.1, marks=pytest.mark.slow),
-        pytest.param("min(n, n % 3 + 1)", 0, marks=pytest.mark.slow),
+        # The middle has the plies 14-12, 11-9 and 8-6, with 7 choices of one best move in three.
+        # Perfect play earns 7 * 2/3 there. A wrong move costs 1, and so does an illegal one.
+        # That leaves 78.5 or 57.1 in the middle, beside 100 in the opening and at the end.
+        pytest.param("1 if n == 10 else n % 4 or 1", 92.8, marks=pytest.mark.slow),
+        pytest.param("0 if n == 8 else n % 4 or 1", 92.8, marks=pytest.mark.slow),
+        pytest.param("0 if n == 10 else n % 4 or 1", 85.7, marks=pytest.mark.slow),
+        pytest.param("min(n, n % 4 % 3 + 1)", 0, marks=pytest.mark.slow),
     ],
 )
 def test_the_mark(engine, body, mark):
@@ -191,3 +192,21 @@ def test_warnings_show_in_a_class_table(engine):
         "1",
         *["100"] * 3,
     ]
+
+
+@pytest.mark.parametrize("first_move", ["2", "__import__('time').sleep(9)"])
+@pytest.mark.slow
+def test_the_first_move_weighs_a_ninth_however_long_the_game_is(engine, first_move):
+    write("a.py", f"def f(n): return {first_move} if n == 301 else n % 4 or 1")
+    _, result = marks(engine, "nim a.py:f --sticks 301 --time-limit 0.1")
+    assert 75 < result["mark"] < 89
+    assert [phase["mark"] == 100 for phase in result["phases"]] == [False, True, True]
+
+
+@pytest.mark.slow
+def test_a_game_too_large_to_solve_is_marked_on_its_last_moves(engine, monkeypatch):
+    monkeypatch.setattr(judges, "SOLVER_POSITIONS", 200_000)
+    players = [f"{COURSES}/game_searches.py:minimax", "random"]
+    best, guessing = engine("grade connect4 --sample 60 --json", *players).json["results"]
+    assert best["mark"] == 100 and guessing["mark"] < 20
+    assert "only its last moves were marked" in best["explanation"]

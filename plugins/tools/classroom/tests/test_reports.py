@@ -166,7 +166,7 @@ def test_pages_of_like_names_stay_apart(engine):
         ({"nim.py": BEST, "notes/old.py": "def best(n): pass"}, 10),
         pytest.param(
             {"other.py": BEST.replace("return", "return 1 if n == 10 else")},
-            8.98,
+            9.28,
             marks=pytest.mark.slow,
         ),
         pytest.param({"report.pdf": ""}, 0, marks=pytest.mark.slow),

@@ -10,11 +10,12 @@ from turnkit import Budget
 @pytest.mark.parametrize(
     ("hangs", "mark"),
     [
-        # At 21 sticks perfect play earns 59/6, of which each position from 5 on gives 2/3.
-        ("n == 21", 93.2),
-        ("n == 10", 93.2),
-        ("n == 8", 95.2),  # No move is better than another there, but 1 in 21 is unanswered.
-        ("n % 4 == 0", 76.1),  # Time-outs that are not in a row don't end the asking.
+        # From 21 sticks, the plies are 21, 20-18, 17-15 | 14-12, 11-9, 8-6 | 5-3, 2-1.
+        # Perfect play earns 2/3 at each position that is no multiple of 4.
+        ("n == 21", 85.7),  # It is 3 of the opening's 7 shares, so the opening earns 57.1.
+        ("n == 10", 95.2),  # It is 1 of the middle's 7.
+        ("n == 8", 96.2),  # No move is better than another there, but 1/27 is unanswered.
+        ("n % 4 == 0", 79.6),  # Time-outs that are not in a row don't end the asking: 11/54.
     ],
 )
 @pytest.mark.slow
@@ -31,7 +32,7 @@ def test_a_late_answer_counts_but_excuses_nothing(engine):
         "import time\ndef f(n):\n    time.sleep(0.2 * (n == 2) + 9 * (n > 2))\n    return n",
     )
     _, result = marks(engine, "nim a.py:f --time-limit 0.1")
-    assert (result["status"], result["correct"], result["mark"]) == ("gave up", 1, 5.0)
+    assert (result["status"], result["correct"], result["mark"]) == ("gave up", 1, 12.0)
 
 
 @pytest.mark.slow
@@ -91,7 +92,7 @@ def test_globals_last_only_as_long_as_in_a_match(engine, game, source, is_perfec
     write("a.py", source)
     _, result = marks(engine, game, "a.py:f")
     assert "a match of its own" in result["remark"]
-    assert result["mark"] == 100 if is_perfect else result["mark"] < 50
+    assert result["mark"] == 100 if is_perfect else result["mark"] < 60
 
 
 @pytest.mark.parametrize(

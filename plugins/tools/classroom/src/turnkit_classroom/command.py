@@ -13,7 +13,15 @@ from turnkit.toolkit import command_for
 if TYPE_CHECKING:
     from turnkit_classroom.results import Download, Grades
 
-_DEFAULTS = {"legal_only": False, "time_limit": 2.0, "sample": 5000, "seed": 0, "form": ""}
+_DEFAULTS = {
+    "legal_only": False,
+    "time_limit": 2.0,
+    "sample": 5000,
+    "seed": 0,
+    "form": "",
+    "algorithm": "",
+    "depth": None,
+}
 """The settings that a mark depends on. A student's feedback repeats those that differ."""
 
 
@@ -32,6 +40,16 @@ def grade(
     legal_only: Annotated[
         bool, typer.Option("--legal-only", help="Any legal move will do.")
     ] = False,
+    algorithm: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="Mark the method too: minimax, alphabeta, expectimax, bfs, ucs or astar.",
+        ),
+    ] = "",
+    depth: Annotated[
+        int | None, typer.Option(metavar="N", help="The plies that the algorithm is to search.")
+    ] = None,
     layout: Annotated[
         str,
         typer.Option(
@@ -111,6 +129,8 @@ def grade(
         "sample": sample,
         "seed": seed,
         "form": form,
+        "algorithm": algorithm,
+        "depth": depth,
     }
     journal = _journal_path(plugins.name_of(game), players)
     if journal.exists():

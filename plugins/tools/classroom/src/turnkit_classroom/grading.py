@@ -18,6 +18,7 @@ from turnkit_classroom.handins.strays import Course
 from turnkit_classroom.journal import Journal, key
 from turnkit_classroom.marker import Marked, Marker
 from turnkit_classroom.marking import tasks
+from turnkit_classroom.marking.algorithms import names
 from turnkit_classroom.marking.question_set import QuestionSet, Settings
 from turnkit_classroom.results import Author, Download, Grades, Mistake, Result
 
@@ -40,6 +41,8 @@ def grade(
     progress: Callable[[int, int], object] = lambda amount, total: None,
     jobs: int | None = None,
     form: str = "",
+    algorithm: str = "",
+    depth: int | None = None,
     layout: str = "",
     ignore: Iterable[str] = (),
     is_enrolled: Callable[[Author, str], bool] | None = None,
@@ -51,6 +54,7 @@ def grade(
     The game and the players are given as to `turnkit.play`, or as patterns, folders and zip files.
     If a plugin offers an exercise for the game, then a student's function is set that instead.
 
+    - `algorithm` names a search, whose method is then marked too. It may stop at a `depth`.
     - `layout` states how a download is laid out.
     - `ignore` names the files and folders beside the hand-ins that are nobody's.
     - `is_enrolled(author, system)` says whether the class has such a person. It is asked about
@@ -65,7 +69,10 @@ def grade(
     if jobs is not None and jobs < 1:
         raise TurnkitError("The number of jobs must be at least 1.")
     tasks.check_form(form, game)
-    settings = Settings(legal_only, time_limit, megabytes, sample, seed, form)
+    names.check(algorithm, depth, game)
+    if algorithm and legal_only:
+        raise TurnkitError("--algorithm marks more than legal moves. Leave out --legal-only.")
+    settings = Settings(legal_only, time_limit, megabytes, sample, seed, form, algorithm, depth)
     question_set = QuestionSet(game, plugins, settings)
     course = Course(plugins.name_of(game), tuple(ignore), is_enrolled)
 
@@ -73,7 +80,7 @@ def grade(
         installed = {entry.name for entry in plugins.entries("player")}
         found = finding.find(players, installed, cleanup, layout, course)
         finding.check_ignored(found, course.ignore)
-        _check_installed_players(found.hand_ins, plugins)
+        _check_installed_players(found.hand_ins, plugins, algorithm)
         on_found([hand_in.name for hand_in in found.hand_ins], found.downloads)
         # A single hand-in leaves nothing to resume.
         opened_journal = Journal(journal) if journal and len(found.hand_ins) > 1 else None
@@ -81,11 +88,16 @@ def grade(
     return Grades(results, question_set.is_sampled, seed, tuple(found.downloads))
 
 
-def _check_installed_players(hand_ins: list[HandIn], plugins: Plugins) -> None:
+def _check_installed_players(hand_ins: list[HandIn], plugins: Plugins, algorithm: str) -> None:
     """Load each player that is given by name. A misspelled name is an error, and not a mark."""
     for hand_in in hand_ins:
         if hand_in.entrant and not tasks.is_hand_in(hand_in.entrant):
             plugins.player(hand_in.entrant.spec)
+            if algorithm:
+                raise TurnkitError(
+                    f"--algorithm marks a function in a file, and {hand_in.name} is an installed "
+                    "player. Write FILE.py:function."
+                )
 
 
 def _mark_all(
@@ -136,7 +148,8 @@ def _start_marker(
     cleanup.enter_context(runner)
     # In other games, the questions depend on the kind of function that each student wrote.
     game_traits = traits(game)
-    if not (question_set.exercise or game_traits.is_puzzle or game_traits.is_hidden):
+    has_other_task = question_set.exercise or settings.algorithm
+    if not (has_other_task or game_traits.is_puzzle or game_traits.is_hidden):
         question_set.moves()
     if journal is None:
         return Marker(question_set, runner)

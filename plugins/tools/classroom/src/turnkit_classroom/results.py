@@ -86,6 +86,30 @@ class Mistake:
 
 
 @attrs.frozen
+class Phase:
+    """How a player did in the opening, the middle or the end of a game."""
+
+    name: str
+    first_move: int
+    last_move: int
+    decisive: int
+    """Positions at which the choice matters."""
+    correct: int
+    """Decisive positions at which it gave a best answer."""
+    mark: float | None
+    """100 for perfect play, 0 for guessing, and less for worse. None if no choice matters."""
+
+    def __str__(self) -> str:
+        moves = f"moves {self.first_move:,} to {self.last_move:,}"
+        if self.first_move == self.last_move:
+            moves = f"move {self.first_move:,}"
+        if self.mark is None:
+            return f"{self.name.capitalize()} ({moves}): no choice matters"
+        best = f"a best move at {self.correct:,} of {counted(self.decisive, 'position')}"
+        return f"{self.name.capitalize()} ({moves}): {best}, which earns {self.mark:g}"
+
+
+@attrs.frozen
 class Author:
     """The person or the group that sent a hand-in, as far as its download says."""
 
@@ -148,7 +172,8 @@ class Result:
     slow: int = 0
     """Positions at which it passed the time limit."""
     task: str = "moves"
-    """What it was marked as: `moves`, `exercise`, `search`, `heuristic` or `strategy`."""
+    """What it was marked as: `moves`, `exercise`, `search`, `heuristic`, `strategy` or
+    `algorithm`."""
     id: str = ""
     """The student's id in the submission system."""
     system: str = ""
@@ -162,6 +187,9 @@ class Result:
     """In a hidden game: what an opponent who knows the player's strategy can gain a match."""
     unanswered: str = ""
     """The first position at which no answer came in time to count."""
+    phases: list[Phase] = attrs.Factory(list)
+    explanation: str = ""
+    """Sentences that show how the mark comes about."""
 
     @property
     def score(self) -> float:

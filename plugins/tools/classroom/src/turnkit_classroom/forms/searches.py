@@ -11,7 +11,7 @@ from typing import Any
 import attrs
 
 from turnkit import IllegalMove, InformedPuzzle, Puzzle
-from turnkit.toolkit import reachable
+from turnkit.toolkit import cost_of, reachable
 from turnkit_classroom.forms import aima, berkeley, cs221
 from turnkit_classroom.forms.adapted import SearchProblem, move_for
 from turnkit_classroom.forms.aliases import with_names
@@ -38,6 +38,27 @@ class Problem(aima.ProblemNames, berkeley.ProblemNames, cs221.ProblemNames):
     def goal(self) -> Any:
         """One of the puzzle's goals, or None if none is found."""
         return next(iter(self._goals()), None)
+
+    # A puzzle's own names.
+
+    def start(self) -> Any:
+        return self.initial
+
+    def moves(self, state: Any) -> Any:
+        return self.puzzle.moves(state)
+
+    def apply(self, state: Any, move: Any) -> Any:
+        return self.puzzle.apply(state, move)
+
+    def is_solved(self, state: Any) -> bool:
+        return self.puzzle.is_solved(state)
+
+    def cost(self, state: Any, move: Any) -> float:
+        return cost_of(self.puzzle, state, move)
+
+    def heuristic(self, state: Any) -> Any:
+        """Return the puzzle's own estimate for a state or a node, or 0 if it has none."""
+        return _own_heuristic(self.puzzle)(state)
 
 
 def nearest_goal(puzzle: Puzzle[Any, Any]) -> list[Any]:

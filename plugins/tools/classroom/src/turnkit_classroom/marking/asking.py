@@ -106,6 +106,8 @@ def _most_asks(question: Question, index: int, *, is_random: bool) -> int:
     """Return how often to ask the question that has this index among all."""
     if is_random and index < SIMPLEST:
         return ASKS_AT_SIMPLEST
+    if is_random and question.is_first:  # It weighs so much that one lucky guess would show.
+        return ASKS_AT_SIMPLEST
     if question.is_hard:
         return 1
     if is_random:

@@ -1,18 +1,11 @@
-"""Marks a player's moves against the solver's.
-
-At a position where the choice matters, a best move earns 1 less the probability of guessing one,
-and any other move loses that probability. So guessing earns nothing, and neither does a position
-that gets no answer. An illegal move or an exception loses 1 more. The mark is its share of what
-perfect play earns, and at most the share of the positions that it answered.
-"""
+"""Marks a player's moves against the solver's. `phases` has the formula."""
 
 from collections.abc import Sequence
 
-from turnkit_classroom.marking import near_misses
+from turnkit_classroom.marking import near_misses, phases
 from turnkit_classroom.marking.asking import InMatches, InOneProcess, memory_matters
 from turnkit_classroom.marking.grading_run import GradingRun, Reply
 from turnkit_classroom.marking.questions import Question, spread
-from turnkit_classroom.results import percentage
 
 POSITIONS_IN_MATCHES = 300
 """How many positions a player is asked if it needs a new match for each."""
@@ -33,10 +26,15 @@ def mark(run: GradingRun) -> None:
     if message := near_misses.explain(run, answers):
         run.merge_mistakes(message)
     run.leave_unasked(len(questions) - len(all_replies))
-    if result.decisive:
-        run.conclude(_mark_beyond_guessing(questions, all_replies))
-    else:
+    if not result.decisive:
         run.conclude()
+        return
+    weighed = phases.weigh([_answer(each, all_replies.get(each, [])) for each in questions])
+    result.phases, result.explanation = weighed.phases, weighed.explanation
+    if run.question_set.is_late_only:
+        late_only = "The game is too large to solve, so only its last moves were marked."
+        result.explanation = f"{late_only} {result.explanation}"
+    run.conclude(weighed.mark)
 
 
 def _ask(run: GradingRun) -> tuple[list[Question], Replies]:
@@ -73,21 +71,10 @@ def _count(run: GradingRun, question: Question, replies: Sequence[Reply]) -> Non
         run.note_mistake(lambda: question.mistake_template, wrong[0], "not a best move", cost=cost)
 
 
-def _mark_beyond_guessing(questions: Sequence[Question], all_replies: Replies) -> float:
-    """Return the mark by the formula at the top of this file, which corrects for guessing."""
-    earned = 0.0
-    possible = 0.0
-    answered = 0
-    for question in questions:
-        chance_of_guessing = len(question.best) / len(question.move_values)
-        possible += 1 - chance_of_guessing
-        replies = all_replies.get(question)
-        if not replies or replies[-1].is_time_out:
-            continue
-        answered += 1
-        if question.decisive:
-            right = [reply for reply in replies if reply.is_right_at(question)]
-            earned += len(right) / len(replies) - chance_of_guessing
-        if replies[-1].fault:
-            earned -= 1
-    return min(percentage(earned, possible), percentage(answered, len(questions)))
+def _answer(question: Question, replies: Sequence[Reply]) -> phases.Answer:
+    """Return how the player did at one position. It has no replies if it was never asked."""
+    guess = len(question.best) / len(question.move_values)
+    if not replies or replies[-1].is_time_out:
+        return phases.Answer(question.ply, guess)
+    right = [reply for reply in replies if reply.is_right_at(question)]
+    return phases.Answer(question.ply, guess, len(right) / len(replies), bool(replies[-1].fault))

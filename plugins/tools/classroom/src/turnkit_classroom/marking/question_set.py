@@ -10,7 +10,12 @@ import turnkit
 from turnkit import AnyGame, Game, LimitReached, Plugins, Puzzle, TurnkitError
 from turnkit_classroom.exercise import Exercise, as_record
 from turnkit_classroom.marking.judges import Judge, PuzzleJudge
-from turnkit_classroom.marking.questions import Question, cost_questions, move_questions
+from turnkit_classroom.marking.questions import (
+    Question,
+    cost_questions,
+    late_questions,
+    move_questions,
+)
 
 T = TypeVar("T")
 
@@ -25,6 +30,8 @@ class Settings:
     sample: int
     seed: int
     form: str
+    algorithm: str = ""
+    depth: int | None = None
 
 
 class QuestionSet:
@@ -36,6 +43,8 @@ class QuestionSet:
         self.settings = settings
         self.is_sampled = False
         """Has any player been asked only a sample of the positions?"""
+        self.is_late_only = False
+        """Is the game too large to solve, so that `moves` has only late positions?"""
         self.exercise: Exercise | None = None
         self._judge: Judge | None = None
         if isinstance(game, Game):  # A hidden game has no exercise, and no best moves.
@@ -81,7 +90,20 @@ class QuestionSet:
         def work() -> tuple[list[Question], bool]:
             settings = self.settings
             rng = turnkit.stream(settings.seed, "grade")
-            return move_questions(self.judge, settings.sample, rng, legal_only=settings.legal_only)
+            try:
+                return move_questions(
+                    self.judge, settings.sample, rng, legal_only=settings.legal_only
+                )
+            except LimitReached:
+                if settings.legal_only or isinstance(self.game, Puzzle):
+                    raise
+                # The first judge has spent its budget.
+                judge = Judge(self.judge.game, self.plugins, self.stop_if_cancelled)
+                late = late_questions(judge, settings.sample, rng)
+                if not any(question.decisive for question in late):
+                    raise
+                self.is_late_only = True
+                return late, True
 
         questions, is_sampled = self.once("moves", work)
         if not questions:

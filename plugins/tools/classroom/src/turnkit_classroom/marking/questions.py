@@ -1,5 +1,6 @@
 """Chooses the positions at which players are asked, and works out the right answers."""
 
+import collections
 import functools
 import itertools
 import math
@@ -12,6 +13,7 @@ import attrs
 from turnkit import CHANCE, Game, LimitReached, toolkit, traits
 from turnkit.toolkit import Step
 from turnkit_classroom.marking.judges import Judge, PuzzleJudge
+from turnkit_classroom.marking.small_trees import TreeSizes
 from turnkit_classroom.results import Mistake
 from turnkit_classroom.wording import brief, is_opaque, one_line
 
@@ -29,6 +31,9 @@ HARD_ONE_IN = 20
 """One position in so many is hard: those nearest to a game's start, or furthest from a goal."""
 OVERSAMPLING = 5
 """Random play ends once it has met this many times the positions that are needed."""
+LATE_GAMES = 40
+LATE_TREE_NODES = 3_000
+"""A game that can't be solved is asked where so many random games have trees of this size."""
 NEAR_GOAL = 500
 """So many of the positions nearest to a goal are in every sample of a puzzle's costs."""
 NEAR_START_ONE_IN = 10
@@ -48,6 +53,10 @@ class Question:
     """The moves that keep the position's value; empty if only legality is graded."""
     distance: float = 0
     """How far off the end is: in plies, or in a puzzle as the least cost to a goal."""
+    ply: int = 0
+    """How many moves lead from the start to the position."""
+    is_first: bool = False
+    """Is it among the earliest positions that are asked? Those weigh most."""
     is_hard: bool = False
     """May a search take long here? Such a question is asked last, and seldom repeated."""
 
@@ -99,8 +108,26 @@ def move_questions(
 ) -> tuple[list[Question], bool]:
     """Return the questions for a player, the simplest first, and whether they are only a sample."""
     steps, is_sample = _choose_decisions(judge.game, most, rng)
+    return _questions_at(judge, steps, legal_only), is_sample
+
+
+def late_questions(judge: Judge, most: int, rng: random.Random) -> list[Question]:
+    """Return questions for a game that is too large to solve: where its trees have become small."""
+    sizes = TreeSizes(judge.game)
+    late: dict[Any, Step] = {}
+    for _ in range(LATE_GAMES):
+        late |= {step.state: step for step in sizes.late_decisions(rng, LATE_TREE_NODES)}
+    return _questions_at(judge, _from_every_ply(list(late.values()), most, rng), legal_only=False)
+
+
+def _questions_at(judge: Judge, steps: list[Step], legal_only: bool) -> list[Question]:
+    """Return the questions at these steps, which have the earliest first."""
     # The late positions are solved first, so that the solver's table helps with the early ones.
     questions = [_question(judge, step, legal_only) for step in reversed(steps)]
+    plies = plies_of(steps)
+    for question, ply in zip(questions, reversed(plies), strict=True):
+        question.ply = ply
+        question.is_first = ply == plies[0]
     if traits(judge.game).is_puzzle:
         questions.sort(key=lambda question: question.distance)
     easy_count = max(1, len(questions) - math.ceil(len(questions) / HARD_ONE_IN))
@@ -108,7 +135,37 @@ def move_questions(
     for question in hard:
         question.is_hard = True
     easy.sort(key=lambda question: question.distance)
-    return easy + hard, is_sample
+    return easy + hard
+
+
+def plies_of(steps: Sequence[Step]) -> list[int]:
+    """Return how many moves lead to each step. A way that several share is counted only once."""
+    ply_by_id: dict[int, int] = {}
+    for step in steps:
+        way = []
+        earlier: Step | None = step
+        while earlier is not None and id(earlier) not in ply_by_id:
+            way.append(earlier)
+            earlier = earlier.before
+        first_ply = 0 if earlier is None else ply_by_id[id(earlier)] + 1
+        for ply, each in enumerate(reversed(way), start=first_ply):
+            ply_by_id[id(each)] = ply
+    return [ply_by_id[id(step)] for step in steps]
+
+
+def _from_every_ply(steps: list[Step], most: int, rng: random.Random) -> list[Step]:
+    """Return at most so many steps, the earliest first. The plies take turns to give one."""
+    plies = plies_of(steps)
+    first_ply = min(plies, default=0)
+    order = list(range(len(steps)))
+    rng.shuffle(order)
+    given: collections.Counter[int] = collections.Counter()
+    turn_of = {}
+    for index in order:
+        turn_of[index] = (given[plies[index]], plies[index] != first_ply)
+        given[plies[index]] += 1
+    chosen = sorted(order, key=lambda index: turn_of[index])[:most]
+    return [steps[index] for index in sorted(chosen, key=lambda index: (plies[index], index))]
 
 
 def _choose_decisions(
@@ -129,10 +186,7 @@ def _choose_decisions(
         if _is_decision(game, step.state):
             distinct.setdefault((repr(game.view(step.state)), game.key(step.state)), step)
     decisions = list(distinct.values())
-    if len(decisions) <= most:
-        return decisions, is_sample
-    chosen = sorted(rng.sample(range(len(decisions)), most))
-    return [decisions[index] for index in chosen], True
+    return _from_every_ply(decisions, most, rng), is_sample or len(decisions) > most
 
 
 def _question(judge: Judge, step: Step, legal_only: bool) -> Question:

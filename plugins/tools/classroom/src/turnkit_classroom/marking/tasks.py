@@ -22,10 +22,17 @@ from turnkit_classroom.forms import players, readers, trials
 from turnkit_classroom.forms.interpretations import AmbiguousForm, Interpretation
 from turnkit_classroom.forms.recognition import recognise
 from turnkit_classroom.marking import exercises, heuristics, hidden, moves, searches
+from turnkit_classroom.marking.algorithms import game_searches, path_searches
 from turnkit_classroom.marking.grading_run import GradingRun, NotLoaded
 from turnkit_classroom.marking.question_set import QuestionSet
 from turnkit_classroom.marking.questions import one_at_each_distance
 from turnkit_classroom.results import Result
+
+
+def _mark_algorithm(run: GradingRun) -> None:
+    is_puzzle = traits(run.question_set.game).is_puzzle
+    (path_searches if is_puzzle else game_searches).mark(run)
+
 
 MARKERS = {
     "moves": moves.mark,
@@ -33,6 +40,7 @@ MARKERS = {
     "search": searches.mark,
     "heuristic": heuristics.mark,
     "strategy": hidden.mark,
+    "algorithm": _mark_algorithm,
 }
 """The function that marks each task, by the task's name in `Result.task`."""
 _FORM_OPTION = re.compile(r":.*[:,](?:course_)?form=(?P<form>[\w+-]+)")
@@ -92,7 +100,9 @@ def _mark(run: GradingRun) -> None:
     """Decide the task, and hand the run to that task's marker."""
     question_set, result = run.question_set, run.result
     interpretation = None
-    if traits(question_set.game).is_hidden:
+    if question_set.settings.algorithm:
+        result.task = "algorithm"
+    elif traits(question_set.game).is_hidden:
         result.task = "strategy"
     elif not _may_be_function(run.entrant):
         result.task = "moves"

@@ -45,6 +45,8 @@ def remarks(result: Result, most_mistakes: int) -> list[str]:
         lines.append(f"... and {result.mistake_count - most_mistakes:,} more mistakes.")
     if result.slowness:
         lines.append(result.slowness)
+    if not is_brief and result.explanation and result.mark < 100:
+        lines.append(result.explanation)
     if not is_brief and result.remark:
         opening = "In the largest case: " if result.task == "exercise" else ""
         lines.append(f"{opening}{result.remark}.")
