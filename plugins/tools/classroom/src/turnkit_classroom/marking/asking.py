@@ -157,8 +157,13 @@ class InMatches:
         game = question.game
         seat = game.turn(question.state)
         earlier: list[Step] = []
+        question_set = self.run.question_set
+        # In a game that is too large to solve, a search would never finish at the earlier ones.
+        late = {each.state for each in question_set.moves()} if question_set.is_late_only else None
         step = question.step.before
         while step is not None and len(earlier) < EARLIER_DECISIONS:
+            if late is not None and step.state not in late:
+                break
             if game.turn(step.state) == seat and step.state not in self.too_slow:
                 earlier.append(step)
             step = step.before
