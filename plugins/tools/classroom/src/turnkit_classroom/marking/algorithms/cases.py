@@ -21,6 +21,7 @@ SHAPES_WITH_EARLY_ENDS = [(2, 3), (3, 2)] * 8
 """A search with a depth limit must also tell an end from an estimate."""
 MOST_PLIES_WITH_CHANCE = 4
 DEEPEST_FIXED_TREE = 6
+MOST_LINES_DRAWN = 32
 SAMPLE_GAMES = 8
 GAME_CASES = 30
 MOST_NODES = 10_000
@@ -76,7 +77,9 @@ class Case:
         place = f"the tree {text} of p1's values, with p{self.seat + 1} to move"
         if self.depth is not None:
             place += f" and depth {self.depth} (an estimate stands before its node's list)"
-        return Mistake(position=text, place=place)
+        outline = tree.as_outline(levels)
+        drawing = "\n".join(outline) if len(outline) <= MOST_LINES_DRAWN else ""
+        return Mistake(position=text, place=place, drawing=drawing)
 
 
 def tree_cases(

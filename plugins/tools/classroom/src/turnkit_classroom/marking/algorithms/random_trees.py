@@ -105,6 +105,22 @@ class RandomTree(Game[Node, str]):
             label = f"{facts.value:g}:{label}"
         return f"{label}[{', '.join(children)}]"
 
+    def as_outline(self, levels: int, path: str = "") -> list[str]:
+        """Return so many levels with a line for each node, indented by its level."""
+        node, facts = Node(path), _facts(self, path)
+        payoffs = self.outcome(node)
+        if payoffs is not None:
+            words = f"the end, with the payoff {payoffs[0]:g}"
+        else:
+            mover = "chance" if facts.turn == CHANCE else f"p{facts.turn + 1}"
+            words = f"{mover} to move"
+            if levels < self.height:
+                words += f", estimate {facts.value:g}"
+        lines = [f"{'    ' * len(path)}{path[-1:] or 'start'}: {words}"]
+        for move in self.moves(node) if len(path) < levels else ():
+            lines += self.as_outline(levels, path + move)
+        return lines
+
 
 @functools.lru_cache(maxsize=20_000)
 def _facts(tree: RandomTree, path: str) -> _Facts:
