@@ -33,7 +33,7 @@ RIGHT = (100, 100, "")
         ("nim:sticks=9", {"algorithm": "alphabeta"}, {
             "fresh_windows": RIGHT,
             "loose_and_backwards": RIGHT,
-            "negamax": RIGHT,
+            "negamax": (100, 100, "read as: (value, move)"),
             "only_the_value": RIGHT,
             "from_the_book": RIGHT,
             "reads_the_sticks": (100, 100, "only on this game"),

@@ -92,7 +92,7 @@ def test_globals_last_only_as_long_as_in_a_match(engine, game, source, is_perfec
     write("a.py", source)
     _, result = marks(engine, game, "a.py:f")
     assert "a match of its own" in result["remark"]
-    assert result["mark"] == 100 if is_perfect else result["mark"] < 60
+    assert result["mark"] == (100 if is_perfect else 55)  # The mean of 40, 25 and 100.
 
 
 @pytest.mark.parametrize(

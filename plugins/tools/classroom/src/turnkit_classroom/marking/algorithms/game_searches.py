@@ -26,6 +26,9 @@ def mark(run: GradingRun) -> None:
         trees = []
         run.result.remark = "It works only on this game, so the random trees were left out"
     reading = likeliest_reading(run, trees + positions, replies)
+    if reading.shape != "move":
+        conclusion = f"Its answers were read as: {reading.shape}"
+        run.result.remark = f"{run.result.remark}. {conclusion}".removeprefix(". ")
     _count(run, trees + positions, replies, reading)
 
     in_game = phases.weigh([reading.answer(case, replies) for case in positions])
