@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from turnkit._analysis.analyst import Analyst
     from turnkit._analysis.analysts import analyst_for
     from turnkit._analysis.reviews import Reviewer
+    from turnkit._loading.heuristics import guided_by
     from turnkit._loading.move_lists import read_move_lists
     from turnkit._loading.output_files import OutputFile
     from turnkit._narration.narrator import Narrator
@@ -40,6 +41,7 @@ _LAZY = {
     "Sentence": "_narration.sentences",
     "Voice": "_narration.sentences",
     "analyst_for": "_analysis.analysts",
+    "guided_by": "_loading.heuristics",
     "OutputFile": "_loading.output_files",
     "RulesWatch": "_rules.purity",
     "read_move_lists": "_loading.move_lists",
@@ -67,6 +69,7 @@ __all__ = [
     "cost_of",
     "costs_to_goal",
     "files_of",
+    "guided_by",
     "hookspec",
     "html_table",
     "in_words",

@@ -60,6 +60,9 @@ def turnkit_commands() -> Mapping[str, Callable[..., int | None]]:
     the game with further options. A hidden game is refused unless `game` is annotated as `AnyGame`.
     The function returns the exit status, or None for 0. `toolkit.command_for` gives it its place
     in `engine --help`.
+
+    A name of two words adds a variant to any command. `"new quiz"` runs for `engine new quiz ...`.
+    `"grade *.toml"` runs if the first argument matches that pattern, and is given that argument.
     """
 
 

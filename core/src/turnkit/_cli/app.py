@@ -5,6 +5,8 @@ import importlib.metadata
 import os
 import re
 import sys
+from collections.abc import Callable
+from fnmatch import fnmatchcase
 from typing import Annotated, Any
 
 import typer
@@ -14,7 +16,7 @@ from turnkit._base.errors import LimitReached, TurnkitError, describe, unknown
 from turnkit._base.text import summary
 from turnkit._cli import streams
 from turnkit._cli.binding import Binding, Invocation
-from turnkit._cli.catalogue import command_names, find_command, help_sections
+from turnkit._cli.catalogue import command_names, find_command, help_sections, variants_of
 from turnkit._cli.signals import ending_in_order
 from turnkit._cli.terminal import Terminal
 from turnkit._loading.plugins import session_of
@@ -97,6 +99,24 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
+def _bind(
+    name: str, function: Callable[..., Any], args: list[str], call: Invocation
+) -> tuple[str, Binding]:
+    """Return the name and the binding of a command, or of the variant that `args` ask for."""
+    for pattern, variant in variants_of(name, call.plugins).items():
+        matching = [index for index, word in enumerate(args) if fnmatchcase(word.lower(), pattern)]
+        if not matching:
+            continue
+        binding = Binding(variant, call, args)
+        first = binding.index_of_first_argument()
+        if first is None or first not in matching:
+            continue
+        if "*" in pattern:
+            return name, binding
+        return f"{name} {pattern}", Binding(variant, call, args[:first] + args[first + 1 :])
+    return name, Binding(function, call, args)
+
+
 def _application(call: Invocation) -> Any:
     """Return the typer program, which finds each command only when it is asked for."""
 
@@ -106,7 +126,7 @@ def _application(call: Invocation) -> Any:
         def make_context(self, info_name: Any, args: Any, parent: Any = None, **extra: Any) -> Any:
             assert self.callback
             completing = bool(extra.get("resilient_parsing"))
-            binding = Binding(self.callback, call, args)
+            info_name, binding = _bind(info_name, self.callback, args, call)
             try:
                 command = binding.command(completing=completing)
             except TurnkitError:
@@ -120,7 +140,7 @@ def _application(call: Invocation) -> Any:
         """The group of all commands."""
 
         def list_commands(self, ctx: Any) -> list[str]:
-            return command_names(call.plugins)
+            return [name for name in command_names(call.plugins) if " " not in name]
 
         def get_command(self, ctx: Any, cmd_name: str) -> Any:
             function = find_command(cmd_name, call.plugins)

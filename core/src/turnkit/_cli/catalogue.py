@@ -43,6 +43,16 @@ def find_command(name: str, plugins: Plugins) -> Callable[..., Any] | None:
     return function
 
 
+def variants_of(name: str, plugins: Plugins) -> dict[str, Callable[..., Any]]:
+    """Return the functions that were registered as `NAME WORD`, each by its second word."""
+    variants = {}
+    for entry in plugins.entries("command"):
+        command, _, word = entry.name.partition(" ")
+        if word and command == name:
+            variants[word] = entry.thing
+    return variants
+
+
 def command_names(plugins: Plugins) -> list[str]:
     """Return the name by which each command is run, core's first."""
     theirs = [entry.name for entry in plugins.entries("command")]

@@ -13,6 +13,7 @@ from turnkit._base.errors import LimitReached, TurnkitError
 from turnkit._cli.flags import Json, Moves
 from turnkit._cli.solve_jobs import SolveJob
 from turnkit._cli.terminal import Terminal
+from turnkit._loading.heuristics import guided_by
 from turnkit._loading.plugins import Plugins
 from turnkit._solve.games import GameSolver
 from turnkit._solve.methods import METHODS
@@ -40,6 +41,10 @@ def solve(
             autocompletion=lambda: list(METHODS),
         ),
     ] = None,
+    heuristic: Annotated[
+        str | None,
+        typer.Option(metavar="FILE.py:h", help="For a puzzle: use this heuristic, not its own."),
+    ] = None,
     value_only: Annotated[bool, typer.Option("--value-only", help="Find only who wins.")] = False,
     count: Annotated[bool, typer.Option("--count", help="Give only a solution's length.")] = False,
     max_positions: Annotated[
@@ -61,6 +66,8 @@ def solve(
 ) -> int:
     """Find an exact value, a best strategy or a puzzle's solution."""
     budget = Budget(max_positions, max_seconds, max_memory)
+    if heuristic is not None:
+        game, search = guided_by(game, heuristic, plugins), True
     if isinstance(game, HiddenGame):
         from turnkit._cli.solving_hidden import SolveRequest, solve_hidden
 

@@ -24,7 +24,7 @@ def evaluated_by(game: Game[Any, Any], given: Any, files: Files) -> Game[Any, An
     The copy belongs to a new subclass, so that a compiler sees the function as one of the rules.
     """
     try:
-        function = _vetted(_load(given, files) if isinstance(given, str) else given)
+        function = _vetted(load_function(given, files, "evaluate="))
     except TurnkitError as error:
         raise Unsupported(str(error)) from error
 
@@ -45,11 +45,13 @@ def evaluated_by(game: Game[Any, Any], given: Any, files: Files) -> Game[Any, An
     return copied
 
 
-def _load(text: str, files: Files) -> Any:
-    """Return the function that `file.py:name:options` names."""
-    spec = parse_spec(text)
+def load_function(given: Any, files: Files, option: str) -> Any:
+    """Return the function that `file.py:name:options` names. The user typed it after `option`."""
+    if not isinstance(given, str):
+        return given
+    spec = parse_spec(given)
     if not spec.file:
-        raise TurnkitError(f"Write evaluate=file.py:function, not evaluate={shorten(text)}.")
+        raise TurnkitError(f"Write {option}file.py:function, not {option}{shorten(given)}.")
     thing = files.take(spec.file, spec.name)
     if not spec.name:
         raise missing(thing, spec.file, "")

@@ -103,7 +103,7 @@ class Registry:
                 originals = [each for each in replies.replaced if each.result.get(name) is thing]
                 owner = originals[0].plugin if originals else reply.plugin
                 try:
-                    _check_name(name)
+                    _check_name(kind, name)
                     _CHECKS[kind](name, thing)
                     entries.append(Entry(kind, name, thing, owner))
                 except Exception as error:
@@ -145,8 +145,11 @@ class Registry:
         return None
 
 
-def _check_name(name: object) -> None:
-    if not (isinstance(name, str) and re.fullmatch(r"\w[\w.-]*", name)) or name.endswith(".py"):
+def _check_name(kind: str, name: object) -> None:
+    pattern = r"\w[\w.-]*"
+    if kind == "command":
+        pattern += r"( [\w.*-]+)?"  # A variant of a command, such as "grade *.toml".
+    if not (isinstance(name, str) and re.fullmatch(pattern, name)) or name.endswith(".py"):
         raise TurnkitError(f"{name!r} is no name. Use letters, digits, '_', '-' and '.'.")
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from turnkit._api.puzzle import InformedPuzzle, Puzzle
 from turnkit._api.traits import traits
-from turnkit._base.errors import unknown
+from turnkit._base.errors import TurnkitError, unknown
 
 
 class Method(NamedTuple):
@@ -14,6 +14,8 @@ class Method(NamedTuple):
     title: str
     algorithm: str
     """Its name to a plain or a compiled search."""
+    is_hasty: bool = False
+    """Does it take the first solution that it meets? Such a search runs only in plain Python."""
 
 
 METHODS = {
@@ -21,6 +23,8 @@ METHODS = {
     "ucs": Method("uniform-cost search", "uniform_cost"),
     "astar": Method("A*", "astar"),
     "idastar": Method("IDA*", "idastar"),
+    "dfs": Method("depth-first search", "depth_first", is_hasty=True),
+    "greedy": Method("greedy search", "greedy", is_hasty=True),
 }
 
 
@@ -33,7 +37,13 @@ def methods_for(puzzle: Puzzle[Any, Any], name: str | None) -> list[Method]:
     if not name and isinstance(puzzle, InformedPuzzle):
         name = puzzle.preferred_search
     if name:
-        return [_named(name)]
+        method = _named(name)
+        if method is METHODS["greedy"] and not traits(puzzle).has_heuristic:
+            raise TurnkitError(
+                "Greedy search follows a heuristic, and this puzzle has none. "
+                "Give one with --heuristic FILE.py:function."
+            )
+        return [method]
     if traits(puzzle).has_heuristic:
         return [METHODS["astar"], METHODS["idastar"]]
     if traits(puzzle).has_costs:

@@ -14,6 +14,7 @@ from turnkit._api.search import Answer
 from turnkit._api.solvers import PositionSolver
 from turnkit._api.traits import traits
 from turnkit._base.errors import LimitReached, TurnkitError
+from turnkit._loading.heuristics import Guided
 from turnkit._rules.costs import cost_of, estimate_of
 from turnkit._rules.viewpoints import same_value
 from turnkit._solve.methods import METHODS, Method, methods_for
@@ -21,7 +22,7 @@ from turnkit._solve.puzzle_plugins import PluginSolvers
 from turnkit._solve.searches import ExactSearch, Searches
 
 SECOND_OPINION = 200_000
-"""Positions spent on looking for a shorter solution than a puzzle's own unproven one."""
+"""Positions spent on looking for a better solution than one that is not proven best."""
 UNGUIDED_POSITIONS = 5_000
 """Positions that one solver spends in all on searching again without the heuristic."""
 _SOLVABLE = 1.0
@@ -54,6 +55,8 @@ class PuzzleSolver:
         self.has_costs = puzzle_traits.has_costs
         self._has_heuristic = puzzle_traits.has_heuristic
         self._methods = methods_for(puzzle, method)
+        if self._methods[0].is_hasty:
+            searches.prepare(None)
         self._is_method_chosen = bool(method)
         self._uses_own_solution = not (search or method)
         self._unguided_budget = Budget(UNGUIDED_POSITIONS)
@@ -161,10 +164,12 @@ class PuzzleSolver:
             self.method += f", after {self._methods[0].title} ran short of memory"
 
         ignores_costs = self.has_costs and method is METHODS["bfs"]
-        plan = _plan_along(self.puzzle, path, optimal=not ignores_costs)
-        if self._has_heuristic and method in (METHODS["astar"], METHODS["idastar"]):
-            return self._without_trusting_heuristic(state, plan)
-        return plan
+        plan = _plan_along(self.puzzle, path, optimal=not (ignores_costs or method.is_hasty))
+        if not self._has_heuristic or method not in (METHODS["astar"], METHODS["idastar"]):
+            return plan
+        if isinstance(self.puzzle, Guided):
+            return self._compared_with_original(self.puzzle.original, state, plan)
+        return self._without_trusting_heuristic(state, plan)
 
     def _run(self, method: Method, state: Any, budget: Budget) -> Sequence[Any] | None:
         """Run one search and add to `positions`. Return the positions of a solution, or None."""
@@ -207,6 +212,31 @@ class PuzzleSolver:
                 return self._marked_as_unproven(plan)
         self.method = f"{METHODS['ucs'].title}, since the heuristic overestimates"
         return cheapest
+
+    def _compared_with_original(
+        self, original: Puzzle[Any, Any], state: Any, plan: Plan[Any] | None
+    ) -> Plan[Any] | None:
+        """Return the `plan` that a user's heuristic led to. It counts as the best only if a
+        search without that heuristic finds none better."""
+        from turnkit._solve.algorithms import astar  # Most runs never need it.
+
+        search = astar.astar if traits(original).has_heuristic else astar.uniform_cost_search
+        try:
+            path = search(original, state, Budget(SECOND_OPINION))
+        except LimitReached:
+            self.method += ", with a heuristic that could not be checked"
+            return plan and attrs.evolve(plan, optimal=False)
+        cheapest = _plan_along(original, path, optimal=True)
+        if cheapest is None:
+            return plan
+        if plan is None:
+            raise TurnkitError(
+                "The heuristic hides every solution: it is infinite at a position that can be "
+                "solved. Return infinity only for a dead end."
+            )
+        if self._exceeds(self.cost(state, plan), self.cost(state, cheapest)):
+            return self._marked_as_unproven(plan)
+        return plan
 
     def _marked_as_unproven(self, plan: Plan[Any]) -> Plan[Any]:
         """Return `plan` without its claim to be optimal, and say why in `method`."""

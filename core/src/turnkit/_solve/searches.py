@@ -81,13 +81,16 @@ class PlainSearch:
 
 def _puzzle_algorithm(name: str) -> Callable[..., Any]:
     """Return a search for puzzles, as a function of the puzzle, a state and a budget."""
-    from turnkit._solve.algorithms import astar, breadth_first, idastar  # Only puzzles need them.
+    # Only puzzles need these modules.
+    from turnkit._solve.algorithms import astar, breadth_first, hasty, idastar
 
     return {
         "shortest": breadth_first.shortest,
         "uniform_cost": astar.uniform_cost_search,
         "astar": astar.astar,
         "idastar": idastar.idastar,
+        "depth_first": hasty.depth_first_search,
+        "greedy": hasty.greedy_search,
     }[name]
 
 

@@ -15,6 +15,7 @@ from turnkit._api.search import Answer
 from turnkit._api.solvers import HiddenSolution
 from turnkit._base.displayed import Displayed
 from turnkit._base.errors import LimitReached, TurnkitError
+from turnkit._loading.heuristics import guided_by
 from turnkit._loading.loader import GameLike
 from turnkit._loading.plugins import Plugins
 from turnkit._rules.viewpoints import owner, same_value, value_for
@@ -128,10 +129,17 @@ def solve_puzzle(
     search: bool = False,
     budget: Budget | None = None,
     method: str | None = None,
+    heuristic: Any = None,
 ) -> PuzzleSolution:
-    """Solve the puzzle from the position after `moves`, by `bfs`, `ucs`, `astar` or `idastar`."""
+    """Solve the puzzle from the position after `moves`, and return the solution.
+
+    The `method` is `bfs`, `ucs`, `astar`, `idastar`, `dfs` or `greedy`. A `heuristic` takes the
+    place of the puzzle's own. It is a function, or its name as `file.py:function`.
+    """
     plugins = plugins or Plugins()
     puzzle = plugins.game(puzzle)
+    if heuristic is not None:
+        puzzle, search = guided_by(puzzle, heuristic, plugins), True
     solver = GameServices(puzzle, plugins).solver(search=search, method=method)
     if not isinstance(solver, PuzzleSolver):
         raise TurnkitError(f"{type(puzzle).__name__} is not a puzzle. Call solve for it.")

@@ -62,6 +62,10 @@ class Binding:
             return self._command_without_a_game()
         return self._command_for_the_game(index, own_params, completing)
 
+    def index_of_first_argument(self) -> int | None:
+        """Return the index of the first word that is neither a flag nor a flag's value."""
+        return words.index_of_game(self.args, self._build(self._parameters).params)
+
     def _command_without_a_game(self) -> Any:
         """Return the command with a plain argument GAME, which its help and its errors can name."""
         default = self._game_parameters[0].default

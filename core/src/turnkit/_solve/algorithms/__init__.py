@@ -4,6 +4,7 @@ For puzzles:
     breadth_first       breadth-first search, and bidirectional search
     astar               A*, and uniform-cost search
     idastar             iterative-deepening A*
+    hasty               depth-first and greedy search, which take the first solution
 
 For games in which there is no chance and no position repeats:
     alphabeta           alpha-beta with a null window and a transposition table

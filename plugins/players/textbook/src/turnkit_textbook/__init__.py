@@ -1,4 +1,4 @@
-"""Four searches as textbooks give them, one to a file; and `engine tree`, which draws them."""
+"""Four searches as textbooks give them, one to a file; and the commands that draw them."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -22,9 +22,19 @@ def turnkit_players() -> dict[str, Callable[..., Any]]:
 
 @hookimpl
 def turnkit_commands() -> dict[str, Callable[..., int | None]]:
-    from turnkit_textbook.trees import command
+    from turnkit_textbook import commands
 
-    return {"tree": command.tree}
+    return {"tree": commands.tree, "steps": commands.steps}
+
+
+@hookimpl
+def turnkit_resolve(kind: str, name: str) -> type | None:
+    """Take a name such as `[[3,12,8],[2,4,6]]` for the game that has this tree."""
+    if kind != "game" or not name.startswith("["):
+        return None
+    from turnkit_textbook import typed_trees
+
+    return typed_trees.game_class(name)
 
 
 def tree(

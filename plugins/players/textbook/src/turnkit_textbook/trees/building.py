@@ -20,6 +20,7 @@ from turnkit_textbook.trees import costs, values
 from turnkit_textbook.trees.nodes import TreeNode
 from turnkit_textbook.trees.pruning import prune, visits_in, visits_to_the_end
 from turnkit_textbook.trees.svg import Tree
+from turnkit_textbook.typed_trees import TypedTree
 
 MAX_DEPTH = 50
 MAX_NODES = 400
@@ -54,6 +55,8 @@ def tree(
     rules = perfect_information(plugins.game(game), "A tree")
     if pruning and traits(rules).has_costs:
         raise TurnkitError("Alpha-beta knows nothing of a puzzle's costs. Leave out --pruning.")
+    if depth is None and isinstance(rules, TypedTree):
+        depth = MAX_DEPTH  # Whoever has typed a tree wants to see all of it.
     RulesWatch(rules).examine(rules.start(), TRIAL_MOVES)
     root = Tree(None, turnkit.position(rules, moves), None)
     _ask_the_rules(rules, root)
@@ -79,7 +82,7 @@ def _grow(
     game: Game[Any, Any], root: TreeNode, depth: int | None, *, pruning: bool
 ) -> list[TreeNode]:
     """Add levels below the root while they fit. Return all nodes, each before its children."""
-    most_branches = MAX_NODES if pruning else MAX_BRANCHES
+    most_branches = MAX_NODES if pruning or isinstance(game, TypedTree) else MAX_BRANCHES
     nodes, level = [root], [root]
     for ply in range(MAX_DEPTH if depth is None else depth):
         parents = [node for node in level if node.turn is not None]

@@ -1,4 +1,4 @@
-"""Writes a tree's Graphviz file and picture. Each replaces only an earlier tree of the same game.
+"""Writes a tree's pictures and pages. Each replaces only an earlier one of the same game.
 
 To tell those from other files, each holds a *mark*: a comment with checksums of the game and of
 the rest of the file.
@@ -17,7 +17,13 @@ from turnkit.toolkit import OutputFile, write_whole
 
 PICTURES = (".svg", ".png", ".pdf")
 SOURCES = (".dot", ".gv")
-_COMMENTS = {".dot": b"// %b\n", ".gv": b"// %b\n", ".svg": b"<!-- %b -->\n", ".pdf": b"%% %b\n"}
+_COMMENTS = {
+    ".dot": b"// %b\n",
+    ".gv": b"// %b\n",
+    ".svg": b"<!-- %b -->\n",
+    ".html": b"<!-- %b -->\n",
+    ".pdf": b"%% %b\n",
+}
 _MARK = re.compile(rb"engine tree of (\w{16}), checksum (\w{16})")
 _PNG_END = 12
 """The length of the chunk that ends every PNG file."""
@@ -33,11 +39,8 @@ class TreeFiles:
             raise TurnkitError(
                 f"Can't tell what {out} should be. End it in .dot, .svg, .png or .pdf."
             )
-        self._out, self._terminal = OutputFile(out, game, plugins), terminal
-        terminal.writable(out)
-        reason = _reason_to_keep(self._out)
-        if reason:
-            raise self._out.refusal(reason)
+        self._out = _replaceable(out, game, plugins, terminal)
+        self._terminal = terminal
 
     def write(self, graph: Any) -> None:
         """Write the file that was asked for. A Graphviz file also gets its picture."""
@@ -59,16 +62,47 @@ class TreeFiles:
             raise TurnkitError(f"Graphviz failed: {complaint}") from error
 
     def _write(self, path: Path, data: bytes) -> None:
-        """Write a file with its mark, unless that would destroy something."""
-        file = attrs.evolve(self._out, path=path)
-        reason = _reason_to_keep(file)
-        if reason:
-            self._terminal.warn(f"{path} exists and was left as it is, since it {reason}.")
-            return
-        mark = f"engine tree of {file.game_checksum()}, checksum {file.checksum(data)}".encode()
-        place = len(data) - _PNG_END if path.suffix.lower() == ".png" else len(data)
-        write_whole(path, data[:place] + _comment(mark, path) + data[place:])
-        self._terminal.say(f"Wrote {path}")
+        _write_with_mark(attrs.evolve(self._out, path=path), data, self._terminal)
+
+
+class PageFile:
+    """The file for a page. Making one refuses a path that holds anything else."""
+
+    def __init__(
+        self, path: Path, game: Game[Any, Any], plugins: Plugins, terminal: Terminal
+    ) -> None:
+        if path.suffix.lower() != ".html":
+            raise TurnkitError(f"{path} is to be a page for a browser. End its name in .html.")
+        self._out = _replaceable(path, game, plugins, terminal)
+        self._terminal = terminal
+
+    def write(self, page: str) -> None:
+        _write_with_mark(self._out, page.encode(), self._terminal)
+
+
+def _replaceable(
+    path: Path, game: Game[Any, Any], plugins: Plugins, terminal: Terminal
+) -> OutputFile:
+    """Return the file at this path, or raise an error if it must not be written."""
+    file = OutputFile(path, game, plugins)
+    terminal.writable(path)
+    reason = _reason_to_keep(file)
+    if reason:
+        raise file.refusal(reason)
+    return file
+
+
+def _write_with_mark(file: OutputFile, data: bytes, terminal: Terminal) -> None:
+    """Write a file with its mark, unless that would destroy something."""
+    path = file.path
+    reason = _reason_to_keep(file)
+    if reason:
+        terminal.warn(f"{path} exists and was left as it is, since it {reason}.")
+        return
+    mark = f"engine tree of {file.game_checksum()}, checksum {file.checksum(data)}".encode()
+    place = len(data) - _PNG_END if path.suffix.lower() == ".png" else len(data)
+    write_whole(path, data[:place] + _comment(mark, path) + data[place:])
+    terminal.say(f"Wrote {path}")
 
 
 def _reason_to_keep(file: OutputFile) -> str:

@@ -20,7 +20,7 @@ def value(node: TreeNode) -> str:
     if node.to_goal is not None:
         return estimate + amount(node.to_goal)
     relation = {"lower": "≥", "upper": "≤", None: ""}[node.bound]
-    return relation + estimate + _signed(node.value)
+    return relation + estimate + signed(node.value)
 
 
 def window(node: TreeNode) -> list[str]:
@@ -29,8 +29,8 @@ def window(node: TreeNode) -> list[str]:
         return []
     texts = []
     for name, first, last in zip((ALPHA, BETA), node.window, node.narrowed, strict=True):
-        change = "" if last == first else f"→{_signed(last)}"
-        texts.append(f"{name}={_signed(first)}{change}")
+        change = "" if last == first else f"→{signed(last)}"
+        texts.append(f"{name}={signed(first)}{change}")
     return texts
 
 
@@ -77,7 +77,10 @@ def _comparison(where: str, visits: Visits) -> str:
     return f"{where}, alpha-beta visits {pruned} and plain minimax {visits.minimax:,}."
 
 
-def _signed(number: float) -> str:
+def signed(number: float) -> str:
+    """Return a value with its sign: a whole number in full, and any other in a few digits."""
     if math.isinf(number):
         return "+∞" if number > 0 else "-∞"
-    return "0" if number == 0 else f"{number:+.3g}"
+    if number == 0:
+        return "0"
+    return f"{number:+.3g}" if abs(number) < 1 else f"{round(number, 3):+.10g}"

@@ -14,6 +14,15 @@ class Visits:
     minimax: int
 
 
+@attrs.frozen
+class Progress:
+    """A position's best value so far, with alpha and beta."""
+
+    value: float
+    alpha: float
+    beta: float
+
+
 @attrs.define
 class TreeNode:
     """A position. Every `value` in a tree is p1's payoff, as in a textbook's minimax diagram."""
@@ -41,6 +50,8 @@ class TreeNode:
     """Alpha and beta as the search arrives."""
     narrowed: tuple[float, float] | None = None
     """Alpha and beta as the search leaves."""
+    progress: list[Progress] = attrs.Factory(list)
+    """Where the search stands after each child that it has visited."""
     bound: Literal["lower", "upper"] | None = None
     """After a cut-off, `value` may be only a bound."""
     is_cut: bool = False

@@ -6,7 +6,7 @@ from typing import Any
 
 from turnkit import CHANCE, Budget, Game, LimitReached
 from turnkit.toolkit import possible_moves
-from turnkit_textbook.trees.nodes import TreeNode, Visits
+from turnkit_textbook.trees.nodes import Progress, TreeNode, Visits
 
 MAX_PLIES, MAX_POSITIONS = 100, 200_000
 """The limits for counting to the end of the game."""
@@ -35,6 +35,7 @@ def prune(node: TreeNode, alpha: float = -inf, beta: float = inf) -> bool:
         else:
             node.value = min(node.value, child.value)
             beta = min(beta, node.value)
+        node.progress.append(Progress(node.value, alpha, beta))
     node.narrowed = alpha, beta
     if has_cut and node.value <= node.window[0]:
         node.bound = "upper"

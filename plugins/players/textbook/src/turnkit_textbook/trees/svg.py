@@ -1,6 +1,7 @@
 """A tree in a notebook, as a textbook draws it: p1's choices point up, and the others' down."""
 
 import html
+from collections.abc import Callable
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from turnkit import CHANCE
@@ -27,7 +28,7 @@ class Tree(TreeNode):
 
 def picture(root: TreeNode) -> str:
     """Return the tree as SVG."""
-    layout = _Layout(root)
+    layout = Layout(root, lambda node: node.shown_children)
     places = [(node, layout.x[id(node)], TOP + ROW * level) for level, node in root.walk()]
     width, height = layout.width + 10, max(y for _, _, y in places) + 28
     measure = "value for p1" if root.to_goal is None else "least cost"
@@ -42,19 +43,20 @@ def picture(root: TreeNode) -> str:
     return tostring(svg, encoding="unicode")
 
 
-class _Layout:
+class Layout:
     """Where each node stands: leaves side by side, and a parent above its children's middle."""
 
-    def __init__(self, root: TreeNode) -> None:
+    def __init__(self, root: TreeNode, children_of: Callable[[TreeNode], list[TreeNode]]) -> None:
         longest_name = max(len(node.move or "") for _, node in root.walk())
         self._column = max(COLUMN, LETTER * min(longest_name, 20))
+        self._children_of = children_of
         self.width = 0.0
         self.x: dict[int, float] = {}
         """For the `id` of each node, its distance from the left."""
         self._place(root)
 
     def _place(self, node: TreeNode) -> float:
-        below = [self._place(child) for child in node.shown_children]  # At most 50 levels deep.
+        below = [self._place(child) for child in self._children_of(node)]  # At most 50 levels.
         if below:
             self.x[id(node)] = (below[0] + below[-1]) / 2
         else:
