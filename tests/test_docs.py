@@ -69,7 +69,9 @@ def test_each_hook_has_a_bundled_user(plugins):
 
 
 def test_each_flag_in_a_table_is_a_commands(engine):
-    commands = re.findall(r"^  (\w+)", engine("--help").out.partition("Commands:")[2], re.M)
+    commands = re.findall(
+        r"^  (\w+(?: \S+)?)  ", engine("--help").out.partition("Commands:")[2], re.M
+    )
     helps = "".join(engine(command, "--help").out for command in commands)
     real = set(re.findall(r"--[\w-]+", helps))
     for page in CURRENT_PAGES:

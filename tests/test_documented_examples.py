@@ -26,11 +26,11 @@ SIGNS_OF_SUCCESS = {
     "tournament": r"Player +Rating",
     "versus": r"Elo",
     "matches": r"(?m)^ *[0-9a-f]{6,} .*wins",
-    "grade": r"\d+/\d+ .*100%",
+    "grade": r"(?m)\d+/\d+ .*100%|ok +100 .* 100$",
     "solve": r"Method: ",
     "check": r"No problems",
     "tree": r"\.svg",
-    "new": r"pip install",
+    "new": r"pip install|Mark the class",
 }
 """What each command must print, where a page doesn't show its output."""
 

@@ -53,7 +53,7 @@ class Run:
         return float(self.output.split()[1])
 
 
-def run(*arguments, plain=False, cache=None):
+def run(*arguments, plain=False, cache=None, status=0):
     environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
     environment["TURNKIT_DISABLE"] = "fast" if plain else ""
     environment |= {"TURNKIT_CACHE": cache} if cache else {}
@@ -63,8 +63,8 @@ def run(*arguments, plain=False, cache=None):
         command, stdout=subprocess.PIPE, text=True, env=environment, cwd=HERE
     ) as p:
         output = p.stdout.read()
-        _, status, usage = os.wait4(p.pid, 0)
-    assert status == 0, command
+        _, ending, usage = os.wait4(p.pid, 0)
+    assert os.waitstatus_to_exitcode(ending) == status, command
     return Run(output, time.perf_counter() - began, usage.ru_maxrss / 1000)
 
 

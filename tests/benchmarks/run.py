@@ -6,6 +6,7 @@ from pathlib import Path
 
 import bots
 import hidden
+import marking
 import playing
 import serving
 import solving
@@ -27,6 +28,7 @@ BENCHMARKS = [
     solving.plain,
     tournaments.tournaments,
     tournaments.without_fork,
+    marking.classes,
     serving.serving,
     hidden.equilibria,
     hidden.information_sets,

@@ -62,8 +62,14 @@ def test_the_help_groups_commands_by_who_needs_them(engine, install):
     groups = {}
     for part in engine("--help").out.partition("Commands:")[2].strip().split("\n\n"):
         title, *rows = part.splitlines()
-        groups[title] = [row.split()[0] for row in rows]
-    assert groups["For teachers:"] == ["grade", "matches", "tournament"]
+        groups[title] = [row.strip().partition("  ")[0] for row in rows]
+    assert groups["For teachers:"] == [
+        "grade",
+        "grade *.toml",
+        "matches",
+        "new assignment",
+        "tournament",
+    ]
     assert groups["For players:"][0] == "play"
     assert list(groups.items())[-1] == ("From other plugins:", ["zap"])
 

@@ -29,6 +29,7 @@ GAMES = [
         "breakthrough",
     ),
     *("kalah", "kuhn", "leduc", "liars_dice", "goofspiel", "rps", "hanoi", "sliding", "sort4"),
+    "maze",
 ]
 
 

@@ -32,7 +32,10 @@ def new(
     plugins: Plugins,
     terminal: Terminal,
 ) -> None:
-    """Write a working plugin project into ./turnkit-NAME."""
+    """Write a working plugin project into ./turnkit-NAME.
+
+    Plugins may add other kinds, which engine --help lists.
+    """
     folder = new_project(kind, name, plugins=plugins)
     terminal.say(f"Wrote {folder}. Next, in the environment that has Turnkit:", bold=True)
     terminal.say(f"  pip install -e ./{folder}")

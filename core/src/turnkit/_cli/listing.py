@@ -35,7 +35,7 @@ def _entry_json(entry: Entry) -> dict[str, str]:
 
 @command_for("game authors")
 def plugins_(plugins: Plugins, terminal: Terminal, json: Json = False) -> None:
-    """Show which distribution brought what, and what failed to load."""
+    """Show which plugin brought what, and what failed to load."""
     entries = [entry for kind in (*_KINDS, "command") for entry in plugins.entries(kind)]
     registering = {f"turnkit_{kind}s" for kind in (*_KINDS, "command")}
     rows = [

@@ -39,6 +39,9 @@ RIGHT = (100, 100, "")
             "reads_the_sticks": (100, 100, "only on this game"),
             "knows_who_wins": (100, 100, "only on this game"),
             "half_pruned": (70, 70, "misses the cut-offs at its own moves"),
+            "sound_table": RIGHT,
+            "unsound_table": (30, 60, "a table must not take it as exact"),
+            "unswapped": (30, 60, "cuts off positions that can change the result"),
             "shallow": (70, 70, "misses deep cut-offs"),
             "always_for_p1": (0, 70, "wrong only as p2"),
             "formula": (70, 70, "doesn't search the game"),
@@ -50,7 +53,7 @@ RIGHT = (100, 100, "")
             "too_deep": (30, 70, "one ply too deep"),
             "depth_first": (50, 70, "tests the depth before"),
         }),
-        ("nim:sticks=9", {"algorithm": "minimax"}, {"minimax": RIGHT, "fresh_windows": (70, 70, "it prunes")}),
+        ("nim:sticks=9", {"algorithm": "minimax", "any_game": True}, {"reads_the_sticks": (0, 50, "must work on any"), "minimax": RIGHT, "fresh_windows": (70, 70, "it prunes")}),
         ("pig:goal=12", {"algorithm": "expectimax", "depth": 2}, {
             "expectimax": RIGHT,
             "even_odds": (0, 70, "ignores the probabilities"),
@@ -70,14 +73,18 @@ def test_searches_for_games(plugins, game, settings, expected):
             "astar_newest_first": RIGHT,
             "astar_own_heuristic": (100, 100, "only on this puzzle"),
             "bfs": (70, 70, "the order of breadth-first search"),
-            "greedy": (0, 70, "doesn't have the order of A*"),
+            "greedy": (30, 60, "the order of greedy search"),
         }),
         ("hanoi:discs=3", "ucs", {
             "ucs": RIGHT,
             "bfs": (0, 70, "the order of breadth-first search"),
-            "ucs_stops_early": (70, 70, "tests for the goal only when"),
+            "ucs_stops_early": (60, 60, "tests for the goal only when"),
         }),
-        ("hanoi:discs=3", "bfs", {"bfs": RIGHT}),
+        ("maze:grid=S../.../..G", "bfs", {
+            "bfs": RIGHT,
+            "bfs_with_repeats": (70, 70, "Skip those visited"),
+            "dfs": (30, 60, "the order of depth-first search"),
+        }),
     ],
 )  # fmt: skip
 def test_searches_for_puzzles(plugins, game, algorithm, expected):

@@ -16,7 +16,7 @@ def ugi(
     plugins: Plugins,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Repeat its choices.")] = None,
 ) -> None:
-    """Be a UGI engine on standard input and output, for other tools."""
+    """Be a UGI engine for other tools, on standard input."""
     from turnkit_external.engine import serve
 
     serve(game, player, plugins, seed, commands=sys.stdin, write=_print_line)

@@ -2,11 +2,12 @@
 
 `engine grade` goes through these parts in turn:
 
-1. `command` reads the flags, and `grading` runs the whole job.
+1. `commands` reads the flags, and `grading` runs the whole job; or `assignments`, part by part.
 2. `handins` finds each student's files in the download, and `marker` takes one hand-in at a time.
 3. `forms` finds out how the student's function wants to be called.
 4. `marking` asks the function its questions, and counts the answers into a `results.Result`.
-5. `reports` shows the results, in the columns of `reports.columns`. `gradebooks` fills a gradebook.
+5. `oversight` adds flags for the teacher, and applies the late policy and the teacher's own marks.
+6. `reports` shows the results, in the columns of `reports.columns`. `gradebooks` fills a gradebook.
 
 This module holds only the hooks. They import what they need when they are called, since every
 `engine` command loads this module.
@@ -75,8 +76,12 @@ def _names_a_download(spec: str) -> bool:
 
 
 @hookimpl
-def turnkit_commands() -> dict[str, Callable[..., int]]:
-    """Offer `engine grade`."""
-    from turnkit_classroom.command import grade
+def turnkit_commands() -> dict[str, Callable[..., int | None]]:
+    """Offer `engine grade`, and the commands for assignments."""
+    from turnkit_classroom.commands import assignments, grade
 
-    return {"grade": grade}
+    return {
+        "grade": grade.grade,
+        "grade *.toml": assignments.grade_assignment,
+        "new assignment": assignments.new_assignment,
+    }

@@ -12,7 +12,7 @@ from turnkit import Entrant
 from turnkit.toolkit import jsonable
 from turnkit_classroom import machine
 from turnkit_classroom.checksums import digest
-from turnkit_classroom.results import Mistake, Phase, Result
+from turnkit_classroom.results import Flag, Mistake, Opponent, Phase, Result
 
 _MACHINE_FAILURES = ("SQLITE_FULL", "SQLITE_IOERR")
 """How the names of SQLite's errors begin when the disk is full or has failed."""
@@ -89,6 +89,8 @@ def _result_from(fields: dict[str, Any]) -> Result:
     """Return the result that `Result.as_json` made these fields from."""
     result = Result(**fields)
     result.phases = [Phase(**phase) for phase in fields["phases"]]
+    result.opponents = [Opponent(**opponent) for opponent in fields["opponents"]]
+    result.flags = [Flag(**flag) for flag in fields["flags"]]
     result.mistakes = []
     for mistake in fields["mistakes"]:
         mistake["moves"] = tuple(mistake["moves"])

@@ -110,6 +110,47 @@ class Phase:
 
 
 @attrs.frozen
+class Opponent:
+    """How an evaluation function did against one opponent. Each score is a percentage."""
+
+    name: str
+    matches: int
+    score: float
+    """A win counts in full, and a draw half."""
+    low: float
+    high: float
+    """`low` and `high` are the ends of the score's 95% interval."""
+    constant_score: float
+    """What a function that always returns 0 scores."""
+
+    def __str__(self) -> str:
+        return (
+            f"Against {self.name}: {self.score:.0f}% of {self.matches} matches (95% interval "
+            f"{self.low:.0f} to {self.high:.0f}). A constant scores {self.constant_score:.0f}%."
+        )
+
+
+@attrs.frozen
+class Flag:
+    """Something that the teacher may want to look at. No student is shown a flag."""
+
+    kind: str
+    """`solver`, `own-heuristic`, `table`, `copy` or `late`."""
+    message: str
+    """The evidence."""
+
+
+@attrs.frozen
+class Part:
+    """One part of an assignment, with one player's result in it."""
+
+    name: str
+    weight: float
+    """Its share of the assignment's mark, as a percentage."""
+    result: "Result"
+
+
+@attrs.frozen
 class Author:
     """The person or the group that sent a hand-in, as far as its download says."""
 
@@ -172,8 +213,8 @@ class Result:
     slow: int = 0
     """Positions at which it passed the time limit."""
     task: str = "moves"
-    """What it was marked as: `moves`, `exercise`, `search`, `heuristic`, `strategy` or
-    `algorithm`."""
+    """What it was marked as: `moves`, `exercise`, `search`, `heuristic`, `evaluation`,
+    `strategy`, `algorithm` or `assignment`."""
     id: str = ""
     """The student's id in the submission system."""
     system: str = ""
@@ -190,6 +231,16 @@ class Result:
     phases: list[Phase] = attrs.Factory(list)
     explanation: str = ""
     """Sentences that show how the mark comes about."""
+    opponents: list[Opponent] = attrs.Factory(list)
+    parts: list[Part] = attrs.Factory(list)
+    flags: list[Flag] = attrs.Factory(list)
+    days_late: int = 0
+    is_overridden: bool = False
+    """Has the teacher set the mark, or that of a part?"""
+    adjustments: list[str] = attrs.Factory(list)
+    """A sentence for each change to the mark that the work earned: for lateness, or by hand."""
+    comment: str = ""
+    """The teacher's own words."""
 
     @property
     def score(self) -> float:
@@ -221,3 +272,10 @@ class Grades:
     """Were the positions a sample of those that can be reached?"""
     seed: int
     downloads: tuple[Download, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What the teacher should know about the whole run, such as an override that fits nobody."""
+
+
+def weighted_mark(parts: list[Part]) -> float:
+    """Return the mark of a whole assignment."""
+    return percentage(sum(part.weight * part.result.mark for part in parts), 100 * 100)

@@ -1,6 +1,8 @@
 """Small helpers that put values and counts into the words of a message."""
 
+import difflib
 import reprlib
+from collections.abc import Iterable
 from typing import Any
 
 MAX_LINE = 120
@@ -49,3 +51,9 @@ def shown_answer(answer: Any) -> str:
     if answer is None:
         return "None (is a return missing?)"
     return reprlib.repr(answer)
+
+
+def did_you_mean(name: str, choices: Iterable[str]) -> str:
+    """Return a question that suggests the nearest choice, after a space; or else an empty text."""
+    nearest = difflib.get_close_matches(name, list(choices), n=1)
+    return f" Did you mean {nearest[0]}?" if nearest else ""

@@ -177,3 +177,50 @@ def expectimax(game, state, depth, even_odds=False):
 
 def even_odds(game, state, depth):
     return expectimax(game, state, depth, even_odds=True)
+
+
+def _with_a_table(game, state, keeps_bounds):
+    me = game.turn(state)
+    table = {}
+
+    def value(state, alpha, beta):
+        if game.outcome(state) is not None:
+            return game.outcome(state)[me]
+        if state in table:
+            return table[state]
+        is_max = game.turn(state) == me
+        best, window = -INF if is_max else INF, (alpha, beta)
+        for move in game.moves(state):
+            child = value(game.apply(state, move), alpha, beta)
+            best = max(best, child) if is_max else min(best, child)
+            alpha, beta = (max(alpha, best), beta) if is_max else (alpha, min(beta, best))
+            if alpha >= beta:
+                break
+        if keeps_bounds or window[0] < best < window[1]:
+            table[state] = best
+        return best
+
+    return max(game.moves(state), key=lambda move: value(game.apply(state, move), -INF, INF))
+
+
+def sound_table(game, state):
+    return _with_a_table(game, state, keeps_bounds=False)
+
+
+def unsound_table(game, state):
+    return _with_a_table(game, state, keeps_bounds=True)
+
+
+def unswapped(game, state, alpha=-INF, beta=INF):
+    """Negamax that negates its window, and forgets to swap the ends."""
+    if game.outcome(state) is not None:
+        return game.outcome(state)[game.turn(state)], None
+    best = -INF, None
+    for move in game.moves(state):
+        value = -unswapped(game, game.apply(state, move), -alpha, -beta)[0]
+        if value > best[0]:
+            best = value, move
+        alpha = max(alpha, value)
+        if alpha >= beta:
+            break
+    return best

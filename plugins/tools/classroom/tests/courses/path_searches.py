@@ -66,3 +66,22 @@ def astar_own_heuristic(problem):
 
 def greedy(problem, heuristic):
     return _best_first(problem, lambda cost, state: heuristic(state))
+
+
+def bfs_with_repeats(problem, take=collections.deque.popleft):
+    """It marks a state only when it is expanded, and never skips one that is queued twice."""
+    queue = collections.deque([(problem.initial, [])])
+    expanded = set()
+    while queue:
+        state, path = take(queue)
+        if problem.goal_test(state):
+            return path
+        expanded.add(state)
+        for child, move, _ in problem.getSuccessors(state):
+            if child not in expanded:
+                queue.append((child, [*path, move]))
+    return None
+
+
+def dfs(problem):
+    return bfs_with_repeats(problem, take=collections.deque.pop)

@@ -1,7 +1,9 @@
 """Blackboard's downloads: `TITLE_LOGIN_attempt_TIME_FILE`, and a text file for each attempt."""
 
+import contextlib
 import os
 import re
+from datetime import datetime
 
 from turnkit_classroom.handins.choosing import Wanted
 from turnkit_classroom.handins.renamed import visible_name
@@ -31,6 +33,8 @@ def _student(login: str, files: list[re.Match[str]], entries: Entries, wanted: W
     """Return the student with this login. Only the files of their last attempt count."""
     student = Student(login, login, "blackboard", [Author(login, login)])
     last_attempt = max(file["time"] for file in files)
+    with contextlib.suppress(ValueError):
+        student.sent = datetime.strptime(last_attempt, "%Y-%m-%d-%H-%M-%S")
     for file in files:
         entry = file.string
         student.entries.append(entry)

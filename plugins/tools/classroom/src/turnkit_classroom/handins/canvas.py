@@ -15,8 +15,8 @@ from turnkit_classroom.handins.students import Entries, Grouping, Student
 from turnkit_classroom.results import Author
 
 _FILE = r"_(?:(?P<upload>[0-9]+)_(?P<file>.+)|(?P<page>text\.html|link\.html))"
-_OWNER = r"(?:[_-](?:LATE|late))?_(?P<id>[0-9]+)"
-_ANONYMOUS = re.compile(rf"(?:LATE_)?(?P<name>anon)_(?P<id>[a-zA-Z0-9]+){_FILE}")
+_OWNER = r"(?P<late>[_-](?:LATE|late))?_(?P<id>[0-9]+)"
+_ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[a-zA-Z0-9]+){_FILE}")
 _ASSIGNMENT = re.compile(rf"(?P<name>.*?){_OWNER}{_FILE}")
 _NUMBERED_GROUP = re.compile(rf"(?P<name>.*?_[0-9]+){_OWNER}{_FILE}")
 _QUIZ = re.compile(r"(?P<name>[-\w]*?)(?P<id>[0-9]+)_question_(?P<question>[0-9]+)" + _FILE)
@@ -36,6 +36,7 @@ class Upload:
     """Canvas numbers all uploads in the order of their arrival. Text that was typed in has none."""
     file: str
     question: str = ""
+    is_late: bool = False
 
     @classmethod
     def of(cls, found: re.Match[str]) -> "Upload":
@@ -47,6 +48,7 @@ class Upload:
             number=int(found["upload"]) if found["upload"] else None,
             file=visible_name(found["file"] or found["page"]),
             question=found.groupdict().get("question", ""),
+            is_late=bool(found.groupdict().get("late")),
         )
 
     @property
@@ -174,6 +176,7 @@ def _student(author: Author, uploads: list[Upload], entries: Entries, wanted: Wa
     """Return the owner of these uploads, with each file under the name that its owner gave it."""
     student = Student(f"{author.name}_{author.id}", author.id, "canvas", [author])
     student.entries = [upload.entry for upload in uploads]
+    student.is_called_late = any(upload.is_late for upload in uploads)
     versions: dict[tuple[str, str], list[Upload]] = {}
     for upload in uploads:
         versions.setdefault((upload.question, upload.original_name), []).append(upload)

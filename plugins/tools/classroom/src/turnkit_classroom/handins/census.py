@@ -4,11 +4,10 @@ import collections
 
 import attrs
 
-from turnkit_classroom.checksums import digest
 from turnkit_classroom.handins import archives
 from turnkit_classroom.handins.archives import Member
 from turnkit_classroom.handins.choosing import Wanted, base_name, is_code, is_test
-from turnkit_classroom.handins.sources import text_of
+from turnkit_classroom.handins.sources import text_digest
 from turnkit_classroom.handins.students import Student
 
 
@@ -21,8 +20,8 @@ class Version:
 
     @classmethod
     def of(cls, member: Member) -> "Version":
-        """Return a file's version. White space is ignored, as Git may change the line ends."""
-        return cls(base_name(member), digest(" ".join(text_of(member).split())))
+        """Return a file's version."""
+        return cls(base_name(member), text_digest(member))
 
 
 class Census:

@@ -8,7 +8,7 @@ import attrs
 
 from turnkit_classroom.handins.archives import Member, is_zip
 from turnkit_classroom.handins.renamed import unversioned_stem
-from turnkit_classroom.handins.sources import has_empty_function, text_of
+from turnkit_classroom.handins.sources import has_empty_function, text_digest, text_of
 
 _CS50_PLAYER = "minimax"
 _CS50_FUNCTIONS = (_CS50_PLAYER, "initial_state")
@@ -59,13 +59,31 @@ class Wanted:
 
     function: str = ""
     file: str = ""
+    # The rest comes from an assignment's file.
+    other_functions: tuple[str, ...] = ()
+    """Functions that will do as well, for telling whose each file is."""
+    usual_file: str = ""
+    """The file in which the students were told to write. They may have renamed it."""
+    starter_digests: frozenset[str] = frozenset()
+    """The `text_digest` of each file that the students were given."""
+
+    def is_starter(self, member: Member) -> bool:
+        """Is this a file that came with the assignment, unchanged?"""
+        return bool(self.starter_digests) and text_digest(member) in self.starter_digests
+
+    def has_usual_name(self, member: Member) -> bool:
+        """Is this the file in which the students were told to write, or a version of it?"""
+        return (
+            bool(self.usual_file)
+            and base_name(member) == unversioned_stem(self.usual_file).casefold()
+        )
 
     def is_defined_in(self, member: Member) -> bool:
         """Does the file's text define the function, or assign to its name?
 
         A notebook is searched as it is, so a line of code may begin after a quote or after `\\n`.
         """
-        functions = [self.function] if self.function else _CS50_FUNCTIONS
+        functions = [self.function, *self.other_functions] if self.function else _CS50_FUNCTIONS
         names = "|".join(map(re.escape, functions))
         defined = rf"(?:\b|\\n)(?:def|class)(?:\s|&nbsp;)+(?:{names})\b"
         assigned = rf"""(?:^|"|\\n)(?:{names})\s*=[^=]"""
@@ -73,7 +91,9 @@ class Wanted:
 
     def is_stub(self, member: Member) -> bool:
         """Is the function's body empty in this file, as in a starter file?"""
-        return has_empty_function(text_of(member), self.function or _CS50_PLAYER)
+        functions = [self.function or _CS50_PLAYER, *self.other_functions]
+        is_empty = all(has_empty_function(text_of(member), function) for function in functions)
+        return is_empty or self.is_starter(member)
 
     def is_answer(self, member: Member) -> bool:
         """Is this code that defines the function, under a name for code or for text?"""
@@ -110,7 +130,7 @@ class Wanted:
     def _unlikeliness(self, member: Member) -> tuple[object, ...]:
         """Return a file's signs of not being the answer, the weightiest first, as a sort key."""
         name = member.file_name.lower()
-        has_other_name = not self.fits(member)
+        has_other_name = not (self.has_usual_name(member) if self.usual_file else self.fits(member))
         is_spare = bool(_SPARE.search(member.name.lower()))
         depth = len(member.parts)
         is_notebook = name.endswith(".ipynb")

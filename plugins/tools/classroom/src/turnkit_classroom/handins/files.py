@@ -181,6 +181,20 @@ class Files:
         moved = {member.parts: member for member in self.members}
         return [moved[answer.parts] for answer in answers]
 
+    def with_starters(self, answers: list[Member], starters: tuple[Member, ...]) -> list[Member]:
+        """Put the missing starter files beside each answer, and return the answers as they lie."""
+        present = {file.name.casefold() for file in self.members + self.helpers}
+        lacking = []
+        for folder in {answer.parts[:-1] for answer in answers}:
+            placed = [starter.named(*folder, *starter.parts) for starter in starters]
+            lacking += [file for file in placed if file.name.casefold() not in present]
+        if not lacking:
+            return answers
+        self.helpers = self.helpers + lacking
+        self._copy(self.members)
+        moved = {member.parts: member for member in self.members}
+        return [moved[answer.parts] for answer in answers]
+
 
 def _copies_from_above(
     folder: tuple[str, ...], modules: set[str], code: list[Member]

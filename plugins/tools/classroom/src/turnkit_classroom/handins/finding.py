@@ -34,6 +34,13 @@ class Found:
     hand_ins: list[HandIn] = attrs.Factory(list)
     downloads: list[Download] = attrs.Factory(list)
 
+    def finish(self) -> None:
+        """Check the number of hand-ins, and give each a name of its own."""
+        count = len(self.hand_ins)
+        if count > MAX_HAND_INS:
+            raise LimitReached(f"That makes {count:,} players; the limit is {MAX_HAND_INS:,}.")
+        _make_names_distinct(self.hand_ins)
+
     def has_ignored(self, pattern: str) -> bool:
         """Has this pattern for `--ignore` left out something in one of the downloads?"""
         for download in self.downloads:
@@ -45,7 +52,7 @@ class Found:
 
 
 @attrs.frozen
-class _DownloadSpec:
+class DownloadSpec:
     """A download as the teacher named it, such as `class/*/nim.py:best`."""
 
     path: str
@@ -54,7 +61,7 @@ class _DownloadSpec:
     """The folder or the file that the path names before its first wildcard."""
     pattern: list[str]
     """The path's levels from there on."""
-    function: str
+    wanted: Wanted
     tail: str
     """All that follows the path, with its colon."""
 
@@ -70,19 +77,21 @@ def find(
 
     `installed` holds the names of the installed players, which win over a folder of that name.
     """
-    if layout and layout not in LAYOUTS:
-        raise TurnkitError(f"There is no layout '{layout}'. Choose from: {', '.join(LAYOUTS)}.")
+    check_layout(layout)
     found = Found()
     for player in given:
         if spec := _as_download(player, installed, layout):
-            _add_download(found, spec, layout, course or Course(), cleanup)
+            add_download(found, spec, layout, course or Course(), cleanup)
         else:
             found.hand_ins += [_named_by_itself(each) for each in turnkit.entrants([player])]
-    count = len(found.hand_ins)
-    if count > MAX_HAND_INS:
-        raise LimitReached(f"That makes {count:,} players; the limit is {MAX_HAND_INS:,}.")
-    _make_names_distinct(found.hand_ins)
+    found.finish()
     return found
+
+
+def check_layout(layout: str) -> None:
+    """Refuse a `--layout` that doesn't exist."""
+    if layout and layout not in LAYOUTS:
+        raise TurnkitError(f"There is no layout '{layout}'. Choose from: {', '.join(LAYOUTS)}.")
 
 
 def check_ignored(found: Found, ignore: Iterable[str]) -> None:
@@ -95,7 +104,7 @@ def check_ignored(found: Found, ignore: Iterable[str]) -> None:
             )
 
 
-def _as_download(player: Any, installed: set[str], layout: str) -> _DownloadSpec | None:
+def _as_download(player: Any, installed: set[str], layout: str) -> DownloadSpec | None:
     """Return the download that a player's spec names. None for what core finds by itself."""
     spec = _SPEC.fullmatch(player.strip()) if isinstance(player, str) else None
     if spec is None or spec["path"] in installed:
@@ -108,13 +117,14 @@ def _as_download(player: Any, installed: set[str], layout: str) -> _DownloadSpec
             return None
         root = path  # The file is code under another name, such as `nim.txt`.
     else:
-        root, pattern = _split_at_wildcard(path, layout)
+        root, pattern = split_at_wildcard(path, layout)
         if not os.path.isdir(root) and not any(archives.is_zip(part) for part in root.parts):
             return None
-    return _DownloadSpec(spec["path"], root, pattern, function, spec["tail"] or "")
+    wanted = Wanted(function, _wanted_file(pattern, layout))
+    return DownloadSpec(spec["path"], root, pattern, wanted, spec["tail"] or "")
 
 
-def _split_at_wildcard(path: Path, layout: str) -> tuple[Path, list[str]]:
+def split_at_wildcard(path: Path, layout: str) -> tuple[Path, list[str]]:
     """Return the part of a path before its first wildcard, and the levels from there on."""
     parts = path.parts
     for index, part in enumerate(parts):
@@ -156,11 +166,11 @@ def _make_names_distinct(hand_ins: list[HandIn]) -> None:
         hand_in.name = name.encode(errors="backslashreplace").decode()  # It may not be valid text.
 
 
-def _add_download(
-    found: Found, spec: _DownloadSpec, layout: str, course: Course, cleanup: contextlib.ExitStack
+def add_download(
+    found: Found, spec: DownloadSpec, layout: str, course: Course, cleanup: contextlib.ExitStack
 ) -> None:
     """Add a hand-in for each student of a download, and the account of how it was read."""
-    wanted = Wanted(spec.function, _wanted_file(spec.pattern, layout))
+    wanted = spec.wanted
     root = spec.root
     if os.path.isfile(root) and not archives.is_zip(root.name):
         grouping = _single_file(root)
@@ -184,6 +194,7 @@ def _add_download(
             tail=spec.tail,
             census=census,
             pattern=_way_to_name_a_file(root, grouping.layout),
+            starters=course.starters,
         )
         found.hand_ins.append(hand_in)
     count = len(grouping.students)
@@ -214,7 +225,7 @@ def _single_file(path: Path) -> Grouping:
     return Grouping("one", [Student(path.name.partition(".")[0], members=own)])
 
 
-def _read(spec: _DownloadSpec, reader: Reader, cleanup: contextlib.ExitStack) -> Grouping:
+def _read(spec: DownloadSpec, reader: Reader, cleanup: contextlib.ExitStack) -> Grouping:
     """Return the students of a folder or a zip file, or those of them whom a pattern picks."""
     root, pattern = spec.root, spec.pattern
     name = root.stem if root.is_file() else root.absolute().name

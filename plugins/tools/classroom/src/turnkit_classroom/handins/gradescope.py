@@ -1,9 +1,13 @@
 """Gradescope's export: a folder for each submission, and one file that says who sent which."""
 
+import json
 import re
-from typing import Any
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from turnkit import TurnkitError
+from turnkit.toolkit import read_text
 from turnkit_classroom.handins.archives import MAX_MEGABYTES, Member
 from turnkit_classroom.handins.choosing import Wanted
 from turnkit_classroom.handins.students import Entries, Grouping, Student, inside
@@ -13,27 +17,34 @@ METADATA = "submission_metadata.yml"
 _FOLDER = re.compile(r"submission_[0-9]+")
 
 
+class _Submission(NamedTuple):
+    authors: list[Author]
+    sent: datetime | None
+
+
 def read(entries: Entries, wanted: Wanted) -> Grouping:
     """Return a student for each submission that the export lists, or has a folder for."""
     if METADATA not in entries:
         return Grouping("gradescope")
-    submitters = _submitters(entries[METADATA][0])
+    submissions = _submissions(entries[METADATA][0])
     for entry in entries:
         if _FOLDER.fullmatch(entry):
-            submitters.setdefault(entry, [])
-    students = [_student(entry, authors, entries) for entry, authors in submitters.items()]
+            submissions.setdefault(entry, _Submission([], None))
+    students = [_student(entry, each, entries) for entry, each in submissions.items()]
     metadata = Unused(METADATA, "Gradescope's list of who sent what")
     return Grouping("gradescope", students, [metadata])
 
 
-def _student(entry: str, authors: list[Author], entries: Entries) -> Student:
+def _student(entry: str, submission: _Submission, entries: Entries) -> Student:
     """Return the owner of one submission, who may be several people."""
+    authors = submission.authors
     student = Student(
         name=", ".join(author.name for author in authors) or entry,
         id=", ".join(author.id for author in authors if author.id),
         system="gradescope",
         authors=authors,
         entries=[entry],
+        sent=submission.sent,
     )
     if entry in entries:
         loose_files = [member for member in entries[entry] if member.is_loose]
@@ -45,22 +56,49 @@ def _student(entry: str, authors: list[Author], entries: Entries) -> Student:
     return student
 
 
-def _submitters(file: Member) -> dict[str, list[Author]]:
-    """Return who sent each submission. Ruby wrote the file, so its keys begin with a colon."""
+def _submissions(file: Member) -> dict[str, _Submission]:
+    """Return who sent each submission, and when. Ruby's keys begin with a colon."""
     import yaml
 
     # These loaders build only text, lists and dicts, so an id keeps the zeros that begin it.
     loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
     try:
         submissions: Any = yaml.load(file.read(MAX_MEGABYTES * 1_000_000), loader) or {}
-        return {
-            entry: [
-                Author(person.get(":name", ""), person.get(":sid", ""), person.get(":email", ""))
-                for person in (submission or {}).get(":submitters") or []
-            ]
-            for entry, submission in submissions.items()
-        }
+        return {entry: _submission(fields or {}) for entry, fields in submissions.items()}
     except (yaml.YAMLError, AttributeError) as error:
         raise TurnkitError(
             f"{METADATA} is damaged, or is not Gradescope's. Export the submissions again."
         ) from error
+
+
+def _submission(fields: dict[str, Any]) -> _Submission:
+    authors = [
+        Author(person.get(":name", ""), person.get(":sid", ""), person.get(":email", ""))
+        for person in fields.get(":submitters") or []
+    ]
+    return _Submission(authors, _time(fields.get(":created_at")))
+
+
+def _time(text: object) -> datetime | None:
+    """Return a time such as `2026-10-01 10:00:00.000000000 Z`. Without a zone, YAML means UTC."""
+    try:
+        time = datetime.fromisoformat(re.sub(r" (?=Z|[-+])", "", str(text)))
+    except ValueError:
+        return None
+    return time if time.tzinfo else time.replace(tzinfo=UTC)
+
+
+def add_times_of_autograder(student: Student, folder: Path) -> None:
+    """Note when the work in `folder` was sent and due, if this is Gradescope's autograder."""
+    path = folder.absolute().with_name("submission_metadata.json")
+    if not path.is_file():
+        return
+    try:
+        metadata = json.loads(read_text(path, MAX_MEGABYTES))
+        student.sent = _time(metadata["created_at"])
+        # A student who has an extension has an `assignment` of their own.
+        holders = [user for user in metadata.get("users", []) if user.get("assignment")]
+        deadlines = [_time(each["assignment"]["due_date"]) for each in holders or [metadata]]
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise TurnkitError(f"{path} is damaged, or is not Gradescope's. Remove it.") from error
+    student.due = max(filter(None, deadlines), default=None)

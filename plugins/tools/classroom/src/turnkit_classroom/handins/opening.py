@@ -6,6 +6,7 @@ import attrs
 
 from turnkit import Entrant
 from turnkit_classroom.handins import choosing
+from turnkit_classroom.handins.archives import Member
 from turnkit_classroom.handins.census import Census
 from turnkit_classroom.handins.choosing import Wanted
 from turnkit_classroom.handins.files import Files
@@ -57,6 +58,8 @@ class HandIn:
     census: Census | None = None
     pattern: str = ""
     """What the teacher can type before a file's name to say that this file counts, if anything."""
+    starters: tuple[Member, ...] = ()
+    """The files that came with the assignment."""
 
     def open(self, scratch: Path) -> Opened:
         """Return the files to mark. Raises `NoCode` or `NotOpened` if there are none."""
@@ -71,6 +74,7 @@ class HandIn:
 
         answers = []
         members = files.with_root_importable(selection.answers + selection.spares)
+        members = files.with_starters(members, self.starters)
         for index, member in enumerate(members):
             real_spec = f"{member.path}{self.tail}"
             own_spec = member.name + self.tail

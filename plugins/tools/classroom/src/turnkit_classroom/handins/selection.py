@@ -39,11 +39,16 @@ def select(files: Files, census: Census) -> Selection:
     wanted = files.wanted
     defining = wanted.answers(files.members)
     other_code = [member for member in wanted.code(files.members) if member not in defining]
-    selection = _own_work(_without_copies(defining), files, census)
+    if wanted.usual_file:
+        selection = _work_for_a_part(_without_copies(defining), files)
+    else:
+        selection = _own_work(_without_copies(defining), files, census)
     _note_unopened_places(files)
 
     if all(wanted.is_stub(answer) for answer in selection.answers):
-        if selection.answers:
+        # In an assignment, a student may have worked in the file, and left only this part undone.
+        is_untouched = all(map(wanted.is_starter, selection.answers))
+        if selection.answers and (is_untouched or not wanted.usual_file):
             _note_other_code(other_code, files, census)
         _note_code_in_documents(files)
     elif all(choosing.is_test(answer) for answer in selection.answers):
@@ -75,6 +80,18 @@ def _own_work(answers: list[Member], files: Files, census: Census) -> Selection:
     return Selection(chosen, spares[:MAX_ANSWERS], has_set_aside=bool(reasons))
 
 
+def _work_for_a_part(answers: list[Member], files: Files) -> Selection:
+    """Return the answers in the assignment's own file; or, if that is untouched, in any other."""
+    wanted = files.wanted
+    written = [each for each in answers if not (wanted.is_stub(each) or choosing.is_test(each))]
+    candidates = written or answers
+    chosen = [each for each in candidates if wanted.has_usual_name(each)] or candidates
+    for member in answers:
+        if member not in chosen and not wanted.is_starter(member):
+            files.notes.append(f"{member.name} is not marked, since {chosen[0].name} counts.")
+    return Selection(chosen)
+
+
 def _note_unopened_places(files: Files) -> None:
     """Note a doubt for each place where the answer may lie, and where nothing has looked."""
     for member in files.members:
@@ -96,7 +113,9 @@ def _note_other_code(code: list[Member], files: Files, census: Census) -> None:
     """Note a doubt for each of the student's own scripts beside a function that is empty."""
     function = files.wanted.function or "the answer"
     for member in code:
-        if not (census.is_common(member) or choosing.is_test(member)):
+        is_given = census.is_common(member) or files.wanted.is_starter(member)
+        is_for_another_part = files.wanted.usual_file and census.wanted.is_defined_in(member)
+        if not (is_given or is_for_another_part or choosing.is_test(member)):
             files.doubts.append(f"{function} is empty, and {member.name} doesn't define it.")
 
 

@@ -7,6 +7,7 @@ import warnings
 
 import attrs
 
+from turnkit_classroom.checksums import digest
 from turnkit_classroom.decoding import decode
 from turnkit_classroom.handins.archives import Member
 from turnkit_classroom.handins.renamed import MAX_SOURCE
@@ -23,6 +24,11 @@ def text_of(member: Member) -> str:
     Zero bytes are dropped, so that a name is also found inside a document, such as Word's.
     """
     return decode(member.read(MAX_SOURCE)).text.replace("\0", "")
+
+
+def text_digest(member: Member) -> str:
+    """Return a digest of a file's text. White space is ignored, as Git may change the line ends."""
+    return digest(" ".join(text_of(member).split()))
 
 
 def parsed(source: str) -> ast.Module | None:

@@ -10,6 +10,7 @@ from pathlib import Path
 import attrs
 
 from turnkit_classroom.handins import plain
+from turnkit_classroom.handins.archives import Member
 from turnkit_classroom.handins.choosing import Wanted
 from turnkit_classroom.handins.layouts import AmbiguousDownload
 from turnkit_classroom.handins.students import Grouping, Student
@@ -22,6 +23,7 @@ _COURSE_WORDS = (
 """Words that suggest a file of the course's own."""
 _FILLERS = "model sample code test tests"
 """Words that raise no question by themselves, but may stand beside those that do."""
+_STARTER = "one of the assignment's starter files"
 
 
 @attrs.frozen
@@ -36,6 +38,8 @@ class Course:
     """May the gradebook have a row for this author, as that system names them?"""
     takes_gradebook: bool = True
     """Has the command a flag `--gradebook`, which a message could suggest?"""
+    starters: tuple[Member, ...] = ()
+    """The files that the students were given."""
 
     @property
     def game_file(self) -> Path | None:
@@ -89,7 +93,7 @@ def _why_nobodys(
     student: Student, doubt: str, course: Course, *, has_work: bool, is_class: bool
 ) -> str:
     """Return the evidence that a doubted hand-in is the course's own, or nothing."""
-    if _is_game(student, course) and not has_work:
+    if doubt == _STARTER or (_is_game(student, course) and not has_work):
         return doubt
     if course.is_enrolled:
         if any(course.is_enrolled(author, student.system) for author in _authors(student)):
@@ -116,6 +120,8 @@ def _why_doubted(student: Student, course: Course, wanted: Wanted) -> str:
     """Return why this may be no student at all, or nothing, as for most."""
     if _is_game(student, course):
         return "the game's own file"
+    if _is_starter(student, course, wanted):
+        return _STARTER
     words = _words(student.authors[0].name)
     telling = _words(f"{_COURSE_WORDS} {course.game_name}")
     if words & telling and words <= telling | _words(f"{_FILLERS} {wanted.function}"):
@@ -141,6 +147,12 @@ def _is_game(student: Student, course: Course) -> bool:
         return False
     source = file.read_bytes()
     return student.members[0].read(len(source) + 1) == source
+
+
+def _is_starter(student: Student, course: Course, wanted: Wanted) -> bool:
+    """Is the whole hand-in only a starter file, unchanged and under its own name?"""
+    is_named_so = any(student.entries == [starter.name] for starter in course.starters)
+    return is_named_so and wanted.is_starter(student.members[0])
 
 
 def _has_work(student: Student, wanted: Wanted) -> bool:

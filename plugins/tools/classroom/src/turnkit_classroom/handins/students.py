@@ -1,6 +1,7 @@
 """The records that a layout makes of a download: its students, and the files that are nobody's."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
 import attrs
 
@@ -35,6 +36,12 @@ class Student:
     """Why the student's work may lie in files that are not among the `members`."""
     has_twin_answers: bool = False
     """Do two of the answers have the very same name? Canvas would have renamed one."""
+    sent: datetime | None = None
+    """When the work was handed in, if the system says. Without a zone, it is the course's time."""
+    due: datetime | None = None
+    """The student's own deadline, with any extension, if the system says."""
+    is_called_late: bool = False
+    """Does the system say that the work is late, though not by how much?"""
 
     @property
     def top_entries(self) -> list[str]:

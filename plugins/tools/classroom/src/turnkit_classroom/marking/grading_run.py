@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -23,6 +24,8 @@ KEPT_ANSWER_LENGTH = 50
 """How many items or characters of a wrong answer are kept."""
 PATIENCE = 5
 """An answer is awaited for this many times the time limit."""
+QUICK_SECONDS = 1.0
+"""A request that took less time may be repeated, to watch what the hand-in calls."""
 
 
 class NotLoaded(Exception):
@@ -71,6 +74,9 @@ class GradingRun:
         """How many questions have been counted so far."""
         self.right = 0
         """How many of those were answered rightly, in time or late."""
+        self.quick_requests: list[tuple[Callable[[Process], Any], bool]] = []
+        """The 1st, 2nd, 4th, 8th ... request that was soon answered, each with its `as_player`."""
+        self._quick_count = 0
         self._cleanup = contextlib.ExitStack()
         self._unanswered = 0
         self.time_outs = 0
@@ -120,6 +126,7 @@ class GradingRun:
         if process is None or not process.alive:
             process = self.load(as_player=as_player)
         process.grace = self.grace_seconds + seconds
+        began = time.monotonic()
         try:
             value = request(process)
             reply = Reply(value, is_late=process.was_late)
@@ -127,6 +134,11 @@ class GradingRun:
             reply = Reply(fault.answer, fault, is_late=fault.kind == "time")
             if not process.alive:
                 self._count_lost_process(fault)
+        is_quick = process.alive and time.monotonic() - began < QUICK_SECONDS
+        if is_quick and request is not Process.has_drawn:
+            self._quick_count += 1
+            if self._quick_count == 2 ** len(self.quick_requests):
+                self.quick_requests.append((request, as_player))
         if reply.is_time_out:
             self._time_outs_in_a_row += 1
         else:
@@ -266,6 +278,8 @@ class GradingRun:
         """Set the result's mark and its status. The mark is by default the share that is right."""
         result = self.result
         result.mark = percentage(self.right, self.judged) if mark is None else mark
+        if result.error and not result.legal:
+            result.explanation = ""  # Its figures would add nothing to the error.
         if result.status == "ok" and (result.mistake_count or result.slow):
             has_wrong_answer = result.mistake_count > self._unanswered
             result.status = "mistakes" if has_wrong_answer or result.error else "slow"

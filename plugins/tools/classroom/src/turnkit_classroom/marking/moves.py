@@ -6,9 +6,12 @@ from turnkit_classroom.marking import near_misses, phases
 from turnkit_classroom.marking.asking import InMatches, InOneProcess, memory_matters
 from turnkit_classroom.marking.grading_run import GradingRun, Reply
 from turnkit_classroom.marking.questions import Question, spread
+from turnkit_classroom.results import percentage
 
 POSITIONS_IN_MATCHES = 300
 """How many positions a player is asked if it needs a new match for each."""
+MOST_WITH_A_FORFEIT = 80.0
+"""A player that ever moves illegally, or raises an exception, earns no more."""
 
 Replies = dict[Question, list[Reply]]
 
@@ -26,15 +29,21 @@ def mark(run: GradingRun) -> None:
     if message := near_misses.explain(run, answers):
         run.merge_mistakes(message)
     run.leave_unasked(len(questions) - len(all_replies))
-    if not result.decisive:
-        run.conclude()
-        return
-    weighed = phases.weigh([_answer(each, all_replies.get(each, [])) for each in questions])
-    result.phases, result.explanation = weighed.phases, weighed.explanation
+    mark = percentage(run.right, run.judged)
+    if result.decisive:
+        weighed = phases.weigh([_answer(each, all_replies.get(each, [])) for each in questions])
+        mark, result.phases, result.explanation = weighed
     if run.question_set.is_late_only:
         late_only = "The game is too large to solve, so only its last moves were marked."
         result.explanation = f"{late_only} {result.explanation}"
-    run.conclude(weighed.mark)
+    has_forfeited = any(reply.fault and not reply.is_time_out for _, reply in answers)
+    if has_forfeited and mark > MOST_WITH_A_FORFEIT:
+        mark = MOST_WITH_A_FORFEIT
+        limit = (
+            f"An illegal move or an exception forfeits a match, so the mark is at most {mark:g}."
+        )
+        result.explanation = f"{result.explanation} {limit}".strip()
+    run.conclude(mark)
 
 
 def _ask(run: GradingRun) -> tuple[list[Question], Replies]:

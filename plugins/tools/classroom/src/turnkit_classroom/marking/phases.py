@@ -6,7 +6,8 @@ has, and the game's first move is at least a third of the opening.
 
 Where the choice matters, a best move earns 1 less the probability of guessing one, and any other
 move loses that probability. So guessing earns nothing, and neither does a position that gets no
-answer. An illegal move or an exception loses 1 more.
+answer. An illegal move or an exception counts as a wrong move. Besides, the mark is never more than
+the share of the game that got a legal answer.
 """
 
 import collections
@@ -84,8 +85,6 @@ def beyond_guessing(answers: Sequence[Answer], weights: Sequence[float]) -> floa
         possible += weight * (1 - answer.guess)
         if answer.right is not None and answer.guess < 1:
             earned += weight * (answer.right - answer.guess)
-        if answer.is_illegal:
-            earned -= weight
     if possible == 0:
         return None
     if earned < 0:

@@ -24,14 +24,16 @@ T = TypeVar("T")
 class Settings:
     """All that a mark depends on, besides the game and the hand-in."""
 
-    legal_only: bool
-    time_limit: float
-    megabytes: int
-    sample: int
-    seed: int
-    form: str
+    legal_only: bool = False
+    time_limit: float = 2.0
+    megabytes: int = 1024
+    sample: int = 5000
+    seed: int = 0
+    form: str = ""
     algorithm: str = ""
     depth: int | None = None
+    full_score: float | None = None
+    any_game: bool = False
 
 
 class QuestionSet:
@@ -54,6 +56,7 @@ class QuestionSet:
         self._is_cancelled = False
         self._lock = threading.RLock()
         self._parts: dict[str, Any] = {}
+        self._failures: dict[str, LimitReached] = {}
 
     @property
     def judge(self) -> Judge:
@@ -76,11 +79,14 @@ class QuestionSet:
     def once(self, name: str, work: Callable[[], T]) -> T:
         """Return the part with this name. The first thread to ask does the `work`; others wait."""
         with self._lock:
+            if name in self._failures:  # The work may take long to fail, so it is not repeated.
+                raise self._failures[name]
             if name not in self._parts:
                 try:
                     self._parts[name] = work()
                 except LimitReached as limit:
-                    raise self._too_large(limit) from limit
+                    self._failures[name] = self._too_large(limit)
+                    raise self._failures[name] from limit
             part: T = self._parts[name]
             return part
 

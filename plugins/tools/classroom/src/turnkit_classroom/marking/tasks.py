@@ -21,10 +21,11 @@ from turnkit import (
 from turnkit_classroom.forms import players, readers, trials
 from turnkit_classroom.forms.interpretations import AmbiguousForm, Interpretation
 from turnkit_classroom.forms.recognition import recognise
-from turnkit_classroom.marking import exercises, heuristics, hidden, moves, searches
-from turnkit_classroom.marking.algorithms import game_searches, path_searches
+from turnkit_classroom.marking import exercises, heuristics, hidden, moves, searches, watching
+from turnkit_classroom.marking.algorithms import game_searches, names, path_searches
+from turnkit_classroom.marking.evaluations import marks as evaluations
 from turnkit_classroom.marking.grading_run import GradingRun, NotLoaded
-from turnkit_classroom.marking.question_set import QuestionSet
+from turnkit_classroom.marking.question_set import QuestionSet, Settings
 from turnkit_classroom.marking.questions import one_at_each_distance
 from turnkit_classroom.results import Result
 
@@ -39,6 +40,7 @@ MARKERS = {
     "exercise": exercises.mark,
     "search": searches.mark,
     "heuristic": heuristics.mark,
+    "evaluation": evaluations.mark,
     "strategy": hidden.mark,
     "algorithm": _mark_algorithm,
 }
@@ -59,16 +61,42 @@ def _may_be_function(entrant: Entrant) -> bool:
     return is_hand_in(entrant) and not issubclass(thing_class, Player)
 
 
-def check_form(form: str, game: AnyGame) -> None:
+def check_settings(settings: Settings, game: AnyGame) -> None:
+    """Refuse settings that make no sense for this game, or together."""
+    _check_form(settings.form, game)
+    is_for_evaluations = settings.form == evaluations.FORM
+    names.check(settings.algorithm, settings.depth, game, is_for_evaluations=is_for_evaluations)
+    if settings.algorithm and is_for_evaluations:
+        raise TurnkitError("--algorithm marks a search, and no evaluation. Leave out --form.")
+    if settings.legal_only and (settings.algorithm or is_for_evaluations):
+        raise TurnkitError("A search or an evaluation has more to mark. Leave out --legal-only.")
+    if settings.any_game and not settings.algorithm:
+        raise TurnkitError("--any-game is for a search. Add --algorithm, or leave it out.")
+    if settings.full_score is not None:
+        if settings.algorithm or not _can_mark_evaluations(game):
+            raise TurnkitError("--full-score is for an evaluation function. Leave it out.")
+        if not 0 < settings.full_score <= 100:
+            raise TurnkitError("--full-score is a percentage, above 0 and at most 100.")
+
+
+def _can_mark_evaluations(game: AnyGame) -> bool:
+    return game.seats == 2 and not traits(game).is_hidden
+
+
+def _check_form(form: str, game: AnyGame) -> None:
     """Refuse a `--form` that no function could have on this game."""
     if not form:
         return
     if traits(game).is_hidden:
         raise TurnkitError("A hidden game's players have only one form. Leave out --form.")
-    names = [*searches.TASKS, *players.FOR_PUZZLES] if traits(game).is_puzzle else players.FOR_GAMES
+    forms = [*searches.TASKS, *players.FOR_PUZZLES] if traits(game).is_puzzle else players.FOR_GAMES
+    if _can_mark_evaluations(game):
+        forms = [*forms, evaluations.FORM]
     family = players.family_of(form)
-    if family and family not in names:
-        raise TurnkitError(f"'{form}' is no form for this game. Choose from: {', '.join(names)}.")
+    if family and family not in forms:
+        raise TurnkitError(
+            f"--form '{form}' is no form for this game. Choose from: {', '.join(forms)}."
+        )
 
 
 def mark(question_set: QuestionSet, runner: Runner, entrant: Entrant, result: Result) -> None:
@@ -77,6 +105,8 @@ def mark(question_set: QuestionSet, runner: Runner, entrant: Entrant, result: Re
         run.is_hand_in = is_hand_in(entrant)
         try:
             _mark(run)
+            if run.is_hand_in:
+                result.flags = watching.flags(run)
         except AmbiguousForm as error:
             _set_not_loaded(result, error)
         except NotLoaded as failure:
@@ -108,12 +138,22 @@ def _mark(run: GradingRun) -> None:
         result.task = "moves"
     elif question_set.exercise and run.form not in searches.TASKS:
         result.task = "exercise"
+    elif _is_evaluation(run):
+        result.task = "evaluation"
     else:
         interpretation = _settle_form(run)
     MARKERS[result.task](run)
     if interpretation and interpretation.is_worth_naming:
         conclusion = f"It was marked as {interpretation} (the form {interpretation.name})"
         result.remark = f"{result.remark}. {conclusion}" if result.remark else conclusion
+
+
+def _is_evaluation(run: GradingRun) -> bool:
+    """Is the function an evaluation, as the teacher states, or else as its parameters show?"""
+    if run.form:
+        return run.form == evaluations.FORM
+    can_be = _can_mark_evaluations(run.question_set.game) and not run.legal_only
+    return can_be and bool(run.inspect_function(evaluations.is_evaluation))
 
 
 def _settle_form(run: GradingRun) -> Interpretation | None:

@@ -45,6 +45,9 @@ def _best_in_table(result: Result) -> str:
 
 def _first_problem(result: Result) -> str:
     """Return why the player did not load; or else its simplest mistake; or else its slowness."""
+    for part in result.parts:
+        if problem := _first_problem(part.result):
+            return f"{part.name}: {problem}"
     if result.error:
         return result.error
     if result.mistakes:
@@ -61,6 +64,15 @@ def _mark_in_table(result: Result) -> str:
     return f"{result.mark:g}" if result.opened else "-"
 
 
+def _comments(result: Result) -> str:
+    of_parts = [
+        f"{each.name}: {each.result.comment}" for each in result.parts if each.result.comment
+    ]
+    return " ".join([result.comment, *of_parts]).strip()
+
+
+PART_PREFIX = "part "
+"""In the CSV file, it stands before the name of each part of an assignment."""
 COLUMNS = [
     Column("player", lambda result: result.player, heading="Player"),
     Column("status", lambda result: result.status, heading="Status"),
@@ -82,26 +94,42 @@ COLUMNS = [
     Column("id", lambda result: result.id),
     Column("slow", lambda result: result.slow),
     Column("exploitability", lambda result: result.exploitability),
+    Column(
+        "flags", lambda result: " ".join(f"[{each.kind}] {each.message}" for each in result.flags)
+    ),
+    Column("days_late", lambda result: result.days_late),
+    Column("overridden", lambda result: "yes" if result.is_overridden else ""),
+    Column("comment", _comments),
 ]
 """Every column, in the order in which the table and the CSV file show them."""
 
 
-def table_header(results: Sequence[Result]) -> list[str]:
-    """Return the headings of the terminal's table for these results."""
-    header = [column.heading for column in COLUMNS if column.heading]
+def part_columns(results: Sequence[Result]) -> list[Column]:
+    """Return a column for the mark in each part, if these are the results of an assignment."""
+
+    def column(index: int, name: str) -> Column:
+        return Column(
+            PART_PREFIX + name,
+            lambda result: _mark(result.parts[index].result),
+            heading=name,
+            in_table=lambda result: _mark_in_table(result.parts[index].result),
+        )
+
+    parts = results[0].parts if results else []
+    return [column(index, part.name) for index, part in enumerate(parts)]
+
+
+def table(results: Sequence[Result]) -> tuple[list[str], list[list[object]]]:
+    """Return the headings and the rows of the terminal's table."""
+    columns = [column for column in COLUMNS if column.heading]
+    if parts := part_columns(results):
+        by_name = {column.name: column for column in columns}
+        columns = [by_name["player"], by_name["status"], *parts, by_name["mark"]]
+    header = [column.heading for column in columns]
     if any(result.task == "strategy" for result in results):
         header[header.index("Best")] = "Exploitability"
-    return header
-
-
-def table_cells(result: Result) -> list[object]:
-    """Return a player's row of the terminal's table."""
-    cells = []
-    for column in COLUMNS:
-        if column.heading:
-            show = column.in_table or column.value
-            cells.append(show(result))
-    return cells
+    rows = [[(column.in_table or column.value)(each) for column in columns] for each in results]
+    return header, rows
 
 
 def json_object(result: Result) -> dict[str, Any]:
@@ -109,7 +137,11 @@ def json_object(result: Result) -> dict[str, Any]:
 
     Where a field and a column share a name, the field wins, so `mistakes` is the whole list.
     """
-    entry = result.as_json()
+    entry = attrs.evolve(result, parts=[]).as_json()
+    entry["parts"] = [
+        {"name": part.name, "weight": part.weight} | json_object(part.result)
+        for part in result.parts
+    ]
     for column in COLUMNS:
         entry.setdefault(column.name, column.value(result))
     return entry

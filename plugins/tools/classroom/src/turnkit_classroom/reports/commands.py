@@ -1,11 +1,14 @@
 """The commands with which a student can see a result again, in their own folder."""
 
+import os
+from pathlib import Path
 from typing import Any
 
 import attrs
 
 from turnkit import AnyGame, Plugins
 from turnkit.toolkit import command_line
+from turnkit_classroom.marking.question_set import Settings
 from turnkit_classroom.reports.jobs import without_folder
 from turnkit_classroom.results import Mistake, Result
 
@@ -18,13 +21,25 @@ class Commands:
     """Writes the command lines that repeat one job's results."""
 
     game: str
-    """The game as it is typed, with any options that are not its defaults."""
+    """The game as it is typed, with any options that are not its defaults; or an assignment."""
     seats: int
     flags: list[str]
     """The flags of `engine grade` that the marks depend on."""
+    title: str = ""
+    """The assignment's title."""
+    parts: dict[str, "Commands"] = attrs.Factory(dict)
+    """The commands for each part of the assignment."""
 
     @classmethod
-    def of(cls, game: AnyGame, plugins: Plugins, changed_settings: dict[str, Any]) -> "Commands":
+    def of_assignment(
+        cls, title: str, file: Path, handout: Path, seed: int | None, parts: dict[str, "Commands"]
+    ) -> "Commands":
+        """Return the commands for an assignment, which students type in the folder `handout`."""
+        flags = [] if seed is None else [_flag("seed", seed)]
+        return cls(Path(os.path.relpath(file, handout)).as_posix(), 0, flags, title, parts)
+
+    @classmethod
+    def of(cls, game: AnyGame, plugins: Plugins, settings: Settings) -> "Commands":
         """Return the commands for a game, and for the settings that differ from their defaults."""
         spec = without_folder(plugins.name_of(game))  # A game's file lies beside the student's.
         at_default = _options_at_default(game)
@@ -35,11 +50,18 @@ class Commands:
         ]
         if options:
             spec += ":" + ",".join(options)
-        flags = [_flag(name, value) for name, value in changed_settings.items()]
+        defaults = attrs.asdict(Settings())
+        flags = [
+            _flag(name, value)
+            for name, value in attrs.asdict(settings).items()
+            if value != defaults[name] and name != "megabytes"
+        ]
         return cls(spec, game.seats, flags)
 
     def grade(self, result: Result) -> str:
         """Return the command that marks the student's file again. Empty if no file was marked."""
+        if self.parts:
+            return command_line(["engine", "grade", self.game, *self.flags])
         if not result.own_spec:
             return ""
         return command_line(["engine", "grade", self.game, _player(result), *self.flags])

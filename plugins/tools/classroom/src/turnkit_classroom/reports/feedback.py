@@ -81,7 +81,7 @@ def write(grades: Grades, commands: Commands, job: Job, folder: Path) -> list[st
             commands=commands,
             job=job.name_for(result),
             owner=_owner(result),
-            shown=_mistakes_to_show(result.mistakes),
+            mistakes_to_show=_mistakes_to_show,
             brief=brief,
         )
         write_whole(folder / name, _with_checksum(text))

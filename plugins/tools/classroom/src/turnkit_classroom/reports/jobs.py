@@ -1,4 +1,4 @@
-"""A job is one function marked in one game.
+"""A job is one function marked in one game, or else one assignment.
 
 Each output file names its job, and only a run of the same job may replace the file.
 """
@@ -48,6 +48,13 @@ class Job:
             source=" ".join(paths),
             column=" ".join(column.split()),
         )
+
+    @classmethod
+    def of_assignment(cls, title: str, hand_ins: list[str], column: str = "") -> "Job":
+        """Return the job of marking a whole assignment, which is known by its title."""
+        name = " ".join(title.replace("/", " ").split()).replace(_COLUMN, " ")
+        source = " ".join(os.path.normpath(path) for path in hand_ins or [os.curdir])
+        return cls(f"assignment {name}", source=source, column=" ".join(column.split()))
 
     @property
     def name(self) -> str:

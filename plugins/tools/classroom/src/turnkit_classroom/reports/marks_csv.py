@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from turnkit import TurnkitError
 from turnkit.toolkit import printable
 from turnkit_classroom.checksums import short_checksum
 from turnkit_classroom.gradebooks.cells import number_in
 from turnkit_classroom.gradebooks.sheets import Sheet
-from turnkit_classroom.reports.columns import COLUMNS
+from turnkit_classroom.reports.columns import COLUMNS, PART_PREFIX, part_columns
 from turnkit_classroom.reports.jobs import Job, existing_text, refusal
 from turnkit_classroom.results import Grades
 
@@ -17,20 +18,17 @@ _MAX_NUMBER_LENGTH = 100
 """A cell of so many characters is text, even if they are all digits."""
 
 
-def _header() -> list[str]:
-    return [column.name for column in COLUMNS] + _GUARDS
-
-
 def rows(grades: Grades, job: Job) -> Iterator[list[object]]:
     """Yield the header, and then a row for each player."""
-    yield list(_header())
+    columns = [*COLUMNS, *part_columns(grades.results)]
+    yield [*(column.name for column in columns), *_GUARDS]
     for result in grades.results:
-        cells = [column.value(result) for column in COLUMNS]
+        cells = [column.value(result) for column in columns]
         cells += [job.name_for(result), job.source]
         yield [*cells, _row_checksum(cells)]
 
 
-def check(players: list[str], job: Job, path: Path) -> None:
+def check(players: list[str], job: Job, path: Path, *, has_overrides: bool) -> None:
     """Refuse to replace any file but this job's own earlier table, unedited."""
     if not existing_text(path).strip():
         return
@@ -41,7 +39,8 @@ def check(players: list[str], job: Job, path: Path) -> None:
     for *cells, checksum in lines:
         if checksum != _row_checksum(cells):
             player = cells[0] if cells else checksum
-            raise refusal("--csv", path, f"in which the row of {player} has been edited")
+            edited = refusal("--csv", path, f"in which the row of {player} has been edited")
+            raise TurnkitError(f"{edited} Marks and comments of your own belong in --overrides.")
 
     earlier = [dict(zip(header, map(_as_saved, line), strict=False)) for line in lines]
     names = {_as_saved(player) for player in players}
@@ -49,6 +48,11 @@ def check(players: list[str], job: Job, path: Path) -> None:
     for row in earlier:
         if not job.continues(row.get("job", "")):
             raise refusal("--csv", path, f"which holds marks for {row.get('job', 'another job')}")
+        if not has_overrides and (row.get("overridden") or row.get("comment")):
+            raise TurnkitError(
+                f"{path} holds your own mark or comment for {row['player']}, which this run would "
+                "lose. Give --overrides FILE again, or choose another name for --csv."
+            )
         # A student may have left the class, if the rest of the download is the same.
         has_left = has_common_player and row.get("source") == _as_saved(job.source)
         if row["player"] not in names and not has_left:
@@ -58,7 +62,9 @@ def check(players: list[str], job: Job, path: Path) -> None:
 def _is_our_header(header: list[str]) -> bool:
     """Is this the header of a table of marks? One from an earlier release may lack a column."""
     has_guards = header[-len(_GUARDS) :] == _GUARDS
-    return has_guards and "player" in header and set(header) <= set(_header())
+    known = {column.name for column in COLUMNS}.union(_GUARDS)
+    is_known = all(name in known or name.startswith(PART_PREFIX) for name in header)
+    return has_guards and "player" in header and is_known
 
 
 def _row_checksum(cells: Iterable[object]) -> str:

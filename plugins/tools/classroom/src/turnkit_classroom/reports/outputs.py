@@ -9,10 +9,10 @@ import attrs
 from turnkit import Terminal, TurnkitError
 from turnkit_classroom.gradebooks.gradebook import Gradebook
 from turnkit_classroom.gradebooks.scales import DEFAULT_POINTS
-from turnkit_classroom.reports import gradescope, marks_csv
+from turnkit_classroom.reports import gradescope, marks_csv, tables
 from turnkit_classroom.reports.commands import Commands
 from turnkit_classroom.reports.jobs import Job
-from turnkit_classroom.results import Grades
+from turnkit_classroom.results import Download, Grades
 
 ONE_HAND_IN = "--gradescope is for one hand-in. Name only that one."
 
@@ -30,6 +30,8 @@ class Outputs:
     points: float | None
     replace_marks: bool
     gradescope: Path | None
+    overrides: Path | None
+    """An input, which no output may replace."""
     book: Gradebook | None = attrs.field(default=None, init=False)
     """The opened `gradebook`."""
 
@@ -60,6 +62,7 @@ class Outputs:
     def _check_paths_differ(self) -> None:
         """Refuse two outputs with the same path, and an output with the gradebook's."""
         paths = {
+            "the overrides": self.overrides,
             "the gradebook": self.gradebook,
             "the gradebook's filled copy": self.book.copy_path if self.book else None,
             "--feedback": self.feedback,
@@ -75,10 +78,11 @@ class Outputs:
                 raise TurnkitError(f"{role} would replace {role_of[file]}. Choose another name.")
             role_of[file] = role
 
-    def check(self, players: list[str]) -> None:
-        """Once the players are known, refuse any output that would replace another job's file."""
+    def check(self, players: list[str], downloads: list[Download]) -> None:
+        """Say how the downloads were read, and refuse to replace another job's file."""
+        tables.show_downloads(downloads, self.terminal)
         if self.csv:
-            marks_csv.check(players, self.job, self.csv)
+            marks_csv.check(players, self.job, self.csv, has_overrides=bool(self.overrides))
         if self.feedback:
             from turnkit_classroom.reports import feedback  # Jinja is slow to import.
 

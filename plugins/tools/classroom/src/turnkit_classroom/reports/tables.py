@@ -34,18 +34,39 @@ def show_downloads(downloads: Iterable[Download], terminal: Terminal) -> None:
 
 def remarks(result: Result, most_mistakes: int) -> list[str]:
     """Return the lines that there are to say of a result, with at most so many mistakes."""
-    is_brief = most_mistakes == 1
     lines = result.warnings[: _WARNINGS_PER_MISTAKE * most_mistakes]
+    for part in result.parts:
+        if of_part := remarks(part.result, most_mistakes):
+            lines.append(f"Part {part.name}:")
+            lines += [f"  {line}" for line in of_part]
+    lines += _remarks_on_answers(result, most_mistakes)
+    lines += result.adjustments
+    if result.comment:
+        lines.append(f"The teacher's comment: {result.comment}")
+    return lines
+
+
+def _remarks_on_answers(result: Result, most_mistakes: int) -> list[str]:
+    if result.parts:
+        return []
+    is_brief = most_mistakes == 1
+    lines = []
     if result.error:
         lines.append(result.error)
     error_says_enough = bool(result.error) and (is_brief or result.mistake_count == 1)
+    if result.task in ("algorithm", "evaluation"):  # One such case takes long to read.
+        shows_a_case = any(each.place in result.error for each in result.mistakes)
+        error_says_enough = error_says_enough or shows_a_case
+        most_mistakes = 1
     if not error_says_enough:
         lines += [str(mistake) for mistake in result.mistakes[:most_mistakes]]
-    if not is_brief and result.mistake_count > most_mistakes:
+    if not (is_brief or error_says_enough) and result.mistake_count > most_mistakes:
         lines.append(f"... and {result.mistake_count - most_mistakes:,} more mistakes.")
     if result.slowness:
         lines.append(result.slowness)
-    if not is_brief and result.explanation and result.mark < 100:
+    if not is_brief:
+        lines += map(str, result.opponents)
+    if not is_brief and result.explanation and (result.mark < 100 or result.opponents):
         lines.append(result.explanation)
     if not is_brief and result.remark:
         opening = "In the largest case: " if result.task == "exercise" else ""
@@ -58,17 +79,22 @@ def show(grades: Grades, terminal: Terminal) -> None:
     results = grades.results
     is_class = len(results) > FEW
     for result in results:
-        if lines := remarks(result, 1 if is_class else FEW):
+        lines = remarks(result, 1 if is_class else FEW)
+        lines += [f"Flag ({flag.kind}): {flag.message}" for flag in result.flags]
+        if lines:
             terminal.say(result.player, bold=True)
             for line in lines:
                 terminal.say(f"  {line}")
-    if is_class and any(result.mark != result.score for result in results):
+    header, rows = columns.table(results)
+    if is_class and "Score" in header and any(result.mark != result.score for result in results):
         terminal.say("Mark is the grade. Score is the share of answers that were right in time.")
 
-    header = columns.table_header(results)
-    rows = [columns.table_cells(result) for result in results]
     if any(result.warnings for result in results):
         header.append("Warnings")
         for row, result in zip(rows, results, strict=True):
             row.append(len(result.warnings) or "")
+    if any(result.flags for result in results):
+        header.append("Flags")
+        for row, result in zip(rows, results, strict=True):
+            row.append(", ".join(dict.fromkeys(flag.kind for flag in result.flags)))
     terminal.table(header, rows)

@@ -11,6 +11,7 @@ from turnkit import CHANCE, Game, TurnkitError, toolkit, traits
 from turnkit.toolkit import Step
 from turnkit_classroom.marking.algorithms.random_trees import RandomTree
 from turnkit_classroom.marking.algorithms.reference import Search
+from turnkit_classroom.marking.algorithms.transpositions import MergingTree
 from turnkit_classroom.marking.questions import Question, plies_of, spread
 from turnkit_classroom.marking.small_trees import TreeSizes, decisions_of_a_long_game
 from turnkit_classroom.results import Mistake
@@ -19,6 +20,8 @@ TREE_SHAPES = [(2, 2)] * 8 + [(3, 2)] * 10 + [(4, 2)] * 10 + [(4, 3)] * 4 + [(5,
 """For each random tree, how many plies are searched, and the most moves in a position."""
 SHAPES_WITH_EARLY_ENDS = [(2, 3), (3, 2)] * 8
 """A search with a depth limit must also tell an end from an estimate."""
+MERGING_PLIES = [4, 5, 6, 6] * 6
+"""For each tree in which lines meet, how many plies are searched."""
 MOST_PLIES_WITH_CHANCE = 4
 DEEPEST_FIXED_TREE = 6
 MOST_LINES_DRAWN = 32
@@ -42,6 +45,10 @@ class Case:
     @property
     def seat(self) -> int:
         return self.game.turn(self.step.state)
+
+    @property
+    def is_merging(self) -> bool:
+        return isinstance(self.game, MergingTree)
 
     def move_values(self, search: Search) -> dict[str, float]:
         """Return each move's value by this search. It is worked out once for the whole class."""
@@ -72,6 +79,10 @@ class Case:
         tree = self.game
         if not isinstance(tree, RandomTree):
             return Question(tree, self.step).mistake_template
+        if isinstance(tree, MergingTree):
+            table = tree.as_table(self.depth or tree.height)
+            place = f"a game of {len(table)} positions, in which lines meet"
+            return Mistake(position="; ".join(table), place=place, drawing="\n".join(table))
         levels = tree.height if self.depth is None else self.depth + 1
         text = tree.as_text(levels, None if self.depth is None else self.depth - 1)
         place = f"the tree {text} of p1's values, with p{self.seat + 1} to move"
@@ -115,6 +126,20 @@ def tree_cases(
             has_early_ends=number >= len(TREE_SHAPES),
         )
         cases.append(Case(tree, Step(tree.start()), tree_depth))
+    return cases
+
+
+def merging_cases(depth: int | None, *, takes_depth: bool, rng: random.Random) -> list[Case]:
+    """Return trees in which lines meet. Only those can show that a search's table misleads it."""
+    cases = []
+    for number, plies in enumerate(MERGING_PLIES):
+        if depth is not None and not takes_depth:
+            plies = depth
+        if plies > DEEPEST_FIXED_TREE:
+            return []
+        height = plies if depth is None else plies + 2
+        tree = MergingTree(rng.getrandbits(32), height, most_moves=3, first_seat=number % 2)
+        cases.append(Case(tree, Step(tree.start()), None if depth is None else plies))
     return cases
 
 

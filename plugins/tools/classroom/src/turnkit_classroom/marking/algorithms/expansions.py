@@ -7,6 +7,7 @@ with a consistent heuristic, the least cost plus the estimate.
 `call` runs in the student's process.
 """
 
+import collections
 import heapq
 import itertools
 import math
@@ -26,8 +27,18 @@ from turnkit_classroom.wording import brief
 
 __tracebackhide__ = True
 
+ORDERS = {
+    "bfs": "breadth-first search",
+    "ucs": "uniform-cost search",
+    "astar": "A*",
+    "greedy": "greedy search, which ignores the cost so far",
+    "dfs": "depth-first search",
+}
+"""The searches whose orders can be told apart, each with its name in words."""
 MOST_POSITIONS = 20_000
 """A start is asked only if a search without a heuristic finds a goal within so many positions."""
+MOST_FOLLOWED = 100
+"""So many expansions are enough to know a greedy or a depth-first search by."""
 _ROUNDING_ERROR = 1e-9
 _FORMS = ("turnkit", "problem-alone", "problem-heuristic")
 
@@ -41,8 +52,28 @@ class Report(NamedTuple):
     expansions: int
     different_positions: int
     out_of_order: list[str]
-    """For breadth-first search, uniform-cost search and A*: the first expansion that is out of
-    that algorithm's order, in words; or an empty text."""
+    """For each of the `ORDERS`: the first expansion that is out of that algorithm's order, in
+    words; or an empty text."""
+
+
+def cheapest_path(puzzle: Puzzle[Any, Any], start: Any, *, counts_moves: bool) -> list[str]:
+    """Return the names of the moves of a best way to a goal that `least_costs` reaches."""
+    costs = least_costs(puzzle, start, counts_moves=counts_moves)
+    arrivals: dict[Any, tuple[Any, Any]] = {}
+    done = set()
+    for state, cost in costs.items():
+        done.add(state)
+        for move in puzzle.moves(state):
+            child = puzzle.apply(state, move)
+            step = 1 if counts_moves else toolkit.cost_of(puzzle, state, move)
+            if child not in done and costs.get(child) == cost + step:
+                arrivals.setdefault(child, (state, move))
+    names = []
+    state = next(reversed(costs))
+    while state in arrivals:
+        state, move = arrivals[state]
+        names.append(puzzle.format_move(state, move))
+    return names[::-1]
 
 
 def least_costs(puzzle: Puzzle[Any, Any], start: Any, *, counts_moves: bool) -> dict[Any, float]:
@@ -98,11 +129,13 @@ def call(
         cost += toolkit.cost_of(puzzle, position, move)
         position = puzzle.apply(position, move)
     order = list(dict.fromkeys(recording.expanded))
+    # A search may ask twice for the moves of each position that it expands.
+    calls_per_expansion = min(collections.Counter(recording.expanded).values(), default=1)
     return Report(
         path=" ".join(names[:KEPT_ANSWER_LENGTH]),
         length=len(names),
         cost=cost,
-        expansions=len(recording.expanded),
+        expansions=len(recording.expanded) // calls_per_expansion,
         different_positions=len(order),
         out_of_order=_disorders(recording, puzzle, order),
     )
@@ -117,7 +150,36 @@ def _disorders(recording: RecordingPuzzle, puzzle: Puzzle[Any, Any], order: list
         _first_disorder(puzzle, order, depths, "number of moves from the start"),
         _first_disorder(puzzle, order, costs, "cost from the start"),
         _first_disorder(puzzle, order, totals, "cost plus estimate"),
+        "" if _is_greedy(recording, puzzle, order) else "it passes over a lower estimate",
+        "" if _is_depth_first(puzzle, order) else "it turns back too early",
     ]
+
+
+def _children(puzzle: Puzzle[Any, Any], state: Any) -> set[Any]:
+    return {puzzle.apply(state, move) for move in puzzle.moves(state)}
+
+
+def _is_greedy(recording: RecordingPuzzle, puzzle: Puzzle[Any, Any], order: list[Any]) -> bool:
+    """Had each position the least estimate of all that could have been expanded?"""
+    expanded: set[Any] = set()
+    frontier: set[Any] = set()
+    for state in order[:MOST_FOLLOWED]:
+        if any(recording.heuristic(other) < recording.heuristic(state) for other in frontier):
+            return False
+        expanded.add(state)
+        frontier = (frontier | _children(puzzle, state)) - expanded
+    return True
+
+
+def _is_depth_first(puzzle: Puzzle[Any, Any], order: list[Any]) -> bool:
+    """Did the search always go on to a child, if an expansion had reached a new position?"""
+    reached = set(order[:1])
+    for state, following in itertools.pairwise(order[:MOST_FOLLOWED]):
+        children = _children(puzzle, state)
+        if children - reached and following not in children:
+            return False
+        reached |= children
+    return True
 
 
 def _first_disorder(

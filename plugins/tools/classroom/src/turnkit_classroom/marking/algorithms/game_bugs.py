@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from turnkit_classroom.marking.algorithms import cutoffs, reference
+from turnkit_classroom.marking.algorithms import cutoffs, evidence, reference
 from turnkit_classroom.marking.algorithms.cases import Case
 from turnkit_classroom.marking.algorithms.game_calls import Report
 from turnkit_classroom.marking.algorithms.random_trees import Node, RandomTree
@@ -18,14 +18,20 @@ def cause_of_mistakes(cases: list[Case], replies: Replies, reading: Reading) -> 
     """Return the words for a bug that explains all the wrong answers, with the smallest; or ""."""
     answered = [case for case in cases if case in replies and not replies[case].fault]
     wrong = [case for case in answered if not reading.is_right(case, replies[case])]
-    if len(wrong) < FEWEST_MISTAKES or any(
-        reading.given(replies[case].value) is None for case in wrong
-    ):
+    if not wrong or any(reading.given(replies[case].value) is None for case in wrong):
         return ""
     smallest = wrong[0]
     right_answers = " or ".join(map(str, reading.expected(smallest)))
     given = reading.given(replies[smallest].value)
     example = f"At {smallest.template().place}, it answers {given}, and {right_answers} is right."
+
+    if all(case.is_merging for case in wrong):
+        return (
+            "It is right in every tree, but not where a position is reached in two ways. After a "
+            f"cut-off a value is only a bound, and a table must not take it as exact. {example}"
+        )
+    if len(wrong) < FEWEST_MISTAKES:
+        return ""
 
     # In a real game, a search with a bug could be far too large to repeat.
     is_on_trees = isinstance(smallest.game, RandomTree)
@@ -36,7 +42,28 @@ def cause_of_mistakes(cases: list[Case], replies: Replies, reading: Reading) -> 
     seats = {case.seat for case in wrong}
     if len(seats) == 1 and any(case.seat not in seats for case in answered):
         return f"It is wrong only as p{smallest.seat + 1}. {example}"
+    if is_on_trees and (words := _kind_of_mistakes(wrong, replies, reading)):
+        return f"{words} {example}"
     return ""
+
+
+def _kind_of_mistakes(wrong: list[Case], replies: Replies, reading: Reading) -> str:
+    """Return the words for what the calls show of some wrong answers in random trees, or ""."""
+    reports = [(case, replies[case].value) for case in wrong]
+    tree = wrong[0].game
+    assert isinstance(tree, RandomTree)
+    is_minimax = reading.search.opponent == "minimises" and not tree.has_chance
+    if not is_minimax or not all(evidence.has_reached_the_leaves(*each) for each in reports):
+        return ""
+    if not evidence.has_seen_enough(*reports[0]):
+        return (
+            "It cuts off positions that can change the result. Check the test for a cut-off, and "
+            "the window that each child gets: its own copy, and in negamax (-beta, -alpha)."
+        )
+    return (
+        "It looks at enough positions, but chooses the wrong move. Check the sign of each value, "
+        "that the move is one of the root's, and that only a strictly better value replaces it."
+    )
 
 
 def wrong_method(algorithm: str, trees: list[Case], positions: list[Case], replies: Replies) -> str:
@@ -48,6 +75,7 @@ def wrong_method(algorithm: str, trees: list[Case], positions: list[Case], repli
 
     # Which positions can be skipped is clear only in a tree whose lines are equally long.
     trees = [case for case in trees if not getattr(case.game, "has_early_ends", False)]
+    trees = [case for case in trees if not case.is_merging]
     in_game = reports_of(positions)
     needs_search = [case for case, _ in in_game if case.inner_positions > 1]
     if needs_search and all(report.expanded_count <= 1 for _, report in in_game):

@@ -5,7 +5,7 @@ import attrs
 import turnkit
 from turnkit_classroom.marking import phases
 from turnkit_classroom.marking.algorithms import game_bugs, game_calls, verdicts
-from turnkit_classroom.marking.algorithms.cases import Case, game_cases, tree_cases
+from turnkit_classroom.marking.algorithms.cases import Case, game_cases, merging_cases, tree_cases
 from turnkit_classroom.marking.algorithms.game_calls import Report
 from turnkit_classroom.marking.algorithms.random_trees import RandomTree
 from turnkit_classroom.marking.algorithms.readings import Reading, Replies, likeliest_reading
@@ -23,8 +23,10 @@ def mark(run: GradingRun) -> None:
         if not run.has_failed_too_often:
             replies[case] = _ask(run, case, EXTRA_SECONDS if case is positions[-1] else 0)
     if verdicts.is_for_one_game(trees, positions, replies) or _reads_no_value(trees, replies):
-        trees = []
-        run.result.remark = "It works only on this game, so the random trees were left out"
+        run.result.remark = "It works only on this game, but it must work on any"
+        if not run.question_set.settings.any_game:
+            trees = []
+            run.result.remark = "It works only on this game, so the random trees were left out"
     reading = likeliest_reading(run, trees + positions, replies)
     if reading.shape != "move":
         conclusion = f"Its answers were read as: {reading.shape}"
@@ -37,11 +39,12 @@ def mark(run: GradingRun) -> None:
     on_trees = [reading.answer(case, replies).right == 1 for case in trees]
 
     bug = game_bugs.cause_of_mistakes(trees or positions, replies, reading)
+    has_one_slip = bool(bug)
     if not bug:  # Such a bug would make the calls look wrong too.
         algorithm = run.question_set.settings.algorithm
         if method := game_bugs.wrong_method(algorithm, trees, positions, replies):
             bug = f"{'Besides,' if run.result.mistakes else 'The moves are right, but'} {method}"
-    verdicts.conclude(run, in_game.mark, explanation, on_trees, bug)
+    verdicts.conclude(run, in_game.mark, explanation, on_trees, bug, has_one_slip=has_one_slip)
 
 
 def _reads_no_value(trees: list[Case], replies: Replies) -> bool:
@@ -61,11 +64,14 @@ def _cases(run: GradingRun) -> tuple[list[Case], list[Case]]:
     run.load(as_player=False)
     takes_depth = bool(run.inspect_function(game_calls.depth_parameter))
     tree_rng = turnkit.stream(settings.seed, "trees")
-    trees = question_set.once(
-        f"trees {takes_depth}",
-        lambda: tree_cases(game, depth, takes_depth=takes_depth, rng=tree_rng),
-    )
-    return trees, positions
+
+    def make_trees() -> list[Case]:
+        trees = tree_cases(game, depth, takes_depth=takes_depth, rng=tree_rng)
+        if settings.algorithm == "alphabeta":
+            trees += merging_cases(depth, takes_depth=takes_depth, rng=tree_rng)
+        return trees
+
+    return question_set.once(f"trees {takes_depth}", make_trees), positions
 
 
 def _ask(run: GradingRun, case: Case, extra_seconds: float) -> Reply:
@@ -103,4 +109,4 @@ def _count(run: GradingRun, cases: list[Case], replies: Replies, reading: Readin
             run.note_mistake(case.template, shown, reason, best=tuple(best))
     run.leave_unasked(len(cases) - run.judged)
     if run.was_never_legal:
-        run.merge_mistakes(f"It never gave a legal move. {result.mistakes[0]}")
+        run.merge_mistakes(f"It never gave a legal move. {verdicts.first_failure(run)}")

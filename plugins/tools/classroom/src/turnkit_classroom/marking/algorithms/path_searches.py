@@ -9,10 +9,9 @@ import turnkit
 from turnkit import Fault, LimitReached, Puzzle
 from turnkit.toolkit import Step
 from turnkit_classroom.marking.algorithms import expansions, verdicts
-from turnkit_classroom.marking.algorithms.expansions import Report
-from turnkit_classroom.marking.algorithms.names import FOR_PUZZLES
+from turnkit_classroom.marking.algorithms.expansions import ORDERS, Report
 from turnkit_classroom.marking.algorithms.random_graphs import Place, RandomGraph, random_graph
-from turnkit_classroom.marking.grading_run import GradingRun, Reply
+from turnkit_classroom.marking.grading_run import KEPT_ANSWER_LENGTH, GradingRun, Reply
 from turnkit_classroom.marking.question_set import QuestionSet
 from turnkit_classroom.marking.questions import Question, one_at_each_distance, spread
 from turnkit_classroom.results import Mistake, percentage
@@ -24,12 +23,12 @@ QUICK_POSITIONS = 300
 MOST_DISTANCES = 40
 EXTRA_SECONDS = 5
 """The time in which the student's process works out the right order, after the search."""
-MOST_REPEATS = 2.5
-"""A search that expands each position more often than this, on average, has no visited set."""
+MOST_REPEATS = {"bfs": 1.1, "ucs": 2.5, "astar": 2.5}
+"""A search that expands each position more often than this, on average, has no visited set.
+
+With costs, a correct search may expand a position again when a cheaper way to it has turned up."""
 FEWEST_POSITIONS = 100
 """Fewer expansions than this may have the order of an uninformed search by chance."""
-
-_NAMES = {"bfs": "breadth-first search", "ucs": "uniform-cost search", "astar": "A*"}
 
 
 @attrs.frozen(eq=False)
@@ -62,15 +61,17 @@ def mark(run: GradingRun) -> None:
         if not run.has_failed_too_often:
             replies[case] = _ask(run, case)
     if verdicts.is_for_one_game(graphs, starts, replies):
-        replies = {case: reply for case, reply in replies.items() if case not in graphs}
-        graphs = []
-        result.remark = "It works only on this puzzle, so the random graphs were left out"
+        result.remark = "It works only on this puzzle, but it must work on any"
+        if not question_set.settings.any_game:
+            replies = {case: reply for case, reply in replies.items() if case not in graphs}
+            graphs = []
+            result.remark = "It works only on this puzzle, so the random graphs were left out"
 
     result.positions = result.decisive = len(graphs) + len(starts)
     right = {case for case, reply in replies.items() if _count(run, case, reply)}
     run.leave_unasked(result.positions - run.judged)
     if run.was_never_legal:
-        run.merge_mistakes(f"It never gave a legal path. {result.mistakes[0]}")
+        run.merge_mistakes(f"It never gave a legal path. {verdicts.first_failure(run)}")
 
     right_starts = len(right.intersection(starts))
     own_mark = percentage(right_starts, len(starts))
@@ -78,7 +79,9 @@ def mark(run: GradingRun) -> None:
         f"Its path is right from {right_starts} of {len(starts)} starts, which earns {own_mark:g}."
     )
     bug = _bug(question_set.settings.algorithm, replies, has_graphs=bool(graphs))
-    verdicts.conclude(run, own_mark, explanation, [case in right for case in graphs], bug)
+    on_graphs = [case in right for case in graphs]
+    has_searched = all(reply.value.expansions for reply in replies.values() if not reply.fault)
+    verdicts.conclude(run, own_mark, explanation, on_graphs, bug, has_one_slip=has_searched)
 
 
 def _case(puzzle: Puzzle[Any, Any], step: Step, algorithm: str) -> Case | None:
@@ -154,6 +157,11 @@ def _count(run: GradingRun, case: Case, reply: Reply) -> bool:
         else f"a path of cost {case.least:g}"
     )
     reason = ""
+    if not run.result.mistakes:  # A search for each mistake would take long.
+        path = expansions.cheapest_path(
+            case.puzzle, case.step.state, counts_moves=algorithm == "bfs"
+        )
+        best += f", such as {' '.join(path[:KEPT_ANSWER_LENGTH])}"
     if not reply.fault:
         report = reply.value
         reason = (
@@ -173,10 +181,15 @@ def _bug(algorithm: str, replies: dict[Case, Reply], *, has_graphs: bool) -> str
     if are_all_legal and are_all_best:
         return method and f"The paths are right, but {method}"
     sentences = []
-    if are_all_legal and algorithm != "bfs":
+    if are_all_legal:
         sentences.append(
-            "Some of its paths are not the cheapest. Check that it tests for the goal only when a "
-            "position leaves the frontier, and that a cheaper way can replace a dearer one."
+            f"Some of its paths are not the {'shortest' if algorithm == 'bfs' else 'cheapest'}."
+        )
+    is_another_search = _algorithms_of(reports) - {algorithm} and method
+    if are_all_legal and algorithm != "bfs" and not is_another_search:
+        sentences.append(
+            "Check that it tests for the goal only when a position leaves the frontier, and that "
+            "a cheaper way can replace a dearer one."
         )
     if method:
         sentences.append(f"Besides, {method}")
@@ -200,7 +213,7 @@ def _wrong_method(algorithm: str, reports: dict[Case, Report], has_graphs: bool)
         if algorithm != "astar" or case not in in_puzzle
     }
     for case, report in ordered.items():
-        if disorder := report.out_of_order[FOR_PUZZLES.index(algorithm)]:
+        if disorder := report.out_of_order[list(ORDERS).index(algorithm)]:
             return f"{_order_in_words(algorithm, ordered)}. At {case.template().place}, {disorder}."
 
     on_graphs = {case: each for case, each in reports.items() if case not in in_puzzle}
@@ -209,7 +222,7 @@ def _wrong_method(algorithm: str, reports: dict[Case, Report], has_graphs: bool)
     for group in (in_puzzle.values(), on_graphs.values()):
         different = sum(report.different_positions for report in group)
         repeats = sum(report.expansions for report in group) / max(1, different)
-        if repeats > MOST_REPEATS:
+        if repeats > MOST_REPEATS[algorithm]:
             return f"it expands a position {repeats:.1f} times on average. Skip those visited."
 
     is_telling = (
@@ -235,7 +248,7 @@ def _algorithms_of(reports: dict[Case, Report]) -> set[str]:
     """Return the algorithms whose order the search has in all these cases."""
     return {
         name
-        for index, name in enumerate(FOR_PUZZLES)
+        for index, name in enumerate(ORDERS)
         if not any(report.out_of_order[index] for report in reports.values())
     }
 
@@ -243,7 +256,7 @@ def _algorithms_of(reports: dict[Case, Report]) -> set[str]:
 def _order_in_words(algorithm: str, reports: dict[Case, Report]) -> str:
     """Return which algorithm's order the search has, in place of the one that was asked for."""
     fitting = _algorithms_of(reports)
-    for other in FOR_PUZZLES:
+    for other in ORDERS:
         if other in fitting:
-            return f"it has the order of {_NAMES[other]}, and not that of {_NAMES[algorithm]}"
-    return f"it doesn't have the order of {_NAMES[algorithm]}"
+            return f"it has the order of {ORDERS[other]}, and not that of {ORDERS[algorithm]}"
+    return f"it doesn't have the order of {ORDERS[algorithm]}"

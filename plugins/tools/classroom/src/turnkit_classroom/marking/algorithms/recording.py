@@ -83,7 +83,7 @@ class RecordingPuzzle(InformedPuzzle[Any, Any]):
         self._puzzle = puzzle
         self._start = start
         self.expanded: list[Any] = []
-        """Each position whose moves the search has asked for. Repeats in a row count once."""
+        """Each position whose moves the search has asked for, as often as it has asked."""
 
     def __getattr__(self, name: str) -> Any:
         """Return one of the puzzle's options, or a method of its own."""
@@ -95,8 +95,7 @@ class RecordingPuzzle(InformedPuzzle[Any, Any]):
         self.expanded.clear()
 
     def moves(self, state: Any) -> Any:
-        if not self.expanded or self.expanded[-1] != state:
-            self.expanded.append(state)
+        self.expanded.append(state)
         return self._puzzle.moves(state)
 
     def start(self) -> Any:

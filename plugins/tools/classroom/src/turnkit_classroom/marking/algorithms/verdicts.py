@@ -7,7 +7,11 @@ from turnkit_classroom.marking.grading_run import GradingRun, Reply
 from turnkit_classroom.results import percentage
 
 MOST_WITH_A_BUG = 70.0
-"""A search with the wrong method, or with another bug that has a name, earns no more."""
+"""A search with the wrong method earns no more."""
+MOST_WITH_WRONG_ANSWERS = 60.0
+"""A search earns no more if a bug that has a name also gives wrong answers."""
+LEAST_WITH_ONE_SLIP = 30.0
+"""A real search whose wrong answers all have one known cause earns no less."""
 
 
 def is_for_one_game(
@@ -27,8 +31,22 @@ def is_for_one_game(
     return share_of_exceptions(random_cases) > 1 / 2 and share_of_exceptions(own_cases) == 0
 
 
+def first_failure(run: GradingRun) -> str:
+    """Return the first mistake in words. If every case has failed alike, the case is left out."""
+    first, *others = run.result.mistakes
+    if first.traceback and all(other.reason == first.reason for other in others):
+        return f"In every case: {first.reason.removesuffix('.')}."
+    return str(first)
+
+
 def conclude(
-    run: GradingRun, own_mark: float, explanation: str, random_cases: Sequence[bool], bug: str
+    run: GradingRun,
+    own_mark: float,
+    explanation: str,
+    random_cases: Sequence[bool],
+    bug: str,
+    *,
+    has_one_slip: bool,
 ) -> None:
     """Set the result's mark, its explanation and the bug that was found.
 
@@ -43,9 +61,13 @@ def conclude(
         if share < own_mark:
             mark = percentage((own_mark + share) / 2, 100)
             explanation += f" The mean of {own_mark:g} and {share:g} is {mark:g}."
-    if bug and mark > MOST_WITH_A_BUG:
-        mark = MOST_WITH_A_BUG
-        explanation += f" With this bug, the mark is at most {MOST_WITH_A_BUG:g}."
+    most = MOST_WITH_WRONG_ANSWERS if result.mistake_count else MOST_WITH_A_BUG
+    if bug and mark > most:
+        mark = most
+        explanation += f" With this bug, the mark is at most {most:g}."
+    if has_one_slip and mark < LEAST_WITH_ONE_SLIP and result.legal == result.positions:
+        mark = LEAST_WITH_ONE_SLIP
+        explanation += f" Since one slip explains its mistakes, the mark is {mark:g}."
     if bug and result.status == "ok":
         result.status = "mistakes"
     result.explanation = explanation
