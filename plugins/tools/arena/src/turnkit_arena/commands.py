@@ -11,7 +11,7 @@ import typer
 from typer import Option
 
 from turnkit import AnyGame, Plugins, Record, Saver, Terminal, TurnkitError
-from turnkit.toolkit import command_for, command_line, files_of, write_whole
+from turnkit.toolkit import command_for, command_line, files_of
 from turnkit_arena import flags
 
 
@@ -42,6 +42,13 @@ def tournament(
     ] = None,
     db: flags.Db = None,
     report: Annotated[Path | None, Option(metavar="FILE", help="Write an HTML page.")] = None,
+    publish: Annotated[
+        Path | None, Option(metavar="FILE", help="Write that page with aliases, and no errors.")
+    ] = None,
+    title: Annotated[str, Option(metavar="TEXT", help="The heading of those pages.")] = "",
+    aliases: Annotated[
+        Path | None, Option(metavar="FILE", help="A CSV file that keeps each player's alias.")
+    ] = None,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Write the standings.")] = None,
     overwrite: Annotated[
         bool, Option("--overwrite", help="Replace another tournament's report or standings.")
@@ -58,18 +65,23 @@ def tournament(
 ) -> None:
     """Play a round robin, and rate the players."""
     from turnkit_arena import tournament as library
-    from turnkit_arena.output.overwriting import Label, check_replaceable
-    from turnkit_arena.output.sheet import sheet_rows
+    from turnkit_arena.output.files import Files
+    from turnkit_arena.output.overwriting import Label
     from turnkit_arena.output.tables import show_results
 
-    _check_files_differ([db, report, csv, book])
-    terminal.writable(report, ".html", ".htm")
-    terminal.writable(csv, ".csv")
+    _check_files_differ([db, report, publish, aliases, csv, book])
     everybody = [*players, gauntlet] if gauntlet else list(players)
-    label = Label(plugins.name_of(game), plugins.options_of(game), everybody)
-    outputs = [path for path in (csv, report) if path]
-    for path in outputs:
-        check_replaceable(path, label, overwrite=overwrite)
+    files = Files(
+        terminal=terminal,
+        label=Label(plugins.name_of(game), plugins.options_of(game), everybody),
+        csv=csv,
+        report=report,
+        publish=publish,
+        aliases=aliases,
+        title=title,
+        overwrite=overwrite,
+    )
+    files.check()
 
     with flags.resumable(db, terminal), terminal.progress("matches") as advance:
         results = library.tournament(
@@ -93,16 +105,7 @@ def tournament(
             progress=advance,
         )
 
-    for path in outputs:  # Another run may have written there meanwhile.
-        check_replaceable(path, label, overwrite=overwrite)
-    if csv:
-        terminal.csv(csv, sheet_rows(results, label.text()))
-    if report:
-        from turnkit.drawing import Artist
-        from turnkit_arena.output.report import page
-
-        write_whole(report, page(results, Artist(game, plugins), label.text()))
-
+    files.write(results, game, plugins)
     for warning in results.warnings:
         terminal.warn(warning)
     if json:
@@ -110,14 +113,15 @@ def tournament(
     else:
         show_results(results, terminal)
     flags.show_tracebacks(results.matches, terminal)
-    for path in outputs:
-        terminal.say(f"Wrote {path}")
+    files.tell()
 
 
 def _check_files_differ(paths: list[Path | None]) -> None:
     files = [path.resolve() for path in paths if path]
     if len(set(files)) < len(files):
-        raise TurnkitError("--db, --report, --csv and --book need different files.")
+        raise TurnkitError(
+            "--db, --report, --publish, --aliases, --csv and --book need different files."
+        )
 
 
 @command_for("teachers")
@@ -129,7 +133,7 @@ def matches(
     overwrite: Annotated[bool, Option("--overwrite", help="Let --save replace a file.")] = False,
     json: flags.Json = False,
 ) -> None:
-    """List a tournament database's matches, or take one out to replay."""
+    """List a tournament's stored matches, or take one out."""
     from turnkit_arena.database import open_for_reading
     from turnkit_arena.fixtures import ID_LENGTH
     from turnkit_arena.store import Store

@@ -15,6 +15,7 @@ from typing import Any
 import attrs
 
 from turnkit import TurnkitError
+from turnkit_arena.output.publishing import game_without_folder
 from turnkit_arena.output.sheet import COLUMNS, LABEL_COLUMN
 
 _LABEL_IN_REPORT = re.compile(r'<meta name="turnkit-tournament" content="([^"]*)">')
@@ -33,6 +34,10 @@ class Label:
     def text(self) -> str:
         """Return the label as it is written into a file."""
         return json.dumps(attrs.asdict(self))
+
+    def without_names(self, title: str) -> "Label":
+        """Return the label for a published page, which has its title in place of the players."""
+        return Label(game_without_folder(self.game), self.options, [f"aliases ({title})"])
 
     def is_same_tournament(self, earlier: "Label") -> bool:
         if self.game != earlier.game or self.options != earlier.options:

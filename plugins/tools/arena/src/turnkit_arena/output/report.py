@@ -70,8 +70,13 @@ def _round_steps() -> Iterator[float]:
             yield digit * 10.0**power
 
 
-def page(results: Results, artist: Artist, label: str = "") -> str:
-    """Return the report's HTML. `label` says which tournament it is of."""
+def page(
+    results: Results, artist: Artist, label: str = "", title: str = "", *, is_public: bool = False
+) -> str:
+    """Return the report's HTML. `label` says which tournament it is of.
+
+    A page that `is_public` has neither the seed nor the lists of forfeits and of broken players.
+    """
     rows = [_row(standing, results) for standing in results.standings]
     figures = [figure for row in rows for figure in row.bar]
     reel, replays = film_matches(results, artist)
@@ -92,6 +97,8 @@ def page(results: Results, artist: Artist, label: str = "") -> str:
     return pages.get_template("report.html").render(
         results=results,
         label=label,
+        title=title or f"Tournament: {any_record.game}",
+        is_public=is_public,
         game=any_record.game,
         options=any_record.options,
         ranking_note=ranking_note(results),
