@@ -123,8 +123,9 @@ class Files:
                     place = _place_of(statement.node, path)
                     warning = f"{place} was skipped: {cause.removesuffix(f' ({place})')}."
                     warnings.append(warning)
+                    first_cause = _first_cause(cause, module) or warning
                     for name in scripts.defined(statement.node):
-                        module.__skipped__[name] = warning
+                        module.__skipped__[name] = first_cause
                 home.notice_path()
             _take_from_main_block(module, [statement.node for statement in statements])
         for warning in warnings:
@@ -175,6 +176,13 @@ def missing(module: Any, file: str, name: str) -> TurnkitError:
     if offered:
         return TurnkitError(f"{message} Or define {name} there.")
     return TurnkitError(message)
+
+
+def _first_cause(cause: str, module: Any) -> str | None:
+    """If a statement failed for want of a name, return why the line that defines it was skipped."""
+    undefined = re.match(r"NameError: name '(\w+)' is not defined", cause)
+    reason: str | None = module.__skipped__.get(undefined[1]) if undefined else None
+    return reason
 
 
 def _place_of(node: ast.stmt, path: Path) -> str:

@@ -50,6 +50,16 @@ def test_the_textbooks_figure():
     assert (root.value, root.visits, root.visits_to_the_end) == (3, Visits(11, 13), Visits(11, 13))
 
 
+def test_a_value_that_no_cut_off_can_change_is_no_bound(plugins):
+    root = tree("[4,[8,1]]:root=min", pruning=True, plugins=plugins)
+    assert [(node.value, node.bound) for node in (root, root.children[1])] == [
+        (4, None),
+        (8, "lower"),
+    ]
+    root = tree("[2.5,[[4,[8,1]]]]:root=min", pruning=True, plugins=plugins)
+    assert (root.children[1].value, root.children[1].bound) == (4, None)
+
+
 @given(graph_games(cycles=False))
 def test_it_visits_what_the_textbook_player_does_and_keeps_the_value(plugins, game):
     root = tree(game, depth=9, pruning=True, plugins=NONE)

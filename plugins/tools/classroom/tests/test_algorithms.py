@@ -42,6 +42,7 @@ RIGHT = (100, 100, "")
             "sound_table": RIGHT,
             "unsound_table": (30, 60, "a table must not take it as exact"),
             "unswapped": (30, 60, "cuts off positions that can change the result"),
+            "takes_an_equal_bound": (30, 60, "only a strictly better value"),
             "shallow": (70, 70, "misses deep cut-offs"),
             "always_for_p1": (0, 70, "wrong only as p2"),
             "formula": (70, 70, "doesn't search the game"),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from support import mostly_slow, write
+from support import COURSES, mostly_slow, write
 
 TOML = """
 title = "Sticks"
@@ -113,6 +113,56 @@ def test_lateness_and_overrides_reach_every_output_and_survive(engine):
     assert "your own mark or comment for ada" in engine(f"grade hw/assignment.toml {line}").err
 
 
+def test_overrides_under_another_name_are_not_passed_over(engine):
+    write("hw/overrides.csv.txt", "player,mark\nhandout,50")
+    run = engine("grade hw/assignment.toml hw/handout")
+    assert (run.status, "only overrides.csv is read" in run.err) == (2, True)
+
+
+def test_a_missing_package_gives_no_mark_however_far_from_its_import(engine):
+    write("class/ada/players.py", """
+        import no_such_package
+        TABLE = no_such_package.load()
+        FIRST = TABLE[0]
+        def best(n): return FIRST
+        def worst(n): return FIRST
+        """)  # fmt: skip
+    write("class/bob/players.py", WHOLE)
+    assert [each["opened"] for each in results(engine, "class").values()] == [False, True]
+
+
+def test_a_tournament_takes_the_starter_files_too(engine):
+    write("class/ada/players.py", WHOLE)
+    write("class/bob/players.py", WHOLE)
+    run = engine("tournament nim class:best --starter hw/handout --json")
+    assert (run.status, "util" in run.out + run.err) == (0, False)
+    assert "util" in engine("tournament nim class:best --json").out
+    assert "doesn't exist" in engine("tournament nim class:best --starter nowhere").err
+
+
+def test_files_added_to_canvass_download_by_hand_stay_with_their_student(engine):
+    for owner in ("ada_101_9001", "bob_102_9002"):
+        write(f"class/{owner}_players.py", WHOLE.replace("util", "mine"))
+        write(f"class/{owner}_mine.py", "def rest(n): return n % 4")
+    marks = {name: each["mark"] for name, each in results(engine, "class").items()}
+    assert marks == {"ada_101": 100, "bob_102": 100}
+
+
+def test_a_large_file_of_data_is_flagged(engine):
+    write("class/ada/players.py", WHOLE)
+    write("class/bob/players.py", WHOLE)
+    write("class/bob/book.json", json.dumps(list(range(2000))))
+    flags = [[flag["kind"] for flag in each["flags"]] for each in results(engine, "class").values()]
+    assert flags == [[], ["table"]]
+
+
+def test_a_search_that_needs_a_move_loses_half_for_a_value(engine):
+    part = 'function = "only_the_value"\nalgorithm = "alphabeta"\nneeds_move = true'
+    write("hw/assignment.toml", f'file = "a.py"\n[[part]]\ngame = "nim:sticks=5"\n{part}')
+    (result,) = results(engine, f"{COURSES}/game_searches.py").values()
+    assert (result["mark"], "must return a best move" in result["parts"][0]["error"]) == (50, True)
+
+
 def test_canvas_says_only_that_work_is_late(engine):
     write("class/ada_LATE_101_9001_players.py", WHOLE)
     write("class/bob_102_9002_players.py", WHOLE)
@@ -124,11 +174,18 @@ def test_gradescope_gets_a_test_for_each_part_and_hides_the_flags(engine):
     metadata = {
         "created_at": "2030-02-03T10:00:00.000000-08:00",
         "assignment": {"due_date": "2030-01-31T20:59:00.000000-08:00"},
-        "users": [{"assignment": {"due_date": "2030-02-03T09:00:00.000000-08:00"}}],
+        "users": [
+            {
+                "email": "ada@example.edu",
+                "assignment": {"due_date": "2030-02-03T09:00:00.000000-08:00"},
+            }
+        ],
     }
     write("auto/submission_metadata.json", json.dumps(metadata))
+    write("hw/overrides.csv", "player,comment\nada@example.edu,Well done.")
     engine("grade hw/assignment.toml auto/submission --points 20 --gradescope results.json")
     written = json.loads(Path("results.json").read_text(encoding="utf-8"))
+    assert "Well done." in written["tests"][2]["output"]
     assert written["score"] == 13.5  # 15 points, less a tenth for one day after the extension
     assert [(test["name"], test.get("score"), test["visibility"]) for test in written["tests"]] == [
         ("normal", 15, "visible"),
@@ -149,6 +206,9 @@ def test_gradescope_gets_a_test_for_each_part_and_hides_the_flags(engine):
         ('"worst"', '"worst"\nalgorithm = "astar"', "in part 2: algorithm astar is no search for a game"),
         ('"misere"', '"normal"', "key 'name': another part"),
         ('"players.py"', '"src/players.py"', "toml, key 'file'"),
+        ("per_day = 10", "per_day = 0.1", "key 'percent_per_day': it must be at least 1. For 10%, write 10."),
+        ('"nim:sticks=6"', '"handout/rules.py:Nim"', "key 'game': there is no handout/rules.py in the folder"),
+        ('"worst"', '"worst"\nneeds_move = true', "in part 2: needs_move is for a search"),
         ("-05:00", "", "under [late], key 'due': it must be a time with its zone"),
         ('["handout"]', '["hand_out"]', "key 'starter': there is no"),
         ('"Sticks"', "Sticks", "line 2"),
@@ -166,6 +226,7 @@ def test_a_mistake_in_the_file_is_named_with_its_key(engine, old, new, message):
     [
         ("name,mark\nhandout,1", "It needs player"),
         ("player,mark\nhandout,101", "from 0 to 100"),
+        ("player,mark\nhandout,0.85", "Write 85, or else 0.85%"),
         ("player,part\nhandout,third", "Choose from: normal, misere"),
         ("player,mark\nhandout,1\nHandout,2", "same work as Row 2"),
         ("player,comment\nhandout,good, but slow", "within quotation marks"),

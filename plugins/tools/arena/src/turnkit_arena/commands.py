@@ -62,6 +62,10 @@ def tournament(
         list[str] | None,
         Option(metavar="PATTERN", help="A file or folder of a download that is no student's."),
     ] = None,
+    starter: Annotated[
+        list[Path] | None,
+        Option(metavar="PATH", help="A file or folder to put beside each hand-in that lacks it."),
+    ] = None,
 ) -> None:
     """Play a round robin, and rate the players."""
     from turnkit_arena import tournament as library
@@ -100,6 +104,7 @@ def tournament(
             gauntlet=gauntlet,
             layout=layout,
             ignore=ignore or (),
+            starters=starter or (),
             db=db,
             cluster=cluster,
             progress=advance,

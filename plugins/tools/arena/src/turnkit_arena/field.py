@@ -60,13 +60,17 @@ def gather(
     *,
     layout: str,
     ignore: Sequence[str],
+    starters: Sequence[Path] = (),
 ) -> Field:
     """Return the field that these players make. Downloads are unpacked into `folder`.
 
     The player who runs the `gauntlet` may be among the `players`, or not.
     """
-    roster = _open_downloads(players, plugins, folder, layout, tuple(ignore))
-    _check_flags_were_used(roster, layout, ignore)
+    for path in starters:
+        if not path.exists():
+            raise TurnkitError(f"--starter {path} doesn't exist. Check the path.")
+    roster = _open_downloads(players, plugins, folder, layout, tuple(ignore), tuple(starters))
+    _check_flags_were_used(roster, layout, ignore, starters)
     entrants = roster.entrants()
     if gauntlet is None:
         return Field(entrants, [], roster.left_out())
@@ -80,7 +84,12 @@ def gather(
 
 
 def _open_downloads(
-    players: Iterable[Any], plugins: Plugins, folder: Path, layout: str, ignore: tuple[str, ...]
+    players: Iterable[Any],
+    plugins: Plugins,
+    folder: Path,
+    layout: str,
+    ignore: tuple[str, ...],
+    starters: tuple[Path, ...],
 ) -> _Roster:
     """Ask the plugins, for each player that is given as text, whether it stands for several."""
     roster = _Roster()
@@ -93,6 +102,7 @@ def _open_downloads(
                 folder=folder / str(number),
                 layout=layout,
                 ignore=ignore,
+                starters=starters,
             )
         if offers is None:
             roster.named.append(player)
@@ -107,10 +117,12 @@ def _open_downloads(
     return roster
 
 
-def _check_flags_were_used(roster: _Roster, layout: str, ignore: Sequence[str]) -> None:
-    """Raise an error if `--layout`, or a pattern of `--ignore`, has had no effect."""
+def _check_flags_were_used(
+    roster: _Roster, layout: str, ignore: Sequence[str], starters: Sequence[Path]
+) -> None:
+    """Raise an error if `--layout`, `--starter` or a pattern of `--ignore` has had no effect."""
     if not (roster.offered or roster.used_patterns):
-        for flag, value in (("--layout", layout), ("--ignore", ignore)):
+        for flag, value in (("--layout", layout), ("--ignore", ignore), ("--starter", starters)):
             if value:
                 raise TurnkitError(
                     f"{flag} is for a class's download, such as class.zip:best, and no player is "

@@ -11,7 +11,7 @@ from turnkit.toolkit import hookspec
 
 @hookspec(firstresult=True)
 def turnkit_entrants(
-    spec: str, folder: Path, layout: str, ignore: tuple[str, ...]
+    spec: str, folder: Path, layout: str, ignore: tuple[str, ...], starters: tuple[Path, ...]
 ) -> Mapping[str, str | TurnkitError | None] | None:
     """Offer the players that `spec` stands for in a tournament, such as a class's download.
 
@@ -26,4 +26,7 @@ def turnkit_entrants(
     that they match, and map each pattern that matched something to None. A pattern that matches
     nothing here is no error, since it may be meant for another download. The tournament stops if
     no download has used it.
+
+    `starters` holds the files and folders that the user gave as `--starter`. Put their files beside
+    each player that lacks them.
     """

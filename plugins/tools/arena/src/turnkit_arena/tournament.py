@@ -48,13 +48,15 @@ def tournament(
     book: str | os.PathLike[str] | None = None,
     layout: str = "",
     ignore: Iterable[str] = (),
+    starters: Iterable[str | os.PathLike[str]] = (),
 ) -> Results:
     """Play a round robin, in which every two players meet, and rate the players.
 
     The game and the players are given as to `turnkit.play`. Players can also be given by a
     pattern, or as a class's download. `layout` states how a download says whose each file is, and
     `ignore` has patterns for the files and folders in it that are no student's. Both work as they
-    do for marking. With a `gauntlet`, only that player's matches are played.
+    do for marking. The files and folders in `starters` are put beside each hand-in that lacks them.
+    With a `gauntlet`, only that player's matches are played.
 
     Two players meet `games` times. By default that is twice, or twice for each opening of a
     `book`. In a hidden game the default is 100, and an odd number is rounded up, since each deal
@@ -70,9 +72,19 @@ def tournament(
     from_book = book_openings(book, openings, game)
     games = _games_per_pairing(game, games, from_book)
     patterns = [ignore] if isinstance(ignore, str) else list(ignore)
+    given = [starters] if isinstance(starters, str | os.PathLike) else starters
+    starter_paths = [Path(each).expanduser() for each in given]
 
     with tempfile.TemporaryDirectory(prefix="turnkit-", ignore_cleanup_errors=True) as folder:
-        field = gather(players, gauntlet, plugins, Path(folder), layout=layout, ignore=patterns)
+        field = gather(
+            players,
+            gauntlet,
+            plugins,
+            Path(folder),
+            layout=layout,
+            ignore=patterns,
+            starters=starter_paths,
+        )
         _check_number_of_matches(field, games)
         with open_arena(
             game,

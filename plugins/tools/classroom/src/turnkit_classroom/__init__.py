@@ -54,14 +54,14 @@ def turnkit_trials(adapter: str) -> Callable[..., tuple[str, str]] | None:
 
 @hookimpl(optionalhook=True, trylast=True)
 def turnkit_entrants(
-    spec: str, folder: Path, layout: str, ignore: tuple[str, ...]
+    spec: str, folder: Path, layout: str, ignore: tuple[str, ...], starters: tuple[Path, ...]
 ) -> Mapping[str, str | TurnkitError | None] | None:
     """Enter a class's download, as in `class.zip:best`, in a tournament."""
     if not _names_a_download(spec):
         return None
     from turnkit_classroom.handins import entering
 
-    return entering.entrants(spec, folder, layout, ignore)
+    return entering.entrants(spec, folder, layout, ignore, starters)
 
 
 def _names_a_download(spec: str) -> bool:

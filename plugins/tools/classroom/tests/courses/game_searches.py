@@ -224,3 +224,12 @@ def unswapped(game, state, alpha=-INF, beta=INF):
         if alpha >= beta:
             break
     return best
+
+
+def takes_an_equal_bound(game, state):
+    best = -INF
+    for move in game.moves(state):
+        value = _value(game, game.apply(state, move), game.turn(state), 99, best, INF)
+        if value >= best:
+            best, answer = value, move
+    return answer

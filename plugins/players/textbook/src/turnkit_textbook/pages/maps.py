@@ -19,7 +19,10 @@ FEWEST_PICTURES = 5
 """Fewer pictures than this can't show what is the map and what is the token."""
 MAX_ELEMENTS = 5_000
 """The most shapes and texts in the picture of one position."""
-_LEGEND = "Grey places have been expanded, and yellow ones are on the frontier. Green is the way."
+_LEGEND = (
+    "The token stands on the place that is being expanded. Grey places have been expanded, and "
+    "yellow ones are on the frontier. Green is the way."
+)
 
 
 def pictures(artist: Artist, steps: list[Expansion], solution: list[Node]) -> Markup:

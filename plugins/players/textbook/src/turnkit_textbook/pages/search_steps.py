@@ -94,11 +94,13 @@ def _frontier_table(puzzle: Puzzle[Any, Any], expansion: Expansion) -> Markup:
 
 
 def _name(puzzle: Puzzle[Any, Any], node: Node) -> str:
-    """Return a position in one short line: its text if that is so short, and else its view."""
+    """Return a position in one short line: its text, or its view if that is much shorter."""
     text = " / ".join(line.strip() for line in puzzle.render(node.state).splitlines())
-    if len(text) <= MAX_NAME:
+    view = str(puzzle.view(node.state))
+    is_map = " / " in text and len(text) > 2 * len(view)
+    if len(text) <= MAX_NAME and not is_map:
         return text
-    return shortened(str(puzzle.view(node.state)), 2 * MAX_NAME)
+    return shortened(view, 2 * MAX_NAME)
 
 
 def _way_to(last: Node) -> list[Node]:

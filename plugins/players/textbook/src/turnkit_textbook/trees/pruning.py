@@ -12,23 +12,21 @@ MAX_PLIES, MAX_POSITIONS = 100, 200_000
 """The limits for counting to the end of the game."""
 
 
-def prune(node: TreeNode, alpha: float = -inf, beta: float = inf) -> bool:
-    """Give each position its window and alpha-beta's value. Return whether anything was cut."""
+def prune(node: TreeNode, alpha: float = -inf, beta: float = inf) -> None:
+    """Give each position its window and alpha-beta's value."""
     node.window = node.narrowed = (alpha, beta)
     if not node.children:
-        return False
+        return
     if node.turn == CHANCE:  # An average needs every value, so the window doesn't reach below it.
         for child in node.children:
             prune(child)
-        return False
-    has_cut = False
+        return
     node.value = -inf if node.turn == 0 else inf
     for child in node.children:
         if alpha >= beta:
-            child.is_cut = has_cut = True
+            child.is_cut = True
             continue
-        if prune(child, alpha, beta):
-            has_cut = True
+        prune(child, alpha, beta)
         if node.turn == 0:
             node.value = max(node.value, child.value)
             alpha = max(alpha, node.value)
@@ -37,11 +35,20 @@ def prune(node: TreeNode, alpha: float = -inf, beta: float = inf) -> bool:
             beta = min(beta, node.value)
         node.progress.append(Progress(node.value, alpha, beta))
     node.narrowed = alpha, beta
-    if has_cut and node.value <= node.window[0]:
-        node.bound = "upper"
-    elif has_cut and node.value >= node.window[1]:
-        node.bound = "lower"
-    return has_cut
+    _note_bound(node)
+
+
+def _note_bound(node: TreeNode) -> None:
+    """Mark a position's value as a bound, if what was cut off below it could change that value."""
+    choose = max if node.turn == 0 else min
+    least = choose(
+        -inf if child.is_cut or child.bound == "upper" else child.value for child in node.children
+    )
+    most = choose(
+        inf if child.is_cut or child.bound == "lower" else child.value for child in node.children
+    )
+    if least < most:
+        node.bound = "lower" if node.value == least else "upper"
 
 
 def visits_in(node: TreeNode) -> Visits:

@@ -12,7 +12,7 @@ import attrs
 from turnkit import AnyGame, Plugins, TurnkitError
 from turnkit.toolkit import files_of, read_text
 from turnkit_classroom.assignments.tables import Table
-from turnkit_classroom.handins import archives
+from turnkit_classroom.handins import starters
 from turnkit_classroom.handins.archives import Member
 from turnkit_classroom.handins.choosing import is_code
 from turnkit_classroom.marking import tasks
@@ -27,7 +27,7 @@ OVERRIDES = "overrides.csv"
 _SHARED_KEYS = ("game", "file", "time_limit", "max_memory", "sample", "seed")
 """The keys that may stand at the top, for all the parts, or in one part."""
 _TOP_KEYS = ("title", "starter", "late", "part", *_SHARED_KEYS)
-_TASK_KEYS = ("algorithm", "depth", "any_game", "form", "legal_only", "full_score")
+_TASK_KEYS = ("algorithm", "depth", "any_game", "needs_move", "form", "legal_only", "full_score")
 _PART_KEYS = ("name", "weight", "function", *_TASK_KEYS, *_SHARED_KEYS)
 _LATE_KEYS = ("due", "percent_per_day", "grace_minutes")
 
@@ -60,6 +60,19 @@ class Assignment:
     """The folder in which students work: the first among the starters, or the file's own."""
     late: Policy
 
+    def usual_overrides(self) -> Path | None:
+        """Return the file of overrides beside the assignment. Refuse one that is misnamed."""
+        usual = self.path.with_name(OVERRIDES)
+        if usual.exists():
+            return usual
+        for file in sorted(usual.parent.iterdir()):
+            if file.is_file() and re.match(r"(?i)overrides?\b", file.name):
+                raise TurnkitError(
+                    f"{file} may hold your own marks, but only {OVERRIDES} is read. Save it as CSV "
+                    "under that name, or move it away."
+                )
+        return None
+
 
 def read(path: str | os.PathLike[str], plugins: Plugins) -> Assignment:
     """Return the assignment in this file. Paths in it are relative to its folder."""
@@ -69,7 +82,8 @@ def read(path: str | os.PathLike[str], plugins: Plugins) -> Assignment:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise TurnkitError(
             f"{path} is no valid TOML: {error}. Put each text within straight quotation marks, "
-            "write a path with /, and give each key once."
+            "and a number, true or false without any, and without a unit or a capital letter. "
+            "Write a path with /, and give each key once."
         ) from error
     top = Table(values, str(path), _TOP_KEYS)
     named = [path.parent / name for name in top.texts("starter")]
@@ -77,30 +91,25 @@ def read(path: str | os.PathLike[str], plugins: Plugins) -> Assignment:
         path=path,
         title=top.text("title", path.absolute().parent.name),
         parts=_parts(top, path, plugins),
-        starters=tuple(file for each in named for file in _starter_files(each)),
+        starters=tuple(file for each in named for file in starters.files_at(each)),
         missing_starters=tuple(str(each) for each in named if not each.exists()),
         handout=next((each for each in named if each.is_dir()), path.parent),
         late=_late_policy(top),
     )
 
 
-def _starter_files(path: Path) -> list[Member]:
-    """Return all the files in a folder, or else the one file at this path."""
-    if path.is_dir():
-        return [member for member in archives.in_folder(path) if member.open]
-    if not path.is_file():
-        return []
-    beside = archives.in_folder(path.parent, enters=lambda folder: False)
-    return [member for member in beside if member.parts == (path.name,)]
-
-
 def _late_policy(top: Table) -> Policy:
     if top.get("late") is None:
         return Policy()
     late = Table(top.get("late"), f"{top.place}, under [late]", _LATE_KEYS)
+    percent = late.number("percent_per_day", 0, 100) or 0
+    if 0 < percent < 1:
+        raise late.error(
+            "percent_per_day", f"it must be at least 1. For {percent:.0%}, write {100 * percent:g}."
+        )
     return Policy(
         due=late.time("due"),
-        percent_per_day=late.number("percent_per_day", 0, 100) or 0,
+        percent_per_day=percent,
         grace_minutes=late.number("grace_minutes", 0, 1_000_000) or 0,
     )
 
@@ -147,6 +156,12 @@ def _part(table: Table, folder: Path, plugins: Plugins) -> PartToMark:
 def _game(table: Table, folder: Path, plugins: Plugins) -> AnyGame:
     spec = table.text("game")
     if files_of(spec) and not os.path.isabs(files_of(spec)[0]):
+        if not (folder / files_of(spec)[0]).exists():
+            raise table.error(
+                "game",
+                f"there is no {files_of(spec)[0]} in the folder of this file. If you were given "
+                "both, keep them where they were, and under the same names.",
+            )
         spec = os.path.normpath(folder) + os.sep + spec
     try:
         return plugins.game(spec)
@@ -165,6 +180,7 @@ def _settings(table: Table, game: AnyGame) -> Settings:
         "algorithm": table.text("algorithm", ""),
         "form": table.text("form", ""),
         "any_game": table.is_true("any_game"),
+        "needs_move": table.is_true("needs_move"),
         "legal_only": table.is_true("legal_only"),
     }
     settings = Settings(**{name: value for name, value in given.items() if value is not None})

@@ -53,9 +53,8 @@ def grade_assignment(
     parts = _chosen_parts(assignment, part, seed)
     paths = [os.fspath(each) for each in hand_ins]
     course = Course(ignore=tuple(ignore), is_enrolled=is_enrolled, starters=assignment.starters)
-    usual_overrides = assignment.path.with_name(description.OVERRIDES)
-    if overrides is None and paths and not part and usual_overrides.exists():
-        overrides = usual_overrides
+    if overrides is None and paths and not part:
+        overrides = assignment.usual_overrides()
     if overrides and (part or not paths):
         raise TurnkitError("Overrides are for marking a class's hand-ins, on every part.")
 
@@ -129,10 +128,12 @@ def _find(
 def _check_current_folder(assignment: Assignment, wanted: Wanted, usual_files: set[str]) -> None:
     """Refuse to look for a student's own work in a folder that has none of it at the top."""
     if not wanted.has_answer(archives.in_folder(Path(), enters=lambda folder: False)):
+        is_elsewhere = assignment.handout.resolve() != Path.cwd()
+        example = f", such as {assignment.handout}" if is_elsewhere else ""
         raise TurnkitError(
             f"The current folder has no {' or '.join(sorted(usual_files))} with a function of "
-            f"this assignment. Run the command in the folder of your work; or name the hand-ins "
-            f"to mark, as in: engine grade {assignment.path} submissions.zip"
+            f"this assignment. Run the command in the folder of your work{example}; or name the "
+            f"hand-ins to mark, as in: engine grade {assignment.path} submissions.zip"
         )
 
 

@@ -45,7 +45,6 @@ def grade_assignment(
     if part and (csv or feedback or gradebook or gradescope):
         raise TurnkitError("A file of marks needs every part. Leave out --part.")
     assignment = description.read(file, plugins)
-    usual_overrides = file.with_name(description.OVERRIDES)
     outputs = Outputs(
         terminal=terminal,
         job=Job.of_assignment(assignment.title, paths, column),
@@ -56,7 +55,7 @@ def grade_assignment(
         points=points,
         replace_marks=replace_marks,
         gradescope=gradescope,
-        overrides=overrides or (usual_overrides if usual_overrides.exists() else None),
+        overrides=overrides or (assignment.usual_overrides() if paths else None),
     )
     journal = common.journal_for(str(file), paths, terminal)
     with terminal.progress("parts marked") as advance:

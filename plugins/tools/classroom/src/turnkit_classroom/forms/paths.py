@@ -42,7 +42,17 @@ def moves_of(puzzle: Puzzle[Any, Any], state: Any, answer: Any) -> list[Any]:
             else:
                 wrong_step = reprlib.repr(steps[furthest])
                 problem = f"step {furthest + 1} of the path, {wrong_step}, is not a legal move."
+    if isinstance(answer, list | tuple) and _is_path(puzzle, state, answer[::-1]):
+        problem = "the path is backwards. Reverse it, so that it begins at the start."
     raise IllegalMove(problem)
+
+
+def _is_path(puzzle: Puzzle[Any, Any], state: Any, answer: Any) -> bool:
+    for steps, read_step in _ways_to_read(puzzle, state, answer):
+        moves, end = _follow(puzzle, state, steps, read_step)
+        if len(moves) == len(steps) and puzzle.is_solved(end):
+            return True
+    return False
 
 
 def _follow(

@@ -160,6 +160,6 @@ def _parse(text: str, separator: str, path: object) -> list[_Record]:
     if records.pop().cells:
         raise TurnkitError(
             f"In {path}, row {len(records) + 1} has a quotation mark that is never closed. "
-            "Close it, or export the gradebook again."
+            "Close it, or export the file again."
         )
     return records

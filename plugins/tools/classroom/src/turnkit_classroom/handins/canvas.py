@@ -158,10 +158,12 @@ def _contradicted(uploads: list[Upload]) -> set[Upload]:
 
 def _without_contradictions(uploads: list[Upload]) -> list[Upload]:
     """Return the parses that may be Canvas's. If half of them can't be, the likeness is chance."""
-    if 2 * len(_contradicted(uploads)) >= len(uploads):
-        return []
     shared_ids = _ids_with_several_names(uploads)
-    return [upload for upload in uploads if upload.id not in shared_ids]
+    possible = [upload for upload in uploads if upload.id not in shared_ids]
+    # A teacher who adds a file to a class by hand copies the numbers of that student's other file.
+    is_class = len(_by_owner(possible)) > 1
+    impossible = len(uploads) - len(possible) if is_class else len(_contradicted(uploads))
+    return [] if 2 * impossible >= len(uploads) else possible
 
 
 def _by_owner(uploads: list[Upload]) -> dict[tuple[str, str], list[Upload]]:

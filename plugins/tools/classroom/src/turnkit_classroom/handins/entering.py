@@ -4,7 +4,7 @@ import contextlib
 from pathlib import Path
 
 from turnkit import MachineError, TurnkitError, Unsupported
-from turnkit_classroom.handins import finding
+from turnkit_classroom.handins import finding, starters
 from turnkit_classroom.handins.archives import NotOpened
 from turnkit_classroom.handins.files import NoCode
 from turnkit_classroom.handins.opening import HandIn
@@ -17,10 +17,13 @@ It maps a player's name to its spec or to the error that keeps it out, and each 
 `--ignore` that has matched something to None."""
 
 
-def entrants(spec: str, folder: Path, layout: str, ignore: tuple[str, ...]) -> Entrants:
+def entrants(
+    spec: str, folder: Path, layout: str, ignore: tuple[str, ...], starter_paths: tuple[Path, ...]
+) -> Entrants:
     """Return each student's player or players, with the reason for each student who has none."""
     players: Entrants = {}
-    course = Course(ignore=ignore, takes_gradebook=False)
+    given = tuple(file for path in starter_paths for file in starters.files_at(path))
+    course = Course(ignore=ignore, takes_gradebook=False, starters=given)
     with contextlib.ExitStack() as cleanup:
         try:
             found = finding.find([spec], set(), cleanup, layout, course)

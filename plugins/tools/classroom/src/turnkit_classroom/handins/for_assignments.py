@@ -49,7 +49,7 @@ def find(
             unused = [each for each in found.downloads[-1].unused if each.reason != NOT_MATCHED]
             found.downloads[-1] = attrs.evolve(found.downloads[-1], unused=tuple(unused))
         elif own_layout == "one" and path.absolute().name:
-            gradescope.add_times_of_autograder(found.hand_ins[-1].student, path)
+            gradescope.add_facts_of_autograder(found.hand_ins[-1].student, path)
     found.finish()
     return found
 

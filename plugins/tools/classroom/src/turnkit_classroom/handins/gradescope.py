@@ -88,16 +88,20 @@ def _time(text: object) -> datetime | None:
     return time if time.tzinfo else time.replace(tzinfo=UTC)
 
 
-def add_times_of_autograder(student: Student, folder: Path) -> None:
-    """Note when the work in `folder` was sent and due, if this is Gradescope's autograder."""
+def add_facts_of_autograder(student: Student, folder: Path) -> None:
+    """Note who sent the work in `folder`, and when, if this is Gradescope's autograder."""
     path = folder.absolute().with_name("submission_metadata.json")
     if not path.is_file():
         return
     try:
         metadata = json.loads(read_text(path, MAX_MEGABYTES))
         student.sent = _time(metadata["created_at"])
+        users = metadata.get("users", [])
+        for user in users:
+            name, number, email = (str(user.get(key) or "") for key in ("name", "sid", "email"))
+            student.authors.append(Author(name, number, email))
         # A student who has an extension has an `assignment` of their own.
-        holders = [user for user in metadata.get("users", []) if user.get("assignment")]
+        holders = [user for user in users if user.get("assignment")]
         deadlines = [_time(each["assignment"]["due_date"]) for each in holders or [metadata]]
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise TurnkitError(f"{path} is damaged, or is not Gradescope's. Remove it.") from error

@@ -73,7 +73,8 @@ def weigh(answers: Sequence[Answer]) -> Weighed:
             f"Only {legal:g}% of the game, by these weights, got a legal answer, and the mark is "
             "never more than that"
         )
-    sentences = [*map(str, phases), explanation]
+    below_zero = "Guessing earns 0, and worse play less" if min(marks) < 0 else ""
+    sentences = [*map(str, phases), below_zero, explanation]
     return Weighed(min(mean, legal), phases, " ".join(f"{each}." for each in sentences if each))
 
 

@@ -34,6 +34,7 @@ class Settings:
     depth: int | None = None
     full_score: float | None = None
     any_game: bool = False
+    needs_move: bool = False
 
 
 class QuestionSet:

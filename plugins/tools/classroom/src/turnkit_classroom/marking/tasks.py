@@ -72,6 +72,10 @@ def check_settings(settings: Settings, game: AnyGame) -> None:
         raise TurnkitError("A search or an evaluation has more to mark. Leave out --legal-only.")
     if settings.any_game and not settings.algorithm:
         raise TurnkitError("--any-game is for a search. Add --algorithm, or leave it out.")
+    if settings.needs_move and settings.algorithm not in names.FOR_GAMES:
+        raise TurnkitError(
+            "needs_move is for a search of a game. Name its algorithm, or leave it out."
+        )
     if settings.full_score is not None:
         if settings.algorithm or not _can_mark_evaluations(game):
             raise TurnkitError("--full-score is for an evaluation function. Leave it out.")

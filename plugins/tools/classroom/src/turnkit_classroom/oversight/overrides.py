@@ -66,6 +66,7 @@ def read(
         candidates = sorted(owners.get(_plain(row.player), ()))
         if not candidates:
             hint = did_you_mean(row.player, [hand_in.name for hand_in in hand_ins])
+            hint = hint or " Write a name from the table of marks."
             overrides.unused.append(
                 f"{row.place} was not used: no hand-in is {row.player}'s.{hint}"
             )
@@ -122,6 +123,11 @@ def _override(place: str, cells: dict[str, str], parts: Sequence[str]) -> Overri
     mark = number_in(cells["mark"].removesuffix("%").strip())
     if cells["mark"] and (mark is None or not 0 <= mark <= 100):
         raise TurnkitError(f"{place}: the mark '{cells['mark']}' must be a number from 0 to 100.")
+    if mark and mark < 1 and "%" not in cells["mark"]:
+        raise TurnkitError(
+            f"{place}: the mark {mark:g} may be out of 1 or out of 100. Write {100 * mark:g}, or "
+            f"else {mark:g}%."
+        )
     days = number_in(cells["days_late"])
     if cells["days_late"] and (days is None or days < 0 or not days.is_integer() or part):
         raise TurnkitError(f"{place}: days_late must be a whole number, in a row without a part.")

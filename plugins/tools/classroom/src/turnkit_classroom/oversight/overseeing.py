@@ -25,10 +25,9 @@ def add_flags(
     seen_files = set()
     for hand_in, result in zip(hand_ins, results, strict=True):
         code = scripts.of_hand_in(hand_in)
-        known_kinds = {flag.kind for flag in result.flags}
-        result.flags += [
-            flag for flag in suspicions.flags_of(code, given) if flag.kind not in known_kinds
-        ]
+        for flag in suspicions.flags_of(code, given) + suspicions.flag_of_data(hand_in):
+            if all(known.kind != flag.kind for known in result.flags):
+                result.flags.append(flag)
         file = hand_in.entrant and hand_in.entrant.file
         if file and file in seen_files:
             code = []  # Two functions of one file are no copies of each other.

@@ -3,12 +3,16 @@
 import ast
 from collections.abc import Container, Iterator
 
+from turnkit_classroom.handins import archives
+from turnkit_classroom.handins.opening import HandIn
 from turnkit_classroom.oversight.scripts import Script, nodes_of
 from turnkit_classroom.results import Flag
 
 LARGE_TABLE = 100
 """A literal with so many values is flagged. The weights of an 8 by 8 board are fewer."""
 LONG_TEXT = 1_000
+LARGE_DATA_BYTES = 5_000
+_DATA_ENDINGS = (".json", ".csv", ".pkl", ".pickle", ".npy", ".npz")
 _SOLVERS = ("solve", "solve_puzzle", "solver")
 
 
@@ -20,6 +24,17 @@ def flags_of(scripts: list[Script], given: Container[str]) -> list[Flag]:
             if kind not in flags and ast.dump(node) not in given:
                 flags[kind] = Flag(kind, f"{script.name}, line {node.lineno}, holds {words}.")
     return list(flags.values())
+
+
+def flag_of_data(hand_in: HandIn) -> list[Flag]:
+    """Return a flag for the first large file of data that is the student's own, if there is one."""
+    for file in archives.with_zip_contents(hand_in.student.members):
+        is_data = file.open and file.name.lower().endswith(_DATA_ENDINGS)
+        is_large = is_data and len(file.read(LARGE_DATA_BYTES)) == LARGE_DATA_BYTES
+        if is_large and not hand_in.wanted.is_starter(file):
+            size = f"at least {LARGE_DATA_BYTES:,} bytes"
+            return [Flag("table", f"{file.name} holds {size} of data, which may be a table.")]
+    return []
 
 
 def suspect_code(scripts: list[Script]) -> set[str]:

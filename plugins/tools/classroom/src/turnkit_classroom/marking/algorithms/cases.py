@@ -20,6 +20,8 @@ TREE_SHAPES = [(2, 2)] * 8 + [(3, 2)] * 10 + [(4, 2)] * 10 + [(4, 3)] * 4 + [(5,
 """For each random tree, how many plies are searched, and the most moves in a position."""
 SHAPES_WITH_EARLY_ENDS = [(2, 3), (3, 2)] * 8
 """A search with a depth limit must also tell an end from an estimate."""
+SHAPES_WITH_TIES = [(2, 2), (2, 3), (2, 3), (3, 3)] * 4
+"""Only where values are equal can alpha-beta take a bound for as good as the best."""
 MERGING_PLIES = [4, 5, 6, 6] * 6
 """For each tree in which lines meet, how many plies are searched."""
 MOST_PLIES_WITH_CHANCE = 4
@@ -49,6 +51,14 @@ class Case:
     @property
     def is_merging(self) -> bool:
         return isinstance(self.game, MergingTree)
+
+    @property
+    def is_plain_tree(self) -> bool:
+        """Is it a tree in which it is clear which positions a search can skip?"""
+        tree = self.game
+        if not isinstance(tree, RandomTree):
+            return False
+        return not (self.is_merging or tree.has_early_ends or tree.has_ties)
 
     def move_values(self, search: Search) -> dict[str, float]:
         """Return each move's value by this search. It is worked out once for the whole class."""
@@ -94,17 +104,21 @@ class Case:
 
 
 def tree_cases(
-    game: Game[Any, Any], depth: int | None, *, takes_depth: bool, rng: random.Random
+    game: Game[Any, Any], depth: int | None, *, takes_depth: bool, prunes: bool, rng: random.Random
 ) -> list[Case]:
-    """Return random trees that are like the game in their seats, chance and turns, smallest first.
+    """Return random trees that are like the game in their seats, chance and turns.
 
     A function that takes the depth as an argument is given another one for each tree.
     """
     has_chance = traits(game).has_chance
     has_extra_turns = game.seats > 1 and _has_extra_turns(game, rng)
     cases = []
-    shapes = TREE_SHAPES if depth is None or has_chance else TREE_SHAPES + SHAPES_WITH_EARLY_ENDS
-    for number, (plies, most_moves) in enumerate(shapes):
+    shapes = [("plain", shape) for shape in TREE_SHAPES]
+    if depth is not None and not has_chance:
+        shapes += [("early ends", shape) for shape in SHAPES_WITH_EARLY_ENDS]
+    if prunes:
+        shapes += [("ties", shape) for shape in SHAPES_WITH_TIES]
+    for number, (kind, (plies, most_moves)) in enumerate(shapes):
         if has_chance:
             plies, most_moves = min(plies, MOST_PLIES_WITH_CHANCE), 2
         tree_depth = None
@@ -123,7 +137,8 @@ def tree_cases(
             seats=game.seats,
             has_chance=has_chance,
             has_extra_turns=has_extra_turns,
-            has_early_ends=number >= len(TREE_SHAPES),
+            has_early_ends=kind == "early ends",
+            has_ties=kind == "ties",
         )
         cases.append(Case(tree, Step(tree.start()), tree_depth))
     return cases

@@ -20,6 +20,7 @@ def cause_of_mistakes(cases: list[Case], replies: Replies, reading: Reading) -> 
     wrong = [case for case in answered if not reading.is_right(case, replies[case])]
     if not wrong or any(reading.given(replies[case].value) is None for case in wrong):
         return ""
+    wrong.sort(key=lambda case: (case.is_merging, case.inner_positions))
     smallest = wrong[0]
     right_answers = " or ".join(map(str, reading.expected(smallest)))
     given = reading.given(replies[smallest].value)
@@ -30,7 +31,7 @@ def cause_of_mistakes(cases: list[Case], replies: Replies, reading: Reading) -> 
             "It is right in every tree, but not where a position is reached in two ways. After a "
             f"cut-off a value is only a bound, and a table must not take it as exact. {example}"
         )
-    if len(wrong) < FEWEST_MISTAKES:
+    if len(wrong) < FEWEST_MISTAKES and not getattr(smallest.game, "has_ties", False):
         return ""
 
     # In a real game, a search with a bug could be far too large to repeat.
@@ -40,7 +41,8 @@ def cause_of_mistakes(cases: list[Case], replies: Replies, reading: Reading) -> 
         if all(buggy.is_right(case, replies[case]) for case in answered):
             return f"{words} {example}"
     seats = {case.seat for case in wrong}
-    if len(seats) == 1 and any(case.seat not in seats for case in answered):
+    is_one_seat = len(seats) == 1 and len(wrong) >= FEWEST_MISTAKES
+    if is_one_seat and any(case.seat not in seats for case in answered):
         return f"It is wrong only as p{smallest.seat + 1}. {example}"
     if is_on_trees and (words := _kind_of_mistakes(wrong, replies, reading)):
         return f"{words} {example}"
@@ -73,9 +75,7 @@ def wrong_method(algorithm: str, trees: list[Case], positions: list[Case], repli
         asked = [case for case in cases if case in replies and not replies[case].fault]
         return [(case, replies[case].value) for case in asked]
 
-    # Which positions can be skipped is clear only in a tree whose lines are equally long.
-    trees = [case for case in trees if not getattr(case.game, "has_early_ends", False)]
-    trees = [case for case in trees if not case.is_merging]
+    trees = [case for case in trees if case.is_plain_tree]
     in_game = reports_of(positions)
     needs_search = [case for case, _ in in_game if case.inner_positions > 1]
     if needs_search and all(report.expanded_count <= 1 for _, report in in_game):

@@ -43,8 +43,12 @@ def mark(run: GradingRun) -> None:
     if not bug:  # Such a bug would make the calls look wrong too.
         algorithm = run.question_set.settings.algorithm
         if method := game_bugs.wrong_method(algorithm, trees, positions, replies):
-            bug = f"{'Besides,' if run.result.mistakes else 'The moves are right, but'} {method}"
+            are_right = not run.result.mistakes
+            opening = "The moves are right, but" if are_right else "Some moves are wrong. Besides,"
+            bug = f"{opening} {method}"
     verdicts.conclude(run, in_game.mark, explanation, on_trees, bug, has_one_slip=has_one_slip)
+    if run.question_set.settings.needs_move and reading.shape.startswith("value"):
+        verdicts.lower_for_missing_move(run)
 
 
 def _reads_no_value(trees: list[Case], replies: Replies) -> bool:
@@ -66,8 +70,9 @@ def _cases(run: GradingRun) -> tuple[list[Case], list[Case]]:
     tree_rng = turnkit.stream(settings.seed, "trees")
 
     def make_trees() -> list[Case]:
-        trees = tree_cases(game, depth, takes_depth=takes_depth, rng=tree_rng)
-        if settings.algorithm == "alphabeta":
+        prunes = settings.algorithm == "alphabeta"
+        trees = tree_cases(game, depth, takes_depth=takes_depth, prunes=prunes, rng=tree_rng)
+        if prunes:
             trees += merging_cases(depth, takes_depth=takes_depth, rng=tree_rng)
         return trees
 

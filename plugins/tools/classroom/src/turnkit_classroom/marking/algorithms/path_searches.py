@@ -186,13 +186,19 @@ def _bug(algorithm: str, replies: dict[Case, Reply], *, has_graphs: bool) -> str
             f"Some of its paths are not the {'shortest' if algorithm == 'bfs' else 'cheapest'}."
         )
     is_another_search = _algorithms_of(reports) - {algorithm} and method
+    is_in_order = algorithm in _algorithms_of(reports)
+    if method:
+        sentences.append(f"Besides, {method}" if sentences else method[0].upper() + method[1:])
+    if are_all_legal and algorithm == "astar" and not (is_another_search or is_in_order):
+        sentences.append(
+            "Check that a position's priority is g + h, where g holds only the costs of moves, "
+            "and h is that position's own estimate."
+        )
     if are_all_legal and algorithm != "bfs" and not is_another_search:
         sentences.append(
             "Check that it tests for the goal only when a position leaves the frontier, and that "
             "a cheaper way can replace a dearer one."
         )
-    if method:
-        sentences.append(f"Besides, {method}")
     return " ".join(sentences)
 
 

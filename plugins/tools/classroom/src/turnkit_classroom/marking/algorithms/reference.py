@@ -33,6 +33,7 @@ class Search:
     ignores_odds: bool = False
     assumes_alternation: bool = False
     forgets_to_negate: bool = False
+    takes_signs: bool = False
     estimates_ends: Literal["never", "at the limit", "always"] = "never"
 
     def move_values(self, game: Game[Any, Any], root: Any, depth: int | None) -> dict[str, float]:
@@ -45,6 +46,8 @@ class Search:
             is_estimated = {"never": False, "at the limit": plies_left == 0, "always": True}
             if payoffs is not None and is_estimated[self.estimates_ends]:
                 return self._estimate(game, state, searcher)
+            if payoffs is not None and self.takes_signs:
+                return float((payoffs[searcher] > 0) - (payoffs[searcher] < 0))
             if payoffs is not None:
                 return self.payoff_scale * payoffs[searcher]
             turn = game.turn(state)
@@ -107,6 +110,7 @@ def buggy_searches(correct: Search) -> Iterator[tuple[Search, str]]:
         ({"opponent": "minimises"}, "It takes the opponent's best reply, and not the mean of all."),
         ({"opponent": "is random"}, "It takes the mean of the opponent's moves, and not the best."),
         ({"ignores_odds": True}, "It ignores the probabilities of chance's moves."),
+        ({"takes_signs": True}, "It takes all wins for equal, but a payoff may be any number."),
         ({"assumes_alternation": True}, "It assumes that the seats alternate. Ask game.turn."),
         (
             {"estimate_for": "the mover", "forgets_to_negate": True},

@@ -10,6 +10,8 @@ MOST_WITH_A_BUG = 70.0
 """A search with the wrong method earns no more."""
 MOST_WITH_WRONG_ANSWERS = 60.0
 """A search earns no more if a bug that has a name also gives wrong answers."""
+MOST_WITHOUT_A_MOVE = 50.0
+"""A search earns no more if it was to return a move, and returns only a value."""
 LEAST_WITH_ONE_SLIP = 30.0
 """A real search whose wrong answers all have one known cause earns no less."""
 
@@ -73,3 +75,15 @@ def conclude(
     result.explanation = explanation
     result.error = f"{result.error} {bug}".strip()
     run.conclude(mark)
+
+
+def lower_for_missing_move(run: GradingRun) -> None:
+    """Lower the mark that `conclude` has set, for a search that returns only a value."""
+    result = run.result
+    bug = "It returns the position's value, but it must return a best move."
+    result.error = f"{bug} {result.error}".strip()
+    if result.status == "ok":
+        result.status = "mistakes"
+    if result.mark > MOST_WITHOUT_A_MOVE:
+        result.mark = MOST_WITHOUT_A_MOVE
+        result.explanation += f" Without a move, the mark is at most {MOST_WITHOUT_A_MOVE:g}."

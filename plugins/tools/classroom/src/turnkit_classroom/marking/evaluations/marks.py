@@ -1,4 +1,4 @@
-"""Marks an evaluation function: 0 for a constant's score, and 100 for that of the game's own."""
+"""Marks an evaluation function: 0 for knowing nothing, and 100 for the score of the game's own."""
 
 import math
 import statistics
@@ -27,7 +27,7 @@ PROBES = 60
 CLEAR_LEAD = 10
 """A difference of fewer percentage points between two scores may well be luck."""
 SHARE_TO_WIN_BACK = 0.5
-"""With nothing else to go by, full marks need this share of the points that a constant loses."""
+"""With nothing else to go by, full marks need this share of the points that the floor lacks."""
 _Z_FOR_95 = 1.96
 
 
@@ -47,6 +47,8 @@ class _Scale:
 
     fixtures: list[Fixture]
     constant_points: list[float]
+    floor: float
+    """The score that earns 0: that of a constant, or that of random numbers if it is higher."""
     full_score: float
     full_score_reason: str
     match_seconds: float
@@ -72,12 +74,13 @@ def mark(run: GradingRun) -> None:
 
     score = _score(points)
     result.opponents = _opponents(scale, points)
-    mark = min(
-        100, percentage(score - scale.constant_score, scale.full_score - scale.constant_score)
-    )
+    mark = min(100, percentage(score - scale.floor, scale.full_score - scale.floor))
+    floor_reason = "A constant scores"
+    if scale.floor > scale.constant_score:
+        floor_reason = "Random numbers score"
     result.explanation = (
         f"It was marked as an evaluation, in a search of depth {scale.fixtures[0].depth}. "
-        f"In all, it scores {score:.1f}%. A constant scores {scale.constant_score:.1f}%, which "
+        f"In all, it scores {score:.1f}%. {floor_reason} {scale.floor:.1f}%, which "
         f"earns 0. To earn 100 takes {scale.full_score:.1f}%, {scale.full_score_reason}."
     )
     if not result.mistake_count:
@@ -96,7 +99,7 @@ def _score(points: Sequence[float]) -> float:
 
 
 def _scale(question_set: QuestionSet) -> _Scale:
-    """Play the matches with a constant, and with the game's own evaluation if that sets the top."""
+    """Play the matches with a constant, with random numbers, and perhaps with the game's own."""
     game, settings = question_set.judge.game, question_set.settings
     fixtures = matches.fixtures(game, settings.depth, settings.seed)
 
@@ -110,27 +113,27 @@ def _scale(question_set: QuestionSet) -> _Scale:
     began = time.thread_time()
     constant_points = points_with(matches.constant)
     seconds = (time.thread_time() - began) / len(fixtures)
-    floor = _score(constant_points)
+    floor = max(_score(constant_points), _score(points_with(matches.noise(settings.seed))))
+
+    def up_to(full_score: float, reason: str) -> _Scale:
+        return _Scale(fixtures, constant_points, floor, full_score, reason, seconds)
+
     if settings.full_score is not None:
         if settings.full_score <= floor:
             raise Unsupported(
-                f"A constant function scores {floor:.1f}% here, so the full score must be higher."
+                f"A function that knows nothing scores {floor:.1f}% here, so the full score must "
+                "be higher."
             )
-        return _Scale(
-            fixtures, constant_points, settings.full_score, "as the teacher has set", seconds
-        )
+        return up_to(settings.full_score, "as the teacher has set")
     if turnkit.traits(game).has_evaluation:
         own_score = _score(points_with(game.evaluate))
         if own_score >= floor + CLEAR_LEAD:
-            return _Scale(
-                fixtures, constant_points, own_score, "the score of the game's own", seconds
-            )
+            return up_to(own_score, "the score of the game's own")
     if floor > 100 - CLEAR_LEAD:
         raise Unsupported(
-            "In this game, even a constant wins nearly every match. Use a larger one."
+            "In this game, a function that knows nothing wins nearly every match. Use a larger one."
         )
-    halfway = floor + SHARE_TO_WIN_BACK * (100 - floor)
-    return _Scale(fixtures, constant_points, halfway, "halfway from there to 100%", seconds)
+    return up_to(floor + SHARE_TO_WIN_BACK * (100 - floor), "halfway from there to 100%")
 
 
 def _play(run: GradingRun, fixture: Fixture, scale: _Scale) -> float:

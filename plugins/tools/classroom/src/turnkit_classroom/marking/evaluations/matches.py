@@ -96,6 +96,16 @@ def constant(state: Any, seat: int) -> float:
     return 0.0
 
 
+def noise(seed: int) -> Evaluate:
+    """Return an evaluation that draws each estimate at random.
+
+    In many games it beats a constant (Beal and Smith 1994). The more moves a seat has, the better
+    the best of their random values is. So the search learns to keep moves for itself.
+    """
+    rng = turnkit.stream(seed, "noise")
+    return lambda state, seat: rng.random()
+
+
 def play(game: Game[Any, Any], evaluate: Evaluate, fixture: Fixture) -> float:
     """Play one match, and return the points of the search that uses `evaluate`."""
     dice = turnkit.stream(fixture.seed, "dice")  # Every function meets the same luck.
