@@ -20,7 +20,7 @@ TREE_SHAPES = [(2, 2)] * 8 + [(3, 2)] * 10 + [(4, 2)] * 10 + [(4, 3)] * 4 + [(5,
 """For each random tree, how many plies are searched, and the most moves in a position."""
 SHAPES_WITH_EARLY_ENDS = [(2, 3), (3, 2)] * 8
 """A search with a depth limit must also tell an end from an estimate."""
-SHAPES_WITH_TIES = [(2, 2), (2, 3), (2, 3), (3, 3)] * 4
+SHAPES_WITH_TIES = [(2, 3)] * 16
 """Only where values are equal can alpha-beta take a bound for as good as the best."""
 MERGING_PLIES = [4, 5, 6, 6] * 6
 """For each tree in which lines meet, how many plies are searched."""

@@ -50,7 +50,7 @@ class RandomTree(Game[Node, str]):
     has_early_ends: bool = False
     """Are some inner positions wins or losses? Their estimates don't show it."""
     has_ties: bool = False
-    """Are there only three different values? Then a bound is often equal to the best value."""
+    """Are most values 0, and the others bad for the first seat? A bound then often looks best."""
 
     payoff_range = (-1.0, 1.0)
 
@@ -129,7 +129,7 @@ def _facts(tree: RandomTree, path: str) -> _Facts:
     rng = random.Random(f"{tree.seed} {path}")
     value = rng.randint(-MOST_HUNDREDTHS, MOST_HUNDREDTHS) / 100
     if tree.has_ties:
-        value = rng.choice([-0.5, 0.0, 0.5])
+        value = rng.choice([0.0, 0.0, 0.0, 0.5 if tree.first_seat else -0.5])
     cuts = sorted(rng.sample(range(1, 10), rng.randint(2, tree.most_moves) - 1))
     odds = tuple((high - low) / 10 for low, high in zip([0, *cuts], [*cuts, 10], strict=True))
     if not path:
