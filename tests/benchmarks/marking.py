@@ -1,4 +1,4 @@
-"""Marking a class of 30 and one of 300, on a ready assignment."""
+"""Marking a class of 30 and one of 300, on one part of a ready assignment."""
 
 import json
 import tempfile
@@ -15,13 +15,16 @@ def marked(students):
     """The seconds and the megabytes for a class in which every third student has a bug."""
     with tempfile.TemporaryDirectory() as folder:
         assignment = new_assignment(Path(folder, "hw"), "alphabeta")
+        description = assignment / "assignment.toml"
+        top, *parts = description.read_text().split("[[part]]")
+        description.write_text(f"{top}[[part]]{parts[-1]}")  # All three would take half an hour.
         solution = (assignment / "solution/search.py").read_text()
         for number in range(students):
             source = solution if number % 3 else solution.replace("depth == 0", "depth < 0")
             Path(folder, f"class/s{number}").mkdir(parents=True)
             Path(folder, f"class/s{number}/search.py").write_text(f"{source}\nNUMBER = {number}\n")
         arguments = (
-            assignment / "assignment.toml",
+            description,
             f"{folder}/class",
             "--feedback",
             f"{folder}/pages",
@@ -39,7 +42,7 @@ def marked(students):
 
 def classes(options):
     (few_seconds, few_megabytes), (seconds, megabytes) = marked(30), marked(300)
-    work = "Marking 300 hand-ins of the `alphabeta` assignment"
+    work = "Marking 300 hand-ins of alpha-beta to a depth"
     yield Row(
         work,
         f"{seconds:.0f} s",

@@ -11,6 +11,7 @@ import playing
 import serving
 import solving
 import starting
+import students
 import tournaments
 
 BENCHMARKS = [
@@ -32,6 +33,7 @@ BENCHMARKS = [
     serving.serving,
     hidden.equilibria,
     hidden.information_sets,
+    students.students,
     bots.evaluation,
     bots.external,
 ]

@@ -4,6 +4,8 @@ from ._analysis.reviews import Review as Review
 from ._analysis.reviews import review as review
 from ._api.budget import Budget as Budget
 from ._api.clock import Clock as Clock
+from ._api.compiled_functions import CallTerms as CallTerms
+from ._api.compiled_functions import CompiledFunction as CompiledFunction
 from ._api.events import Cause as Cause
 from ._api.events import Ended as Ended
 from ._api.events import Event as Event
@@ -61,6 +63,7 @@ from ._cli.solving_hidden import SolveRequest as SolveRequest
 from ._cli.terminal import Terminal as Terminal
 from ._display.show import Shown as Shown
 from ._display.show import show as show
+from ._loading.compiling import compiled as compiled
 from ._loading.entrants import Entrant as Entrant
 from ._loading.entrants import entrants as entrants
 from ._loading.plugins import Plugins as Plugins

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from turnkit._analysis.analyst import Analyst
     from turnkit._analysis.analysts import analyst_for
     from turnkit._analysis.reviews import Reviewer
+    from turnkit._loading.compiling import plain_function
     from turnkit._loading.heuristics import guided_by
     from turnkit._loading.move_lists import read_move_lists
     from turnkit._loading.output_files import OutputFile
@@ -42,6 +43,7 @@ _LAZY = {
     "Voice": "_narration.sentences",
     "analyst_for": "_analysis.analysts",
     "guided_by": "_loading.heuristics",
+    "plain_function": "_loading.compiling",
     "OutputFile": "_loading.output_files",
     "RulesWatch": "_rules.purity",
     "read_move_lists": "_loading.move_lists",
@@ -81,6 +83,7 @@ __all__ = [
     "options_class",
     "options_of",
     "perfect_information",
+    "plain_function",
     "possible_moves",
     "printable",
     "process_group",

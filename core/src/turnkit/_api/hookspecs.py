@@ -14,6 +14,7 @@ from typing import Any, Literal
 
 import pluggy
 
+from turnkit._api.compiled_functions import CompiledFunction
 from turnkit._api.events import Event
 from turnkit._api.game import Game
 from turnkit._api.hidden import AnyGame
@@ -106,6 +107,14 @@ def turnkit_compile(game: Game[Any, Any]) -> CompiledSearch | None:
 
     It is called only for large jobs, so this is the place for heavy imports. The user is told the
     reason once.
+    """
+
+
+@hookspec(firstresult=True)
+def turnkit_compile_function(function: Callable[..., Any]) -> CompiledFunction | None:
+    """Offer to run a function under `turnkit.compiled`, or raise `Unsupported` with the reason.
+
+    It is called when the function is first used, so this is the place for heavy imports.
     """
 
 

@@ -101,6 +101,12 @@ class Plugins:
         """Return the game again, from what `name_of` and `options_of` returned."""
         return self._session.loader.game(name, options, stored=True)
 
+    def function(self, spec: str) -> Any:
+        """Return the function that `file.py:name` names, as it stands there."""
+        from turnkit._loading.evaluations import load_function  # Most runs never need it.
+
+        return load_function(spec, self._session.loader.files, option="")
+
     def code_digest(self) -> str:
         """Return a text that changes with the code of Python, of Turnkit or of any plugin."""
         from turnkit._loading.plugin_code import code_of_plugins  # Most runs never need it.

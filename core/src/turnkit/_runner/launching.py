@@ -187,7 +187,7 @@ class Launcher:
         return Channel(
             link,
             self.terms,
-            warn=self.plugins.warn,
+            warn=lambda text: session_of(self.plugins).warn_once(text, text),  # Matches repeat it.
             debug=session_of(self.plugins).debug,
             console=console,
             folder=folder,

@@ -6,6 +6,7 @@ and questions, and ends with one of the `replies`.
 
 import attrs
 
+from turnkit._api.budget import DEFAULT_MEGABYTES
 from turnkit._api.clock import Clock
 from turnkit._api.player import Quit, Undo
 from turnkit._base.errors import LimitReached, Unsupported
@@ -37,6 +38,11 @@ class Terms:
     """Whether workers give way to the machine's other work."""
     clock: Clock | None = None
     """The clock as it stands before a match. For moves, it takes the place of `patience`."""
+
+    @property
+    def search_megabytes(self) -> int:
+        """The memory for a search. The other half is for Python, the plugins and compiled code."""
+        return self.megabytes // 2 if self.megabytes else DEFAULT_MEGABYTES
 
     @property
     def start_seconds(self) -> float | None:

@@ -7,10 +7,11 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import Any
 
+from turnkit._api.compiled_functions import CallTerms
 from turnkit._base.errors import MachineError
 from turnkit._base.observing import last_words_listeners
 from turnkit._base.text import jsonable
-from turnkit._loading import sending, shared_random
+from turnkit._loading import compiling, sending, shared_random
 from turnkit._loading.functions import FunctionPlayer
 from turnkit._runner import replies, requests
 from turnkit._runner.machine import machine_error
@@ -165,15 +166,27 @@ class Handler:
         context.files.seed = request.seed
         os.chdir(request.folder)
 
+        self._host_compiled_functions(context.warnings, is_timed=False)
         loaded = self._load_source(request)
         if loaded is None:
             return replies.NeedsPerson()
+        is_timed = self._terms.patience is not None or self._terms.clock is not None
+        self._host_compiled_functions(self._send_warning, is_timed=is_timed)
         context.warnings.are_sent = self._terms.is_attended
         return loaded._replace(
             warnings=context.warnings.held,
             can_fork=system.shared_things() == shared_before,
             added_bytes=system.resident_bytes() - bytes_before,
         )
+
+    def _host_compiled_functions(self, warn: Callable[[str], None], *, is_timed: bool) -> None:
+        """Say how the functions under `turnkit.compiled` are to run from now on."""
+        terms = CallTerms(warn, megabytes=self._terms.search_megabytes)
+        mode = compiling.Mode.TIMED if is_timed else compiling.Mode.COMPILED
+        compiling.host_in(self._context.plugins, terms, mode)
+
+    def _send_warning(self, text: str) -> None:
+        self._referee.send(replies.Warned(str(text)))
 
     def _load_source(self, request: requests.Load) -> replies.Loaded | None:
         """Load the player or the bare function. Return None if it needs a person."""
@@ -198,7 +211,8 @@ class Handler:
             job = functools.partial(through, self._function, self._context.game, *arguments)
         else:
             job = functools.partial(self._function, *arguments)
-        return calling.call(self._function, job, request.forbidden)
+        with compiling.in_mode(compiling.Mode.PLAIN):  # Whoever asks so may record the calls.
+            return calling.call(self._function, job, request.forbidden)
 
     def _run(self, request: requests.Run) -> replies.Result:
         context = self._context

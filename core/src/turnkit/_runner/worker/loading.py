@@ -88,4 +88,5 @@ def load_player(given: Any, context: Context, seats: Seats) -> replies.Loaded | 
     if isinstance(player, FunctionPlayer) and seats.reader is not None:
         is_unsettled = seats.reader.needs_trials(context.game, player.keywords)
         loaded = loaded._replace(adapter=str(seats.reader.adapter), is_unsettled=bool(is_unsettled))
+    seats.compile_function()
     return loaded

@@ -7,13 +7,13 @@ from typing import Any
 
 import attrs
 
-from turnkit._api.budget import DEFAULT_MEGABYTES
+from turnkit._api.game import Game
 from turnkit._api.hidden import AnyGame, HiddenGame, Memory, odds_of
 from turnkit._api.moves import legal_move
 from turnkit._api.player import Chooser, Player, Seat, seated
 from turnkit._base.errors import IllegalMove
 from turnkit._base.text import jsonable
-from turnkit._loading import sending, shared_random
+from turnkit._loading import compiling, sending, shared_random
 from turnkit._loading.functions import FunctionPlayer
 from turnkit._runner import replies, requests
 from turnkit._runner.worker.context import Context
@@ -71,8 +71,23 @@ class Seats:
             shared_random.seed_shared(request.seed % 2**32)  # numpy takes no larger seed.
             seat = self._new_seat(request)
             self._seats[request.seat] = seat
-            chooser = seated(self.player, seat)
+            with compiling.in_mode(compiling.Mode.COMPILED):  # Starting is never timed.
+                chooser = seated(self.player, seat)
         self._choosers[request.seat] = chooser
+
+    def compile_function(self) -> None:
+        """Compile the player's function now, for all matches, if it is under `turnkit.compiled`.
+
+        It is called as in a match, through any adapter, but is left before its first line.
+        """
+        player, game = self.player, self._context.game
+        if not (self._prepared and isinstance(player, FunctionPlayer) and isinstance(game, Game)):
+            return
+        function = getattr(player.original, "__func__", player.original)
+        if compiling.plain_function(function) is not function:
+            _, chooser = self._prepared
+            with compiling.in_mode(compiling.Mode.PREPARING):
+                chooser(game.start())
 
     def try_start(self) -> None:
         """Start the player and close it again. Raises `Unsupported` if it refuses the game."""
@@ -141,10 +156,6 @@ class Seats:
 
     def _new_seat(self, request: requests.Start) -> Seat[AnyGame]:
         context = self._context
-        megabytes = DEFAULT_MEGABYTES
-        if context.terms.megabytes:
-            # The other half is for Python, the plugins and compiled code.
-            megabytes = context.terms.megabytes // 2
         return Seat(
             game=context.game,
             index=request.seat,
@@ -153,7 +164,7 @@ class Seats:
             services=GameServices(context.game, context.plugins),
             notes=self._notes,
             seed=request.seed,
-            megabytes=megabytes,
+            megabytes=context.terms.search_megabytes,
             history=self._positions.history,
             cleanup=self._cleanup,
             verbose=request.verbose,

@@ -3,15 +3,18 @@
 The path of one search: `offer` loads `search`, which picks one of the `kernels`. `fitting` learns
 the shape of the game's positions, `rules` compiles the `entries` for that shape, and `comparison`
 checks the result against the plain rules. LLVM is imported only when a large job needs it.
+
+The package `functions` compiles a search that somebody else has written, for `turnkit.compiled`.
 """
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from turnkit import Game, hookimpl
-from turnkit_fast.offer import compiled_search
+from turnkit_fast.offer import compiled_function, compiled_search
 
 if TYPE_CHECKING:
+    from turnkit_fast.functions.calling import CompiledFunction
     from turnkit_fast.search import Search
 
 
@@ -19,6 +22,12 @@ if TYPE_CHECKING:
 def turnkit_compile(game: Game[Any, Any]) -> "Search":
     """Offer compiled search for a game."""
     return compiled_search(game)
+
+
+@hookimpl
+def turnkit_compile_function(function: Callable[..., Any]) -> "CompiledFunction":
+    """Offer to run a function under `turnkit.compiled`."""
+    return compiled_function(function)
 
 
 @hookimpl

@@ -11,6 +11,7 @@ from turnkit_fast.compiler.backend.loader import Routine
 from turnkit_fast.compiler.effort import Effort, TooMuchWork
 from turnkit_fast.compiler.errors import NeedsStoredOrder
 from turnkit_fast.compiler.typesystem.entry_points import EntryPoint
+from turnkit_fast.compiler.typesystem.surroundings import Surroundings
 from turnkit_fast.compiler.typesystem.types import (
     WORD,
     Array,
@@ -39,6 +40,7 @@ def build(
     effort: Effort,
     *,
     is_guarded: bool = True,
+    surroundings: Surroundings | None = None,
 ) -> tuple[dict[str, Routine], dict[str, str]]:
     """Return the routine of each entry that compiles, and the reason for each that doesn't.
 
@@ -48,7 +50,7 @@ def build(
 
     @functools.cache
     def make() -> cache.Item:
-        return _compile(entries, shapes, widths, effort.left, is_guarded)
+        return _compile(entries, shapes, widths, effort.left, is_guarded, surroundings)
 
     notes, code = make() if identity is None else _cached(identity, effort.left, make)
     effort.spend(notes["work"])
@@ -89,6 +91,7 @@ def _compile(
     widths: Widths,
     work: int,
     is_guarded: bool,
+    surroundings: Surroundings | None,
 ) -> cache.Item:
     """Run the compiler and LLVM. A failure goes into the notes, so that it is cached too."""
     from turnkit_fast.compiler import driver
@@ -102,7 +105,9 @@ def _compile(
         "needs_stored_order": False,
     }
     try:
-        module = driver.translate(entries, shapes, widths, effort, is_guarded=is_guarded)
+        module = driver.translate(
+            entries, shapes, widths, effort, is_guarded=is_guarded, surroundings=surroundings
+        )
         notes["refusals"] = module.refusals
         notes["is_for_one_process"] = module.is_for_one_process
         if len(module.refusals) < len(entries):

@@ -1,13 +1,14 @@
 """The command `engine compile`."""
 
+import inspect
 import time
 from typing import Annotated, Any, NamedTuple
 
 import typer
 
-from turnkit import Game, Terminal, Unsupported
-from turnkit.toolkit import command_for
-from turnkit_fast.offer import compiled_search
+from turnkit import Game, Plugins, Terminal, TurnkitError, Unsupported
+from turnkit.toolkit import command_for, plain_function
+from turnkit_fast.offer import compiled_function, compiled_search
 
 
 class _Attempt(NamedTuple):
@@ -23,13 +24,20 @@ class _Attempt(NamedTuple):
 def compile_(
     game: Game[Any, Any],
     terminal: Terminal,
+    plugins: Plugins,
+    bot: Annotated[
+        str, typer.Option(metavar="FILE.py:f", help="Compile this function of (game, state).")
+    ] = "",
     json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> int:
-    """Compile a game ahead of time, or say why it can't be."""
+    """Compile a game or a bot ahead of time, or say why it can't be."""
+    function = plugins.function(bot) if bot else None
     with terminal.progress("compiling"):
-        attempt = _try_to_compile(game)
+        attempt = _try_bot(game, function, bot) if bot else _try_to_compile(game)
     if json:
         terminal.json(attempt._asdict())
+    elif bot:
+        _report_on_bot(attempt, terminal, is_decorated=plain_function(function) is not function)
     else:
         _report(attempt, terminal)
     return 0 if attempt.compiled else 1
@@ -46,6 +54,42 @@ def _try_to_compile(game: Game[Any, Any]) -> _Attempt:
     except Unsupported as refusal:
         seconds = time.perf_counter() - began
         return _Attempt(compiled=False, reason=str(refusal), seconds=seconds, speedup=None)
+
+
+def _try_bot(game: Game[Any, Any], function: Any, name: str) -> _Attempt:
+    """Compile a bot's function, and try it on a few positions."""
+    function = plain_function(function)
+    try:
+        inspect.signature(function).bind(game, game.start())
+    except (TypeError, ValueError):
+        raise TurnkitError(f"{name} must be a function of (game, state).") from None
+    began = time.perf_counter()
+    try:
+        runner = compiled_function(function)
+        runner.compile((game, game.start()), {})
+        seconds = time.perf_counter() - began
+        from turnkit_fast.functions import trial  # The compiler has been loaded by now.
+
+        speedup = trial.speedup(runner, game)
+        return _Attempt(compiled=True, reason=None, seconds=seconds, speedup=speedup)
+    except Unsupported as refusal:
+        seconds = time.perf_counter() - began
+        return _Attempt(compiled=False, reason=str(refusal), seconds=seconds, speedup=None)
+
+
+def _report_on_bot(attempt: _Attempt, terminal: Terminal, *, is_decorated: bool) -> None:
+    """Tell the user in words what came of compiling a bot."""
+    if attempt.reason is not None:
+        terminal.say("This bot runs in plain Python.", bold=True)
+        terminal.say(attempt.reason)
+        return
+    terminal.say(f"This bot compiles. That took {attempt.seconds:.1f} s.", "green")
+    if attempt.speedup is None:
+        terminal.say("It thinks for so long that it was not compared with plain Python.")
+    else:
+        terminal.say(f"On a few positions, it runs {attempt.speedup:,.1f} times as fast.")
+    if not is_decorated:
+        terminal.say("To use that in matches, write @turnkit.compiled on the line above its def.")
 
 
 def _report(attempt: _Attempt, terminal: Terminal) -> None:

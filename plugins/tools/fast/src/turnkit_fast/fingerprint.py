@@ -31,7 +31,7 @@ def fingerprint(
 
     Returns None if something can't be described, so that the code must not be cached.
     """
-    walk = _Walk(game, names)
+    walk = Walk(game, names)
     try:
         parts = [walk.describe(game)]
         parts += [walk.describe_shape(shape) for shape in shapes]
@@ -39,14 +39,15 @@ def fingerprint(
         parts += walk.describe_objects()
     except (outlines.Indescribable, RecursionError):
         return None
-    return Identity(_digest(parts), _digest(walk.facts_of_this_process()))
+    return Identity(digest(parts), digest(walk.facts_of_this_process()))
 
 
-def _digest(parts: list[Any]) -> str:
+def digest(parts: list[Any]) -> str:
+    """Return a short text that stands for these descriptions."""
     return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
-class _Walk:
+class Walk:
     """A walk through everything that the rules can reach, which describes it as text.
 
     A value such as a tuple is described where it is met. An object with an identity gets a number
@@ -62,6 +63,8 @@ class _Walk:
         """The index in `objects`, by an object's `id`."""
         self.salted_sets: list[set_slots.AnySet] = []
         """The sets whose order differs from process to process."""
+        self._described: dict[int, set[str]] = {}
+        """The attributes that are done, by their object's number."""
 
     def describe_shape(self, shape: types.Type) -> str:
         """Return the description of the type of a state or a key."""
@@ -102,12 +105,12 @@ class _Walk:
             extras = self.describe(outlines.beyond_fields(value))
             fields = self._describe_each(record_classes.parts(value))
             return f"{self.describe(cls)}({fields} {extras})"
-        return f"#{self._number_of(value)}"
+        return f"#{self.number_of(value)}"
 
     def _describe_each(self, values: Iterable[Any]) -> str:
         return ",".join(map(self.describe, values))
 
-    def _number_of(self, thing: Any) -> int:
+    def number_of(self, thing: Any) -> int:
         """Return an object's number. A new object gets the next one."""
         if id(thing) not in self.numbers:
             self.numbers[id(thing)] = len(self.objects)
@@ -139,20 +142,27 @@ class _Walk:
     def describe_objects(self) -> list[str]:
         """Describe the objects and their attributes, until no new object or name turns up."""
         parts: list[str] = []
-        described: dict[int, set[str]] = {}  # The attributes that are done, by object's number.
+        described = self._described
         known = 0
         while known < len(self.objects) + len(self.names):
             known = len(self.objects) + len(self.names)
             for number, thing in enumerate(self.objects):  # The list grows meanwhile.
                 if number not in described:
                     described[number] = set()
-                    outline = outlines.outline(thing, self.game)
-                    parts.append(f"#{number} {self._describe_each(outline)}")
+                    parts.append(f"#{number} {self._describe_each(self.outline(thing))}")
                 for name in sorted(self._readable_attributes(thing) - described[number]):
                     described[number].add(name)
-                    value = outlines.attribute(thing, name)
+                    value = self.attribute(thing, name)
                     parts.append(f"#{number}.{name} {self.describe(value)}")
         return parts
+
+    def outline(self, thing: Any) -> list[Any]:
+        """Return the values that make up an object. A subclass may watch them, or skip some."""
+        return outlines.outline(thing, self.game)
+
+    def attribute(self, thing: Any, name: str) -> Any:
+        """Return the value of an attribute. A subclass may watch it, or leave it out."""
+        return outlines.attribute(thing, name)
 
     def _readable_attributes(self, thing: Any) -> set[str]:
         """Return the names of an object's attributes that the code seen so far may read."""

@@ -13,6 +13,7 @@ from typing import Any
 
 import attrs
 
+from turnkit.toolkit import plain_function
 from turnkit_fast.compiler.cache_analysis import cache_keys, cached_results
 from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.frontend.bytecode import names_used
@@ -32,6 +33,8 @@ def outline(thing: Any, game: Any) -> list[Any]:
         return [thing.__name__ if record_classes.is_standard(thing.__name__) else "module"]
     if isinstance(thing, type):
         return _of_class(thing, game)
+    if plain_function(thing) is not thing:
+        return [plain_function(thing)]
     if record_classes.is_written(thing):
         return _of_function(thing)
     if isinstance(thing, MethodType):

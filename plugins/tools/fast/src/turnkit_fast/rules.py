@@ -64,7 +64,7 @@ class CompiledRules:
         if max(map(layout.row_size, shapes)) > MAX_ROW_BYTES:
             raise Refusal(f"a position of more than {MAX_ROW_BYTES:,} bytes can't be compiled")
 
-        order_codes = self._room_for_orders(profile)
+        order_codes = room_for_orders(self.states, profile)
         self.Position = position_class(
             seats=game.seats,
             state_words=self.states.words,
@@ -91,13 +91,6 @@ class CompiledRules:
         self.context = Context()
         if not self._rows_follow_equality(profile):
             self._refuse_exact_search()
-
-    def _room_for_orders(self, profile: Profile) -> int:
-        """Return how many codes a position gets for storing the order of its sets."""
-        if not profile.widths.order_room:
-            return 0
-        needed = max(1, *(self.states.order_length(state) for state in profile.states))
-        return profile.widths.order_room * (needed + min(needed, SPARE_ORDER_CODES))
 
     def _rows_follow_equality(self, profile: Profile) -> bool:
         """Return whether exact search may tell positions apart by their rows, in place of `==`."""
@@ -164,6 +157,14 @@ class CompiledRules:
             if self.game.apply(state, move) == reached:
                 return move
         raise Unsupported("The compiled rules found a move that the plain ones don't have.")
+
+
+def room_for_orders(states: Packer, profile: Profile) -> int:
+    """Return how many codes a position gets for storing the order of its sets."""
+    if not profile.widths.order_room:
+        return 0
+    needed = max(1, *(states.order_length(state) for state in profile.states))
+    return profile.widths.order_room * (needed + min(needed, SPARE_ORDER_CODES))
 
 
 def _shapes_of(game: Game[Any, Any], profile: Profile) -> tuple[Type, ...]:

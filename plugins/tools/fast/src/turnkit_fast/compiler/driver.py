@@ -21,8 +21,10 @@ from turnkit_fast.compiler.interpreter import statements
 from turnkit_fast.compiler.intrinsics import (  # noqa: F401 (importing them registers them)
     container_primitives,
     core_primitives,
+    lasting_primitives,
     number_primitives,
     order_primitives,
+    outside_primitives,
     python_builtins,
     reflection,
     search_primitives,
@@ -35,6 +37,7 @@ from turnkit_fast.compiler.library import registry
 from turnkit_fast.compiler.semantics import calls, fixed_point, functions
 from turnkit_fast.compiler.typesystem.entry_points import EntryPoint
 from turnkit_fast.compiler.typesystem.site_keys import RESULT
+from turnkit_fast.compiler.typesystem.surroundings import Surroundings
 from turnkit_fast.compiler.typesystem.types import Type
 from turnkit_fast.compiler.typesystem.widths import Widths
 
@@ -60,6 +63,7 @@ def translate(
     effort: Effort,
     *,
     is_guarded: bool,
+    surroundings: Surroundings | None = None,
 ) -> Module:
     """Compile these functions. `shapes` are the types of the values that they store as rows.
 
@@ -69,7 +73,9 @@ def translate(
     shares_containers = True
     shares_sets = widths.order_room == 0
     while True:
-        program = Program(shapes, widths, effort, is_guarded, shares_containers, shares_sets)
+        program = Program(
+            shapes, widths, effort, is_guarded, shares_containers, shares_sets, surroundings
+        )
         try:
             with _room_to_work():
                 compiled, refusals = _compile_all(program, entry_points)

@@ -10,6 +10,8 @@ class GuardFailure(NamedTuple):
     """The reason why compiled code stops. A guard is a check that is made at run time."""
 
     reason: str
+    raised: int = 0
+    """The number of an exception's class, if a caller may still catch it."""
 
 
 ERROR = GuardFailure("the rules raise an exception")
@@ -19,6 +21,7 @@ SHAPE_MISMATCH = GuardFailure("positions keep changing their shape")
 NO_MEMORY = GuardFailure("one call of the rules takes too much memory")
 NO_FUEL = GuardFailure("one call of the rules takes too long")
 TOO_DEEP = GuardFailure("the rules recurse too deeply")
+INTERRUPTED = GuardFailure("Python raised an exception, as for Ctrl-C")
 LONG_ORDER = GuardFailure(
     "the order of a position's sets takes too much room; loop over sorted() sets"
 )

@@ -17,6 +17,8 @@ FUEL = 200_000_000
 """The loop iterations allowed in one call of the rules. An endless loop ends in about a second."""
 BATCH_FUEL = 1_000_000
 """A search returns to Python after this many iterations, which take a few milliseconds."""
+POLL_FUEL = 200_000
+"""A function under `turnkit.compiled` lets Python see to Ctrl-C after so many iterations."""
 MEMO_SLOTS = 2**15
 """The size of the table that keeps the results of recursive cached helpers."""
 MEMO_HALF = 64
@@ -43,6 +45,12 @@ class Context(ctypes.Structure):
         ("row_size", ctypes.c_int64),
         ("hash_of_none", ctypes.c_int64),  # Like the hash of a string, it differs by process.
         ("hash_function", ctypes.c_void_p),  # The C function by which this process hashes bytes.
+        # Only a function under `turnkit.compiled` uses the next five.
+        ("variables", ctypes.c_void_p),  # The object that holds the variables that outlast a call.
+        ("services", ctypes.c_void_p),  # An array of the functions of Python's that it may call.
+        ("cursor", ctypes.c_void_p),  # The next word of the input.
+        ("oldest", ctypes.c_int64),  # For the write barrier: see `codegen/regions.py`.
+        ("raised", ctypes.c_int64),  # The number of the exception that is on its way, or 0.
         ("padding", ctypes.c_char * 128),  # Keeps two threads from writing to one cache line.
     )
 
@@ -55,10 +63,11 @@ class Context(ctypes.Structure):
         self.hash_of_none = hash(None)
         self.hash_function = _hash_function()
 
-    def reset(self) -> None:
+    def reset(self, fuel: int = FUEL + BATCH_FUEL) -> None:
         """Empty the arena and fill up the fuel, before a call from Python."""
         self.top = self.end - self.size
-        self.fuel = FUEL + BATCH_FUEL
+        self.fuel = fuel
+        self.raised = 0
         self.depth = 0
         self.stack_floor = 0
         self.row = None

@@ -11,7 +11,7 @@ import llvmlite.binding as llvm
 
 from turnkit_fast.compiler.backend import object_code
 from turnkit_fast.compiler.errors import Deoptimization, GuardFailure
-from turnkit_fast.compiler.runtime import Context
+from turnkit_fast.compiler.runtime import POLL_FUEL, Context
 from turnkit_fast.compiler.typesystem.types import (
     FLOAT,
     WORD,
@@ -24,6 +24,7 @@ from turnkit_fast.compiler.typesystem.types import (
 
 _PROTOTYPE = ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.POINTER(Context), ctypes.c_char_p)
 """An entry point takes the context and a buffer of words. It returns false if a guard failed."""
+_PROTOTYPE_HOLDING_LOCK = ctypes.PYFUNCTYPE(ctypes.c_bool, ctypes.POINTER(Context), ctypes.c_char_p)
 _ROOM_FOR_RESULT = bytes(8)
 _LOCK = threading.RLock()
 _LIBRARY_NUMBERS = itertools.count()
@@ -40,9 +41,17 @@ class Routine:
 
     def __call__(self, context: Context, *arguments: Any) -> Any:
         """Run the code, and return its result. Raises `Deoptimization` if a guard fails."""
-        words = ctypes.create_string_buffer(b"".join(map(_as_words, arguments)) + _ROOM_FOR_RESULT)
         context.reset()
-        if not self._function(context, words):
+        return self._run(self._function, context, arguments)
+
+    def call_holding_lock(self, context: Context, *arguments: Any) -> Any:
+        """Run code that calls back into Python. An exception from there is raised here."""
+        context.reset(POLL_FUEL)
+        return self._run(_PROTOTYPE_HOLDING_LOCK(self.address), context, arguments)
+
+    def _run(self, function: Any, context: Context, arguments: tuple[Any, ...]) -> Any:
+        words = ctypes.create_string_buffer(b"".join(map(_as_words, arguments)) + _ROOM_FOR_RESULT)
+        if not function(context, words):
             row = ctypes.string_at(context.row, context.row_size) if context.row else b""
             raise Deoptimization(GuardFailure(context.stop.decode()), row)
         result_format = "d" if self.signature.result is FLOAT else "q"

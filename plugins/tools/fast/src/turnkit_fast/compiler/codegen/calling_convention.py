@@ -68,6 +68,10 @@ def function_text(b: Builder, head: str, prologue: list[str], on_failure: list[s
         if failure is not PASSED_ON:
             lines.append(f"%{label}.at = getelementptr i8, ptr %context, i64 {offset_of('stop')}")
             lines.append(f"store ptr {constants.c_string(b, failure.reason)}, ptr %{label}.at")
+        if failure.raised:
+            offset = offset_of("raised")
+            lines.append(f"%{label}.raised = getelementptr i8, ptr %context, i64 {offset}")
+            lines.append(f"store i64 {failure.raised}, ptr %{label}.raised")
         lines.append("br label %stopped")
     return "\n".join([*lines, "stopped:", *on_failure, "}"])
 

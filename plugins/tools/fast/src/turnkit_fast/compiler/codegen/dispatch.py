@@ -57,6 +57,8 @@ def by_classes(b: Builder, values: list[Value], then: Callable[..., Value | None
 
 def by_constant(b: Builder, symbol: Value, then: Then) -> Value:
     """Branch on which constant a symbol is."""
+    if simplified(symbol).is_const:
+        return then(simplified(symbol)) or NONE
     groups = [frozenset([choice]) for choice in b.layout.choices(symbol.type)]
     return by_group(b, symbol, groups, then)
 

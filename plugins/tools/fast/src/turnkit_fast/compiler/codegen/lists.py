@@ -103,6 +103,25 @@ def prepare_to_change(b: Builder, value: Value) -> None:
         b.guard(b.emit(f"icmp ne i64 {capacity}, {FROZEN}"), b.guard_failure(SIDE_EFFECT))
 
 
+def move_to_top(b: Builder, value: Value) -> None:
+    """Copy a list to the arena's top. It may lie in the free part, where the copy will be."""
+    items = view(b, value)
+    is_open = b.emit(f"icmp ne i64 {_capacity(b, value.register)}, {FROZEN}")
+    size = memory.bytes_for(b, items.length_register, b.layout.size(items.type.item))
+    header = memory.allocate(b, _HEADER_BYTES)
+    address = memory.allocate(b, size)
+    memory.copy(b, address, items.register, size)
+    b.store("ptr", address, header)
+    b.store("i64", items.length_register, b.offset(header, _COUNT_OFFSET))
+    capacity = b.emit(f"select i1 {is_open}, i64 {size}, i64 {FROZEN}")
+    b.store("i64", capacity, b.offset(header, _CAPACITY_OFFSET))
+
+
+def is_frozen(b: Builder, value: Value) -> str:
+    """Return the test that the list is a constant, or has been frozen."""
+    return b.emit(f"icmp eq i64 {_capacity(b, value.register)}, {FROZEN}")
+
+
 def freeze(b: Builder, value: Value) -> None:
     """Forbid changes to this list from now on."""
     b.set_flag(value.type.site_types, SHARED)
@@ -128,7 +147,8 @@ def append(
     size = b.layout.size(kind)
     count = _count(b, header)
     if not has_room:
-        _make_room(b, header, count, size, more=1)
+        _make_room(b, value, count, size, more=1)
+    memory.note_link(b, value, kind)
     memory.store(b, kind, b.offset(b.load("ptr", header), count, size), item)
     one_or_zero = b.emit(f"zext i1 {test} to i64")
     new_count = b.emit(f"add nuw nsw i64 {count}, {one_or_zero}")
@@ -146,7 +166,7 @@ def reserving(b: Builder, value: Value, count: int) -> Iterator[None]:
     sizing, rest = b.new_block(), b.new_block()
     b.goto(sizing)
     b.block = rest
-    _make_room(b, value.register, _count(b, value.register), size, more=count)
+    _make_room(b, value, _count(b, value.register), size, more=count)
     try:
         yield
     finally:
@@ -154,8 +174,9 @@ def reserving(b: Builder, value: Value, count: int) -> Iterator[None]:
         sizing.lines += [f"{size} = add i64 0, {item_size}", f"br label %{rest.name}"]
 
 
-def _make_room(b: Builder, header: str, count: str, size: int | str, more: int) -> None:
+def _make_room(b: Builder, value: Value, count: str, size: int | str, more: int) -> None:
     """Grow a list of `count` items of `size` bytes each, unless `more` such items fit into it."""
+    header = value.register
     used = b.emit(f"mul nuw nsw i64 {count}, {size}")
     added = b.emit(f"mul nuw nsw i64 {more}, {size}")
     needed = b.emit(f"add nuw nsw i64 {used}, {added}")
@@ -164,6 +185,7 @@ def _make_room(b: Builder, header: str, count: str, size: int | str, more: int) 
     b.emit_void(f"br i1 {fits}, label %{done.name}, label %{growing.name}, {LIKELY}")
     b.block = growing
     _grow(b, header, used, added)
+    memory.note_link(b, value, value.type)
     b.goto(done)
     b.block = done
 

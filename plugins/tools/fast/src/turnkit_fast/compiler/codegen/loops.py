@@ -8,13 +8,19 @@ body is emitted again. That goes on until a pass ends with the types that it beg
 import contextlib
 from collections.abc import Callable
 
-from turnkit_fast.compiler.codegen import flow, memory, phi_nodes
+from turnkit_fast.compiler.codegen import flow, memory, outside, phi_nodes
 from turnkit_fast.compiler.codegen.phi_nodes import Arrival
 from turnkit_fast.compiler.errors import NO_FUEL, Refusal
 from turnkit_fast.compiler.ir.builder import Builder, Unreachable
+from turnkit_fast.compiler.ir.emitter import LIKELY
 from turnkit_fast.compiler.ir.frames import Label, Site, Variable, Variables
 from turnkit_fast.compiler.ir.values import Value, simplified
+from turnkit_fast.compiler.runtime import POLL_FUEL
+from turnkit_fast.compiler.typesystem.surroundings import POLL
 from turnkit_fast.compiler.typesystem.types import Int, Type
+
+_SHORT_LOOP = 256
+"""A bot's loop over so few items burns no fuel."""
 
 
 def loop(b: Builder, emit_body: Callable[[], object]) -> None:
@@ -124,6 +130,8 @@ def count_up(
         b.store("i64", b.emit(f"add nuw nsw i64 {index}, 1"), counter)
         emit_body(Value(Int(0, most - 1), index))
 
+    if b.program.surroundings and most > _SHORT_LOOP:
+        burn_fuel(b, emit_limit())
     loop(b, emit_iteration)
     flow.continue_at(b, done)
 
@@ -135,4 +143,19 @@ def burn_fuel(b: Builder, amount: str = "1") -> None:
         fuel = b.load("i64", address)
         left = b.emit(f"sub i64 {fuel}, {amount}")
         b.store("i64", left, address)
-        b.guard(b.emit(f"icmp sgt i64 {left}, 0"), NO_FUEL)
+        has_fuel = b.emit(f"icmp sgt i64 {left}, 0")
+        if b.program.surroundings:
+            _poll_unless(b, has_fuel)
+        else:
+            b.guard(has_fuel, NO_FUEL)
+
+
+def _poll_unless(b: Builder, has_fuel: str) -> None:
+    """Let Python see to Ctrl-C and to its other threads, and then go on with new fuel."""
+    polling, done = b.new_block(), b.new_block()
+    b.emit_void(f"br i1 {has_fuel}, label %{done.name}, label %{polling.name}, {LIKELY}")
+    b.block = polling
+    outside.call_python(b, POLL, None)
+    b.store("i64", POLL_FUEL, b.context_field("fuel"))
+    b.goto(done)
+    b.block = done

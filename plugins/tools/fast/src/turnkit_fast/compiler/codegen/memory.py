@@ -5,7 +5,7 @@ from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import Value, simplified
 from turnkit_fast.compiler.typesystem.layout import Slot
 from turnkit_fast.compiler.typesystem.site_keys import ESCAPES
-from turnkit_fast.compiler.typesystem.type_operations import family, objects_in
+from turnkit_fast.compiler.typesystem.type_operations import family, is_flat, objects_in
 from turnkit_fast.compiler.typesystem.types import (
     NEVER,
     Int,
@@ -73,6 +73,18 @@ def mark_escaping(b: Builder, kind: Type) -> None:
     """
     for held in objects_in(kind):
         b.set_flag(held.site_types, ESCAPES)
+
+
+def note_link(b: Builder, holder: Value, kind: Type) -> None:
+    """Emit the write barrier of `regions`, for storing a value of this type into an object.
+
+    An object on the stack needs none, since only the call that made it can change it.
+    """
+    if b.program.surroundings and not is_flat(kind) and b.has_flag(holder.type.site_types, ESCAPES):
+        field = b.context_field("oldest")
+        address = b.emit(f"ptrtoint ptr {holder.register} to i64")
+        operands = (f"i64 {address}", f"i64 {b.load('i64', field)}")
+        b.store("i64", b.call_external("i64", "llvm.umin.i64", *operands), field)
 
 
 def allocate(b: Builder, size: int | str) -> str:

@@ -50,9 +50,16 @@ def get_field(b: Builder, value: Value, name: str) -> Value:
     """Read a field, after a guard that it has been assigned."""
     field = _find_field(b, value, name)
     if _tracks_assignments(value.type):
-        is_assigned = _header_flag(b, value, field.assigned_byte)
-        b.guard(is_assigned, b.guard_failure(f"{name} is read before it is assigned"))
+        has_value = _header_flag(b, value, field.assigned_byte)
+        b.guard(has_value, b.guard_failure(f"{name} is read before it is assigned"))
     return memory.load(b, field.kind, field.address)
+
+
+def is_assigned(b: Builder, value: Value, name: str) -> str:
+    """Return the test that a field has been assigned."""
+    if not _tracks_assignments(value.type):
+        return "true"
+    return _header_flag(b, value, _find_field(b, value, name).assigned_byte)
 
 
 def set_field(b: Builder, value: Value, name: str, content: Value) -> None:
@@ -67,6 +74,7 @@ def set_field(b: Builder, value: Value, name: str, content: Value) -> None:
         b.changed.add(site_types)
     b.types.learn(site_types, name, content.type)
     field = _find_field(b, value, name)
+    memory.note_link(b, value, field.kind)
     memory.store(b, field.kind, field.address, content)
     if _tracks_assignments(value.type):
         b.store("i8", 1, b.offset(value.register, field.assigned_byte))

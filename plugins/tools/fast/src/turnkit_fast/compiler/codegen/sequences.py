@@ -257,6 +257,7 @@ def set_list_item(b: Builder, value: Value, index: Value, item: Value) -> None:
     b.types.learn(value.type.site_types, ITEM, item.type)
     items = lists.view(b, value)
     place = _checked_index(b, index, length(b, items))
+    memory.note_link(b, value, items.type.item)
     memory.store(b, items.type.item, _address_of(b, items, place), item)
 
 

@@ -7,7 +7,7 @@ of variable need more. A frame's site learns their names, and the next pass trea
 import builtins
 from typing import Any
 
-from turnkit_fast.compiler.codegen import dispatch, objects
+from turnkit_fast.compiler.codegen import dispatch, objects, outside
 from turnkit_fast.compiler.errors import SIDE_EFFECT
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.frames import Frame, Variable
@@ -67,11 +67,14 @@ def is_boxed(b: Builder, variable: Variable) -> bool:
 
 
 def assign(b: Builder, name: str, value: Value) -> None:
-    """Emit `name = value`. Assigning to a global is refused."""
+    """Emit `name = value`. The rules may not assign to a global."""
     variable = local(b, name)
     if variable is None:
-        raise b.refusal(SIDE_EFFECT)
-    if is_boxed(b, variable):
+        field = lasting_field(b, name)
+        if field is None:
+            raise b.refusal(SIDE_EFFECT)
+        objects.set_field(b, outside.variables(b), field, value)
+    elif is_boxed(b, variable):
         objects.set_field(b, b.variables[variable], "value", value)
     else:
         b.variables[variable] = value
@@ -91,7 +94,8 @@ def read(b: Builder, name: str) -> Value:
     """Return the value of a name."""
     frame = b.activation.frame.owner(name)
     if frame is None:
-        return const(read_global(b, name))
+        field = lasting_field(b, name)
+        return read_lasting(b, field, name) if field else const(read_global(b, name))
     variable = (frame.site, name)
     value = b.variables.get(variable)
     is_ordinary = frame.site.get(MAYBE_UNBOUND) is NEVER and frame.site.get(BOXED) is NEVER
@@ -115,6 +119,25 @@ def read(b: Builder, name: str) -> Value:
         return one
 
     return dispatch.by_class(b, value, if_bound)
+
+
+def lasting_field(b: Builder, name: str) -> str | None:
+    """Return the field of `Variables` for a name that is no local, or None if it is a constant."""
+    function = b.code.function
+    free_names = function.__code__.co_freevars
+    if function.__closure__ and name in free_names:
+        return outside.field_for(b, function.__closure__[free_names.index(name)], name)
+    return outside.field_for(b, function.__globals__, name)
+
+
+def read_lasting(b: Builder, field: str, name: str) -> Value:
+    """Return the value of a variable that outlasts the call. `name` is the author's for it."""
+    unassigned = b.guard_failure(f"{name} is read before it is assigned")
+    variables = outside.variables(b)
+    if not objects.has_field(b, variables, field):
+        b.fail(unassigned)
+    b.guard(objects.is_assigned(b, variables, field), unassigned)
+    return objects.get_field(b, variables, field)
 
 
 def read_global(b: Builder, name: str) -> Any:

@@ -4,7 +4,7 @@ import dis
 import functools
 import itertools
 from collections.abc import Iterator
-from types import CodeType, FunctionType
+from types import CodeType
 from typing import Any, NamedTuple
 
 from turnkit_fast.compiler.errors import NoSource
@@ -22,15 +22,15 @@ class SetLiteral(NamedTuple):
 
 
 @functools.lru_cache(maxsize=100)
-def set_literals(function: FunctionType) -> dict[Span, SetLiteral]:
+def set_literals(outermost: CodeType) -> dict[Span, SetLiteral]:
     """Return each constant frozenset in the function's bytecode, by its place in the source."""
     found = {}
-    for code in nested_code(function.__code__):
+    for code in nested_code(outermost):
         steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
         for step, following in itertools.pairwise(steps):
             if isinstance(step.argval, frozenset):
                 if step.positions is None or step.positions.col_offset is None:
-                    raise NoSource(f"the bytecode of {function.__qualname__} has no columns")
+                    raise NoSource(f"the bytecode of {outermost.co_qualname} has no columns")
                 is_copied = following.opname == "SET_UPDATE"
                 found[tuple(step.positions)] = SetLiteral(step.argval, is_copied)
     return found
@@ -47,6 +47,23 @@ def nested_code(code: CodeType) -> Iterator[CodeType]:
 def names_used(code: CodeType) -> set[str]:
     """Return the globals and attributes that the code, or a function nested in it, refers to."""
     return {name for inner in nested_code(code) for name in inner.co_names}
+
+
+def names_assigned(code: CodeType) -> set[str]:
+    """Return the globals and the enclosing functions' variables that the code assigns to."""
+    return {
+        step.argval
+        for inner in nested_code(code)
+        for step in dis.get_instructions(inner)
+        if step.opname == "STORE_GLOBAL"
+        or (step.opname == "STORE_DEREF" and step.argval in code.co_freevars)
+    }
+
+
+def attributes_assigned(code: CodeType) -> set[str]:
+    """Return the names of the attributes that the code assigns to, of whatever object."""
+    steps = [step for inner in nested_code(code) for step in dis.get_instructions(inner)]
+    return {step.argval for step in steps if step.opname == "STORE_ATTR"}
 
 
 def is_same_function(loaded: CodeType, found: CodeType) -> bool:

@@ -165,6 +165,12 @@ def is_standard(module: object) -> bool:
     return package in sys.stdlib_module_names or package in ("attr", "attrs")
 
 
+def is_numpys(thing: Any) -> bool:
+    """Is this a function, a class or a value from numpy?"""
+    module = getattr(thing, "__module__", None) or type(thing).__module__
+    return str(module).partition(".")[0] == "numpy"
+
+
 def is_ours(cls: type) -> bool:
     """Is this one of the compiler's own classes, which stands in for one of Python's?"""
     return cls.__module__.startswith("turnkit_fast.compiler.")

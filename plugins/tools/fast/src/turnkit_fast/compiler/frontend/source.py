@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import functools
 import os
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
 from turnkit_fast.compiler.frontend import bytecode, desugaring, scopes, syntax_trees
@@ -14,9 +14,14 @@ from turnkit_fast.compiler.frontend.bytecode import SetLiteral
 _LARGE_FUNCTION_NODES = 150
 
 
-@functools.lru_cache(maxsize=2000)
 def code_of(function: FunctionType) -> Code:
     """Return the `Code` of a function. Raises `NoSource` if its source can't be had."""
+    return _code_of(function, function.__code__)
+
+
+@functools.lru_cache(maxsize=2000)
+def _code_of(function: FunctionType, bytecode_now: CodeType) -> Code:
+    """Return the same `Code` each time, until a notebook's autoreload replaces the bytecode."""
     return Code(syntax_trees.tree_of(function), function)
 
 
@@ -77,7 +82,7 @@ class Code:
     def set_literal(self, node: ast.Set) -> SetLiteral | None:
         """Return the constant that CPython made of a display like `{1, 2, 3}`, if it made one."""
         span = (node.lineno, node.end_lineno, node.col_offset, node.end_col_offset)
-        return bytecode.set_literals(self.function).get(span)
+        return bytecode.set_literals(self.function.__code__).get(span)
 
     def place(self, node: ast.AST) -> str:
         """Return the file and the line of a node, for a message."""

@@ -87,11 +87,10 @@ def execute_delete(b: Builder, node: ast.Delete) -> None:
 
 def _delete_variable(b: Builder, name: str) -> None:
     variable = variables.local(b, name)
-    if variable and variables.is_boxed(b, variable):
+    if variable is None or variables.is_boxed(b, variable):
         raise b.refusal("this use of 'del' can't be compiled")
     variables.read(b, name)  # This stops the code if the variable has no value.
-    if variable:
-        b.variables.pop(variable, None)
+    b.variables.pop(variable, None)
 
 
 # Unpacking.

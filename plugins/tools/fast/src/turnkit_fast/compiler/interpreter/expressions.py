@@ -98,7 +98,7 @@ def _narrow_types(b: Builder, condition: ast.expr, yes: Label, no: Label) -> Non
 
 def _names_a_constant(b: Builder, node: ast.expr) -> bool:
     if isinstance(node, ast.Name):
-        return variables.local(b, node.id) is None
+        return not (variables.local(b, node.id) or variables.lasting_field(b, node.id))
     return isinstance(node, ast.Constant)
 
 

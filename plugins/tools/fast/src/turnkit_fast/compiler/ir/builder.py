@@ -17,7 +17,8 @@ from turnkit_fast.compiler.ir.emitter import LIKELY, Emitter
 from turnkit_fast.compiler.ir.frames import Activation, Edge, Label, Site
 from turnkit_fast.compiler.ir.program import Assumptions, Program, Specialization
 from turnkit_fast.compiler.ir.values import NONE, Value
-from turnkit_fast.compiler.typesystem.types import BOOL, NEVER, SiteTypes, Type
+from turnkit_fast.compiler.library import registry
+from turnkit_fast.compiler.typesystem.types import BOOL, NEVER, Const, SiteTypes, Type
 
 
 class Unreachable(Exception):
@@ -35,6 +36,9 @@ class Observed(NamedTuple):
 
 Failure = GuardFailure | Observed | type[BaseException]
 """What happens when a guard fails: the code stops, or Python would raise this exception."""
+
+RAISED = "<raised>"
+"""The key, and the global site, for the classes of the exceptions that leave an LLVM function."""
 
 _DOUBTFUL = (TypeError, AttributeError, NameError, RuntimeError)
 """The exceptions that the compiler also comes to when it merely lacks a method or an argument.
@@ -143,6 +147,10 @@ class Builder(Emitter):
             block = self.new_block()
             handler.append(Edge(block, dict(self.variables), NONE))
             return block.name
+        if isinstance(failure, Observed) and self.may_leave_function(cls):
+            self.types.learn(self.program.global_sites[RAISED], RAISED, Const(cls))
+            stop = self.guard_failure(f"it raises {cls.__name__}")
+            return self._stop_label(stop._replace(raised=self.program.number_of_exception(cls)))
         if is_certain:
             return self._stop_label(self.guard_failure(f"it raises {cls.__name__}"))
         return self._stop_label(ERROR)
@@ -153,6 +161,23 @@ class Builder(Emitter):
             if issubclass(cls, handler.caught):
                 return handler.label
         return None
+
+    def has_handler(self, cls: type) -> bool:
+        """Does an `except` in this LLVM function catch an exception of this class from here?"""
+        return self._handler_for(cls) is not None
+
+    def may_leave_function(self, cls: type) -> bool:
+        """Would an exception of this class go from here to the caller of this LLVM function?"""
+        if not self.program.surroundings or self.outermost.frame.code.is_generator:
+            return False
+        if any(issubclass(cls, handler.caught) for handler in self.activation.handlers):
+            return False
+        for activation in self.activation.chain():
+            if activation.frame.code.function in registry.UNCATCHABLE:
+                return False
+            if activation is self.outermost:
+                break
+        return not issubclass(cls, StopIteration)  # A generator on the way would change it.
 
     def _stop_label(self, failure: GuardFailure) -> str:
         return self.failure_labels.setdefault(failure, f"stop{len(self.failure_labels)}")

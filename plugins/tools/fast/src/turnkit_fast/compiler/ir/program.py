@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import itertools
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -15,6 +16,7 @@ from turnkit_fast.compiler.ir.frames import Callee, Site, Variable
 from turnkit_fast.compiler.ir.values import Value, const
 from turnkit_fast.compiler.typesystem.lattice import Lattice
 from turnkit_fast.compiler.typesystem.layout import Layout
+from turnkit_fast.compiler.typesystem.surroundings import Surroundings
 from turnkit_fast.compiler.typesystem.types import SiteTypes, Type
 from turnkit_fast.compiler.typesystem.widths import Widths
 
@@ -70,7 +72,10 @@ class Program:
         is_guarded: bool,
         shares_containers: bool,
         shares_sets: bool,
+        surroundings: Surroundings | None,
     ) -> None:
+        self.surroundings = surroundings
+        """None for a game's rules and for a kernel."""
         self.widths = widths
         self.effort = effort
         self.is_guarded = is_guarded
@@ -80,6 +85,8 @@ class Program:
         """Does that also go for sets that keep no order?"""
         self.layout = Layout(shapes)
         self.types = Lattice(self.layout, effort)
+        if surroundings:
+            self.types.constants.kept_whole.append(surroundings.game)
 
         self.specializations: dict[Callee, list[Specialization]] = collections.defaultdict(list)
         self.global_sites: dict[object, SiteTypes] = collections.defaultdict(SiteTypes)
@@ -98,8 +105,14 @@ class Program:
         self.hashes_with_salt = False
         self.has_cached_results = False
 
+        self.serial_numbers = itertools.count(1)
         self._interned: dict[object, Any] = {}
         self._function_count = 0
+        self._exceptions: dict[type, int] = {}
+
+    def number_of_exception(self, cls: type) -> int:
+        """Return the number that stands for an exception's class. It is never 0."""
+        return self._exceptions.setdefault(cls, len(self._exceptions) + 1)
 
     def specialization_for(self, callee: Callee, parameters: Parameters) -> Specialization:
         """Return the specialization for just these types. A new one has no code yet."""

@@ -5,7 +5,16 @@ from types import ModuleType
 from typing import Any
 
 from turnkit_fast.compiler.cache_analysis import cache_keys
-from turnkit_fast.compiler.codegen import conversion, dispatch, folding, methods, objects, records
+from turnkit_fast.compiler.codegen import (
+    conversion,
+    dispatch,
+    folding,
+    methods,
+    objects,
+    outside,
+    records,
+    variables,
+)
 from turnkit_fast.compiler.codegen.value_classes import class_of
 from turnkit_fast.compiler.errors import SIDE_EFFECT
 from turnkit_fast.compiler.frontend import record_classes
@@ -20,11 +29,22 @@ from turnkit_fast.compiler.typesystem.types import Keywords, Object, Record, Str
 
 def get(b: Builder, value: Value, name: str) -> Value:
     """Emit `value.name`."""
+    if field := _lasting_field(b, value, name):
+        return variables.read_lasting(b, field, name)
+    if isinstance(value.type, Symbol) and ModuleType in value.type.classes:
+        return dispatch.by_constant(b, value, lambda one: get(b, one, name))
     if isinstance(value.type, Symbol) and _is_data_in_all(value.type, name):
         if result := folding.tabulated(b, getattr, [value, const(name)], only_reads=True):
             return result
         return dispatch.by_constant(b, value, lambda one: get(b, one, name))
     return dispatch.by_class(b, value, lambda one: _get(b, one, name))
+
+
+def _lasting_field(b: Builder, value: Value, name: str) -> str | None:
+    """Return the field of `Variables`, if this is one of a module's variables."""
+    if value.is_const and isinstance(value.constant, ModuleType):
+        return outside.field_for(b, vars(value.constant), name)
+    return None
 
 
 def _is_data_in_all(kind: Symbol, name: str) -> bool:
@@ -167,7 +187,9 @@ def assign(b: Builder, target: Value, name: str, value: Value) -> None:
 def _assign(b: Builder, target: Value, name: str, value: Value) -> None:
     cls = class_of(target)
     found = record_classes.find(cls, name)
-    if isinstance(target.type, Struct):
+    if field := _lasting_field(b, target, name):
+        objects.set_field(b, outside.variables(b), field, value)
+    elif isinstance(target.type, Struct):
         structs.set_field(b, target, name, value)
     elif isinstance(found, property) and found.fset:
         b.call(const(found.fset), [target, value])

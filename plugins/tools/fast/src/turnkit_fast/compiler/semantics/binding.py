@@ -6,7 +6,7 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any, NoReturn
 
-from turnkit_fast.compiler.codegen import records
+from turnkit_fast.compiler.codegen import outside, records, variables
 from turnkit_fast.compiler.frontend.source import Code, code_of
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.closures import Closure
@@ -34,7 +34,11 @@ def defaults_of(b: Builder, function: FunctionType | Closure) -> dict[str, Value
     names = reversed(code_of(function).positional)
     defaults = dict(zip(names, reversed(function.__defaults__ or ()), strict=False))
     defaults |= function.__kwdefaults__ or {}
-    return {name: const(value) for name, value in defaults.items()}
+    values = {name: const(value) for name, value in defaults.items()}
+    for name in defaults:
+        if field := outside.field_for(b, function, name):  # As in `def search(state, memo={})`.
+            values[name] = variables.read_lasting(b, field, name)
+    return values
 
 
 def bind(

@@ -12,6 +12,7 @@ import operator
 from types import BuiltinMethodType, FunctionType, MethodType, ModuleType
 from typing import Any
 
+from turnkit.toolkit import plain_function
 from turnkit_fast.compiler.cache_analysis import cache_keys
 from turnkit_fast.compiler.codegen import dispatch, folding, methods, records, symbols
 from turnkit_fast.compiler.codegen.value_classes import class_of, is_mixed
@@ -55,6 +56,9 @@ def _call_constant(
     b: Builder, callee: Any, arguments: list[Value], keywords: dict[str, Value]
 ) -> Value:
     """Emit a call of a Python object that is known while compiling."""
+    callee = plain_function(callee)
+    if record_classes.is_numpys(callee):
+        raise classes.unsupported(b, callee)
     if isinstance(callee, methods.BuiltinMethod):
         return _call_builtin_method(b, callee.name, arguments, keywords)
     if isinstance(callee, FunctionType | BuiltinMethodType | type) or _is_unbound_builtin(callee):
@@ -89,7 +93,8 @@ def _call_wrapper(
     if _is_unbound_builtin(callee) and arguments:  # As in `map(str.upper, words)`.
         return _call_builtin_method(b, callee.__name__, arguments, keywords)
     receiver = getattr(callee, "__self__", None)
-    if isinstance(callee, BuiltinMethodType) and not isinstance(receiver, ModuleType | type | None):
+    is_method = isinstance(callee, BuiltinMethodType | MethodType)
+    if is_method and not isinstance(receiver, ModuleType | type | None):
         if registry.methods_of(type(receiver)):
             return _call_builtin_method(b, callee.__name__, [const(receiver), *arguments], keywords)
     elif method := record_classes.written(type(callee), "__call__"):

@@ -184,7 +184,10 @@ def unsupported(b: Builder, callee: Any) -> Refusal:
     module = getattr(callee, "__module__", None)
     if not module:  # A builtin method has none. So use the module of its receiver's class.
         module = type(getattr(callee, "__self__", None)).__module__
-    if name in ("print", "input", "open") or module == "random":
+    if (name in ("input", "open") or module == "random") and not b.program.surroundings:
         return b.refusal(f"{name}() has a side effect, and rules with side effects run plain")
+    if record_classes.is_numpys(callee):
+        advice = "write a loop over single items, or use math"
+        return b.refusal(f"numpy.{name}() can't be compiled; {advice}")
     prefix = "" if module == "builtins" else f"{module.lstrip('_')}."
     return b.refusal(f"{prefix}{name}() can't be compiled")

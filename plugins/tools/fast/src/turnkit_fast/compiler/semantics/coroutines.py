@@ -125,6 +125,9 @@ def for_each(b: Builder, iterator: Value, body: Callable[[Value], None]) -> None
     def emit_iteration() -> None:
         leave_unless_paused()
         _set_status(b, address, _RUNNING)
+        if b.program.surroundings:  # The coroutine may keep what it allocates.
+            memory.mark_escaping(b, iterator.type)
+            memory.note_link(b, iterator, iterator.type)
         with calling_convention.recursion_guard(b):
             handle = b.load("ptr", address)
             b.call_external("void", "llvm.coro.resume", f"ptr {handle}")

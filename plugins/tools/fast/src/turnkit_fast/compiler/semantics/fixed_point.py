@@ -7,7 +7,7 @@ ever widen, in large steps, so a few passes are usually enough.
 
 import contextlib
 
-from turnkit_fast.compiler.codegen import calling_convention, memory
+from turnkit_fast.compiler.codegen import calling_convention, memory, regions
 from turnkit_fast.compiler.errors import Refusal
 from turnkit_fast.compiler.ir.builder import Builder, Interpreter, Unreachable
 from turnkit_fast.compiler.ir.closures import transients_in
@@ -90,8 +90,9 @@ def _emit_function(
     """Return the text of a function that is no generator. `declared` are its LLVM parameters."""
     with b.running(b.activation):
         arena_top = b.load("ptr", b.context_field("top"))
+        region = regions.begin(b, arena_top) if b.program.surroundings else None
         with contextlib.suppress(Unreachable):
-            _emit_return(b, specialization, inlining.emit_body(b, arguments), arena_top)
+            _emit_return(b, specialization, inlining.emit_body(b, arguments), arena_top, region)
     returns = calling_convention.return_type(b.layout, b.assume(specialization.site, RESULT))
     all_declared = ", ".join([f"ptr {calling_convention.NOALIAS_MARK} %context", *declared])
     head = f"fastcc {returns} @{specialization.name}({all_declared}) nounwind"
@@ -101,7 +102,13 @@ def _emit_function(
     return calling_convention.function_text(b, head, [], on_failure)
 
 
-def _emit_return(b: Builder, specialization: Specialization, value: Value, arena_top: str) -> None:
+def _emit_return(
+    b: Builder,
+    specialization: Specialization,
+    value: Value,
+    arena_top: str,
+    region: regions.Region | None,
+) -> None:
     """Return the value to the caller. `arena_top` is where the arena stood when the call began."""
     _require_no_transients(b, specialization, value)
     site = specialization.site
@@ -111,7 +118,9 @@ def _emit_return(b: Builder, specialization: Specialization, value: Value, arena
     memory.mark_escaping(b, kind)
     value = b.convert(value, kind)
     returns = calling_convention.return_type(b.layout, kind)
-    if _leaves_only_garbage(b, specialization, kind):
+    if region:
+        value = regions.end(b, region, value)
+    elif _leaves_only_garbage(b, specialization, kind):
         b.store("ptr", arena_top, b.context_field("top"))
 
     returned = "poison"  # LLVM's word for a structure with nothing in it yet.

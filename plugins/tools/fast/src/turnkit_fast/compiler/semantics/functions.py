@@ -6,6 +6,7 @@ of its own, which all calls with the same argument types share.
 
 from types import FunctionType
 
+from turnkit_fast.compiler.codegen import outside
 from turnkit_fast.compiler.codegen.value_classes import authors_objects
 from turnkit_fast.compiler.frontend.desugaring import COMPREHENSION
 from turnkit_fast.compiler.frontend.source import Code
@@ -57,6 +58,8 @@ def _invoke_comparison(b: Builder, callee: Callee, arguments: dict[str, Value]) 
     with b.noting_changes() as changes:
         result = invoke(b, callee, arguments)
     changed = {site_types.root for site_types in changes}
+    if outside.site(b) in changed:
+        raise b.refusal(f"a {callee.code.name} that uses more than its arguments can't be compiled")
     for value in arguments.values():
         if any(held.site_types.root in changed for held in authors_objects(b, value.type)):
             raise b.refusal(f"a {callee.code.name} that changes its arguments can't be compiled")

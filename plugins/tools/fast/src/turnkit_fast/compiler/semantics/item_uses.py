@@ -80,7 +80,8 @@ def _builtin_called_on(b: Builder, use: ast.AST) -> Any:
     """Return the known builtin `f` if this expression stands in `f(expression)`, or else None."""
     match _parents_in(b.code).get(use):
         case ast.Call(ast.Name(name), [argument], keywords) if argument is use:
-            is_shadowed = variables.local(b, name) or name in _names_bound_in(b.code)
+            is_variable = variables.local(b, name) or variables.lasting_field(b, name)
+            is_shadowed = is_variable or name in _names_bound_in(b.code)
             if not is_shadowed and all(map(_is_harmless, keywords)):
                 function = variables.read_global(b, name)
                 return function if any(function is known for known in _KNOWN) else None

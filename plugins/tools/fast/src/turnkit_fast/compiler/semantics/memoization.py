@@ -11,11 +11,12 @@ from typing import Any
 
 from turnkit_fast.compiler.cache_analysis import cached_results
 from turnkit_fast.compiler.cache_analysis.cached_results import Difference
-from turnkit_fast.compiler.codegen import conditions, folding, records
+from turnkit_fast.compiler.codegen import conditions, folding, outside, records
 from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.frontend.source import code_of
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.closures import transients_in
+from turnkit_fast.compiler.ir.frames import Handler
 from turnkit_fast.compiler.ir.values import Value, const
 from turnkit_fast.compiler.library import builtins as library_builtins
 from turnkit_fast.compiler.library import caches, primitives
@@ -35,7 +36,7 @@ def call(b: Builder, cached: Any, arguments: list[Value], keywords: dict[str, Va
     # Python might answer from its cache where this call raises. So no `except` may see that.
     activation = b.activation
     handlers = activation.handlers
-    activation.handlers = []
+    activation.handlers = [Handler((BaseException,), None)] if b.program.surroundings else []
     try:
         return _call_in_two_orders(b, cached, arguments, keywords)
     finally:
@@ -62,13 +63,27 @@ def _call_helper(
         return result
 
     def compute() -> Value:
-        return b.call(const(helper), arguments, keywords)
+        return _call_pure(b, helper, arguments, keywords)
 
     if has_source and b.has_flag(b.program.global_sites[code_of(helper)], RECURSIVE):
         result = memo_table.memoized(b, (cached, *keywords), values, compute)
     else:
         result = compute()
     b.call_library(library_builtins.freeze, result)  # In Python, all callers get the same object.
+    return result
+
+
+def _call_pure(
+    b: Builder, helper: Any, arguments: list[Value], keywords: dict[str, Value]
+) -> Value:
+    """Emit a call of a cached helper. Python would skip some calls, so it must have no effect."""
+    with b.noting_changes() as changes:
+        result = b.call(const(helper), arguments, keywords)
+    if outside.site(b) in changes:
+        raise b.refusal(
+            f"the cached {helper.__name__}() uses a variable, random numbers, a clock or print; "
+            "keep its results in a dict instead"
+        )
     return result
 
 
@@ -83,7 +98,7 @@ def _try_folding(
         return None
     # If the call compiles, it has no side effect. Only then may Python run it.
     discard = b.checkpoint(keep_assumptions=True)
-    b.call(const(helper), arguments, keywords)
+    _call_pure(b, helper, arguments, keywords)
     discard()
 
     def ask(*given: Any) -> Any:

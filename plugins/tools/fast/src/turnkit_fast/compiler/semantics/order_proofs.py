@@ -16,7 +16,7 @@ The first and the last part also serve for the result of a cached function; see 
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from turnkit_fast.compiler.codegen import conversion
+from turnkit_fast.compiler.codegen import conversion, outside
 from turnkit_fast.compiler.codegen.value_classes import class_of
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.frames import Variables
@@ -79,7 +79,7 @@ def _proven_result(
     may_end_early = any in consumers or all in consumers
     if may_end_early and not all(each.callee.code.is_ours for each in called):
         return None  # Working out every item would waste too much.
-    if _has_changed_a_variable(b, variables_before):
+    if outside.site(b) in changed or _has_changed_a_variable(b, variables_before):
         return None
     if _has_changed_an_object(b, [*variables_before.values(), iterable], changed):
         return None

@@ -7,7 +7,7 @@ import contextlib
 from collections.abc import Sequence
 from typing import Any
 
-from turnkit_fast.compiler.codegen import calling_convention, variables
+from turnkit_fast.compiler.codegen import calling_convention, memory, outside, unwinding, variables
 from turnkit_fast.compiler.errors import ERROR, Refusal
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.frames import Callee, Variable
@@ -40,6 +40,11 @@ def call(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
             b.assumed.setdefault(assumption, kind)
     b.callees.append(specialization)
     b.changed |= specialization.changed
+    if b.program.surroundings:
+        if b.has_flag(specialization.site, outside.REACHES_OUTSIDE):
+            outside.note_use(b)
+        for value in values:  # The write barrier works only for objects in the arena.
+            memory.mark_escaping(b, value.type)
 
     operands = [each for value in values for each in calling_convention.typed_operands(b, value)]
     if callee.code.is_generator:
@@ -71,10 +76,10 @@ def _emit_call(
     result = b.assume(specialization.site, RESULT)
     returns = calling_convention.return_type(b.layout, result)
     arguments = ", ".join(["ptr %context", *operands])
+    depth = b.load("i64", b.context_field("depth")) if b.program.surroundings else ""
     with calling_convention.recursion_guard(b) if is_recursive_call else contextlib.nullcontext():
         returned = b.emit(f"call fastcc {returns} @{specialization.name}({arguments})")
-        has_succeeded = b.emit(f"extractvalue {returns} {returned}, 0")
-        b.guard(has_succeeded, calling_convention.PASSED_ON)
+        unwinding.check(b, b.emit(f"extractvalue {returns} {returned}, 0"), depth)
     if result is NEVER:  # No `return` is known to be reached, so far.
         b.fail(ERROR)
     places = range(1, 1 + len(b.layout.slots(result)))

@@ -43,6 +43,8 @@ class ConstantTypes(TypeLearner):
         self._join_all = join_all
         self._known: dict[tuple[object, ...], tuple[Type, list[Any]]] = {}
         """The type of each group of containers; and the group, so that its ids stay in use."""
+        self.kept_whole: list[Any] = []
+        """Records that are held as symbols. A game must stay a constant, even when stored."""
 
         self.words = _escaping_site({ITEM: UINT32, COUNT: Int(bitsets.WORDS, bitsets.WORDS)})
         """The bits of a set."""
@@ -64,6 +66,13 @@ class ConstantTypes(TypeLearner):
     def of(self, values: list[Any], depth: int = 0) -> Type:
         self._effort.spend(1 + len(values) // _VALUES_PER_UNIT_OF_WORK)
         return self._join_all(variants(super().of(values, depth)))
+
+    def is_symbol(self, cls: type, values: list[Any]) -> bool:
+        return self.is_kept_whole(cls) or super().is_symbol(cls, values)
+
+    def is_kept_whole(self, cls: type) -> bool:
+        """Are the constants of this class held as symbols, although they may be records?"""
+        return any(type(each) is cls for each in self.kept_whole)
 
     def containers(self, cls: type, values: list[Any], depth: int) -> Type:
         key = tuple(Const(value) if cls is frozenset else id(value) for value in values)

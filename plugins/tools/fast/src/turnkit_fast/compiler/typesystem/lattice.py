@@ -98,7 +98,9 @@ class Lattice:
         if not isinstance(kind, Const):
             return variants(kind)
         value = kind.value
-        if record_classes.is_record(type(value)) and len(record_classes.parts(value)) <= 2:
+        is_record = record_classes.is_record(type(value))
+        is_pair = is_record and len(record_classes.parts(value)) <= 2
+        if is_pair and not self.constants.is_kept_whole(type(value)):
             items = tuple(map(Const, record_classes.parts(value)))
             return (Record(type(value), items, record_classes.field_names(value)),)
         return variants(self.lift(kind))

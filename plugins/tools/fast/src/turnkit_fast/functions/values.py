@@ -1,0 +1,110 @@
+"""Which values a variable may hold, and what each of them consists of."""
+
+import collections
+import enum
+import functools
+from typing import Any
+
+from turnkit import Rules
+from turnkit_fast import outlines
+from turnkit_fast.compiler.frontend import record_classes
+from turnkit_fast.compiler.library import arrays
+from turnkit_fast.compiler.typesystem.site_keys import ITEM
+from turnkit_fast.functions import numpy_values
+
+DICTS = (dict, collections.defaultdict, collections.Counter)
+KEYS, VALUES, FACTORY = "_keys", "_values", "_factory"
+"""The parts of a dict, under the names that the compiler's library has for them."""
+_UNUSUAL_METHODS = ("__del__", "__getattribute__")
+
+
+class Sort(enum.Enum):
+    """How a value passes between Python and compiled code."""
+
+    ATOM = enum.auto()
+    """A number or a string, which is copied."""
+    RECORD = enum.auto()
+    """A tuple or an instance of a frozen class, which is copied field by field."""
+    FROZENSET = enum.auto()
+    OBJECT = enum.auto()
+    """A list, a dict or an ordinary instance. It can change, so it keeps its identity."""
+    CONSTANT = enum.auto()
+    """A function, a game or the like, which is built into the code and known by a number."""
+    OTHER = enum.auto()
+
+
+class Misfit(Exception):
+    """A value can't be handed to the compiled code as it stands."""
+
+
+@functools.lru_cache(maxsize=1000)
+def _sort_of_class(cls: type) -> Sort:
+    is_authors = not record_classes.is_standard(cls.__module__)
+    if cls in (int, bool, float, str):
+        return Sort.ATOM
+    if cls is frozenset:
+        return Sort.FROZENSET
+    if issubclass(cls, Rules | enum.Enum):
+        return Sort.CONSTANT
+    if cls is tuple or (is_authors and record_classes.is_record(cls)):
+        return Sort.RECORD
+    is_ordinary = is_authors and record_classes.find(cls, "__new__") is object.__new__
+    if cls in (list, *DICTS) or (
+        is_ordinary and not record_classes.has_written(cls, *_UNUSUAL_METHODS)
+    ):
+        return Sort.OBJECT
+    is_callable = record_classes.find(cls, "__call__") is not record_classes.ABSENT
+    return Sort.CONSTANT if is_callable or not record_classes.has_equality(cls) else Sort.OTHER
+
+
+def sort_of(value: Any) -> Sort:
+    """Return how this value is passed."""
+    sort = _sort_of_class(type(value))  # type: ignore[arg-type]
+    if sort is Sort.OTHER and numpy_values.is_array(value):
+        return Sort.OBJECT
+    if sort is Sort.RECORD and hasattr(value, "__dict__") and outlines.beyond_fields(value):
+        return Sort.OTHER
+    is_nan = sort is Sort.ATOM and value != value
+    return Sort.OTHER if is_nan else sort
+
+
+def fields_of(thing: Any) -> dict[str, Any]:
+    """Return an instance's attributes, in the order of their names; or a defaultdict's factory."""
+    if numpy_values.class_as_passed(thing) is arrays.Array:
+        return numpy_values.fields_of(thing)
+    if isinstance(thing, collections.defaultdict):
+        return {FACTORY: thing.default_factory}
+    if isinstance(thing, list | dict):
+        return {}
+    names = {*getattr(thing, "__dict__", ()), *record_classes.field_names(thing)}
+    return {name: getattr(thing, name) for name in sorted(names) if hasattr(thing, name)}
+
+
+def parts_of(thing: Any) -> dict[str, list[Any]]:
+    """Return all that an `OBJECT` holds, by the part of it in which each value lies."""
+    parts = {name: [value] for name, value in fields_of(thing).items()}
+    if isinstance(thing, list):
+        parts[ITEM] = thing
+    elif isinstance(thing, dict):
+        parts |= {KEYS: list(thing), VALUES: list(thing.values())}
+    return parts
+
+
+def objects_from(start: Any) -> list[Any]:
+    """Return each `OBJECT` that a value is or leads to. Raises `Misfit` if it can't be passed."""
+    found: dict[int, Any] = {}
+    waiting = [(start, False)]
+    while waiting:
+        value, is_key = waiting.pop()
+        value = numpy_values.as_passed(value)
+        sort = sort_of(value)
+        if sort is Sort.OTHER or (sort is Sort.FROZENSET and not is_key):
+            raise Misfit(f"a {type(value).__name__}")
+        if sort is Sort.RECORD or sort is Sort.FROZENSET:
+            members = value if sort is Sort.FROZENSET else record_classes.parts(value)
+            waiting += [(each, is_key) for each in members if type(each) is not int]
+        elif sort is Sort.OBJECT and id(value) not in found:
+            found[id(value)] = value
+            for part, members in parts_of(value).items():
+                waiting += [(each, part == KEYS) for each in members]
+    return list(found.values())

@@ -1,0 +1,328 @@
+"""`turnkit.compiled`: a function returns, and leaves behind, just what it does in plain Python."""
+
+import logging
+import os
+import signal
+import sys
+import threading
+import time
+from pathlib import Path
+
+import pytest
+
+import turnkit
+from compiling.bots import Twins, load
+from support import mostly_slow, write
+
+NIM = turnkit.Plugins().game("nim:sticks=12")
+STUDENTS = Path(__file__).with_name("student_bots")
+
+
+def test_a_table_and_a_counter_last_and_python_may_change_them_between_calls():
+    twins = Twins("""
+        table = {}
+        nodes = 0
+        DEPTH = 3
+        def value(game, state, depth):
+            global nodes
+            nodes += 1
+            if game.outcome(state) is not None:
+                return game.outcome(state)[game.turn(state)]
+            if depth == 0:
+                return 0.5
+            if (state, depth) not in table:
+                values = [-value(game, game.apply(state, m), depth - 1) for m in game.moves(state)]
+                table[state, depth] = max(values)
+            return table[state, depth]
+        def move(game, state):
+            return min(game.moves(state), key=lambda m: value(game, game.apply(state, m), DEPTH))
+        """)  # fmt: skip
+    table = twins.fast.table
+    twins.play(NIM, 3)
+    twins.do(lambda bot: bot.table.update(dict.fromkeys(bot.table, -7.0)))
+    twins.play(NIM, 3)
+    twins.do(lambda bot: (bot.table.popitem(), setattr(bot, "nodes", 0), setattr(bot, "DEPTH", 5)))
+    twins.play(NIM, 3)
+    twins.do(lambda bot: setattr(bot, "DEPTH", 2))
+    twins.play(NIM, 3)
+    assert (twins.warnings, twins.fast.table is table) == ([], True)
+
+
+CASES = {
+    "a tree that lasts": """
+        class Node:
+            def __init__(self, game, state, parent):
+                self.game, self.state, self.parent = game, state, parent
+                self.children, self.visits = {}, 0
+        root = None
+        def move(game, state):
+            global root
+            if root is None:
+                root = Node(game, state, None)
+            node = root
+            while node.children:
+                node.visits += 1
+                node = node.children[min(node.children)]
+            for m in node.game.moves(node.state):
+                node.children[m] = Node(game, game.apply(node.state, m), node)
+            return 1
+        """,
+    "random numbers": """
+        import random
+        from random import choice, shuffle
+        own = random.Random(5)
+        drawn = []
+        def move(game, state):
+            items = list(range(30))
+            shuffle(items)
+            drawn.append((random.random(), random.randint(-3, 9), random.randrange(2, 40, 3)))
+            drawn.append((random.getrandbits(64), own.uniform(1, 2), own.gauss(1.0, 2.0)))
+            drawn.append(random.sample(items, 3) + random.sample(items, 20))
+            drawn.append(random.choices(items, k=2) + own.choices([1, 2, 3], [0.5, 2, 1], k=4))
+            return choice(game.moves(state))
+        """,
+    "an exception that ends a search": """
+        class Spent(Exception): pass
+        left = 0
+        depths = []
+        def count(game, state, depth):
+            global left
+            left -= 1
+            if left < 0:
+                raise Spent("no more")
+            if depth == 0 or game.outcome(state) is not None:
+                return 1
+            return sum(count(game, game.apply(state, m), depth - 1) for m in game.moves(state))
+        def move(game, state):
+            global left
+            for budget in (10, 100):
+                left = budget
+                try:
+                    for depth in range(9):
+                        depths.append((depth, count(game, state, depth)))
+                except Spent:
+                    depths.append(None)
+            return 1
+        """,
+    "shared, dropped and odd values": """
+        import collections, dataclasses, enum
+        class Side(enum.Enum):
+            LEFT = 1
+            RIGHT = 2
+        @dataclasses.dataclass(frozen=True)
+        class Note:
+            text: str
+            side: Side
+        first = second = [1]
+        history = collections.defaultdict(list)
+        counts = collections.Counter()
+        def move(game, state, memo={}):
+            global first
+            first.append(len(memo))
+            first = [*first, -(2**63), 2**70, -0.0, True]
+            history[Note("né", Side.RIGHT)].append(second)
+            counts[frozenset([1, state[0]])] += 1
+            memo[state] = None
+            if len(counts) > 2:
+                del counts[next(iter(counts))]
+            return 1
+        """,
+    "a closure's variable": """
+        def make():
+            calls = 0
+            def move(game, state):
+                nonlocal calls
+                calls += 1
+                return 1 + calls % 2
+            return move
+        move = make()
+        """,
+}
+
+
+@pytest.mark.parametrize("name", mostly_slow(list(CASES), ["random numbers"]))
+def test_what_bots_are_made_of(name):
+    twins = Twins(CASES[name])
+    twins.play(NIM, 5)
+    assert twins.warnings == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["3_node_budget", "5_mcts", "8_killer_history"])
+def test_bots_that_a_model_wrote_with_no_knowledge_of_the_compiler(plugins, name):
+    twins = Twins(path=STUDENTS / f"bot_{name}.py")
+    twins.play(plugins.game("othello:size=6"), 3)
+    assert twins.warnings == []
+
+
+@pytest.mark.slow
+def test_numpy_weights_may_change_between_calls():
+    twins = Twins("""
+        import numpy as np
+        weights = np.array([[0.1, 0.2, 0.7], [1.5, -2.0, 0.3]])
+        order = np.array([2, 0, 1])
+        def move(game, state, bias):
+            total = sum(weights[state[1], i] * state[0] for i in order) + weights[-1][0] / 3
+            return max(total, bias), total > 1, -order[0] * 2, len(weights), float(total)
+        """)  # fmt: skip
+    for step in range(3):
+        twins.move(NIM, (7, step % 2), bias=0.5)
+        twins.do(lambda bot: bot.weights.__imul__(-1.5))
+    twins.do(lambda bot: setattr(bot, "weights", bot.weights.T.copy().reshape(2, 3)))
+    twins.move(NIM, (7, 0), bias=0.5)
+    assert twins.warnings == []
+
+
+def test_a_stop_halfway_leaves_no_trace_and_is_told_once(capsys):
+    twins = Twins("""
+        import random
+        seen = []
+        def move(game, state):
+            seen.append(random.random())
+            print("at", state[0])
+            infinite = float("inf") * state[0]
+            seen.append(infinite - infinite != 0)
+            return 1
+        """)  # fmt: skip
+    twins.play(NIM, 2)
+    assert capsys.readouterr().out == "at 12\nat 12\nat 11\nat 11\n"
+    (warning,) = twins.warnings
+    assert "move runs in plain Python" in warning and "line 8" in warning
+
+
+@pytest.mark.slow
+def test_printing_logging_and_exceptions_are_as_in_python(capsys, caplog):
+    twins = Twins("""
+        import logging
+        log = logging.getLogger("bot")
+        def move(game, state):
+            print("at", state, 0.5, sep="|")
+            log.warning("%d sticks", state[0])
+            return 6 // state[0]
+        """)  # fmt: skip
+    with caplog.at_level(logging.WARNING):
+        twins.move(NIM, (3, 0))
+    assert (capsys.readouterr().out, caplog.messages) == ("at|(3, 0)|0.5\n" * 2, ["3 sticks"] * 2)
+    with pytest.raises(ZeroDivisionError):
+        twins.fast.move(NIM, (0, 0))
+    twins.move(NIM, (2, 0))
+    assert twins.warnings == []
+
+
+@pytest.mark.slow
+def test_no_edit_runs_stale_code():
+    source = """
+        import helper
+        class Settings:
+            bonus = [1]
+        def move(game, state):
+            return helper.worth(state[0]) + Settings.bonus[0]
+        """
+    for factor in (2, 3):
+        write("helper.py", f"def worth(sticks): return {factor} * sticks")
+        sys.modules["helper"] = load("helper.py")
+        twins = Twins(source)
+        assert twins.move(NIM, (5, 0)) == 5 * factor + 1
+    twins.do(lambda bot: bot.Settings.bonus.__setitem__(0, 10))
+    assert twins.move(NIM, (5, 0)) == 25
+    sys.modules.pop("helper").worth = lambda sticks: -sticks
+    assert (twins.move(NIM, (5, 0)), twins.warnings) == (5, [])
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("seen.add(state)", "line 7: it changes something"),
+        ("return noisy(state[0])", "line 7: the cached noisy() uses a variable, random numbers"),
+        ("return len(open(__file__).read()) * 0", "line 7: io.open() can't be compiled"),
+    ],
+)
+def test_what_cannot_be_compiled_runs_plain(body, words):
+    twins = Twins(f"""
+        import functools, random
+        seen = set()
+        @functools.cache
+        def noisy(sticks): return random.random()
+        def move(game, state):
+            {body}
+        """)  # fmt: skip
+    twins.move(NIM, (5, 0))
+    twins.move(NIM, (5, 0))
+    assert len([warning for warning in twins.warnings if words in warning]) == 1, twins.warnings
+
+
+ENDLESS = """
+    import time, turnkit
+    def spin(game, state):
+        return len(game.moves(state))
+    @turnkit.compiled
+    def move(game, state, seconds=0.01):
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            spin(game, state)
+        return 1
+    @turnkit.compiled
+    def forever(game, state):
+        while spin(game, state):
+            pass
+    @turnkit.compiled
+    def greedy(game, state):
+        hoard = []
+        while True:
+            hoard.append([state[0]] * 10000)
+    """
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="a process can't send itself Ctrl-C there")
+def test_a_deadline_and_ctrl_c_end_it():
+    write("endless.py", ENDLESS)
+    bot = load("endless.py")
+    bot.move.prepare(NIM, (5, 0), 0.2)
+    began = time.monotonic()
+    assert (bot.move(NIM, (5, 0), 0.2), time.monotonic() - began >= 0.2) == (1, True)
+    bot.forever.prepare(NIM, (5, 0))
+    threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        bot.forever(NIM, (5, 0))
+
+
+@pytest.mark.slow
+def test_a_tournament_compiles_before_the_clock_runs_and_holds_its_limits(engine):
+    write("endless.py", ENDLESS)
+    players = "endless.py:move endless.py:forever endless.py:greedy"
+    run = engine(f"tournament nim --sticks 5 {players} --time-limit 0.3 --max-memory 300 --json")
+    forfeits = {each["player"]: each["forfeits"] for each in run.json["standings"]}
+    assert forfeits["endless.py:move"] == 0
+    assert min(forfeits["endless.py:forever"], forfeits["endless.py:greedy"]) >= 2
+    assert "move runs in plain" not in run.err
+
+
+@pytest.mark.slow
+def test_the_command_checks_a_bot_and_marking_sees_its_calls(engine):
+    write("bot.py", """
+        import turnkit
+        def value(game, state):
+            if game.outcome(state) is not None:
+                return game.outcome(state)[game.turn(state)]
+            return max(-value(game, game.apply(state, m)) for m in game.moves(state))
+        @turnkit.compiled
+        def best(game, state):
+            return min(game.moves(state), key=lambda m: value(game, game.apply(state, m)))
+        def asks(game, state):
+            return int(input())
+        """)  # fmt: skip
+    found = engine("compile nim --sticks 12 --bot bot.py:best --json").json
+    assert (found["compiled"], found["reason"], found["speedup"] > 0) == (True, None, True)
+    run = engine("compile nim --bot bot.py:asks")
+    assert (run.status, "bot.py, line 11: input()" in run.out) == (1, True), run.out
+    run = engine("grade nim --sticks 6 bot.py:best --algorithm minimax --json")
+    assert (run.json["results"][0]["mark"], "plain" in run.err) == (100, False)
+
+
+def test_without_the_plugin_the_function_runs_as_it_stands(monkeypatch):
+    monkeypatch.setenv("TURNKIT_DISABLE", "fast")
+    move = turnkit.compiled(lambda game, state: sys._getframe().f_code.co_name)
+    assert move(NIM, (5, 0)) == "<lambda>"
+    with pytest.raises(turnkit.TurnkitError, match="takes a function"):
+        turnkit.compiled(NIM)
