@@ -6,10 +6,10 @@ import turnkit
 from support import write
 
 MINE = """
-import re
+import json
 from weights import SCALE
 def f(game, state, seat): return SCALE * game.evaluate(state, seat)
-def plain(game, state, seat): return len(re.findall("1", str(state)))
+def plain(game, state, seat): return len(json.dumps(state))
 def backwards(game, state, seat): return -1e12 * game.evaluate(state, seat) + 1e12
 def forgot(game, state, seat): pass
 def short(state): return 0

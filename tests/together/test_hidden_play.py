@@ -159,7 +159,6 @@ def test_plugins_for_open_games_never_get_a_hidden_game(engine, install):
     for line in [
         "width kuhn",
         "tree kuhn",
-        "compile kuhn",
         "pattern goofspiel --vary cards --up-to 3",
     ]:
         run = engine(line)

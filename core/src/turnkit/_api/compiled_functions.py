@@ -33,3 +33,12 @@ class CompiledFunction(Protocol):
         self, arguments: tuple[Any, ...], keywords: dict[str, Any], terms: CallTerms
     ) -> None:
         """Compile the function for calls like this one, without calling it; or else warn."""
+
+    def run(self, arguments: tuple[Any, ...], terms: CallTerms) -> Any:
+        """Return the compiled code's result, or raise `Unsupported` with nothing changed."""
+
+    def check(self, arguments: tuple[Any, ...], terms: CallTerms) -> None:
+        """Compile for calls like this one, and compare the result with the plain function's.
+
+        Raises `Unsupported` unless they agree. The function keeps nothing between calls.
+        """

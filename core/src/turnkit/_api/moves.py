@@ -158,10 +158,13 @@ def checked_payoffs(game: Rules[State, Move], payoffs: Any) -> tuple[float, ...]
         and all(isinstance(payoff, Real) and math.isfinite(payoff) for payoff in payoffs)
     ):
         return tuple(float(payoff) + 0.0 for payoff in payoffs)  # That turns -0.0 into 0.0.
-    raise RuleError(
+    message = (
         f"{type(game).__name__}.outcome returned {reprlib.repr(payoffs)}. Return None while play "
         f"goes on, else a tuple of {game.seats} finite numbers, one for each seat."
     )
+    if isinstance(payoffs, tuple | list) and 0 < len(payoffs) != game.seats:
+        message += f" If the number of seats is wrong, write `seats = {len(payoffs)}` in the class."
+    raise RuleError(message)
 
 
 def checked_turn(game: Rules[State, Move], state: State) -> int:

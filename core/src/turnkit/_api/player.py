@@ -60,12 +60,19 @@ class Fault(TurnkitError):
         """What the player returned, if that was an illegal move."""
 
 
+Result = TypeVar("Result")
+
+
 class Services(Protocol):
     """What the loaded plugins can do for one game. `_solve/services.py` implements this."""
 
     def serving(self, seat: "Seat[AnyGame]") -> "Services": ...
     def any_solver(self, *, search: bool, compiled: bool) -> Solver | HiddenSolver: ...
     def compiled(self, work: int | None = None) -> CompiledSearch | None: ...
+    def is_worth_compiling(self, work: int | None) -> bool: ...
+    def compile(
+        self, function: Callable[..., Any], trial: tuple[Any, ...], megabytes: int
+    ) -> Callable[..., Any] | None: ...
     def player(self, spec: str) -> "Player": ...
     def evaluated_by(self, function: Any) -> Game[Any, Any]: ...
     def warn(self, text: str) -> None: ...
@@ -138,11 +145,24 @@ class Seat(Generic[G]):
         """
         return self._services.serving(self).any_solver(search=search, compiled=compiled)
 
-    def compiled(self, work: int | None = None) -> CompiledSearch | None:
-        """Return compiled search, if there is any and the job repays loading it.
+    def is_worth_compiling(self, work: int | None = None) -> bool:
+        """Return whether the game and the job are large enough to repay compiling.
 
         `work` is the number of positions that a move will visit, if that is known.
         """
+        return self._services.serving(self).is_worth_compiling(work)
+
+    def compile(self, search: Callable[..., Result], *trial: Any) -> Callable[..., Result] | None:
+        """Return a search as machine code. If it can't be compiled, tell the user and return None.
+
+        The search takes the game first, and keeps nothing between calls. `trial` holds the
+        arguments of a small call, on which the code is compared with plain Python. Call this in
+        `Player.start`, which is not timed. If the code has to stop, it raises `Unsupported`.
+        """
+        return self._services.serving(self).compile(search, trial, self._megabytes)
+
+    def compiled(self, work: int | None = None) -> CompiledSearch | None:
+        """Return a plugin's compiled algorithms, if there are any and the `work` repays them."""
         return self._services.serving(self).compiled(work)
 
     def consult(self, player: str, state: Any) -> Answer:

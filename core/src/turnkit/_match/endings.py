@@ -59,7 +59,7 @@ def finished(record: Record, payoffs: tuple[float, ...]) -> MatchOver:
     elif len(payoffs) > 1:
         verdict = "It is a draw."
     else:
-        verdict = f"{who(record, 0)} does not win."
+        verdict = f"{who(record, 0)} ends with the payoff {payoffs[0]:g}."
     return MatchOver("finished", verdict, payoffs=payoffs)
 
 

@@ -19,6 +19,7 @@ from turnkit._solve.algorithms.alphabeta import AlphaBeta
 from turnkit._solve.algorithms.common import without_gc
 from turnkit._solve.compiled import Compiled
 from turnkit._solve.methods import methods_for
+from turnkit._solve.sizes import size_of
 
 if TYPE_CHECKING:
     from turnkit._api.search import CompiledSearch
@@ -39,6 +40,8 @@ Job = Callable[[ExactSearch, Budget], Result]
 
 SMALL_JOB = 20_000
 """Positions that a solver searches in plain Python before it asks for compiled search."""
+SMALL_JOB_LINES = 2_000_000
+"""If its positions have run fewer lines than this, it goes on, for up to four times as many."""
 PLAIN_POSITIONS = 5_000_000
 """The limit on plain search, for a budget that sets none."""
 COMPILED_POSITIONS = 500_000_000
@@ -125,6 +128,7 @@ class Searches:
         self.game = game
         self.watch = watch or lazy_watch(game)
         self.plain_positions_left = SMALL_JOB
+        self._has_weighed_positions = False
         self._is_timed = is_timed
         self._compile = compile
         self._plain = PlainSearch(game)
@@ -208,6 +212,13 @@ class Searches:
         """Ask for compiled search, unless that was done before. If it comes, stop the plain one."""
         if self._compile is None:
             return
+        if not self._has_weighed_positions:
+            # Where the rules are quick, more positions take only as long as loading a compiler.
+            self._has_weighed_positions = True
+            lines = size_of(self.game).lines_a_position
+            self.plain_positions_left += min(SMALL_JOB_LINES // lines - SMALL_JOB, 3 * SMALL_JOB)
+            if self.plain_positions_left >= 0:
+                return
         offer = self._compile()
         is_ready = offer is not None and offer.get_ready(Budget(progress=budget.spend))
         self._compile = None  # Not any earlier, so that a later job asks again after a time-out.

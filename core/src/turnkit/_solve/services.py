@@ -1,10 +1,14 @@
 """What the loaded plugins can do for one game: the services behind a `Seat`."""
 
-import contextlib
 import functools
+from collections.abc import Callable
 from typing import Any, overload
 
-from turnkit._api.game import Game, possible_moves
+import attrs
+
+from turnkit._api.budget import Budget
+from turnkit._api.compiled_functions import CallTerms
+from turnkit._api.game import Game
 from turnkit._api.hidden import AnyGame, HiddenGame, perfect_information
 from turnkit._api.player import Player, Seat
 from turnkit._api.puzzle import Puzzle
@@ -16,16 +20,15 @@ from turnkit._loading.loader import GameLike
 from turnkit._loading.plugins import Plugins, Session, session_of
 from turnkit._plugins.solvers import hidden_solver, position_solvers
 from turnkit._rules.blame import legal_play
-from turnkit._rules.walks import reachable
 from turnkit._solve.compiled import Compiled
 from turnkit._solve.games import GameSolver
 from turnkit._solve.puzzles import PuzzleSolver
 from turnkit._solve.searches import Searches, lazy_watch
+from turnkit._solve.sizes import size_of
 
 SMALL_MOVE = 30_000
-"""Players never compile for moves that visit at most this many positions."""
-SMALL_GAME = 8_000
-"""Players never compile a game with at most this many positions."""
+SMALL_MOVE_LINES = 10_000_000
+"""Players don't compile for moves that visit fewer positions, and run fewer lines, than these."""
 
 
 class GameServices:
@@ -94,18 +97,50 @@ class GameServices:
             searches.prepare(self.compiled() if will_search else None)
         return solver
 
-    def compiled(self, work: int | None = None) -> CompiledSearch | None:
-        """Return compiled search, unless the game or the `work` of a move is too small for it."""
-        game = self.game
-        if isinstance(game, HiddenGame):
-            return None
+    def is_worth_compiling(self, work: int | None) -> bool:
+        """Return whether both the game and the `work` of a move are large enough."""
+        game, size = self.game, size_of(self.game)
         start = game.start()
         with legal_play(game, start):  # The caller is about to search, so refuse impure rules.
             self._watch().before(start)
-        if (work is not None and work <= SMALL_MOVE) or self._is_small:
+        if work is not None and work <= min(SMALL_MOVE, SMALL_MOVE_LINES // size.lines_a_position):
+            return False
+        # A small game is soon searched to its end. A hidden one is sampled again and again.
+        is_worth = isinstance(game, HiddenGame) or not size.is_small
+        self._is_compiled = self._is_compiled or is_worth
+        return is_worth
+
+    def compiled(self, work: int | None = None) -> CompiledSearch | None:
+        """Return compiled search, unless the game or the `work` of a move is too small for it."""
+        if isinstance(self.game, HiddenGame) or not self.is_worth_compiling(work):
             return None
-        self._is_compiled = True
         return self.offer()
+
+    def compile(
+        self, function: Callable[..., Any], trial: tuple[Any, ...], megabytes: int
+    ) -> Callable[..., Any] | None:
+        """Return a player's search as machine code, or None. The user is told why it stops."""
+        tell = functools.partial(_say_plain, self._session, type(self.game).__name__)
+        terms = CallTerms(self.plugins.warn, megabytes=megabytes)
+        try:
+            runner = self._session.hooks.call("turnkit_compile_function", function=function)
+            if runner is None:
+                return None
+            runner.check(trial, terms)
+        except Unsupported as reason:
+            tell(reason)
+            return None
+
+        def run(*arguments: Any) -> Any:
+            budgets = [each for each in arguments if isinstance(each, Budget)]
+            can_wait = all(budget.seconds is None for budget in budgets)
+            try:
+                return runner.run(arguments, attrs.evolve(terms, may_compile=can_wait))
+            except Unsupported as reason:
+                tell(reason)
+                raise
+
+        return run
 
     def offer(self) -> Compiled | None:
         """Return compiled search for a job that is known to be large, if a plugin offers any."""
@@ -123,19 +158,6 @@ class GameServices:
             tell(reason)
             return None
         return Compiled(offer, tell) if offer else None
-
-    @functools.cached_property
-    def _is_small(self) -> bool:
-        """Whether the whole game has so few positions and moves that compiling wouldn't repay."""
-        game, edges = self.game, 0
-        with contextlib.suppress(Exception):  # A fault in the rules shows when play gets there.
-            for count, step in enumerate(reachable(game)):
-                if game.outcome(step.state) is None:
-                    edges += len(possible_moves(game, step.state))
-                if count >= SMALL_GAME or edges > 10 * SMALL_GAME:
-                    return False
-            return True
-        return False
 
 
 def _say_plain(session: Session, name: str, reason: Unsupported) -> None:

@@ -22,7 +22,7 @@ def test_the_histories_are_those_that_fit(plugins):
     game = plugins.game("leduc")
     seen = seen_after(game, "Js Qh bet call Kh")
     histories = Determinizer(game, 0, random.Random(0)).update(seen, 1000, Budget())
-    assert sorted(each.step.state[0][1] for each in histories) == ["Jh", "Ks", "Qh", "Qs"]
+    assert sorted(each.state[0][1] for each in histories) == ["Jh", "Ks", "Qh", "Qs"]
     assert len({round(each.weight, 12) for each in histories}) == 1
 
 

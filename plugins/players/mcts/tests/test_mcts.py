@@ -9,7 +9,7 @@ import turnkit
 from support import END, Countdown, GraphGame
 from turnkit import CHANCE, Budget, Game
 from turnkit_mcts.estimates import as_payoffs
-from turnkit_mcts.search import TreeSearch
+from turnkit_mcts.search import MAX_ROLLOUT, Settings, search
 
 
 def first_move(plugins, game, player, moves="", seed=0, **more):
@@ -64,22 +64,22 @@ def test_the_visits_are_those_of_ucb1(exploration):
             for mean, n in zip(Bandit.PAYOFFS, visits, strict=True)
         ]
         visits[bounds.index(max(bounds))] += 1
-    answer = TreeSearch(Bandit(), random.Random(0), exploration).best((), Budget(200))
-    assert [count for _, _, count in answer.candidates] == visits
-    assert (answer.move, answer.value, answer.exact) == (1, pytest.approx(0.5), False)
+    report = search(Bandit(), (), Settings(exploration, MAX_ROLLOUT), random.Random(0), Budget(200))
+    assert [tally.visits for tally in report.tallies] == visits
+    assert [tally.total / tally.visits for tally in report.tallies] == pytest.approx(Bandit.PAYOFFS)
+    assert not report.is_proven
 
 
 @pytest.mark.parametrize("size", range(1, 10))
-def test_a_small_game_is_proven_before_the_budget_ends(size):
+def test_a_small_game_is_proven_before_the_budget_ends(plain, size):
     class WinOrLose(Countdown):
         payoff_range = (-1, 1)  # So one winning move proves a position.
 
-    game, budget = WinOrLose(size), Budget(5000)
-    answer = TreeSearch(game, random.Random(0), 1).best(game.start(), budget)
-    assert (answer.exact, answer.value) == (True, 1 if size % 3 else -1)
-    assert budget.spent < 5000
+    moved = first_move(plain, WinOrLose(size), "mcts:simulations=5000")
+    assert (moved.notes["exact"], moved.notes["value"]) == (True, 1 if size % 3 else -1)
+    assert moved.notes.get("simulations", 0) < 5000
     if size % 3:
-        assert answer.move == size % 3
+        assert moved.name == str(size % 3)
 
 
 def test_it_runs_just_the_simulations_that_are_asked_for(plain):

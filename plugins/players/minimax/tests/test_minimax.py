@@ -6,7 +6,13 @@ from hypothesis import given, settings
 import turnkit
 from support import Countdown, graph_games
 from turnkit import CHANCE, Budget
-from turnkit_minimax.search import AlphaBeta
+from turnkit.toolkit import bounds
+from turnkit_minimax.scale import Scale
+from turnkit_minimax.search import AlphaBeta, Payoffs
+
+
+def alpha_beta(game, me, budget):
+    return AlphaBeta(game, me, Payoffs(Scale(*bounds(game))), budget)
 
 
 def first_move(plugins, game, player, moves="", seed=0, **more):
@@ -43,21 +49,22 @@ def expectimax(game, state, depth, me):
 @given(graph_games(chance=True).filter(lambda game: game.turns[0] != CHANCE))
 def test_alpha_beta_equals_the_textbook_at_each_depth(game):
     me = game.turn(0)
-    search = AlphaBeta(game, me)
+    search = alpha_beta(game, me, Budget())
     for depth in range(1, 7):
-        answer = search.best(0, depth, Budget())
+        answer = search.to_depth(0, depth)
+        move = game.moves(0)[answer.move_index]
         assert answer.value == pytest.approx(expectimax(game, 0, depth, me), abs=1e-6)
         assert answer.value == pytest.approx(
-            expectimax(game, game.apply(0, answer.move), depth - 1, me), abs=1e-6
+            expectimax(game, game.apply(0, move), depth - 1, me), abs=1e-6
         )
-        if answer.exact:
+        if answer.is_exact:
             assert answer.value == pytest.approx(expectimax(game, 0, 8, me), abs=1e-6)
 
 
 def test_the_horizon_uses_evaluate(plugins):
     game = plugins.game("connect4")
     state = turnkit.position(game, "4 4 3 5")
-    found = AlphaBeta(game, 0).best(state, 3, Budget())
+    found = alpha_beta(game, 0, Budget()).to_depth(state, 3)
     assert found.value == pytest.approx(expectimax(game, state, 3, 0)) != 0
 
 
@@ -88,8 +95,8 @@ def test_an_estimate_at_the_edge_of_the_range_is_no_result(plugins):
 
 def test_pruning_and_transpositions_save_most_of_the_tree(plain):
     game, budget = plain.game("tictactoe"), Budget()
-    answer = AlphaBeta(game, 0).best(game.start(), 9, budget)
-    assert (answer.value, answer.exact) == (0, True)
+    answer = alpha_beta(game, 0, budget).to_depth(game.start(), 9)
+    assert (answer.value, answer.is_exact) == (0, True)
     assert budget.spent < 549_946 / 100  # The whole tree has 549,946 positions.
 
 

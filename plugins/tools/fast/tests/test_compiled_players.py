@@ -11,13 +11,12 @@ import time
 import pytest
 
 import turnkit
-import turnkit_fast
 from support import (
     ENGINE,
     spawn,
     write,
 )
-from turnkit import Budget
+from turnkit_fast.functions.calling import CompiledFunction
 
 
 @pytest.mark.parametrize("player", ["mcts", pytest.param("minimax", marks=pytest.mark.slow)])
@@ -29,16 +28,64 @@ def test_compiled_players_are_repeatable_and_beat_random_play(engine, player):
     assert player == "minimax" or "simulations 100000" in first
 
 
+def first_notes(plugins, game, player, seed=1):
+    events = []
+    turnkit.play(
+        game, [player, "random"], max_moves=1, seed=seed, plugins=plugins, watch=events.append
+    )
+    return events[1].notes
+
+
 def test_threads_repeat_under_a_seed(plugins):
-    game = plugins.game("connect4")
+    def notes(threads, seed):
+        return first_notes(plugins, "connect4", f"mcts:simulations=30001,threads={threads}", seed)
 
-    def answers(threads):
-        best = turnkit_fast.turnkit_compile(game).algorithm("mcts", threads=threads)
-        return [best(game.start(), seed, Budget(30_001)) for seed in (1, 1, 2)]
+    assert notes(3, seed=1) == notes(3, seed=1) != notes(3, seed=2)
+    assert notes(3, seed=1) != notes(1, seed=1)
+    assert notes(3, seed=1)["simulations"] == 30001
 
-    one, again, other = answers(3)
-    assert one == again != other
-    assert answers(3)[0] == one != answers(1)[0]
+
+@pytest.fixture
+def compiled_calls(monkeypatch):
+    """The name of the function, for each time that a player's search ran as machine code."""
+    calls, run = [], CompiledFunction.run
+
+    def noting(runner, *arguments):
+        calls.append(runner.function.__name__)
+        return run(runner, *arguments)
+
+    monkeypatch.setattr(CompiledFunction, "run", noting)
+    return calls
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("game", "player", "is_compiled"),
+    [
+        ("othello", "minimax:depth=7", True),  # Its first position has few moves.
+        ("othello", "minimax:depth=2", False),
+        ("tictactoe", "minimax", False),
+        ("connect4", "mcts:simulations=50", False),
+    ],
+)
+def test_only_work_that_repays_it_is_compiled(plugins, compiled_calls, game, player, is_compiled):
+    first_notes(plugins, game, player)
+    assert bool(compiled_calls) == is_compiled
+
+
+@pytest.mark.slow
+def test_information_set_mcts_plays_the_same_match_compiled(plugins, plain, compiled_calls):
+    def moves(plugins):
+        players = ["mcts:simulations=4000"] * 2
+        return turnkit.play("liars_dice", players, seed=3, plugins=plugins).moves
+
+    assert moves(plugins) == moves(plain)
+    assert compiled_calls
+
+
+@pytest.mark.slow
+def test_the_command_compiles_a_hidden_game(engine):
+    assert engine("compile leduc --json").json["compiled"]
 
 
 @pytest.mark.slow

@@ -17,10 +17,13 @@ from support import (
     reachable,
 )
 from turnkit import CHANCE, Budget, LimitReached, Unsupported
+from turnkit.toolkit import bounds
 from turnkit_fast.compiler.runtime import array
 from turnkit_fast.kernels.graph import GraphSolver
 from turnkit_fast.kernels.mtd import MemoryTest
-from turnkit_minimax.search import AlphaBeta
+from turnkit_mcts import search as mcts
+from turnkit_minimax.scale import Scale
+from turnkit_minimax.search import Payoffs, deepen
 
 
 def forest(count, payoff_range, **kind):
@@ -92,34 +95,30 @@ def test_the_compiled_solver_agrees_with_the_references(plugins, payoff_range, k
 
 
 @RANGES
+@pytest.mark.filterwarnings("error")  # A search that runs plain would warn.
 def test_compiled_minimax_equals_plain_minimax(payoff_range):
     whole, games = forest(100, payoff_range, chance=True)
-    search = turnkit_fast.turnkit_compile(whole)
+    compiled, known = turnkit.compiled(deepen), Payoffs(Scale(*bounds(whole)))
     for root in (root for root in games if whole.turn(root) != CHANCE):
-        compiled, plain = (
-            search.algorithm("minimax", seat=whole.turn(root)),
-            AlphaBeta(whole, whole.turn(root)),
-        )
-        for depth in [*range(1, 8), 3]:
-            ours, theirs = compiled(root, depth, Budget()), plain.best(root, depth, Budget())
-            assert ours.value == pytest.approx(theirs.value, abs=1e-6)
-            if ours.exact:
-                assert ours.value == pytest.approx(plain.best(root, 12, Budget()).value, abs=1e-6)
+        for depth in (1, 2, 7):
+            arguments = (whole, root, whole.turn(root), depth, known)
+            ours, theirs = Budget(), Budget()
+            assert compiled(*arguments, ours) == deepen(*arguments, theirs)
+            assert ours.spent == theirs.spent
 
 
 @RANGES
-@pytest.mark.parametrize("threads", [1, 2])
-def test_compiled_mcts_proves_the_true_value(payoff_range, threads):
+@pytest.mark.filterwarnings("error")
+def test_compiled_mcts_equals_plain_mcts_and_proves_the_true_value(payoff_range):
     whole, games = forest(100, payoff_range, cycles=False)
-    best, reference = (
-        turnkit_fast.turnkit_compile(whole).algorithm("mcts", exploration=10.0, threads=threads),
-        minimax(whole),
-    )
+    compiled, reference = turnkit.compiled(mcts.search), minimax(whole)
     for root in games:
-        answer, sign = best(root, 1, Budget(40_000)), 1 - 2 * whole.turn(root)
-        assert answer.exact
-        assert sign * answer.value == reference(root)[0]
-        assert reference(root)[0] == reference(whole.apply(root, answer.move))[0]
+        arguments, seat = (whole, root, mcts.Settings(10.0, mcts.MAX_ROLLOUT)), whole.turn(root)
+        report = compiled(*arguments, random.Random(1), Budget(40_000))
+        assert report == mcts.search(*arguments, random.Random(1), Budget(40_000))
+        assert report.is_proven
+        best = max(tally.proof.payoffs[seat] for tally in report.tallies if tally.proof)
+        assert (1 - 2 * seat) * best == reference(root)[0]
 
 
 @pytest.mark.slow

@@ -1,7 +1,8 @@
 """The Monte Carlo tree search player.
 
 Read search.py first: it is UCT. For hidden games, information_sets.py searches the histories that
-determinization.py finds. The two choosers give each move its budget.
+determinization.py finds. searcher.py has the first of them compiled, and the two choosers give each
+move its budget.
 """
 
 from typing import Any

@@ -14,8 +14,9 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+import attrs
+
 from turnkit import CHANCE, Budget, HiddenGame, LimitReached, Seen
-from turnkit.toolkit import Step
 
 # The two kinds of entry in an information state.
 SAW = "saw"
@@ -32,15 +33,25 @@ UNSEEN_PLIES = 50
 SPARE_ENTRIES = 10
 """A new history is given up after `UNSEEN_PLIES` for each entry, and for this many entries more."""
 
-WeightedMove = tuple[Any, float]
-"""A move, and its probability."""
+
+class Option(NamedTuple):
+    """A move that may have been made."""
+
+    place: int
+    """Its index among the position's moves, or among its chances."""
+    move: Any
+    probability: float
 
 
-class History(NamedTuple):
+@attrs.frozen(eq=False, repr=False)
+class History:
     """Moves from the start of the game, which fit the beginning of the information state."""
 
-    step: Step
-    """The last position, which links back to the earlier ones."""
+    state: Any
+    """The last position."""
+    last: Option | None
+    before: "History | None"
+    """The last move, and the history before it. The empty history has neither."""
     explained: int
     """How many entries of the information state the history accounts for."""
     view: Any
@@ -48,17 +59,20 @@ class History(NamedTuple):
     weight: float
     """The history's probability, if the other seats move at random."""
 
-    def steps(self) -> list[Step]:
-        """Return all the history's positions, from the start."""
-        steps = [self.step]
-        while steps[-1].before is not None:
-            steps.append(steps[-1].before)
-        steps.reverse()
-        return steps
+    def options(self) -> list[Option]:
+        """Return all the history's moves, from the start."""
+        options = []
+        history = self
+        while history.last and history.before:
+            options.append(history.last)
+            history = history.before
+        return options[::-1]
 
     def moves(self) -> list[Any]:
-        """Return all the history's moves, from the start."""
-        return [step.move for step in self.steps()[1:]]
+        return [option.move for option in self.options()]
+
+    def indices(self) -> list[int]:
+        return [option.place for option in self.options()]
 
 
 class Determinizer:
@@ -70,7 +84,9 @@ class Determinizer:
         self.rng = rng
         start = game.start()
         # The first entry of an information state is always the view at the start.
-        self.empty = History(Step(start), explained=1, view=game.observe(start, seat), weight=1.0)
+        self.empty = History(
+            start, None, None, explained=1, view=game.observe(start, seat), weight=1.0
+        )
         self.kept = [self.empty]
         self.has_all = True
         """Whether `kept` holds every determinization, and not just a sample."""
@@ -136,7 +152,7 @@ class Determinizer:
                     history = self._replay(moves, changed_ply=self.rng.randrange(len(moves) + 1))
                 self.steps_spent += 1
                 if self._is_determinization(history):
-                    found.append(history._replace(weight=1.0))  # All of a sample count the same.
+                    found.append(attrs.evolve(history, weight=1.0))  # They all count the same.
                 elif history.explained >= self.nearest_miss.explained:
                     self.nearest_miss = history
         return found
@@ -155,7 +171,7 @@ class Determinizer:
             options = self._possible_moves(history)
             longer = None
             if ply < len(moves) and ply != changed_ply:
-                as_before = [(move, weight) for move, weight in options if move == moves[ply]]
+                as_before = [option for option in options if option.move == moves[ply]]
                 longer = next(self._extensions(history, as_before), None)
             if longer is None:
                 longer = next(self._extensions(history, self._shuffled(options)), None)
@@ -164,56 +180,53 @@ class Determinizer:
             history = longer
         return history
 
-    def _shuffled(self, options: list[WeightedMove]) -> list[WeightedMove]:
+    def _shuffled(self, options: list[Option]) -> list[Option]:
         """Return the moves in a random order, in which a likely move tends to come early.
 
         This is the weighted sampling of Efraimidis and Spirakis (2006).
         """
 
-        def waiting_time(option: WeightedMove) -> float:
-            _, probability = option
-            return self.rng.expovariate(probability)
-
-        return sorted(options, key=waiting_time)
+        return sorted(options, key=lambda option: self.rng.expovariate(option.probability))
 
     def _is_determinization(self, history: History) -> bool:
         """Return whether a history explains the information state, with the seat to move."""
         if history.explained < len(self.information_state):
             return False
-        state = history.step.state
+        state = history.state
         return self.game.outcome(state) is None and self.game.turn(state) == self.seat
 
-    def _possible_moves(self, history: History) -> list[WeightedMove]:
+    def _possible_moves(self, history: History) -> list[Option]:
         """Return the moves that may have followed a history. The seat remembers its own."""
         game = self.game
-        state = history.step.state
+        state = history.state
         if game.outcome(state) is not None:
             return []
         mover = game.turn(state)
         if mover == CHANCE:
-            return [(move, weight) for move, weight in game.chances(state) if weight > 0]
+            options = [Option(place, *pair) for place, pair in enumerate(game.chances(state))]
+            return [option for option in options if option.probability > 0]
         moves = game.moves(state)
         if mover != self.seat:
-            return [(move, 1 / len(moves)) for move in moves]
+            return [Option(place, move, 1 / len(moves)) for place, move in enumerate(moves)]
         kind, own_move = self.information_state[history.explained]
         if kind == DID and own_move in moves:
-            return [(own_move, 1.0)]
+            return [Option(list(moves).index(own_move), own_move, 1.0)]
         return []
 
-    def _extensions(self, history: History, options: list[WeightedMove]) -> Iterator[History]:
+    def _extensions(self, history: History, options: list[Option]) -> Iterator[History]:
         """Yield the history after each of these moves, if it shows the seat what it really saw."""
         if not options:
             return
         game = self.game
-        state = history.step.state
+        state = history.state
         entries = self.information_state
         next_entry = history.explained
         if game.turn(state) == self.seat:
             next_entry += 1  # The seat's own move is an entry too.
 
-        for move, probability in options:
+        for option in options:
             self.steps_spent += 1
-            after = game.apply(state, move)
+            after = game.apply(state, option.move)
             view = game.observe(after, self.seat)
             if view == history.view:  # The seat noticed nothing, so it remembers nothing.
                 explained = next_entry
@@ -221,5 +234,5 @@ class Determinizer:
                 explained = next_entry + 1
             else:
                 continue
-            step = Step(after, move, history.step)
-            yield History(step, explained, view, history.weight * probability)
+            weight = history.weight * option.probability
+            yield History(after, option, history, explained, view, weight)

@@ -9,10 +9,11 @@ The search grows a tree of positions. Each *simulation* has four steps:
 
 Where the tree reaches the end of the game, the search stops guessing. It keeps a *proof* of the
 position's result, and passes proofs up the tree as minimax would.
+
+This one copy runs both in plain Python and compiled, and gives the same result either way.
 """
 
 import contextlib
-import itertools
 import math
 import random
 from collections.abc import Sequence
@@ -20,29 +21,30 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from turnkit import CHANCE, Answer, Budget, Game, LimitReached, random_move
+from turnkit import CHANCE, Budget, Game, LimitReached
 from turnkit.toolkit import bounds, stuck
+from turnkit_mcts.rollouts import Payoffs, drawn_index, payoff_scale, random_move
 
 MAX_ROLLOUT = 300
 """A random game that has gone on for this many plies is judged by `evaluate`."""
-MAX_NODES = 1_000_000
-MOVES_A_NODE = 4
-"""A list of this many moves takes about as much memory as a node."""
 
-Payoffs = Sequence[float]
-
-
-class Candidate(NamedTuple):
-    """A move that a search has tried."""
-
-    move: Any
-    value: float
-    """The mover's mean payoff after it."""
-    visits: int
+EVERY_MOVE = -1
+NODE_BYTES = 600
+MOVE_BYTES = 60
+"""About how much memory a node takes, and each move that it lists."""
 
 
-@attrs.frozen
-class Proof:
+class Settings(NamedTuple):
+    """How one search is to be done."""
+
+    exploration: float
+    rollout_plies: int
+    """With 0, the game's `evaluate` judges each new node at once."""
+    only_move: int = EVERY_MOVE
+    """The index of the one move with which every simulation must begin."""
+
+
+class Proof(NamedTuple):
     """The sure result of a position, and the number of plies until it."""
 
     payoffs: Payoffs
@@ -50,13 +52,51 @@ class Proof:
 
     def score(self, seat: int) -> tuple[float, int]:
         """Return a tuple that is greater for a higher payoff, a quicker win or a slower loss."""
-        payoff = self.payoffs[seat]
+        payoff = float(self.payoffs[seat])
         return (payoff, -self.plies if payoff > 0 else self.plies)
 
-    def is_win_for(self, seat: int) -> bool:
-        """Return whether this seat has rivals, and ends ahead of them all."""
-        rivals = [payoff for other, payoff in enumerate(self.payoffs) if other != seat]
-        return len(rivals) > 0 and self.payoffs[seat] > max(rivals)
+
+class Tally(NamedTuple):
+    """What the simulations have shown of one of the root's moves."""
+
+    visits: int
+    total: float
+    """The sum of the mover's payoffs."""
+    proof: Proof | None
+
+
+class Report(NamedTuple):
+    """The result of one search."""
+
+    tallies: list[Tally]
+    """One for each move that was tried. Moves are first tried in their order."""
+    is_proven: bool
+    has_estimates: bool
+    """Whether `evaluate` has judged any rollout."""
+
+
+def search(
+    game: Game[Any, Any], state: Any, settings: Settings, rng: random.Random, budget: Budget
+) -> Report:
+    """Simulate until the budget ends or the position is proven. A seat must be to move."""
+    tree = Tree(game, state, settings, rng)
+    with contextlib.suppress(LimitReached):
+        while tree.root.proof is None:
+            tree.simulate(may_grow=has_room(budget, tree.size))
+            budget.spend(1)
+            if budget.spent == budget.positions:
+                break
+    tallies = [Tally(child.visits, child.total, child.proof) for child in tree.root.children]
+    return Report(tallies, tree.root.proof is not None, tree.has_estimates)
+
+
+def has_room(budget: Budget, size: int) -> bool:
+    """Return whether a tree of so many bytes may still grow."""
+    try:
+        budget.hold(size)
+    except LimitReached:
+        return False
+    return True
 
 
 @attrs.define(eq=False)
@@ -66,107 +106,86 @@ class Node:
     state: Any
     seat: int
     """The seat to move, or `CHANCE`."""
-    moves: Sequence[Any]
-    children: dict[Any, "Node"] = attrs.Factory(dict)
-    """The child for each move that has been tried."""
+    parent: "Node | None"
+    index: int
+    """The index of the move that led here."""
+    proof: Proof | None
+    moves: Sequence[Any] | None = None
+    """The seat's moves. Most nodes are visited only once, so these are listed at the next visit."""
+    children: list["Node"] = attrs.Factory(list)
     visits: int = 0
     total: float = 0.0
     """The sum of the payoffs of the seat that moved here."""
+    value: float = 0.0
+    uncertainty: float = 0.0
+    """The two parts of the UCB1 bound. They are kept, as they are read more often than changed."""
 
 
-def payoff_scale(payoff_range: tuple[float, float] | None) -> float:
-    """Return half the width of the payoffs' range, which UCB1's exploration is multiplied by.
-
-    Without a declared range it is 0, and a search raises it as it meets payoffs.
-    """
-    if payoff_range is None:
-        return 0.0
-    least, most = payoff_range
-    return (most - least) / 2
-
-
-class TreeSearch:
-    """UCT for one game. It grows a new tree for each move."""
+class Tree:
+    """The tree of one search."""
 
     def __init__(
-        self,
-        game: Game[Any, Any],
-        rng: random.Random,
-        exploration: float,
-        rollout_plies: int = MAX_ROLLOUT,
+        self, game: Game[Any, Any], state: Any, settings: Settings, rng: random.Random
     ) -> None:
-        """With `rollout_plies=0`, the game's `evaluate` judges each new node at once."""
         self.game = game
+        self.settings = settings
         self.rng = rng
-        self.exploration = exploration
-        self.rollout_plies = rollout_plies
-        # Without a declared range these are infinite, and a proof then needs every move.
-        self.worst_payoff, self.best_payoff = bounds(game)
         self.scale = payoff_scale(game.payoff_range)
-
+        self.worst_payoff, self.best_payoff = bounds(game)
         self.proven: dict[Any, Proof] = {}
-        """The proofs by state, so that transpositions share them."""
+        """The proofs by state, for when another order of moves leads to the same position."""
         self.size = 0
-        """The tree's memory, counted in nodes."""
+        """About how many bytes the tree takes."""
         self.has_estimates = False
-        """Whether `evaluate` has judged any rollout of this search."""
+        self.root = self.new_node(state, None, 0)
+        if settings.only_move != EVERY_MOVE:
+            self.root.moves = game.moves(state)[settings.only_move : settings.only_move + 1]
 
-    def best(self, state: Any, budget: Budget, only: Sequence[Any] | None = None) -> Answer:
-        """Simulate until the budget ends or the position is proven, and return the best move.
-
-        With `only`, the search acts as if those were all the moves of this position.
-        """
-        self.proven.clear()
-        self.size = 0
-        self.has_estimates = False
-        root = self.new_node(state)
-        if only is not None:
-            root.moves = only
-        with contextlib.suppress(LimitReached):
-            while state not in self.proven:
-                self.simulate(root)
-                budget.spend(1)
-                if budget.spent == budget.positions:
-                    break
-
-        move = self.final_move(root)
-        candidates = tuple(
-            Candidate(tried, self.value(root, child), child.visits)
-            for tried, child in root.children.items()
-        )
-        value = self.value(root, root.children[move])
-        is_exact = state in self.proven and root.children[move].state in self.proven
-        return Answer(value, move=move, exact=is_exact, candidates=candidates)
-
-    def simulate(self, root: Node) -> None:
+    def simulate(self, may_grow: bool) -> None:
         """Run one simulation."""
-        path = self.select_and_expand(root)
-        leaf = path[-1]
-        if leaf.state in self.proven:
-            payoffs = self.proven[leaf.state].payoffs
-        else:
-            payoffs, _ = self.rollout(leaf.state, self.rng)
-        self.scale = max(self.scale, (max(payoffs) - min(*payoffs, 0)) / 2)
-        self.backpropagate(path, payoffs)
+        leaf = self.select_and_expand(may_grow)
+        proof = leaf.proof
+        payoffs = self.rollout(leaf.state) if proof is None else proof.payoffs
+        if self.game.payoff_range is None:
+            self.scale = max(self.scale, (max(payoffs) - min(min(payoffs), 0)) / 2)
+        self.backpropagate(leaf, payoffs)
 
-    def select_and_expand(self, root: Node) -> list[Node]:
-        """Return a path from the root to a node that is new or proven."""
-        node = root
-        path = [root]
-        while node.state not in self.proven:
-            has_untried_moves = len(node.children) < len(node.moves)
-            if has_untried_moves and self.size >= MAX_NODES:
-                break  # The tree is full, so the rollout starts here.
+    def select_and_expand(self, may_grow: bool) -> Node:
+        """Go down from the root, and return the first node that is new, is proven or can't grow."""
+        node = self.root
+        while node.proof is None and (node.visits > 0 or node is self.root):
             if node.seat == CHANCE:
-                node = self.child(node, random_move(self.game, node.state, self.rng))
-            elif has_untried_moves:
-                node = self.child(node, node.moves[len(node.children)])
+                child = self.child_by_chance(node, may_grow)
             else:
-                node = self.best_by_ucb1(node)
-            path.append(node)
-            if node.visits == 0:
+                child = self.child_by_choice(node, may_grow or node is self.root)
+            if child is None:
                 break
-        return path
+            node = child
+        return node
+
+    def child_by_chance(self, node: Node, may_grow: bool) -> Node | None:
+        """Return the child for a random move of chance. If it is missing, it may be added."""
+        chances = self.game.chances(node.state)
+        index = drawn_index(chances, self.rng)
+        for child in node.children:
+            if child.index == index:
+                return child
+        return self.expand(node, chances[index][0], index) if may_grow else None
+
+    def child_by_choice(self, node: Node, may_grow: bool) -> Node | None:
+        """Return a new child for an untried move. If all were tried, return the best by UCB1."""
+        moves = node.moves
+        if moves is None:
+            if not may_grow:
+                return None
+            moves = node.moves = self.game.moves(node.state)
+            self.size += MOVE_BYTES * len(moves)
+        if len(moves) == 0:
+            raise stuck(self.game, node.state)
+        index = len(node.children)
+        if index == len(moves):
+            return self.best_by_ucb1(node)
+        return self.expand(node, moves[index], index) if may_grow else None
 
     def best_by_ucb1(self, node: Node) -> Node:
         """Return the child with the highest upper confidence bound.
@@ -176,94 +195,74 @@ class TreeSearch:
         The first term favours moves that have done well, and the second those that are little
         tried. Here `c` is the option `exploration`, times the scale of the payoffs.
         """
-        c = self.exploration * (self.scale or 1)
+        c = self.settings.exploration * (self.scale or 1.0)
         spread = c * math.sqrt(math.log(node.visits + 1))
+        best, highest = node.children[0], -math.inf
+        for child in node.children:
+            bound = child.value + spread * child.uncertainty
+            if bound > highest:
+                best, highest = child, bound
+        return best
 
-        def upper_bound(child: Node) -> float:
-            value = self.value(node, child)
-            if child.state in self.proven:
-                if value >= self.best_payoff:
-                    return math.inf
-                if value <= self.worst_payoff:
-                    return -math.inf
-            return value + spread / math.sqrt(child.visits)
+    def expand(self, node: Node, move: Any, index: int) -> Node:
+        """Add the child that a move leads to, and return it."""
+        child = self.new_node(self.game.apply(node.state, move), node, index)
+        node.children.append(child)
+        return child
 
-        return max(node.children.values(), key=upper_bound)
+    def new_node(self, state: Any, parent: Node | None, index: int) -> Node:
+        """Return a node for a position. The end of a game is proven at once."""
+        self.size += NODE_BYTES
+        payoffs = self.game.outcome(state)
+        if payoffs is not None:
+            return Node(state, CHANCE, parent, index, Proof(tuple(payoffs), plies=0))
+        proof = self.proven.get(state) if self.proven else None
+        return Node(state, self.game.turn(state), parent, index, proof)
 
-    def rollout(self, state: Any, rng: random.Random) -> tuple[Payoffs, int]:
-        """Return the payoffs of one random game from this position, and the game's length."""
-        game = self.game
-        for plies in range(self.rollout_plies):
+    def rollout(self, state: Any) -> Payoffs:
+        """Return the payoffs of one random game from this position."""
+        game, rng, last_ply = self.game, self.rng, self.settings.rollout_plies
+        for ply in range(last_ply + 1):
             payoffs = game.outcome(state)
             if payoffs is not None:
-                return payoffs, plies
-            state = game.apply(state, random_move(game, state, rng))
+                return tuple(payoffs)
+            if ply < last_ply:
+                state = game.apply(state, random_move(game, state, rng))
         self.has_estimates = True
-        estimates = [game.evaluate(state, seat) for seat in range(game.seats)]
-        return game.outcome(state) or estimates, self.rollout_plies
+        return tuple(float(game.evaluate(state, seat)) for seat in range(game.seats))
 
-    def backpropagate(self, path: list[Node], payoffs: Payoffs) -> None:
-        """Add a result to each node of a path, from the leaf up, and pass on any proof."""
-        path[0].visits += 1
-        for child, parent in itertools.pairwise(reversed(path)):
-            child.visits += 1
+    def backpropagate(self, node: Node, payoffs: Payoffs) -> None:
+        """Add a result to each node from this one up to the root, and pass on any proof."""
+        self.root.visits += 1
+        parent = node.parent
+        while parent is not None:
+            node.visits += 1
             if parent.seat != CHANCE:
-                child.total += payoffs[parent.seat]
-                if child.state in self.proven:
+                node.total += payoffs[parent.seat]
+                node.value = node.total / node.visits
+                node.uncertainty = 1 / math.sqrt(node.visits)
+                proof = node.proof
+                if proof is not None:
+                    node.value = self.sure_value(proof, parent.seat)
                     self.try_to_prove(parent)
+            node, parent = parent, parent.parent
+
+    def sure_value(self, proof: Proof, seat: int) -> float:
+        """Return a proven move's value for UCB1. The worst possible need never be tried again."""
+        payoff = float(proof.payoffs[seat])
+        return -math.inf if payoff <= self.worst_payoff else payoff
 
     def try_to_prove(self, node: Node) -> None:
         """Prove a position if one move surely gets the best payoff, or all its moves are proven."""
-        children = node.children.values()
-        proofs = [self.proven[child.state] for child in children if child.state in self.proven]
-        best = max(proofs, key=lambda proof: proof.score(node.seat))
-        if best.payoffs[node.seat] >= self.best_payoff or len(proofs) == len(node.moves):
-            self.proven.setdefault(node.state, Proof(best.payoffs, best.plies + 1))
-
-    def final_move(self, root: Node) -> Any:
-        """Return the best proven move, unless the most visited unproven move promises more."""
-        proofs: dict[Any, Proof] = {}
-        unproven: dict[Any, Node] = {}
-        for move, child in root.children.items():
-            if child.state in self.proven:
-                proofs[move] = self.proven[child.state]
-            else:
-                unproven[move] = child
-
-        most_visited = max(unproven, key=lambda move: unproven[move].visits, default=None)
-        if not proofs:
-            return most_visited
-        best_proven = max(proofs, key=lambda move: proofs[move].score(root.seat))
-        proof = proofs[best_proven]
-        if root.state in self.proven or not unproven:
-            return best_proven
-        if self.has_estimates and proof.is_win_for(root.seat):
-            return best_proven  # Another move may look better only because `evaluate` says so.
-        if proof.payoffs[root.seat] >= self.value(root, unproven[most_visited]):
-            return best_proven
-        return most_visited
-
-    def value(self, parent: Node, child: Node) -> float:
-        """Return what a child is worth to the seat that moves at its parent."""
-        if child.state in self.proven:
-            return float(self.proven[child.state].payoffs[parent.seat])
-        return child.total / child.visits
-
-    def child(self, node: Node, move: Any) -> Node:
-        """Return the node that a move leads to. If the move is untried, expand the tree by it."""
-        if move not in node.children:
-            node.children[move] = self.new_node(self.game.apply(node.state, move))
-        return node.children[move]
-
-    def new_node(self, state: Any) -> Node:
-        """Return a node for a position. The end of a game is proven at once."""
-        payoffs = self.game.outcome(state)
-        if payoffs is not None:
-            self.proven[state] = Proof(payoffs, plies=0)
-            return Node(state, CHANCE, moves=())
-        seat = self.game.turn(state)
-        moves = self.game.chances(state) if seat == CHANCE else self.game.moves(state)
-        if len(moves) == 0:
-            raise stuck(self.game, state)
-        self.size += 1 + len(moves) // MOVES_A_NODE
-        return Node(state, seat, moves)
+        best, proven_moves = None, 0
+        for child in node.children:
+            proof = child.proof
+            if proof is not None:
+                proven_moves += 1
+                if best is None or proof.score(node.seat) > best.score(node.seat):
+                    best = proof
+        moves = node.moves
+        if best is None or moves is None:
+            return
+        if proven_moves == len(moves) or best.payoffs[node.seat] >= self.best_payoff:
+            node.proof = self.proven[node.state] = Proof(best.payoffs, best.plies + 1)

@@ -1,7 +1,7 @@
 """The minimax player.
 
-Read search.py first: it is alpha-beta to a fixed depth. searcher.py repeats that search ever
-deeper, and chooser.py gives each move its budget.
+Read search.py first: it is alpha-beta with iterative deepening. searcher.py has that search
+compiled, and chooser.py gives each move its budget.
 """
 
 from typing import Any

@@ -49,7 +49,7 @@ class MinimaxChooser:
         A move that the budget doesn't reach has no value, and comes last.
         """
         game = self.searcher.game
-        self.explainer.plain.next_scale = self.searcher.plain.next_scale
+        self.explainer.known = self.searcher.known
         chosen = found.answer.move
         moves = [chosen] + [move for move in game.moves(state) if move != chosen]
         positions = EXPLAINING_FACTOR * self.searcher.usual_nodes()

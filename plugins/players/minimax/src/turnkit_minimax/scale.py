@@ -31,7 +31,7 @@ class Scale:
 
     def after(self, payoffs: Sequence[float], me: int) -> "Scale":
         """Return the scale once this result has been seen too."""
-        mine = payoffs[me]
+        mine = float(payoffs[me])
         if len(payoffs) == 1 or not self.floor < mine < self.ceiling:
             return self
         best_rival = max(payoff for seat, payoff in enumerate(payoffs) if seat != me)

@@ -8,6 +8,7 @@ Python then meets the same fault and explains it.
 """
 
 import math
+import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -79,9 +80,9 @@ def _fill_in(setup: Setup, position: Position, keys: Packer | None) -> None:
     if payoffs is not None:
         _finish(setup, position, payoffs)
         return
-    turn = _ask(game.turn, state)
+    turn = operator.index(_ask(game.turn, state))
     lowest_turn = CHANCE if setup.has_chance else 0
-    if not (isinstance(turn, int) and lowest_turn <= turn < game.seats):
+    if not lowest_turn <= turn < game.seats:
         raise ValueError
     position.turn = turn
     if keys is not None and turn != CHANCE:
@@ -149,13 +150,6 @@ def child(setup: Setup, source: Position, index: int, target: Position) -> int:
     return count
 
 
-def roll(setup: Setup, source: Position, rng: RandomGenerator) -> int:
-    """Return the index of one of a position's chance moves, drawn by its probability."""
-    if not setup.has_chance:
-        return 0
-    return _draw(_ask(setup.game.chances, _read(setup, source)), rng)
-
-
 @noinline
 def _draw(chances: Any, rng: RandomGenerator) -> int:
     """Return the index of one of these `(move, probability)` pairs, by roulette-wheel selection."""
@@ -178,13 +172,13 @@ def play_many(setup: Setup, start: Position, pair: Array, rng: RandomGenerator) 
     games = 0
     while not primitives.should_pause(_FUEL_PER_PLAYOUT):
         pair[0] = start
-        play_out(setup, pair, rng)
+        _play_out(setup, pair, rng)
         games += 1
     return games
 
 
 @noinline
-def play_out(setup: Setup, pair: Array, rng: RandomGenerator) -> int:
+def _play_out(setup: Setup, pair: Array, rng: RandomGenerator) -> int:
     """Play one random game from `pair[0]`, and return the index in `pair` of its last position.
 
     Each move reads one of the two positions and writes the other, so nothing is copied.

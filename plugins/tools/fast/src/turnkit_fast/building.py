@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import gc
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -117,6 +118,7 @@ def _compile(
     except TooMuchWork:
         pass  # The work in the notes is then more than there was, so `build` raises it again.
     notes["work"] = work - effort.left
+    gc.collect()  # The compiler's garbage would otherwise be collected in somebody's timed move.
     return cache.Item(notes, code)
 
 

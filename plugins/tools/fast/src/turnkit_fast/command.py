@@ -6,8 +6,8 @@ from typing import Annotated, Any, NamedTuple
 
 import typer
 
-from turnkit import Game, Plugins, Terminal, TurnkitError, Unsupported
-from turnkit.toolkit import command_for, plain_function
+from turnkit import AnyGame, Game, HiddenGame, Plugins, Terminal, TurnkitError, Unsupported
+from turnkit.toolkit import command_for, perfect_information, plain_function
 from turnkit_fast.offer import compiled_function, compiled_search
 
 
@@ -22,7 +22,7 @@ class _Attempt(NamedTuple):
 
 @command_for("game authors")
 def compile_(
-    game: Game[Any, Any],
+    game: AnyGame,
     terminal: Terminal,
     plugins: Plugins,
     bot: Annotated[
@@ -33,7 +33,10 @@ def compile_(
     """Compile a game or a bot ahead of time, or say why it can't be."""
     function = plugins.function(bot) if bot else None
     with terminal.progress("compiling"):
-        attempt = _try_bot(game, function, bot) if bot else _try_to_compile(game)
+        if bot:
+            attempt = _try_bot(perfect_information(game, "A bot of (game, state)"), function, bot)
+        else:
+            attempt = _try_to_compile(game)
     if json:
         terminal.json(attempt._asdict())
     elif bot:
@@ -43,14 +46,23 @@ def compile_(
     return 0 if attempt.compiled else 1
 
 
-def _try_to_compile(game: Game[Any, Any]) -> _Attempt:
+def _try_to_compile(game: AnyGame) -> _Attempt:
     """Compile all the rules of a game, and measure how much faster they are."""
     began = time.perf_counter()
     try:
-        search = compiled_search(game)
-        search.prepare()
-        seconds = time.perf_counter() - began
-        return _Attempt(compiled=True, reason=None, seconds=seconds, speedup=search.speedup())
+        if isinstance(game, HiddenGame):
+            from turnkit_fast.functions import hidden_rules
+
+            runner = compiled_function(hidden_rules.play_games)
+            hidden_rules.check(runner, game)
+            seconds = time.perf_counter() - began
+            speedup = hidden_rules.speedup(runner, game)
+        else:
+            search = compiled_search(game)
+            search.prepare()
+            seconds = time.perf_counter() - began
+            speedup = search.speedup()
+        return _Attempt(compiled=True, reason=None, seconds=seconds, speedup=speedup)
     except Unsupported as refusal:
         seconds = time.perf_counter() - began
         return _Attempt(compiled=False, reason=str(refusal), seconds=seconds, speedup=None)
@@ -88,7 +100,9 @@ def _report_on_bot(attempt: _Attempt, terminal: Terminal, *, is_decorated: bool)
         terminal.say("It thinks for so long that it was not compared with plain Python.")
     else:
         terminal.say(f"On a few positions, it runs {attempt.speedup:,.1f} times as fast.")
-    if not is_decorated:
+    if attempt.speedup is not None and attempt.speedup < 1:
+        terminal.say("It does so little in a move that compiling doesn't repay.")
+    elif not is_decorated:
         terminal.say("To use that in matches, write @turnkit.compiled on the line above its def.")
 
 

@@ -32,7 +32,7 @@ def _reason_for(error: Exception) -> str:
         return f"{as_sentence(str(error))}."
     if isinstance(error, TooMuchWork):
         return (
-            "The rules are too large to compile in about ten seconds. It helps most to keep "
+            "The rules are too large to compile. It helps most to keep "
             "values of one type in each list, dict and variable."
         )
     if isinstance(error, BackendFailed):

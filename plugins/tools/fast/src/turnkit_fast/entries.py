@@ -91,21 +91,6 @@ CHILD = Entry(
     methods=_PLAY,
     is_required=True,
 )
-ROLL = Entry(
-    name="roll",
-    function=bridge.roll,
-    parameters=(Parameter.POSITION, Parameter.RNG),
-    reference=None,
-    methods=("chances",),
-)
-PLAY_OUT = Entry(
-    name="play_out",
-    function=bridge.play_out,
-    parameters=(Parameter.POSITIONS, Parameter.RNG),
-    reference=None,
-    methods=_PLAY,
-    is_required=True,
-)
 PLAY_MANY = Entry(
     name="play_many",
     function=bridge.play_many,
@@ -191,8 +176,6 @@ PREDECESSORS = Entry(
 
 ALL = (
     CHILD,
-    ROLL,
-    PLAY_OUT,
     PLAY_MANY,
     CHILDREN,
     ESTIMATE,

@@ -1,6 +1,7 @@
 """Loads the compiler, which takes time, once a game or a function is to be compiled."""
 
 import contextlib
+import functools
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +19,7 @@ def compiled_search(game: Game[Any, Any]) -> "Search":
     return Search(game)
 
 
+@functools.lru_cache(maxsize=16)  # So a player's next match finds its search ready.
 def compiled_function(function: Callable[..., Any]) -> "CompiledFunction":
     """Return what runs this function compiled. It is compiled when it is first given a game."""
     with _loading():

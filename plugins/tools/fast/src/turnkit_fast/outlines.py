@@ -7,6 +7,8 @@ attributes. Those count only if the rules may read them, so the fingerprint asks
 import dataclasses
 import enum
 import functools
+import re
+import sys
 from collections.abc import Iterator
 from types import BuiltinMethodType, FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any
@@ -31,6 +33,10 @@ def outline(thing: Any, game: Any) -> list[Any]:
     """Return the values that make up an object, or raise `Indescribable`."""
     if isinstance(thing, ModuleType):
         return [thing.__name__ if record_classes.is_standard(thing.__name__) else "module"]
+    if callable(thing) and record_classes.is_numpys(thing):
+        return [getattr(thing, "__name__", ""), sys.modules["numpy"].__version__]
+    if isinstance(thing, re.Pattern):
+        return [thing.pattern, thing.flags]
     if isinstance(thing, type):
         return _of_class(thing, game)
     if plain_function(thing) is not thing:
@@ -154,6 +160,8 @@ def _special_methods(cls: type) -> dict[str, Any]:
 
 def attribute_names(thing: Any) -> set[str]:
     """Return the names of an object's ordinary attributes. The standard library's don't count."""
+    if record_classes.is_numpys(thing):
+        return set()
     if isinstance(thing, ModuleType | type):
         module = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__
         if record_classes.is_standard(module):

@@ -1,7 +1,6 @@
 """One game's compiled rules, for positions of one shape and ints of some width."""
 
 import ctypes
-import itertools
 import os
 from collections.abc import Callable
 from typing import Any
@@ -56,7 +55,7 @@ class CompiledRules:
     def __init__(self, game: Game[Any, Any], profile: Profile, effort: Effort) -> None:
         self.game = game
         if not profile.shapes:
-            profile.shapes = _shapes_of(game, profile)
+            profile.shapes = shapes_of(game, profile)
         shapes = profile.shapes
         layout = Layout(shapes)
         self.states = Packer(layout, shapes[0])
@@ -149,15 +148,6 @@ class CompiledRules:
         """Return the state that is packed in a row."""
         return self.states.unpack(bytes(row))
 
-    def move_to(self, state: Any, child: Position, index: int) -> Any:
-        """Return the move that leads to a child. It is at `index`, unless a cache reorders them."""
-        moves = self.game.moves(state)
-        reached = self.state(child.state)
-        for move in itertools.chain([moves[index]], moves):
-            if self.game.apply(state, move) == reached:
-                return move
-        raise Unsupported("The compiled rules found a move that the plain ones don't have.")
-
 
 def room_for_orders(states: Packer, profile: Profile) -> int:
     """Return how many codes a position gets for storing the order of its sets."""
@@ -167,7 +157,7 @@ def room_for_orders(states: Packer, profile: Profile) -> int:
     return profile.widths.order_room * (needed + min(needed, SPARE_ORDER_CODES))
 
 
-def _shapes_of(game: Game[Any, Any], profile: Profile) -> tuple[Type, ...]:
+def shapes_of(game: Game[Any, Any], profile: Profile) -> tuple[Type, ...]:
     """Return the shape of the states, and then that of the keys if there are any."""
     of_states = _shape_of(profile.states, profile.misses, "a position", game.start)
     if not profile.keys:

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from turnkit import Answer, Budget, Game, Unsupported
+from turnkit import Budget, Game, Unsupported
 from turnkit_fast import timing
 from turnkit_fast.comparison import Disagreement
 from turnkit_fast.compiler.effort import interruptible_by
@@ -13,8 +13,6 @@ from turnkit_fast.kernels.astar import AStar, UniformCost
 from turnkit_fast.kernels.breadth_first import BreadthFirst
 from turnkit_fast.kernels.graph import GraphSolver
 from turnkit_fast.kernels.idastar import IdaStar
-from turnkit_fast.kernels.mcts import TreeSearch
-from turnkit_fast.kernels.minimax import AlphaBeta
 from turnkit_fast.kernels.mtd import MemoryTest
 from turnkit_fast.kernels.perft import Perft
 from turnkit_fast.kernels.scores import Score
@@ -66,38 +64,6 @@ class Search:
     def speedup(self) -> float:
         """Return how many times as fast random games are on the compiled rules."""
         return timing.speedup(self.rules)
-
-
-# A player's search has tables of its own. It is compiled as soon as it is asked for, so that no
-# timed move has to wait for that.
-
-
-def _minimax(recompiler: Recompiler, seat: int) -> Callable[[Any, int, Budget], Answer]:
-    """Return a function that finds this seat's best move by alpha-beta search to a given depth."""
-    make = functools.partial(AlphaBeta, seat=seat)
-    recompiler.driver(make)
-
-    def best(state: Any, depth: int, budget: Budget) -> Answer:
-        job = functools.partial(AlphaBeta.best, state=state, depth=depth, budget=budget)
-        return recompiler.run(make, job, budget)
-
-    return best
-
-
-def _mcts(recompiler: Recompiler, **options: Any) -> Callable[..., Answer]:
-    """Return a function that finds a move by Monte Carlo tree search, from a given seed."""
-    make = functools.partial(TreeSearch, **options)
-    recompiler.driver(make)
-
-    def best(state: Any, seed: int, budget: Budget, only: list[Any] | None = None) -> Answer:
-        spent_before = budget.spent
-
-        def job(driver: TreeSearch) -> Answer:
-            return driver.best(state, seed, budget, budget.spent - spent_before, only)
-
-        return recompiler.run(make, job, budget)
-
-    return best
 
 
 def _perft(recompiler: Recompiler) -> Callable[[Any, int, Budget], list[int]]:
@@ -154,9 +120,6 @@ def _puzzle_search(
 
 
 ALGORITHMS: dict[str, Callable[..., Callable[..., Any]]] = {
-    "minimax": _minimax,
-    "mcts": _mcts,
-    "evaluating_mcts": functools.partial(_mcts, plays_out=False),
     "perft": _perft,
     "bound": _bound,
     "tabulate": _tabulate,

@@ -10,7 +10,7 @@ can use the variables of `PRELUDE`, and these arguments: the ints `a` and `b`, t
 import sys
 
 HEADER = """\
-import bisect, copy, functools, heapq, itertools, math, operator
+import bisect, copy, functools, heapq, itertools, json, math, operator, statistics
 from collections import Counter, defaultdict, deque, namedtuple
 from fractions import Fraction
 
@@ -30,6 +30,8 @@ PRELUDE = {
     "R": "range(a, b, len(ys) - 3)",
     "P": "Fraction(a, len(xs) + 1)",
     "Z": "complex(a, b)",
+    "B": "bytes(xs)",
+    "Y": "bytearray(ys)",
     "rest": "iter(ys)",
     "seen": "[]",
 }
@@ -278,4 +280,22 @@ float(P + <odd>)
 """
 """Python raises a `TypeError` for most of these. Compiled code may stop, but never answers otherwise."""
 
-CASES = "".join([NUMBERS, ITERATION, LISTS, SETS, DICTS, STRINGS])
+BYTES = r"""
+bytes(a), bytes([a, 1]), bytes(Y), bytes(s, "ascii"), s.encode().decode(), bytes.fromhex("ff")
+B[a], B[a:b], B + b"x", B * a, len(B), tuple(reversed(B)), sum(B), bool(B), b"abc"[a % 3]
+a in B, B[:2] in Y, B == Y, B < bytes(ys), B != xs, B >= b"", hash(B), {B: 1}.get(bytes(ys))
+B.count(a), B.count(b"\1\2"), B.find(a, b), B.startswith(Y[:1]), B.endswith(b"\3"), B.index(b)
+B.replace(b"\1", b"ab"), B.translate(bytes.maketrans(b"\1", b"z")), b"-".join([B, Y]), int.from_bytes(B[:4], "little")
+Y[a] = b; Y.append(3); Y += B; Y[1:3] = B; Y.extend(xs); Y.reverse(); Y.pop(), bytes(Y.copy()), bytes(copy.deepcopy(Y))
+"""
+
+IDIOMS = """
+L.sort(); bisect.insort_left(L, a, key=abs); tuple(L), bisect.bisect_left(L, b, 0, len(L) // 2), bisect.bisect(L, b, key=lambda n: n // 2)
+statistics.mean(xs + (a,)), statistics.mean([a / 4, b, -0.0]), statistics.fmean(n / 2 for n in (a, *xs)), statistics.fmean([-0.0 * abs(a)]), statistics.median((x, *xs))
+statistics.variance((1, 2, 6)), statistics.mode((a % 3, 1, 5)), json.loads("[1, 2]").pop(), math.hypot(3, 4)
+M = {"cells": list(xs), "turn": a, "name": s, "last": None}; M["turn"] += 1; M["cells"].append(b); M["last"] = (a, b); tuple(M["cells"]), M["turn"], M["name"] + t, M["last"]
+N = (a, b, 1, 2, 3, 4, 5, 6, 7, 8) * 2; i = a % 20; N[:i] + (x,) + N[i + 1:], (*N[:i], None, *N[i + 1:])
+N = (a, b, 1, 2, 3, 4, 5, 6, 7, 8) * 2; any(all(N[i] == b for i in line) for line in ((0, 1), (1, 4), (2, 9)))
+"""
+
+CASES = "".join([NUMBERS, ITERATION, LISTS, SETS, DICTS, STRINGS, BYTES, IDIOMS])

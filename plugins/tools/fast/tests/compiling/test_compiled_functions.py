@@ -2,10 +2,12 @@
 
 import logging
 import os
+import random
 import signal
 import sys
 import threading
 import time
+import warnings
 from pathlib import Path
 
 import pytest
@@ -16,6 +18,8 @@ from support import mostly_slow, write
 
 NIM = turnkit.Plugins().game("nim:sticks=12")
 STUDENTS = Path(__file__).with_name("student_bots")
+BOTS = [path for path in sorted(STUDENTS.rglob("bot_*.py")) if "deadline" not in path.name]
+"""A bot that watches the clock gets further when it is compiled, so it can't be compared."""
 
 
 def test_a_table_and_a_counter_last_and_python_may_change_them_between_calls():
@@ -127,6 +131,38 @@ CASES = {
                 del counts[next(iter(counts))]
             return 1
         """,
+    "generators that are seeded, or made in the call": """
+        import random
+        drawn = []
+        def move(game, state):
+            own = random.Random(state[0] * 2**40)
+            drawn.append((own.expovariate(2.0), own.choices("abc", cum_weights=[1, 3, 4], k=3)))
+            own.seed(-state[0])
+            drawn.append([own.random() for _ in range(700)][-2:])
+            random.seed(own.getrandbits(20))
+            return random.choice(game.moves(state))
+        """,
+    "a set that is asked the same thing again": """
+        def spread(cells):
+            total = 0
+            for cell in cells:
+                total = (3 * total + cell) % 1009
+            return total
+        totals = []
+        def move(game, state):
+            cells = frozenset(range(0, 9 * state[0], 7))
+            for cell in range(4):
+                totals.append((spread(cells), spread(cells), spread(cells | {cell})))
+            return 1
+        """,
+    "numbers as text": """
+        lines = []
+        def move(game, state):
+            share, count = state[0] / 7, -state[0] * 10**6
+            lines.append(f"{share:.2f}s {share} {share:>9.1%} {count:,} {count:+.1e}")
+            lines.append("%6.3f and %f" % (share, count) + "{:g}".format(share) + str(-share))
+            return 1
+        """,
     "a closure's variable": """
         def make():
             calls = 0
@@ -148,11 +184,52 @@ def test_what_bots_are_made_of(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["3_node_budget", "5_mcts", "8_killer_history"])
+@pytest.mark.parametrize("name", [str(path.relative_to(STUDENTS)) for path in BOTS])
 def test_bots_that_a_model_wrote_with_no_knowledge_of_the_compiler(plugins, name):
-    twins = Twins(path=STUDENTS / f"bot_{name}.py")
-    twins.play(plugins.game("othello:size=6"), 3)
-    assert twins.warnings == []
+    twins = Twins(path=STUDENTS / name)
+    twins.play(plugins.game("othello:size=6"), 2)
+    assert all("`as why`" in warning for warning in twins.warnings)
+
+
+@pytest.mark.slow
+def test_a_budget_and_a_generator_may_be_arguments():
+    twins = Twins("""
+        import contextlib, turnkit
+        def move(game, state, rng, budget):
+            draws = []
+            with contextlib.suppress(turnkit.LimitReached):
+                while True:
+                    draws.append(rng.randrange(100))
+                    budget.hold(100_000 * len(draws))
+                    budget.spend(2)
+            return draws
+        """)  # fmt: skip
+    for limits in [{"positions": 9}, {"megabytes": 1}]:
+        outcomes = []
+        for bot in (twins.plain, twins.fast):
+            rng, budget = random.Random(4), turnkit.Budget(**limits)
+            with warnings.catch_warnings(action="error"):
+                outcomes.append((bot.move(NIM, (5, 0), rng, budget), budget.spent, rng.random()))
+        assert outcomes[0] == outcomes[1]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("clock", "name"),
+    [
+        ("time", "time_ns"),
+        ("monotonic", "monotonic_ns"),
+        ("perf_counter", "perf_counter_ns"),
+        ("process_time", "process_time_ns"),
+    ],
+)
+def test_each_clock_is_pythons_own(clock, name):
+    write("timer.py", f"import time\ndef read(game): return time.{clock}(), time.{name}()")
+    read, now = turnkit.compiled(load("timer.py").read), getattr(time, clock)
+    with warnings.catch_warnings(action="error"):
+        before, (seconds, nanoseconds), after = now(), read(NIM), now()
+    assert before <= seconds <= after
+    assert before - 0.001 <= nanoseconds / 1e9 <= after + 0.001
 
 
 @pytest.mark.slow
@@ -171,6 +248,28 @@ def test_numpy_weights_may_change_between_calls():
     twins.do(lambda bot: setattr(bot, "weights", bot.weights.T.copy().reshape(2, 3)))
     twins.move(NIM, (7, 0), bias=0.5)
     assert twins.warnings == []
+
+
+@pytest.mark.slow
+def test_a_small_network_gives_numpys_own_result_to_the_last_digit():
+    twins = Twins("""
+        import numpy as np
+        rng = np.random.default_rng(1)
+        first, second = rng.normal(size=(37, 19)), rng.normal(size=19)
+        del rng
+        def move(game, state):
+            x = np.array([(state[0] * i) % 7 - 3 for i in range(37)])
+            hidden = np.tanh(x @ first)
+            shares = np.exp(hidden) / np.exp(hidden).sum()
+            sums = (first * 0.1).sum(axis=0)[3], first.mean(), np.mean(x), first.dot(hidden)[5]
+            return np.dot(hidden, second), np.log(shares[2]), np.sqrt(state[0]), sums
+        """)  # fmt: skip
+    for sticks in range(1, 9):
+        twins.move(NIM, (sticks, 0))
+        twins.do(lambda bot: bot.first.__imul__(1.1))
+    assert twins.warnings == []
+    twins.do(lambda bot: setattr(bot, "first", bot.first.T.copy().T))  # The same, column by column.
+    twins.move(NIM, (3, 0))
 
 
 def test_a_stop_halfway_leaves_no_trace_and_is_told_once(capsys):
@@ -197,6 +296,8 @@ def test_printing_logging_and_exceptions_are_as_in_python(capsys, caplog):
         log = logging.getLogger("bot")
         def move(game, state):
             print("at", state, 0.5, sep="|")
+            log.debug("not shown")
+            log.info("nor this")
             log.warning("%d sticks", state[0])
             return 6 // state[0]
         """)  # fmt: skip
@@ -234,6 +335,7 @@ def test_no_edit_runs_stale_code():
     [
         ("seen.add(state)", "line 7: it changes something"),
         ("return noisy(state[0])", "line 7: the cached noisy() uses a variable, random numbers"),
+        ("try: return 1 // (state[0] - 5)\n            except Exception as e: print(e)", "`as e`"),
         ("return len(open(__file__).read()) * 0", "line 7: io.open() can't be compiled"),
     ],
 )

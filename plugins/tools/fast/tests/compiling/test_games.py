@@ -1,6 +1,8 @@
 """Games in many styles, as their authors wrote them. The batches are model-written."""
 
+import copy
 import itertools
+import os
 import random
 import re
 from pathlib import Path
@@ -8,45 +10,80 @@ from pathlib import Path
 import pytest
 
 import turnkit_fast
-from compiling.optimizer import optimizer
-from turnkit import CHANCE, Budget, Puzzle, random_move
+import turnkit_mcts.search
+import turnkit_minimax.search
+from compiling.optimizer import is_one_in, optimizer
+from turnkit import CHANCE, Budget, CallTerms, HiddenGame, Puzzle, Unsupported, random_move
 from turnkit_fast import comparison, sampling
-from turnkit_minimax.search import AlphaBeta
+from turnkit_fast.functions import hidden_rules
+from turnkit_fast.functions.calling import CompiledFunction
+from turnkit_minimax.scale import Scale
 
 FILES = sorted(Path(__file__).with_name("games").glob("*/*.py"))
-GAME_CLASS = re.compile(r"^class (\w+)\((?:turnkit\.)?(?:Game|Puzzle)", re.M)
+GAME_CLASS = re.compile(r"^class (\w+)\((?:turnkit\.)?(?:Game|Puzzle|HiddenGame)", re.M)
 OPTIMIZED = {"samples/hex", "samples/eight_puzzle", "samples/kalah"}
 QUICK = {"batch2/water_jugs", "samples/shut_the_box", "samples/tictactoe_string"}
+REFUSED = {"batch4/crazy_eights": "json.loads"}
+TERMS = CallTerms(warn=pytest.fail)
 
 
-def parameter_for(path):
-    name = f"{path.parent.name}/{path.stem}"
-    spec = f"{path}:{GAME_CLASS.findall(path.read_text(encoding='utf-8'))[-1]}"
-    marks = [] if name in QUICK else [pytest.mark.slow]
-    return pytest.param(spec, name in OPTIMIZED, id=name, marks=marks)
+def name_of(path):
+    return f"{path.parent.name}/{path.stem}"
 
 
-@pytest.mark.parametrize(("spec", "is_optimized"), [parameter_for(path) for path in FILES])
-def test_it_compiles_unchanged_and_searches_as_plain_python_does(
-    plugins, monkeypatch, spec, is_optimized
-):
-    game = plugins.game(spec)
-    state = opening(game, random.Random(1))
-    seat = game.turn(state)
+def game_in(path, plugins):
+    return plugins.game(f"{path}:{GAME_CLASS.findall(path.read_text(encoding='utf-8'))[-1]}")
+
+
+def parameter_for(path, *others):
+    marks = [] if name_of(path) in QUICK and not others else [pytest.mark.slow]
+    return pytest.param(path, *others, id=" ".join([name_of(path), *others]), marks=marks)
+
+
+@pytest.mark.parametrize("path", [parameter_for(path) for path in FILES])
+def test_it_compiles_unchanged_and_agrees_with_its_plain_rules(plugins, monkeypatch, path):
+    game = game_in(path, plugins)
     monkeypatch.setattr(comparison, "POSITIONS", 60)
-    with optimizer(is_optimized):
-        search = turnkit_fast.turnkit_compile(game)
-        search.prepare()
-        assert comparison.compare(search.rules, sampling.sample(game)) == {}
-
-        assert search.algorithm("mcts")(state, 1, Budget(200)).move in game.moves(state)
-        compiled = search.algorithm("minimax", seat=seat)(state, 2, Budget())
-        assert compiled.value == pytest.approx(AlphaBeta(game, seat).best(state, 2, Budget()).value)
+    with optimizer(name_of(path) in OPTIMIZED):
+        if name_of(path) in REFUSED:
+            with pytest.raises(Unsupported, match=REFUSED[name_of(path)]):
+                hidden_rules.check(CompiledFunction(hidden_rules.play_games), game)
+        elif isinstance(game, HiddenGame):
+            hidden_rules.check(CompiledFunction(hidden_rules.play_games), game)
+        else:
+            search = turnkit_fast.turnkit_compile(game)
+            search.prepare()
+            assert comparison.compare(search.rules, sampling.sample(game)) == {}
 
         if isinstance(game, Puzzle):
-            path = search.algorithm("shortest")(state, Budget(2_000_000))
-            assert_is_a_solution(game, state, path)
-            assert len(path) - 1 == distance_to_a_goal(game, state)
+            solution = search.algorithm("shortest")(game.start(), Budget(2_000_000))
+            assert_is_a_solution(game, game.start(), solution)
+            assert len(solution) - 1 == distance_to_a_goal(game, game.start())
+
+
+SEARCHES = [
+    parameter_for(path, player)
+    for path in FILES
+    for player in ("mcts", "minimax")
+    if "HiddenGame" not in path.read_text(encoding="utf-8")
+    and (os.environ.get("OPTIMIZE_ALL") or is_one_in(16, name_of(path) + player))
+]
+
+
+@pytest.mark.parametrize(("path", "player"), SEARCHES)
+def test_the_players_search_it_just_as_in_plain_python(plugins, path, player):
+    game = game_in(path, plugins)
+    state = opening(game, random.Random(1))
+    if player == "mcts":
+        search = turnkit_mcts.search.search
+        arguments = (turnkit_mcts.search.Settings(1.0, 300), random.Random(1), Budget(30))
+    else:
+        search = turnkit_minimax.search.deepen
+        known = turnkit_minimax.search.Payoffs(Scale(-1000.0, 1000.0))
+        arguments = (game.turn(state), 50, known, Budget(1500))
+    expected = search(game, state, *copy.deepcopy(arguments))
+    with optimizer(False):
+        assert CompiledFunction(search).run((game, state, *arguments), TERMS) == expected
 
 
 def opening(game, rng):

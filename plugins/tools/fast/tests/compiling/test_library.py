@@ -3,6 +3,7 @@
 import random
 import re
 import runpy
+from pathlib import Path
 
 import pytest
 
@@ -109,4 +110,7 @@ def test_each_function_and_method_of_the_library_has_a_case():
         names |= {name for name in dir(cls) if registry.method(cls, name) and "__" not in name}
     names.discard("_keep_positive")  # A helper of Counter's.
     names.discard("insort_right")  # Another name of insort.
-    assert names - set(re.findall(r"\w+", library_cases.CASES + str(PRELUDE))) == set()
+    others = ["test_numpy.py", "test_regular_expressions.py", "test_compiled_functions.py"]
+    texts = [Path(__file__).with_name(name).read_text(encoding="utf-8") for name in others]
+    used = set(re.findall(r"\w+", " ".join([library_cases.CASES, str(PRELUDE), *texts])))
+    assert {name for name in names - used if not re.fullmatch(r"u?int\d+|float64", name)} == set()

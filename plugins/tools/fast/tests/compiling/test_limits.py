@@ -115,10 +115,13 @@ def test_code_loads_in_a_process_that_spans_gigabytes():
 
 
 def test_a_position_that_cannot_be_compiled_is_refused_with_a_line(engine):
-    write("g.py", COUNTDOWN + "class Odd(Countdown):\n    def start(self): return (0, 0, b'')\n")
+    write(
+        "g.py",
+        COUNTDOWN + "class Odd(Countdown):\n    def start(self): return (0, 0, memoryview(b''))\n",
+    )
     reason = engine("compile g.py:Odd --json").json["reason"]
     assert reason.startswith(
-        f"g.py, line {len(COUNTDOWN.splitlines()) + 2}: values of the class bytes"
+        f"g.py, line {len(COUNTDOWN.splitlines()) + 2}: values of the class memoryview"
     )
 
 

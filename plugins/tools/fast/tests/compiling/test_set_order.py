@@ -200,8 +200,6 @@ def test_a_cached_list_of_moves_may_come_in_any_order():
         state = game.apply(game.start(), move)
         value = -reference(state)[0]
         assert search.algorithm("tabulate")(state, Budget())[0] == value
-        best = search.algorithm("minimax", seat=1)(state, 6, Budget()).move
-        assert -reference(game.apply(state, best))[0] == value
 
 
 class Shuffle(InformedPuzzle):

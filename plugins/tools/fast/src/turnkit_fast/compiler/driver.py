@@ -19,6 +19,7 @@ from turnkit_fast.compiler.errors import NeedsSeparateContainers, NeedsSeparateS
 from turnkit_fast.compiler.frontend.source import code_of
 from turnkit_fast.compiler.interpreter import statements
 from turnkit_fast.compiler.intrinsics import (  # noqa: F401 (importing them registers them)
+    branchless,
     container_primitives,
     core_primitives,
     lasting_primitives,
@@ -123,8 +124,11 @@ def _compile_all(
             except Refusal as refusal:
                 refusals[name] = str(refusal)
                 del compiled[name]
-        if not any(specialization.is_stale() for specialization in compiled.values()):
+        stale = [each for each in with_their_callees(compiled.values()) if not each.is_current()]
+        if not stale:
             return compiled, refusals
+        if all(each.is_current() for each in compiled.values()):  # Only a recursion leads to them.
+            fixed_point.emit_until_stable(program, stale[0], None, _INTERPRETER)
     raise Refusal("the types in the rules don't settle")
 
 

@@ -10,6 +10,9 @@ from contextvars import ContextVar
 
 MAX_WORK = 650_000
 """The work allowed for one game. It takes about ten seconds on the computer of docs/speed.md."""
+MAX_WORK_WITH_A_SEARCH = 5 * MAX_WORK // 2
+"""The work allowed for a search that is compiled together with a game."""
+
 _WORK_BETWEEN_CHECKS = 1000
 
 _check: ContextVar[Callable[[], object]] = ContextVar("check", default=lambda: None)

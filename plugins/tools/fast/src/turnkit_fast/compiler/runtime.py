@@ -17,7 +17,7 @@ FUEL = 200_000_000
 """The loop iterations allowed in one call of the rules. An endless loop ends in about a second."""
 BATCH_FUEL = 1_000_000
 """A search returns to Python after this many iterations, which take a few milliseconds."""
-POLL_FUEL = 200_000
+POLL_FUEL = 1_000_000
 """A function under `turnkit.compiled` lets Python see to Ctrl-C after so many iterations."""
 MEMO_SLOTS = 2**15
 """The size of the table that keeps the results of recursive cached helpers."""
@@ -45,18 +45,19 @@ class Context(ctypes.Structure):
         ("row_size", ctypes.c_int64),
         ("hash_of_none", ctypes.c_int64),  # Like the hash of a string, it differs by process.
         ("hash_function", ctypes.c_void_p),  # The C function by which this process hashes bytes.
-        # Only a function under `turnkit.compiled` uses the next five.
+        # Only a function under `turnkit.compiled` uses the next six.
         ("variables", ctypes.c_void_p),  # The object that holds the variables that outlast a call.
         ("services", ctypes.c_void_p),  # An array of the functions of Python's that it may call.
         ("cursor", ctypes.c_void_p),  # The next word of the input.
         ("oldest", ctypes.c_int64),  # For the write barrier: see `codegen/regions.py`.
         ("raised", ctypes.c_int64),  # The number of the exception that is on its way, or 0.
+        ("thread", ctypes.c_void_p),  # Python's state for this thread, while its lock is given up.
         ("padding", ctypes.c_char * 128),  # Keeps two threads from writing to one cache line.
     )
 
-    def __init__(self, size: int = ARENA_BYTES) -> None:
+    def __init__(self, size: int = ARENA_BYTES, *, huge: bool = False) -> None:
         self.size = size
-        self.arena = array(ctypes.c_char, size + ARENA_SLACK, huge=False)
+        self.arena = array(ctypes.c_char, size + ARENA_SLACK, huge=huge)
         self.end = ctypes.addressof(self.arena) + size
         self.slots = array(ctypes.c_char, 2 * MEMO_HALF * MEMO_SLOTS, huge=False)
         self.memo = ctypes.addressof(self.slots)

@@ -7,7 +7,8 @@ code works on copies of such things, and Python's own are brought up to date whe
 - `versions` compiles the function's `entry`, and runs it.
 - `surveying` finds all that the function can reach, and tells its variables, which lie in `places`,
   from its constants. `watching` notices if a constant changes.
-- `values` and `numpy_values` say what a variable may hold, and `contents` finds the types of that.
+- `values` says what a variable may hold, and `contents` finds the types of that.
 - `mirror` copies them in and out, as the words that `encoding` writes and reads.
-- `trial` serves `engine compile --bot`.
+- `services` are the functions that the code calls back.
+- `trial` serves `engine compile --bot`, and `hidden_rules` serves it for a hidden game.
 """

@@ -1,15 +1,17 @@
 """Decides for each call of a function whether compiled code or plain Python does it."""
 
 import contextvars
+import copy
 import threading
 from collections.abc import Callable
 from typing import Any
 
 import cachetools
 
-from turnkit import CallTerms, Game, Rules, Unsupported
+from turnkit import CallTerms, Rules, Unsupported
+from turnkit_fast import cache
 from turnkit_fast.compiler import errors
-from turnkit_fast.compiler.errors import Deoptimization, NeedsStoredOrder
+from turnkit_fast.compiler.errors import Deoptimization, GuardFailure, NeedsStoredOrder
 from turnkit_fast.compiler.typesystem.types import Const
 from turnkit_fast.declining import as_sentence, declining
 from turnkit_fast.functions import surveying
@@ -30,6 +32,7 @@ _REASONS = {
     "so give the body of a long loop a function of its own.",
     errors.TOO_DEEP: "It recurses too deeply. Write the deepest recursion as a loop.",
 }
+_OUTGROWN = "A value has outgrown the compiled code, and a timed move can't wait for new code."
 _NO_TIME = (
     "It would have to be compiled now, and a timed move can't wait. Only the player's own function "
     "of (game, state) is compiled before the match, so put the decorator on that one."
@@ -43,6 +46,10 @@ _running_plain: contextvars.ContextVar[tuple[Any, ...]] = contextvars.ContextVar
 
 class _Raised(Unsupported):
     """The code stopped, perhaps only for an exception that Python will raise too."""
+
+    def __init__(self, cause: GuardFailure) -> None:
+        self.in_short = f"{as_sentence(cause.reason)}."
+        super().__init__(_REASONS.get(cause, self.in_short))
 
 
 class CompiledFunction:
@@ -71,8 +78,41 @@ class CompiledFunction:
 
     def rehearse(self, arguments: tuple[Any, ...], terms: CallTerms) -> None:
         """Run the compiled code, and leave the variables as they were. Raises `Unsupported`."""
-        fitter, call = self._fitter_for(arguments, {})
-        fitter.run(call, terms)
+        with self._lock:
+            fitter, call = self._fitter_for(arguments, {})
+            fitter.run(call, terms)
+
+    def run(self, arguments: tuple[Any, ...], terms: CallTerms) -> Any:
+        """Return the compiled code's result, or raise `Unsupported` with nothing changed."""
+        with self._lock:
+            fitter, call = self._fitter_for(arguments, {})
+            try:
+                finish = fitter.run(call, terms)
+            except _Raised as stop:
+                raise Unsupported(stop.in_short) from None
+            return finish()
+
+    def check(self, arguments: tuple[Any, ...], terms: CallTerms) -> None:
+        """Compile for calls like this one, and raise `Unsupported` unless plain Python agrees."""
+        with self._lock:
+            fitter, call = self._fitter_for(arguments, {})
+            fitter.begin_again()
+            identity = fitter.version(call, may_compile=True).identity
+
+        def compare() -> cache.Item:
+            kept = {id(call.game): call.game, id(call.state): call.state}
+            compiled = self.run(copy.deepcopy(arguments, dict(kept)), terms)
+            with declining():
+                plain = self.function(*copy.deepcopy(arguments, dict(kept)))
+            with self._lock:
+                is_final = fitter.version(call, may_compile=True).identity == identity
+            return cache.Item({"agrees": compiled == plain, "is_final": is_final}, b"")
+
+        notes = cache.cached(f"{identity} agrees", compare).notes
+        if not notes["agrees"]:
+            raise Unsupported("The compiled rules differ from the plain ones in a search.")
+        if not notes["is_final"]:  # The call needs more room than this code has, so it is made now.
+            self.run(copy.deepcopy(arguments, {id(call.game): call.game}), terms)
 
     def call(self, arguments: tuple[Any, ...], keywords: dict[str, Any], terms: CallTerms) -> Any:
         """Return the function's result. If it must run in plain Python, say why, once."""
@@ -82,11 +122,11 @@ class CompiledFunction:
         fitter = None
         try:
             fitter, call = self._fitter_for(arguments, keywords)
-            version, output = fitter.run(call, terms)
+            finish = fitter.run(call, terms)
         except Unsupported as refusal:
             reason = refusal
         else:
-            return version.finish(output)
+            return finish()
         finally:
             self._lock.release()
 
@@ -121,7 +161,7 @@ class CompiledFunction:
         game = given[games[0]][1]
         key = (Const(game), games[0], *(keyword for keyword, _ in given))
         if key not in self._fitters:
-            self._fitters[key] = _Fitter(self.function, game)
+            self._fitters[key] = _Fitter(self.function, game, self._lock)
         fitter = self._fitters[key]
         return fitter, fitter.as_call(given, games[0])
 
@@ -129,16 +169,25 @@ class CompiledFunction:
 class _Fitter:
     """Compiles a function for one game, and again whenever the code no longer fits."""
 
-    def __init__(self, function: Callable[..., Any], game: Any) -> None:
+    def __init__(self, function: Callable[..., Any], game: Any, lock: threading.Lock) -> None:
+        """The caller of any method holds the `lock`."""
+        self._lock = lock
         self.refusal: Unsupported | None = None
         """Why the function is left to plain Python, once that is final."""
         self._function = function
         self._game = game
-        self._state_class = type(game.start()) if isinstance(game, Game) else None
+        self._state_class = type(game.start())
         self._profile = Profile()
         self._findings: surveying.Findings | None = None
         self._versions: dict[Any, Version] = {}
         """The latest version for each list of parameters."""
+        self._outgrown: set[Version] = set()
+        """The versions that some call didn't fit. They serve on while there is no time for more."""
+        self._count = 0
+
+    def begin_again(self) -> None:
+        """Forget why earlier calls were refused, so that one match has no effect on the next."""
+        self.refusal = None
         self._count = 0
 
     def as_call(self, given: list[tuple[str, Any]], game_index: int) -> Call:
@@ -155,28 +204,33 @@ class _Fitter:
             parameters.append((keyword, source))
         return Call(tuple(parameters), self._game, state, others)
 
-    def run(self, call: Call, terms: CallTerms) -> tuple[Version, bytes]:
-        """Return the output of the compiled code, and its version. Raises `Unsupported`."""
+    def run(self, call: Call, terms: CallTerms) -> Callable[[], Any]:
+        """Run the code, and return a function that finishes the call. Raises `Unsupported`."""
         while True:
             version = self.version(call, may_compile=terms.may_compile)
             try:
-                return version, version.run(call, terms.megabytes)
+                return version.run(call, terms.megabytes, self._lock)
             except StateDoesNotFit:
-                self._profile.states.append(call.state)
+                self._profile.states = [*self._profile.states, call.state]
                 self._profile.misses += 1
+                self._profile.shapes = ()
             except Misfit:
                 self._note_miss()
             except Deoptimization as failure:
                 self._widen(version, failure)
-            del self._versions[call.parameters]
+            self._outgrown.add(version)
+            if not terms.may_compile:
+                raise Unsupported(_OUTGROWN)
 
     def version(self, call: Call, *, may_compile: bool) -> Version:
         """Return code that is up to date. Raises `Unsupported`."""
         if self.refusal:
             raise Unsupported(str(self.refusal))
         version = self._versions.get(call.parameters)
-        if version and version.is_up_to_date():
+        is_due = may_compile and version in self._outgrown
+        if version and version.is_up_to_date() and not is_due:
             return version
+        self._outgrown.clear()
         if not may_compile:
             raise Unsupported(_NO_TIME)
         try:
@@ -218,5 +272,6 @@ class _Fitter:
             self._profile.widths = wider
         elif cause == errors.NO_MEMORY:
             self.refusal = Unsupported(_REASONS[cause])
+            raise Unsupported(_REASONS[cause])
         else:
-            raise _Raised(_REASONS.get(cause, f"{as_sentence(cause.reason)}."))
+            raise _Raised(cause)

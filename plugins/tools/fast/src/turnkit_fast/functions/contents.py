@@ -3,12 +3,11 @@
 from typing import Any
 
 from turnkit_fast.compiler.errors import Refusal
-from turnkit_fast.compiler.frontend import record_classes
-from turnkit_fast.compiler.library import arrays
+from turnkit_fast.compiler.frontend import foreign_values, record_classes
 from turnkit_fast.compiler.typesystem.shapes import ShapeLearner
 from turnkit_fast.compiler.typesystem.surroundings import Content, Group, Variables
 from turnkit_fast.compiler.typesystem.types import LENGTH, WORD, Collection, Int, Seq, Type
-from turnkit_fast.functions import numpy_values, values
+from turnkit_fast.functions import values
 from turnkit_fast.functions.values import Sort
 
 MAX_GROUPS = 200
@@ -51,7 +50,6 @@ class Contents:
 
     def _example(self, value: Any, path: str) -> Any:
         """Return the value with a group in the place of each object."""
-        value = numpy_values.as_passed(value)
         sort = values.sort_of(value)
         if sort is Sort.RECORD:
             parts = record_classes.parts(value)
@@ -62,12 +60,13 @@ class Contents:
         if sort is not Sort.OBJECT:
             return value
         if id(value) not in self._group_of:
-            self._group_of[id(value)] = self._group(path, numpy_values.class_as_passed(value))
+            self._group_of[id(value)] = self._group(path, type(value))
             self._waiting.append(value)
         return self._group_of[id(value)]
 
     def _group(self, path: str, cls: type) -> Group:
-        name = path if issubclass(cls, list | dict | arrays.Array) else cls.__qualname__
+        is_container = issubclass(cls, list | dict) or foreign_values.is_array_class(cls)
+        name = path if is_container else cls.__qualname__
         if (name, cls) not in self._groups:
             if len(self._groups) >= MAX_GROUPS:
                 raise Refusal("lists or dicts that nest so deeply can't outlast a call")

@@ -9,7 +9,7 @@ from typing import Any
 from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.library import wire
 from turnkit_fast.compiler.library.wire import LOWEST_INT
-from turnkit_fast.functions import numpy_values, values
+from turnkit_fast.functions import values
 from turnkit_fast.functions.values import Misfit, Sort
 
 _WORD = struct.Struct("q")
@@ -28,7 +28,6 @@ class Encoder:
 
     def put(self, value: Any) -> None:
         """Append one value. Raises `Misfit` if compiled code can't take it."""
-        value = numpy_values.as_passed(value)
         words, cls, sort = self.words, type(value), values.sort_of(value)
         if sort is Sort.OTHER:
             raise Misfit(f"a {cls.__name__}")
@@ -45,7 +44,6 @@ class Encoder:
         elif sort is Sort.RECORD:
             self._put_all(wire.RECORD, self._number_of_constant(cls), record_classes.parts(value))
         elif sort is Sort.OBJECT:
-            cls = numpy_values.class_as_passed(value)
             words.append(wire.head(wire.OBJECT, self._number_of_constant(cls)))
             words.append(self._number_of_object(value))
         else:
@@ -84,11 +82,13 @@ class Decoder:
         if kind == wire.RECORD:
             cls = self._constants[number]
             names = record_classes.declared_fields(cls) or ()
-            if numpys_class := numpy_values.numpys_class(cls):
-                return lambda: numpys_class(*take(1))
             if issubclass(cls, tuple):
                 return lambda: tuple.__new__(cls, take(len(names)))
             return lambda: record_classes.assemble(cls, names, take(len(names)))
+        if kind == wire.BYTES:
+            count = (number + 7) // 8
+            pack, unpack = struct.Struct(f"{count}q").pack, struct.Struct(f"{number}b").unpack_from
+            return lambda: unpack(pack(*itertools.islice(words, count)))
         readers: dict[int, Callable[[], Any]] = {
             wire.TUPLE: lambda: tuple(take(number)),
             wire.FROZENSET: lambda: frozenset(take(number)),

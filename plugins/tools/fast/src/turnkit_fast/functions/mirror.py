@@ -6,17 +6,22 @@ layout of the input and of the output.
 """
 
 import collections
+import contextlib
 import itertools
+import random
 from array import array
 from typing import Any
 
 import attrs
 
-from turnkit_fast.compiler.library import arrays, wire
+from turnkit import Budget, LimitReached
+from turnkit_fast.compiler.frontend import foreign_values
+from turnkit_fast.compiler.library import outsiders, twister, wire
 from turnkit_fast.compiler.typesystem.surroundings import Variables
 from turnkit_fast.compiler.typesystem.types import Const
-from turnkit_fast.functions import numpy_values, values
+from turnkit_fast.functions import values
 from turnkit_fast.functions.encoding import Decoder, Encoder
+from turnkit_fast.functions.services import Services
 from turnkit_fast.functions.surveying import Survey
 from turnkit_fast.functions.values import Misfit
 from turnkit_fast.functions.watching import are_identical
@@ -44,11 +49,11 @@ class _Twin:
     @property
     def is_array(self) -> bool:
         """Is it one of numpy's arrays? Compiled code never changes those."""
-        return numpy_values.class_as_passed(self.thing) is arrays.Array
+        return foreign_values.is_array_class(type(self.thing))
 
     def is_unchanged(self) -> bool:
         """Do the words still stand for what the object holds?"""
-        if self.held is None:
+        if self.held is None or type(self.thing) in outsiders.CLASSES:
             return False
         now = self.holds_now()
         return now == self.held if self.is_array else are_identical(now, self.held)
@@ -59,7 +64,7 @@ class _Twin:
         if isinstance(thing, list):
             return thing.copy()
         if self.is_array:
-            return [thing.dtype, thing.shape, thing.tobytes()]
+            return [thing.dtype, thing.shape, thing.strides, thing.tobytes()]
         fields = itertools.chain.from_iterable(values.fields_of(thing).items())
         return [*fields, *thing, *thing.values()] if isinstance(thing, dict) else list(fields)
 
@@ -86,7 +91,7 @@ class Mirror:
 
     # From Python to compiled code.
 
-    def input(self) -> "array[int]":
+    def input(self, services: Services) -> "array[int]":
         """Return the words for all the objects as they are now. Raises `Misfit`."""
         if self._count > 2 * len(self._twins) + _SLACK:
             self._start_afresh()
@@ -95,7 +100,7 @@ class Mirror:
         seen = {0}
         for twin in reached:  # The list grows during the loop.
             if not twin.is_unchanged():
-                self._encode(twin)
+                self._encode(twin, services)
             words.append(twin.number)
             words += twin.words
             words.append(_END)
@@ -109,11 +114,11 @@ class Mirror:
         words.append(_END)
         return words
 
-    def _encode(self, twin: _Twin) -> None:
+    def _encode(self, twin: _Twin, services: Services) -> None:
         referred = []
 
         def number_of_object(thing: Any) -> int:
-            if id(thing) in self._survey.mutable_constants:
+            if id(thing) in self._survey.mutable_constants and type(thing) is not random.Random:
                 raise Misfit("a constant")
             if id(thing) not in self._numbers:
                 self._add(thing, self._count)
@@ -121,11 +126,17 @@ class Mirror:
             return referred[-1]
 
         thing = twin.thing
-        pairs = [
-            *values.fields_of(thing).items(),
-            *(thing.items() if isinstance(thing, dict) else ()),
-        ]
         encoder = Encoder(self._number_of_constant, number_of_object)
+        if isinstance(thing, random.Random):
+            _, state, gauss_next = thing.getstate()
+            encoder.words += state
+            pairs = [("gauss_next", gauss_next)]
+        elif isinstance(thing, Budget):
+            pairs = list(services.fields_for(thing).items())
+        else:
+            pairs = list(values.fields_of(thing).items())
+        if isinstance(thing, dict):
+            pairs += thing.items()
         for value in thing if isinstance(thing, list) else itertools.chain.from_iterable(pairs):
             encoder.put(value)
         twin.words, twin.referred, twin.entries = array("q", encoder.words), referred, len(pairs)
@@ -160,7 +171,8 @@ class Mirror:
 
         def object_for(number: int, cls: Any) -> Any:
             if number not in self._twins:
-                self._add(cls() if issubclass(cls, list | dict) else object.__new__(cls), number)
+                is_builtin = issubclass(cls, list | dict | random.Random)
+                self._add(cls() if is_builtin else object.__new__(cls), number)
             referred.append(number)
             return self._twins[number].thing
 
@@ -185,6 +197,9 @@ class Mirror:
         found = self.decode(words.tolist(), twin.referred)
         if isinstance(thing, list):
             thing[:] = found
+        elif isinstance(thing, random.Random):
+            version, _, _ = thing.getstate()
+            thing.setstate((version, tuple(found[: twister.WORDS + 1]), found[-1]))
         else:
             pairs = list(zip(found[::2], found[1::2], strict=True))
             twin.entries = len(pairs)
@@ -194,6 +209,10 @@ class Mirror:
 
 def _fill(thing: Any, pairs: list[tuple[Any, Any]]) -> None:
     """Give a dict these entries, or an instance these fields."""
+    if isinstance(thing, Budget):
+        with contextlib.suppress(LimitReached):  # The code has had its say, and has ended.
+            thing.spend(dict(pairs)["spent"] - thing.spent)
+        return
     if not isinstance(thing, dict):
         for name, value in pairs:
             object.__setattr__(thing, name, value)

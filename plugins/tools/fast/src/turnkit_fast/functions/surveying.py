@@ -10,7 +10,6 @@ a list that is a class's attribute, since the code must not have two copies of i
 
 import logging
 import random
-import time
 from collections.abc import Mapping
 from types import FunctionType, ModuleType
 from typing import Any
@@ -21,12 +20,12 @@ from turnkit.toolkit import plain_function
 from turnkit_fast import entries, outlines
 from turnkit_fast.compiler.cache_analysis import cache_keys
 from turnkit_fast.compiler.errors import Refusal
-from turnkit_fast.compiler.frontend import bytecode, record_classes
-from turnkit_fast.compiler.library import outside
+from turnkit_fast.compiler.frontend import bytecode, foreign_values, record_classes
+from turnkit_fast.compiler.library import outside, outsiders
 from turnkit_fast.compiler.typesystem.surroundings import Group, Variables
 from turnkit_fast.compiler.typesystem.types import Const
 from turnkit_fast.fingerprint import Walk
-from turnkit_fast.functions import numpy_values, values
+from turnkit_fast.functions import values
 from turnkit_fast.functions.contents import Contents
 from turnkit_fast.functions.places import UNASSIGNED, Key, Place, places_of
 from turnkit_fast.functions.values import Misfit, Sort
@@ -36,8 +35,8 @@ SHARED_GENERATOR: Any = getattr(random.random, "__self__")  # noqa: B009
 """The `Random` behind the functions of the module `random`."""
 _ALWAYS_NUMBERED = (
     *(None, Variables, SHARED_GENERATOR, *outside.OUTPUTS),
-    *numpy_values.CLASSES,
-    *(int, bool, float, str, tuple, list, *values.DICTS),
+    *outsiders.CLASSES,
+    *(int, bool, float, str, bytes, tuple, list, *values.DICTS),
 )
 """The constants that code may hand out although the walk doesn't meet them, such as builtins."""
 
@@ -88,7 +87,7 @@ class Survey(Walk):
 
     def outline(self, thing: Any) -> list[Any]:
         if isinstance(thing, random.Random | logging.Logger):
-            return [type(thing)]  # Python itself is asked, so its state is no part of the code.
+            return [type(thing)]  # Its state is no part of the code.
         if _is_library(thing):
             return [getattr(thing, "__name__", "")]
         if record_classes.is_written(thing) and plain_function(thing) is thing:
@@ -96,8 +95,8 @@ class Survey(Walk):
         if isinstance(thing, ModuleType):
             return super().outline(thing)
         if isinstance(thing, type) and not record_classes.is_standard(thing.__module__):
-            self.watch.add(lambda: vars(thing).values())
-        elif values.sort_of(thing) is Sort.OTHER or numpy_values.is_array(thing):
+            self.watch.add(lambda: _members_of(thing))
+        elif values.sort_of(thing) is Sort.OTHER or foreign_values.is_array(thing):
             self.watch.add_description(lambda: _description_of(thing))
         elif hasattr(thing, "__dict__") and not callable(thing):
             self.watch.add(lambda: vars(thing).values())
@@ -143,8 +142,7 @@ class Survey(Walk):
                 raise Refusal(f"{place.name} holds {misfit}, which can't outlast a call") from None
             return False
         is_free = not any(id(thing) in findings.fixed for thing in held)
-        is_numpys_number = numpy_values.as_passed(value) is not value
-        if not (is_free and (held or is_numpys_number or place.key in findings.changing)):
+        if not (is_free and (held or place.key in findings.changing)):
             return False
         self.variables[place.key] = place
         self.variables_objects |= {id(thing): thing for thing in held}
@@ -160,6 +158,7 @@ class Survey(Walk):
         contents.forget_objects()
         parts = [self.describe(self.game), self.describe(function)]
         parts += [f"#{self.number_of(constant)}" for constant in _ALWAYS_NUMBERED]
+        parts += [f"#{self.number_of(cls)}" for cls in foreign_values.numpys_classes()]
         for field, value in arguments.items():
             try:
                 self.variables_objects |= {id(each): each for each in values.objects_from(value)}
@@ -179,26 +178,28 @@ class Survey(Walk):
                 if key not in learned and place.read() is not UNASSIGNED:
                     contents.learn(self.findings.fields[key], place.read())
                 learned.add(key)
+            for field, generator in self.generators().items():
+                contents.learn(field, generator)
             if described == len(contents.seen):
                 break
         names = self._assigned_attributes
         self.assigned |= {place.key for place in self._module_places if place.name in names}
         return parts
 
-    def services(self) -> list[tuple[Any, str]]:
-        """Return the owner and the name of each function of Python's that the code may call."""
-        clocks = [(time, name) for name in outside.CLOCKS + outside.CLOCKS_IN_NANOSECONDS]
-        draws = ("random", "getrandbits", "gauss", "seed")
-        return clocks + [(generator, name) for generator in self.generators() for name in draws]
+    def generators(self) -> dict[str, random.Random]:
+        """Return the generators that are constants, by the fields that hold their states."""
+        found = [thing for thing in self.objects if type(thing) is random.Random]
+        return {f"generator{number}": each for number, each in enumerate(found)}
 
-    def generators(self) -> list[random.Random]:
-        return [thing for thing in self.objects if type(thing) is random.Random]
+
+def _members_of(cls: type) -> list[Any]:
+    """Return what a class holds, but for what `copy` and `pickle` note in it."""
+    return [member for name, member in vars(cls).items() if name != "__slotnames__"]
 
 
 def _is_library(thing: Any) -> bool:
-    """Is it a function or a class of numpy's, or a class of the compiler's own?"""
-    is_ours = isinstance(thing, type) and record_classes.is_ours(thing)
-    return is_ours or (callable(thing) and record_classes.is_numpys(thing))
+    """Is it a class of the compiler's own, or one for which its library has all the methods?"""
+    return isinstance(thing, type) and (record_classes.is_ours(thing) or thing in outsiders.CLASSES)
 
 
 def _description_of(thing: Any) -> list[str]:
@@ -209,7 +210,7 @@ def _description_of(thing: Any) -> list[str]:
 def findings_for(game: Any) -> Findings:
     """Return what is known before any survey: all that the game's rules use is fixed."""
     rules = Survey(game, None)
-    rules.names |= entries.attributes_used(list(entries.ALL))
+    rules.names |= {*entries.attributes_used(list(entries.ALL)), "evaluate", "observe"}
     rules.describe(game)
     rules.describe_objects()
     return Findings(fixed=rules.mutable_constants)

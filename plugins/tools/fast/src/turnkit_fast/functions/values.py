@@ -3,14 +3,14 @@
 import collections
 import enum
 import functools
+import re
 from typing import Any
 
 from turnkit import Rules
 from turnkit_fast import outlines
-from turnkit_fast.compiler.frontend import record_classes
-from turnkit_fast.compiler.library import arrays
+from turnkit_fast.compiler.frontend import foreign_values, record_classes
+from turnkit_fast.compiler.library import outsiders
 from turnkit_fast.compiler.typesystem.site_keys import ITEM
-from turnkit_fast.functions import numpy_values
 
 DICTS = (dict, collections.defaultdict, collections.Counter)
 KEYS, VALUES, FACTORY = "_keys", "_values", "_factory"
@@ -42,13 +42,18 @@ def _sort_of_class(cls: type) -> Sort:
     is_authors = not record_classes.is_standard(cls.__module__)
     if cls in (int, bool, float, str):
         return Sort.ATOM
+    if cls in outsiders.CLASSES:
+        return Sort.OBJECT
     if cls is frozenset:
         return Sort.FROZENSET
-    if issubclass(cls, Rules | enum.Enum):
+    if issubclass(cls, Rules | enum.Enum | re.Pattern):
         return Sort.CONSTANT
-    if cls is tuple or (is_authors and record_classes.is_record(cls)):
+    if foreign_values.is_array_class(cls):
+        return Sort.OTHER
+    if cls in (tuple, bytes) or (is_authors and record_classes.is_record(cls)):
         return Sort.RECORD
-    is_ordinary = is_authors and record_classes.find(cls, "__new__") is object.__new__
+    is_ordinary = is_authors and not record_classes.is_numpys(cls)
+    is_ordinary = is_ordinary and record_classes.find(cls, "__new__") is object.__new__
     if cls in (list, *DICTS) or (
         is_ordinary and not record_classes.has_written(cls, *_UNUSUAL_METHODS)
     ):
@@ -60,24 +65,26 @@ def _sort_of_class(cls: type) -> Sort:
 def sort_of(value: Any) -> Sort:
     """Return how this value is passed."""
     sort = _sort_of_class(type(value))  # type: ignore[arg-type]
-    if sort is Sort.OTHER and numpy_values.is_array(value):
+    if sort is Sort.OTHER and foreign_values.is_array(value):
         return Sort.OBJECT
     if sort is Sort.RECORD and hasattr(value, "__dict__") and outlines.beyond_fields(value):
         return Sort.OTHER
-    is_nan = sort is Sort.ATOM and value != value
+    is_nan = isinstance(value, float) and value != value
     return Sort.OTHER if is_nan else sort
 
 
 def fields_of(thing: Any) -> dict[str, Any]:
     """Return an instance's attributes, in the order of their names; or a defaultdict's factory."""
-    if numpy_values.class_as_passed(thing) is arrays.Array:
-        return numpy_values.fields_of(thing)
+    if foreign_values.is_array_class(type(thing)):
+        names = record_classes.field_names(thing)
+        fields = dict(sorted(zip(names, record_classes.parts(thing), strict=True)))
+        return fields | {"_lies_as_in_numpy": thing.flags.c_contiguous and thing.flags.aligned}
     if isinstance(thing, collections.defaultdict):
         return {FACTORY: thing.default_factory}
-    if isinstance(thing, list | dict):
+    if isinstance(thing, list | dict) or type(thing) in outsiders.CLASSES:
         return {}
-    names = {*getattr(thing, "__dict__", ()), *record_classes.field_names(thing)}
-    return {name: getattr(thing, name) for name in sorted(names) if hasattr(thing, name)}
+    known = {*getattr(thing, "__dict__", ()), *record_classes.field_names(thing)}
+    return {name: getattr(thing, name) for name in sorted(known) if hasattr(thing, name)}
 
 
 def parts_of(thing: Any) -> dict[str, list[Any]]:
@@ -96,7 +103,6 @@ def objects_from(start: Any) -> list[Any]:
     waiting = [(start, False)]
     while waiting:
         value, is_key = waiting.pop()
-        value = numpy_values.as_passed(value)
         sort = sort_of(value)
         if sort is Sort.OTHER or (sort is Sort.FROZENSET and not is_key):
             raise Misfit(f"a {type(value).__name__}")

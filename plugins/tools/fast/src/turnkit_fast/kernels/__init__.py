@@ -9,8 +9,6 @@ limit work during compiled search.
 | Name in `search` | Driver's module | Algorithm |
 |---|---|---|
 | perft | `perft` | depth-first counting |
-| minimax | `minimax` | alpha-beta with iterative deepening, in `alpha_beta` |
-| mcts | `mcts` | UCT with proven results, in `uct` |
 | bound | `mtd` | the null-window search of MTD |
 | tabulate | `graph` | `tarjan`, then `retrograde` or `value_iteration`, led by `components` |
 | shortest | `breadth_first` | breadth-first search, from both ends if possible |

@@ -7,7 +7,7 @@ failed, and then the registers of its result.
 import contextlib
 from collections.abc import Iterator
 
-from turnkit_fast.compiler.codegen import constants, loops
+from turnkit_fast.compiler.codegen import constants, loops, outside
 from turnkit_fast.compiler.errors import TOO_DEEP, GuardFailure
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.program import Program, Specialization
@@ -98,6 +98,9 @@ def wrapper_text(program: Program, name: str, specialization: Specialization) ->
         lines.append(f"%word{index} = load {slot.register}, ptr %at{index}")
         operands.append(f"{slot.register} %word{index}")
     lines.append(f"%pair = call fastcc {returns} @{specialization.name}({', '.join(operands)})")
+    if program.surroundings:
+        program.declarations["take_lock"] = outside.TAKE_LOCK
+        lines.append("call void @take_lock(ptr %context)")
     for slot in layout.slots(result):  # There is at most one.
         lines.append(f"%result = extractvalue {returns} %pair, 1")
         lines.append(f"store {slot.register} %result, ptr %words")

@@ -13,7 +13,7 @@ from turnkit_fast.compiler.library.containers import set_tables, stand_ins
 from turnkit_fast.compiler.typesystem.bit_members import packing_of
 from turnkit_fast.compiler.typesystem.layout import Slot
 from turnkit_fast.compiler.typesystem.packing import ShapeMismatch, variant_of
-from turnkit_fast.compiler.typesystem.site_keys import FIELDS, ITEM, ORDERED
+from turnkit_fast.compiler.typesystem.site_keys import FIELDS, ITEM, KEPT_RESULT, ORDERED
 from turnkit_fast.compiler.typesystem.types import Const, Object, Record, Seq, Symbol, Type, Union
 
 Operand = int | float | str
@@ -125,7 +125,10 @@ def _stand_in(b: Builder, value: Any, kind: Object) -> str:
     fields = b.assume(kind.site_types, FIELDS)
     cells: list[Cell] = [b"\1" * objects.header_size(fields)]  # Frozen, and all fields assigned.
     for name, field in zip(fields.names, fields.items, strict=True):
-        cells += _cells(b, [getattr(stand_in, name)], field)
+        if name.startswith(KEPT_RESULT):  # That is never read in a frozen set.
+            cells.append(bytes(b.layout.size(field)))
+        else:
+            cells += _cells(b, [getattr(stand_in, name)], field)
     return _define(b, cells)
 
 

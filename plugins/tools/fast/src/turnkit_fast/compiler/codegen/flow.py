@@ -145,23 +145,27 @@ def speculative_switch(b: Builder, cases: list[Case], default: Arm) -> Value:
 
     An arm that can't be compiled becomes a guard failure, provided that some other arm can be.
     """
-    refusals = []
-
-    def attempt(arm: Arm) -> Value | None:
-        discard = b.checkpoint(keep_assumptions=True)
-        try:
-            return arm()
-        except Refusal as refusal:
-            refusal.place = refusal.place or b.place()
-            refusals.append(refusal)
-            discard()
-            b.fail(refusal.as_guard_failure())
-
-    attempts = [Case(test, functools.partial(attempt, arm)) for test, arm in cases]
-    after = _emit_cases(b, attempts, functools.partial(attempt, default))
+    refusals: list[Refusal] = []
+    attempts = [
+        Case(test, functools.partial(speculatively, b, arm, refusals)) for test, arm in cases
+    ]
+    after = _emit_cases(b, attempts, functools.partial(speculatively, b, default, refusals))
     if len(refusals) == len(cases) + 1:
         raise refusals[0]
     return continue_at(b, after)
+
+
+def speculatively(b: Builder, arm: Arm, refusals: list[Refusal] | None = None) -> Value:
+    """Emit an arm. If it is refused, emit a guard failure in its place, and note the refusal."""
+    discard = b.checkpoint(keep_assumptions=True)
+    try:
+        return arm() or NONE
+    except Refusal as refusal:
+        refusal.place = refusal.place or b.place()
+        if refusals is not None:
+            refusals.append(refusal)
+        discard()
+        b.fail(refusal.as_guard_failure())
 
 
 def _emit_cases(b: Builder, cases: list[Case], default: Arm) -> Label:

@@ -157,7 +157,7 @@ def _is_huge(function: Callable[..., Any], arguments: tuple[Any, ...]) -> bool:
             return (left.bit_length() - 1) * right > MAX_CONSTANT
     elif function is operator.mul:
         for items, times in ((left, right), (right, left)):
-            if isinstance(items, tuple | list | str) and isinstance(times, int):
+            if isinstance(items, tuple | list | str | bytes) and isinstance(times, int):
                 return len(items) * times > MAX_CONSTANT
     return False
 

@@ -33,7 +33,7 @@ def domain_size(kind: Type) -> float:
 
 def _can_have_any_fields(cls: type) -> bool:
     """Does every combination of fields make an instance that Python can be asked about?"""
-    if cls is range or record_classes.is_number(cls):
+    if cls in (range, bytes) or record_classes.is_number(cls):
         return False
     # For one of our stand-ins, Python's answer would not be the one for its own class.
     return record_classes.is_record(cls) and not record_classes.is_ours(cls)

@@ -151,11 +151,12 @@ def burn_fuel(b: Builder, amount: str = "1") -> None:
 
 
 def _poll_unless(b: Builder, has_fuel: str) -> None:
-    """Let Python see to Ctrl-C and to its other threads, and then go on with new fuel."""
+    """Let Python see to Ctrl-C, and then go on with new fuel."""
     polling, done = b.new_block(), b.new_block()
     b.emit_void(f"br i1 {has_fuel}, label %{done.name}, label %{polling.name}, {LIKELY}")
     b.block = polling
     outside.call_python(b, POLL, None)
+    outside.release_lock(b)
     b.store("i64", POLL_FUEL, b.context_field("fuel"))
     b.goto(done)
     b.block = done

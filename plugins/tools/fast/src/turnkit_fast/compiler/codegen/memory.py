@@ -89,6 +89,7 @@ def note_link(b: Builder, holder: Value, kind: Type) -> None:
 
 def allocate(b: Builder, size: int | str) -> str:
     """Take `size` bytes from the arena, rounded up to a multiple of 8, and return their address."""
+    b.allocations += 1
     top_field = b.context_field("top")
     start = b.load("ptr", top_field)
     if isinstance(size, int):

@@ -18,7 +18,7 @@ from turnkit_fast.compiler.typesystem.types import Object, Record, SiteTypes, Ty
 _FROZEN_BYTE = 0
 
 
-class _Field(NamedTuple):
+class Field(NamedTuple):
     """One field of one object."""
 
     kind: Type
@@ -48,9 +48,9 @@ def has_field(b: Builder, value: Value, name: str) -> bool:
 
 def get_field(b: Builder, value: Value, name: str) -> Value:
     """Read a field, after a guard that it has been assigned."""
-    field = _find_field(b, value, name)
+    field = find_field(b, value, name)
     if _tracks_assignments(value.type):
-        has_value = _header_flag(b, value, field.assigned_byte)
+        has_value = header_flag(b, value, field.assigned_byte)
         b.guard(has_value, b.guard_failure(f"{name} is read before it is assigned"))
     return memory.load(b, field.kind, field.address)
 
@@ -59,7 +59,7 @@ def is_assigned(b: Builder, value: Value, name: str) -> str:
     """Return the test that a field has been assigned."""
     if not _tracks_assignments(value.type):
         return "true"
-    return _header_flag(b, value, _find_field(b, value, name).assigned_byte)
+    return header_flag(b, value, find_field(b, value, name).assigned_byte)
 
 
 def set_field(b: Builder, value: Value, name: str, content: Value) -> None:
@@ -73,7 +73,7 @@ def set_field(b: Builder, value: Value, name: str, content: Value) -> None:
     if not is_filling_new_object:
         b.changed.add(site_types)
     b.types.learn(site_types, name, content.type)
-    field = _find_field(b, value, name)
+    field = find_field(b, value, name)
     memory.note_link(b, value, field.kind)
     memory.store(b, field.kind, field.address, content)
     if _tracks_assignments(value.type):
@@ -85,14 +85,15 @@ def _tracks_assignments(kind: Object) -> bool:
     return not kind.cls.__module__.startswith("turnkit_fast.compiler.library")
 
 
-def _find_field(b: Builder, value: Value, name: str) -> _Field:
+def find_field(b: Builder, value: Value, name: str) -> Field:
+    """Return where a field lies in an object."""
     fields = b.assume(value.type.site_types, FIELDS)
     index = fields.names.index(name)
     offset = header_size(fields) + sum(map(b.layout.size, fields.items[:index]))
-    return _Field(fields.items[index], b.offset(value.register, offset), assigned_byte=1 + index)
+    return Field(fields.items[index], b.offset(value.register, offset), assigned_byte=1 + index)
 
 
-def _header_flag(b: Builder, value: Value, place: int) -> str:
+def header_flag(b: Builder, value: Value, place: int) -> str:
     """Return the test that this byte of the header is set."""
     byte = b.load("i8", b.offset(value.register, place))
     return b.emit(f"icmp ne i8 {byte}, 0")
@@ -100,7 +101,7 @@ def _header_flag(b: Builder, value: Value, place: int) -> str:
 
 def is_frozen(b: Builder, value: Value) -> str:
     """Return the test that the object is a constant, or has been frozen."""
-    return _header_flag(b, value, _FROZEN_BYTE)
+    return header_flag(b, value, _FROZEN_BYTE)
 
 
 def freeze(b: Builder, value: Value) -> None:

@@ -23,7 +23,7 @@ def _is_plain_constant(value: Value) -> bool:
 def fields(b: Builder, value: Value) -> list[Value]:
     """Return the fields of a record, or of a constant that is one."""
     if value.is_const:
-        return [const(part) for part in record_classes.parts(value.constant)]
+        return [simplified(const(part)) for part in record_classes.parts(value.constant)]
     parts = split(b, value.type.items, value.registers)
     for index, part in enumerate(parts):
         part.origin = (value, str(index))

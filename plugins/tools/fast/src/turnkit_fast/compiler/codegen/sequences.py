@@ -192,6 +192,15 @@ def joined(b: Builder, cls: type, parts: Sequence[Value]) -> Value:
     return result
 
 
+def with_item(b: Builder, items: Value, index: Value, item: Value) -> Value:
+    """Return a copy of a `Seq` of fixed length, with another item at a valid index."""
+    common_item = b.types.join(items.type.item, b.types.lift(item.type))
+    result, _ = _new(b, items.type.cls, common_item, length(b, items))
+    copy_items(b, result.register, common_item, items)
+    memory.store(b, common_item, _address_of(b, result, index.register), item)
+    return result
+
+
 def _as_record_or_seq(b: Builder, part: Value) -> Value:
     if isinstance(part.type, Symbol) and all(len(each.value) == 1 for each in part.type.choices):
         return records.make([part])  # A single character is its own item.

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from types import FunctionType, MethodType
 
 from turnkit_fast.compiler.cache_analysis import cache_keys
-from turnkit_fast.compiler.frontend import record_classes
+from turnkit_fast.compiler.frontend import foreign_values, record_classes
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.closures import Closure, Generator
 from turnkit_fast.compiler.ir.values import Value
+from turnkit_fast.compiler.library import outsiders
 from turnkit_fast.compiler.library.containers import stand_ins
 from turnkit_fast.compiler.typesystem.site_keys import FIELDS, ITEM
 from turnkit_fast.compiler.typesystem.type_operations import constants_in, objects_in
@@ -35,6 +36,7 @@ _SEEN_AS: dict[type, type] = {
     Method: MethodType,
     Keywords: dict,
     **{stand_in: cls for cls, stand_in in stand_ins.CLASSES.items()},
+    **{stand_in: cls for cls, stand_in in outsiders.CLASSES.items()},
 }
 """The Python class that each of the compiler's own classes stands for."""
 
@@ -64,6 +66,8 @@ def class_of(value: Value) -> type:
         (cls,) = kind.classes
     else:
         cls = getattr(kind, "cls", object)
+    if cls is outsiders.Array:
+        return foreign_values.numpys_classes()[-1]
     return _SEEN_AS.get(cls, cls)
 
 

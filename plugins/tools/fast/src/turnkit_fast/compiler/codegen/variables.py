@@ -4,6 +4,7 @@ A local variable is only an entry in `b.variables`, so an assignment emits no in
 of variable need more. A frame's site learns their names, and the next pass treats them so.
 """
 
+import ast
 import builtins
 from typing import Any
 
@@ -90,6 +91,14 @@ def unbind(b: Builder, name: str) -> None:
     b.variables[variable] = const(_UNBOUND)
 
 
+def _why_unassigned(b: Builder, name: str) -> str:
+    """Return the reason to give if a variable has no value."""
+    parts = [part for line in b.code.body for part in ast.walk(line)]
+    if any(isinstance(part, ast.ExceptHandler) and part.name == name for part in parts):
+        return f"compiled code keeps only an exception's class, so do without `as {name}`"
+    return f"{name} may be unassigned here, or holds values that don't mix"
+
+
 def read(b: Builder, name: str) -> Value:
     """Return the value of a name."""
     frame = b.activation.frame.owner(name)
@@ -102,7 +111,7 @@ def read(b: Builder, name: str) -> Value:
     if value is not None and is_ordinary:
         return value
 
-    unassigned = b.guard_failure(f"{name} may be unassigned here, or holds values that don't mix")
+    unassigned = b.guard_failure(_why_unassigned(b, name))
     if value is None:
         b.types.learn(frame.site, MAYBE_UNBOUND, Const(name))
         b.fail(unassigned)

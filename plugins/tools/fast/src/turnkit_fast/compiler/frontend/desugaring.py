@@ -82,3 +82,15 @@ def _function(
     assigned = ast.Nonlocal([target.id for target in scopes.walrus_targets(node)])
     function: ast.FunctionDef = ast.FunctionDef(COMPREHENSION, arguments, [assigned, body], [])  # type: ignore[call-overload, unused-ignore]
     return ast.fix_missing_locations(ast.copy_location(function, node))
+
+
+def loop_over_tuples(tree: ast.AST) -> None:
+    """Rewrite each `for x in [a, b]` as `for x in (a, b)`, which can be unrolled.
+
+    CPython does the same, since nothing but the loop can reach that list.
+    """
+    for loop in ast.walk(tree):
+        if isinstance(loop, ast.For | ast.comprehension) and isinstance(loop.iter, ast.List):
+            items = loop.iter.elts
+            if not any(isinstance(item, ast.Starred) for item in items):
+                loop.iter = ast.copy_location(ast.Tuple(items, ast.Load()), loop.iter)

@@ -12,6 +12,8 @@ from typing import Any
 
 import attrs
 
+from turnkit_fast.compiler.frontend import foreign_values
+
 ABSENT: Any = object()
 """What `find` returns for a name that the class lacks."""
 RANGE_FIELDS = ("start", "stop", "step")
@@ -26,6 +28,8 @@ def declared_fields(cls: type) -> tuple[str, ...] | None:
     """Return the names of the fields, or None if the class doesn't declare them."""
     if cls in (range, slice):
         return RANGE_FIELDS
+    if form := foreign_values.form_of(cls):
+        return form.names
     if is_number(cls):
         return ("real", "imag") if cls is complex else ("numerator", "denominator")
     if issubclass(cls, tuple):
@@ -38,7 +42,9 @@ def declared_fields(cls: type) -> tuple[str, ...] | None:
 
 
 def is_number(cls: type) -> bool:
-    """Is the class `complex` or `Fraction`? The library treats those as pairs."""
+    """Is the class `complex`, `Fraction` or one of numpy's? The library treats those as records."""
+    if foreign_values.is_numpys_number(cls):
+        return True
     return cls is complex or (cls.__module__, cls.__name__) == ("fractions", "Fraction")
 
 
@@ -52,6 +58,8 @@ def _is_record(cls: type) -> bool:
     names = declared_fields(cls)
     if names is None:
         return cls is tuple
+    if form := foreign_values.form_of(cls):
+        return form.is_record
     if issubclass(cls, tuple | range | slice) or is_number(cls):
         return True
     return has_equality(cls) and _is_frozen(cls, names[0] if names else "field")
@@ -87,11 +95,15 @@ def parts(value: Any) -> tuple[Any, ...]:
     """Return the items of a tuple, or the values of an instance's fields."""
     if isinstance(value, tuple):
         return value
+    if form := foreign_values.form_of(type(value)):
+        return form.parts(value)
     return tuple(getattr(value, name) for name in field_names(value))
 
 
 def assemble(cls: Any, names: tuple[str, ...], values: list[Any]) -> Any:
     """Return the instance with these fields, without running the author's constructor again."""
+    if form := foreign_values.form_of(cls):
+        return form.assemble(cls, *values)
     if cls in (range, slice) or is_number(cls):
         return cls(*values)
     if issubclass(cls, tuple):
@@ -132,7 +144,7 @@ def compares_all(cls: type) -> bool:
     """Are two instances equal if, and only if, all their fields are?"""
     if written(cls, "__eq__"):
         return False
-    if issubclass(cls, tuple | range | slice) or is_number(cls):
+    if issubclass(cls, tuple | range | slice) or cls is bytes or is_number(cls):
         return True
     return tuple(compared_fields(cls) or ()) == declared_fields(cls)
 
@@ -182,7 +194,9 @@ def is_written(function: Any) -> bool:
         return False
     file = function.__code__.co_filename
     is_generated = file == "<string>" or file.startswith("<attrs")
-    return not (is_generated or is_standard(function.__globals__.get("__name__")))
+    return not (
+        is_generated or is_numpys(function) or is_standard(function.__globals__.get("__name__"))
+    )
 
 
 def written(cls: type, name: str) -> Any:

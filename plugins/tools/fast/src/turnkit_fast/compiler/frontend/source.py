@@ -22,7 +22,9 @@ def code_of(function: FunctionType) -> Code:
 @functools.lru_cache(maxsize=2000)
 def _code_of(function: FunctionType, bytecode_now: CodeType) -> Code:
     """Return the same `Code` each time, until a notebook's autoreload replaces the bytecode."""
-    return Code(syntax_trees.tree_of(function), function)
+    tree = syntax_trees.tree_of(function)
+    desugaring.loop_over_tuples(tree)
+    return Code(tree, function)
 
 
 class Code:

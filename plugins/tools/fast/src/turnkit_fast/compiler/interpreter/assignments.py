@@ -40,9 +40,6 @@ def assign(b: Builder, target: ast.expr, value: Value) -> None:
             variables.assign(b, name, value)
         case ast.Attribute(owner, name):
             attributes.assign(b, evaluate(b, owner), name, value)
-        case ast.Subscript(owner, ast.Slice() as bounds):
-            items = evaluate(b, owner)
-            b.call_library(library_sequences.set_slice, items, *slice_bounds(b, bounds), value)
         case ast.Subscript(owner, index):
             indexing.set_item(b, evaluate(b, owner), evaluate(b, index), value)
         case ast.Tuple(targets) | ast.List(targets):

@@ -118,6 +118,18 @@ def execute_try(b: Builder, node: ast.Try) -> None:
     flow.continue_at(b, after)
 
 
+def execute_with(b: Builder, node: ast.With) -> None:
+    """Emit `with contextlib.suppress(...)`, which is a `try` whose `except` does nothing."""
+    match node.items:
+        case [ast.withitem(ast.Call(function, classes, []), None)]:
+            if evaluate(b, function).holds(contextlib.suppress):
+                clause = ast.ExceptHandler(ast.Tuple(classes, ast.Load()), None, [])
+                ast.copy_location(clause.type or clause, node)
+                execute_try(b, ast.Try(node.body, [clause], [], []))
+                return
+    raise b.refusal("'with' can't be compiled")
+
+
 def _caught_classes(b: Builder, clause: ast.ExceptHandler) -> tuple[type, ...]:
     if clause.type is None:
         return (BaseException,)

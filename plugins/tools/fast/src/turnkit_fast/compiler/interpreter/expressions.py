@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from turnkit_fast.compiler.codegen import booleans, conditions, dispatch, flow, lists, variables
-from turnkit_fast.compiler.interpreter import call_sites, displays
+from turnkit_fast.compiler.interpreter import call_sites, displays, splices
 from turnkit_fast.compiler.ir.builder import Builder, Unreachable
 from turnkit_fast.compiler.ir.closures import Closure
 from turnkit_fast.compiler.ir.frames import Label
@@ -171,6 +171,8 @@ def slice_bounds(b: Builder, node: ast.Slice) -> list[Value]:
 
 
 def _binary(b: Builder, node: ast.BinOp) -> Value:
+    if spliced := splices.try_splice(b, node, evaluate):
+        return spliced
     left = evaluate(b, node.left)
     right = evaluate(b, node.right)
     return operators.binary(b, OPERATORS[type(node.op)], left, right)
@@ -218,7 +220,7 @@ def _compare(b: Builder, op: ast.cmpop, left: Value, right: Value) -> Value:
 
 
 def _tuple(b: Builder, node: ast.Tuple) -> Value:
-    return displays.sequence(b, tuple, node.elts, evaluate)
+    return splices.try_splice(b, node, evaluate) or displays.sequence(b, tuple, node.elts, evaluate)
 
 
 def _list(b: Builder, node: ast.List) -> Value:
@@ -288,6 +290,7 @@ _EVALUATORS: dict[type, Callable[[Builder, Any], Value]] = {
     ast.NamedExpr: _walrus,
     ast.Set: lambda b, node: displays.set_display(b, node, evaluate),
     ast.SetComp: _comprehension,
+    ast.Slice: lambda b, node: indexing.make_slice(slice_bounds(b, node)),
     ast.Subscript: _subscript,
     ast.Tuple: _tuple,
     ast.UnaryOp: _unary,

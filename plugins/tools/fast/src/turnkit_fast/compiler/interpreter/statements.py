@@ -180,6 +180,7 @@ _EXECUTORS: dict[type, Callable[[Builder, Any], None]] = {
     ast.Return: _return,
     ast.Try: exceptions.execute_try,
     ast.While: _while,
+    ast.With: exceptions.execute_with,
     desugaring.Append: _append,
     desugaring.FillingLoop: _filling_loop,
 }

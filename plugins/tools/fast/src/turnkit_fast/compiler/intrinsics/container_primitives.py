@@ -1,6 +1,14 @@
 """The primitives on lists, records and objects."""
 
-from turnkit_fast.compiler.codegen import conversion, folding, lists, objects, records, sequences
+from turnkit_fast.compiler.codegen import (
+    conversion,
+    dispatch,
+    folding,
+    lists,
+    objects,
+    records,
+    sequences,
+)
 from turnkit_fast.compiler.codegen.value_classes import class_of
 from turnkit_fast.compiler.errors import NeedsSeparateContainers
 from turnkit_fast.compiler.frontend import record_classes
@@ -116,6 +124,8 @@ def _keywords(b: Builder, named: Value) -> Value:
 
 @intrinsic(primitives.record)
 def _record(b: Builder, cls: Value, *fields: Value) -> Value:
+    if not cls.is_const:
+        return dispatch.by_constant(b, cls, lambda one: _record(b, one, *fields))
     return records.make(fields, cls.constant, record_classes.declared_fields(cls.constant) or ())
 
 
@@ -137,6 +147,7 @@ def _copied(b: Builder, instance: Value, copy_field: Value) -> Value:
     if (
         record_classes.has_written(cls, *_COPYING_METHODS)
         or record_classes.is_standard(cls.__module__)
+        or record_classes.is_numpys(cls)
         or isinstance(instance.type, Symbol)
     ):
         raise b.refusal(f"copying a {cls.__name__} can't be compiled")

@@ -8,14 +8,14 @@ from typing import Any
 from turnkit_fast.compiler.codegen import dispatch, folding, lists, sequences
 from turnkit_fast.compiler.codegen.value_classes import class_of, is_mixed, may_have_own
 from turnkit_fast.compiler.errors import SHAPE_MISMATCH
-from turnkit_fast.compiler.frontend import record_classes
+from turnkit_fast.compiler.frontend import foreign_values, record_classes
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import NONE, Value, const
 from turnkit_fast.compiler.library import primitives
 from turnkit_fast.compiler.library.containers import sets
 from turnkit_fast.compiler.semantics.intrinsic_table import intrinsic
 from turnkit_fast.compiler.typesystem.type_operations import constants_in, objects_in
-from turnkit_fast.compiler.typesystem.types import Object
+from turnkit_fast.compiler.typesystem.types import Object, Record, walk
 
 
 @intrinsic(primitives.refuse)
@@ -68,10 +68,24 @@ def _is_indexable(b: Builder, value: Value) -> Value:
     return const(issubclass(cls, tuple | str | list | range))
 
 
+@intrinsic(primitives.is_array, by_class=True)
+def _is_array(b: Builder, value: Value) -> Value:
+    return const(foreign_values.is_array_class(class_of(value)))
+
+
+@intrinsic(primitives.is_numpys_number, by_class=True)
+def _is_numpys_number(b: Builder, value: Value) -> Value:
+    return const(foreign_values.is_numpys_number(class_of(value)))
+
+
 @intrinsic(primitives.is_mutable)
 def _is_mutable(b: Builder, value: Value) -> Value:
     has_mutable_constant = not all(map(_is_hashable, constants_in(value.type)))
-    return const(has_mutable_constant or _holds_mutable_object(value))
+    has_array = any(
+        isinstance(part, Record) and foreign_values.is_array_class(part.cls)
+        for part in walk(value.type)
+    )
+    return const(has_mutable_constant or has_array or _holds_mutable_object(value))
 
 
 def _is_hashable(constant: Any) -> bool:

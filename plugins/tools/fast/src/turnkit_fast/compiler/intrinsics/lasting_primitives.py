@@ -17,6 +17,7 @@ from turnkit_fast.compiler.intrinsics import lasting_sites, reading, writing
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import NONE, Value, boolean, const
 from turnkit_fast.compiler.library import lasting, outside_primitives, primitives, wire
+from turnkit_fast.compiler.semantics import rule_calls
 from turnkit_fast.compiler.semantics.intrinsic_table import intrinsic
 from turnkit_fast.compiler.typesystem.site_keys import ITEM
 from turnkit_fast.compiler.typesystem.surroundings import Variables
@@ -38,6 +39,8 @@ def _new_variables(b: Builder, ledger: Value) -> Value:
 
 @intrinsic(outside_primitives.call_with)
 def _call_with(b: Builder, function: Value, parameters: Value, game: Value, state: Value) -> Value:
+    if not state.holds(None):
+        state = rule_calls.as_position(b, state)
     arguments, keywords = [], {}
     for keyword, source in parameters.constant:
         value = {"game": game, "state": state}.get(source)

@@ -11,7 +11,7 @@ from turnkit_fast.compiler.codegen.value_classes import class_of
 from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import Value, const
-from turnkit_fast.compiler.library import arrays
+from turnkit_fast.compiler.library import outsiders, twister
 from turnkit_fast.compiler.library.containers import dicts, sets, stand_ins
 from turnkit_fast.compiler.typesystem.site_keys import FIELDS, ITEM, RESIZED
 from turnkit_fast.compiler.typesystem.surroundings import Group, Variables
@@ -59,7 +59,7 @@ def learn_contents(b: Builder) -> None:
 
 def _type_of_group(b: Builder, group: Group) -> Object:
     site_types = outside.site(b) if group.cls is Variables else b.program.global_sites[group]
-    return Object(stand_ins.CLASSES.get(group.cls, group.cls), site_types)
+    return Object(stand_ins.CLASSES.get(group.cls) or outsiders.stand_in_for(group.cls), site_types)
 
 
 def _with_objects(b: Builder, kind: Type) -> Type:
@@ -107,11 +107,12 @@ def tag_of(b: Builder, kind: Object) -> int:
 
 
 def fields_of(b: Builder, kind: Object) -> dict[str, Type]:
-    """Return the fields that Python sees. Of the library's dicts, that is only a factory."""
-    fields = b.assume(kind.site_types, FIELDS)
-    is_dict = issubclass(kind.cls, dicts.Dict)
-    pairs = zip(fields.names, fields.items, strict=True)
-    return {name: field for name, field in pairs if name == "_factory" or not is_dict}
+    """Return the fields that Python sees. A dict's or a generator's contents are no fields."""
+    record = b.assume(kind.site_types, FIELDS)
+    fields = dict(zip(record.names, record.items, strict=True))
+    if issubclass(kind.cls, dicts.Dict) or kind.cls is twister.Twister:
+        return {name: fields[name] for name in ("_factory", "gauss_next") if name in fields}
+    return fields
 
 
 def all_types(b: Builder) -> list[Object]:
@@ -137,7 +138,7 @@ def _parts(b: Builder, kind: Object) -> list[Type]:
         for name in ("_keys", "_values"):
             inner = b.assume(kind.site_types, name)
             parts.append(b.assume(inner.site_types, ITEM) if isinstance(inner, Object) else NEVER)
-    elif cls not in (Variables, arrays.Array) and (
+    elif cls not in (Variables, *outsiders.CLASSES) and (
         record_classes.is_standard(cls.__module__) or record_classes.is_ours(cls)
     ):
         advice = _ADVICE.get(cls, "make a list of it")
@@ -151,8 +152,8 @@ def new(b: Builder, kind: Object) -> Value:
     cls = python_class(kind)
     if cls is list:
         return lists.empty(b, site_types=kind.site_types)
-    if cls not in _DICTS:
-        return objects.new(b, cls, kind.site_types)
-    made = b.call(const(cls), [])
+    if cls not in (*_DICTS, *outsiders.CLASSES):
+        return objects.new(b, kind.cls, kind.site_types)
+    made = b.call(const(outsiders.CLASSES.get(cls, cls)), [])
     b.types.merge(kind.site_types, made.type.site_types)
     return made

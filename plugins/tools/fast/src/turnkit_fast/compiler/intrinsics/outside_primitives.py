@@ -2,47 +2,78 @@
 
 import ast
 
-from turnkit_fast.compiler.codegen import dispatch, integers, objects, outside
+from turnkit_fast.compiler.codegen import dispatch, lists, objects, outside
 from turnkit_fast.compiler.errors import ERROR
 from turnkit_fast.compiler.intrinsics import writing
-from turnkit_fast.compiler.ir.builder import Builder
-from turnkit_fast.compiler.ir.values import NONE, Value
+from turnkit_fast.compiler.ir.builder import Builder, Observed
+from turnkit_fast.compiler.ir.values import NONE, Value, const
 from turnkit_fast.compiler.library import outside_primitives
 from turnkit_fast.compiler.semantics.intrinsic_table import intrinsic
-from turnkit_fast.compiler.typesystem.types import FLOAT, WORD, Symbol
+from turnkit_fast.compiler.typesystem.types import FLOAT, WORD, Int, Symbol
 
 
 @intrinsic(outside_primitives.ask_float)
 def _ask_float(b: Builder, owner: Value, method: Value) -> Value:
-    return _ask(b, owner, method, NONE, "double")
+    return Value(FLOAT, outside.call_python(b, _service(b, owner, method), None, "double"))
 
 
 @intrinsic(outside_primitives.ask_int)
-def _ask_int(b: Builder, owner: Value, method: Value, argument: Value = NONE) -> Value:
-    return _ask(b, owner, method, argument, "i64")
+def _ask_int(b: Builder, owner: Value, method: Value) -> Value:
+    return Value(WORD, outside.call_python(b, _service(b, owner, method), None, "i64"))
 
 
-@intrinsic(outside_primitives.tell)
-def _tell(b: Builder, owner: Value, method: Value, argument: Value) -> Value:
-    return _ask(b, owner, method, argument, "void")
-
-
-def _ask(b: Builder, owner: Value, method: Value, argument: Value, result_type: str) -> Value:
-    if isinstance(owner.type, Symbol):
-        return dispatch.by_constant(
-            b, owner, lambda one: _ask(b, one, method, argument, result_type)
-        )
+def _service(b: Builder, owner: Value, method: Value) -> int:
     _refuse_in_rules(b, method.constant)
     assert b.program.surroundings
-    service = b.program.surroundings.services.get((id(owner.constant), method.constant))
-    if service is None:
-        raise b.refusal(f"a {type(owner.constant).__name__} can't be compiled; use random.Random")
     outside.note_use(b)
-    number = None if argument.holds(None) else integers.checked_register(b, argument, WORD, ERROR)
-    answer = outside.call_python(b, service, number, result_type)
-    if result_type == "void":
-        return NONE
-    return Value(FLOAT if result_type == "double" else WORD, answer)
+    return b.program.surroundings.services[id(owner.constant), method.constant]
+
+
+@intrinsic(outside_primitives.ask_by_number)
+def _ask_by_number(b: Builder, service: Value, argument: Value) -> Value:
+    outside.note_use(b)
+    answer = outside.call_python(b, service.register, argument.register, "i64")
+    outside.release_lock(b)
+    return Value(WORD, answer)
+
+
+@intrinsic(outside_primitives.can_ask)
+def _can_ask(b: Builder) -> Value:
+    return const(b.program.surroundings is not None)
+
+
+@intrinsic(outside_primitives.ask_about)
+def _ask_about(b: Builder, service: Value, question: Value) -> Value:
+    items = lists.view(b, question)
+    if items.type.item != FLOAT:  # The list's type is not yet final.
+        b.fail(ERROR)
+    address = b.emit(f"ptrtoint ptr {items.register} to i64")
+    return Value(WORD, outside.call_python(b, service.constant, address, "i64"))
+
+
+@intrinsic(outside_primitives.used_bytes)
+def _used_bytes(b: Builder) -> Value:
+    top, start = (b.load("i64", b.context_field(name)) for name in ("top", "variables"))
+    return Value(Int(0, 2**48), b.emit(f"sub i64 {top}, {start}"))
+
+
+@intrinsic(outside_primitives.twister_of)
+def _twister_of(b: Builder, generator: Value) -> Value:
+    if isinstance(generator.type, Symbol):
+        return dispatch.by_constant(b, generator, lambda one: _twister_of(b, one))
+    if not generator.is_const:
+        return generator
+    _refuse_in_rules(b, "random")
+    field = outside.field_for(b, generator.constant, "")
+    if field is None:
+        name = type(generator.constant).__name__
+        raise b.refusal(f"a {name} can't be compiled; use random.Random")
+    return objects.get_field(b, outside.variables(b), field)
+
+
+@intrinsic(outside_primitives.raise_as_python_would)
+def _raise_as_python_would(b: Builder, cls: Value) -> Value:
+    b.fail(Observed(cls.constant))
 
 
 @intrinsic(outside_primitives.call_later)

@@ -6,7 +6,7 @@ If the words hold a value of another type, the code stops, and is compiled again
 import functools
 from typing import NoReturn
 
-from turnkit_fast.compiler.codegen import dispatch, flow, integers, loops, memory, objects, records
+from turnkit_fast.compiler.codegen import constants, flow, integers, loops, memory, objects, records
 from turnkit_fast.compiler.codegen.flow import Arm, Case
 from turnkit_fast.compiler.errors import SHAPE_MISMATCH
 from turnkit_fast.compiler.frontend import record_classes
@@ -16,7 +16,7 @@ from turnkit_fast.compiler.ir.values import Value, const, simplified
 from turnkit_fast.compiler.library import lasting, primitives, wire
 from turnkit_fast.compiler.library.containers import sets
 from turnkit_fast.compiler.typesystem.site_keys import ITEM
-from turnkit_fast.compiler.typesystem.type_operations import constants_in, symbol_of, variants
+from turnkit_fast.compiler.typesystem.type_operations import constants_in, variants
 from turnkit_fast.compiler.typesystem.types import (
     BOOL,
     FLOAT,
@@ -60,10 +60,28 @@ def take_field(b: Builder, instance: Value, ledger: Value) -> None:
     """Read a name and a value, and assign to that field of the instance."""
     fields = lasting_sites.fields_of(b, instance.type)
 
-    def assign(name: Value) -> None:
-        objects.set_field(b, instance, name.constant, take(b, fields[name.constant], ledger))
+    def case(name: str) -> Case:
+        def assign() -> None:
+            _skip(b, len(wire.text_words(name)))
+            objects.set_field(b, instance, name, take(b, fields[name], ledger))
 
-    dispatch.by_constant(b, take(b, symbol_of(fields), ledger), assign)
+        return Case(lambda: _is_next(b, wire.text_words(name)), assign)
+
+    flow.switch(b, [case(name) for name in fields], functools.partial(b.fail, SHAPE_MISMATCH))
+
+
+def _is_next(b: Builder, words: list[int]) -> str:
+    """Return the test that the input goes on with these words. The first holds their count."""
+    cursor = b.load("ptr", b.context_field("cursor"))
+    has_length = b.emit(f"icmp eq i64 {b.load('i64', cursor)}, {words[0]}")
+    size = b.emit(f"select i1 {has_length}, i64 {8 * len(words)}, i64 8")
+    operands = (f"ptr {cursor}", f"ptr {constants.table(b, words, WORD)}", f"i64 {size}")
+    return b.emit(f"icmp eq i32 {b.call_external('i32', 'memcmp', *operands)}, 0")
+
+
+def _skip(b: Builder, count: int | str) -> None:
+    field = b.context_field("cursor")
+    b.store("ptr", b.offset(b.load("ptr", field), count, 8), field)
 
 
 class _Reader:
@@ -90,7 +108,10 @@ class _Reader:
             return [self._of_kind(wire.FLOAT, self._float)]
         if isinstance(variant, Seq):
             kind = wire.TEXT if variant.cls is str else wire.TUPLE
-            return [self._of_kind(kind, lambda: self._sequence(variant))]
+            cases = [self._of_kind(kind, lambda: self._sequence(variant))]
+            if writing.has_bytes(variant):
+                cases.append(self._of_kind(wire.BYTES, lambda: self._bytes(variant)))
+            return cases
         if isinstance(variant, Record):
             return self._record_cases(variant)
         assert isinstance(variant, Object)
@@ -171,6 +192,14 @@ class _Reader:
             memory.store(b, variant.item, b.offset(address, index.register, size), item)
 
         loops.count_up(b, lambda: count, variant.length.high, take_item)
+        return Value(variant, address, count)
+
+    def _bytes(self, variant: Seq) -> Value:
+        """Return a tuple that an earlier call wrote from a place of this type. It isn't copied."""
+        b = self.b
+        count = integers.checked_register(b, self.number, variant.length, SHAPE_MISMATCH)
+        address = b.load("ptr", b.context_field("cursor"))
+        _skip(b, writing.words_for(b, count))
         return Value(variant, address, count)
 
     def _frozenset(self, variant: Object) -> Value:

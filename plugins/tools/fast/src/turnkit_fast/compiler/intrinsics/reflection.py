@@ -10,11 +10,10 @@ from typing import Any
 
 from turnkit_fast.compiler.codegen import dispatch, methods, objects, records, variables
 from turnkit_fast.compiler.codegen.value_classes import class_of
-from turnkit_fast.compiler.frontend import record_classes
+from turnkit_fast.compiler.frontend import foreign_values, record_classes
 from turnkit_fast.compiler.frontend.record_classes import ABSENT
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import NONE, Value, const
-from turnkit_fast.compiler.library import arrays
 from turnkit_fast.compiler.semantics import attributes
 from turnkit_fast.compiler.semantics.intrinsic_table import intrinsic
 from turnkit_fast.compiler.typesystem.types import Object, Record, Symbol
@@ -38,9 +37,9 @@ def _type(b: Builder, value: Value, /) -> Value:
 
 @intrinsic(isinstance, by_class=True)
 def _isinstance(b: Builder, value: Value, class_info: Value, /) -> Value:
-    if issubclass(class_of(value), arrays.Number | arrays.Part) and not b.code.is_ours:
-        raise b.refusal("isinstance() of one of numpy's values can't be compiled")
     wanted = _constant_classes(b, class_info)
+    if foreign_values.is_numpys_number(class_of(value)) and b.code.is_ours:
+        return const(False)  # A `float64` is a `float`, but the library can't use it as one.
     is_instance = issubclass(class_of(value), wanted)
     if not is_instance and _is_stand_in(b, value) and not _are_everyday(wanted):
         raise b.refusal("this isinstance() of an iterator or of a dict's view can't be compiled")

@@ -21,8 +21,9 @@ from turnkit_fast.compiler.codegen.value_classes import class_of
 from turnkit_fast.compiler.errors import SHAPE_MISMATCH, NeedsStoredOrder
 from turnkit_fast.compiler.intrinsics.stored_orders import StoredOrders
 from turnkit_fast.compiler.ir.builder import Builder
-from turnkit_fast.compiler.ir.values import Value, const
+from turnkit_fast.compiler.ir.values import Value, const, simplified
 from turnkit_fast.compiler.library import builtins as library_builtins
+from turnkit_fast.compiler.library import registry
 from turnkit_fast.compiler.library.containers import bitsets, dicts, set_members, sets
 from turnkit_fast.compiler.typesystem.bit_members import packed_variant, packing_of
 from turnkit_fast.compiler.typesystem.constant_types import UINT32
@@ -208,6 +209,8 @@ def _variant_for(b: Builder, value: Value, shape: Type) -> Type:
 def _write_record(
     b: Builder, shape: Record, address: str, value: Value, orders: StoredOrders | None
 ) -> None:
+    if shape.cls in registry.STORED_FORMS:
+        value = b.call_library(registry.STORED_FORMS[shape.cls], simplified(value))
     if shape.cls is tuple:
         fields = sequences.unpack(b, value, len(shape.items), SHAPE_MISMATCH)
     else:

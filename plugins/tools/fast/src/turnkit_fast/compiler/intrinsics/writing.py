@@ -12,12 +12,13 @@ from turnkit_fast.compiler.codegen import (
     flow,
     lists,
     loops,
+    memory,
     objects,
     records,
     sequences,
 )
 from turnkit_fast.compiler.codegen.value_classes import class_of
-from turnkit_fast.compiler.frontend import record_classes
+from turnkit_fast.compiler.frontend import foreign_values, record_classes
 from turnkit_fast.compiler.intrinsics import lasting_sites
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import Value, const
@@ -25,12 +26,25 @@ from turnkit_fast.compiler.library import lasting, primitives, wire
 from turnkit_fast.compiler.library.containers import dicts
 from turnkit_fast.compiler.typesystem.site_keys import ITEM, ORDERED, SHARED
 from turnkit_fast.compiler.typesystem.type_operations import objects_in
-from turnkit_fast.compiler.typesystem.types import WORD, Object, Record, Seq, Symbol
+from turnkit_fast.compiler.typesystem.types import (
+    LENGTH,
+    WORD,
+    Int,
+    Object,
+    Record,
+    Seq,
+    Symbol,
+    Type,
+)
 
 
 def put(b: Builder, words: Value, value: Value, ledger: Value | None, is_key: bool = False) -> None:
     """Append a value of any type. `is_key` says that it is a dict's key, or a part of one."""
     dispatch.by_class(b, value, lambda one: _put_one_class(b, words, one, ledger, is_key))
+
+
+def _put_known(b: Builder, words: Value, known: list[int]) -> None:
+    b.call_library(wire.put_all, words, b.convert(const(tuple(known)), Seq(tuple, WORD, LENGTH)))
 
 
 def _put_head(b: Builder, words: Value, kind: int, number: Value) -> None:
@@ -65,6 +79,8 @@ def _put_one_class(
         _put_record_head(b, words, kind)
         for field in records.fields(b, value):
             put(b, words, field, ledger, is_key)
+    elif has_bytes(kind):
+        _put_bytes(b, words, value)
     elif isinstance(kind, Seq):
         _put_items(b, words, wire.TUPLE, value, ledger, is_key)
     elif cls is frozenset:
@@ -81,13 +97,14 @@ def _put_record_head(b: Builder, words: Value, kind: Record) -> None:
     if kind.cls is tuple:
         _put_head(b, words, wire.TUPLE, const(len(kind.items)))
         return
-    number = lasting_sites.number_of(b, kind.cls)
     if not record_classes.is_record(kind.cls):
+        advice = "make its class a NamedTuple or a frozen dataclass"
+        if foreign_values.form_of(kind.cls):
+            advice = "make a tuple of what it holds"
         raise b.refusal(
-            f"a {kind.cls.__name__} can't be returned or kept for a later call; make its class a "
-            "NamedTuple or a frozen dataclass"
+            f"a {kind.cls.__name__} can't be returned or kept for a later call; {advice}"
         )
-    _put_head(b, words, wire.RECORD, const(number))
+    _put_head(b, words, wire.RECORD, const(lasting_sites.number_of(b, kind.cls)))
 
 
 def _put_items(
@@ -98,6 +115,26 @@ def _put_items(
 
     _put_head(b, words, kind, sequences.length(b, items))
     loops.count_up(b, lambda: items.length_register, items.type.length.high, put_item)
+
+
+def has_bytes(kind: Type) -> bool:
+    """Is it a tuple that is passed as `wire.BYTES`? Its items then lie so in memory already."""
+    return isinstance(kind, Seq) and isinstance(kind.item, Int) and kind.item.within(Int(-128, 127))
+
+
+def words_for(b: Builder, count: str) -> str:
+    """Return how many words hold so many bytes."""
+    return b.emit(f"lshr i64 {b.emit(f'add i64 {count}, 7')}, 3")
+
+
+def _put_bytes(b: Builder, words: Value, items: Value) -> None:
+    _put_head(b, words, wire.BYTES, sequences.length(b, items))
+    count = words_for(b, items.length_register)
+    size = memory.bytes_for(b, count, 8)
+    address = memory.allocate(b, size)
+    memory.clear(b, address, size)
+    memory.copy(b, address, items.register, items.length_register)
+    b.call_library(wire.put_all, words, Value(Seq(tuple, WORD, LENGTH), address, count))
 
 
 def check_frozenset(b: Builder, kind: Object, is_key: bool) -> None:
@@ -128,7 +165,7 @@ def put_fields(b: Builder, words: Value, instance: Value, ledger: Value) -> None
     """Append the name and the value of each field that is assigned."""
 
     def put_field(name: str) -> None:
-        b.call_library(wire.put_text, words, const(name))
+        _put_known(b, words, wire.text_words(name))
         put(b, words, objects.get_field(b, instance, name), ledger)
 
     for name in lasting_sites.fields_of(b, instance.type):

@@ -88,6 +88,8 @@ class Builder(Emitter):
         """The types that the code relies on. If one of them widens, the code is emitted again."""
         self.changed: set[SiteTypes] = set()
         """The lists and objects that the code may change, with all that it calls."""
+        self.allocations = 0
+        """How many places that take memory from the arena have been emitted."""
         self._site = activation.frame.site
         self._visits: dict[object, int] = {}
 

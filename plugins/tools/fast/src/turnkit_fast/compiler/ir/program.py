@@ -50,6 +50,10 @@ class Specialization:
         """Has a type that the emitted code relies on been widened since?"""
         return any(site_types.get(key) != kind for (site_types, key), kind in self.assumed.items())
 
+    def is_current(self) -> bool:
+        """Does it have code that is up to date?"""
+        return bool(self.text) and not self.is_stale()
+
 
 def with_their_callees(specializations: Iterable[Specialization]) -> list[Specialization]:
     """Return these and all that they call, directly or not, in breadth-first order."""

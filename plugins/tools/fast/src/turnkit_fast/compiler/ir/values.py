@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from turnkit_fast.compiler.typesystem.types import BOOL, Const, Int, Symbol
+from turnkit_fast.compiler.frontend import foreign_values, record_classes
+from turnkit_fast.compiler.typesystem.types import BOOL, Const, Int, Record, Symbol
 
 
 class Value:
@@ -79,8 +80,19 @@ def literal_test(holds: bool) -> str:
 def simplified(value: Value) -> Value:
     """Return the value as a constant if its type leaves no choice, or else unchanged."""
     kind = value.type
+    if isinstance(kind, Const) and type(kind.value).__hash__ is None:
+        return _as_record(value)
     if isinstance(kind, Int) and kind.low == kind.high:
         return const(kind.low)
     if isinstance(kind, Symbol) and len(kind.choices) == 1:
         return Value(next(iter(kind.choices)))
     return value
+
+
+def _as_record(value: Value) -> Value:
+    """Return a constant array or bytearray as a record of constants, which can't be changed."""
+    constant = value.constant
+    if type(constant) is not bytearray and not foreign_values.is_array(constant):
+        return value
+    parts = tuple(map(Const, record_classes.parts(constant)))
+    return Value(Record(type(constant), parts, record_classes.field_names(constant)))

@@ -132,7 +132,11 @@ def _reversed(items: Any) -> Any:
         return iter(items[::-1])
     if isinstance(items, enum.EnumType):
         return iter(list(items)[::-1])
-    has_items = isinstance(items, (tuple, list, str)) or primitives.has_own(items, "__getitem__")
+    has_items = (
+        isinstance(items, (tuple, list, str, bytes, bytearray))
+        or primitives.is_array(items)
+        or primitives.has_own(items, "__getitem__")
+    )
     if has_items and not primitives.has_own(items, "__reversed__"):
         return _backward(items, len(items))
     return items.__reversed__()
@@ -174,7 +178,7 @@ def zip_(*iterables: Any, strict: bool = False) -> Any:
     if is_short(iterables) and len(iterables) > 2:
         firsts, rest = started(iterables[0]), zip(*iterables[1:], strict=strict)
         return ((first, *others) for first, others in _pairs(firsts, rest, strict))
-    if not all(isinstance(row, (tuple, list, str, range)) for row in iterables):
+    if not all(isinstance(row, (tuple, list, str, bytes, range)) for row in iterables):
         primitives.stop("zip(*...) of anything but sequences can't be compiled")
     return _transposed(iterables, strict)
 

@@ -4,12 +4,13 @@ import collections
 import copy
 import enum
 import numbers
+import re
 from typing import Any
 
 from turnkit_fast.compiler.library import primitives
 from turnkit_fast.compiler.library.registry import implements
 
-ATOMS = (numbers.Number, str, frozenset, range, enum.Enum, type(None))
+ATOMS = (numbers.Number, str, bytes, frozenset, range, re.Pattern, enum.Enum, type(None))
 """The classes of the values that a copy may share with its original."""
 
 
@@ -21,9 +22,11 @@ def copy_(value: Any) -> Any:
 
 def _shallow(value: Any) -> Any:
     """Return a shallow copy of a value of one known class."""
-    if isinstance(value, list | dict | set | collections.deque):
+    if isinstance(value, list | dict | set | collections.deque | bytearray):
         return value.copy()
-    is_kept = isinstance(value, (tuple, *ATOMS))
+    if primitives.is_array(value):
+        return value.__copy__()
+    is_kept = isinstance(value, (tuple, *ATOMS)) or primitives.is_numpys_number(value)
     return value if is_kept else primitives.copied(value, lambda field: field)
 
 
@@ -44,13 +47,18 @@ def _deep(value: Any, seen: dict[int, None]) -> Any:
     has_parts = primitives.is_mutable(value) or primitives.holds_sets(value)
     if isinstance(value, ATOMS) or (isinstance(value, tuple) and not has_parts):
         return value
-    address = primitives.address(value)
+    if primitives.is_numpys_number(value):
+        return value
+    is_flat = primitives.is_array(value) or isinstance(value, bytearray)
+    address = primitives.address(value._items if is_flat else value)
     if address is not None:
         if address in seen:
             primitives.stop(
                 "a deep copy of something that holds one object twice can't be compiled"
             )
         seen[address] = None
+    if is_flat:
+        return _shallow(value)
     if type(value) is set:
         return {inner(member) for member in value}
     if type(value) is dict:

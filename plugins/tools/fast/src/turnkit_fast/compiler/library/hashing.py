@@ -19,6 +19,8 @@ _SALT_OF_MEMBERS = 7
 
 def hash_of(value: Any) -> int:
     """Return a hash of 32 bits. Values that Python calls equal have the same hash."""
+    if primitives.is_numpys_number(value):
+        return hash_of(value.item())
     if isinstance(value, int):
         return _mix(0, (value & MASK) ^ ((value >> 32) & MASK) ^ ((value >> 61) & MASK))
     if isinstance(value, float):
@@ -37,7 +39,9 @@ def hash_of(value: Any) -> int:
     elif isinstance(value, enum.Enum):
         hashed = hash_of(value.name or "")
     else:
-        parts = value if type(value) is tuple else primitives.compared(value)
+        parts = (
+            value if type(value) is tuple or type(value) is bytes else primitives.compared(value)
+        )
         for part in parts:
             hashed = _mix(hashed, hash_of(part))
     return hashed

@@ -9,10 +9,11 @@ each object, its number, the length of its contents, and those contents.
 """
 
 import collections
+import random
 from typing import Any
 
-from turnkit_fast.compiler.library import outside_primitives, primitives, wire
-from turnkit_fast.compiler.library.registry import General, noinline
+from turnkit_fast.compiler.library import outside_primitives, primitives, twister, wire
+from turnkit_fast.compiler.library.registry import General, single_copy
 
 
 class Ledger:
@@ -28,20 +29,20 @@ class Ledger:
         self.numbers: dict[int, int] = {}
         """The number for each address. It is filled only when the output begins."""
 
-    @noinline
+    @single_copy
     def address_of(self, number: General, tag: General) -> Any:
         """Return the address of an object of the input, or 0 if it is yet to be made."""
         if self.addresses[number] and self.tags[number] != tag:
             primitives.misfit()
         return self.addresses[number]
 
-    @noinline
+    @single_copy
     def enter(self, number: General, address: General, tag: General) -> None:
         """Note the object that has been made for a number of the input."""
         self.addresses[number] = address
         self.tags[number] = tag
 
-    @noinline
+    @single_copy
     def number_of(self, address: General, tag: General) -> int:
         """Return an object's number for the output. A new object gets the next one."""
         if address not in self.numbers:
@@ -52,7 +53,7 @@ class Ledger:
         return self.numbers[address]
 
 
-@noinline
+@single_copy
 def load(ledger: Ledger) -> None:
     """Make all the objects of the input."""
     while not outside_primitives.take_end():
@@ -63,7 +64,7 @@ def load(ledger: Ledger) -> None:
         outside_primitives.with_object(address, tag, _load_one, ledger, number)
 
 
-@noinline
+@single_copy
 def _load_one(thing: Any, ledger: Ledger, number: int) -> None:
     # The ledger holds addresses as ints, which the write barrier doesn't see.
     outside_primitives.keep_memory()
@@ -73,6 +74,8 @@ def _load_one(thing: Any, ledger: Ledger, number: int) -> None:
     elif isinstance(thing, dict):
         _load_dict(thing, ledger, number)
     else:
+        if isinstance(thing, random.Random):
+            twister.load(thing)
         while not outside_primitives.take_end():
             outside_primitives.take_field(thing, ledger)
 
@@ -89,7 +92,7 @@ def _load_dict(mapping: Any, ledger: Ledger, number: int) -> None:
     ledger.snapshots[number] = (outside_primitives.snapshot(stand_in._values), len(mapping))
 
 
-@noinline
+@single_copy
 def save(ledger: Ledger) -> None:
     """Hand over the contents of the input's objects, and of all that they now refer to."""
     words: list[int] = []
@@ -109,7 +112,7 @@ def save(ledger: Ledger) -> None:
     outside_primitives.hand_over(words)
 
 
-@noinline
+@single_copy
 def _save_one(thing: Any, ledger: Ledger, number: int, words: list[int]) -> None:
     if isinstance(thing, list):
         for item in thing:
@@ -117,6 +120,8 @@ def _save_one(thing: Any, ledger: Ledger, number: int, words: list[int]) -> None
     elif isinstance(thing, dict):
         _save_dict(thing, ledger, number, words)
     else:
+        if isinstance(thing, random.Random):
+            words.extend(twister.state_of(thing))
         outside_primitives.put_fields(words, thing, ledger)
 
 

@@ -37,6 +37,8 @@ def _to_int(value: Any) -> Any:
 @implements(operator.index)
 def index(value: Any, /) -> int:
     """Return an int, a bool or a member of an IntEnum as a plain int."""
+    if primitives.is_numpys_number(value):
+        return value.__index__()  # type: ignore[no-any-return]
     if not isinstance(value, int):
         raise TypeError
     return bare(value)  # type: ignore[no-any-return]
@@ -141,7 +143,9 @@ FLOAT_OPERATORS: dict[str, Any] = {
 @implements(divmod)
 def divmod_(x: Any, y: Any, /) -> Any:
     """Return the quotient and the remainder."""
-    if not (isinstance(x, (int, float)) and isinstance(y, (int, float))):
+    if not all(
+        isinstance(each, int | float) or primitives.is_numpys_number(each) for each in (x, y)
+    ):
         stop("divmod() of anything but numbers can't be compiled")
     return x // y, x % y
 

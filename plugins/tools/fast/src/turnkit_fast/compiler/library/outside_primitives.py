@@ -12,12 +12,32 @@ def ask_float(owner: Any, method: str) -> float:
     """Return what one of the services gives."""
 
 
-def ask_int(owner: Any, method: str, argument: int | None = None) -> int:
+def ask_int(owner: Any, method: str) -> int:
     """Return what one of the services gives."""
 
 
-def tell(owner: Any, method: str, argument: int) -> None:
-    """Call one of the services, and ignore its result."""
+def ask_by_number(service: int, argument: int) -> int:
+    """Return what the service of that number gives. It may take long."""
+
+
+def can_ask() -> bool:
+    """Return whether this code can call back into Python. That is known while compiling."""
+
+
+def ask_about(service: int, question: list[float]) -> int:
+    """Have a service read a question and write its answer into it. Return what it returns."""
+
+
+def used_bytes() -> int:
+    """Return how much of the arena is in use. The `Variables` lie at about its beginning."""
+
+
+def twister_of(generator: Any) -> Any:
+    """Return the `Twister` of a `Random`, which may be a constant."""
+
+
+def raise_as_python_would(cls: type[Exception]) -> None:
+    """Raise an exception that a caller may catch, as it could one of the author's own."""
 
 
 def call_later(call: tuple[Any, ...]) -> None:

@@ -9,7 +9,7 @@ Those with a body also work without the compiler.
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from turnkit_fast.compiler.frontend import record_classes
+from turnkit_fast.compiler.frontend import foreign_values, record_classes
 
 
 class _Nothing:
@@ -63,6 +63,15 @@ def is_sequence(value: Any) -> bool:
 
 def is_unmixed(value: Any) -> bool:
     """Return whether the value's class is known while compiling."""
+
+
+def is_array(value: Any) -> bool:
+    """Return whether the value is one of numpy's arrays."""
+
+
+def is_numpys_number(value: Any) -> bool:
+    """Return whether the value is one of numpy's numbers."""
+    return foreign_values.is_numpys_number(type(value))
 
 
 def is_mutable(value: Any) -> bool:
@@ -164,7 +173,7 @@ def keywords(named: dict[str, Any]) -> Any:
 
 
 def record(cls: type, *fields: Any) -> Any:
-    """Return the `complex` or `Fraction` with these fields."""
+    """Return the value of one of Python's or numpy's classes that has these fields."""
 
 
 def copied(instance: Any, copy_field: Callable[[Any], Any]) -> Any:

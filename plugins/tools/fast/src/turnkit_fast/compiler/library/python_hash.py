@@ -50,6 +50,11 @@ def _by_class(value: Any) -> int:
     method: Any = type(value).__hash__
     if method is None:
         raise TypeError
+    if primitives.is_numpys_number(value):
+        return hash(value.item())
+    if method is bytes.__hash__:
+        data = [byte for byte in value]  # noqa: C416
+        return _allowed(primitives.hash_of_bytes(data)) if data else 0
     if method is int.__hash__:
         return _of_int(bare(value))
     if method is tuple.__hash__:

@@ -3,7 +3,7 @@
 import numbers
 from typing import Any
 
-from turnkit_fast.compiler.library.primitives import bare, has_own, within
+from turnkit_fast.compiler.library.primitives import bare, has_own, is_numpys_number, within
 from turnkit_fast.compiler.library.registry import methods_for
 
 
@@ -66,6 +66,8 @@ class RangeMethods:
 
     def __contains__(self: Any, item: Any) -> bool:
         """Return whether the range has an item. For a number, arithmetic tells without a loop."""
+        if is_numpys_number(item):
+            return item.item() in self
         if not isinstance(item, int | float):
             may_equal = isinstance(item, numbers.Number) or has_own(item, "__eq__")
             return may_equal and any(each == item for each in self)

@@ -9,6 +9,8 @@ import pkgutil
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
 
+from turnkit_fast.compiler.frontend import foreign_values
+
 T = TypeVar("T")
 General = Annotated[Any, "its ints have no bounds"]
 """Annotates a parameter of a `noinline` function, so that callers with any ints share one copy."""
@@ -26,11 +28,15 @@ _PUBLIC: set[Any] = set()
 CLASSES: dict[type, type] = {}
 """For each of Python's classes, the class that holds the library's methods for it."""
 
+STORED_FORMS: dict[type, Any] = {}
+"""For some classes, a function that gives a value in the one form in which a position stores it."""
+
 TABULATED = {chr, str, repr, format, bin, math.comb, math.factorial, math.perm}
 """The functions that are worth a table of all answers whenever the arguments have few values."""
 PURE = {
     *TABULATED,
     *(abs, all, any, bool, callable, divmod, float, frozenset, hex, int, issubclass, len, max, min),
+    *(bytes.maketrans, bytes.fromhex),
     *(ord, pow, range, round, slice, sum, tuple, str.maketrans, operator.index),
     *(function for function in vars(math).values() if callable(function)),
 }
@@ -121,4 +127,5 @@ def method(cls: type, name: str) -> Any:
 def load_all() -> None:
     """Import every module of the library, which fills the tables."""
     for module in pkgutil.walk_packages([os.path.dirname(__file__)], f"{__package__}."):
-        importlib.import_module(module.name)
+        if "numpy" not in module.name or foreign_values.numpys_classes():
+            importlib.import_module(module.name)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from turnkit_fast.compiler.library import primitives
+from turnkit_fast.compiler.library import byte_strings, primitives
 from turnkit_fast.compiler.library.primitives import as_text, bare, stop
 from turnkit_fast.compiler.library.ranges import span
 from turnkit_fast.compiler.library.registry import methods_for
@@ -172,6 +172,9 @@ class StringMethods:
         if not primitives.is_constant(table):
             primitives.refuse("str.translate() with a table that varies")
         return "".join([letter.translate(table) for letter in self])
+
+    def encode(self: Any, encoding: str = "utf-8") -> Any:
+        return byte_strings.encoded(self, encoding)
 
     def upper(self: Any) -> str:
         return _recased(self, str.upper)

@@ -6,7 +6,7 @@ compiling.
 
 from typing import Any
 
-from turnkit_fast.compiler.library import primitives
+from turnkit_fast.compiler.library import outside_primitives, primitives, questions
 from turnkit_fast.compiler.library.primitives import as_text, stop
 from turnkit_fast.compiler.library.registry import implements, noinline
 
@@ -38,6 +38,13 @@ def whole(number: Any) -> int:
     if not isinstance(number, (int, float)):
         raise TypeError
     return int(number)
+
+
+def real(number: Any) -> float:
+    """Return the float that `%f` shows for a number."""
+    if not isinstance(number, (int, float)):
+        raise TypeError
+    return float(number)
 
 
 @noinline
@@ -72,6 +79,8 @@ def _text(value: Any, show: Any) -> Any:
         return known
     if type(value) is int:
         return padded_int(value, 10, 0, False)
+    if type(value) is float and outside_primitives.can_ask():
+        return questions.formatted(value, "")
     if type(value) is str and show is str:
         return value
     if type(value) is tuple or type(value) is list:

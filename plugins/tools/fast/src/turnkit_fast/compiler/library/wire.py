@@ -2,13 +2,14 @@
 
 An int is its own word. Any other value begins with a *head*: a word below `LOWEST_INT`, which holds
 a kind and a number. A list, a dict or an instance is only referred to, and has its contents apart.
-`functions/encoding.py` is Python's side of this, and `intrinsics/transfer.py` the compiled side.
+`functions/encoding.py` is Python's side of this, and `intrinsics/reading.py` and `writing.py` the
+compiled side.
 """
 
 from typing import Any
 
 from turnkit_fast.compiler.library import outside_primitives, primitives
-from turnkit_fast.compiler.library.registry import General, noinline
+from turnkit_fast.compiler.library.registry import General, noinline, single_copy
 
 LOWEST_INT = -(2**62)
 LIMB_BITS = 32
@@ -38,6 +39,8 @@ END = 11
 """It ends an object's contents."""
 PATCH = 12
 """It begins those entries of a dict that are new or have changed."""
+BYTES = 13
+"""A tuple of so many ints from -128 to 127 follows, eight to a word. Boards mostly are."""
 
 
 def head(kind: int, number: int = 0) -> int:
@@ -52,7 +55,7 @@ def number_of(word: int) -> int:
     return (word >> 4) & _MOST_NUMBER
 
 
-@noinline
+@single_copy
 def put(words: list[int], word: General) -> None:
     """Append one word."""
     words.append(word)
@@ -62,10 +65,27 @@ def put_int(words: list[int], value: int) -> None:
     """Append an int of any size. Python calls this too."""
     if not _FIRST_HEAD <= value < -_FIRST_HEAD:
         _put_wide_int(words, value)
-        return
+    else:
+        _put_word(words, primitives.within(value, _FIRST_HEAD, -_FIRST_HEAD - 1))
+
+
+@single_copy
+def _put_word(words: list[int], value: General) -> None:
     if value < LOWEST_INT:
         put(words, head(LOW_INT))
-    put(words, primitives.within(value, _FIRST_HEAD, -_FIRST_HEAD - 1))
+    put(words, value)
+
+
+@single_copy
+def put_all(words: list[int], more: Any) -> None:
+    """Append several words."""
+    for word in more:
+        put(words, word)
+
+
+def text_words(text: str) -> list[int]:
+    """Return the words of a string. Only Python calls this."""
+    return [head(TEXT, len(text)), *map(ord, text)]
 
 
 @noinline

@@ -17,11 +17,11 @@ from turnkit_fast.compiler.codegen import (
 )
 from turnkit_fast.compiler.codegen.value_classes import class_of
 from turnkit_fast.compiler.errors import SIDE_EFFECT
-from turnkit_fast.compiler.frontend import record_classes
+from turnkit_fast.compiler.frontend import foreign_values, record_classes
 from turnkit_fast.compiler.frontend.record_classes import ABSENT
 from turnkit_fast.compiler.ir.builder import Builder
-from turnkit_fast.compiler.ir.values import Value, const
-from turnkit_fast.compiler.library import registry
+from turnkit_fast.compiler.ir.values import Value, const, simplified
+from turnkit_fast.compiler.library import outsiders, registry
 from turnkit_fast.compiler.library.containers import stand_ins
 from turnkit_fast.compiler.semantics import memoization, structs
 from turnkit_fast.compiler.typesystem.types import Keywords, Object, Record, Struct, Symbol
@@ -84,6 +84,10 @@ def _get(b: Builder, value: Value, name: str) -> Value:
         value = conversion.lifted(b, value)
         cls = stand_ins.CLASSES[cls]
 
+    form = foreign_values.form_of(cls)
+    if form and value.is_const and is_private and b.code.is_ours:
+        value = simplified(value)
+        return records.fields(b, value)[form.names.index(name)]
     if value.is_const_or_symbol:
         if result := _of_constant(b, value, cls, name):
             return result
@@ -187,6 +191,7 @@ def assign(b: Builder, target: Value, name: str, value: Value) -> None:
 def _assign(b: Builder, target: Value, name: str, value: Value) -> None:
     cls = class_of(target)
     found = record_classes.find(cls, name)
+    is_outsiders = cls in outsiders.CLASSES and not b.code.is_ours
     if field := _lasting_field(b, target, name):
         objects.set_field(b, outside.variables(b), field, value)
     elif isinstance(target.type, Struct):
@@ -195,7 +200,7 @@ def _assign(b: Builder, target: Value, name: str, value: Value) -> None:
         b.call(const(found.fset), [target, value])
     elif not isinstance(target.type, Object) or cls is list:
         raise b.refusal(SIDE_EFFECT)
-    elif _has_own_setattr(target.type.cls) or isinstance(found, property):
+    elif _has_own_setattr(target.type.cls) or isinstance(found, property) or is_outsiders:
         raise b.refusal(f"assigning to {name} of a {cls.__name__} can't be compiled")
     else:
         objects.set_field(b, target, name, value)

@@ -9,6 +9,7 @@ For one of Python's own functions, three ways are tried in this order:
 
 import functools
 import operator
+from collections.abc import Hashable
 from types import BuiltinMethodType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -27,6 +28,8 @@ from turnkit_fast.compiler.semantics import (
     functions,
     intrinsic_table,
     memoization,
+    pure_calls,
+    rule_calls,
     structs,
 )
 from turnkit_fast.compiler.typesystem.types import Const, Method, Signature, Symbol, Union
@@ -57,8 +60,10 @@ def _call_constant(
 ) -> Value:
     """Emit a call of a Python object that is known while compiling."""
     callee = plain_function(callee)
-    if record_classes.is_numpys(callee):
-        raise classes.unsupported(b, callee)
+    if record_classes.is_numpys(callee) and callable(callee) and isinstance(callee, Hashable):
+        if callee not in registry.FUNCTIONS:
+            return _call_unknown(b, callee, arguments, keywords)
+        callee = registry.FUNCTIONS[callee]
     if isinstance(callee, methods.BuiltinMethod):
         return _call_builtin_method(b, callee.name, arguments, keywords)
     if isinstance(callee, FunctionType | BuiltinMethodType | type) or _is_unbound_builtin(callee):
@@ -69,10 +74,13 @@ def _call_constant(
             return result
         callee = registry.FUNCTIONS.get(callee, callee)
     if isinstance(callee, Closure) or record_classes.is_written(callee):
-        return functions.call(b, callee, arguments, keywords)
+        emit_call = functools.partial(functions.call, b, callee, arguments, keywords)
+        return rule_calls.call(b, callee, arguments, emit_call)
     if isinstance(callee, cache_keys.CACHED):
         return memoization.call(b, callee, arguments, keywords)
     if isinstance(callee, type):
+        if known := pure_calls.try_call(b, callee, arguments, keywords):
+            return known
         return classes.construct(b, callee, arguments, keywords)
     return _call_wrapper(b, callee, arguments, keywords)
 
@@ -101,7 +109,17 @@ def _call_wrapper(
         return call(b, const(method), [const(callee), *arguments], keywords)
     if not callable(callee):
         b.fail(TypeError)
-    raise classes.unsupported(b, callee)
+    return _call_unknown(b, callee, arguments, keywords)
+
+
+def _call_unknown(
+    b: Builder, callee: Any, arguments: list[Value], keywords: dict[str, Value]
+) -> Value:
+    """Emit a call of a function that the library lacks, if Python can make it while compiling."""
+    result = pure_calls.try_call(b, callee, arguments, keywords)
+    if result is None:
+        raise classes.unsupported(b, callee)
+    return result
 
 
 def _is_unbound_builtin(callee: Any) -> bool:
@@ -151,7 +169,10 @@ def _try_folding_method(
     b: Builder, name: str, receiver: Value, arguments: list[Value]
 ) -> Value | None:
     """Return Python's own answer for a method that changes nothing, or None."""
-    is_pure = issubclass(class_of(receiver), str | int | float | tuple) or name in registry.READERS
+    is_pure = (
+        issubclass(class_of(receiver), str | bytes | int | float | tuple)
+        or name in registry.READERS
+    )
     if not (is_pure and receiver.is_const_or_symbol) or any(map(_is_constant_set, arguments)):
         return None
 

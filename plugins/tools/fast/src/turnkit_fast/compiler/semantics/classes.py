@@ -187,7 +187,7 @@ def unsupported(b: Builder, callee: Any) -> Refusal:
     if (name in ("input", "open") or module == "random") and not b.program.surroundings:
         return b.refusal(f"{name}() has a side effect, and rules with side effects run plain")
     if record_classes.is_numpys(callee):
-        advice = "write a loop over single items, or use math"
+        advice = "write a loop over single items, or call it at the top of the file"
         return b.refusal(f"numpy.{name}() can't be compiled; {advice}")
     prefix = "" if module == "builtins" else f"{module.lstrip('_')}."
-    return b.refusal(f"{prefix}{name}() can't be compiled")
+    return b.refusal(f"{prefix}{name}() can't be compiled; write what it does yourself")

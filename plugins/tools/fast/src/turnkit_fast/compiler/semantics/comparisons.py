@@ -13,6 +13,7 @@ from turnkit_fast.compiler.codegen import (
     flow,
     folding,
     integers,
+    methods,
     objects,
     records,
     sequences,
@@ -56,7 +57,7 @@ def _compare(b: Builder, name: str, left: Value, right: Value) -> Value:
     if is_real_number(left) and is_real_number(right):
         return _on_numbers(b, name, left, right)
     classes = (class_of(left), class_of(right))
-    if name == "ne" and not any(record_classes.written(cls, "__ne__") for cls in classes):
+    if name == "ne" and not any(methods.special(value, "__ne__") for value in (left, right)):
         if any(issubclass(cls, tuple) and record_classes.written(cls, "__eq__") for cls in classes):
             raise b.refusal("'!=' ignores a tuple's own __eq__, and can't be compiled")
         return boolean(booleans.negated(b, _test(b, "eq", left, right)))

@@ -34,7 +34,7 @@ def emit_until_stable(
     interpreter: Interpreter,
 ) -> None:
     """Give the specialization up-to-date code, unless it has some or is being emitted already."""
-    if specialization.is_busy or (specialization.text and not specialization.is_stale()):
+    if specialization.is_busy or specialization.is_current():
         return
     specialization.is_busy = True
     try:

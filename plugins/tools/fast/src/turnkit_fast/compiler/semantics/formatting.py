@@ -10,12 +10,12 @@ from turnkit_fast.compiler.codegen import dispatch, folding, methods, sequences
 from turnkit_fast.compiler.codegen.value_classes import class_of
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import Value, const
-from turnkit_fast.compiler.library import strings
+from turnkit_fast.compiler.library import questions, strings
 
 _CONVERSIONS: dict[str, Callable[[Any], str]] = {"s": str, "r": repr, "a": ascii}
 _INT_FORMAT = re.compile(r"(?P<zero>0?)(?P<width>\d*)(?P<base>[dbx]?)")
 _BASES = {"": 10, "d": 10, "b": 2, "x": 16}
-_PERCENT_CODE = re.compile(r"%(\d*d|s|%)")
+_PERCENT_CODE = re.compile(r"%(\d*d|\d*(?:\.\d+)?f|s|%)")
 
 
 def concatenated(b: Builder, pieces: list[Value]) -> Value:
@@ -49,7 +49,9 @@ def _formatted(b: Builder, value: Value, spec: Value) -> Value:
         return b.call(const(str), [value])
     found = _INT_FORMAT.fullmatch(spec.constant) if spec.is_const else None
     if not found or class_of(value) is not int:
-        raise b.refusal("this format can't be compiled")
+        if b.program.surroundings and class_of(value) in (int, float):
+            return b.call_library(questions.formatted, value, spec)
+        raise b.refusal("this format can't be compiled; use str(), or a format such as 3d")
     base = const(_BASES[found["base"]])
     width = const(int(found["width"] or 0))
     pads_with_zeros = const(found["zero"] == "0")
@@ -79,6 +81,8 @@ def percent(b: Builder, template: Value, values: Value) -> Value:
             pieces.append(const("%"))
         elif code == "s":
             pieces.append(b.call(const(str), [items.pop(0)]))
+        elif code.endswith("f"):
+            pieces.append(field(b, b.call_library(strings.real, items.pop(0)), None, const(code)))
         else:
             pieces.append(field(b, b.call_library(strings.whole, items.pop(0)), None, const(code)))
         pieces.append(const(text))

@@ -8,6 +8,7 @@ from types import FunctionType
 
 from turnkit_fast.compiler.codegen import outside
 from turnkit_fast.compiler.codegen.value_classes import authors_objects
+from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.frontend.desugaring import COMPREHENSION
 from turnkit_fast.compiler.frontend.source import Code
 from turnkit_fast.compiler.ir.builder import Builder
@@ -17,6 +18,7 @@ from turnkit_fast.compiler.ir.values import Value, const
 from turnkit_fast.compiler.library import registry
 from turnkit_fast.compiler.semantics import binding, captures, inlining, parameters, specializations
 from turnkit_fast.compiler.semantics.inlining import ALWAYS_INLINE, RECURSIVE
+from turnkit_fast.compiler.typesystem.type_operations import is_flat
 
 MAX_CALL_DEPTH = 120
 MAX_INLINED_LINES = 250
@@ -79,8 +81,7 @@ def invoke(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
         return inlining.inline(b, callee, arguments)
 
     flags = b.program.global_sites[code]
-    # An exception can only reach an `except` of the same LLVM function.
-    needs_caller = inlining.handlers_for(b, callee) or b.has_flag(flags, ALWAYS_INLINE)
+    needs_caller = _may_be_caught(b, callee) or b.has_flag(flags, ALWAYS_INLINE)
     if is_recursive:
         return specializations.call(b, callee, arguments)
     if needs_caller or not captures.can_be_passed(b, callee, arguments):
@@ -90,15 +91,31 @@ def invoke(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
     return _inline_if_short(b, callee, arguments) or specializations.call(b, callee, arguments)
 
 
+def _may_be_caught(b: Builder, callee: Callee) -> bool:
+    """Is there an `except` that an exception can only reach within one LLVM function?
+
+    In a bot, an exception of the author's own class gets from one function to another too.
+    """
+    caught = [cls for handler in inlining.handlers_for(b, callee) for cls in handler.caught]
+    if b.program.surroundings:
+        return any(record_classes.is_standard(cls.__module__) for cls in caught)
+    return bool(caught)
+
+
 def _is_recursive(b: Builder, code: Code) -> bool:
     """Is the function known to call itself? This very call may be what shows it."""
-    callers = [activation.frame.code for activation in b.activation.chain()]
+    frames = [activation.frame for activation in b.activation.chain()]
+    callers = [frame.code for frame in frames]
     if len(callers) > MAX_CALL_DEPTH:
         raise b.refusal("calls that nest this deeply can't be compiled")
     flags = b.program.global_sites[code]
     # The library recurses only over a value's type, so inlining it comes to an end.
     if code in callers and not code.is_ours and code.name != COMPREHENSION:
         b.set_flag(flags, RECURSIVE)
+        # So are the functions through which it came back, as `max_value` and `min_value` are.
+        for between in frames[: callers.index(code)]:
+            if between.outer is None and not (between.code.is_ours or between.code.is_generator):
+                b.set_flag(b.program.global_sites[between.code], RECURSIVE)
     return b.has_flag(flags, RECURSIVE)
 
 
@@ -107,8 +124,12 @@ def _inline_if_short(b: Builder, callee: Callee, arguments: dict[str, Value]) ->
     flags = b.program.global_sites[callee.code]
     discard = b.checkpoint()
     first_block = len(b.blocks) - 1
+    allocations = b.allocations
     result = inlining.inline(b, callee, arguments)
     is_short = b.lines_since(first_block) <= MAX_INLINED_LINES
+    # A bot's call may go on for minutes, and only a specialization frees its memory.
+    if b.program.surroundings and b.allocations > allocations and is_flat(result.type):
+        is_short = False
     if is_short or transients_in(result) or ALWAYS_INLINE in flags.known:
         return result
     b.set_flag(flags, _TOO_LONG)

@@ -2,6 +2,7 @@
 
 import functools
 import operator
+from collections.abc import Sequence
 from types import NoneType
 from typing import Any
 
@@ -16,7 +17,7 @@ from turnkit_fast.compiler.codegen import (
 )
 from turnkit_fast.compiler.codegen.value_classes import class_of, sequence_class
 from turnkit_fast.compiler.errors import SIDE_EFFECT
-from turnkit_fast.compiler.frontend import record_classes
+from turnkit_fast.compiler.frontend import foreign_values, record_classes
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import Value, boolean
 from turnkit_fast.compiler.library import builtins as library_builtins
@@ -49,7 +50,7 @@ def get_item(b: Builder, container: Value, index: Value) -> Value:
 
 def _get_item(b: Builder, container: Value, index: Value) -> Value:
     """Emit `container[index]`, for a container of one class."""
-    if class_of(index) is slice:
+    if class_of(index) is slice and not foreign_values.is_sliced_by_its_method(class_of(container)):
         return get_slice(b, container, *records.fields(b, index))
     if method := methods.special(container, "__getitem__"):
         return b.call(method, [index])
@@ -83,6 +84,8 @@ def get_slice(b: Builder, container: Value, start: Value, stop: Value, step: Val
 def _get_slice(b: Builder, items: Value, *bounds: Value) -> Value:
     """Emit a slice, for a container and bounds of one class each."""
     cls, base = class_of(items), sequence_class(items)
+    if foreign_values.is_sliced_by_its_method(cls):
+        return _get_item(b, items, make_slice(bounds))
     if record_classes.written(cls, "__getitem__") or not (base or cls is range):
         if not hasattr(cls, "__getitem__"):
             b.fail(TypeError)
@@ -99,6 +102,11 @@ def _get_slice(b: Builder, items: Value, *bounds: Value) -> Value:
     return sequences.sliced(b, base, items, start, count, step)
 
 
+def make_slice(bounds: Sequence[Value]) -> Value:
+    """Return the `slice` with this start, stop and step."""
+    return records.make(bounds, slice, record_classes.RANGE_FIELDS)
+
+
 def _python_slice(items: Any, start: Any, stop: Any, step: Any) -> Any:
     return items[start:stop:step]
 
@@ -111,7 +119,9 @@ def set_item(b: Builder, container: Value, index: Value, item: Value) -> None:
 def _set_item(b: Builder, container: Value, index: Value, item: Value) -> None:
     if isinstance(container.type, Array):
         structs.set_item(b, container, index, item)
-    elif class_of(index) is slice:
+    elif class_of(index) is slice and not foreign_values.is_sliced_by_its_method(
+        class_of(container)
+    ):
         b.call_library(library_sequences.set_slice, container, *records.fields(b, index), item)
     elif class_of(container) is list:
         dispatch.by_class(

@@ -22,11 +22,12 @@ from turnkit_fast.compiler.codegen import (
     symbols,
 )
 from turnkit_fast.compiler.codegen.value_classes import class_of, sequence_class
+from turnkit_fast.compiler.effort import MAX_WORK_WITH_A_SEARCH
 from turnkit_fast.compiler.errors import OVERFLOW, Refusal
 from turnkit_fast.compiler.frontend import record_classes
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.closures import Generator, transients_in
-from turnkit_fast.compiler.ir.values import Value, const
+from turnkit_fast.compiler.ir.values import Value, const, simplified
 from turnkit_fast.compiler.library import builtins as library_builtins
 from turnkit_fast.compiler.library import ranges
 from turnkit_fast.compiler.semantics import coroutines, inlining, structs
@@ -49,6 +50,8 @@ MAX_UNROLLED_LINES = 700
 MAX_COLLECTED_IN_REGISTERS = 4
 SHORT_LOOP = 64
 """A loop that is known to be this short burns no fuel."""
+_PREPAID_LOOP = 256
+"""A loop that is known to be this short burns all its fuel before it begins."""
 _NOT_UNROLLED = "<rolled>"
 """Flags a loop that came out too long when it was unrolled."""
 
@@ -179,7 +182,7 @@ def _few_items(b: Builder, value: Value) -> list[Value] | None:
     """Return the items of a short constant or of a record, and None for anything else."""
     # `len` of a vast range would raise an error, but a slice of it works.
     if value.is_const and len(value.constant[: MAX_UNROLLED_ITEMS + 1]) <= MAX_UNROLLED_ITEMS:
-        return [const(item) for item in value.constant]
+        return [simplified(const(item)) for item in value.constant]
     if isinstance(value.type, Record) and value.type.cls is not range:
         return records.fields(b, value)
     return None
@@ -192,11 +195,14 @@ def _try_unrolling(b: Builder, items: list[Value], body: Body) -> bool:
         return False
     discard = b.checkpoint()
     first_block = len(b.blocks) - 1
+    # A loop over the directions on a board gains most, as each gets its own branches to foresee.
+    has_work_to_spare = b.program.effort.left > MAX_WORK_WITH_A_SEARCH * 0.95
+    most_lines = MAX_UNROLLED_LINES * (3 if has_work_to_spare else 1)
     with b.inside(site):
         for done, item in enumerate(items, 1):
             body(item)
             expected_lines = b.lines_since(first_block) * len(items) / done
-            is_long = done < len(items) and expected_lines > MAX_UNROLLED_LINES
+            is_long = done < len(items) and expected_lines > most_lines
             if is_long and _have_common_type(b, items):
                 site.known[_NOT_UNROLLED] = BOOL
                 discard()
@@ -219,8 +225,11 @@ def _over_indexes(b: Builder, count: Value, body: Body) -> None:
     """Emit a loop over 0, 1, 2 and so on, below `count`."""
     most = min(count.type.high, WORD.high)
 
+    if SHORT_LOOP < most <= _PREPAID_LOOP:
+        loops.burn_fuel(b, str(most))
+
     def emit_iteration(index: Value) -> None:
-        if most > SHORT_LOOP:
+        if most > _PREPAID_LOOP:
             loops.burn_fuel(b)
         body(index)
 

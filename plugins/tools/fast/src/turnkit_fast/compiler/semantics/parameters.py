@@ -8,8 +8,9 @@ import typing
 from collections.abc import Iterable
 from typing import Any
 
-from turnkit_fast.compiler.codegen import conversion, dispatch, symbols
+from turnkit_fast.compiler.codegen import conversion, dispatch, records, symbols
 from turnkit_fast.compiler.codegen.value_classes import class_of
+from turnkit_fast.compiler.frontend import foreign_values
 from turnkit_fast.compiler.frontend.source import Code
 from turnkit_fast.compiler.ir.builder import Builder
 from turnkit_fast.compiler.ir.values import Value
@@ -49,6 +50,8 @@ def _of_class(b: Builder, value: Value, classes: Any) -> Value:
     """Return the value. Where it has none of these classes, emit a `TypeError`."""
 
     def check(one: Value) -> Value:
+        if foreign_values.is_numpys_number(class_of(one)) and class_of(one).__name__ != "bool":
+            (one,) = records.fields(b, one)
         if not issubclass(class_of(one), classes):
             b.fail(TypeError)
         return symbols.unwrap_enum(b, one)

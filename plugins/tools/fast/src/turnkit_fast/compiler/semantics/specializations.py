@@ -14,9 +14,16 @@ from turnkit_fast.compiler.ir.frames import Callee, Variable
 from turnkit_fast.compiler.ir.program import Parameters, Specialization
 from turnkit_fast.compiler.ir.values import Value, simplified
 from turnkit_fast.compiler.library import registry
-from turnkit_fast.compiler.semantics import captures, coroutines, fixed_point
+from turnkit_fast.compiler.semantics import (
+    captures,
+    coroutines,
+    fixed_point,
+    kept_results,
+    rule_calls,
+)
 from turnkit_fast.compiler.semantics.inlining import RECURSIVE
 from turnkit_fast.compiler.typesystem.site_keys import RESULT
+from turnkit_fast.compiler.typesystem.type_operations import is_flat
 from turnkit_fast.compiler.typesystem.types import NEVER, WORD, Const, Int, Record, Type
 
 MAX_EXACT_SPECIALIZATIONS = 3
@@ -36,11 +43,15 @@ def call(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
         fixed_point.emit_until_stable(b.program, specialization, b.activation, b.interpreter)
     finally:
         # The caller relies on all that the callee does, even if the callee was refused.
-        for assumption, kind in specialization.assumed.items():
-            b.assumed.setdefault(assumption, kind)
+        # A callee that is still being emitted will see to its own assumptions.
+        if not is_recursive_call:
+            for assumption, kind in specialization.assumed.items():
+                b.assumed.setdefault(assumption, kind)
     b.callees.append(specialization)
     b.changed |= specialization.changed
     if b.program.surroundings:
+        if not is_flat(b.assume(specialization.site, RESULT)):
+            b.allocations += 1
         if b.has_flag(specialization.site, outside.REACHES_OUTSIDE):
             outside.note_use(b)
         for value in values:  # The write barrier works only for objects in the arena.
@@ -49,7 +60,12 @@ def call(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
     operands = [each for value in values for each in calling_convention.typed_operands(b, value)]
     if callee.code.is_generator:
         return coroutines.start(b, specialization, values, operands)
-    return _emit_call(b, specialization, operands, is_recursive_call)
+    return kept_results.call(
+        b,
+        specialization,
+        values,
+        lambda: _emit_call(b, specialization, operands, is_recursive_call),
+    )
 
 
 def _values_to_pass(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Passed:
@@ -93,6 +109,8 @@ def _parameter_types(b: Builder, callee: Callee, passed: Passed) -> Parameters:
     exact = {key: value.type for key, value in passed.items()}
     if b.has_flag(b.program.global_sites[code], RECURSIVE):
         return _widened_for_recursion(b, callee, exact)
+    if callee.outer is None and rule_calls.is_rule(b, code.function):
+        return _joined_over_calls(b, callee, exact)
     if code.is_ours:
         annotations: dict[Any, Any] = code.function.__annotations__
         return {
@@ -111,6 +129,11 @@ def _widened_for_recursion(b: Builder, callee: Callee, exact: Parameters) -> Par
     in_progress = [each for each in b.program.specializations[callee] if each.is_busy]
     if len({tuple(each.parameters) for each in in_progress}) > _MAX_RECURSIVE_SIGNATURES:
         raise b.refusal("a recursive function that passes on a new function can't be compiled")
+    return _joined_over_calls(b, callee, exact)
+
+
+def _joined_over_calls(b: Builder, callee: Callee, exact: Parameters) -> Parameters:
+    """Return types that hold the arguments of all calls so far, which then share one copy."""
     site_types = b.program.global_sites[callee, *exact]
     for number, kind in enumerate(exact.values()):
         site_types.known[str(number)] = b.types.widen(site_types.get(str(number)), kind)

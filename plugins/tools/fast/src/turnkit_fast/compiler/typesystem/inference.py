@@ -5,11 +5,12 @@ from __future__ import annotations
 import enum
 import itertools
 import math
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from turnkit_fast.compiler.errors import Refusal
-from turnkit_fast.compiler.frontend import record_classes
+from turnkit_fast.compiler.frontend import foreign_values, record_classes
 from turnkit_fast.compiler.library.containers import stand_ins
 from turnkit_fast.compiler.typesystem.type_operations import (
     family,
@@ -61,7 +62,7 @@ class TypeLearner:
         """Should these values of one class be held as numbered constants?"""
         if cls is str:
             return len(set(values)) <= MAX_SYMBOLS
-        if issubclass(cls, enum.Enum | Transient) or cls is type(None):
+        if issubclass(cls, enum.Enum | Transient | re.Pattern) or cls is type(None):
             return True
         if not record_classes.has_equality(cls):
             return True
@@ -88,7 +89,9 @@ class TypeLearner:
     def instances(self, cls: type, values: list[Any], depth: int) -> list[Type]:
         """Return a `Record` for each set of fields that these instances have."""
         has_value = record_classes.is_record(cls) or record_classes.written(cls, "__eq__")
-        if not has_value or issubclass(cls, int | float | str | list | dict | set | frozenset):
+        is_builtin = issubclass(cls, int | float | str | list | dict | set | frozenset)
+        is_known = all(map(_is_numpys_own, values)) or (has_value and not is_builtin)
+        if not is_known:
             raise Refusal(f"values of the class {cls.__name__} can't be compiled")
         rows_by_names: dict[tuple[str, ...], list[Any]] = {}
         for value in values:
@@ -142,6 +145,10 @@ class TypeLearner:
     def containers(self, cls: type, values: list[Any], depth: int) -> Type:
         """Return the type for lists, sets, dicts or deques."""
         raise NotImplementedError
+
+
+def _is_numpys_own(value: Any) -> bool:
+    return foreign_values.is_numpys_number(type(value)) or foreign_values.is_array(value)
 
 
 def distinct_objects(values: list[Any]) -> list[Any]:

@@ -12,6 +12,9 @@ FIELDS = "<fields>"
 RESULT = "<result>"
 """The type that a function returns."""
 
+KEPT_RESULT = "_result_of_"
+"""How the name of a frozenset's field begins, if it holds the result of a function."""
+
 # The remaining keys are flags. A flag is set if its type isn't `NEVER`.
 
 RESIZED = "<resized>"

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from turnkit_fast.compiler.typesystem.types import Type
 
 POLL = 0
-"""The number of the service that lets Python handle Ctrl-C and run its other threads."""
+"""The number of the service that lets Python handle Ctrl-C."""
 
 
 class Variables:
@@ -49,3 +49,5 @@ class Surroundings(NamedTuple):
     services: dict[tuple[int, str], int]
     """The number of each of Python's functions that the code may call, by its owner and name."""
     game: Any
+    shape: Type | None
+    """The shape that the game's `apply` may be taken to keep to, if any."""

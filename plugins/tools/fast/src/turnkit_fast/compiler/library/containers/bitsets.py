@@ -55,6 +55,8 @@ def _bit_of_pair(cls: type, member: Any) -> int:
 
 def _as_small_int(number: Any, limit: int) -> int:
     """Return the int below `limit` that a value equals, as 2.0 equals 2, or else `NO_BIT`."""
+    if primitives.is_numpys_number(number):
+        return _as_small_int(number.item(), limit)
     if isinstance(number, numbers.Number) and not isinstance(number, int | float):
         primitives.stop("looking for such a number among ints can't be compiled")
     is_whole = isinstance(number, int | float) and 0 <= number < limit and number == int(number)

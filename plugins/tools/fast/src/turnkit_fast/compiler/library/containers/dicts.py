@@ -12,7 +12,7 @@ from turnkit_fast.compiler.library.containers.dict_slots import (
 )
 from turnkit_fast.compiler.library.containers.dict_views import Items, Keys, Values
 from turnkit_fast.compiler.library.equality import same_item
-from turnkit_fast.compiler.library.hashing import hash_of
+from turnkit_fast.compiler.library.hashing import MASK, hash_of
 from turnkit_fast.compiler.library.primitives import NOTHING
 from turnkit_fast.compiler.library.registry import (
     General,
@@ -36,13 +36,23 @@ class Dict:
 
     def _find(self, key: Any) -> int:
         """Return a key's place, or -1 if the dict lacks the key."""
-        return self._place(key, hash_of(key))
+        return self._place(key, self._hash(key))
+
+    def _hash(self, key: Any) -> int:
+        """Return the hash under which this dict keeps a key.
+
+        A key with an `==` of its own may equal one of another class, so only Python's hash will do.
+        """
+        return hash(key) & MASK if primitives.may_have_own(self._keys, "__eq__") else hash_of(key)
 
     @noinline
     def _place(self, key: General, hashed: General) -> int:
         """Return the place of a key whose hash is known, or -1."""
-        if primitives.may_have_own(key, "__eq__") or primitives.may_have_own(self._keys, "__eq__"):
-            # Such a key may equal one of another class, so our own hash is of no use.
+        if primitives.may_have_own(self._keys, "__eq__"):
+            has_useless_hashes = primitives.is_frozen(self)  # A constant has those of `hash_of`.
+        else:
+            has_useless_hashes = primitives.may_have_own(key, "__eq__")
+        if has_useless_hashes:
             wanted = hash(key)
             for place, each in enumerate(self._keys):
                 if hash(each) == wanted and same_item(each, key):
@@ -61,7 +71,7 @@ class Dict:
     @noinline
     def _store(self, key: Any, value: Any) -> None:
         """Give a key a value, whether the key is new or not."""
-        hashed = hash_of(key)
+        hashed = self._hash(key)
         place = self._place(key, hashed)
         if place >= 0:
             self._values[place] = value
@@ -171,7 +181,7 @@ class Dict:
 
 def _is_same_key(one: Any, other: Any) -> bool:
     """Return whether CPython takes two keys for one: they are equal and have the same hash."""
-    if not one == other:  # noqa: SIM201 (Python asks `==`, never `!=`)
+    if not same_item(one, other):
         return False
     is_own = primitives.may_have_own(one, "__hash__") or primitives.may_have_own(other, "__hash__")
     return not is_own or hash(one) == hash(other)
