@@ -65,9 +65,10 @@ def test_marks_follow_strength_and_the_usual_bugs_are_named(plugins):
         ("constant", 0, "the same value"),
         ("backwards", 0, "worse than a constant"),
         ("for_the_mover", 70, "both seats the same"),
-        ("forgetful", 0, "is a return missing?"),
     ]:
         assert found[name].mark <= most and words in found[name].error, found[name]
+    assert found["forgetful"].mark == 0
+    assert "is a return missing?" in found["forgetful"].mistakes[0].reason
     assert found["sometimes"].mark < found["stores"].mark
     assert "ZeroDivisionError" in found["sometimes"].mistakes[0].reason
     assert found["sometimes"].mistakes[0].drawing

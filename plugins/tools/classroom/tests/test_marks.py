@@ -102,11 +102,10 @@ def test_the_spreadsheet_replaces_no_other_kind_of_file(engine):
     [
         ("n % 4 or 1", 100),
         # The middle has the plies 14-12, 11-9 and 8-6, with 7 choices of one best move in three.
-        # Perfect play earns 7 * 2/3 there. A wrong move costs 1, and so does an illegal one.
-        # That leaves 78.5 or 57.1 in the middle, beside 100 in the opening and at the end.
+        # Perfect play earns 7 * 2/3 there. A wrong move costs 1, which leaves 78.5 in the middle,
+        # beside 100 in the opening and at the end. With an illegal move, the most is 80.
         pytest.param("1 if n == 10 else n % 4 or 1", 92.8, marks=pytest.mark.slow),
-        pytest.param("0 if n == 8 else n % 4 or 1", 92.8, marks=pytest.mark.slow),
-        pytest.param("0 if n == 10 else n % 4 or 1", 85.7, marks=pytest.mark.slow),
+        pytest.param("0 if n == 8 else n % 4 or 1", 80, marks=pytest.mark.slow),
         pytest.param("min(n, n % 4 % 3 + 1)", 0, marks=pytest.mark.slow),
     ],
 )

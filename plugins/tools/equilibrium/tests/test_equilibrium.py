@@ -120,6 +120,35 @@ def test_random_games_against_the_normal_form(plugins, seed):
         assert exact.value == pytest.approx(expected, abs=1e-7)
 
 
+def test_a_game_of_one_seat_needs_only_a_best_response(engine):
+    """Betting on a 3, 4, 5 or 6 wins 2, 3, 4 or 5 times in 5, which is worth -1/5, 1/5, 3/5, 1."""
+    write("higher.py", """
+        from turnkit import CHANCE, HiddenGame
+
+        class Higher(HiddenGame):
+            "You see one of two cards, and may bet that it is the higher."
+            seats = 1
+            def start(self): return ()
+            def turn(self, state): return CHANCE if len(state) < 2 else 0
+            def chances(self, state):
+                left = [card for card in range(1, 7) if card not in state]
+                return [(card, 1 / len(left)) for card in left]
+            def moves(self, state): return ["bet", "pass"]
+            def apply(self, state, move): return (*state, move)
+            def observe(self, state, seat): return state[:1]
+            def outcome(self, state):
+                if len(state) < 3:
+                    return None
+                return (0 if state[2] == "pass" else 1 if state[0] > state[1] else -1,)
+        """)  # fmt: skip
+    found = engine("solve higher.py --json").json
+    assert found["value"] == pytest.approx((1 / 5 + 3 / 5 + 1) / 6)
+    assert (found["method"], found["exact"]) == ("best response", True)
+    text = engine("solve higher.py").out
+    assert "p2" not in text and "equilibrium" not in text.lower(), text
+    assert engine("play higher.py --p1 optimal --moves 6,1").out.count("bet") == 1
+
+
 def test_a_small_strategy_is_a_table(engine):
     rows = [" ".join(line.split()) for line in engine("solve kuhn").out.splitlines()]
     assert "p2 card J, bets check check 66.7%, bet 33.3%" in rows  # p2's is unique (Kuhn 1950)

@@ -1,4 +1,4 @@
-"""Solves hidden games of two seats whose payoffs have a constant sum.
+"""Solves hidden games of one seat, and those of two whose payoffs have a constant sum.
 
 `walk` finds the game's information sets, and `sequence_form` turns them into arrays. `lp` finds an
 exact equilibrium from those, and `cfr` an approximate one. `solver` chooses between the two.

@@ -108,6 +108,7 @@ class SequenceForm:
 
     def __init__(self, walk: Walk) -> None:
         self.seats = [Treeplex(side) for side in walk.sides]
+        self.seat_count = walk.game.seats
         self.ends = [
             seat.place[np.asarray(sequences)]
             for seat, sequences in zip(self.seats, (walk.rows, walk.columns), strict=True)
@@ -138,7 +139,7 @@ class SequenceForm:
     def exploitability(self, plans: Profile) -> float:
         """Return what a best response gains against the plans, averaged over the seats."""
         bests = [self.seats[i].best_response(self.gains(i, plans[1 - i]))[0] for i in (0, 1)]
-        return max(sum(bests) / 2, 0.0)
+        return max(sum(bests) / self.seat_count, 0.0)
 
     def behaviours(self, plans: Profile) -> Profile:
         """Return both seats' behaviours.

@@ -19,6 +19,7 @@ LP_SEQUENCES, LP_ENDS = 50_000, 500_000
 """The linear program is used up to these sizes."""
 USUAL_TARGET = 1e-4
 """Beyond them, CFR stops at this share of the distance between the least and greatest payoff."""
+BEST_RESPONSE = "best response"
 MAX_ITERATIONS = 200_000
 
 
@@ -38,9 +39,9 @@ class EquilibriumSolver(HiddenSolver):
     """
 
     def __init__(self, game: HiddenGame[Any, Any]) -> None:
-        if game.seats != 2:
+        if game.seats > 2:
             raise Unsupported(
-                f"An equilibrium is found only for two seats, and this game has {game.seats}. "
+                f"Only games of one or two seats are solved, and this one has {game.seats}. "
                 "It can still be played, by mcts for one."
             )
         self.game = game
@@ -49,7 +50,7 @@ class EquilibriumSolver(HiddenSolver):
     def information_sets(self, budget: Budget) -> tuple[int, ...]:
         """Return how many information sets each seat has."""
         walk, _ = self._walk(budget)
-        return tuple(len(side.sets) for side in walk.sides)
+        return tuple(len(side.sets) for side in walk.sides[: self.game.seats])
 
     def solve(self, budget: Budget, exploitability: float | None = None) -> Equilibrium:
         """Return an equilibrium. It is exact if the game is small and no target is given.
@@ -58,7 +59,9 @@ class EquilibriumSolver(HiddenSolver):
         """
         walk, form = self._walk(budget)
         outcome = None
-        if not exploitability and _suits_linear_program(form, budget):
+        if self.game.seats == 1:
+            outcome = _respond_to_chance(form)
+        elif not exploitability and _suits_linear_program(form, budget):
             outcome = _solve_exactly(form)
         if outcome is None:
             target = USUAL_TARGET * form.spread if exploitability is None else exploitability
@@ -127,6 +130,13 @@ def _suits_linear_program(form: SequenceForm, budget: Budget) -> bool:
     most_sequences = LP_SEQUENCES if budget.seconds is None else LP_SEQUENCES // 10
     sequences = sum(seat.size for seat in form.seats)
     return sequences <= most_sequences and len(form.payoffs) <= LP_ENDS
+
+
+def _respond_to_chance(form: SequenceForm) -> _Outcome:
+    """Return the best strategy of a seat that has no opponent."""
+    nobody = form.seats[1].uniform
+    _, behaviour = form.seats[0].best_response(form.gains(0, nobody))
+    return _Outcome(form.plans([behaviour, nobody]), BEST_RESPONSE)
 
 
 def _solve_exactly(form: SequenceForm) -> _Outcome | None:

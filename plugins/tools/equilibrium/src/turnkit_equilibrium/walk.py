@@ -53,6 +53,7 @@ class Walk:
 
     def __init__(self, game: HiddenGame[Any, Any], budget: Budget) -> None:
         self.game, self.sides = game, (Side(0), Side(1))
+        """In a game of one seat, the second side sees nothing and never moves."""
         self.rows, self.columns, self.payoffs = array.array("q"), array.array("q"), array.array("d")
         """For each end: p1's sequence, p2's, and p1's payoff times the chance of that deal."""
         self.histories = 0
@@ -75,6 +76,7 @@ class Walk:
         """
         game, (side1, side2) = self.game, self.sides
         outcome, observe, apply = game.outcome, game.observe, game.apply
+        has_two_seats = game.seats == 2
         memories1, memories2 = side1.memories, side2.memories
         state, ply, probability = game.start(), 0, 1.0  # That of chance's moves so far.
         stack = [(state, ply, probability, _AT_THE_START, _AT_THE_START)]
@@ -96,7 +98,7 @@ class Walk:
             if view != view1:
                 view1, memory1 = view, memories1.setdefault((memory1, view), len(memories1) + 1)
                 knowledge1 = memory1, view1, sequence1
-            view = observe(state, 1)
+            view = observe(state, 1) if has_two_seats else view2
             if view != view2:
                 view2, memory2 = view, memories2.setdefault((memory2, view), len(memories2) + 1)
                 knowledge2 = memory2, view2, sequence2
@@ -156,7 +158,7 @@ class Walk:
 
     def _add_end(self, payoffs: Sequence[float], probability: float, row: int, column: int) -> None:
         """Note a finished game. A payoff of 0 adds nothing to any sum, so it is left out."""
-        own, other = payoffs
+        own, other = payoffs if self.game.seats == 2 else (payoffs[0], -payoffs[0])
         if own + other != self._sum or not self.least <= own <= self.most:
             self._check(own, other)
         if own != 0:

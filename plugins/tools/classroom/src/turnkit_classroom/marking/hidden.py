@@ -199,7 +199,9 @@ def _note_leaks(run: GradingRun, leaks: Sequence[Leak]) -> None:
     for leak in leaks:
         played = ", ".join(f"{name} {share:.0%}" for name, share in leak.odds.items() if share)
         template = functools.partial(_mistake_template, run.question_set.game, leak.seen)
-        cost = f"forgoes {leak.loss:.3g} a match against the opponent who exploits it most"
+        cost = f"forgoes {leak.loss:.3g} a match"
+        if run.question_set.game.seats > 1:
+            cost += " against the opponent who exploits it most"
         run.note_mistake(template, Reply(played), "exploitable", cost=cost, best=(leak.better,))
     # An exploitable player has at least one mistake, even if no single decision is to blame.
     result = run.result
