@@ -30,8 +30,8 @@ for variable in ("TURNKIT_DISABLE", "TURNKIT_NO_FORK", "NO_COLOR"):
 
 NOT_QUICK = ("slow", "installs", "cluster", "browser", "openspiel", "engines")
 """The markers that keep a test out of the README's command."""
-LONG_TABLE = 12
-"""`--compiler-part` shortens the tests that have more cases than this."""
+LONG_TABLE = 5
+"""`--table-part` shortens the tests that have more cases than this."""
 
 
 def pytest_addoption(parser):
@@ -41,9 +41,9 @@ def pytest_addoption(parser):
         help="Run only the Kth of N equal parts of the tests, and those marked each_python.",
     )
     parser.addoption(
-        "--compiler-part",
+        "--table-part",
         metavar="K/N",
-        help=f"Of a slow test of the fast plugin with over {LONG_TABLE} cases, run the Kth of N parts.",
+        help=f"Of a slow test with over {LONG_TABLE} cases, run the Kth of N parts.",
     )
     parser.addoption(
         "--file-durations", action="store_true", help="Show the seconds of each file of tests."
@@ -58,8 +58,8 @@ def pytest_collection_modifyitems(config, items):
     dropped = set()
     if part := config.getoption("part"):
         dropped |= outside(part, [item for item in items if not is_marked(item, "each_python")])
-    if part := config.getoption("compiler_part"):
-        for cases in long_tables_of_the_compiler(items):
+    if part := config.getoption("table_part"):
+        for cases in long_tables(items):
             dropped |= outside(part, cases)
     config.hook.pytest_deselected(items=list(dropped))
     items[:] = [item for item in items if item not in dropped]
@@ -85,11 +85,11 @@ def outside(part, items):
     return set(items) - set(items[number - 1 :: count])
 
 
-def long_tables_of_the_compiler(items):
-    """A list of cases for each slow test of the fast plugin that has many."""
+def long_tables(items):
+    """A list of cases for each slow test that has many."""
     cases = collections.defaultdict(list)
     for item in items:
-        if is_marked(item, "slow") and item.path.is_relative_to(ROOT / "plugins/tools/fast"):
+        if is_marked(item, "slow"):
             cases[item.path, item.originalname].append(item)
     return [table for table in cases.values() if len(table) > LONG_TABLE]
 

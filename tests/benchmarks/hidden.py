@@ -69,4 +69,6 @@ def information_sets(options, simulations=30_000):
         bot.step(state)
         theirs.append(simulations / (time.perf_counter() - began))
     work = "Leduc, information-set MCTS simulations a second"
-    yield Row(work, f"{max(ours):,.0f}", f"OpenSpiel, {max(theirs):,.0f}", max(ours) / max(theirs))
+    yield Row(
+        work, f"{max(ours):,.0f}", f"OpenSpiel, {max(theirs):,.0f}", max(ours) / max(theirs), 1
+    )

@@ -49,11 +49,23 @@ def rates(title, spec, name, simulations, target):
 
 
 def mcts_rate(options):
-    rows = [rates(title, f"{SAMPLES}/{spec}", *rest, 1) for title, spec, *rest in ORDINARY]
+    rows = [rates(title, f"{SAMPLES}/{spec}", *rest, 2) for title, spec, *rest in ORDINARY]
     yield from rows
     mean = statistics.geometric_mean(row.ratio for row in rows)
-    yield Row("Those six, geometric mean", "", "OpenSpiel", mean, 2)
+    yield Row("Those six, geometric mean", "", "OpenSpiel", mean, 3)
     yield rates("Connect Four on bitboards", "connect4", "connect_four", 200_000, 10)
+
+
+def naive_rules(options):
+    games = SAMPLES.parent / "naive"
+    yield rates("Y by flood-filling sets", f"{games}/y_sets.py", "y(board_size=11)", 3_000, 1)
+    yield rates(
+        "Connect Four on a grid of characters",
+        f"{games}/connect_grid.py",
+        "connect_four",
+        100_000,
+        1,
+    )
 
 
 def threads(options):

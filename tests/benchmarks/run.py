@@ -16,11 +16,13 @@ import tournaments
 
 BENCHMARKS = [
     playing.mcts_rate,
+    playing.naive_rules,
     playing.threads,
     playing.mcts_match,
     starting.install,
     starting.startup,
     starting.compiling,
+    starting.readying,
     solving.nim,
     solving.small_board,
     solving.references,

@@ -125,4 +125,4 @@ def exact_scores(title, lines, published=None):
         assert found["value"] * (22 - stones) == int(score), moves
     work = f"Connect Four, exact scores of {len(lines):,} {title}"
     peer = f"bitbully, {theirs.seconds:.1f} s"
-    return Row(work, f"{ours.seconds:.1f} s", peer, ours.seconds / theirs.seconds, high=2.5)
+    return Row(work, f"{ours.seconds:.1f} s", peer, ours.seconds / theirs.seconds, high=1.5)

@@ -10,6 +10,8 @@ import venv
 
 from measuring import ENGINE, HERE, SAMPLES, Row, run
 
+import turnkit
+
 FIRST_RELEASE = "6740a26"
 SHORT_MATCH = (*ENGINE, "play", "nim", "--p1", "optimal", "--p2", "random", "--seed", 1)
 
@@ -43,7 +45,7 @@ def install(options):
         min, zip(*[(seconds("HEAD"), seconds(FIRST_RELEASE)) for _ in range(2)], strict=True)
     )
     peer = f"version 0.1 with 17, {first:.0f} s"
-    yield Row("`pip install .`, of 25 distributions", f"{ours:.0f} s", peer, ours / first, high=1)
+    yield Row("`pip install .`, of every distribution", f"{ours:.0f} s", peer, ours / first, high=1)
 
 
 def compiling(options):
@@ -66,3 +68,29 @@ def compiling(options):
             seconds / start,
             high=most,
         )
+
+
+def seconds_to_ready(spec, player, plugins):
+    """The time from the call of `play` until the match begins."""
+    times = [time.perf_counter()]
+    turnkit.play(
+        plugins.game(spec),
+        [player, "random"],
+        max_moves=1,
+        plugins=plugins,
+        watch=lambda event: times.append(time.perf_counter()),
+    )
+    return times[1] - times[0]
+
+
+def readying(options):
+    plugins = turnkit.Plugins()
+    start = statistics.median(run(*SHORT_MATCH).seconds for _ in range(5))
+    for player in ("mcts:simulations=5000", "minimax:nodes=50000"):
+        seconds, name = max(
+            (min(seconds_to_ready(name, player, plugins) for _ in range(3)), name)
+            for name in ("connect4", "othello", "kalah", "hex", "gomoku", "breakthrough")
+        )
+        work = f"Readying `{player.partition(':')[0]}` for another match, at most ({name})"
+        peer = f"a short `engine play nim`, {start:.2f} s"
+        yield Row(work, f"{1000 * seconds:.0f} ms", peer, seconds / start, high=0.2)

@@ -1,4 +1,4 @@
-"""Eight bots in students' styles, as they stand and under `turnkit.compiled`."""
+"""Two batches of eight bots in students' styles, as they stand and under `turnkit.compiled`."""
 
 import random
 import runpy
@@ -10,7 +10,7 @@ from measuring import SAMPLES, Row
 import turnkit
 from turnkit.toolkit import random_play
 
-BOTS = sorted((SAMPLES.parents[1] / "student_bots").glob("bot_*.py"))
+BOTS = sorted((SAMPLES.parents[1] / "student_bots").rglob("bot_*.py"))
 LATE_EMPTY_SQUARES = 9
 
 
@@ -44,6 +44,7 @@ def students(options):
         moves, seconds = timed(path, game, states, is_compiled=True)
         assert moves == plain_moves
         style = path.stem.split("_", 2)[2].replace("_", " ")
-        work = f"A student's bot under `turnkit.compiled`: {style}"
+        batch = 2 if path.parent.name == "second_batch" else 1
+        work = f"A student's bot under `turnkit.compiled`, batch {batch}: {style}"
         peer = f"plain Python, {1000 * plain:,.0f} ms"
         yield Row(work, f"{1000 * seconds:,.0f} ms", peer, plain / seconds, low=10)

@@ -18,7 +18,7 @@ def odd_game(change, top=""):
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        ("def turn(self, s): return json.loads(str(s[1]))", "line 20: "),
+        ("def turn(self, s): return os.getpid() * 0 + s[1]", "getpid() can't be"),
         ("def turn(self, s): return SEEN.append(1) or s[1]", "line 20: it changes something"),
         ("def turn(self, s): return s[1] * (random.random() < 2)", "line 20: random() has a side"),
         ("def turn(self, s):\n        with open('g.py'): return s[1]", "line 21: 'with' can't be"),
@@ -31,7 +31,7 @@ def odd_game(change, top=""):
 )
 def test_what_cannot_be_compiled_runs_plain_and_says_why_once(engine, monkeypatch, change, reason):
     monkeypatch.setattr("turnkit._solve.searches.SMALL_JOB", 10)
-    game = odd_game(change, "import json, random; SEEN = []")
+    game = odd_game(change, "import os, random; SEEN = []")
     run = engine(f"solve {game} --size 99 --json")
     assert (run.json["result"], run.json["method"]) == ("loss", "alpha-beta")
     assert run.err.count("runs in plain Python") == 1

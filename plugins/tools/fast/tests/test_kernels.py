@@ -95,6 +95,7 @@ def test_the_compiled_solver_agrees_with_the_references(plugins, payoff_range, k
 
 
 @RANGES
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")  # A search that runs plain would warn.
 def test_compiled_minimax_equals_plain_minimax(payoff_range):
     whole, games = forest(100, payoff_range, chance=True)
@@ -108,6 +109,7 @@ def test_compiled_minimax_equals_plain_minimax(payoff_range):
 
 
 @RANGES
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 def test_compiled_mcts_equals_plain_mcts_and_proves_the_true_value(payoff_range):
     whole, games = forest(100, payoff_range, cycles=False)

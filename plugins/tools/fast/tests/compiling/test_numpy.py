@@ -28,7 +28,7 @@ CASES = """
 A; A.T; A[1]; A[a % 3, b % 4]; A[-1][::-1]; A[:, 1:b]; A[a:, ::2]; A[None, ..., 0]; A[np.s_[1:, :2]]
 A[a]; A[a, b]
 A[A > 0]; A.ravel()[LINES]; A[[0, 2], [1, 3]]; A[np.nonzero(A)]; A[A[:, 0] > 0]
-A + 1; 2 * A; A - A[0]; A * WEIGHTS; -A; abs(A); A // 2; A % 3; A / 2; A ** 2; np.sign(A)
+A + 1; 2 * A; A - A[0]; A * WEIGHTS; -A; abs(A); np.absolute(A); A // 2; A % 3; A / 2; A ** 2; np.sign(A)
 A == a; A != A[:, :1]; (A > 0) & (A < 3); ~(A > 0); (A > 0) + (A > 1); ~A; A.astype(np.uint8, ) if (A >= 0).all() else 0
 np.logical_and(A, A[0]); np.logical_or(A, 0); np.logical_not(A); np.maximum(A, a); np.minimum(A[0], A); np.where(A > 0, A, b)
 A.sum(); A.sum(axis=0); np.sum(A > 0, axis=-1); A.any(); (A == 0).all(axis=1); A.max(); A.min(axis=0); np.amax(A); np.amin(A)
