@@ -6,6 +6,7 @@ from pathlib import Path
 
 import bots
 import hidden
+import learners
 import marking
 import playing
 import serving
@@ -36,6 +37,8 @@ BENCHMARKS = [
     hidden.equilibria,
     hidden.information_sets,
     students.students,
+    learners.learning,
+    learners.learning_rate,
     bots.evaluation,
     bots.external,
 ]

@@ -22,6 +22,8 @@ from ._api.hidden import AnyGame as AnyGame
 from ._api.hidden import HiddenGame as HiddenGame
 from ._api.hidden import Seen as Seen
 from ._api.hookspecs import hookimpl as hookimpl
+from ._api.learnable import Featured as Featured
+from ._api.learnable import Symmetric as Symmetric
 from ._api.moves import position as position
 from ._api.moves import random_move as random_move
 from ._api.narrated import Narrated as Narrated

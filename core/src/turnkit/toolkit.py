@@ -9,7 +9,7 @@ from turnkit._api.hidden import Memories, perfect_information, seen_after
 from turnkit._api.hookspecs import hookspec
 from turnkit._api.moves import checked_chances, checked_payoffs, legal_move, split_moves, stuck
 from turnkit._api.options import Option, options_class, options_of
-from turnkit._api.player import UsesFiles
+from turnkit._api.player import GivesEstimates, UsesFiles
 from turnkit._base.html import html_table
 from turnkit._base.observing import last_words, observed_command, unobserved
 from turnkit._base.text import command_line, in_words, jsonable, printable
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from turnkit._narration.narrator import Narrator
     from turnkit._narration.sentences import Sentence, Voice
     from turnkit._rules.purity import RulesWatch
+    from turnkit._solve.services import compile_search
 
 # These load on first use, since every plugin imports this module at start-up.
 _LAZY = {
@@ -42,6 +43,7 @@ _LAZY = {
     "Sentence": "_narration.sentences",
     "Voice": "_narration.sentences",
     "analyst_for": "_analysis.analysts",
+    "compile_search": "_solve.services",
     "guided_by": "_loading.heuristics",
     "plain_function": "_loading.compiling",
     "OutputFile": "_loading.output_files",
@@ -52,6 +54,7 @@ _LAZY = {
 __all__ = [
     "Analyst",
     "CopiesStates",
+    "GivesEstimates",
     "Memories",
     "Narrator",
     "Option",
@@ -68,6 +71,7 @@ __all__ = [
     "checked_payoffs",
     "command_for",
     "command_line",
+    "compile_search",
     "cost_of",
     "costs_to_goal",
     "files_of",

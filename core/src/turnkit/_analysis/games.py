@@ -17,7 +17,7 @@ from turnkit._analysis.valuations import UNKNOWN, PayoffScale, Valuation
 from turnkit._api.budget import Budget
 from turnkit._api.game import Game
 from turnkit._api.moves import checked_payoffs
-from turnkit._api.player import Seat
+from turnkit._api.player import GivesEstimates, Seat
 from turnkit._api.search import Answer, Estimator
 from turnkit._api.traits import traits
 from turnkit._base.errors import LimitReached, Unsupported
@@ -52,8 +52,16 @@ class GameAnalyst(Analyst):
 
     scale: PayoffScale
 
-    def __init__(self, game: Game[Any, Any], plugins: Plugins, effort: float) -> None:
+    def __init__(
+        self,
+        game: Game[Any, Any],
+        plugins: Plugins,
+        effort: float,
+        source: GivesEstimates | None = None,
+    ) -> None:
+        """The estimates come from the `source`, or else from the hook `turnkit_estimator`."""
         super().__init__(game, plugins, effort)
+        self._source = source
         self.scale = PayoffScale(game)
         self._small_solver = self._new_solver(compiled=False)
         """The solver for the first try. It is given up once a position has proved too large."""
@@ -264,6 +272,8 @@ class GameAnalyst(Analyst):
             seed=0,
             megabytes=MEGABYTES,
         )
+        if self._source:
+            return self._source.estimator(seat)
         with contextlib.suppress(Unsupported):
             estimator: Estimator | None = session_of(self._plugins).hooks.call(
                 "turnkit_estimator", seat=seat

@@ -81,13 +81,18 @@ class Reviewer:
     """Reviews one match, a move at a time. Making it raises an error that says why it can't."""
 
     def __init__(
-        self, record: Record, game: AnyGame, plugins: Plugins, effort: float = 1.0
+        self,
+        record: Record,
+        game: AnyGame,
+        plugins: Plugins,
+        effort: float = 1.0,
+        estimates_from: Any = None,
     ) -> None:
         if not 0 < effort <= MAX_EFFORT:
             raise TurnkitError(f"The effort must be above 0, and at most {MAX_EFFORT:,}.")
         if len(record.moves) > MAX_MOVES:
             raise LimitReached(f"A match with more than {MAX_MOVES:,} moves can't be reviewed.")
-        self.analyst = analyst_for(game, plugins, effort)
+        self.analyst = analyst_for(game, plugins, effort, estimates_from)
         for _ in records.replay(record, game, plugins=plugins):  # This checks the record.
             pass
         self._record = record
@@ -147,15 +152,21 @@ class Reviewer:
 
 
 def review(
-    record: Record, game: GameLike = None, *, plugins: Plugins | None = None, effort: float = 1.0
+    record: Record,
+    game: GameLike = None,
+    *,
+    plugins: Plugins | None = None,
+    effort: float = 1.0,
+    estimates_from: Any = None,
 ) -> Review:
     """Return each move's value, and whether it was a mistake. `game` is as for `replay`.
 
     A greater `effort` gives more exact values and better estimates, and takes longer.
+    `estimates_from` is a player that `GivesEstimates`, or its name.
     """
     plugins = plugins or Plugins()
     rules = records.game_of(record, plugins) if game is None else plugins.game(game)
-    return Reviewer(record, rules, plugins, effort).run()
+    return Reviewer(record, rules, plugins, effort, estimates_from).run()
 
 
 def _number(valuation: Valuation) -> float | None:

@@ -14,7 +14,7 @@ from turnkit._api.clock import Clock
 from turnkit._api.game import Game
 from turnkit._api.hidden import AnyGame, HiddenGame, drawn_move
 from turnkit._api.moves import legal_move
-from turnkit._api.search import Answer, CompiledSearch, Solver
+from turnkit._api.search import Answer, CompiledSearch, Estimator, Solver
 from turnkit._api.solvers import HiddenSolver
 from turnkit._base.errors import TurnkitError, Unsupported
 
@@ -245,6 +245,16 @@ class UsesFiles(ABC):
     @abstractmethod
     def files(self) -> Sequence[str]:
         """Return the paths of the files."""
+
+
+class GivesEstimates(ABC):
+    """A player whose estimates can serve a review, as in `engine review --estimates-from`."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def estimator(self, seat: Seat) -> Estimator:
+        """Return an estimator for the moves of all seats."""
 
 
 def seated(player: Player, seat: Seat[AnyGame]) -> Chooser:

@@ -12,6 +12,7 @@ from turnkit._api.player import Fault
 from turnkit._api.puzzle import InformedPuzzle
 from turnkit._check import hidden, move_order, remarks
 from turnkit._check.informed import check_informed
+from turnkit._check.learnable import check_learnable
 from turnkit._check.report import Findings, Problem, Report
 from turnkit._check.sampling import Sample, check_random_games
 from turnkit._check.shortcuts import check_shortcuts
@@ -147,5 +148,7 @@ def _check_open_game(
     if isinstance(game, InformedPuzzle):
         with findings.watching():
             check_informed(game, findings)
+    if not findings.problems:
+        check_learnable(game, sample, findings)
     if not findings.problems:
         check_shortcuts(game, plugins, sample, findings)

@@ -6,11 +6,11 @@ from typing import Any, overload
 
 import attrs
 
-from turnkit._api.budget import Budget
+from turnkit._api.budget import DEFAULT_MEGABYTES, Budget
 from turnkit._api.compiled_functions import CallTerms
 from turnkit._api.game import Game
 from turnkit._api.hidden import AnyGame, HiddenGame, perfect_information
-from turnkit._api.player import Player, Seat
+from turnkit._api.player import Player, Result, Seat
 from turnkit._api.puzzle import Puzzle
 from turnkit._api.search import CompiledSearch, Solver
 from turnkit._api.solvers import HiddenSolver
@@ -158,6 +158,15 @@ class GameServices:
             tell(reason)
             return None
         return Compiled(offer, tell) if offer else None
+
+
+def compile_search(
+    plugins: Plugins, search: Callable[..., Result], *trial: Any
+) -> Callable[..., Result] | None:
+    """Like `Seat.compile`, for a command. The first of the `trial` arguments is the game."""
+    game = trial[0]
+    lazy_watch(game)().before(game.start())
+    return GameServices(game, plugins).compile(search, trial, DEFAULT_MEGABYTES)
 
 
 def _say_plain(session: Session, name: str, reason: Unsupported) -> None:

@@ -26,12 +26,16 @@ def review(
     effort: Annotated[
         float, typer.Option(metavar="N", help="Search N times as much, for more exact values.")
     ] = 1.0,
+    estimates_from: Annotated[
+        str | None,
+        typer.Option(metavar="PLAYER", help="Where the solver can't reach, ask this player."),
+    ] = None,
     json: Json = False,
 ) -> None:
     """Value each move of a saved match, and name the mistakes."""
     record = records.read_record(file)
     game = records.game_of(record, plugins, rules)
-    reviewer = Reviewer(record, game, plugins, effort)
+    reviewer = Reviewer(record, game, plugins, effort, estimates_from)
     with terminal.progress("moves reviewed") as advance:
         result = reviewer.run(advance)
     if json:

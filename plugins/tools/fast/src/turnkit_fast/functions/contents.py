@@ -12,6 +12,7 @@ from turnkit_fast.functions.values import Sort
 
 MAX_GROUPS = 200
 _BYTE = Int(-128, 127)
+_SHORT = Int(-(2**15), 2**15 - 1)
 
 
 class Contents:
@@ -88,6 +89,8 @@ class _Learner(ShapeLearner):
         seen = Int(low, high)
         if self._is_in_sequence and seen.within(_BYTE) and not self.misses:
             return _BYTE  # These are probably a board's cells.
+        if self._is_in_sequence and seen.within(_SHORT) and not self.misses:
+            return _SHORT  # These may be weights, of which the processor can add many at once.
         return WORD if seen.within(WORD) else super().ints(low, high)
 
     def lengths(self, low: int, high: int) -> Int:

@@ -12,6 +12,7 @@ from turnkit_fast.compiler.library.wire import LOWEST_INT
 from turnkit_fast.functions import values
 from turnkit_fast.functions.values import Misfit, Sort
 
+_LONG = 8
 _WORD = struct.Struct("q")
 _FLOAT = struct.Struct("d")
 
@@ -51,8 +52,16 @@ class Encoder:
 
     def _put_all(self, kind: int, number: int, parts: Any) -> None:
         self.words.append(wire.head(kind, number))
-        for part in parts:
-            self.put(part)
+        if number > _LONG and _are_words(parts):
+            self.words += parts
+        else:
+            for part in parts:
+                self.put(part)
+
+
+def _are_words(parts: Any) -> bool:
+    """Is each of these an int that stands for itself? A table of weights is then copied at once."""
+    return set(map(type, parts)) == {int} and min(parts) >= LOWEST_INT and max(parts) < 2**63
 
 
 class Decoder:
