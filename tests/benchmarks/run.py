@@ -1,6 +1,7 @@
 """Runs the benchmarks and prints the table that docs/speed.md holds."""
 
 import argparse
+import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import bots
 import hidden
 import learners
 import marking
+import outside_truth
 import playing
 import serving
 import solving
@@ -38,7 +40,10 @@ BENCHMARKS = [
     hidden.information_sets,
     students.students,
     learners.learning,
+    learners.fresh_games,
     learners.learning_rate,
+    outside_truth.after_two_minutes,
+    outside_truth.after_twenty_minutes,
     bots.evaluation,
     bots.external,
 ]
@@ -73,7 +78,10 @@ if __name__ == "__main__":
     parser.add_argument("names", nargs="*", help=f"any of: {', '.join(by_name)}")
     parser.add_argument("--connect4-sets", type=Path, help="the folder of Pascal Pons' test sets")
     parser.add_argument("--chart", type=Path, help="where to draw the speed-ups")
+    parser.add_argument("--models", type=Path, help="a folder in which learned models are kept")
     options = parser.parse_args()
+    scratch = tempfile.TemporaryDirectory()
+    options.models = options.models or Path(scratch.name)
     print("| Work | Turnkit | Compared with | Result | Target | Met |\n|---|---|---|---|---|---|")
     results = []
     for name in options.names or by_name:

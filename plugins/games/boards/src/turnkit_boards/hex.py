@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import attrs
 
-from turnkit import Game, Narrated, option
+from turnkit import Game, Narrated, Symmetric, option
 from turnkit.drawing import Drawable, Part
 from turnkit_boards import grid, scoring
 from turnkit_boards.grid import EMPTY, Cells, Squares
@@ -31,7 +31,7 @@ class State(NamedTuple):
 
 
 @attrs.frozen
-class Hex(Game[State, int], Drawable, Narrated):
+class Hex(Game[State, int], Drawable, Narrated, Symmetric):
     """Join your two sides of the board with a chain of stones.
 
     p1 joins top and bottom, and p2 left and right. A move is an empty cell, such as c4. There is
@@ -96,6 +96,10 @@ class Hex(Game[State, int], Drawable, Narrated):
         return square // self.size if seat == 0 else square % self.size
 
     # Help for search.
+
+    def symmetries(self, state: State) -> list[State]:
+        """Return the board turned upside down, so that a learner learns two positions from one."""
+        return [State(state.cells[::-1], state.seat, state.won)]
 
     def evaluate(self, state: State, seat: int) -> float:
         """Return an estimate in which the seat that needs fewer stones to finish is ahead."""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import attrs
 
-from turnkit import Game, Narrated, option
+from turnkit import Game, Narrated, Symmetric, option
 from turnkit.drawing import Drawable, Part
 from turnkit_boards import grid, scoring
 from turnkit_boards.grid import EMPTY, Cells, Squares
@@ -34,7 +34,7 @@ class State(NamedTuple):
 
 
 @attrs.frozen
-class Othello(Game[State, int], Drawable, Narrated):
+class Othello(Game[State, int], Drawable, Narrated, Symmetric):
     """Trap lines of discs between two of yours to flip them. Most discs wins.
 
     A move such as d3 must flip a disc. With no such move you pass, and the game ends when neither
@@ -117,6 +117,12 @@ class Othello(Game[State, int], Drawable, Narrated):
         return False
 
     # Help for search.
+
+    def symmetries(self, state: State) -> list[State]:
+        """Return the board turned upside down, and mirrored in each of its diagonals."""
+        size, cells = self.size, state.cells
+        mirrored = tuple(cells[square % size * size + square // size] for square in range(size**2))
+        return [State(twin, state.seat) for twin in (cells[::-1], mirrored, mirrored[::-1])]
 
     def evaluate(self, state: State, seat: int) -> float:
         """Return an estimate from each seat's squares, and its *mobility*: its number of moves.

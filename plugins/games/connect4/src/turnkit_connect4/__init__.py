@@ -22,7 +22,7 @@ The spare bits keep a line from running on from the top of one column into the n
 
 import attrs
 
-from turnkit import Game, Narrated, hookimpl, option
+from turnkit import Game, Narrated, Symmetric, hookimpl, option
 from turnkit.drawing import Drawable, Part
 
 State = tuple[int, int, int]
@@ -39,7 +39,7 @@ MAX_RANK = 0b1111
 
 
 @attrs.frozen
-class ConnectFour(Game[State, int], Drawable, Narrated):
+class ConnectFour(Game[State, int], Drawable, Narrated, Symmetric):
     """Drop stones into columns, numbered from 1, and get four in a row."""
 
     rows: int = option(6, min=1, max=30, help="The board's height.")
@@ -123,17 +123,23 @@ class ConnectFour(Game[State, int], Drawable, Narrated):
         That tells the whole position: any other cell below a marker holds the other seat's stone.
         """
         mine, theirs, _ = state
-        height = self.rows + 1
         pattern = mine + (mine | theirs) + self._bottom
+        return min(pattern, self._mirrored(pattern))
 
-        # Take the columns off one end of the pattern, and push them on to the other end.
+    def symmetries(self, state: State) -> list[State]:
+        """Return the mirror image, so that a learner learns two positions from one."""
+        mine, theirs, seat = state
+        return [(self._mirrored(mine), self._mirrored(theirs), seat)]
+
+    def _mirrored(self, cells: int) -> int:
+        """Take the columns off one end of a bitboard, and push them on to the other end."""
+        height = self.rows + 1
         first_column = (1 << height) - 1
-        remaining = pattern
         mirrored = 0
         for _ in range(self.columns):
-            mirrored = (mirrored << height) | (remaining & first_column)
-            remaining >>= height
-        return min(pattern, mirrored)
+            mirrored = (mirrored << height) | (cells & first_column)
+            cells >>= height
+        return mirrored
 
     def promising_moves(self, state: State) -> list[int]:
         """Return the columns worth searching, first those that leave the mover most threats."""

@@ -26,8 +26,8 @@ SECOND_SCALE = 512
 MOST_ACTIVE = 8 * FIRST_SCALE - 1
 """A unit of the first layer passes on its sum, but no less than 0 and no more than this."""
 
-# Sums wrap around, as ints of 16 and 32 bits do in C. Each starts in the middle of its range, and
-# no real one gets near the ends. The compiler then knows that it need not check for an overflow.
+# Sums wrap around, as ints of 16 and 32 bits do in C, though no real one gets near the ends. The
+# compiler then knows that it need not check for an overflow.
 _MASK_16, _MIDDLE_16 = 2**16 - 1, 2**15
 _MASK_32, _MIDDLE_32 = 2**32 - 1, 2**31
 
@@ -70,25 +70,27 @@ class Evaluator:
         self.codes = [0 for _ in weights.starts]
         self.sums = [0] * FIRST_UNITS
         for unit in range(FIRST_UNITS):
-            self.sums[unit] = (_MIDDLE_16 + weights.bias[unit]) & _MASK_16
+            self.sums[unit] = _wrapped(weights.bias[unit])
         self.active = [0] * FIRST_UNITS
+        self.second_sums = [0] * SECOND_UNITS
 
     def values(self, state: Any) -> Values:
         """Return the estimate for an unfinished position."""
         game, weights = self.game, self.weights
-        codes = self.encode(game, state)
-        for slot in range(len(weights.starts)):
-            old, new = self.codes[slot], codes[slot]
+        old_codes, new_codes = self.codes, self.encode(game, state)
+        for slot in range(len(new_codes)):
+            old, new = old_codes[slot], new_codes[slot]
             if old != new:
                 start = weights.starts[slot]
                 _exchange(self.sums, weights.rows[start + old], weights.rows[start + new])
-                self.codes[slot] = new
+                old_codes[slot] = new
         _activate(self.sums, self.active)
 
         head = weights.heads[game.turn(state) + 1]
+        _multiply(head.second, self.active, self.second_sums)
         outputs = list(head.last_bias)
         for unit in range(SECOND_UNITS):
-            total = _dot(self.active, head.second[unit]) / (FIRST_SCALE * SECOND_SCALE)
+            total = (self.second_sums[unit] - _MIDDLE_32) / (FIRST_SCALE * SECOND_SCALE)
             total += head.second_bias[unit]
             for index in range(len(outputs)):
                 outputs[index] += max(total, LEAK * total) * head.last[index][unit]
@@ -104,19 +106,29 @@ def squashed(output: float) -> float:
     return output / math.sqrt(1 + output * output)
 
 
+def _wrapped(total: int) -> int:
+    """Return a sum as an int of 16 bits holds it."""
+    return ((total + _MIDDLE_16) & _MASK_16) - _MIDDLE_16
+
+
 def _exchange(sums: list[int], old: tuple[int, ...], new: tuple[int, ...]) -> None:
     for unit in range(FIRST_UNITS):
-        sums[unit] = (sums[unit] - old[unit] + new[unit]) & _MASK_16
+        sums[unit] = _wrapped(sums[unit] - old[unit] + new[unit])
 
 
 def _activate(sums: list[int], active: list[int]) -> None:
     for unit in range(FIRST_UNITS):
-        active[unit] = min(max(sums[unit] - _MIDDLE_16, 0), MOST_ACTIVE)
+        active[unit] = min(max(sums[unit], 0), MOST_ACTIVE)
 
 
-def _dot(active: list[int], row: tuple[int, ...]) -> int:
-    """Return the dot product. With the mask before the addition, LLVM uses vector instructions."""
-    total = _MIDDLE_32
-    for unit in range(FIRST_UNITS):
-        total = (total & _MASK_32) + active[unit] * row[unit]
-    return (total & _MASK_32) - _MIDDLE_32
+def _multiply(rows: tuple[tuple[int, ...], ...], active: list[int], sums: list[int]) -> None:
+    """Set each sum to `_MIDDLE_32` plus the dot product of its row and the active units.
+
+    The masks change no number. They show LLVM how small the numbers are, and it then multiplies
+    eight pairs with one instruction.
+    """
+    for index in range(SECOND_UNITS):
+        row, total = rows[index], _MIDDLE_32
+        for unit in range(FIRST_UNITS):
+            total = (total & _MASK_32) + (active[unit] & MOST_ACTIVE) * row[unit]
+        sums[index] = total & _MASK_32

@@ -42,13 +42,15 @@ class Inputs:
         self.steps = (2 / self.sizes[self.ordered]).astype(np.float32)
         self.count = 1 + int((self.sizes - 1).sum()) + len(self.ordered)
         """The first input is always 1, so its weights are the bias."""
+        self._slots = np.repeat(np.arange(len(slots)), self.sizes - 1)
+        self._codes = np.concatenate([np.arange(1, size, dtype=np.int8) for size in self.sizes])
+        """For each input that is 1 or 0, these give its slot and its code."""
 
     def of(self, codes: Examples) -> Floats:
         """Return a row of inputs for each row of codes."""
-        inputs = np.zeros((len(codes), self.count), np.float32)
-        starts = self.count * np.arange(len(codes))[:, None]
-        inputs.ravel()[starts + (codes > 0) * (self.before + codes)] = 1
+        inputs = np.empty((len(codes), self.count), np.float32)
         inputs[:, 0] = 1
+        inputs[:, 1 : 1 + len(self._slots)] = codes.take(self._slots, axis=1) == self._codes
         inputs[:, self.count - len(self.ordered) :] = codes[:, self.ordered] * self.steps
         return inputs
 
@@ -120,14 +122,14 @@ class Network:
         """Return the estimates for some examples, and the gradient of their squared error."""
         weights, slots = self.parameters, len(self.inputs.sizes)
         heads = examples[:, slots]
-        targets = examples[:, slots + 1 : slots + 1 + self.outputs] / np.float32(ONE)
+        targets = examples[:, slots + 1 : slots + 1 + self.outputs] / np.float32(ONE) - 1
 
         # Forward.
         inputs = self.inputs.of(examples[:, :slots])
         first_sums = inputs @ weights["first"]
         first = np.clip(first_sums, 0, _MOST_ACTIVE)
         second_sums = first @ weights["second"] + weights["second_bias"]
-        slopes = np.where(second_sums > 0, np.float32(1), np.float32(LEAK)) * self._masks[heads]
+        slopes = np.maximum(second_sums > 0, np.float32(LEAK)) * self._masks[heads]
         second = second_sums * slopes
         outputs = second @ weights["last"] + weights["last_bias"][heads]
         shrinking = 1 / np.sqrt(1 + outputs * outputs)

@@ -4,7 +4,7 @@ import numpy as np
 
 from turnkit_learning.network import Examples
 
-MAX_EXAMPLES = 600_000
+MAX_EXAMPLES = 300_000
 MAX_BYTES = 100_000_000
 
 
@@ -18,7 +18,7 @@ class Replay:
     def add(self, numbers: tuple[int, ...]) -> int:
         """Add the rows that these numbers make up, and return how many they are."""
         capacity, width = self._rows.shape
-        rows = np.fromiter(numbers, np.int8, len(numbers)).reshape(-1, width)
+        rows = np.frombuffer(bytes(numbers), np.int8).reshape(-1, width)
         self._rows[(self.added + np.arange(len(rows))) % capacity] = rows
         self.added += len(rows)
         return len(rows)

@@ -1,8 +1,9 @@
 """Best-first minimax, guided by the network's estimates. This is compiled.
 
 Each step walks down the tree, and *expands* the leaf that it reaches: it estimates all the leaf's
-children. Then each node on the way takes the values of its mover's best child, or the average of
-its children where chance moves. So seats need not take turns, and there may be any number of them.
+children. Then the values of each node on the way move toward those of its mover's best child. Where
+chance moves, they are the children's average. So seats need not take turns, and there may be any
+number of them.
 
 The method is from Cohen-Solal and Cazenave, "Minimax Strikes Back" (2020). The walk has UCT's bonus
 for moves that are little tried.
@@ -19,7 +20,7 @@ from turnkit.toolkit import stuck
 from turnkit_learning.evaluation import Evaluator, Values, Weights
 from turnkit_learning.features.schema import Encode
 
-EXPLORATION = 0.6
+EXPLORATION = 0.35
 DISCOUNT = 0.998
 """A value shrinks by this factor with each ply, so that a winner makes progress."""
 TRUST = 0.03
@@ -62,6 +63,7 @@ class Tree:
         self.evaluator = evaluator
         self.size = 0
         self.root = self.new_node(state, None, 1.0)
+        self.root.values = evaluator.values(state)
         self.expanded = [self.root]
         """The nodes that have children."""
         self.expand(self.root)
@@ -102,20 +104,27 @@ class Tree:
                     children.append(child)
         else:
             for move in game.moves(state):
-                children.append(self.new_node(game.apply(state, move), node, 1.0))
+                child = self.new_node(game.apply(state, move), node, 1.0)
+                if child.winner == node.seat and node.parent is not None:
+                    children = [child]  # The mover wins at once, so no other move matters.
+                    break
+                children.append(child)
         if not children:
             raise stuck(game, state)
+        for child in children:
+            if not child.is_solved:
+                child.values = self.evaluator.values(child.state)
         node.children = children
         return len(children)
 
     def new_node(self, state: Any, parent: Node | None, probability: float) -> Node:
-        """Return a node with the game's result, or else with the network's estimate."""
+        """Return a node with the game's result. An unfinished one has yet to be estimated."""
         game, weights = self.game, self.evaluator.weights
         self.size += 1
         payoffs = game.outcome(state)
         if payoffs is None:
-            values = self.evaluator.values(state)
-            return Node(state, game.turn(state), probability, values, False, NOBODY, parent)
+            zeros = tuple(0.0 for _ in range(game.seats))
+            return Node(state, game.turn(state), probability, zeros, False, NOBODY, parent)
         winner = NOBODY
         for seat in range(game.seats):
             if payoffs[seat] >= weights.best_payoff:
@@ -143,9 +152,15 @@ class Tree:
             worth = child.worth(node.seat)
             if worth > highest:
                 best, highest = child, worth
-        node.values = tuple(DISCOUNT * best.values[seat] for seat in range(self.game.seats))
         node.is_solved = are_all_solved or best.winner == node.seat
         node.winner = best.winner if node.is_solved else NOBODY
+        # Estimates are noisy, and the best of several is often too high. So unless the result is
+        # sure, the values go only part of the way.
+        share = 1.0 if node.is_solved else 1 / math.sqrt(node.visits + 1)
+        node.values = tuple(
+            share * DISCOUNT * best.values[seat] + (1 - share) * node.values[seat]
+            for seat in range(self.game.seats)
+        )
 
     def take_average(self, node: Node, children: list[Node]) -> None:
         node.values = tuple(_average(children, seat) for seat in range(self.game.seats))

@@ -1,7 +1,7 @@
 """Plays whole games with short searches, and notes what the network should learn. This is compiled.
 
 An *example* is a position with the values that it should have been given. It is a row of small
-ints: the position's codes, the index of its head, and each seat's value in steps of `1 / ONE`.
+ints: the position's codes, the index of its head, and for each seat `ONE * (1 + its value)`.
 
 There are two sources of examples. A node inside a search tree gets the values that the search has
 found for it. A position of the game itself gets a blend of those and of what happened next, which
@@ -15,15 +15,19 @@ from typing import Any, NamedTuple
 
 from turnkit import CHANCE, Budget, Game, LimitReached, Symmetric
 from turnkit_learning.evaluation import Evaluator, Values, Weights
+from turnkit_learning.features.readers import MAX_CODE
 from turnkit_learning.features.schema import Encode
 from turnkit_learning.search import DISCOUNT, Node, Tree, preference
 
-ONE = 127
+ONE = 63
 MAX_PLIES = 500
 
-EXPANSIONS = 24
-MAX_TREE = 1_000
-"""A move's search ends after so many expansions, or sooner if its tree has so many nodes."""
+EXPANSIONS = 8
+MAX_TREE = 50
+"""A move's search ends after so many expansions, or sooner if its tree has so many nodes.
+
+These are small, because many quick games teach more than a few careful ones.
+"""
 WELL_SEARCHED = 3
 SHARE_OF_THE_REST = 0.15
 """A node with so many visits becomes an example, and so does this share of the other inner ones."""
@@ -118,7 +122,8 @@ def _move(
     if root.seat == CHANCE:
         return _drawn(children, rng), not root.is_solved, root.values, rows
     index = _chosen(children, root.seat, noise, rng)
-    loss = root.values[root.seat] - children[index].values[root.seat]
+    best = max(child.values[root.seat] for child in children)
+    loss = best - children[index].values[root.seat]
     return index, not root.is_solved and loss < EXPERIMENT, root.values, rows
 
 
@@ -191,7 +196,12 @@ def _add_example(
     if isinstance(game, Symmetric):
         state = rng.choice([state, *game.symmetries(state)])
     for code in encode(game, state):
-        rows.append(min(max(code, 0), ONE))
-    rows.append(min(max(game.turn(state) + 1, 0), ONE))
+        rows.append(_small(code))
+    rows.append(_small(game.turn(state) + 1))
     for value in values:
-        rows.append(min(max(round(value * ONE), -ONE), ONE))
+        rows.append(_small(round(ONE * (1 + value))))
+
+
+def _small(number: int) -> int:
+    """Return the nearest int that fits in a byte of an example."""
+    return min(max(number, 0), MAX_CODE)

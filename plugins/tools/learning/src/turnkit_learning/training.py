@@ -21,18 +21,21 @@ from turnkit_learning.self_play import Played
 from turnkit_learning.workers import Workers
 
 JOBS_A_THREAD = 3
-PLIES_A_JOB = 400
+PLIES_A_JOB = 1_200
 PLAIN_PLIES_A_JOB = 1
 """Plain Python is so slow that a job is then one game."""
 
 BATCH = 256
-USES = 2
-"""The network learns from each example so many times, on average."""
-LEARNING_RATE = 0.003
+USES = 3
+"""The network learns from each example so many times, divided by the number of threads.
+
+Only one thread learns, and it must keep up with those that play.
+"""
+LEARNING_RATE = 0.008
 LAST_RATE = 0.03
 """In the second half of a run, the rate falls steadily to this share of what it was."""
 
-FIRST_POINT = 100
+FIRST_POINT = 250
 """The strength is measured after so many games, and again whenever their number has doubled."""
 FEWEST_TEST_GAMES, MOST_TEST_GAMES = 8, 200
 LAST_TEST_SECONDS = 5.0
@@ -118,8 +121,9 @@ class Training:
 
     def _learn(self, rate: float) -> None:
         """Learn from the last round's examples, mixed with earlier ones."""
+        uses = USES / max(2, self.workers.threads)
         for played in self._unlearned:
-            self._steps_owed += USES * self._replay.add(played.examples) / BATCH
+            self._steps_owed += uses * self._replay.add(played.examples) / BATCH
         while self._steps_owed >= 1:
             self._steps_owed -= 1
             self.model.network.learn(self._replay.draw(BATCH, self._rng), rate)

@@ -12,6 +12,7 @@ from turnkit import CallTerms, Rules, Unsupported
 from turnkit_fast import cache
 from turnkit_fast.compiler import errors
 from turnkit_fast.compiler.errors import Deoptimization, GuardFailure, NeedsStoredOrder
+from turnkit_fast.compiler.typesystem.surroundings import ARGUMENT
 from turnkit_fast.compiler.typesystem.types import Const
 from turnkit_fast.declining import as_sentence, declining
 from turnkit_fast.functions import surveying
@@ -194,7 +195,7 @@ class _Fitter:
         """Return a call's arguments. The one after the game is a position, if it has that class."""
         parameters, others, state = [], {}, None
         for index, (keyword, value) in enumerate(given):
-            source = f"argument{index}"
+            source = f"{ARGUMENT}{index}"
             if index == game_index:
                 source = "game"
             elif index == game_index + 1 and type(value) is self._state_class:

@@ -30,6 +30,14 @@ _END = wire.head(wire.END)
 _PATCH = wire.head(wire.PATCH)
 _SLACK = 10_000
 """Unused numbers and overwritten entries are cleared out once they are this many, and the most."""
+_MANY_WORDS = 1_000
+_MOST_KEPT = 4
+
+KeptWords = dict[int, tuple[Any, "array[int]"]]
+"""The latest large values that can't change, such as tuples of weights, with their words.
+
+The key is the value's `id`.
+"""
 
 
 @attrs.define(eq=False)
@@ -72,8 +80,9 @@ class _Twin:
 class Mirror:
     """The twins of all the objects that the `variables` lead to."""
 
-    def __init__(self, survey: Survey) -> None:
+    def __init__(self, survey: Survey, kept: KeptWords) -> None:
         self.variables: Any = Variables()
+        self._kept = kept
         self._survey = survey
         self._start_afresh()
 
@@ -137,10 +146,29 @@ class Mirror:
             pairs = list(values.fields_of(thing).items())
         if isinstance(thing, dict):
             pairs += thing.items()
+        words = array("q")
         for value in thing if isinstance(thing, list) else itertools.chain.from_iterable(pairs):
-            encoder.put(value)
-        twin.words, twin.referred, twin.entries = array("q", encoder.words), referred, len(pairs)
+            if thing is self.variables:
+                words += self._words_of_variable(value, encoder, referred)
+            else:
+                encoder.put(value)
+        words.fromlist(encoder.words)
+        twin.words, twin.referred, twin.entries = words, referred, len(pairs)
         twin.held = twin.holds_now()
+
+    def _words_of_variable(self, value: Any, encoder: Encoder, referred: list[int]) -> "array[int]":
+        """Return a value's words. Those of a large one are kept, as it is often passed again."""
+        if id(value) in self._kept:
+            return self._kept[id(value)][1]
+        objects_before = len(referred)
+        encoder.put(value)
+        words = array("q", encoder.words)
+        encoder.words.clear()
+        if len(words) >= _MANY_WORDS and len(referred) == objects_before:
+            self._kept[id(value)] = value, words
+            if len(self._kept) > _MOST_KEPT:
+                del self._kept[next(iter(self._kept))]
+        return words
 
     def _number_of_constant(self, constant: Any) -> int:
         game = self._survey.game

@@ -19,7 +19,7 @@ from turnkit_fast.compiler.typesystem.packing import Packer, ShapeMismatch
 from turnkit_fast.compiler.typesystem.surroundings import Surroundings
 from turnkit_fast.compiler.typesystem.types import WORD, Const, Struct
 from turnkit_fast.functions import entry, services, surveying
-from turnkit_fast.functions.mirror import Mirror
+from turnkit_fast.functions.mirror import KeptWords, Mirror
 from turnkit_fast.functions.places import UNASSIGNED
 from turnkit_fast.functions.surveying import Findings, Survey
 from turnkit_fast.rules import Profile, StateDoesNotFit, room_for_orders, shapes_of
@@ -96,7 +96,8 @@ class Version:
             raise Refusal(refusals["run"])
         self._routine = routines["run"]
         self._generators = self.survey.generators()
-        self._mirror = Mirror(self.survey)
+        self._kept_words: KeptWords = {}
+        self._mirror = Mirror(self.survey, self._kept_words)
         self._spare_context: Context | None = None
 
     def _survey(self, call: Call) -> tuple[Survey, str]:
@@ -136,7 +137,7 @@ class Version:
         """
         rows = self._rows(call.state)
         is_alone = bool(self.survey.variables)
-        mirror = self._mirror if is_alone else Mirror(self.survey)
+        mirror = self._mirror if is_alone else Mirror(self.survey, self._kept_words)
         fields = self._findings.fields
         now = {fields[key]: place.read() for key, place in self.survey.variables.items()}
         variables = vars(mirror.variables)

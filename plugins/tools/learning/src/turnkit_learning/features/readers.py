@@ -6,6 +6,7 @@ number, it appends zeros. The methods named `read` are compiled with the search.
 
 import bisect
 import enum
+from collections.abc import Hashable
 from typing import Any, NamedTuple, Protocol
 
 import attrs
@@ -25,7 +26,7 @@ class Slot(NamedTuple):
     """Whether a greater code stands for a greater number."""
 
 
-class Reader(Protocol):
+class Reader(Hashable, Protocol):
     def slots(self) -> list[Slot]:
         """Return a slot for each code that `read` appends."""
 

@@ -25,6 +25,7 @@ from turnkit_fast.compiler.ir.values import Value, const
 from turnkit_fast.compiler.library import lasting, primitives, wire
 from turnkit_fast.compiler.library.containers import dicts
 from turnkit_fast.compiler.typesystem.site_keys import ITEM, ORDERED, SHARED
+from turnkit_fast.compiler.typesystem.surroundings import ARGUMENT, Variables
 from turnkit_fast.compiler.typesystem.type_operations import objects_in
 from turnkit_fast.compiler.typesystem.types import (
     LENGTH,
@@ -162,11 +163,16 @@ def _put_reference(b: Builder, words: Value, value: Value, ledger: Value) -> Non
 
 
 def put_fields(b: Builder, words: Value, instance: Value, ledger: Value) -> None:
-    """Append the name and the value of each field that is assigned."""
+    """Append the name and the value of each field that is assigned.
+
+    A call's arguments are left out. They may be large, and Python has them already.
+    """
 
     def put_field(name: str) -> None:
         _put_known(b, words, wire.text_words(name))
         put(b, words, objects.get_field(b, instance, name), ledger)
 
     for name in lasting_sites.fields_of(b, instance.type):
+        if instance.type.cls is Variables and name.startswith(ARGUMENT):
+            continue
         flow.if_else(b, objects.is_assigned(b, instance, name), functools.partial(put_field, name))

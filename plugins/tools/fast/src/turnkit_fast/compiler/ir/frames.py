@@ -116,6 +116,7 @@ class Activation:
     """The latest call expression, and the function or method that it names, if that is known."""
     has_reserved_room: bool = False
     """In a list comprehension, whether the innermost loop has made room for all its items."""
+    first_argument: Value | None = None
     returns: Label = attrs.Factory(list)
     loops: list[LoopLabels] = attrs.Factory(list)
 

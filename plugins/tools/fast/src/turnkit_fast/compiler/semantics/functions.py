@@ -22,6 +22,7 @@ from turnkit_fast.compiler.typesystem.type_operations import is_flat
 
 MAX_CALL_DEPTH = 120
 MAX_INLINED_LINES = 250
+MAX_TREE_NODES = 500
 _TOO_LONG = "<long>"
 """Flags a function that came out too long when it was inlined."""
 _COMPARISONS = ("__eq__", "__lt__", "__gt__", "__hash__")
@@ -71,7 +72,7 @@ def _invoke_comparison(b: Builder, callee: Callee, arguments: dict[str, Value]) 
 def invoke(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
     """Inline the function or call a specialization of it, whichever suits."""
     code = callee.code
-    is_recursive = _is_recursive(b, code)
+    is_recursive = _is_recursive(b, code, arguments)
     if code.is_generator:
         site = b.new_site("generator")
         if is_recursive or b.has_flag(site, RESUMABLE):
@@ -102,7 +103,7 @@ def _may_be_caught(b: Builder, callee: Callee) -> bool:
     return bool(caught)
 
 
-def _is_recursive(b: Builder, code: Code) -> bool:
+def _is_recursive(b: Builder, code: Code, arguments: dict[str, Value]) -> bool:
     """Is the function known to call itself? This very call may be what shows it."""
     frames = [activation.frame for activation in b.activation.chain()]
     callers = [frame.code for frame in frames]
@@ -110,13 +111,34 @@ def _is_recursive(b: Builder, code: Code) -> bool:
         raise b.refusal("calls that nest this deeply can't be compiled")
     flags = b.program.global_sites[code]
     # The library recurses only over a value's type, so inlining it comes to an end.
-    if code in callers and not code.is_ours and code.name != COMPREHENSION:
+    may_go_on = code in callers and not code.is_ours and code.name != COMPREHENSION
+    if may_go_on and not _descends(b, code, arguments):
         b.set_flag(flags, RECURSIVE)
         # So are the functions through which it came back, as `max_value` and `min_value` are.
         for between in frames[: callers.index(code)]:
             if between.outer is None and not (between.code.is_ours or between.code.is_generator):
                 b.set_flag(b.program.global_sites[between.code], RECURSIVE)
     return b.has_flag(flags, RECURSIVE)
+
+
+def _descends(b: Builder, code: Code, arguments: dict[str, Value]) -> bool:
+    """Is this a method that walks down a small constant tree, as in `self.left.value(state)`?
+
+    Then it comes to an end, and each node can get code of its own.
+    """
+    earlier = next(each for each in b.activation.chain() if each.frame.code == code)
+    whole, part = earlier.first_argument, next(iter(arguments.values()), None)
+    if not (whole and part and whole.is_const and part.is_const):
+        return False
+    nodes = [whole.constant]
+    for node in nodes:  # The list grows during the loop.
+        if len(nodes) > MAX_TREE_NODES:
+            return False
+        if record_classes.is_record(type(node)):
+            parts = record_classes.parts(node)
+            nodes += [each for each in parts if record_classes.is_record(type(each))]
+    is_shallow = sum(1 for _ in b.activation.chain()) < MAX_CALL_DEPTH // 2
+    return is_shallow and any(node is part.constant for node in nodes[1:])
 
 
 def _inline_if_short(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value | None:

@@ -42,6 +42,7 @@ def handlers_for(b: Builder, callee: Callee) -> list[Handler]:
 
 def emit_body(b: Builder, arguments: dict[str, Value]) -> Value:
     """Emit the body of the current activation, and return its result."""
+    b.activation.first_argument = next(iter(arguments.values()), None)
     with contextlib.suppress(Unreachable):
         variables.enter(b, b.activation.frame, arguments)
         b.execute(b.code.body)

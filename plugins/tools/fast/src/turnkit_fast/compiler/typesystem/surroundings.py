@@ -12,6 +12,10 @@ POLL = 0
 """The number of the service that lets Python handle Ctrl-C."""
 
 
+ARGUMENT = "argument"
+"""The fields of `Variables` that hold a call's arguments have this name, with a number after it."""
+
+
 class Variables:
     """The class of the one object whose fields are the variables that outlast a call."""
 
