@@ -29,6 +29,7 @@ SIGNS_OF_SUCCESS = {
     "grade": r"(?m)\d+/\d+ .*100%|ok +100 .* 100$",
     "solve": r"Method: ",
     "check": r"No problems",
+    "learn": r"To play: ",
     "tree": r"\.svg",
     "new": r"pip install|Mark the class",
 }
@@ -93,7 +94,10 @@ def test_python_and_console_blocks(engine, page):
 
 # Shell blocks
 
-SHORTER = {"versus": ["--games", "2", "--max-moves", "10"]}
+SHORTER = {
+    "versus": ["--games", "2", "--max-moves", "10"],
+    "learn": ["--games", "2", "--matches", "0"],
+}
 """Flags that are added to a command that would take minutes."""
 
 

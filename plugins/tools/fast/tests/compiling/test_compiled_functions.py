@@ -192,6 +192,30 @@ def test_bots_that_a_model_wrote_with_no_knowledge_of_the_compiler(plugins, name
 
 
 @pytest.mark.slow
+def test_a_large_argument_may_be_repeated_or_replaced_and_a_constant_tree_is_walked():
+    twins = Twins("""
+        import dataclasses
+        @dataclasses.dataclass(frozen=True)
+        class Path:
+            name: str
+            rest: object
+            def of(self, value):
+                part = getattr(value, self.name)
+                return part if self.rest is None else self.rest.of(part)
+        @dataclasses.dataclass(frozen=True)
+        class Box:
+            inner: object
+        PATH = Path("inner", Path("inner", None))
+        def move(game, state, weights):
+            return sum(weights) + PATH.of(Box(Box(state[0])))
+        """)  # fmt: skip
+    tables = [tuple(range(start, start + 2000)) for start in range(6)]
+    for weights in tables + tables[::-1]:
+        assert twins.move(NIM, (5, 0), weights) == sum(weights) + 5
+    assert twins.warnings == []
+
+
+@pytest.mark.slow
 def test_a_budget_and_a_generator_may_be_arguments():
     twins = Twins("""
         import contextlib, turnkit
