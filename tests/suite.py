@@ -28,7 +28,7 @@ for variable in ("TURNKIT_DISABLE", "TURNKIT_NO_FORK", "NO_COLOR"):
     os.environ.pop(variable, None)
 
 
-NOT_QUICK = ("slow", "installs", "cluster", "browser", "openspiel", "engines")
+NOT_QUICK = ("slow", "installs", "cluster", "browser", "openspiel", "engines", "rl")
 """The markers that keep a test out of the README's command."""
 LONG_TABLE = 5
 """`--table-part` shortens the tests that have more cases than this."""

@@ -67,6 +67,7 @@ def transcripts(page):
 
 
 WITH_EXAMPLES = [page for page in PAGES if blocks(page, "(?:console|python)")]
+WITH_EXAMPLES.remove("docs/environments.md")  # The learning plugin's tests run and judge those.
 
 
 @pytest.mark.parametrize("page", mostly_slow(WITH_EXAMPLES, ["README.md", "docs/solving.md"]))

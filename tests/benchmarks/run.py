@@ -6,6 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import bots
+import environments
 import hidden
 import learners
 import marking
@@ -44,6 +45,8 @@ BENCHMARKS = [
     learners.learning_rate,
     outside_truth.after_two_minutes,
     outside_truth.after_twenty_minutes,
+    environments.batches,
+    environments.agent_cycle,
     bots.evaluation,
     bots.external,
 ]

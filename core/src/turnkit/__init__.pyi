@@ -22,13 +22,16 @@ from ._api.hidden import AnyGame as AnyGame
 from ._api.hidden import HiddenGame as HiddenGame
 from ._api.hidden import Seen as Seen
 from ._api.hookspecs import hookimpl as hookimpl
+from ._api.learnable import Enumerable as Enumerable
 from ._api.learnable import Featured as Featured
+from ._api.learnable import Planar as Planar
 from ._api.learnable import Symmetric as Symmetric
 from ._api.moves import position as position
 from ._api.moves import random_move as random_move
 from ._api.narrated import Narrated as Narrated
 from ._api.narrated import NarratedViews as NarratedViews
 from ._api.options import option as option
+from ._api.parcel import Parcel as Parcel
 from ._api.player import Chooser as Chooser
 from ._api.player import Fault as Fault
 from ._api.player import HiddenPlayer as HiddenPlayer

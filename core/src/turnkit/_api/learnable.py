@@ -12,7 +12,33 @@ class Featured(ABC):
 
     @abstractmethod
     def features(self, state: Any, seat: int) -> Any:
-        """Return an unfinished position as a seat should see it, such as a tuple of numbers."""
+        """Return a position as a seat should see it, such as a tuple of numbers.
+
+        In a hidden game, `state` is only that seat's view.
+        """
+
+
+class Planar(ABC):
+    """A base for a board game whose observations, in reinforcement learning, have its shape."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def planes(self, state: Any, seat: int) -> Sequence[Sequence[Sequence[int]]]:
+        """Return the rows of the board, as a seat sees it. A cell has a 0 or a 1 for each plane.
+
+        In a hidden game, `state` is only that seat's view.
+        """
+
+
+class Enumerable(ABC):
+    """A base for a game that lists its moves, so that each has a fixed number."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def all_moves(self) -> Sequence[Any]:
+        """Return each move that a seat can ever make, once, and always in the same order."""
 
 
 class Symmetric(ABC):

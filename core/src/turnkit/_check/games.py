@@ -72,6 +72,8 @@ def _run_checks(game: AnyGame, plugins: Plugins, seed: int) -> dict[str, Any]:
             _check_hidden_game(game, seed, findings)
         else:
             _check_open_game(game, plugins, sample, findings)
+        if not findings.problems:
+            check_learnable(game, sample, findings)
     if not findings.problems:
         with findings.watching():
             transcripts = move_order.transcripts(game)
@@ -148,7 +150,5 @@ def _check_open_game(
     if isinstance(game, InformedPuzzle):
         with findings.watching():
             check_informed(game, findings)
-    if not findings.problems:
-        check_learnable(game, sample, findings)
     if not findings.problems:
         check_shortcuts(game, plugins, sample, findings)

@@ -1,4 +1,4 @@
-"""Checks what a game tells a learner: its `features` and its `symmetries`."""
+"""Checks what a game tells a learner: its features, planes, symmetries and list of moves."""
 
 import collections
 import itertools
@@ -6,7 +6,8 @@ from reprlib import repr as show
 from typing import Any
 
 from turnkit._api.game import CHANCE, Game, possible_moves
-from turnkit._api.learnable import Featured, Symmetric
+from turnkit._api.hidden import AnyGame, HiddenGame
+from turnkit._api.learnable import Enumerable, Featured, Planar, Symmetric
 from turnkit._base.text import count
 from turnkit._check.report import Broken, Findings
 from turnkit._check.sampling import Sample
@@ -14,11 +15,15 @@ from turnkit._check.sampling import Sample
 POSITIONS = 200
 
 
-def check_learnable(game: Game[Any, Any], sample: Sample, findings: Findings) -> None:
-    """Check both methods, if the game has them, at positions from all through the sample."""
+def check_learnable(game: AnyGame, sample: Sample, findings: Findings) -> None:
+    """Check each of those methods that the game has, at positions from all through the sample."""
     step = max(1, len(sample) // POSITIONS)
     chosen = list(itertools.islice(sample.items(), 0, None, step))
-    checks = {"features": (Featured, _check_features), "symmetries": (Symmetric, _check_symmetries)}
+    checks = {
+        "features": (Featured, _check_features),
+        "planes": (Planar, _check_planes),
+        "symmetries": (Symmetric, _check_symmetries),
+    }
     for name, (base, check) in checks.items():
         if isinstance(game, base):
             for state, moves in chosen:
@@ -27,17 +32,69 @@ def check_learnable(game: Game[Any, Any], sample: Sample, findings: Findings) ->
                         check(game, state)
             if not findings.problems:
                 findings.notes.append(f"Its {name} hold at {count(len(chosen), 'position')}.")
+    if isinstance(game, Enumerable):
+        _check_all_moves(game, sample, findings)
+
+
+def _visible(game: Any, state: Any, seat: int) -> Any:
+    return game.observe(state, seat) if isinstance(game, HiddenGame) else state
 
 
 def _check_features(game: Any, state: Any) -> None:
     for seat in range(game.seats):
-        one, again = game.features(state, seat), game.features(state, seat)
+        seen = _visible(game, state, seat)
+        one, again = game.features(seen, seat), game.features(seen, seat)
         if one is None or repr(one) != repr(again):
             raise Broken(
                 "features",
                 f"features returned {show(one)}, and then {show(again)}, for the same position.",
                 "Return a value, such as a tuple of numbers, that depends only on the arguments.",
             )
+
+
+def _check_planes(game: Any, state: Any) -> None:
+    first = _shape(game.planes(_visible(game, game.start(), 0), 0))
+    for seat in range(game.seats):
+        planes = game.planes(_visible(game, state, seat), seat)
+        if first is None or _shape(planes) != first:
+            raise Broken(
+                "planes",
+                f"planes returned {show(planes)}.",
+                "Always return as many rows, each with as many cells, and for each cell a tuple "
+                "with a 0 or a 1 for each plane.",
+            )
+
+
+def _shape(planes: Any) -> tuple[int, ...] | None:
+    """Return the numbers of rows, columns and planes, or None unless these are proper planes."""
+    try:
+        shapes = {(len(planes), len(row), len(cell)) for row in planes for cell in row}
+        values = {value for row in planes for cell in row for value in cell}
+    except TypeError:
+        return None
+    return shapes.pop() if len(shapes) == 1 and values <= {0, 1} else None
+
+
+def _check_all_moves(game: Any, sample: Sample, findings: Findings) -> None:
+    """Check that the list has no move twice, and each move of the sample."""
+    listed: set[Any] = set()
+    with findings.watching():
+        moves = game.all_moves()
+        listed.update(moves)
+        if isinstance(moves, set | frozenset) or len(listed) < len(moves):
+            raise Broken(
+                "all-moves",
+                "all_moves returns a set, or lists a move twice.",
+                "Return a list that has each move once, always in the same order.",
+            )
+    for state, names in sample.items():
+        if findings.problems:
+            return
+        if game.outcome(state) is None and game.turn(state) != CHANCE:
+            missing = [move for move in game.moves(state) if move not in listed]
+            if missing:
+                problem = f"The legal move {show(missing[0])} is missing from all_moves."
+                findings.add("all-moves", f"{problem} List every move that a seat can make.", names)
 
 
 def _check_symmetries(game: Any, state: Any) -> None:

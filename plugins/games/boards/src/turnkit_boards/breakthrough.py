@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import attrs
 
-from turnkit import Game, Narrated, option
+from turnkit import Enumerable, Game, Narrated, Planar, option
 from turnkit.drawing import Drawable, Part
 from turnkit_boards import grid, scoring
 from turnkit_boards.grid import EMPTY, Cells
@@ -26,7 +26,7 @@ class State(NamedTuple):
 
 
 @attrs.frozen
-class Breakthrough(Game[State, Move], Drawable, Narrated):
+class Breakthrough(Game[State, Move], Drawable, Narrated, Enumerable, Planar):
     """Race a pawn to the far row, or capture all the other seat's pawns.
 
     Each seat has two rows of pawns. A pawn steps one square forwards, straight or diagonally, and
@@ -69,6 +69,20 @@ class Breakthrough(Game[State, Move], Drawable, Narrated):
             if cells[ahead] == EMPTY:
                 moves.append((pawn, ahead))
         return moves
+
+    def all_moves(self) -> list[Move]:
+        """Return each step by one row, up or down, and by at most one column."""
+        squares, columns = range(self.rows * self.columns), self.columns
+        return [
+            (source, target)
+            for source in squares
+            for target in squares
+            if abs(source // columns - target // columns) == 1
+            and abs(source % columns - target % columns) <= 1
+        ]
+
+    def planes(self, state: State, seat: int) -> grid.Planes:
+        return grid.planes(state.cells, self.columns, seat)
 
     def apply(self, state: State, move: Move) -> State:
         origin, target = move

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import attrs
 
-from turnkit import Game, Narrated, option
+from turnkit import Enumerable, Game, Narrated, Planar, option
 from turnkit.drawing import Drawable, Part
 from turnkit_boards import grid, scoring
 from turnkit_boards.grid import EMPTY, Cells, Squares
@@ -26,7 +26,7 @@ class State(NamedTuple):
 
 
 @attrs.frozen
-class Gomoku(Game[State, int], Drawable, Narrated):
+class Gomoku(Game[State, int], Drawable, Narrated, Enumerable, Planar):
     """Get five or more stones in a row: across, down or diagonally.
 
     A move is an empty square, such as h8. A full board is a draw.
@@ -56,6 +56,12 @@ class Gomoku(Game[State, int], Drawable, Narrated):
     def moves(self, state: State) -> list[int]:
         cells = state.cells
         return [square for square in self._centre_first if cells[square] == EMPTY]
+
+    def all_moves(self) -> range:
+        return range(self.size * self.size)
+
+    def planes(self, state: State, seat: int) -> grid.Planes:
+        return grid.planes(state.cells, self.size, seat)
 
     def apply(self, state: State, move: int) -> State:
         cells = grid.place(state.cells, move, state.seat)

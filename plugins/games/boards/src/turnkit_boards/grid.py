@@ -17,6 +17,7 @@ from turnkit import Game
 
 Cells = tuple[int, ...]
 Squares = tuple[int, ...]
+Planes = list[list[tuple[bool, bool, bool]]]
 
 EMPTY = 2
 MARKS = "XO."
@@ -49,6 +50,14 @@ def square_name(square: int, columns: int) -> str:
     """Return a square's name, such as `c2`."""
     row, column = divmod(square, columns)
     return f"{LETTERS[column]}{row + 1}"
+
+
+def planes(cells: Cells, columns: int, seat: int) -> Planes:
+    """Return the rows for a learner. A cell tells: is it mine, is it theirs, and am I p2?"""
+    return [
+        [(cell == seat, cell == 1 - seat, seat == 1) for cell in cells[start : start + columns]]
+        for start in range(0, len(cells), columns)
+    ]
 
 
 def place(cells: Cells, square: int, seat: int) -> Cells:

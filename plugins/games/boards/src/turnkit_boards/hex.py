@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import attrs
 
-from turnkit import Game, Narrated, Symmetric, option
+from turnkit import Enumerable, Game, Narrated, Planar, Symmetric, option
 from turnkit.drawing import Drawable, Part
 from turnkit_boards import grid, scoring
 from turnkit_boards.grid import EMPTY, Cells, Squares
@@ -31,7 +31,7 @@ class State(NamedTuple):
 
 
 @attrs.frozen
-class Hex(Game[State, int], Drawable, Narrated, Symmetric):
+class Hex(Game[State, int], Drawable, Narrated, Symmetric, Enumerable, Planar):
     """Join your two sides of the board with a chain of stones.
 
     p1 joins top and bottom, and p2 left and right. A move is an empty cell, such as c4. There is
@@ -62,6 +62,12 @@ class Hex(Game[State, int], Drawable, Narrated, Symmetric):
     def moves(self, state: State) -> list[int]:
         cells = state.cells
         return [square for square in self._centre_first if cells[square] == EMPTY]
+
+    def all_moves(self) -> range:
+        return range(self.size * self.size)
+
+    def planes(self, state: State, seat: int) -> grid.Planes:
+        return grid.planes(state.cells, self.size, seat)
 
     def apply(self, state: State, move: int) -> State:
         cells = grid.place(state.cells, move, state.seat)

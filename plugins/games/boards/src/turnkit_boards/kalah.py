@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import attrs
 
-from turnkit import Game, Narrated, option
+from turnkit import Enumerable, Game, Narrated, option
 from turnkit.drawing import Drawable, Part
 from turnkit_boards import scoring
 
@@ -34,7 +34,7 @@ class View(NamedTuple):
 
 
 @attrs.frozen
-class Kalah(Game[State, int], Drawable, Narrated):
+class Kalah(Game[State, int], Drawable, Narrated, Enumerable):
     """Sow the seeds of one of your houses round the board. Most seeds wins.
 
     Your houses are numbered from 1 towards your store. Sowing drops a seed in each following pit
@@ -60,6 +60,9 @@ class Kalah(Game[State, int], Drawable, Narrated):
     def moves(self, state: State) -> list[int]:
         houses = self._houses(state.pits, state.seat)
         return [house for house in range(self.houses, 0, -1) if houses[house - 1] > 0]
+
+    def all_moves(self) -> range:
+        return range(1, self.houses + 1)
 
     def apply(self, state: State, move: int) -> State:
         pits = list(state.pits)

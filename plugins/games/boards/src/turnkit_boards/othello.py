@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import attrs
 
-from turnkit import Game, Narrated, Symmetric, option
+from turnkit import Enumerable, Game, Narrated, Planar, Symmetric, option
 from turnkit.drawing import Drawable, Part
 from turnkit_boards import grid, scoring
 from turnkit_boards.grid import EMPTY, Cells, Squares
@@ -34,7 +34,7 @@ class State(NamedTuple):
 
 
 @attrs.frozen
-class Othello(Game[State, int], Drawable, Narrated, Symmetric):
+class Othello(Game[State, int], Drawable, Narrated, Symmetric, Enumerable, Planar):
     """Trap lines of discs between two of yours to flip them. Most discs wins.
 
     A move such as d3 must flip a disc. With no such move you pass, and the game ends when neither
@@ -80,6 +80,12 @@ class Othello(Game[State, int], Drawable, Narrated, Symmetric):
     def moves(self, state: State) -> list[int]:
         placements = self._placements(state.cells, state.seat)
         return placements or [PASS]
+
+    def all_moves(self) -> list[int]:
+        return [*range(self.size * self.size), PASS]
+
+    def planes(self, state: State, seat: int) -> grid.Planes:
+        return grid.planes(state.cells, self.size, seat)
 
     def apply(self, state: State, move: int) -> State:
         if move == PASS:

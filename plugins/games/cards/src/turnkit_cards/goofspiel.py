@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import attrs
 
-from turnkit import HiddenGame, NarratedViews, option
+from turnkit import Enumerable, HiddenGame, NarratedViews, option
 from turnkit.drawing import Drawable, Part
 from turnkit_cards.text import Group, opponent_name, render_table
 
@@ -28,7 +28,7 @@ class View(NamedTuple):
 
 
 @attrs.frozen
-class Goofspiel(HiddenGame[State, int], Drawable, NarratedViews):
+class Goofspiel(HiddenGame[State, int], Drawable, NarratedViews, Enumerable):
     """Bid a card in secret for each prize, the highest prize first. More points win.
 
     Only who won a prize is shown, and a tie discards it. The last round plays itself.
@@ -51,6 +51,9 @@ class Goofspiel(HiddenGame[State, int], Drawable, NarratedViews):
         bids, _ = state
         seat = self.turn(state)
         return self._hand(spent=bids[seat::2])
+
+    def all_moves(self) -> range:
+        return range(1, self.cards + 1)
 
     def apply(self, state: State, move: int) -> State:
         bids, signs = state

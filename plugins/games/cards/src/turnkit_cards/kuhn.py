@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from turnkit import CHANCE, HiddenGame, NarratedViews
+from turnkit import CHANCE, Enumerable, HiddenGame, NarratedViews
 from turnkit.drawing import Drawable, Part
 from turnkit_cards.poker import betting_words, card_name, count_chips, fold_story
 from turnkit_cards.text import FACE_DOWN, Group, by_turns, caption, opponent_name, render_table
@@ -25,7 +25,7 @@ class View(NamedTuple):
     """The other seat's card, after a showdown."""
 
 
-class Kuhn(HiddenGame[State, str], Drawable, NarratedViews):
+class Kuhn(HiddenGame[State, str], Drawable, NarratedViews, Enumerable):
     """Poker with three cards. Each antes 1, one bet of 1 is allowed, and the higher card wins."""
 
     payoff_range = (-2.0, 2.0)
@@ -51,6 +51,9 @@ class Kuhn(HiddenGame[State, str], Drawable, NarratedViews):
         if "bet" in bets:
             return ("fold", "call")
         return ("check", "bet")
+
+    def all_moves(self) -> tuple[str, ...]:
+        return ("check", "bet", "fold", "call")
 
     def apply(self, state: State, move: str) -> State:
         cards, bets = state

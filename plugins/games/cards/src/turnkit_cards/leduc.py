@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from turnkit import CHANCE, HiddenGame, NarratedViews
+from turnkit import CHANCE, Enumerable, HiddenGame, NarratedViews
 from turnkit.drawing import Drawable, Part
 from turnkit_cards.poker import RANK_NAMES, betting_words, card_name, count_chips, fold_story
 from turnkit_cards.text import FACE_DOWN, by_turns, caption, opponent_name, render_table
@@ -34,7 +34,7 @@ class View(NamedTuple):
     """The other seat's card, after a showdown."""
 
 
-class Leduc(HiddenGame[State, str], Drawable, NarratedViews):
+class Leduc(HiddenGame[State, str], Drawable, NarratedViews, Enumerable):
     """Poker with six cards: one each and one shared. A pair wins, and then the higher card.
 
     Each antes 1. Bets are 2 before the shared card and 4 after it, at most two a round.
@@ -67,6 +67,9 @@ class Leduc(HiddenGame[State, str], Drawable, NarratedViews):
         if "bet" in bets:
             return ("fold", "call", "raise")
         return ("check", "bet")
+
+    def all_moves(self) -> tuple[str, ...]:
+        return ("check", "bet", "fold", "call", "raise")
 
     def apply(self, state: State, move: str) -> State:
         cards, rounds, chips = state

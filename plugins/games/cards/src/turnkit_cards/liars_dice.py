@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import attrs
 
-from turnkit import CHANCE, HiddenGame, NarratedViews, option
+from turnkit import CHANCE, Enumerable, HiddenGame, NarratedViews, option
 from turnkit.drawing import Drawable, Part
 from turnkit_cards.text import FACE_DOWN, caption, opponent_name, render_table
 
@@ -37,7 +37,7 @@ class View(NamedTuple):
 
 
 @attrs.frozen
-class LiarsDice(HiddenGame[State, Move], Drawable, NarratedViews):
+class LiarsDice(HiddenGame[State, Move], Drawable, NarratedViews, Enumerable):
     """Bid on both dice, seeing only yours: 2x3 claims two threes. Bid higher, or call liar.
 
     The highest face is wild. After a challenge, the bidder wins if the bid holds.
@@ -65,6 +65,9 @@ class LiarsDice(HiddenGame[State, Move], Drawable, NarratedViews):
         if bid == NO_BID:
             return [*higher_bids]
         return [*higher_bids, LIAR]
+
+    def all_moves(self) -> list[int]:
+        return [*range(2 * self.sides), LIAR]
 
     def apply(self, state: State, move: Move) -> State:
         dice, bid, seat, _ = state

@@ -1,6 +1,6 @@
 """Rock-paper-scissors. Simultaneous moves are turns that stay hidden until both are made."""
 
-from turnkit import HiddenGame, NarratedViews
+from turnkit import Enumerable, HiddenGame, NarratedViews
 from turnkit.drawing import Drawable, Part
 from turnkit_cards.text import opponent_name
 
@@ -15,7 +15,7 @@ State = tuple[str, ...]
 """The moves so far: none, p1's, or both."""
 
 
-class RockPaperScissors(HiddenGame[State, str], Drawable, NarratedViews):
+class RockPaperScissors(HiddenGame[State, str], Drawable, NarratedViews, Enumerable):
     """Rock blunts scissors, scissors cut paper, and paper wraps rock."""
 
     payoff_range = (-1.0, 1.0)
@@ -29,6 +29,9 @@ class RockPaperScissors(HiddenGame[State, str], Drawable, NarratedViews):
         return len(state) % 2
 
     def moves(self, state: State) -> tuple[str, ...]:
+        return tuple(BEATS)
+
+    def all_moves(self) -> tuple[str, ...]:
         return tuple(BEATS)
 
     def apply(self, state: State, move: str) -> State:

@@ -22,7 +22,7 @@ The spare bits keep a line from running on from the top of one column into the n
 
 import attrs
 
-from turnkit import Game, Narrated, Symmetric, hookimpl, option
+from turnkit import Enumerable, Game, Narrated, Planar, Symmetric, hookimpl, option
 from turnkit.drawing import Drawable, Part
 
 State = tuple[int, int, int]
@@ -39,7 +39,7 @@ MAX_RANK = 0b1111
 
 
 @attrs.frozen
-class ConnectFour(Game[State, int], Drawable, Narrated, Symmetric):
+class ConnectFour(Game[State, int], Drawable, Narrated, Symmetric, Enumerable, Planar):
     """Drop stones into columns, numbered from 1, and get four in a row."""
 
     rows: int = option(6, min=1, max=30, help="The board's height.")
@@ -78,6 +78,21 @@ class ConnectFour(Game[State, int], Drawable, Narrated, Symmetric):
         mine, theirs, _ = state
         playable = self._playable(mine | theirs)
         return [column for column, cells in self._centre_first if playable & cells]
+
+    def all_moves(self) -> range:
+        return range(1, self.columns + 1)
+
+    def planes(self, state: State, seat: int) -> list[list[tuple[int, int]]]:
+        """Return the rows from the top, for a learner. A cell tells: is it mine, is it theirs?"""
+        mine, theirs, mover = state
+        if seat != mover:
+            mine, theirs = theirs, mine
+        height = self.rows + 1
+        end = self.columns * height
+        return [
+            [(mine >> bit & 1, theirs >> bit & 1) for bit in range(row, end, height)]
+            for row in reversed(range(self.rows))
+        ]
 
     def apply(self, state: State, move: int) -> State:
         mine, theirs, seat = state

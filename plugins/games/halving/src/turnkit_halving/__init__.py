@@ -4,7 +4,7 @@ from typing import Any
 
 import attrs
 
-from turnkit import Formula, Game, Narrated, hookimpl, option
+from turnkit import Enumerable, Formula, Game, Narrated, hookimpl, option
 from turnkit.drawing import Drawable, Part
 from turnkit_halving.formula import answer
 
@@ -15,7 +15,7 @@ MAX_DIGITS_DRAWN = 9
 
 
 @attrs.frozen
-class Halving(Game[State, str], Drawable, Narrated):
+class Halving(Game[State, str], Drawable, Narrated, Enumerable):
     """Subtract one (-) or halve, rounding down (/). Whoever makes the number 0 loses."""
 
     number: int = option(15, min=0, help="The number to start from.")
@@ -33,6 +33,9 @@ class Halving(Game[State, str], Drawable, Narrated):
 
     def moves(self, state: State) -> tuple[str, str]:
         return ("/", "-")
+
+    def all_moves(self) -> tuple[str, str]:
+        return ("-", "/")
 
     def apply(self, state: State, move: str) -> State:
         number, seat = state

@@ -2,7 +2,7 @@
 
 import attrs
 
-from turnkit import Answer, Game, Narrated, option
+from turnkit import Answer, Enumerable, Game, Narrated, option
 from turnkit.drawing import Drawable, Part
 from turnkit_nim.nim import last_stick_rule, last_stick_story, render_heap
 
@@ -17,7 +17,7 @@ MAX_HEAPS_DRAWN = 12
 
 
 @attrs.frozen
-class MultiNim(Game[State, Move], Drawable, Narrated):
+class MultiNim(Game[State, Move], Drawable, Narrated, Enumerable):
     """Take any number of sticks from one heap. Whoever takes the last one wins.
 
     The move 2:3 takes three sticks from the second heap.
@@ -44,6 +44,9 @@ class MultiNim(Game[State, Move], Drawable, Narrated):
 
     def moves(self, state: State) -> list[Move]:
         return [(heap, take) for heap in range(1, len(state)) for take in range(state[heap], 0, -1)]
+
+    def all_moves(self) -> list[Move]:
+        return sorted(self.moves(self.start()))
 
     def apply(self, state: State, move: Move) -> State:
         seat = state[0]

@@ -2,7 +2,7 @@
 
 import attrs
 
-from turnkit import Answer, Game, Narrated, option
+from turnkit import Answer, Enumerable, Game, Narrated, option
 from turnkit.drawing import Drawable, Part
 
 State = tuple[int, int]
@@ -13,7 +13,7 @@ STICKS_IN_A_BUNDLE = 5
 
 
 @attrs.frozen
-class Nim(Game[State, int], Drawable, Narrated):
+class Nim(Game[State, int], Drawable, Narrated, Enumerable):
     """Take a few sticks from the heap. Whoever takes the last one wins."""
 
     sticks: int = option(21, min=0, help="How many sticks the heap starts with.")
@@ -34,6 +34,9 @@ class Nim(Game[State, int], Drawable, Narrated):
     def moves(self, state: State) -> range:
         sticks, _ = state
         return range(1, min(self.max_take, sticks) + 1)
+
+    def all_moves(self) -> range:
+        return range(1, self.max_take + 1)
 
     def apply(self, state: State, move: int) -> State:
         sticks, seat = state

@@ -2,7 +2,7 @@
 
 import attrs
 
-from turnkit import CHANCE, Game, Narrated, hookimpl, option
+from turnkit import CHANCE, Enumerable, Game, Narrated, hookimpl, option
 from turnkit.drawing import Drawable, Part
 
 State = tuple[int, ...]
@@ -26,7 +26,7 @@ BAR_COLORS = ("blue", "orange", "green", "magenta", "red")
 
 
 @attrs.frozen
-class Pig(Game[State, int], Drawable, Narrated):
+class Pig(Game[State, int], Drawable, Narrated, Enumerable):
     """Roll to add to your turn's total, or hold to bank it. A 1 loses the total.
 
     The first to reach the goal, counting the turn's total, wins.
@@ -56,6 +56,9 @@ class Pig(Game[State, int], Drawable, Narrated):
         return CHANCE if state[1] else state[0]
 
     def moves(self, state: State) -> tuple[int, int]:
+        return (ROLL, HOLD)
+
+    def all_moves(self) -> tuple[int, int]:
         return (ROLL, HOLD)
 
     def chances(self, state: State) -> tuple[tuple[int, float], ...]:

@@ -14,7 +14,7 @@ right, and `a << 3` moves it one row down.
 
 import attrs
 
-from turnkit import Game, Narrated, hookimpl
+from turnkit import Enumerable, Game, Narrated, Planar, hookimpl
 from turnkit.drawing import Drawable, Part
 
 State = tuple[int, int, int]
@@ -46,7 +46,7 @@ LINES = (*ROWS, *COLUMNS, MAIN_DIAGONAL, OTHER_DIAGONAL)
 
 
 @attrs.frozen
-class TicTacToe(Game[State, int], Drawable, Narrated):
+class TicTacToe(Game[State, int], Drawable, Narrated, Enumerable, Planar):
     """Get three in a row. The squares are 1 to 9, row by row."""
 
     payoff_range = (-1.0, 1.0)
@@ -64,6 +64,18 @@ class TicTacToe(Game[State, int], Drawable, Narrated):
         crosses, noughts, _ = state
         taken = crosses | noughts
         return [square for square in CENTRE_FIRST if not (taken >> (square - 1)) & 1]
+
+    def all_moves(self) -> range:
+        return range(1, SQUARES + 1)
+
+    def planes(self, state: State, seat: int) -> list[list[tuple[int, int]]]:
+        """Return the rows for a learner. A cell tells: is it mine, is it theirs?"""
+        crosses, noughts, _ = state
+        mine, theirs = (crosses, noughts) if seat == 0 else (noughts, crosses)
+        return [
+            [(mine >> bit & 1, theirs >> bit & 1) for bit in range(start, start + 3)]
+            for start in (0, 3, 6)
+        ]
 
     def apply(self, state: State, move: int) -> State:
         crosses, noughts, seat = state

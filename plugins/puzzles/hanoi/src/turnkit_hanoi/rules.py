@@ -9,7 +9,7 @@ import string
 
 import attrs
 
-from turnkit import Narrated, Plan, Puzzle, option
+from turnkit import Enumerable, Narrated, Plan, Planar, Puzzle, option
 from turnkit_hanoi import frame_stewart
 
 Move = tuple[int, int]
@@ -24,7 +24,7 @@ MAX_DISCS_LISTED = 20
 
 
 @attrs.frozen
-class Hanoi(Puzzle[int, Move], Narrated):
+class Hanoi(Puzzle[int, Move], Narrated, Enumerable, Planar):
     """Move the tower from the first peg to the last, never putting a disc on a smaller one.
 
     The move A-D takes the top disc of peg A to peg D.
@@ -48,6 +48,17 @@ class Hanoi(Puzzle[int, Move], Narrated):
                 if not (state >> (target * self.discs)) & this_or_smaller:
                     moves.append((source, target))
         return moves
+
+    def all_moves(self) -> list[Move]:
+        pegs = range(self.pegs)
+        return [(source, target) for source in pegs for target in pegs if source != target]
+
+    def planes(self, state: int, seat: int) -> list[list[tuple[int]]]:
+        """Return a row for each peg, for a learner. It tells for each disc whether it is there."""
+        return [
+            [(state >> (peg * self.discs + disc) & 1,) for disc in range(self.discs)]
+            for peg in range(self.pegs)
+        ]
 
     def apply(self, state: int, move: Move) -> int:
         source, target = move

@@ -2,7 +2,7 @@
 
 import attrs
 
-from turnkit import InformedPuzzle, Narrated, hookimpl, option
+from turnkit import Enumerable, InformedPuzzle, Narrated, Planar, hookimpl, option
 from turnkit.drawing import Drawable, Part
 
 State = tuple[int, int]
@@ -26,7 +26,7 @@ USUAL_ROWS = (
 
 
 @attrs.frozen
-class Maze(InformedPuzzle[State, str], Drawable, Narrated):
+class Maze(InformedPuzzle[State, str], Drawable, Narrated, Enumerable, Planar):
     """Walk from S to G: up, down, left or right. A step costs 1, or 5 into mud (~). # is a wall."""
 
     grid: str = option("/".join(USUAL_ROWS), help="The rows, with / or line breaks between them.")
@@ -50,6 +50,19 @@ class Maze(InformedPuzzle[State, str], Drawable, Narrated):
 
     def moves(self, state: State) -> list[str]:
         return [move for move in STEPS if self._is_open(self.apply(state, move))]
+
+    def all_moves(self) -> list[str]:
+        return list(STEPS)
+
+    def planes(self, state: State, seat: int) -> list[list[tuple[bool, ...]]]:
+        """Return the rows for a learner. A cell tells: is it the walker, a wall, mud, the goal?"""
+        return [
+            [
+                ((row, column) == state, mark == WALL, mark == MUD, mark == GOAL)
+                for column, mark in enumerate(marks)
+            ]
+            for row, marks in enumerate(self._rows)
+        ]
 
     def apply(self, state: State, move: str) -> State:
         row, column = state

@@ -8,7 +8,17 @@ from typing import Any
 
 import attrs
 
-from turnkit import Answer, Formula, Game, InformedPuzzle, Narrated, hookimpl, option
+from turnkit import (
+    Answer,
+    Enumerable,
+    Formula,
+    Game,
+    InformedPuzzle,
+    Narrated,
+    Planar,
+    hookimpl,
+    option,
+)
 from turnkit.drawing import Drawable, Part
 
 State = tuple[int, ...]
@@ -21,7 +31,7 @@ STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 
 
 @attrs.frozen
-class Sliding(InformedPuzzle[State, str], Drawable, Narrated):
+class Sliding(InformedPuzzle[State, str], Drawable, Narrated, Enumerable, Planar):
     """Slide the tiles into order. A move says where the blank goes: up, down, left or right."""
 
     tiles: tuple[int, ...] = option(
@@ -67,6 +77,17 @@ class Sliding(InformedPuzzle[State, str], Drawable, Narrated):
         if row < last:
             moves.append("down")
         return moves
+
+    def all_moves(self) -> list[str]:
+        return list(STEPS)
+
+    def planes(self, state: State, seat: int) -> list[list[list[bool]]]:
+        """Return the rows for a learner, with a plane for the blank and one for each tile."""
+        side, tiles = self._side, range(len(state))
+        return [
+            [[tile == each for each in tiles] for tile in state[start : start + side]]
+            for start in range(0, len(state), side)
+        ]
 
     def apply(self, state: State, move: str) -> State:
         down, across = STEPS[move]

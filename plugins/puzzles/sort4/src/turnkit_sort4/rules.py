@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import attrs
 
-from turnkit import Narrated, Plan, Puzzle, option
+from turnkit import Enumerable, Narrated, Plan, Puzzle, option
 
 T = TypeVar("T")
 Number = int | float
@@ -53,7 +53,7 @@ def unsorted_rows(state: State) -> list[tuple[int, ...]]:
 
 
 @attrs.frozen
-class Sort4(Puzzle[State, Move], Narrated):
+class Sort4(Puzzle[State, Move], Narrated, Enumerable):
     """Sort four numbers with comparisons that would sort any four.
 
     The move 1-2 compares two places, and swaps their numbers if they are out of order.
@@ -71,6 +71,9 @@ class Sort4(Puzzle[State, Move], Narrated):
         return ((0, 1, 2, 3), zero_one_inputs)
 
     def moves(self, state: State) -> tuple[Move, ...]:
+        return COMPARISONS
+
+    def all_moves(self) -> tuple[Move, ...]:
         return COMPARISONS
 
     def apply(self, state: State, move: Move) -> State:

@@ -452,3 +452,20 @@ def test_without_the_plugin_the_function_runs_as_it_stands(monkeypatch):
     assert move(NIM, (5, 0)) == "<lambda>"
     with pytest.raises(turnkit.TurnkitError, match="takes a function"):
         turnkit.compiled(NIM)
+
+
+@pytest.mark.slow
+def test_a_parcel_passes_from_call_to_call_and_opens_to_the_plain_value():
+    twins = Twins("""
+        from turnkit import Parcel
+        def move(game, state, parcel):
+            numbers = parcel.contents()
+            return Parcel(tuple([(n + 1) % 100 for n in numbers])), Parcel(([numbers[0]], 0.5))
+        """)  # fmt: skip
+    parcel = turnkit.Parcel(tuple(range(20)))
+    with warnings.catch_warnings(action="error"):
+        for _ in range(3):
+            parcel, with_a_list = twins.fast.move(NIM, (5, 0), parcel)
+            assert parcel.seal is not None
+    assert (parcel.bytes(), with_a_list.contents()) == (bytes(range(3, 23)), ([2], 0.5))
+    assert parcel.contents() == tuple(range(3, 23))

@@ -8,11 +8,36 @@ Read these in order:
 - `network` learns from what the searches found, and `training` takes turns between the two.
 
 The first three are ordinary Python, and are compiled together with the game's rules.
+
+The package `environments` is for learners of your own. It has the four names below.
 """
 
+import importlib
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from turnkit import hookimpl
+
+__all__ = ["Batch", "gymnasium_env", "pettingzoo_env", "policy_player"]
+
+# `engine` imports this package whenever it starts, and numpy is slow to import.
+_LAZY = {
+    "Batch": "batch",
+    "gymnasium_env": "making",
+    "pettingzoo_env": "making",
+    "policy_player": "policy",
+}
+
+if TYPE_CHECKING:
+    from turnkit_learning.environments.batch import Batch
+    from turnkit_learning.environments.making import gymnasium_env, pettingzoo_env
+    from turnkit_learning.environments.policy import policy_player
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _LAZY:
+            raise AttributeError(f"module 'turnkit_learning' has no attribute '{name}'")
+        return getattr(importlib.import_module(f"{__name__}.environments.{_LAZY[name]}"), name)
 
 
 @hookimpl

@@ -6,7 +6,7 @@ import random
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from turnkit import CHANCE, Game
+from turnkit import CHANCE, AnyGame, Game
 from turnkit.toolkit import checked_payoffs, possible_moves, stuck
 from turnkit_learning.features.schema import Encode
 
@@ -24,18 +24,20 @@ ROOM_FOR_SCORES = 1.5
 class Sample(NamedTuple):
     states: list[Any]
     """Unfinished positions."""
+    ends: list[Any]
     payoffs: list[tuple[float, ...]]
+    """The finished positions, and their payoffs."""
     games: list[list[str]]
     """The names of each game's moves."""
 
 
-def moves_by_name(game: Game[Any, Any], state: Any) -> dict[str, Any]:
+def moves_by_name(game: AnyGame, state: Any) -> dict[str, Any]:
     """Return a position's moves, sorted by name. Their own order may differ between processes."""
     named = {str(game.format_move(state, move)): move for move in possible_moves(game, state)}
     return dict(sorted(named.items(), key=lambda pair: pair[0]))
 
 
-def random_step(game: Game[Any, Any], state: Any, rng: random.Random) -> tuple[str, Any, int]:
+def random_step(game: AnyGame, state: Any, rng: random.Random) -> tuple[str, Any, int]:
     """Return a random move's name, the position after it, and how many moves there were."""
     moves = moves_by_name(game, state)
     if not moves:
@@ -48,9 +50,9 @@ def random_step(game: Game[Any, Any], state: Any, rng: random.Random) -> tuple[s
     return name, game.apply(state, moves[name]), len(moves)
 
 
-def sample(game: Game[Any, Any]) -> Sample:
+def sample(game: AnyGame) -> Sample:
     """Play random games. They are always the same, so that a game always gets the same features."""
-    rng, found, listed = random.Random(0), Sample([], [], []), 0
+    rng, found, listed = random.Random(0), Sample([], [], [], []), 0
     while len(found.states) < POSITIONS and len(found.games) < MAX_GAMES and listed < MAX_MOVES:
         state = game.start()
         names: list[str] = []
@@ -61,6 +63,7 @@ def sample(game: Game[Any, Any]) -> Sample:
             listed += count
         found.games.append(names)
         if payoffs is not None:
+            found.ends.append(state)
             found.payoffs.append(checked_payoffs(game, payoffs))
     return found
 

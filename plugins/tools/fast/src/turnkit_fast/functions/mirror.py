@@ -14,13 +14,14 @@ from typing import Any
 
 import attrs
 
-from turnkit import Budget, LimitReached
+from turnkit import Budget, LimitReached, Parcel
 from turnkit_fast.compiler.frontend import foreign_values
 from turnkit_fast.compiler.library import outsiders, twister, wire
 from turnkit_fast.compiler.typesystem.surroundings import Variables
 from turnkit_fast.compiler.typesystem.types import Const
 from turnkit_fast.functions import values
 from turnkit_fast.functions.encoding import Decoder, Encoder
+from turnkit_fast.functions.seals import Seal
 from turnkit_fast.functions.services import Services
 from turnkit_fast.functions.surveying import Survey
 from turnkit_fast.functions.values import Misfit
@@ -61,7 +62,7 @@ class _Twin:
 
     def is_unchanged(self) -> bool:
         """Do the words still stand for what the object holds?"""
-        if self.held is None or type(self.thing) in outsiders.CLASSES:
+        if self.held is None or type(self.thing) in (Parcel, *outsiders.CLASSES):
             return False
         now = self.holds_now()
         return now == self.held if self.is_array else are_identical(now, self.held)
@@ -135,6 +136,10 @@ class Mirror:
             return referred[-1]
 
         thing = twin.thing
+        seal = thing.seal if type(thing) is Parcel else None
+        if isinstance(seal, Seal) and seal.survey is self._survey:
+            twin.words, twin.referred, twin.held = seal.words, [], []
+            return
         encoder = Encoder(self._number_of_constant, number_of_object)
         if isinstance(thing, random.Random):
             _, state, gauss_next = thing.getstate()
@@ -185,11 +190,14 @@ class Mirror:
         words = array("q", output)
         place = 0
         while place < len(words):
-            number, length = words[place : place + 2]
-            contents = words[place + 2 : place + 2 + length]
-            place += 2 + length
+            number, references, length = words[place : place + 3]
+            contents = words[place + 3 : place + 3 + length]
+            place += 3 + length
             twin = self._twins[number]
-            if contents[:1].tolist() == [_PATCH]:
+            if type(twin.thing) is Parcel and not references:
+                if twin.held is None or contents != twin.words:
+                    twin.thing.opened, twin.thing.seal = None, Seal(contents, self._survey)
+            elif contents[:1].tolist() == [_PATCH]:
                 self._patch(twin, contents[1:])
             elif not twin.is_array and (twin.held is None or contents != twin.words):
                 self._replace(twin, contents)

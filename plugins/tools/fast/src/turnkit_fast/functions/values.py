@@ -6,7 +6,7 @@ import functools
 import re
 from typing import Any
 
-from turnkit import Rules
+from turnkit import Parcel, Rules
 from turnkit_fast import outlines
 from turnkit_fast.compiler.frontend import foreign_values, record_classes
 from turnkit_fast.compiler.library import outsiders
@@ -79,6 +79,8 @@ def fields_of(thing: Any) -> dict[str, Any]:
         names = record_classes.field_names(thing)
         fields = dict(sorted(zip(names, record_classes.parts(thing), strict=True)))
         return fields | {"_lies_as_in_numpy": thing.flags.c_contiguous and thing.flags.aligned}
+    if type(thing) is Parcel:
+        return {"opened": thing.contents(), "seal": None}
     if isinstance(thing, collections.defaultdict):
         return {FACTORY: thing.default_factory}
     if isinstance(thing, list | dict) or type(thing) in outsiders.CLASSES:

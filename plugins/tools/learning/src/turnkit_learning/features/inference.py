@@ -94,7 +94,7 @@ class Inference:
     def _for_objects(
         self, objects: list[Any], path: str, room: int, depth: int
     ) -> dict[str, Reader | None]:
-        names = {name: None for each in objects for name in _attributes_of(each)}
+        names = {name: None for each in objects for name in attributes_of(each)}
         if not names:
             self.left_out[path] = f"a {type(objects[0]).__name__} can't be looked into"
         parts: dict[str, Reader | None] = {}
@@ -180,7 +180,7 @@ def _kind_of(value: Any, are_words_atoms: bool) -> str:
     return "object" if contents_of(value) is None else "contents"
 
 
-def _attributes_of(thing: Any) -> list[str]:
+def attributes_of(thing: Any) -> list[str]:
     """Return the names under which an object keeps its data."""
     if isinstance(thing, complex):
         return ["real", "imag"]

@@ -25,17 +25,21 @@ def features_of(game: Game[Any, Any], state: Any) -> Any:
 
 def infer(game: Game[Any, Any], states: list[Any]) -> tuple[Reader, dict[str, str]]:
     """Return a reader for these positions, and the reason for each part that it leaves out."""
-    inference = Inference()
     name = "features" if isinstance(game, Featured) else "state"
-    values = [features_of(game, state) for state in states]
-    reader = inference.reader_for(values, name, MAX_INPUTS)
+    reader, left_out = reader_for([features_of(game, state) for state in states], name)
     if reader is None:
-        reasons = [f" {path} is left out: {why}." for path, why in inference.left_out.items()]
+        reasons = [f" {path} is left out: {why}." for path, why in left_out.items()]
         raise Unsupported(
             f"Nothing was found that tells this game's positions apart.{''.join(reasons)} "
             "Inherit turnkit.Featured, and return a tuple of numbers from features(state, seat)."
         )
-    return reader, inference.left_out
+    return reader, left_out
+
+
+def reader_for(values: list[Any], name: str) -> tuple[Reader | None, dict[str, str]]:
+    """Return a reader for values like these, if they differ, and the parts that it leaves out."""
+    inference = Inference()
+    return inference.reader_for(values, name, MAX_INPUTS), inference.left_out
 
 
 @functools.lru_cache(maxsize=16)

@@ -5,7 +5,8 @@ Python can do the whole call again. The words are in the format of `wire`.
 
 The input is the count of object numbers, and then for each object its number, its contents and
 `END`. Some earlier object refers to each one, and the first is the `Variables`. The output has, for
-each object, its number, the length of its contents, and those contents.
+each object, its number, how many references to objects it holds, the length of its contents, and
+those contents.
 """
 
 import collections
@@ -28,6 +29,8 @@ class Ledger:
         """For a dict, the address and the length of a copy of the values that it came with."""
         self.numbers: dict[int, int] = {}
         """The number for each address. It is filled only when the output begins."""
+        self.references = 0
+        """How many references the contents that are being written have."""
 
     @single_copy
     def address_of(self, number: General, tag: General) -> Any:
@@ -45,6 +48,7 @@ class Ledger:
     @single_copy
     def number_of(self, address: General, tag: General) -> int:
         """Return an object's number for the output. A new object gets the next one."""
+        self.references += 1
         if address not in self.numbers:
             self.numbers[address] = len(self.addresses)
             self.addresses.append(address)
@@ -103,10 +107,13 @@ def save(ledger: Ledger) -> None:
         if address := ledger.addresses[number]:
             wire.put(words, number)
             wire.put(words, 0)
+            wire.put(words, 0)
             start = len(words)
+            ledger.references = 0
             outside_primitives.with_object(
                 address, ledger.tags[number], _save_one, ledger, number, words
             )
+            words[start - 2] = ledger.references
             words[start - 1] = len(words) - start
         number += 1
     outside_primitives.hand_over(words)

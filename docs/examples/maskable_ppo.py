@@ -1,0 +1,39 @@
+"""Learns Connect Four with MaskablePPO, and plays by what it has learned.
+
+    pip install sb3-contrib
+    python maskable_ppo.py
+    engine versus connect4 maskable_ppo.py:player random --games 100
+
+Load only a model that you trust, as sb3 keeps it in pickles, which can run any code.
+"""
+
+import functools
+
+from sb3_contrib import MaskablePPO
+from stable_baselines3.common.env_util import make_vec_env
+
+from turnkit_learning import gymnasium_env, policy_player
+
+STEPS = 200_000
+
+
+def train():
+    envs = make_vec_env(lambda: gymnasium_env("connect4", opponent="random"), n_envs=16, seed=0)
+    model = MaskablePPO("MlpPolicy", envs, n_steps=256, batch_size=512, learning_rate=1e-3, seed=0)
+    model.learn(STEPS).save("ppo.zip")
+
+
+@functools.cache
+def trained():
+    return MaskablePPO.load("ppo.zip")
+
+
+def policy(observation, mask):
+    action, _ = trained().predict(observation, action_masks=mask, deterministic=True)
+    return action
+
+
+player = policy_player(policy)
+
+if __name__ == "__main__":
+    train()

@@ -1,0 +1,109 @@
+"""What a game's arrays mean: its actions, and its observations."""
+
+import functools
+import operator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from turnkit import AnyGame, IllegalMove, Plugins, TurnkitError
+from turnkit.toolkit import legal_play
+from turnkit_learning import sampling
+from turnkit_learning.environments.actions import Actions
+from turnkit_learning.environments.observations import Observation, Observations, visible
+
+MAX_MOVES = 1_000
+_MOST_KEPT = 16
+
+
+class Layout:
+    """It depends only on the rules, and so is the same in every process and under every seed."""
+
+    def __init__(self, game: AnyGame) -> None:
+        self.game = game
+        with legal_play(game, game.start()):
+            self.actions = Actions(game)
+            self.observations = Observations(game)
+
+    def __str__(self) -> str:
+        return "\n".join(
+            [
+                f"There are {len(self.moves):,} actions. {self.actions.origin}",
+                f"Observations have the shape {self.observations.shape}. "
+                + self.observations.origin,
+                *self._omissions(),
+            ]
+        )
+
+    def _omissions(self) -> list[str]:
+        left_out = self.observations.left_out
+        return [f"Observations leave out {path}: {why}." for path, why in left_out.items()]
+
+    def doubts(self) -> list[str]:
+        """Return what a user should be told, since it may be missing."""
+        if self.actions.is_sure:
+            return self._omissions()
+        name = type(self.game).__name__
+        return [
+            f"{name} has {len(self.moves):,} actions. {self.actions.origin}",
+            *self._omissions(),
+        ]
+
+    @property
+    def moves(self) -> tuple[Any, ...]:
+        """The move for each action."""
+        return self.actions.moves
+
+    @functools.cached_property
+    def penalty(self) -> float:
+        """The reward for an illegal action. It is -1, or the worst payoff if that is worse."""
+        if self.game.payoff_range is not None:
+            return min(-1.0, float(self.game.payoff_range[0]))
+        return min([-1.0, *map(min, sampling.sample(self.game).payoffs)])
+
+    def observation(self, state: Any, seat: int) -> Observation:
+        """Return the observation of a seat in a position."""
+        return self.observations.of(visible(self.game, state, seat), seat)
+
+    def mask(self, legal: dict[int, Any]) -> NDArray[np.bool_]:
+        """Return an array that tells for each action whether it is among these."""
+        flags = bytearray(len(self.actions.moves))
+        for action in legal:
+            flags[action] = 1
+        return np.frombuffer(flags, np.bool_)
+
+    def checked(self, action: Any) -> int:
+        """Return an action as an int. Raises `IllegalMove` if it is no action of this game."""
+        try:
+            number = operator.index(action)
+        except TypeError:
+            number = -1
+        if not 0 <= number < len(self.actions.moves):
+            raise IllegalMove(
+                f"{action!r} is no action. Give one int, from 0 to {len(self.moves) - 1}."
+            )
+        return number
+
+
+_KEPT: list[Layout] = []
+
+
+def layout_of(game: AnyGame) -> Layout:
+    """Return a game's layout. The latest are kept, as finding one may take seconds."""
+    for layout in _KEPT:
+        if layout.game is game or (type(layout.game) is type(game) and layout.game == game):
+            return layout
+    layout = Layout(game)
+    _KEPT[:] = [layout, *_KEPT[:_MOST_KEPT]]
+    return layout
+
+
+def for_environment(game: Any, plugins: Plugins, max_moves: int) -> Layout:
+    """Load a game, return its layout, and warn of what may be missing from that."""
+    if max_moves < 1:
+        raise TurnkitError(f"max_moves must be at least 1, not {max_moves}.")
+    layout = layout_of(plugins.game(game))
+    for doubt in layout.doubts():
+        plugins.warn(doubt)
+    return layout

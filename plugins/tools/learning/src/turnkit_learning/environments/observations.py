@@ -1,0 +1,110 @@
+"""Turns what a seat sees into an *observation*: zeros and ones, which always have the same shape.
+
+A game that is `Planar` gives them itself. For any other, each code of `features` has a place, and
+the places at the end tell which seat is looking.
+"""
+
+import itertools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from turnkit import AnyGame, Featured, HiddenGame, Planar, RuleError
+from turnkit_learning import sampling
+from turnkit_learning.features import schema
+from turnkit_learning.features.readers import Reader
+
+Observation = NDArray[np.int8]
+Write = Callable[[Any, Any, int, list[int]], None]
+"""A function of the game, what a seat sees, that seat, and a list. It appends the observation."""
+
+
+def visible(game: Any, state: Any, seat: int) -> Any:
+    """Return what a seat sees. An observation is made from nothing else, so it can't leak."""
+    return game.observe(state, seat) if isinstance(game, HiddenGame) else state
+
+
+class Observations:
+    """The observations of one game."""
+
+    def __init__(self, game: AnyGame) -> None:
+        self.game = game
+        self.left_out: dict[str, str] = {}
+        """For each part of the state that observations don't show, the reason."""
+        self.shape: tuple[int, ...]
+        self.write: Write
+        if isinstance(game, Planar):
+            self.shape = np.shape(game.planes(visible(game, game.start(), 0), 0))
+            self.write = _write_planes
+            self.origin = "The game gives them in planes."
+            if len(self.shape) != 3:
+                raise self.misshapen()
+        else:
+            self._infer()
+
+    def _infer(self) -> None:
+        game, found = self.game, sampling.sample(self.game)
+        is_hidden = isinstance(game, HiddenGame)
+        name = "features" if isinstance(game, Featured) else "view" if is_hidden else "state"
+        seats = range(1 if name == "state" else game.seats)
+        values = [
+            _features(game, visible(game, state, seat), seat)
+            for state in found.states + found.ends
+            for seat in seats
+        ]
+        reader, self.left_out = schema.reader_for(values, name)
+        sizes = [slot.size - 1 for slot in reader.slots()] if reader else []
+        starts = tuple(itertools.accumulate(sizes, initial=0))
+        self.shape = (starts[-1] + game.seats,)
+        self.write = _writer_of_codes(reader, starts)
+        self.origin = f"They show the {name}, by the values seen in random games, and the seat."
+
+    def of(self, seen: Any, seat: int) -> Observation:
+        """Return the observation of a seat that sees this."""
+        numbers: list[int] = []
+        self.write(self.game, seen, seat, numbers)
+        return self.array(bytearray(numbers), ())
+
+    def array(self, numbers: bytearray, counts: tuple[int, ...]) -> Observation:
+        """Return the observations that these numbers make up."""
+        try:
+            return np.frombuffer(numbers, np.int8).reshape(counts + self.shape)
+        except ValueError:
+            raise self.misshapen() from None
+
+    def misshapen(self) -> RuleError:
+        return RuleError(
+            f"{type(self.game).__name__}.planes must always return as many rows, each with as many "
+            "cells, and for each cell a tuple with a 0 or a 1 for each plane."
+        )
+
+
+def _write_planes(game: Any, seen: Any, seat: int, numbers: list[int]) -> None:
+    for row in game.planes(seen, seat):
+        for cell in row:
+            for value in cell:
+                numbers.append(1 if value else 0)
+
+
+def _features(game: Any, seen: Any, seat: int) -> Any:
+    return game.features(seen, seat) if isinstance(game, Featured) else seen
+
+
+def _writer_of_codes(reader: Reader | None, starts: tuple[int, ...]) -> Write:
+    """Return a function that writes a 1 for each code but 0. `starts` has each slot's place."""
+
+    def write(game: Any, seen: Any, seat: int, numbers: list[int]) -> None:
+        first = len(numbers)
+        for _ in range(starts[-1] + game.seats):
+            numbers.append(0)
+        if reader is not None:
+            codes: list[int] = []
+            reader.read(_features(game, seen, seat), codes)
+            for slot, code in enumerate(codes):
+                if code > 0:
+                    numbers[first + starts[slot] + code - 1] = 1
+        numbers[first + starts[-1] + seat] = 1
+
+    return write
