@@ -240,3 +240,13 @@ def test_the_stored_files_cover_every_ending(release):
     kinds = {record["cause"]["kind"] for record in records if record.get("cause")}
     if release != "0.1":
         assert kinds == {"illegal-move", "exception", "crash", "input", "time"}
+
+
+# Learned models
+
+
+def test_a_model_of_format_1_still_plays_what_it_learned(plain):
+    """With one estimate for each move, only its weights can tell it to leave a multiple of 4."""
+    player = plain.player("learned", model=str(FROZEN / "model-1.model"), nodes=1)
+    record = turnkit.play("nim:sticks=14", [player, "optimal"], seed=1, plugins=plain)
+    assert (record.moves[0], record.payoffs) == ("2", (1, -1))

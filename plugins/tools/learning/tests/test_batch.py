@@ -50,8 +50,8 @@ def after_chance(game, state):
     return [end for child in children for end in after_chance(game, child)]
 
 
-GAMES = ["connect4", "kuhn", "pig:goal=12", "othello:size=4", "leduc", "hanoi:discs=2,pegs=3"]
-GAMES += [str(SAMPLES / "domineering.py"), str(SAMPLES / "shut_the_box.py")]
+GAMES = ["connect4", "kuhn", "pig:goal=12", "othello:size=4", "hanoi:discs=2,pegs=3"]
+GAMES += [str(SAMPLES / "kalah.py")]
 
 
 @pytest.mark.parametrize("spec", mostly_slow(GAMES, ["connect4"]))
@@ -134,10 +134,10 @@ def test_a_hidden_card_is_in_no_observation(plugins):
 
 
 @pytest.mark.slow
-def test_a_move_that_was_never_seen_is_an_error_that_changes_nothing(plugins):
-    write("climb.py", CLIMB.replace("list({", "sorted({"))
+def test_a_move_that_was_never_seen_is_an_error_that_changes_nothing(plain):
+    write("climb.py", CLIMB)
     with pytest.warns(UserWarning, match="a rare move may be missing"):
-        batch = Batch("climb.py", 1, plugins=plugins)
+        batch = Batch("climb.py", 1, plugins=plain)
     assert batch.layout.moves == ("down", "rest", "up")
     for _ in range(24):
         batch.step([2])

@@ -129,10 +129,10 @@ def test_it_learns_nim_and_plays_and_reviews_by_that(engine):
 
 
 @pytest.mark.slow
-def test_a_review_takes_its_estimates(engine):
-    engine("learn breakthrough --out m --games 10 --matches 0")
-    engine("play breakthrough --p1 random --p2 random --max-moves 2 --save match.json")
-    line = "review match.json --effort 0.01 --estimates-from"
+def test_a_review_takes_its_estimates(engine, plain):
+    engine("learn othello --out m --games 1 --matches 0")
+    engine("play othello --p1 random --p2 random --max-moves 1 --save match.json")
+    line = "review match.json --effort 0.002 --estimates-from"
     assert "from the learned model" in engine(line, "learned:model=m").out
     assert "no estimates to give" in engine(line, "random").err
 

@@ -46,7 +46,7 @@ def test_the_gradient_is_the_slope_of_the_error(plain, monkeypatch):
     learner.parameters = {name: each.astype(float) for name, each in learner.parameters.items()}
 
     def error():
-        return ((learner.gradients(examples)[0] - 50 / 127) ** 2).sum() / 2
+        return ((learner.gradients(examples)[0] - (50 / 63 - 1)) ** 2).sum() / 2
 
     for name, gradient in learner.gradients(examples)[1].items():
         place = np.unravel_index(np.abs(gradient).argmax(), gradient.shape)

@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from turnkit import Parcel
 from turnkit_fast.compiler.errors import Refusal
 from turnkit_fast.compiler.frontend import foreign_values, record_classes
 from turnkit_fast.compiler.typesystem.shapes import ShapeLearner
-from turnkit_fast.compiler.typesystem.surroundings import Content, Group, Variables
+from turnkit_fast.compiler.typesystem.surroundings import ARGUMENT, Content, Group, Variables
 from turnkit_fast.compiler.typesystem.types import LENGTH, WORD, Collection, Int, Seq, Type
 from turnkit_fast.functions import values
 from turnkit_fast.functions.values import Sort
@@ -45,7 +46,11 @@ class Contents:
                 found = examples.setdefault((group, part), [])
                 found += [self._example(member, path) for member in members]
         for (group, part), found in examples.items():
-            content = Content(group, part, _Learner(self.misses).of(found))
+            kind = _Learner(self.misses).of(found)
+            is_handed_in = group.cls is Parcel or (group is self.root and ARGUMENT in part)
+            if is_handed_in and isinstance(kind, Seq):  # The next call's may have another length.
+                kind = Seq(kind.cls, kind.item, LENGTH)
+            content = Content(group, part, kind)
             if found and content not in self.seen:
                 self.seen.append(content)
 

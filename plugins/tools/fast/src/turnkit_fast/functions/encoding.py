@@ -35,7 +35,7 @@ class Encoder:
         if cls is int:
             wire.put_int(words, value)
         elif cls is str:
-            wire.put_text(words, value)
+            words += wire.text_words(value)
         elif cls is bool:
             words.append(wire.head(wire.BOOL, value))
         elif cls is float:

@@ -187,11 +187,12 @@ class Mirror:
 
     def take_output(self, output: bytes) -> None:
         """Make Python's objects hold what the compiled code has left in its copies of them."""
-        words = array("q", output)
+        words = memoryview(output).cast("q")
         place = 0
         while place < len(words):
             number, references, length = words[place : place + 3]
-            contents = words[place + 3 : place + 3 + length]
+            contents = array("q")
+            contents.frombytes(words[place + 3 : place + 3 + length].cast("B"))
             place += 3 + length
             twin = self._twins[number]
             if type(twin.thing) is Parcel and not references:

@@ -10,7 +10,7 @@ a list that is a class's attribute, since the code must not have two copies of i
 
 import logging
 import random
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -192,9 +192,11 @@ class Survey(Walk):
         return {f"generator{number}": each for number, each in enumerate(found)}
 
 
-def _members_of(cls: type) -> list[Any]:
+def _members_of(cls: type) -> Collection[Any]:
     """Return what a class holds, but for what `copy` and `pickle` note in it."""
-    return [member for name, member in vars(cls).items() if name != "__slotnames__"]
+    members = vars(cls).copy()
+    members.pop("__slotnames__", None)
+    return members.values()
 
 
 def _is_library(thing: Any) -> bool:

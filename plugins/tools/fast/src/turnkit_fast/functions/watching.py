@@ -1,5 +1,6 @@
 """Notices, quickly, that something which was compiled as a constant may have changed."""
 
+import itertools
 import operator
 from collections.abc import Callable, Collection
 from typing import Any
@@ -18,14 +19,20 @@ class Watch:
     def __init__(self) -> None:
         self._texts: list[tuple[Callable[[], object], object]] = []
         self._places: dict[Key, tuple[Place, Any]] = {}
-        self._readings: list[tuple[Callable[[], Collection[Any]], list[Any]]] = []
+        self._readers: list[Callable[[], Collection[Any]]] = []
+        self._counts: list[int] = []
+        self._values: list[Any] = []
+        """How many values each reader returned, and all of those in one list."""
 
     def add_place(self, place: Place) -> None:
         self._places[place.key] = (place, place.read())
 
     def add(self, read: Callable[[], Collection[Any]]) -> None:
         """Watch the values that this function returns."""
-        self._readings.append((read, list(read())))
+        values = read()
+        self._readers.append(read)
+        self._counts.append(len(values))
+        self._values += values
 
     def add_description(self, describe: Callable[[], object]) -> None:
         """Watch a constant, such as a numpy array, that can only be compared by its description."""
@@ -38,4 +45,7 @@ class Watch:
     def is_unchanged(self) -> bool:
         if self.changed_places() or any(describe() != text for describe, text in self._texts):
             return False
-        return all(are_identical(read(), before) for read, before in self._readings)
+        readings = [read() for read in self._readers]
+        values = itertools.chain.from_iterable(readings)
+        are_as_many = list(map(len, readings)) == self._counts
+        return are_as_many and all(map(operator.is_, values, self._values))

@@ -3,7 +3,7 @@
 import enum
 import itertools
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from numbers import Real
 from reprlib import repr as show
 from typing import Any
@@ -56,6 +56,8 @@ class Actions:
             )
         if len(self.numbers) < len(self.moves):
             raise RuleError(f"{name}.all_moves lists a move twice. List each move once.")
+        self.number_of = _numbering(self.numbers)
+        self.move_of = _finder_of_moves(self.moves, self.number_of)
 
     def legal(self, moves: Any) -> dict[int, Any]:
         """Return a position's legal moves by their numbers. None of them is ever left out."""
@@ -71,6 +73,54 @@ class Actions:
         if isinstance(self.game, Enumerable):
             return RuleError(f"{problem}. Add it to the list that all_moves returns.")
         return RuleError(f"{problem}, as no random game had it. In the game, {_HOW_TO_STATE}.")
+
+
+class NoNumber(Exception):
+    """A legal move, which this holds, has no action."""
+
+
+# The next two return functions, since the compiler takes what those use to be constant.
+
+
+def _numbering(numbers: dict[Any, int]) -> Callable[[Any], int]:
+    """Return a function from a move to its action, which raises `NoNumber` if there is none."""
+
+    def by_dict(move: Any) -> int:
+        number: int = numbers.get(move, -1)
+        if number < 0:
+            raise NoNumber(move)
+        return number
+
+    if any(type(move) is not int for move in numbers) or max(numbers) - min(numbers) > MAX_ACTIONS:
+        return by_dict
+    lowest: int = min(numbers)
+    table = tuple(numbers.get(move, -1) for move in range(lowest, max(numbers) + 1))
+
+    def by_table(move: Any) -> int:
+        if isinstance(move, int) and 0 <= move - lowest < len(table) and table[move - lowest] >= 0:
+            return table[move - lowest]
+        return by_dict(move)
+
+    return by_table
+
+
+def _finder_of_moves(
+    moves: tuple[Any, ...], number_of: Callable[[Any], int]
+) -> Callable[[Any, Any, int], Any]:
+    """Return a function from a game, a position and a legal action to the move."""
+
+    def from_the_list(game: Any, state: Any, action: int) -> Any:
+        return moves[action]
+
+    def from_the_position(game: Any, state: Any, action: int) -> Any:
+        """A move of a class may hold more than its `==` compares, so the game's own is needed."""
+        return next(move for move in game.moves(state) if number_of(move) == action)
+
+    return from_the_list if all(map(_is_simple, moves)) else from_the_position
+
+
+def _is_simple(move: Any) -> bool:
+    return type(move) in (int, str) or (type(move) is tuple and all(map(_is_simple, move)))
 
 
 def _moves_at(game: AnyGame, state: Any) -> Any:

@@ -1,7 +1,7 @@
 """`Batch`: many matches of one game, which all take a step in one compiled call."""
 
 import contextlib
-import functools
+import math
 import random
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -12,36 +12,28 @@ from numpy.typing import ArrayLike, NDArray
 from turnkit import IllegalMove, Parcel, Plugins, TurnkitError, Unsupported, stream
 from turnkit.toolkit import compile_search, legal_play
 from turnkit_learning.environments import stepping
+from turnkit_learning.environments.actions import NoNumber
 from turnkit_learning.environments.layout import MAX_MOVES, Layout, for_environment
 from turnkit_learning.environments.observations import Observation
 from turnkit_learning.environments.stepping import EVERY_SEAT, Setup, Stepped
 
 MAX_BYTES = 100_000_000
 """The most that the observations and the masks of one step may take."""
-TRIAL_SIZE = 16
-TRIAL_STEPS = 5
+TRIAL_SIZE = 5
+TRIAL_STEPS = 60
+_LARGE_SEED = 2**60
 
 
 def setup_for(layout: Layout, max_moves: int, agents: tuple[int, ...] = (EVERY_SEAT,)) -> Setup:
-    actions = len(layout.moves)
-    return Setup(_numbering(layout), actions, layout.observations.write, max_moves, agents)
-
-
-@functools.lru_cache(maxsize=16)
-def _numbering(layout: Layout) -> Callable[[Any], int]:
-    """Return a function from a move to its action. To the compiler, the table is then constant."""
-    numbers = layout.actions.numbers
-
-    def number_of(move: Any) -> int:
-        if move not in numbers:
-            raise _NoNumber(move)
-        return numbers[move]
-
-    return number_of
-
-
-class _NoNumber(Exception):
-    """A legal move, which this holds, has no action."""
+    return Setup(
+        actions=len(layout.moves),
+        number_of=layout.actions.number_of,
+        move_of=layout.actions.move_of,
+        write=layout.observations.write,
+        width=math.prod(layout.observations.shape),
+        max_moves=max_moves,
+        agents=agents,
+    )
 
 
 class Batch:
@@ -73,24 +65,32 @@ class Batch:
         self.layout = layout = for_environment(game, plugins, max_moves)
         self.game = layout.game
         self.size = size
-        most = MAX_BYTES // (int(np.prod(layout.observations.shape)) + len(layout.moves) + 1_000)
+        most = MAX_BYTES // (math.prod(layout.observations.shape) + len(layout.moves) + 1_000)
         if not 1 <= size <= most:
             raise TurnkitError(f"A batch of this game holds 1 to {most:,} matches, not {size}.")
         self._start = self.game.start()
         self._setup = setup_for(layout, max_moves, _agents)
         self._movers = np.zeros(size, np.int8)
+        self._mask = np.zeros((size, len(layout.moves)), np.bool_)
         self._compiled: Callable[..., Stepped] | None = None
         self._compiled = self._compile(plugins)
         self.reset(seed)
 
     def _compile(self, plugins: Plugins) -> Callable[..., Stepped] | None:
-        """Play a few steps in plain Python. The compiled code is then checked on one more."""
-        rng, episodes, actions = random.Random(0), Parcel(()), (0,) * TRIAL_SIZE
+        """Gather some positions in plain Python, and check the compiled code on those."""
+        rng, latest = random.Random(0), Parcel(())
+        episodes: list[stepping.Episode] = []
+        actions = [0] * TRIAL_SIZE
         for _ in range(TRIAL_STEPS):
-            episodes = self._run(episodes, actions, rng).episodes
-            choices = [self.game.moves(episode.state) for episode in episodes.contents()]
-            actions = tuple(rng.choice(sorted(self.layout.actions.legal(each))) for each in choices)
-        trial = (self.game, self._start, self._setup, episodes, actions, rng)
+            latest = self._run(latest, tuple(actions[-TRIAL_SIZE:]), rng).episodes
+            for episode in latest.contents():
+                legal = self.layout.actions.legal(self.game.moves(episode.state))
+                episodes.append(episode)
+                actions.append(rng.choice(sorted(legal)))
+        # The compiler makes room for numbers like those that it is shown, so show it the largest.
+        episodes[0] = episodes[0]._replace(moves_made=self._setup.max_moves)
+        shown = (*actions[TRIAL_SIZE:], len(self.layout.moves))
+        trial = (self.game, self._start, self._setup, Parcel(tuple(episodes)), shown, _LARGE_SEED)
         with self._plain_errors():
             return compile_search(plugins, stepping.step, *trial)
 
@@ -131,10 +131,12 @@ class Batch:
             )
         if numbers.min() < 0 or numbers.max() >= count:
             self.layout.checked(int(numbers[(numbers < 0) | (numbers >= count)][0]))
-        self._show(self._run(self._stepped.episodes, tuple(numbers.tolist()), self._rng))
+        is_legal = self._mask[np.arange(self.size), numbers]
+        allowed = np.where(is_legal, numbers.astype(np.int64), stepping.FORBIDDEN)
+        self._show(self._run(self._stepped.episodes, tuple(allowed.tolist()), self._rng))
 
     def _run(self, episodes: Parcel, actions: tuple[int, ...], rng: random.Random) -> Stepped:
-        given = (self.game, self._start, self._setup, episodes, actions, rng)
+        given = (self.game, self._start, self._setup, episodes, actions, rng.randrange(_LARGE_SEED))
         if self._compiled:
             with contextlib.suppress(Unsupported):
                 return self._compiled(*given)
@@ -147,7 +149,7 @@ class Batch:
         with legal_play(self.game, self._start):
             try:
                 yield
-            except _NoNumber as error:
+            except NoNumber as error:
                 raise self.layout.actions.missing(error.args[0]) from None
 
     def _show(self, stepped: Stepped) -> None:
@@ -165,7 +167,8 @@ class Batch:
         self._stepped = stepped
         self._movers = np.frombuffer(stepped.seats.bytes(), np.int8)
         self.observation, self.rewards = observation, rewards
-        self.legal_action_mask = np.frombuffer(stepped.masks.bytes(), np.bool_).reshape(size, -1)
+        self._mask = np.frombuffer(stepped.masks.bytes(), np.bool_).reshape(size, -1)
+        self.legal_action_mask = self._mask.copy()  # The user may change this one.
         self.current_player = self._movers.astype(np.int32)
         self.terminated = is_illegal | (endings == stepping.TERMINATED)
         self.truncated = endings == stepping.TRUNCATED

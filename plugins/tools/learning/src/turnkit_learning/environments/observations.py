@@ -5,6 +5,7 @@ the places at the end tell which seat is looking.
 """
 
 import itertools
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -17,8 +18,11 @@ from turnkit_learning.features import schema
 from turnkit_learning.features.readers import Reader
 
 Observation = NDArray[np.int8]
-Write = Callable[[Any, Any, int, list[int]], None]
-"""A function of the game, what a seat sees, that seat, and a list. It appends the observation."""
+Write = Callable[[Any, Any, int, list[int], int], None]
+"""A function of the game, what a seat sees, that seat, a list of zeros, and a place in that list.
+
+It writes the observation there.
+"""
 
 
 def visible(game: Any, state: Any, seat: int) -> Any:
@@ -37,10 +41,10 @@ class Observations:
         self.write: Write
         if isinstance(game, Planar):
             self.shape = np.shape(game.planes(visible(game, game.start(), 0), 0))
-            self.write = _write_planes
+            self.write = _writer_of_planes(math.prod(self.shape))
             self.origin = "The game gives them in planes."
             if len(self.shape) != 3:
-                raise self.misshapen()
+                raise _misshapen(game)
         else:
             self._infer()
 
@@ -63,29 +67,42 @@ class Observations:
 
     def of(self, seen: Any, seat: int) -> Observation:
         """Return the observation of a seat that sees this."""
-        numbers: list[int] = []
-        self.write(self.game, seen, seat, numbers)
-        return self.array(bytearray(numbers), ())
+        if isinstance(self.game, Planar):  # In plain Python, this is quicker than `write`.
+            cells = itertools.chain.from_iterable(self.game.planes(seen, seat))
+            numbers = bytearray(map(bool, itertools.chain.from_iterable(cells)))
+            if len(numbers) != math.prod(self.shape):
+                raise _misshapen(self.game)
+        else:
+            zeros = [0] * self.shape[0]
+            self.write(self.game, seen, seat, zeros, 0)
+            numbers = bytearray(zeros)
+        return np.ndarray(self.shape, np.int8, numbers)
 
     def array(self, numbers: bytearray, counts: tuple[int, ...]) -> Observation:
         """Return the observations that these numbers make up."""
-        try:
-            return np.frombuffer(numbers, np.int8).reshape(counts + self.shape)
-        except ValueError:
-            raise self.misshapen() from None
-
-    def misshapen(self) -> RuleError:
-        return RuleError(
-            f"{type(self.game).__name__}.planes must always return as many rows, each with as many "
-            "cells, and for each cell a tuple with a 0 or a 1 for each plane."
-        )
+        return np.frombuffer(numbers, np.int8).reshape(counts + self.shape)
 
 
-def _write_planes(game: Any, seen: Any, seat: int, numbers: list[int]) -> None:
-    for row in game.planes(seen, seat):
-        for cell in row:
-            for value in cell:
-                numbers.append(1 if value else 0)
+def _misshapen(game: Any) -> RuleError:
+    return RuleError(
+        f"{type(game).__name__}.planes must always return as many rows, each with as many cells, "
+        "and for each cell a tuple with a 0 or a 1 for each plane."
+    )
+
+
+def _writer_of_planes(width: int) -> Write:
+    def write(game: Any, seen: Any, seat: int, numbers: list[int], first: int) -> None:
+        count = 0
+        for row in game.planes(seen, seat):
+            for cell in row:
+                for value in cell:
+                    if count < width:
+                        numbers[first + count] = 1 if value else 0
+                    count += 1
+        if count != width:
+            raise _misshapen(game)
+
+    return write
 
 
 def _features(game: Any, seen: Any, seat: int) -> Any:
@@ -95,10 +112,7 @@ def _features(game: Any, seen: Any, seat: int) -> Any:
 def _writer_of_codes(reader: Reader | None, starts: tuple[int, ...]) -> Write:
     """Return a function that writes a 1 for each code but 0. `starts` has each slot's place."""
 
-    def write(game: Any, seen: Any, seat: int, numbers: list[int]) -> None:
-        first = len(numbers)
-        for _ in range(starts[-1] + game.seats):
-            numbers.append(0)
+    def write(game: Any, seen: Any, seat: int, numbers: list[int], first: int) -> None:
         if reader is not None:
             codes: list[int] = []
             reader.read(_features(game, seen, seat), codes)

@@ -9,6 +9,8 @@ from turnkit.toolkit import stuck
 from turnkit_learning.environments.observations import Write, visible
 
 EVERY_SEAT = -1
+FORBIDDEN = -1
+"""It stands for an action that the mask forbids."""
 MAX_TRIES = 1_000
 
 GOES_ON, TERMINATED, TRUNCATED, ILLEGAL = range(4)
@@ -18,10 +20,13 @@ GOES_ON, TERMINATED, TRUNCATED, ILLEGAL = range(4)
 class Setup(NamedTuple):
     """What is the same for all matches and all steps."""
 
-    number_of: Callable[[Any], int]
-    """It returns a move's action. For a move that has none, it raises an error."""
     actions: int
+    number_of: Callable[[Any], int]
+    move_of: Callable[[Any, Any, int], Any]
+    """A function of the game, a position and a legal action, which returns the move."""
     write: Write
+    width: int
+    """How many numbers an observation has."""
     max_moves: int
     agents: tuple[int, ...]
     """Each match draws its `agent` from these."""
@@ -53,44 +58,38 @@ class Stepped(NamedTuple):
 
 
 def step(
-    game: Any,
-    start: Any,
-    setup: Setup,
-    before: Parcel,
-    actions: tuple[int, ...],
-    rng: random.Random,
+    game: Any, start: Any, setup: Setup, before: Parcel, actions: tuple[int, ...], seed: int
 ) -> Stepped:
     """Take an action in each match, and replace any that ends. Missing matches are begun."""
-    old = before.contents()
+    old, rng = before.contents(), random.Random(seed)
     episodes: list[Episode] = []
-    seats: list[int] = []
-    endings: list[int] = []
-    observations: list[int] = []
+    seats = [0] * len(actions)
+    endings = [GOES_ON] * len(actions)
+    observations = [0] * (len(actions) * setup.width)
     masks = [0] * (len(actions) * setup.actions)
     last_observations: list[int] = []
     payoffs: list[float] = []
 
     for index, action in enumerate(actions):
-        ending = GOES_ON
-        if index < len(old):
-            episode, ending = _take(game, setup, old[index], action, rng)
-            if ending != GOES_ON:
-                for seat in range(game.seats):
-                    setup.write(game, visible(game, episode.state, seat), seat, last_observations)
-                    if ending == TERMINATED:
-                        payoffs.append(float(game.outcome(episode.state)[seat]))
-                episode = begin(game, start, setup, rng)
-        else:
+        if index >= len(old):
             episode = begin(game, start, setup, rng)
+        else:
+            episode, ending = old[index], ILLEGAL
+            if action != FORBIDDEN:
+                move = setup.move_of(game, episode.state, action)
+                episode, ending = after_move(game, setup, episode, move, rng)
+            if ending != GOES_ON:
+                endings[index] = ending
+                _note_the_end(game, setup, episode.state, ending, last_observations, payoffs)
+                episode = begin(game, start, setup, rng)
 
-        seat = game.turn(episode.state)
         episodes.append(episode)
-        endings.append(ending)
-        seats.append(min(max(seat, 0), 127))  # The compiler then knows that a byte holds it.
-        setup.write(game, visible(game, episode.state, seat), seat, observations)
-        moves = game.moves(episode.state)
+        state, seat = episode.state, game.turn(episode.state)
+        seats[index] = min(max(seat, 0), 127)  # The compiler then knows that a byte holds it.
+        setup.write(game, visible(game, state, seat), seat, observations, index * setup.width)
+        moves = game.moves(state)
         if len(moves) == 0:
-            raise stuck(game, episode.state)
+            raise stuck(game, state)
         for move in moves:
             masks[index * setup.actions + setup.number_of(move)] = 1
 
@@ -105,13 +104,16 @@ def step(
     )
 
 
-def _take(
-    game: Any, setup: Setup, episode: Episode, action: int, rng: random.Random
-) -> tuple[Episode, int]:
-    for move in game.moves(episode.state):
-        if setup.number_of(move) == action:
-            return after_move(game, setup, episode, move, rng)
-    return episode, ILLEGAL
+def _note_the_end(
+    game: Any, setup: Setup, state: Any, ending: int, observations: list[int], payoffs: list[float]
+) -> None:
+    for seat in range(game.seats):
+        first = len(observations)
+        observations.extend([0] * setup.width)
+        setup.write(game, visible(game, state, seat), seat, observations, first)
+    if ending == TERMINATED:
+        for payoff in game.outcome(state):
+            payoffs.append(float(payoff))
 
 
 def after_move(

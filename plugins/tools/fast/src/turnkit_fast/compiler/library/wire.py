@@ -79,8 +79,7 @@ def _put_word(words: list[int], value: General) -> None:
 @single_copy
 def put_all(words: list[int], more: Any) -> None:
     """Append several words."""
-    for word in more:
-        put(words, word)
+    words.extend(more)
 
 
 def text_words(text: str) -> list[int]:
@@ -99,7 +98,7 @@ def _put_wide_int(words: list[int], value: int) -> None:
 
 
 def put_text(words: list[int], text: str) -> None:
-    """Append a string. Python calls this too."""
+    """Append a string."""
     put(words, head(TEXT, len(text)))
     for letter in text:
         put(words, ord(letter))
