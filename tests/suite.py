@@ -89,7 +89,7 @@ def long_tables(items):
     """A list of cases for each slow test that has many."""
     cases = collections.defaultdict(list)
     for item in items:
-        if is_marked(item, "slow"):
+        if is_marked(item, "slow") or is_marked(item, "rl"):
             cases[item.path, item.originalname].append(item)
     return [table for table in cases.values() if len(table) > LONG_TABLE]
 

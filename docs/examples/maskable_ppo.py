@@ -7,8 +7,6 @@
 Load only a model that you trust, as sb3 keeps it in pickles, which can run any code.
 """
 
-import functools
-
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.env_util import make_vec_env
 
@@ -23,17 +21,17 @@ def train():
     model.learn(STEPS).save("ppo.zip")
 
 
-@functools.cache
-def trained():
-    return MaskablePPO.load("ppo.zip")
+def load_player():
+    model = MaskablePPO.load("ppo.zip")
 
+    def policy(observation, mask):
+        action, _ = model.predict(observation, action_masks=mask, deterministic=True)
+        return action
 
-def policy(observation, mask):
-    action, _ = trained().predict(observation, action_masks=mask, deterministic=True)
-    return action
+    return policy_player(policy)
 
-
-player = policy_player(policy)
 
 if __name__ == "__main__":
     train()
+else:
+    player = load_player()  # Loading is slow, and here it doesn't count against a move's time.
