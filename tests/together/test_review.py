@@ -146,3 +146,11 @@ def test_on_a_large_board_each_missed_block_and_missed_win_is_a_mistake(plugins)
     record = turnkit.play(game, ["random", "random"], moves=moves, seed=1, plugins=plugins)
     mistakes = [move.ply for move in turnkit.review(record, game, plugins=plugins).mistakes]
     assert [ply for ply in mistakes if ply >= 7] == [7, 8, 9]
+
+
+def test_a_quicker_loss_is_no_mistake_and_not_the_best_move():
+    """O has lost. Blocking at 9 makes X find a fork, and any other move loses at once."""
+    record = turnkit.play("tictactoe", ["random"] * 2, moves="1 2 5 3", max_moves=4)
+    last = turnkit.review(record).moves[-1]
+    assert (last.move, last.best, last.mistake) == ("3", "9", False)
+    assert (last.after.plies, last.before.plies) == (2, 4)

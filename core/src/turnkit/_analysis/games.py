@@ -143,7 +143,8 @@ class GameAnalyst(Analyst):
         best, before, _ = self._best_first(valuations)[0]
         if before.value is None:
             return Judgement(None, UNKNOWN, after)
-        if after.value == before.value and after.kind == before.kind:
+        is_as_long = after.plies == before.plies or None in (after.plies, before.plies)
+        if after.value == before.value and after.kind == before.kind and is_as_long:
             best = move
         is_all_exact = all(valuation.is_exact for valuation in valuations.values())
         if is_all_exact or self._has_sure_win(valuations):

@@ -34,6 +34,15 @@ def check_learnable(game: AnyGame, sample: Sample, findings: Findings) -> None:
                 findings.notes.append(f"Its {name} hold at {count(len(chosen), 'position')}.")
     if isinstance(game, Enumerable):
         _check_all_moves(game, sample, findings)
+        if not findings.problems:
+            findings.notes.append("Its all_moves lists every move that was seen.")
+
+    bases = {name: base for name, (base, _) in checks.items()} | {"all_moves": Enumerable}
+    for name, base in bases.items():
+        if callable(getattr(game, name, None)) and not isinstance(game, base):
+            findings.notes.append(
+                f"No learner uses its method {name}. For that, inherit turnkit.{base.__name__}."
+            )
 
 
 def _visible(game: Any, state: Any, seat: int) -> Any:

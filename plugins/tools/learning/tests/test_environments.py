@@ -76,6 +76,8 @@ def test_the_vector_form_restarts_in_the_same_step(opponent):
     envs = gymnasium_env("tictactoe", opponent, num_envs=8)
     assert envs.metadata["autoreset_mode"] is AutoresetMode.SAME_STEP
     observations, infos = envs.reset(seed=1)
+    with pytest.raises(turnkit.IllegalMove):
+        envs.step([4] * 7 + [len(envs.layout.moves)])
     results = []
     for _ in range(20):
         assert observations in envs.observation_space

@@ -56,7 +56,8 @@ def _show_table(result: Review, analyst: Analyst, terminal: Terminal) -> None:
     for move in result.moves:
         verdict = "mistake" if move.exact else "probably a mistake"
         row = [move.ply, seat_name(move.seat), move.move, words(move.after), move.best or "?"]
-        rows.append([*row, words(move.before), verdict if move.mistake else ""])
+        best = move.after if move.best == move.move else move.before
+        rows.append([*row, words(best), verdict if move.mistake else ""])
     terminal.table(["#", "Seat", "Move", "It is worth", "Best", "That is worth", ""], rows)
     terminal.say()
     kinds = {valuation.kind for move in result.moves for valuation in (move.before, move.after)}

@@ -29,7 +29,6 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
             "render_fps": rendering.FRAMES_A_SECOND,
         }
         self.possible_agents = [f"player_{seat}" for seat in range(self.game.seats)]
-        self.agents: list[str] = []
         actions, shape = len(layout.moves), layout.observations.shape
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
@@ -42,8 +41,8 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
         self._renderer = rendering.Renderer(self.game, render_mode, plugins)
         self._setup = setup_for(layout, max_moves)
         self._rng = stream(new_seed(), "chance")
-        self._episode = stepping.Episode(self.game.start(), 0, stepping.EVERY_SEAT)
         self._legal: dict[int, Any] = {}
+        self.reset()
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]

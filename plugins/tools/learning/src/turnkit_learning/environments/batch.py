@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from turnkit import IllegalMove, Parcel, Plugins, TurnkitError, Unsupported, stream
+from turnkit import Parcel, Plugins, TurnkitError, Unsupported, stream
 from turnkit.toolkit import compile_search, legal_play
 from turnkit_learning.environments import stepping
 from turnkit_learning.environments.actions import NoNumber
@@ -123,16 +123,9 @@ class Batch:
 
     def step(self, actions: ArrayLike) -> None:
         """Take one action in each match. An illegal one ends its match, as a loss."""
-        numbers, count = np.asarray(actions), len(self.layout.moves)
-        if numbers.shape != (self.size,) or numbers.dtype.kind not in "iu":
-            raise IllegalMove(
-                f"Give one int for each of the {self.size:,} matches. These actions have the shape "
-                f"{numbers.shape} and the type {numbers.dtype}."
-            )
-        if numbers.min() < 0 or numbers.max() >= count:
-            self.layout.checked(int(numbers[(numbers < 0) | (numbers >= count)][0]))
+        numbers = self.layout.all_checked(actions, self.size)
         is_legal = self._mask[np.arange(self.size), numbers]
-        allowed = np.where(is_legal, numbers.astype(np.int64), stepping.FORBIDDEN)
+        allowed = np.where(is_legal, numbers, stepping.FORBIDDEN)
         self._show(self._run(self._stepped.episodes, tuple(allowed.tolist()), self._rng))
 
     def _run(self, episodes: Parcel, actions: tuple[int, ...], rng: random.Random) -> Stepped:

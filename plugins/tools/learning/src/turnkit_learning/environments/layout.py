@@ -5,7 +5,7 @@ import operator
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from turnkit import AnyGame, IllegalMove, Plugins, TurnkitError
 from turnkit.toolkit import legal_play
@@ -84,6 +84,18 @@ class Layout:
                 f"{action!r} is no action. Give one int, from 0 to {len(self.moves) - 1}."
             )
         return number
+
+    def all_checked(self, actions: ArrayLike, count: int) -> NDArray[np.int64]:
+        """Return one action for each of some matches. Raises `IllegalMove` if any is wrong."""
+        numbers = np.asarray(actions)
+        if numbers.shape != (count,) or numbers.dtype.kind not in "iu":
+            raise IllegalMove(
+                f"Give one int for each of the {count:,} matches. These actions have the shape "
+                f"{numbers.shape} and the type {numbers.dtype}."
+            )
+        self.checked(int(numbers.min()))
+        self.checked(int(numbers.max()))
+        return numbers.astype(np.int64)
 
 
 _KEPT: list[Layout] = []

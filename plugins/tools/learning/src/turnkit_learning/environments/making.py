@@ -51,8 +51,6 @@ def gymnasium_env(
     Without a `seat`, one is drawn for each episode. With `num_envs`, it is a vector environment.
     """
     with _needing_the_extra():
-        from gymnasium.vector import AutoresetMode
-
         from turnkit_learning.environments.single import GameEnv
         from turnkit_learning.environments.vector import BatchEnv, MatchesEnv
 
@@ -68,6 +66,4 @@ def gymnasium_env(
 
     layout, player = for_environment(rules, plugins, max_moves), plugins.player(opponent)
     make = functools.partial(GameEnv, layout, player, seats, max_moves, render_mode, plugins)
-    if num_envs is None:
-        return make()
-    return MatchesEnv([make] * num_envs, autoreset_mode=AutoresetMode.SAME_STEP)
+    return make() if num_envs is None else MatchesEnv(make, num_envs)

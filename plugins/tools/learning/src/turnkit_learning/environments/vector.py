@@ -1,5 +1,6 @@
 """Many episodes at once, as a Gymnasium vector environment. One that ends restarts in that step."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,9 @@ from numpy.typing import NDArray
 
 from turnkit import new_seed
 from turnkit_learning.environments.batch import Batch
+from turnkit_learning.environments.layout import Layout
 from turnkit_learning.environments.observations import Observation
+from turnkit_learning.environments.single import GameEnv
 
 
 class BatchEnv(VectorEnv[Observation, Any, Any]):
@@ -60,6 +63,14 @@ class BatchEnv(VectorEnv[Observation, Any, Any]):
 
 class MatchesEnv(SyncVectorEnv):
     """The same for any other opponent, which thinks in one match at a time."""
+
+    def __init__(self, make: Callable[[], GameEnv], count: int) -> None:
+        super().__init__([make] * count, autoreset_mode=AutoresetMode.SAME_STEP)
+        self.layout: Layout = self.get_attr("layout")[0]
+
+    def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
+        """Take the actions, once it is sure that none of them will be refused halfway."""
+        return super().step(self.layout.all_checked(actions, self.num_envs))
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Return for each episode and each action whether that is legal now."""
