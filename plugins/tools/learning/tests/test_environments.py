@@ -41,6 +41,15 @@ def test_the_agent_cycle_gives_payoffs_penalties_and_pictures():
     assert env.rewards == {"player_0": 0, "player_1": -1} and all(env.terminations.values())
 
 
+def test_a_picture_has_its_text():
+    env, pictures = pettingzoo_env("kuhn", render_mode="rgb_array"), {}
+    for seed in range(30):
+        env.reset(seed=seed)
+        if env.position not in pictures:
+            pictures[env.position] = env.render().tobytes()
+    assert len(set(pictures.values())) == len(pictures) == 6
+
+
 def test_the_opponent_is_any_player():
     """With 21 sticks, p1 wins by leaving multiples of 4, and else loses to perfect play."""
     env = gymnasium_env("nim", opponent="optimal", seat=0)

@@ -1,6 +1,7 @@
 """Shows a position in the ways that PettingZoo and Gymnasium call *render modes*."""
 
 import io
+import re
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,11 @@ MODES = ["ansi", "rgb_array"]
 FRAMES_A_SECOND = 2
 SIDE = 512
 """A picture is a square of so many pixels each way, as all frames of a video have one size."""
+_FONTS = {
+    "sans-serif": "Arial, DejaVu Sans, Liberation Sans, Noto Sans",
+    "monospace": "Courier New, DejaVu Sans Mono, Liberation Mono, Noto Sans Mono",
+}
+"""Unlike a browser, resvg draws no text unless it is given the name of an installed font."""
 
 
 class Renderer:
@@ -36,6 +42,8 @@ class Renderer:
             return self._game.render(state)
         svg = self._artist.position(state).svg
         svg = svg.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"', 1)
+        for family, fonts in _FONTS.items():
+            svg = re.sub(f'font-family="[^"]*{family}"', f'font-family="{fonts}"', svg)
         png = resvg_py.svg_to_bytes(svg_string=svg, width=SIDE, background="white")
         image = Image.open(io.BytesIO(bytes(png))).convert("RGB")
         return np.array(ImageOps.pad(image, (SIDE, SIDE), color="white"))
