@@ -6,7 +6,7 @@ import turnkit
 from support import mostly_slow
 from turnkit.testing import check
 
-NEED_A_FILE = ("strategy", "ugi", "uci")
+NEED_A_FILE = ("learned", "strategy", "ugi", "uci")
 QUICK = ("nim", "kuhn", "random", "human")
 
 

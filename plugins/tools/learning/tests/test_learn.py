@@ -12,6 +12,7 @@ import pytest
 
 import turnkit
 from support import ENGINE, write
+from turnkit.testing import check
 from turnkit_learning import model as models
 from turnkit_learning.learning import learn
 
@@ -193,3 +194,8 @@ def test_features_and_symmetries_are_used_and_compile(plugins):
     write("row.py", MIRRORED)
     lesson = learn("row.py", "m", games=50, plugins=plugins)
     assert (lesson.is_compiled, len(lesson.model.reader.slots())) == (True, 7)
+
+
+@pytest.mark.slow
+def test_the_player_keeps_the_contract(plain, nim_model):
+    check(f"learned:model={nim_model}", game="nim:sticks=5", plugins=plain)
