@@ -2,9 +2,11 @@
 
 import contextlib
 import json
+import os
 import shutil
 import sqlite3
 import stat
+import time
 from pathlib import Path
 
 import pytest
@@ -70,6 +72,24 @@ def test_a_bot_goes_on_and_a_file_runs_only_if_it_is_named_again():
         client.act("control", pace=0)
         view = client.until(lambda view: view["toMove"] == 0)
         assert (len(view["history"]), view["options"][0]["value"]) == (2, "8")
+
+
+def test_no_process_still_loads_the_game_once_the_server_has_stopped():
+    slow_in_a_worker = f"""
+import os, time
+if os.getpid() != {os.getpid()}:
+    open("began", "w").close()
+    time.sleep(0.5)
+    open("finished", "w").close()
+"""
+    write("g.py", COUNTDOWN + slow_in_a_worker)
+    with Server("g.py:Countdown", port=0) as server:
+        Client(server.address).start("g.py:Countdown", "random", "person")
+        while not Path("began").exists():
+            time.sleep(0.01)
+    Path("finished").unlink(missing_ok=True)
+    time.sleep(0.6)
+    assert not Path("finished").exists()
 
 
 def test_the_port_and_the_key_stay_the_same(monkeypatch):

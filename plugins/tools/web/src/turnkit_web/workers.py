@@ -21,6 +21,7 @@ MEGABYTES = 1024
 MAX_RUNNERS = 12
 MAX_PROCESSES = 100
 IDLE_SECONDS = 300
+CLOSING_SECONDS = 5
 
 
 class _Job(NamedTuple):
@@ -58,7 +59,9 @@ class Workers:
 
     def __init__(self, plugins: Plugins) -> None:
         self._plugins = plugins
-        self._lock = threading.RLock()
+        self._lock = threading.Condition()
+        self._lent_out = 0
+        """How many workers are busy, including those that were dismissed meanwhile."""
         self._pools: dict[Hashable, _Pool] = {}
         self._workers: dict[_Job, _Worker] = {}
         self._is_closed = False
@@ -119,10 +122,12 @@ class Workers:
                     self._close_pool(key)
 
     def close(self) -> None:
+        """End every process. A runner that is just starting is ended by its thread, so wait."""
         with self._lock:
             self._is_closed = True
             for key in list(self._pools):
                 self._close_pool(key)
+            self._lock.wait_for(lambda: self._lent_out == 0, CLOSING_SECONDS)
 
     def _stop(self, is_meant: Callable[[_Job], bool]) -> None:
         """Dismiss some workers. To end one that still loads, its whole runner must be ended."""
@@ -172,6 +177,7 @@ class Workers:
             self._workers[job] = worker
             worker.is_busy = True
             pool.busy_workers += 1
+            self._lent_out += 1
             return worker
 
     def _release(self, job: _Job, worker: _Worker) -> None:
@@ -180,6 +186,8 @@ class Workers:
             worker.is_busy = False
             worker.last_used = time.monotonic()
             worker.pool.busy_workers -= 1
+            self._lent_out -= 1
+            self._lock.notify_all()
             if self._workers.get(job) is not worker:
                 worker.cleanup.close()
 
