@@ -169,7 +169,9 @@ def _application(call: Invocation) -> Any:
 
     @app.callback()
     def engine(
-        debug: Annotated[bool, typer.Option("--debug", help="Show tracebacks.")] = False,
+        debug: Annotated[
+            bool, typer.Option("--debug", help="Show the whole traceback of an error.")
+        ] = False,
         version: Annotated[
             bool, typer.Option("--version", callback=_show_version, help="Show the version.")
         ] = False,

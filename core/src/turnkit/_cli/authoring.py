@@ -24,17 +24,20 @@ def new(
         str,
         typer.Argument(
             metavar="KIND",
-            help="game, hidden (a card game), player or puzzle",
+            help="What to write: game, hidden (a game with secrets), player or puzzle.",
             autocompletion=lambda: KINDS,
         ),
     ],
-    name: Annotated[str, typer.Argument(metavar="NAME", help="What users will call it.")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The name that its users will type.")],
     plugins: Plugins,
     terminal: Terminal,
 ) -> None:
-    """Write a working plugin project into ./turnkit-NAME.
+    """Write a plugin project that works, for you to change.
 
-    Plugins may add other kinds, which engine --help lists.
+    It goes into the new folder turnkit-NAME. For a bot in one file, see engine new bot. For an
+    assignment, see engine new assignment.
+
+    Example: engine new game pebbles
     """
     folder = new_project(kind, name, plugins=plugins)
     terminal.say(f"Wrote {folder}. Next, in the environment that has Turnkit:", bold=True)
@@ -52,12 +55,23 @@ def check(
     terminal: Terminal,
     subject_: Annotated[
         str | None,
-        typer.Option("--game", metavar="GAME", help="Check the named player, on this game."),
+        typer.Option(
+            "--game",
+            metavar="GAME",
+            help="Check a player in place of a game, by letting it play this game.",
+        ),
     ] = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="Try other random games.")] = 0,
+    seed: Annotated[
+        int, typer.Option(metavar="N", help="Give another number to check on other random games.")
+    ] = 0,
     json: Json = False,
 ) -> int:
-    """Check that a game, a puzzle or a player keeps the contract."""
+    """Look for bugs in a game, a puzzle or a player.
+
+    It plays random games, and shows each problem with the moves that lead to it.
+
+    Example: engine check nim
+    """
     if subject_ is None:
         report = check_game(game, plugins=plugins, seed=seed)
     else:
@@ -89,11 +103,16 @@ def perft(
     game: AnyGame,
     plugins: Plugins,
     terminal: Terminal,
-    depth: Annotated[int, typer.Option(metavar="N", help="The longest sequences to count.")] = 4,
+    depth: Annotated[
+        int, typer.Option(metavar="N", help="Count the sequences of up to N moves.")
+    ] = 4,
     moves: Moves = "",
     json: Json = False,
 ) -> None:
-    """Count sequences of moves, to compare with another program."""
+    """Count sequences of moves, to compare with another program.
+
+    Example: engine perft tictactoe --depth 5
+    """
     with terminal.progress("sequences") as advance:
         counts = counting.perft(game, depth, moves=moves, plugins=plugins, progress=advance)
     if json:

@@ -7,5 +7,9 @@ import typer
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON, and nothing else.")]
 Moves = Annotated[
     str,
-    typer.Option(metavar="MOVES", help='Start after these moves: "4 4 5".', show_default=False),
+    typer.Option(
+        metavar="MOVES",
+        help='Start from the position after these moves, such as "4 4 5".',
+        show_default=False,
+    ),
 ]

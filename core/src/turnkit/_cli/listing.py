@@ -11,7 +11,10 @@ _KINDS = ("game", "puzzle", "player")
 
 @command_for("players")
 def list_(plugins: Plugins, terminal: Terminal, json: Json = False) -> None:
-    """Show the games, puzzles and players that are installed."""
+    """Show the games, puzzles and players that are installed.
+
+    Example: engine list
+    """
     entries = {kind: plugins.entries(kind) for kind in _KINDS}
     names = [entry.name for kind in _KINDS for entry in entries[kind]]
     if not names:
@@ -35,7 +38,10 @@ def _entry_json(entry: Entry) -> dict[str, str]:
 
 @command_for("game authors")
 def plugins_(plugins: Plugins, terminal: Terminal, json: Json = False) -> None:
-    """Show which plugin brought what, and what failed to load."""
+    """Show what each plugin offers, and which ones failed to load.
+
+    Example: engine plugins
+    """
     entries = [entry for kind in (*_KINDS, "command") for entry in plugins.entries(kind)]
     registering = {f"turnkit_{kind}s" for kind in (*_KINDS, "command")}
     rows = [

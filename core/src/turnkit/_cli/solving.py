@@ -28,43 +28,73 @@ def solve(
     terminal: Terminal,
     moves: Moves = "",
     positions: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Solve one list of moves a line.")
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Solve many positions. Each line of the file lists the moves that lead to one.",
+        ),
     ] = None,
     search: Annotated[
-        bool, typer.Option("--search", help="Ignore plugins' solvers and own solutions.")
+        bool,
+        typer.Option(
+            "--search", help="Search, even if a plugin or the puzzle itself knows the answer."
+        ),
     ] = False,
     method: Annotated[
         str | None,
         typer.Option(
             metavar="|".join(METHODS),
-            help="For a puzzle: the search to use.",
+            help="For a puzzle: use this kind of search.",
             autocompletion=lambda: list(METHODS),
         ),
     ] = None,
     heuristic: Annotated[
         str | None,
-        typer.Option(metavar="FILE.py:h", help="For a puzzle: use this heuristic, not its own."),
+        typer.Option(
+            metavar="FILE.py:h",
+            help="For a puzzle: use this heuristic in place of the puzzle's own.",
+        ),
     ] = None,
-    value_only: Annotated[bool, typer.Option("--value-only", help="Find only who wins.")] = False,
-    count: Annotated[bool, typer.Option("--count", help="Give only a solution's length.")] = False,
+    value_only: Annotated[
+        bool, typer.Option("--value-only", help="Find only who wins, which can be much quicker.")
+    ] = False,
+    count: Annotated[
+        bool, typer.Option("--count", help="For a puzzle: print only how long the solution is.")
+    ] = False,
     max_positions: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Give up after this many positions.")
+        int | None,
+        typer.Option(min=1, metavar="N", help="Give up after searching this many positions."),
     ] = None,
     max_memory: Annotated[
-        int, typer.Option(min=1, metavar="MB", help="Give up at about this much memory.")
+        int,
+        typer.Option(
+            min=1, metavar="MB", help="Give up when the search holds about this many megabytes."
+        ),
     ] = DEFAULT_MEGABYTES,
     max_seconds: Annotated[
-        float | None, typer.Option(min=0, metavar="X", help="Give up after this long.")
+        float | None, typer.Option(min=0, metavar="X", help="Give up after this many seconds.")
     ] = None,
     exploitability: Annotated[
-        float | None, typer.Option(min=0, metavar="E", help="For a hidden game: stop at this.")
+        float | None,
+        typer.Option(
+            min=0,
+            metavar="E",
+            help="For a hidden game: stop once the best opponent gains at most E against the "
+            "strategy.",
+        ),
     ] = None,
     strategy: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="For a hidden game: save the strategy.")
+        Path | None,
+        typer.Option(metavar="FILE", help="For a hidden game: save the strategy in this file."),
     ] = None,
     json: Json = False,
 ) -> int:
-    """Find an exact value, a best strategy or a puzzle's solution."""
+    """Find who wins with best play, or solve a puzzle.
+
+    For a game with hidden cards, it finds a best strategy.
+
+    Example: engine solve tictactoe --moves "1 2"
+    """
     budget = Budget(max_positions, max_seconds, max_memory)
     if heuristic is not None:
         game, search = guided_by(game, heuristic, plugins), True

@@ -30,7 +30,10 @@ SUBJECT = "subject_"
 Completer = Callable[[str], list[str]]
 """A function that the Tab key calls. It returns the names that begin with a text."""
 
-_SEAT_HELP = {1: "Who plays first.", 2: "Who plays second; --p3 and so on for more seats."}
+_SEAT_HELP = {
+    1: "Who plays first: human, a name from 'engine list', or a file such as bot.py.",
+    2: "Who plays second. Use --p3 and so on if the game has more seats.",
+}
 _METAVARS = {int: "N", float: "X", str: "TEXT"}
 """What stands for a flag's value in the help, by the value's type."""
 
@@ -46,7 +49,9 @@ def own_parameters(function: Callable[..., Any]) -> list[Parameter]:
         if annotation is Parameter.empty:
             annotation = _type_of_default(declared.default)
         parameters.append(_parameter(name, annotation, declared.default))
-    debug = typer.Option("--debug", help="Show tracebacks, and what engines say.")
+    debug = typer.Option(
+        "--debug", help="Show the whole traceback of an error, and what external programs say."
+    )
     parameters.append(_parameter(DEBUG, Annotated[bool, debug], False))
     return parameters
 
@@ -90,7 +95,8 @@ def game_name_parameter(default: Any, complete: Completer) -> Parameter:
     """Return the parameter for the argument GAME, for a line on which no game has been found."""
     argument = typer.Argument(
         metavar="GAME",
-        help="A name from 'engine list', or path/file.py[:name]. Its own flags follow it.",
+        help="A name from 'engine list', or a file such as game.py or game.py:MyGame. To see the "
+        "game's own flags, put --help after it.",
         autocompletion=complete,
         show_default=False,
     )

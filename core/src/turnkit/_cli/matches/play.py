@@ -24,16 +24,30 @@ def play(
     plugins: Plugins,
     terminal: Terminal,
     game: AnyGame | None = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="Repeat a match.")] = None,
+    seed: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="The same number gives the same random choices, and so the same match.",
+        ),
+    ] = None,
     moves: Moves = "",
     max_moves: MaxMoves = MAX_MOVES,
-    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Keep a record.")] = None,
+    save: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Save the match in this file, after every move."),
+    ] = None,
     overwrite: Overwrite = False,
     verbose: Verbose = False,
     json: Json = False,
     **seats: str | None,
 ) -> int:
-    """Play a match. It asks for whatever you leave out."""
+    """Play a match in the terminal.
+
+    If you leave out the game or a player, it asks you.
+
+    Example: engine play nim --p1 human --p2 optimal
+    """
     saver = Saver(save, overwrite=overwrite) if save else None
     if game is None:
         if not asking.can_ask():

@@ -27,15 +27,26 @@ def replay(
     terminal: Terminal,
     rules: RulesToUse = None,
     seat: Annotated[
-        str | None, typer.Option("--seat", metavar="SEAT", help="Show only what p1, or p2, saw.")
+        str | None,
+        typer.Option(
+            "--seat",
+            metavar="SEAT",
+            help="In a hidden game, show only what this seat saw: p1 or p2.",
+        ),
     ] = None,
     step: Annotated[bool, typer.Option("--step", help="Wait for Enter before each move.")] = False,
     pace: Annotated[
-        float, typer.Option(min=0, max=3600, metavar="SECONDS", help="Wait before each move.")
+        float,
+        typer.Option(min=0, max=3600, metavar="SECONDS", help="Wait this long before each move."),
     ] = 0,
     json: Json = False,
 ) -> None:
-    """Show a saved match, checking each move against the rules."""
+    """Show a saved match again, move by move.
+
+    Each move is checked against the rules.
+
+    Example: engine replay match.json --step
+    """
     record = records.read_record(file)
     game = records.game_of(record, plugins, rules)
     record = records.with_people(record, game, plugins)

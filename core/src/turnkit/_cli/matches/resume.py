@@ -30,17 +30,27 @@ def resume(
     plugins: Plugins,
     terminal: Terminal,
     rules: RulesToUse = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="Use another seed.")] = None,
+    seed: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="Make the random choices from this number, and not from the saved one.",
+        ),
+    ] = None,
     max_moves: MaxMoves = MAX_MOVES,
     save: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save here instead of to FILE.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Save into this file, and leave the old one as it is."),
     ] = None,
     overwrite: Overwrite = False,
     verbose: Verbose = False,
     json: Json = False,
     **seats: str | None,
 ) -> int:
-    """Go on with a saved match, with the same players or others."""
+    """Go on with a saved match, with the same players or others.
+
+    Example: engine resume match.json
+    """
     saver = None
     saves_in_place = save is None or os.path.realpath(save) == os.path.realpath(file)
     if saves_in_place and file.is_file():

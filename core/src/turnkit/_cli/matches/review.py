@@ -24,15 +24,23 @@ def review(
     terminal: Terminal,
     rules: RulesToUse = None,
     effort: Annotated[
-        float, typer.Option(metavar="N", help="Search N times as much, for more exact values.")
+        float,
+        typer.Option(metavar="N", help="Search N times as much, so that more values are exact."),
     ] = 1.0,
     estimates_from: Annotated[
         str | None,
-        typer.Option(metavar="PLAYER", help="Where the solver can't reach, ask this player."),
+        typer.Option(
+            metavar="PLAYER", help="Ask this player about positions that are too large to solve."
+        ),
     ] = None,
     json: Json = False,
 ) -> None:
-    """Value each move of a saved match, and name the mistakes."""
+    """Find the mistakes in a saved match.
+
+    It shows what each move was worth, and what the best move was.
+
+    Example: engine review match.json
+    """
     record = records.read_record(file)
     game = records.game_of(record, plugins, rules)
     reviewer = Reviewer(record, game, plugins, effort, estimates_from)

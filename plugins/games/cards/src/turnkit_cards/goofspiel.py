@@ -34,7 +34,9 @@ class Goofspiel(HiddenGame[State, int], Drawable, NarratedViews, Enumerable):
     Only who won a prize is shown, and a tie discards it. The last round plays itself.
     """
 
-    cards: int = option(5, min=2, max=13, help="How many cards and prizes each has.")
+    cards: int = option(
+        5, min=2, max=13, help="How many cards each seat holds, and how many prizes there are."
+    )
 
     payoff_range = (-1.0, 1.0)
 

@@ -43,7 +43,7 @@ class LiarsDice(HiddenGame[State, Move], Drawable, NarratedViews, Enumerable):
     The highest face is wild. After a challenge, the bidder wins if the bid holds.
     """
 
-    sides: int = option(6, min=2, max=20, help="Of each die.")
+    sides: int = option(6, min=2, max=20, help="How many faces each die has.")
 
     payoff_range = (-1.0, 1.0)
 

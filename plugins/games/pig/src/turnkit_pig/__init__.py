@@ -33,7 +33,7 @@ class Pig(Game[State, int], Drawable, Narrated, Enumerable):
     """
 
     goal: int = option(100, min=1, max=1_000_000, help="The score that wins.")
-    seats: int = option(2, min=2, max=MAX_SEATS, help="How many play.")
+    seats: int = option(2, min=2, max=MAX_SEATS, help="How many players there are.")
 
     _payoffs: tuple[tuple[float, ...], ...] = attrs.field(init=False, repr=False)
     """For each seat, everybody's payoffs when that seat wins."""

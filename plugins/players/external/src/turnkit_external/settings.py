@@ -21,7 +21,9 @@ class Settings:
     depth: int | None = option(None, min=1, help="Send 'go depth'.")
     nodes: int | None = option(None, min=1, help="Send 'go nodes'.")
     seconds: float | None = option(None, min=0.001, max=86_400, help="Send 'go movetime'.")
-    patience: float = option(10.0, min=0.001, max=86_400, help="Seconds to wait beyond its time.")
+    patience: float = option(
+        10.0, min=0.001, max=86_400, help="How many seconds to wait for an answer that is late."
+    )
     others: tuple[tuple[str, str], ...] = option(
         (), takes_others=True, help="Any other NAME=VALUE is one of the program's own options."
     )

@@ -28,12 +28,21 @@ MAX_THREADS = 256
 class Mcts(HiddenPlayer, UsesFiles):
     """Plays many random games, and more of them where they go well (UCT)."""
 
-    simulations: int | None = option(None, min=1, help="How many games to try a move.")
-    seconds: float | None = option(None, min=0.001, help="How long to think a move.")
+    simulations: int | None = option(
+        None, min=1, help="How many random games to play for each move."
+    )
+    seconds: float | None = option(
+        None, min=0.001, help="How many seconds to think about each move."
+    )
     exploration: float = option(1.0, min=0, max=1000, help="How much to try less promising moves.")
-    threads: int = option(1, min=1, max=MAX_THREADS, help="How many cores compiled search uses.")
+    threads: int = option(
+        1, min=1, max=MAX_THREADS, help="How many cores to use, if the game compiles."
+    )
     evaluate: Any = option(
-        None, parser=str, has_options=True, help="Your file.py:f, in place of random games."
+        None,
+        parser=str,
+        has_options=True,
+        help="An evaluation function to use in place of random games, as file.py:name.",
     )
 
     def files(self) -> list[str]:

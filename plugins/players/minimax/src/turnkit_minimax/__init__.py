@@ -17,11 +17,18 @@ from turnkit_minimax.limits import MAX_DEPTH, Limits
 class Minimax(Player, UsesFiles):
     """Searches the rules with alpha-beta, deeper and deeper. Exact if the game fits its budget."""
 
-    depth: int | None = option(None, min=1, max=MAX_DEPTH, help="How many plies to look ahead.")
-    nodes: int | None = option(None, min=1, help="How many positions to search a move.")
-    seconds: float | None = option(None, min=0.001, help="How long to think a move.")
+    depth: int | None = option(
+        None, min=1, max=MAX_DEPTH, help="How many moves to look ahead, counting both sides' moves."
+    )
+    nodes: int | None = option(None, min=1, help="How many positions to search for each move.")
+    seconds: float | None = option(
+        None, min=0.001, help="How many seconds to think about each move."
+    )
     evaluate: Any = option(
-        None, parser=str, has_options=True, help="Your file.py:f, in place of the game's estimate."
+        None,
+        parser=str,
+        has_options=True,
+        help="An evaluation function to use in place of the game's own, as file.py:name.",
     )
 
     def files(self) -> list[str]:

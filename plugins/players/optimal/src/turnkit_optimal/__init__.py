@@ -24,7 +24,9 @@ from turnkit.toolkit import legal_play
 class Optimal(HiddenPlayer):
     """Plays perfectly, by formula or exact search; in a hidden game, an equilibrium."""
 
-    positions: int | None = option(None, min=1, help="Give up after this many positions a move.")
+    positions: int | None = option(
+        None, min=1, help="Give up if one move needs more than this many positions."
+    )
 
     _solved: dict[int, Any] = attrs.field(init=False, factory=dict, repr=False, eq=False)
     """Each hidden game with its strategy, by the game's `id`, so that a tournament solves it once.

@@ -10,10 +10,18 @@ from turnkit import Game, Plugins, Puzzle, Terminal, TurnkitError
 from turnkit.toolkit import command_for
 
 Moves = Annotated[
-    str, typer.Option(metavar="MOVES", help='Start after these moves: "4 4 5".', show_default=False)
+    str,
+    typer.Option(
+        metavar="MOVES",
+        help='Start from the position after these moves, such as "4 4 5".',
+        show_default=False,
+    ),
 ]
 Depth = Annotated[
-    int | None, typer.Option(metavar="N", help="Plies to show. By default, what is readable.")
+    int | None,
+    typer.Option(
+        metavar="N", help="How many moves deep to go. By default, as many as stay readable."
+    ),
 ]
 
 
@@ -25,17 +33,27 @@ def tree(
     moves: Moves = "",
     depth: Depth = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write a .dot, .svg, .png or .pdf file.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Draw the tree into a .dot, .svg, .png or .pdf file."),
     ] = None,
     pruning: Annotated[
-        bool, typer.Option("--pruning", help="Show how alpha-beta walks it.")
+        bool,
+        typer.Option("--pruning", help="Show which moves alpha-beta looks at, and which it skips."),
     ] = False,
     worksheet: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Write an .html page to fill in, and its key."),
+        typer.Option(
+            metavar="FILE",
+            help="Write an .html page for students to fill in, and one with the answers.",
+        ),
     ] = None,
 ) -> None:
-    """Show the minimax tree, or how alpha-beta prunes it."""
+    """Show the minimax tree, or how alpha-beta prunes it.
+
+    In place of a game, you may type a tree, such as "[[3,12],[2,4]]".
+
+    Example: engine tree nim --sticks 5 --pruning
+    """
     # Every command imports this module, so the rest waits until now.
     from turnkit_textbook.trees import building, dot, labels, text
     from turnkit_textbook.trees.files import PageFile, TreeFiles
@@ -73,19 +91,30 @@ def steps(
     game: Game[Any, Any],
     plugins: Plugins,
     terminal: Terminal,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The page.")] = Path("steps.html"),
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The .html file to write.")] = Path(
+        "steps.html"
+    ),
     moves: Moves = "",
     depth: Depth = None,
     method: Annotated[
         str,
-        typer.Option(metavar="NAME", help="For a puzzle: astar, ucs, greedy, bfs or dfs."),
+        typer.Option(
+            metavar="NAME",
+            help="For a puzzle: the search to show, which is astar, ucs, greedy, bfs or dfs.",
+        ),
     ] = "",
     heuristic: Annotated[
         str | None,
-        typer.Option(metavar="FILE.py:h", help="For a puzzle: use this heuristic, not its own."),
+        typer.Option(
+            metavar="FILE.py:h",
+            help="For a puzzle: use this heuristic in place of the puzzle's own.",
+        ),
     ] = None,
 ) -> None:
-    """Write a page that steps through alpha-beta, or through A*."""
+    """Write a web page that steps through alpha-beta or A*.
+
+    Example: engine steps maze --out astar.html
+    """
     # Every command imports this module, so the rest waits until now.
     from turnkit_textbook.pages import alphabeta_steps, search_steps
     from turnkit_textbook.trees.files import PageFile

@@ -50,7 +50,12 @@ class PositionCounter:
 class _Recursive(Player):
     """The base of the three players whose `search` is a recursive function."""
 
-    depth: int | None = option(None, min=1, max=MAX_DEPTH, help="Plies to look ahead; else all.")
+    depth: int | None = option(
+        None,
+        min=1,
+        max=MAX_DEPTH,
+        help="How many moves to look ahead. By default, it looks to the end.",
+    )
 
     search: ClassVar[Any]
 
@@ -114,7 +119,7 @@ class Expectimax(_Recursive):
 class Uct(Player):
     """Monte Carlo tree search as in a textbook: UCB1 and random games."""
 
-    simulations: int = option(1000, min=1, help="How many games to try a move.")
+    simulations: int = option(1000, min=1, help="How many random games to play for each move.")
 
     def start(self, seat: Seat) -> Chooser:
         _refuse_impure_rules(seat)

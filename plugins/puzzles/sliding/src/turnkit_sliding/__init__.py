@@ -37,7 +37,10 @@ class Sliding(InformedPuzzle[State, str], Drawable, Narrated, Enumerable, Planar
     tiles: tuple[int, ...] = option(
         (8, 6, 7, 2, 5, 4, 3, 0, 1), help="The tiles row by row, with 0 for the blank."
     )
-    goal: tuple[int, ...] | None = option(None, help="The same; else in order, the blank last.")
+    goal: tuple[int, ...] | None = option(
+        None,
+        help="The tiles as they should end. By default they are in order, with the blank last.",
+    )
 
     _side: int = attrs.field(init=False, repr=False)
     _goal: State = attrs.field(init=False, repr=False)

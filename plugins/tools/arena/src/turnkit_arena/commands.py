@@ -20,12 +20,20 @@ def tournament(
     game: AnyGame,
     players: Annotated[
         list[str],
-        typer.Argument(metavar="PLAYER...", help='Players, or patterns: "bots/*.py:best".'),
+        typer.Argument(
+            metavar="PLAYER...",
+            help='Two or more players. A pattern such as "bots/*.py:best" names many at once.',
+        ),
     ],
     plugins: Plugins,
     terminal: Terminal,
     games: Annotated[
-        int | None, Option(min=1, metavar="N", help="Matches a pair: 2, or 100 in a hidden game.")
+        int | None,
+        Option(
+            min=1,
+            metavar="N",
+            help="How many matches each pair plays. The default is 2, or 100 in a hidden game.",
+        ),
     ] = None,
     jobs: flags.Jobs = None,
     seed: flags.Seed = None,
@@ -34,40 +42,77 @@ def tournament(
     max_memory: flags.MaxMemory = 1024,
     max_moves: flags.MaxMoves = 10_000,
     openings: Annotated[
-        int, Option(min=0, max=1000, metavar="PLIES", help="Play each random opening both ways.")
+        int,
+        Option(
+            min=0,
+            max=1000,
+            metavar="PLIES",
+            help="Begin with this many random moves. Each opening is played from both sides.",
+        ),
     ] = 0,
     book: flags.Book = None,
     gauntlet: Annotated[
-        str | None, Option(metavar="PLAYER", help="Play only this one's matches.")
+        str | None,
+        Option(metavar="PLAYER", help="Play only the matches in which this player takes part."),
     ] = None,
     db: flags.Db = None,
-    report: Annotated[Path | None, Option(metavar="FILE", help="Write an HTML page.")] = None,
+    report: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Write a web page with the results and the matches."),
+    ] = None,
     publish: Annotated[
-        Path | None, Option(metavar="FILE", help="Write that page with aliases, and no errors.")
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="Write a page that a class may see, with aliases in place of names.",
+        ),
     ] = None,
-    title: Annotated[str, Option(metavar="TEXT", help="The heading of those pages.")] = "",
+    title: Annotated[
+        str, Option(metavar="TEXT", help="The heading of the pages of --report and --publish.")
+    ] = "",
     aliases: Annotated[
-        Path | None, Option(metavar="FILE", help="A CSV file that keeps each player's alias.")
+        Path | None, Option(metavar="FILE", help="Keep each player's alias in this CSV file.")
     ] = None,
-    csv: Annotated[Path | None, Option(metavar="FILE", help="Write the standings.")] = None,
+    csv: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the standings as a CSV file.")
+    ] = None,
     overwrite: Annotated[
-        bool, Option("--overwrite", help="Replace another tournament's report or standings.")
+        bool,
+        Option(
+            "--overwrite", help="Allow --report and --csv to replace another tournament's files."
+        ),
     ] = False,
-    cluster: Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler.")] = None,
+    cluster: Annotated[
+        str | None,
+        Option(
+            metavar="ADDRESS", help="Play on the workers of the Dask scheduler at this address."
+        ),
+    ] = None,
     json: flags.Json = False,
     layout: Annotated[
-        str, Option(metavar="NAME", help="How a download says whose each file is, as for grade.")
+        str,
+        Option(
+            metavar="NAME",
+            help="The layout of a class's download, if it isn't recognised. See engine grade "
+            "--help.",
+        ),
     ] = "",
     ignore: Annotated[
         list[str] | None,
-        Option(metavar="PATTERN", help="A file or folder of a download that is no student's."),
+        Option(
+            metavar="PATTERN",
+            help="Leave out this file or folder of a download, because it is not a student's.",
+        ),
     ] = None,
     starter: Annotated[
         list[Path] | None,
-        Option(metavar="PATH", help="A file or folder to put beside each hand-in that lacks it."),
+        Option(metavar="PATH", help="Put this file or folder beside each hand-in that lacks it."),
     ] = None,
 ) -> None:
-    """Play a round robin, and rate the players."""
+    """Let every player meet every other, and rate them.
+
+    Example: engine tournament nim optimal mcts random
+    """
     from turnkit_arena import tournament as library
     from turnkit_arena.output.files import Files
     from turnkit_arena.output.overwriting import Label
@@ -131,14 +176,25 @@ def _check_files_differ(paths: list[Path | None]) -> None:
 
 @command_for("teachers")
 def matches(
-    db: Annotated[Path, typer.Argument(metavar="DB", help="A file that --db wrote.")],
+    db: Annotated[
+        Path, typer.Argument(metavar="DB", help="The file that a tournament wrote with --db.")
+    ],
     terminal: Terminal,
-    id: Annotated[str, typer.Argument(metavar="ID", help="A match's id, or its start.")] = "",
-    save: Annotated[Path | None, Option(metavar="FILE", help="Write that match's record.")] = None,
-    overwrite: Annotated[bool, Option("--overwrite", help="Let --save replace a file.")] = False,
+    id: Annotated[
+        str, typer.Argument(metavar="ID", help="One match's id, or the first characters of it.")
+    ] = "",
+    save: Annotated[
+        Path | None, Option(metavar="FILE", help="Save that match in this file, for engine replay.")
+    ] = None,
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Allow --save to replace a file that exists.")
+    ] = False,
     json: flags.Json = False,
 ) -> None:
-    """List a tournament's stored matches, or take one out."""
+    """List a tournament's stored matches, or save one of them.
+
+    Example: engine matches class.db
+    """
     from turnkit_arena.database import open_for_reading
     from turnkit_arena.fixtures import ID_LENGTH
     from turnkit_arena.store import Store

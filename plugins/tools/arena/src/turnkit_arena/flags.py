@@ -9,19 +9,47 @@ from typer import Option
 
 from turnkit import Record, Terminal
 
-Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Json = Annotated[bool, Option("--json", help="Print the result as JSON, and nothing else.")]
 Jobs = Annotated[
-    int | None, Option(min=1, max=256, metavar="N", help="Matches at once; else one a core.")
+    int | None,
+    Option(
+        min=1,
+        max=256,
+        metavar="N",
+        help="How many matches to play at once. The default is one for each core.",
+    ),
 ]
-Seed = Annotated[int | None, Option(metavar="N", help="Repeat an earlier run.")]
-TimeLimit = Annotated[float | None, Option(metavar="SECONDS", help="For one move; else 2.")]
+Seed = Annotated[int | None, Option(metavar="N", help="The same number gives the same matches.")]
+TimeLimit = Annotated[
+    float | None,
+    Option(metavar="SECONDS", help="How long a player may think about one move. The default is 2."),
+]
 Clock = Annotated[
-    str | None, Option(metavar="10+0.1", help="Seconds for a match, and added for each move.")
+    str | None,
+    Option(
+        metavar="10+0.1",
+        help="Use a chess clock: the seconds for a whole match, and those added after each move.",
+    ),
 ]
-MaxMemory = Annotated[int, Option(min=64, metavar="MB", help="For one player.")]
-MaxMoves = Annotated[int, Option(min=1, metavar="N", help="A longer match is a draw.")]
-Book = Annotated[Path | None, Option(metavar="FILE", help="Openings, one a line, as moves.")]
-Db = Annotated[Path | None, Option(metavar="FILE", help="Keep results here, and resume.")]
+MaxMemory = Annotated[
+    int, Option(min=64, metavar="MB", help="How many megabytes one player may use.")
+]
+MaxMoves = Annotated[
+    int, Option(min=1, metavar="N", help="Call a match a draw after this many moves.")
+]
+Book = Annotated[
+    Path | None,
+    Option(
+        metavar="FILE", help="Take the openings from this file. Each line lists the moves of one."
+    ),
+]
+Db = Annotated[
+    Path | None,
+    Option(
+        metavar="FILE",
+        help="Store each result in this file, so that the same command can go on later.",
+    ),
+]
 
 
 def show_tracebacks(matches: Mapping[str, Record], terminal: Terminal) -> None:

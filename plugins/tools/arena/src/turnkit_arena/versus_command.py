@@ -17,18 +17,33 @@ from turnkit_arena import flags
 @command_for("bot writers")
 def versus(
     game: AnyGame,
-    a: Annotated[str, Argument(metavar="A", help="The new player.")],
-    b: Annotated[str, Argument(metavar="B", help="The one to beat.")],
+    a: Annotated[str, Argument(metavar="A", help="The player that you want to test.")],
+    b: Annotated[str, Argument(metavar="B", help="The player to compare it with.")],
     plugins: Plugins,
     terminal: Terminal,
     games: Annotated[
-        int | None, Option(min=1, metavar="N", help="Matches: 100, or with --sprt up to 100,000.")
+        int | None,
+        Option(
+            min=1,
+            metavar="N",
+            help="How many matches to play. The default is 100, or with --sprt up to 100,000.",
+        ),
     ] = None,
     sprt: Annotated[
-        str | None, Option(metavar="ELO0,ELO1", help="Stop once it is clear which lead A has.")
+        str | None,
+        Option(
+            metavar="ELO0,ELO1",
+            help="Stop as soon as it is clear whether A's lead is nearer ELO0 or ELO1, as in 0,20.",
+        ),
     ] = None,
     openings: Annotated[
-        int | None, Option(min=0, max=1000, metavar="PLIES", help="Of each random opening.")
+        int | None,
+        Option(
+            min=0,
+            max=1000,
+            metavar="PLIES",
+            help="Begin each pair of matches with this many random moves.",
+        ),
     ] = None,
     book: flags.Book = None,
     jobs: flags.Jobs = None,
@@ -40,7 +55,12 @@ def versus(
     db: flags.Db = None,
     json: flags.Json = False,
 ) -> None:
-    """Find out whether player A is stronger than player B."""
+    """Find out whether player A is stronger than player B.
+
+    It plays many matches, and gives A's lead with its margin of error.
+
+    Example: engine versus tictactoe minimax random
+    """
     from turnkit_arena import versus as library
     from turnkit_arena.output.comparison import progress_note, show_comparison
 

@@ -12,7 +12,7 @@ from turnkit.toolkit import UsesFiles
 class Saved(HiddenPlayer, UsesFiles):
     """Plays a hidden game by a strategy that engine solve --strategy saved."""
 
-    file: str = option(help="The JSON file.")
+    file: str = option(help="The file that engine solve --strategy wrote.")
 
     _tables: dict[Any, Any] = attrs.field(init=False, factory=dict, repr=False, eq=False)
     """Each game that was played, with its table, so that the file is read only once."""

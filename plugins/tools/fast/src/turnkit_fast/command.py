@@ -26,11 +26,21 @@ def compile_(
     terminal: Terminal,
     plugins: Plugins,
     bot: Annotated[
-        str, typer.Option(metavar="FILE.py:f", help="Compile this function of (game, state).")
+        str,
+        typer.Option(
+            metavar="FILE.py:f", help="Compile this bot too. It is a function of (game, state)."
+        ),
     ] = "",
-    json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    json: Annotated[
+        bool, typer.Option("--json", help="Print the result as JSON, and nothing else.")
+    ] = False,
 ) -> int:
-    """Compile a game or a bot ahead of time, or say why it can't be."""
+    """Check that a game or a bot compiles to machine code.
+
+    If it doesn't, this names the line and says what to write in its place.
+
+    Example: engine compile kalah
+    """
     function = plugins.function(bot) if bot else None
     with terminal.progress("compiling"):
         if bot:

@@ -18,31 +18,43 @@ def learn(
     game: AnyGame,
     plugins: Plugins,
     terminal: Terminal,
-    out: Annotated[Path, Option(metavar="FILE", help="Where to keep the model.")],
+    out: Annotated[Path, Option(metavar="FILE", help="The file in which to keep what is learned.")],
     seconds: Annotated[
-        float | None, Option(min=0.1, metavar="N", help="How long to learn; by default 120.")
+        float | None,
+        Option(min=0.1, metavar="N", help="How many seconds to learn for. The default is 120."),
     ] = None,
     games: Annotated[
-        int | None, Option(min=1, metavar="N", help="How many games to learn from.")
+        int | None, Option(min=1, metavar="N", help="Stop after learning from this many games.")
     ] = None,
     threads: Annotated[
-        int | None, Option(min=1, max=256, metavar="N", help="How many cores; by default all.")
+        int | None,
+        Option(
+            min=1, max=256, metavar="N", help="How many cores to use. The default is all of them."
+        ),
     ] = None,
     seed: Annotated[
         int | None, Option(metavar="N", help="With --games, the same seed gives the same model.")
     ] = None,
     resume: Annotated[
-        bool, Option("--resume", help="Go on with the model in the file, for that much more.")
+        bool, Option("--resume", help="Go on learning from the model that is already in the file.")
     ] = False,
     matches: Annotated[
-        int | None, Option(min=0, metavar="N", help="How many matches to play against mcts.")
+        int | None,
+        Option(
+            min=0, metavar="N", help="How many matches to play against mcts at the end, as a test."
+        ),
     ] = None,
     curve: Annotated[
-        Path | None, Option(metavar="FILE.svg", help="Draw the learning curve.")
+        Path | None, Option(metavar="FILE.svg", help="Draw how its strength grew, into this file.")
     ] = None,
-    json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False,
+    json: Annotated[
+        bool, Option("--json", help="Print the result as JSON, and nothing else.")
+    ] = False,
 ) -> int:
-    """Learn to play a game, by playing against itself."""
+    """Train a player, by letting it play against itself.
+
+    Example: engine learn othello --out othello.model
+    """
     from turnkit_learning.dialogue import Dialogue
 
     dialogue = Dialogue(game, out, plugins, terminal, threads)

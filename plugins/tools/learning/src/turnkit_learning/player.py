@@ -16,8 +16,10 @@ class Learned(Player, UsesFiles, GivesEstimates):
     """Plays by what engine learn has learned."""
 
     model: str = option(help="The file that engine learn wrote.")
-    nodes: int | None = option(None, min=1, help="How many positions to estimate a move.")
-    seconds: float | None = option(None, min=0.001, help="How long to think a move.")
+    nodes: int | None = option(None, min=1, help="How many positions to estimate for each move.")
+    seconds: float | None = option(
+        None, min=0.001, help="How many seconds to think about each move."
+    )
 
     _loaded: dict[int, Any] = attrs.field(init=False, factory=dict, repr=False, eq=False)
     """Each game that was played, with its features and weights, so that the file is read once."""

@@ -20,17 +20,29 @@ def pattern(
     build_game: Callable[..., Game[Any, Any]],
     plugins: Plugins,
     terminal: Terminal,
-    vary: Annotated[str, Option(metavar="OPTION", help="The game's option to vary: sticks.")],
-    up_to: Annotated[int, Option(min=0, metavar="N", help="Its largest value.")],
+    vary: Annotated[
+        str, Option(metavar="OPTION", help="The game's option that sets its size, such as sticks.")
+    ],
+    up_to: Annotated[int, Option(min=0, metavar="N", help="The largest size to solve.")],
     first: Annotated[
-        int | None, Option("--from", metavar="N", help="Its smallest; else the least it may be.")
+        int | None,
+        Option(
+            "--from",
+            metavar="N",
+            help="The smallest size to solve. The default is the smallest that the game allows.",
+        ),
     ] = None,
     max_positions: Annotated[
         int | None, Option(min=1, metavar="N", help="Stop after this many positions in all.")
     ] = None,
-    json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False,
+    json: Annotated[
+        bool, Option("--json", help="Print the result as JSON, and nothing else.")
+    ] = False,
 ) -> int:
-    """Find who wins at each size of a game, and look for the rule."""
+    """Find who wins at each size of a game, and look for the rule.
+
+    Example: engine pattern nim --vary sticks --up-to 40
+    """
     from turnkit_patterns import finding
     from turnkit_patterns.display import show_pattern
 

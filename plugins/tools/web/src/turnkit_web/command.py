@@ -20,21 +20,40 @@ def serve(
     game: AnyGame | None = None,
     players: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[PLAYER...]", help="Bots to offer, beside the installed ones."),
+        typer.Argument(
+            metavar="[PLAYER...]",
+            help="Your own bots, such as bot.py, to offer beside the installed players.",
+        ),
     ] = None,
     port: Annotated[
-        int | None, typer.Option(min=0, max=65535, metavar="N", help="Else as last time, or 8000.")
+        int | None,
+        typer.Option(
+            min=0,
+            max=65535,
+            metavar="N",
+            help="The port to listen on. The default is the one of last time, or 8000.",
+        ),
     ] = None,
     host: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Let others in: 0.0.0.0 for everyone.")
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Give 0.0.0.0 to let other computers connect."),
     ] = None,
     db: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Keep matches here, not in your data folder."),
+        typer.Option(
+            metavar="FILE", help="Keep the matches in this file, and not in your data folder."
+        ),
     ] = None,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Don't open the page.")] = False,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Only print the address, and open no browser.")
+    ] = False,
 ) -> None:
-    """Play any game in a browser."""
+    """Play any game in a browser.
+
+    To play a game or a bot from your own files, name the game first, and then the bots.
+
+    Example: engine serve tictactoe bot.py
+    """
     import threading
     import webbrowser
 

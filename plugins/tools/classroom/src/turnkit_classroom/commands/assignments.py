@@ -17,10 +17,20 @@ def grade_assignment(
     terminal: Terminal,
     hand_ins: Annotated[
         list[str] | None,
-        Argument(metavar="[HAND-INS]...", help="A class's download; else your own work, here."),
+        Argument(
+            metavar="[HAND-INS]...",
+            help="A class's download. Without one, your own files in this folder are marked.",
+        ),
     ] = None,
-    part: Annotated[str, Option(metavar="NAME", help="Check only this part.")] = "",
-    seed: Annotated[int | None, Option(metavar="N", help="In place of the file's.")] = None,
+    part: Annotated[
+        str, Option(metavar="NAME", help="Mark only this part of the assignment.")
+    ] = "",
+    seed: Annotated[
+        int | None,
+        Option(
+            metavar="N", help="Give another number to ask other random cases than the file does."
+        ),
+    ] = None,
     layout: common.Layout = "",
     ignore: common.Ignore = None,
     jobs: common.Jobs = None,
@@ -34,7 +44,10 @@ def grade_assignment(
     gradescope: common.Gradescope = None,
     json: common.Json = False,
 ) -> int:
-    """Mark your own work, or a class's, on an assignment."""
+    """Mark your own work, or a class's, on an assignment.
+
+    Example: engine grade hw1/assignment.toml submissions.zip
+    """
     from turnkit_classroom import assignments
     from turnkit_classroom.assignments import description
     from turnkit_classroom.reports.commands import Commands
@@ -85,11 +98,19 @@ def grade_assignment(
 def new_assignment(
     name: Annotated[Path, Argument(metavar="NAME", help="The folder to write.")],
     kind: Annotated[
-        str, Option("--kind", metavar="KIND", help="nim, alphabeta, evaluation or astar")
+        str,
+        Option(
+            "--kind",
+            metavar="KIND",
+            help="Which assignment to write: nim, alphabeta, evaluation or astar.",
+        ),
     ],
     terminal: Terminal,
 ) -> None:
-    """Write a ready assignment, with its handout and its solution."""
+    """Write a ready assignment, with its handout and its solution.
+
+    Example: engine new assignment hw1 --kind alphabeta
+    """
     from turnkit_classroom import assignments
 
     folder = assignments.new_assignment(name, kind)

@@ -18,36 +18,61 @@ Layout = Annotated[
     str,
     Option(
         metavar="NAME",
-        help="How the download says whose each file is: canvas, canvas-groups, canvas-quiz, "
-        "moodle, blackboard, gradescope, github, folders, files, mixed or one.",
+        help="The layout of the download, if it isn't recognised: canvas, canvas-groups, "
+        "canvas-quiz, moodle, blackboard, gradescope, github, folders, files, mixed or one.",
     ),
 ]
 Ignore = Annotated[
     list[str] | None,
-    Option(metavar="NAME", help="A file or folder of the download that is no student's."),
+    Option(
+        metavar="NAME",
+        help="Leave out this file or folder of the download, because it is not a student's.",
+    ),
 ]
 Jobs = Annotated[
-    int | None, Option(min=1, max=1024, metavar="N", help="Players at once; one a core.")
+    int | None,
+    Option(
+        min=1,
+        max=1024,
+        metavar="N",
+        help="How many players to mark at once. The default is one for each core.",
+    ),
 ]
 Overrides = Annotated[
-    Path | None, Option(metavar="FILE", help="A CSV file of your own marks and comments.")
+    Path | None, Option(metavar="FILE", help="Take your own marks and comments from this CSV file.")
 ]
-Csv = Annotated[Path | None, Option(metavar="FILE", help="Write a row per player.")]
-Feedback = Annotated[Path | None, Option(metavar="FOLDER", help="Write a page for each student.")]
+Csv = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Write the marks as a CSV file, with a row for each player."),
+]
+Feedback = Annotated[
+    Path | None,
+    Option(metavar="FOLDER", help="Write a page of feedback for each student into this folder."),
+]
 Gradebook = Annotated[
-    Path | None, Option(metavar="FILE", help="Fill a copy of Canvas's or Moodle's CSV.")
+    Path | None, Option(metavar="FILE", help="Write the marks into a copy of this CSV gradebook.")
 ]
-Column = Annotated[str, Option(metavar="NAME", help="The gradebook's column.")]
+Column = Annotated[
+    str, Option(metavar="NAME", help="The heading of the gradebook's column that gets the marks.")
+]
 ReplaceMarks = Annotated[
-    bool, Option("--replace-marks", help="Also replace marks that were set by hand.")
+    bool,
+    Option(
+        "--replace-marks", help="Also replace the marks that somebody typed into the gradebook."
+    ),
 ]
 Points = Annotated[
-    float | None, Option(metavar="X", help="For full marks; else the gradebook's, or 100.")
+    float | None,
+    Option(
+        metavar="X",
+        help="The points for full marks. The default is what the gradebook says, or 100.",
+    ),
 ]
 Gradescope = Annotated[
-    Path | None, Option(metavar="FILE", help="Write results.json for one hand-in.")
+    Path | None,
+    Option(metavar="FILE", help="Mark one hand-in, and write Gradescope's results.json here."),
 ]
-Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Json = Annotated[bool, Option("--json", help="Print the result as JSON, and nothing else.")]
 
 
 def journal_for(subject: str, players: list[str], terminal: Terminal) -> Path:

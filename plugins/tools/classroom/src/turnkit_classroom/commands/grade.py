@@ -16,42 +16,61 @@ def grade(
         list[str],
         typer.Argument(
             metavar="PLAYER...",
-            help='Players, a class\'s download as class.zip:best, or "handins/*/*.py:best".',
+            help="What to mark: a function such as bot.py:best, or a class's download such as "
+            "class.zip:best.",
         ),
     ],
     plugins: Plugins,
     terminal: Terminal,
     legal_only: Annotated[
-        bool, typer.Option("--legal-only", help="Any legal move will do.")
+        bool, typer.Option("--legal-only", help="Accept any legal move, and not only a best one.")
     ] = False,
     algorithm: Annotated[
         str,
         typer.Option(
             metavar="NAME",
-            help="Mark the method too: minimax, alphabeta, expectimax, bfs, ucs or astar.",
+            help="Also check that the function uses this method: minimax, alphabeta, expectimax, "
+            "bfs, ucs or astar.",
         ),
     ] = "",
     depth: Annotated[
-        int | None, typer.Option(metavar="N", help="The plies that a search is to look ahead.")
+        int | None, typer.Option(metavar="N", help="How many moves the search should look ahead.")
     ] = None,
     any_game: Annotated[
-        bool, typer.Option("--any-game", help="The algorithm must work on other games too.")
+        bool, typer.Option("--any-game", help="Require that the search works on other games too.")
     ] = False,
     full_score: Annotated[
         float | None,
-        typer.Option(metavar="PERCENT", help="The score with which an evaluation earns 100."),
+        typer.Option(
+            metavar="PERCENT",
+            help="The share of its matches that an evaluation function must win to earn 100.",
+        ),
     ] = None,
     layout: common.Layout = "",
     ignore: common.Ignore = None,
     form: Annotated[
-        str, typer.Option(metavar="NAME", help="The functions' form, if it isn't recognised.")
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="How to call the function, if that isn't recognised, such as aima or heuristic.",
+        ),
     ] = "",
-    time_limit: Annotated[float, typer.Option(metavar="SECONDS", help="For one move.")] = 2.0,
-    max_memory: Annotated[int, typer.Option(min=64, metavar="MB", help="For one player.")] = 1024,
+    time_limit: Annotated[
+        float, typer.Option(metavar="SECONDS", help="How long one answer may take.")
+    ] = 2.0,
+    max_memory: Annotated[
+        int, typer.Option(min=64, metavar="MB", help="How many megabytes one player may use.")
+    ] = 1024,
     sample: Annotated[
-        int, typer.Option(min=1, max=100_000, metavar="N", help="Ask at most this many positions.")
+        int,
+        typer.Option(
+            min=1, max=100_000, metavar="N", help="Ask about at most this many positions."
+        ),
     ] = 5000,
-    seed: Annotated[int, typer.Option(metavar="N", help="For the sample and the players.")] = 0,
+    seed: Annotated[
+        int,
+        typer.Option(metavar="N", help="Give another number to ask about other random positions."),
+    ] = 0,
     jobs: common.Jobs = None,
     overrides: common.Overrides = None,
     csv: common.Csv = None,
@@ -63,9 +82,12 @@ def grade(
     gradescope: common.Gradescope = None,
     json: common.Json = False,
 ) -> int:
-    """Mark players or a class's hand-ins against the solver.
+    """Mark a bot or a class's hand-ins, and show the mistakes.
 
-    For an assignment of several parts, see: engine grade assignment.toml --help
+    It asks about many positions, and compares each answer with the best one. For an assignment of
+    several parts, see: engine grade assignment.toml --help
+
+    Example: engine grade nim bot.py:best
     """
     from turnkit_classroom import grading
     from turnkit_classroom.marking.question_set import Settings
