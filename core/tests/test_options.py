@@ -106,3 +106,10 @@ def test_a_field_may_not_hide_a_method():
         @attrs.frozen
         class Bad(Countdown):
             start: int = 3
+
+
+def test_options_may_follow_a_file_that_is_named_alone(engine):
+    write("g.py", COUNTDOWN)
+    write("bot.py", "def take(game, state, count=1): return count")
+    record = engine("play g.py:size=2 --p1 bot.py:count=2 --p2 bot.py --json").json
+    assert (record["options"], record["moves"]) == ({"size": 2}, ["2"])

@@ -1,5 +1,6 @@
 """The command line with all bundled plugins: help, advice and start-up."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -72,6 +73,12 @@ def test_the_help_groups_commands_by_who_needs_them(engine, install):
     ]
     assert groups["For players:"][0] == "play"
     assert list(groups.items())[-1] == ("From other plugins:", ["zap"])
+
+
+def test_the_help_of_each_command_has_an_example(engine):
+    overview = engine("--help").out.partition("Commands:")[2]
+    for command in re.findall(r"^  (\w+(?: \S+)?)  ", overview, re.M):
+        assert f"Example: engine {command.split()[0]}" in engine(command, "--help").out, command
 
 
 LINE = """

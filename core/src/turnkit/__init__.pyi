@@ -79,7 +79,8 @@ from ._match.records import replay as replay
 from ._match.saving import Saver as Saver
 from ._runner.process import Process as Process
 from ._runner.runner import Runner as Runner
-from ._scaffold import new_project as new_project
+from ._scaffold.bots import new_bot as new_bot
+from ._scaffold.projects import new_project as new_project
 from ._solve.perft import perft as perft
 from ._solve.services import solver as solver
 from ._solve.solutions import PuzzleSolution as PuzzleSolution

@@ -92,7 +92,10 @@ class Analyst(ABC):
     def _moves_of(self, state: Any) -> list[Any]:
         moves = list(itertools.islice(self.game.moves(state), MAX_MOVES + 1))
         if len(moves) > MAX_MOVES:
-            raise LimitReached(f"A position with more than {MAX_MOVES:,} moves can't be analysed.")
+            raise LimitReached(
+                f"A position with more than {MAX_MOVES:,} moves can't be analysed. Choose a "
+                "smaller game."
+            )
         return moves
 
     def _best_first(self, valuations: dict[Any, Valuation]) -> list[ValuedMove]:

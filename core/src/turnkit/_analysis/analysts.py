@@ -26,14 +26,17 @@ def analyst_for(
         )
     if isinstance(game, Puzzle):
         if estimates_from is not None:
-            raise Unsupported("A puzzle is reviewed only by exact costs. Leave the estimates out.")
+            raise Unsupported(
+                "A puzzle is reviewed only by exact costs. Leave out --estimates-from."
+            )
         return PuzzleAnalyst(game, plugins, effort)
     if estimates_from is None:
         return GameAnalyst(game, plugins, effort)
     source = plugins.player(estimates_from)
     if not isinstance(source, GivesEstimates):
         raise Unsupported(
-            "That player has no estimates to give. Name one that has, or leave it out."
+            "That player has no estimates to give. Name one that has, such as "
+            "learned:model=FILE, or leave out --estimates-from."
         )
     analyst = GameAnalyst(game, plugins, effort, source)
     analyst.estimated_from  # noqa: B018  # A player that refuses the game says so at once.

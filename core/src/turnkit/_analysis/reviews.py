@@ -91,7 +91,10 @@ class Reviewer:
         if not 0 < effort <= MAX_EFFORT:
             raise TurnkitError(f"The effort must be above 0, and at most {MAX_EFFORT:,}.")
         if len(record.moves) > MAX_MOVES:
-            raise LimitReached(f"A match with more than {MAX_MOVES:,} moves can't be reviewed.")
+            raise LimitReached(
+                f"A match with more than {MAX_MOVES:,} moves can't be reviewed. Review a shorter "
+                "match."
+            )
         self.analyst = analyst_for(game, plugins, effort, estimates_from)
         for _ in records.replay(record, game, plugins=plugins):  # This checks the record.
             pass

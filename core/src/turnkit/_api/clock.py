@@ -36,7 +36,7 @@ class Clock:
             return cls(float(seconds), float(increment or 0))
         except ValueError:
             fix = "Write the seconds for a match and those added a move, as in 10+0.1."
-            raise TurnkitError(f"'{shorten(text)}' is no clock. {fix}") from None
+            raise TurnkitError(f"'{shorten(text)}' is not a clock. {fix}") from None
 
     def left(self, seat: int) -> float:
         """Return the seconds that a seat has left."""

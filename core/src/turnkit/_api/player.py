@@ -223,7 +223,7 @@ class HiddenPlayer(Player):
     __slots__ = ()
 
     def start(self, seat: Seat) -> Chooser:
-        raise Unsupported("It plays only games with hidden information.")
+        raise Unsupported("It plays only games with hidden information. Choose another player.")
 
     @abstractmethod
     def start_hidden(self, seat: HiddenSeat) -> Chooser:

@@ -118,7 +118,7 @@ class _Trial:
             self.findings.add(
                 "reproducible",
                 f"With the seed {first.seed}, it chose differently here the second time. Use "
-                "seat.rng or the random module, and count work rather than time.",
+                "seat.rng or the random module, and limit the search by positions, not by seconds.",
                 _common_prefix(first.moves, second.moves),
             )
 

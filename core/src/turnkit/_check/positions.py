@@ -88,7 +88,7 @@ def check_outcome(game: AnyGame, state: Any) -> bool:
     """Check `render` and `outcome`, which every position needs. Return whether the game is over."""
     if not isinstance(call_twice(state, "render", game.render), str):
         raise Broken(
-            "render", "render must return a string.", "Return the drawing; don't print it."
+            "render", "render must return a string.", "Return the text, and don't print it."
         )
     outcome = call_twice(state, "outcome", game.outcome)
     if outcome is None:

@@ -161,7 +161,7 @@ class _Comparison:
                 "key",
                 f"This position, {show(state)}, has the same key as {show(twin)} (after the moves "
                 f"'{' '.join(self.sample[twin])}'), but {difference}.",
-                "Put what differs into the key.",
+                "Make the key include whatever differs between them.",
             )
 
     def _difference_between(self, state: Any, twin: Any) -> str | None:
@@ -184,7 +184,7 @@ class _Comparison:
         raise Broken(
             "promising-moves",
             f"The position is {_in_words(truth)}, but no promising move achieves that.",
-            "Leave out only moves that are no better.",
+            "Make promising_moves keep at least one best move.",
         )
 
     def _test_answer(self, state: Any, solver: PositionSolver) -> None:
@@ -258,7 +258,7 @@ def _check_own_solution(puzzle: Puzzle[Any, Any]) -> None:
         raise Broken(
             "solution",
             f"The solution of {size} is called optimal, but {least_cost:g} will do.",
-            "Don't claim that.",
+            "Return optimal=False in the Plan.",
         )
 
 

@@ -14,7 +14,8 @@ from turnkit._check.report import Report
 from turnkit._cli.flags import Json, Moves
 from turnkit._cli.terminal import Terminal
 from turnkit._loading.plugins import Plugins
-from turnkit._scaffold import KINDS, new_project
+from turnkit._scaffold.bots import new_bot
+from turnkit._scaffold.projects import KINDS, new_project
 from turnkit._solve import perft as counting
 
 
@@ -46,6 +47,22 @@ def new(
         terminal.say(f"  engine check {name} --game GAME")
     else:
         terminal.say(f"  engine check {name}")
+
+
+@command_for("students")
+def new_bot_(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The file's name, without .py.")],
+    terminal: Terminal,
+) -> None:
+    """Write a bot that plays any game, for you to change.
+
+    It goes into the new file NAME.py, in the current folder.
+
+    Example: engine new bot mybot
+    """
+    path = new_bot(name)
+    terminal.say(f"Wrote {path}. Open it in an editor, and change the function choose.", bold=True)
+    terminal.say(f"To play against it: engine play tictactoe --p1 human --p2 {path}")
 
 
 @command_for("game authors")

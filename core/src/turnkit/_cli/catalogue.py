@@ -16,6 +16,7 @@ BUILT_IN = {
     "resume": "matches.resume:resume",
     "review": "matches.review:review",
     "new": "authoring:new",
+    "new bot": "authoring:new_bot_",
     "check": "authoring:check",
     "plugins": "listing:plugins_",
     "perft": "authoring:perft",
@@ -44,12 +45,12 @@ def find_command(name: str, plugins: Plugins) -> Callable[..., Any] | None:
 
 
 def variants_of(name: str, plugins: Plugins) -> dict[str, Callable[..., Any]]:
-    """Return the functions that were registered as `NAME WORD`, each by its second word."""
+    """Return the functions of the commands that are called `NAME WORD`, each by its second word."""
     variants = {}
-    for entry in plugins.entries("command"):
-        command, _, word = entry.name.partition(" ")
-        if word and command == name:
-            variants[word] = entry.thing
+    for full_name in command_names(plugins):
+        command, _, word = full_name.partition(" ")
+        if word and command == name and (function := find_command(full_name, plugins)):
+            variants[word] = function
     return variants
 
 

@@ -105,7 +105,9 @@ class Terminal:
         if path is None:
             return
         if suffixes and os.path.isfile(path) and not str(path).lower().endswith(suffixes):
-            raise TurnkitError(f"{path} exists, and is no {suffixes[0]} file. Choose another name.")
+            raise TurnkitError(
+                f"{path} exists, and is not a {suffixes[0]} file. Choose another name."
+            )
         check_writable(path)
 
     @contextlib.contextmanager

@@ -21,19 +21,22 @@ def only_candidate(kind: Kind, module: Any, file: str, hooks: Hooks) -> Any:
         return module
     is_wanted = _is_game if kind == "game" else _is_player
     found = {name: thing for name, thing in _definitions(module).items() if is_wanted(thing, hooks)}
+    exported = {name: found[name] for name in getattr(module, "__all__", ()) if name in found}
+    if len(exported) == 1:  # With `__all__`, the author has said that the others are helpers.
+        return next(iter(exported.values()))
     skipped = [cause for name, cause in module.__skipped__.items() if name]
     lost = _lost_definitions(module)  # One of these may be what is meant.
     if len(found) == 1 and not lost:
         return next(iter(found.values()))
     if found:
         choices = listing(f"{file}:{name}" for name in [*found, *lost])
-        raise TurnkitError(f"Say which {kind} to take from {file}. Choose from: {choices}.")
+        raise TurnkitError(f"{file} has more than one {kind}. Say which {kind} to take: {choices}.")
     adapt(hooks, kind, module)  # A plugin may raise an error that says what the file lacks.
     defined = listing(_definitions(module)) or "nothing"
     cause = f" {skipped[0]}" if skipped else ""
     raise TurnkitError(
         f"No {kind} was found in {file}, which defines {defined}.{cause} "
-        f"Name what you mean, as {file}:NAME, to see what it lacks."
+        f"If one of those should be the {kind}, write {file}:NAME to see what it lacks."
     )
 
 

@@ -71,7 +71,9 @@ def entrants(specs: Iterable[PlayerLike]) -> list[Entrant]:
     """Return an entrant for each name, object, and hand-in that a pattern matches. None is run."""
     found = [entrant for spec in specs for entrant in _expand(spec)]
     if len(found) > MAX_ENTRANTS:
-        raise LimitReached(f"That makes {len(found):,} players; the limit is {MAX_ENTRANTS:,}.")
+        raise LimitReached(
+            f"That makes {len(found):,} players; the limit is {MAX_ENTRANTS:,}. Name fewer files."
+        )
     return list(_with_distinct_names(found))
 
 

@@ -26,13 +26,13 @@ def guided_by(puzzle: AnyGame, heuristic: Any, plugins: Plugins) -> InformedPuzz
     the puzzle and the state.
     """
     if not isinstance(puzzle, Puzzle):
-        raise TurnkitError("A heuristic is for puzzles, and this is a game. Leave it out.")
+        raise TurnkitError("A heuristic is for puzzles, and this is a game. Leave out --heuristic.")
     name = name_of(heuristic)
     function = load_function(heuristic, session_of(plugins).loader.files, "--heuristic ")
     try:
         takes_the_puzzle = arity(function, name) == 2
     except TurnkitError:
-        raise TurnkitError(f"{name} is no heuristic. {_FORMS}") from None
+        raise TurnkitError(f"{name} is not a heuristic. {_FORMS}") from None
 
     def estimate(state: Any) -> float:
         answer = function(puzzle, state) if takes_the_puzzle else function(puzzle.view(state))

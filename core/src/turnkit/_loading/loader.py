@@ -148,7 +148,7 @@ class Loader:
         """Return the error for an unknown name, with the likeliest fix."""
         if kind == "game" and name.lower().endswith(".json"):
             return TurnkitError(
-                f"{name} is no game. Open a saved match with engine resume or replay."
+                f"{name} is not a game. Open a saved match with engine resume or replay."
             )
         if "/" in name or "\\" in name:
             return TurnkitError(

@@ -35,7 +35,9 @@ def read_python(path: str | os.PathLike[str], megabytes: int) -> str:
 
 def _read_bytes(path: str | os.PathLike[str], megabytes: int) -> bytes:
     most_bytes = megabytes * 1_000_000
-    too_large = LimitReached(f"{path} is larger than the limit of {megabytes} MB.")
+    too_large = LimitReached(
+        f"{path} is larger than the limit of {megabytes} MB. Check that it is the right file."
+    )
     try:
         with open(path, "rb") as file:
             size = os.fstat(file.fileno()).st_size  # It is 0 for a pipe.

@@ -29,10 +29,11 @@ class Spec:
 def parse_spec(text: str) -> Spec:
     """Split a text such as `minimax:depth=4` or `bots/mine.py:best:depth=4` into its parts."""
     text = text.strip()
-    # In `minimax:evaluate=mine.py:score`, the file belongs to an option.
-    begins_with_option = re.match(r"[^:/\\]+:[\w-]+=", text)
     found = _FILE.fullmatch(text)
-    if found and not begins_with_option:
+    # In `minimax:evaluate=mine.py:score`, the file belongs to an option.
+    if found and not re.match(r"[^:/\\]+:[\w-]+=", found[1]):
+        if "=" in (found[2] or ""):  # In `game.py:rows=3`, the options follow the file at once.
+            return Spec(found[1], "", _parse_options(text, text[found.end(1) + 1 :]))
         return Spec(found[1], (found[2] or "").strip(), _parse_options(text, found[3] or ""))
     name, _, options = text.partition(":")
     if options and "=" not in options.partition(":")[0]:  # It is a name, and no option.

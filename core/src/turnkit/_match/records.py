@@ -90,7 +90,8 @@ def with_people(record: Record, game: AnyGame, plugins: Plugins) -> Record:
         *_, last = replay(record, game, plugins=plugins)
     except IllegalMove:  # The message would name the move, which may be a card.
         raise TurnkitError(
-            "This match's moves don't fit these rules, which may have changed."
+            "This match's moves don't fit these rules, which may have changed. Use the rules as "
+            "they were when it was played."
         ) from None
     assert isinstance(last, Ended)
     return last.record

@@ -150,7 +150,7 @@ def _check_name(kind: str, name: object) -> None:
     if kind == "command":
         pattern += r"( [\w.*-]+)?"  # A variant of a command, such as "grade *.toml".
     if not (isinstance(name, str) and re.fullmatch(pattern, name)) or name.endswith(".py"):
-        raise TurnkitError(f"{name!r} is no name. Use letters, digits, '_', '-' and '.'.")
+        raise TurnkitError(f"{name!r} is not a valid name. Use letters, digits, '_', '-' and '.'.")
 
 
 def _check_game(name: str, thing: Any) -> None:

@@ -78,7 +78,9 @@ class GameServices:
         """Return a new exact solver. With `search` it asks no plugin's formula or solver first."""
         game = perfect_information(self.game, "Exact search")
         if method and not traits(game).is_puzzle:
-            raise TurnkitError("A method can be chosen only for a puzzle. Leave it out.")
+            raise TurnkitError(
+                "A method can be chosen only for a puzzle, and this is a game. Leave out --method."
+            )
         searches = Searches(
             game, self.offer if compiled else None, self._watch, is_timed=self.is_timed
         )

@@ -130,7 +130,7 @@ class Binding:
         registry = session_of(self.call.plugins).registry
         name = parse_spec(spec).bare
         if registry.find("player", name) and not registry.find("game", name):
-            raise TurnkitError(f"{name} is a player. Say on which game: --game GAME.")
+            raise TurnkitError(f"{name} is a player, so it needs a game to play. Add --game GAME.")
 
     def _give_clashing_flags_to_the_game(
         self, own_params: list[Any], before_name: list[str]

@@ -49,7 +49,10 @@ class Invocation:
             supplied = self._supplied_values(function, game_spec, game_options)
             status = function(**flags, **supplied)
         if status is not None and not isinstance(status, int):
-            raise TurnkitError("A command must return its exit status, or None.")
+            raise TurnkitError(
+                "This command's function must return its exit status or None, and returned "
+                "something else. Tell the author of its plugin."
+            )
         return status
 
     def _supplied_values(

@@ -30,7 +30,8 @@ def check_seating(args: list[str], params: list[Any], plugins: Plugins) -> None:
             return  # typer reports any other unknown flag.
         elif not word.startswith("-") and not words.has_arguments(params):
             raise TurnkitError(
-                f"'{word}' follows no flag. Players are seated like this: --p1 PLAYER --p2 PLAYER."
+                f"'{word}' has no flag before it. Name the players like this: --p1 PLAYER --p2 "
+                "PLAYER."
             )
         previous = word
 

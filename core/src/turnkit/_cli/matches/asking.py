@@ -118,4 +118,7 @@ def _input(prompt: str) -> str:
         return input(f"{prompt} ").strip()
     except EOFError:
         print()
-        raise TurnkitError("The input ended before the match was set up.") from None
+        raise TurnkitError(
+            "The input ended before the match was set up. Name the game and the players: engine "
+            "play GAME --p1 PLAYER --p2 PLAYER."
+        ) from None

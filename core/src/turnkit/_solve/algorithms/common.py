@@ -30,7 +30,7 @@ def zero_sum_payoffs(game: Game[Any, Any], outcome: Any) -> tuple[float, ...]:
         raise Unsupported(
             f"This game can end with the payoffs {payoffs}, which don't sum to 0, so it has no "
             "single exact value. The solver takes one-seat games and two-seat zero-sum games; "
-            "players that estimate can still play it."
+            "players such as mcts can still play it."
         )
     # Search stops at the greatest payoff that is declared, so it would miss a greater one.
     if max(map(abs, payoffs)) > greatest_payoff(game):

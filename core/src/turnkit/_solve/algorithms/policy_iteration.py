@@ -60,7 +60,7 @@ def iterate_policies(component: list[Node], values: list[float], budget: Budget)
     if digits > MAX_DIGITS:
         raise LimitReached(
             f"Play can cycle for very long among {len(component):,} positions, which is too many "
-            "to work out the probabilities. Players that estimate can still play this game."
+            "to work out the probabilities. Players such as mcts can still play this game."
         )
     # Gains are compared with a number of twice that many digits, and rounding must be far smaller.
     with decimal.localcontext(decimal.Context(prec=3 * digits)):

@@ -65,7 +65,10 @@ class Mcts(HiddenPlayer, UsesFiles):
         from turnkit_mcts.hidden_chooser import HiddenMctsChooser  # Late, to keep start-up quick.
 
         if self.evaluate is not None:
-            raise Unsupported("An evaluation looks at the state, which is secret. Leave it out.")
+            raise Unsupported(
+                "An evaluation function looks at the state, which is secret in this game. Leave "
+                "out the option evaluate."
+            )
         chooser = HiddenMctsChooser(
             seat, simulations=self.simulations, seconds=self.seconds, exploration=self.exploration
         )

@@ -47,7 +47,7 @@ class Optimal(HiddenPlayer):
             except LimitReached as limit:
                 raise LimitReached(
                     f"This position is too large to solve exactly. {limit} Choose a smaller game "
-                    "or a player that estimates, or allow more with optimal:positions=N."
+                    "or a player such as mcts, or allow more with optimal:positions=N."
                 ) from limit
             seat.note(value=answer.value, plies=answer.plies)
             if answer.cost is not None and answer.cost != answer.plies:

@@ -80,7 +80,7 @@ def _nodes_of(tree: Any) -> tuple[Node, ...]:
         is_leaf = type(content) in (int, float) and abs(content) < math.inf
         if not is_leaf and not (isinstance(content, list) and content):
             raise Unsupported(
-                f"The tree holds {json.dumps(content)}, which is no number. {_EXAMPLE}"
+                f"The tree holds {json.dumps(content)}, which is not a number. {_EXAMPLE}"
             )
         first_child = len(queue)
         if not is_leaf:

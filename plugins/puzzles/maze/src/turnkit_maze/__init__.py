@@ -145,7 +145,9 @@ def _check_rows(rows: tuple[str, ...]) -> None:
             )
     for cell in cells:
         if cell not in (START, GOAL, FLOOR, MUD, WALL):
-            raise ValueError(f"'{cell}' is no cell. Write S, G, # for a wall, ~ for mud, or a dot")
+            raise ValueError(
+                f"'{cell}' is not a cell. Write S, G, # for a wall, ~ for mud, or a dot"
+            )
 
 
 def _place_of(letter: str, rows: tuple[str, ...]) -> State:

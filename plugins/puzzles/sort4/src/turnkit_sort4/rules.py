@@ -32,7 +32,7 @@ def sort4(x: Number, y: Number, z: Number, u: Number) -> tuple[Number, ...]:
     """Return the four numbers in ascending order, after exactly five comparisons."""
     numbers: tuple[Number, ...] = (x, y, z, u)
     if any(isinstance(number, float) and math.isnan(number) for number in numbers):
-        raise ValueError("NaN has no place in an order")
+        raise ValueError("NaN can't be sorted; give four ordinary numbers")
     for left, right in NETWORK:
         if numbers[left - 1] > numbers[right - 1]:
             numbers = _swapped(numbers, left, right)

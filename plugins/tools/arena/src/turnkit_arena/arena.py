@@ -149,7 +149,7 @@ def open_arena(
         if len(loaded) < 2:
             causes = [f" {name}: {cause}" for name, cause in not_loaded.items()]
             shown = "".join(causes[:MAX_CAUSES_SHOWN])
-            raise TurnkitError(f"That needs at least two players that load.{shown}")
+            raise TurnkitError(f"At least two players must load, so that they can meet.{shown}")
         store = Store(connection)
         conditions = Conditions(
             game=_game_as_entrant(game, plugins),

@@ -144,7 +144,8 @@ def _pairings(arena: Arena, field: Field) -> list[Pairing]:
     if not pairings:
         causes = "".join(f" {name}: {cause}" for name, cause in arena.not_loaded.items())
         raise TurnkitError(
-            f"A gauntlet needs its player and another to load.{causes[:MAX_CAUSES_LENGTH]}"
+            "With --gauntlet, that player and at least one other must "
+            f"load.{causes[:MAX_CAUSES_LENGTH]}"
         )
     return pairings
 

@@ -68,7 +68,10 @@ def load(path: str, game: HiddenGame[Any, Any]) -> Table:
     """Read a saved strategy, and check that it is whole and for this game."""
     try:
         if Path(path).expanduser().stat().st_size > MAX_MEGABYTES * 1_000_000:
-            raise LimitReached(f"{path} is larger than the limit of {MAX_MEGABYTES} MB.")
+            raise LimitReached(
+                f"{path} is larger than the limit of {MAX_MEGABYTES} MB. Check that it is the "
+                "right file."
+            )
         data = json.loads(Path(path).expanduser().read_bytes())
         version, made_for = int(data["format"]), {name: data[name] for name in ("game", "options")}
         table: Table = {seat: dict(data["strategy"][seat]) for seat in ("p1", "p2")}

@@ -42,7 +42,7 @@ class EquilibriumSolver(HiddenSolver):
         if game.seats > 2:
             raise Unsupported(
                 f"Only games of one or two seats are solved, and this one has {game.seats}. "
-                "It can still be played, by mcts for one."
+                "A player such as mcts can still play it."
             )
         self.game = game
         self._walked: tuple[Walk, SequenceForm] | None = None

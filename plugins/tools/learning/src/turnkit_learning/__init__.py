@@ -16,7 +16,7 @@ import importlib
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from turnkit import hookimpl
+from turnkit import Unsupported, hookimpl
 
 __all__ = ["Batch", "gymnasium_env", "pettingzoo_env", "policy_player"]
 
@@ -45,6 +45,13 @@ def turnkit_players() -> dict[str, type]:
     from turnkit_learning.player import Learned
 
     return {"learned": Learned}
+
+
+@hookimpl
+def turnkit_resolve(kind: str, name: str) -> None:
+    """Tell a user who has named a model as a player what to write."""
+    if kind == "player" and name.lower().endswith(".model"):
+        raise Unsupported(f"To play against a model, write learned:model={name}.")
 
 
 @hookimpl

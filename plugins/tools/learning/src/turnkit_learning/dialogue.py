@@ -77,7 +77,7 @@ class Dialogue:
         terminal.table(["Games", "Elo"], rows)
         terminal.say("Elo is the estimated lead over the network that had learned nothing.")
         terminal.say(
-            f"It has learned from {lesson.model.games:,} games, in {lesson.model.seconds:,.0f} "
+            f"It has learned from {lesson.model.games:,} games, in {lesson.model.seconds:,.1f} "
             f"seconds. The seed was {lesson.seed}."
         )
         return lesson

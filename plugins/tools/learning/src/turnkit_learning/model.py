@@ -104,7 +104,7 @@ def read(path: str | Path, game: Game[Any, Any]) -> Model:
     try:
         with zipfile.ZipFile(Path(path).expanduser()) as archive:
             if sum(each.file_size for each in archive.infolist()) > MAX_MEGABYTES * 1_000_000:
-                raise TurnkitError(f"{path} is no model: it holds over {MAX_MEGABYTES} MB.")
+                raise TurnkitError(f"{path} is not a model: it holds over {MAX_MEGABYTES} MB.")
             about = json.loads(archive.read(_ABOUT))
             _check_label(about, path, game)
             model = _model_from(about, archive, game.seats)
@@ -117,7 +117,7 @@ def read(path: str | Path, game: Game[Any, Any]) -> Model:
         raise
     except Exception as error:  # A damaged archive can raise nearly anything.
         raise TurnkitError(
-            f"{path} is damaged, or is no model. Copy it again, or make one with 'engine learn'."
+            f"{path} is damaged, or is not a model. Copy it again, or make one with 'engine learn'."
         ) from error
     if digest != model.rules:
         raise TurnkitError(

@@ -98,10 +98,16 @@ def _check_kind_of_game(game: AnyGame) -> None:
     """Raise `Unsupported` for a game in which no seat wins by force."""
     traits = turnkit.traits(game)
     if game.seats != 2 or traits.is_hidden:
-        raise Unsupported("A pattern of wins and losses needs two seats, and nothing hidden.")
+        raise Unsupported(
+            "A pattern of wins and losses needs two seats, and nothing hidden. Use engine solve "
+            "for this game."
+        )
     if not traits.has_chance:
         return
     # A game can have the method `chances` and never use it, so see whether chance ever moves.
     for step in random_play(game, random.Random(0), TRIAL_PLIES):
         if game.outcome(step.state) is None and game.turn(step.state) == CHANCE:
-            raise Unsupported("With chance, nobody wins by force. Try engine solve for the odds.")
+            raise Unsupported(
+                "This game has chance, so no size is a sure win or a sure loss. Use engine solve "
+                "to get the expected payoff."
+            )

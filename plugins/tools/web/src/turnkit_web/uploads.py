@@ -66,7 +66,10 @@ class Upload:
                 self.line.add(name, player and player[:MAX_NAME_LENGTH])
         except IllegalMove as error:
             if self.has_secrets:  # The message would name the move, which may be a card.
-                raise TurnkitError("This match's moves don't fit the rules here.") from None
+                raise TurnkitError(
+                    "This match's moves don't fit the rules here. Start the server with the "
+                    "rules as they were when it was played."
+                ) from None
             raise TurnkitError(f"Move {len(self.line.plies) + 1} of the record: {error}") from error
 
     def _allowed(self, seat: int) -> str:

@@ -28,7 +28,9 @@ def page(
 ) -> str:
     """Return the page for a search from the position after `moves`."""
     if method_name not in METHODS:
-        raise TurnkitError(f"'{method_name}' is no method. Choose from: {', '.join(METHODS)}.")
+        raise TurnkitError(
+            f"'{method_name}' is not a known method. Choose from: {', '.join(METHODS)}."
+        )
     method = METHODS[method_name]
     artist = Artist(puzzle, plugins)
     if heuristic is not None:

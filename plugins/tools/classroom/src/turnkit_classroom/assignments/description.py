@@ -81,7 +81,7 @@ def read(path: str | os.PathLike[str], plugins: Plugins) -> Assignment:
         values = tomllib.loads(read_text(path, MAX_MEGABYTES))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise TurnkitError(
-            f"{path} is no valid TOML: {error}. Put each text within straight quotation marks, "
+            f"{path} is not valid TOML: {error}. Put each text within straight quotation marks, "
             "and a number, true or false without any, and without a unit or a capital letter. "
             "Write a path with /, and give each key once."
         ) from error

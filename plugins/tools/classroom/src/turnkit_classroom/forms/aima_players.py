@@ -13,7 +13,7 @@ from turnkit_classroom.forms.adapted import past_chance
 def _player_to_move(game: Game[Any, Any], state: Any) -> str:
     """Return the book's name for the player to move: `MAX` or `MIN`."""
     if game.seats > 2:
-        raise Unsupported("An aima player needs a game with two seats.")
+        raise Unsupported("An aima player needs a game with two seats. Choose such a game.")
     return "MAX" if game.turn(state) == 0 else "MIN"
 
 

@@ -57,7 +57,7 @@ def only(name: str, forms: Iterable[Form]) -> Iterator[Form]:
             return
     if name not in families:
         raise TurnkitError(
-            f"'{name}' is no form for this function on this game. "
+            f"'{name}' is not a form for this function on this game. "
             f"Choose from: {', '.join(families)}."
         )
 

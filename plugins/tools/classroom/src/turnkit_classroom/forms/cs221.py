@@ -182,7 +182,7 @@ class SixMethodNames:
 
     def player(self, state: Any) -> Any:
         if self.__wrapped__.seats > 2:
-            raise Unsupported("A classroom policy needs a game with two seats.")
+            raise Unsupported("A classroom policy needs a game with two seats. Choose such a game.")
         return 1 if self.__wrapped__.turn(state) == 0 else -1
 
     start_state = startState

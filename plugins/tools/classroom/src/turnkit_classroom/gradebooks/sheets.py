@@ -46,7 +46,7 @@ class Sheet:
         text = decoded.text
         if "\0" in text:
             raise TurnkitError(
-                f"{path} is no CSV file, or is in UTF-16 without a byte order mark. "
+                f"{path} is not a CSV file, or is in UTF-16 without a byte order mark. "
                 'Save it as "CSV UTF-8".'
             )
         if separator_line := _SEPARATOR_LINE.match(text):
@@ -119,7 +119,10 @@ def _read(path: str | os.PathLike[str]) -> bytes:
     except OSError as error:
         raise TurnkitError(f"Can't read {path}: {error.strerror}. Check the path.") from error
     if len(data) > _MAX_BYTES:
-        raise LimitReached(f"{path} is larger than the limit of {MAX_MEGABYTES} MB.")
+        raise LimitReached(
+            f"{path} is larger than the limit of {MAX_MEGABYTES} MB. Check that it is the right "
+            "file."
+        )
     if data.startswith(_WORKBOOK_SIGNATURES):
         raise TurnkitError(
             f"{path} is a workbook. Save it as CSV, or export the gradebook as text."

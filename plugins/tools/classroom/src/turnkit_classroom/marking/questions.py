@@ -212,7 +212,9 @@ def _check_moves(game: Game[Any, Any], state: Any) -> None:
         return
     count = len(toolkit.possible_moves(game, state))
     if count > MAX_MOVES:
-        raise LimitReached(f"Positions with over {MAX_MOVES:,} moves aren't graded.")
+        raise LimitReached(
+            f"Positions with over {MAX_MOVES:,} moves aren't graded. Choose a smaller game."
+        )
     if count == 0:
         raise toolkit.stuck(game, state)
 

@@ -67,9 +67,13 @@ def check_settings(settings: Settings, game: AnyGame) -> None:
     is_for_evaluations = settings.form == evaluations.FORM
     names.check(settings.algorithm, settings.depth, game, is_for_evaluations=is_for_evaluations)
     if settings.algorithm and is_for_evaluations:
-        raise TurnkitError("--algorithm marks a search, and no evaluation. Leave out --form.")
+        raise TurnkitError(
+            "--algorithm marks a search, and not an evaluation function. Leave out --form."
+        )
     if settings.legal_only and (settings.algorithm or is_for_evaluations):
-        raise TurnkitError("A search or an evaluation has more to mark. Leave out --legal-only.")
+        raise TurnkitError(
+            "--legal-only marks only moves, and not a search or an evaluation. Leave it out."
+        )
     if settings.any_game and not settings.algorithm:
         raise TurnkitError("--any-game is for a search. Add --algorithm, or leave it out.")
     if settings.needs_move and settings.algorithm not in names.FOR_GAMES:
@@ -99,7 +103,7 @@ def _check_form(form: str, game: AnyGame) -> None:
     family = players.family_of(form)
     if family and family not in forms:
         raise TurnkitError(
-            f"--form '{form}' is no form for this game. Choose from: {', '.join(forms)}."
+            f"--form '{form}' is not a form for this game. Choose from: {', '.join(forms)}."
         )
 
 

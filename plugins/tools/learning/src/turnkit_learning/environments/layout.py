@@ -81,7 +81,7 @@ class Layout:
             number = -1
         if not 0 <= number < len(self.actions.moves):
             raise IllegalMove(
-                f"{action!r} is no action. Give one int, from 0 to {len(self.moves) - 1}."
+                f"{action!r} is not an action. Give one int, from 0 to {len(self.moves) - 1}."
             )
         return number
 

@@ -28,7 +28,8 @@ def check(algorithm: str, depth: int | None, game: AnyGame, *, is_for_evaluation
     if algorithm not in suitable:
         kind = "a puzzle" if game_traits.is_puzzle else "a game"
         raise TurnkitError(
-            f"--algorithm {algorithm} is no search for {kind}. Choose from: {', '.join(suitable)}."
+            f"--algorithm {algorithm} is not a search for {kind}. Choose from: "
+            f"{', '.join(suitable)}."
         )
     if game_traits.has_chance and algorithm in ("minimax", "alphabeta"):
         raise TurnkitError(

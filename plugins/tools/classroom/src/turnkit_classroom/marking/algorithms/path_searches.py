@@ -114,7 +114,10 @@ def _puzzle_cases(question_set: QuestionSet) -> list[Case]:
             break
         cases.append(case)
     if not cases:
-        raise LimitReached("The puzzle has no position from which a plain search finds a goal.")
+        raise LimitReached(
+            "The puzzle has no position from which a plain search finds a goal. Choose a smaller "
+            "puzzle, or one that can be solved."
+        )
     # A bug may show from only a few starts, so where a search is quick, many more are asked.
     quick = [case for case in cases if case.nearer_positions <= QUICK_POSITIONS]
     furthest = max((distance_of[case.step.state] for case in quick), default=0)

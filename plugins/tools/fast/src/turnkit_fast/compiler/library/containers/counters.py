@@ -136,7 +136,7 @@ class Counter(Dict):
 def _keys_to_count(items: Any) -> Any:
     """Return an iterable of keys. CPython would read counts from any mapping, so that's refused."""
     if isinstance(items, Mapping):
-        primitives.refuse("counting a mapping that is no dict")
+        primitives.refuse("counting a mapping that is not a dict")
     return items
 
 
