@@ -8,6 +8,7 @@ import tomllib
 import pytest
 
 import turnkit
+from glossary import TERMS, first_unlinked_use
 from pages import PAGES
 from support import ROOT
 from turnkit import toolkit
@@ -38,9 +39,27 @@ def test_each_link_leads_somewhere(page):
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
 
 
-def test_the_readme_links_to_each_page():
-    pages = [f"docs/{path.name}" for path in ROOT.glob("docs/*.md")]
-    assert [page for page in pages if f"]({page}" not in PAGES["README.md"]] == []
+def test_the_front_page_links_to_each_page():
+    pages = {path.name for path in ROOT.glob("docs/*.md")} - {"README.md"}
+    assert [page for page in pages if f"]({page}" not in PAGES["docs/README.md"]] == []
+
+
+def test_a_page_for_users_links_each_term_at_its_first_use():
+    others = {"README", "glossary", "changelog", "architecture", "contributing", "compiler"}
+    pages = [path for path in ROOT.glob("docs/*.md") if path.stem not in others]
+    unlinked = [
+        (page.name, term)
+        for page in pages
+        for term in TERMS
+        if first_unlinked_use(PAGES[f"docs/{page.name}"], term)
+    ]
+    assert unlinked == []
+
+
+def test_each_hook_for_third_parties_has_an_example():
+    for_replacing_our_own = {"turnkit_compile", "turnkit_compile_function", "turnkit_trials"}
+    hooks = {*HOOKS, "turnkit_exercise", "turnkit_entrants"} - for_replacing_our_own
+    assert [hook for hook in hooks if f"def {hook}(" not in PAGES["docs/hooks.md"]] == []
 
 
 @pytest.mark.parametrize("page", CURRENT_PAGES)

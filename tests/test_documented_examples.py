@@ -14,7 +14,9 @@ from pathlib import Path
 import pytest
 
 from pages import PAGES, blocks
-from support import ROOT, mostly_slow, write
+from support import ROOT, write
+from turnkit import Plugins
+from turnkit.drawing import Artist
 
 PYTEST = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
 
@@ -26,16 +28,19 @@ SIGNS_OF_SUCCESS = {
     "tournament": r"Player +Rating",
     "versus": r"Elo",
     "matches": r"(?m)^ *[0-9a-f]{6,} .*wins",
-    "grade": r"(?m)\d+/\d+ .*100%|ok +100 .* 100$",
+    "grade": r"(?m)\d+/\d+ .*100%|ok +100 .* 100$|mistakes +\d+/\d+",
     "solve": r"Method: ",
     "check": r"No problems",
     "learn": r"To play: ",
     "tree": r"\.svg",
-    "new": r"pip install|Mark the class",
+    "new": r"pip install|Mark the class|To play against it",
 }
 """What each command must print, where a page doesn't show its output."""
 
-MISTAKEN_PLAYERS = {"almost.py:best", "almost.py:from_zero", "search.py:best", "bluff.py:honest"}
+MISTAKEN_PLAYERS = {
+    *("almost.py:best", "almost.py:from_zero", "search.py:best", "bluff.py:honest"),
+    *("greedy.py", "mybot.py"),
+}
 """The pages grade these to show what a mistake looks like."""
 
 
@@ -44,6 +49,8 @@ def expected_status(words, typed):
     if words[0] == "play" and "--max-moves" in words:
         return 3
     if words[0] == "grade" and MISTAKEN_PLAYERS & set(words):
+        return 1
+    if "minimax.py:choose" in words and "alphabeta" in words:
         return 1
     if typed.endswith("quit\n"):
         return 1
@@ -70,8 +77,51 @@ WITH_EXAMPLES = [page for page in PAGES if blocks(page, "(?:console|python)")]
 WITH_EXAMPLES.remove("docs/environments.md")  # The learning plugin's tests run and judge those.
 
 
-@pytest.mark.parametrize("page", mostly_slow(WITH_EXAMPLES, ["README.md", "docs/solving.md"]))
-def test_python_and_console_blocks(engine, page):
+def install_plugins_of(page, install):
+    """Installs each of the page's Python blocks that is a plugin."""
+    for file in save_python_blocks(page):
+        code = file.read_text(encoding="utf-8")
+        if re.search(r"^@hookimpl", code, re.M):
+            install(file.stem, code)
+
+
+ALWAYS_RUN = ["README.md", "docs/tutorial.md"]
+"""These pages have a test of their own, because CI runs only a third of a long table."""
+
+
+@pytest.mark.parametrize("page", [page for page in WITH_EXAMPLES if page not in ALWAYS_RUN])
+@pytest.mark.slow
+def test_python_and_console_blocks(engine, install, page):
+    if page == "docs/hooks.md":
+        install_plugins_of(page, install)
+    if page == "docs/drawings.md":  # It goes on with a game from that page.
+        save_python_blocks("docs/games.md")
+    run_the_examples(engine, page)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", ALWAYS_RUN)
+def test_every_step_of_the_first_pages(engine, install, page):
+    run_the_examples(engine, page)
+    run_the_shell_blocks(engine, install, page)
+
+
+def test_the_hooks_whose_examples_print_nothing(engine, install):
+    install_plugins_of("docs/hooks.md", install)
+    engine("play nim --sticks 3 --p1 optimal --p2 optimal")
+    assert Path("matches.log").read_text() == "nim 1 (1.0, -1.0)\n"
+
+    plugins = Plugins()
+    picture = Artist("coins", plugins).position(plugins.game("coins").start())
+    assert sorted(picture.clicks) == ["1", "2"]
+
+    save_python_blocks("docs/bots.md")
+    write("club.roster", "north bots.py:best\n")
+    standings = engine("tournament nim club.roster random --json").json["standings"]
+    assert {row["player"] for row in standings} == {"north", "random"}
+
+
+def run_the_examples(engine, page):
     files = save_python_blocks(page)
     for command, shown in transcripts(page):
         program, *words = shlex.split(command)
@@ -83,6 +133,7 @@ def test_python_and_console_blocks(engine, page):
             assert re.search(SIGNS_OF_SUCCESS[words[0]], run.out), (command, run.out)
         else:
             pattern = re.escape(shown).replace(re.escape("...\n"), ".*")
+            pattern = pattern.replace(re.escape("... "), ".*")
             assert re.fullmatch(pattern, run.out, re.S), (command, run.out)
 
     # A block that no command uses must at least import, and one with tests must pass them.
@@ -116,7 +167,7 @@ def shell_lines(page):
 
 
 def with_shell_commands():
-    for page in PAGES:
+    for page in sorted(set(PAGES) - set(ALWAYS_RUN)):
         lines = [words for words in shell_lines(page) if words[:1] == ["engine"]]
         if any("ugi:" in word or "uci:" in word for words in lines for word in words):
             yield pytest.param(page, marks=pytest.mark.engines)
@@ -150,9 +201,13 @@ def install_project(install, folder):
 
 @pytest.mark.parametrize("page", list(with_shell_commands()))
 def test_shell_blocks(engine, install, page):
+    run_the_shell_blocks(engine, install, page)
+
+
+def run_the_shell_blocks(engine, install, page):
     shutil.copytree(ROOT / "docs/examples", "docs/examples")
     write_a_teachers_files()
-    for each in ("README.md", "docs/playing.md", page):
+    for each in ("README.md", "docs/bots.md", page):
         save_python_blocks(each)
 
     for program, *words in filter(None, shell_lines(page)):
@@ -176,7 +231,7 @@ def test_shell_blocks(engine, install, page):
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
 @pytest.mark.parametrize(("answer", "score"), [("max(1, sticks % 4)", 10), ("0", 0)])
 def test_the_script_for_gradescope(answer, score):
-    (script,) = [code for code in blocks("docs/marking.md", "sh") if "# run_autograder" in code]
+    (script,) = [code for code in blocks("docs/gradebooks.md", "sh") if "# run_autograder" in code]
     script = script.replace("/opt/turnkit/bin/engine", f"{shlex.quote(sys.executable)} -m turnkit")
     write("autograder/submission/nim.py", f"def nim_best(sticks): return {answer}")
     Path("autograder/results").mkdir()

@@ -127,6 +127,10 @@ def test_core_alone_then_one_plugin_then_new_ones(copy, pip, tmp_path):
         for tool in (["ruff", "check"], ["ruff", "format", "--check"], mypy):
             run(sys.executable, "-m", *tool, cwd=project)
 
+    # The generated tox file finds Turnkit beside the project, as its README says.
+    Path("turnkit").symlink_to(copy)
+    run("uv", "tool", "run", "tox", "-e", "tests", cwd="turnkit-my-game")
+
     uv_install(scripts, copy / "plugins/players/optimal", copy / "docs/examples/turnkit-dots")
     for game in ("my-game", "dots"):
         played = run(engine, "play", game, "--p1", "optimal", "--p2", "my-player", "--json")
@@ -136,8 +140,8 @@ def test_core_alone_then_one_plugin_then_new_ones(copy, pip, tmp_path):
 def test_the_documented_module_can_be_packaged(tmp_path):
     page = (ROOT / "docs/plugins.md").read_text(encoding="utf-8")
     (tmp_path / "pyproject.toml").write_text(page.partition("```toml\n")[2].partition("```")[0])
-    (tmp_path / "negamax.py").write_text("")
+    (tmp_path / "first.py").write_text("")
     run("uv", "build", "--wheel", "--out-dir", tmp_path / "dist", tmp_path)
     assert [wheel.name.split("-")[0] for wheel in (tmp_path / "dist").glob("*.whl")] == [
-        "turnkit_negamax"
+        "turnkit_first"
     ]

@@ -5,7 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from measuring import ENGINE, Row, run
+from measuring import AS_MUCH, ENGINE, Row, run
 from tournaments import peak_megabytes
 
 from turnkit_classroom.assignments import new_assignment
@@ -56,4 +56,5 @@ def classes(options):
         f"30 hand-ins, {few_megabytes:.0f} MB",
         megabytes / few_megabytes,
         high=1.25,
+        unit=AS_MUCH,
     )

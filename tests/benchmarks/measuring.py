@@ -10,6 +10,7 @@ from pathlib import Path
 HERE = Path(__file__).parent
 SAMPLES = HERE.parents[1] / "plugins/tools/fast/tests/compiling/games/samples"
 ENGINE = ("-m", "turnkit")
+AS_FAST, AS_LONG, AS_MUCH = " times as fast", " times as long", " times as much"
 
 
 @dataclass
@@ -22,16 +23,23 @@ class Row:
     ratio: float
     low: float = 0
     high: float = float("inf")
-    unit: str = "x"
+    unit: str | None = None
+    """What follows the ratio. By default it is a speed, or a time if the target is a `high`."""
     speedup: bool = False
+
+    def _in_words(self, number):
+        usual_unit = AS_FAST if self.high == float("inf") else AS_LONG
+        return f"{float(f'{number:.3g}'):g}{usual_unit if self.unit is None else self.unit}"
+
+    @property
+    def result(self):
+        return self._in_words(self.ratio)
 
     @property
     def target(self):
-        if not self.low and self.high == float("inf"):
-            return "none"
-        return (
-            f"at least {self.low:g}{self.unit}" if self.low else f"at most {self.high:g}{self.unit}"
-        )
+        if self.low:
+            return f"at least {self._in_words(self.low)}"
+        return f"at most {self._in_words(self.high)}"
 
     @property
     def met(self):

@@ -1,4 +1,4 @@
-"""Runs the benchmarks and prints the table that docs/speed.md holds."""
+"""Runs the benchmarks and prints the table that docs/speed.md holds, and then any missed targets."""
 
 import argparse
 import tempfile
@@ -64,9 +64,9 @@ def draw(rows, path):
     figure, axes = pyplot.subplots(figsize=(9, 0.55 * len(rows) + 1), layout="constrained")
     labels = [f"{row.work}\nagainst {row.peer.split(',')[0]}" for row in rows]
     axes.barh(labels, [row.ratio for row in rows], 0.6, color="#7fb3d5")
-    axes.plot([row.low for row in rows], labels, "k|", markersize=20, label="target")
+    axes.axvline(1, color="black", linewidth=1, label="as fast as the peer")
     for place, row in enumerate(rows):
-        axes.text(max(row.ratio, row.low) + 0.2, place, f"{row.ratio:.1f}x", va="center")
+        axes.text(max(row.ratio, 1) + 0.2, place, f"{row.ratio:.2g}x", va="center")
     axes.set_xlabel("Times as fast as the peer")
     axes.spines[["top", "right"]].set_visible(False)
     axes.legend(frameon=False, loc="lower right")
@@ -85,15 +85,16 @@ if __name__ == "__main__":
     options = parser.parse_args()
     scratch = tempfile.TemporaryDirectory()
     options.models = options.models or Path(scratch.name)
-    print("| Work | Turnkit | Compared with | Result | Target | Met |\n|---|---|---|---|---|---|")
+    print("| Work | Turnkit | Compared with | Result |\n|---|---|---|---|")
     results = []
     for name in options.names or by_name:
         with ProcessPoolExecutor(1) as fresh:  # A child's peak memory is at least its parent's.
             rows = fresh.submit(rows_of, by_name[name], options).result()
         for row in rows:
             results.append(row)
-            cells = [row.work, row.ours, row.peer, f"{row.ratio:.3g}{row.unit}", row.target]
-            met = "" if row.target == "none" else "yes" if row.met else "**no**"
-            print("|", " | ".join([*cells, met]), "|", flush=True)
+            print(f"| {row.work} | {row.ours} | {row.peer} | {row.result} |", flush=True)
+    for row in results:
+        if not row.met:
+            print(f"Missed: {row.work}: {row.result}, and the target is {row.target}.")
     if options.chart:
         draw(results, options.chart)

@@ -5,7 +5,7 @@ import random
 import tempfile
 from pathlib import Path
 
-from measuring import ENGINE, Row, best, by_turns, faster, run
+from measuring import AS_MUCH, ENGINE, Row, best, by_turns, faster, run
 
 import turnkit
 
@@ -90,6 +90,7 @@ def korf(options):
         peer,
         ours.megabytes / small.megabytes,
         high=1.1,
+        unit=AS_MUCH,
     )
 
 

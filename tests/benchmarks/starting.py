@@ -8,11 +8,10 @@ import tempfile
 import time
 import venv
 
-from measuring import ENGINE, HERE, SAMPLES, Row, run
+from measuring import AS_LONG, ENGINE, HERE, SAMPLES, Row, run
 
 import turnkit
 
-FIRST_RELEASE = "6740a26"
 SHORT_MATCH = (*ENGINE, "play", "nim", "--p1", "optimal", "--p2", "random", "--seed", 1)
 
 
@@ -27,25 +26,19 @@ def startup(options):
 
 
 def install(options):
-    """The README's first command, by turns with the first release's."""
+    """The README's first command, and then installing OpenSpiel."""
 
-    def seconds(commit):
+    def seconds(requirement):
         with tempfile.TemporaryDirectory() as folder:
-            subprocess.run(
-                ["git", "clone", "-q", HERE.parent.parent, f"{folder}/clone"], check=True
-            )
-            subprocess.run(["git", "checkout", "-q", commit], cwd=f"{folder}/clone", check=True)
-            venv.create(f"{folder}/env", symlinks=True, with_pip=True)
+            venv.create(folder, symlinks=True, with_pip=True)
             began = time.perf_counter()
-            pip = [f"{folder}/env/bin/pip", "install", "-q", "--disable-pip-version-check", "."]
-            subprocess.run(pip, cwd=f"{folder}/clone", check=True)
+            pip = [f"{folder}/bin/pip", "install", "-q", "--disable-pip-version-check"]
+            subprocess.run([*pip, requirement], cwd=HERE.parents[1], check=True)
             return time.perf_counter() - began
 
-    ours, first = map(
-        min, zip(*[(seconds("HEAD"), seconds(FIRST_RELEASE)) for _ in range(2)], strict=True)
-    )
-    peer = f"version 0.1 with 17, {first:.0f} s"
-    yield Row("`pip install .`, of every distribution", f"{ours:.0f} s", peer, ours / first, high=1)
+    ours, theirs = seconds("."), seconds("open-spiel")
+    peer = f"`pip install open-spiel`, {theirs:.0f} s"
+    yield Row("`pip install .`", f"{ours:.0f} s", peer, ours / theirs, unit=AS_LONG)
 
 
 def compiling(options):

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
-from measuring import Row, faster, run
+from measuring import AS_LONG, Row, faster, run
 
 LIGHT = "def bot(n):\n    return n % 4 or min(n, {} % 3 + 1)\n"
 HEAVY = "def bot(n):\n    sum(i * i for i in range(300_000 + {}))\n    return 1\n"
@@ -77,4 +77,6 @@ def without_fork(options):
     os.environ["TURNKIT_NO_FORK"] = "1"
     started = tournament(LIGHT, 10, 2, 2) / 90
     ours, peer = f"{1000 * started:.0f} ms", f"with `fork`, {1000 * copied:.1f} ms"
-    yield Row("A quick match in a tournament without `fork`", ours, peer, started / copied)
+    yield Row(
+        "A quick match in a tournament without `fork`", ours, peer, started / copied, unit=AS_LONG
+    )

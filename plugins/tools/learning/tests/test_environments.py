@@ -1,9 +1,12 @@
 """The environments, by PettingZoo's and Gymnasium's own checks."""
 
+import runpy
+
 import numpy as np
 import pytest
 
 import turnkit
+from pages import blocks
 from support import ROOT, write
 from turnkit_learning import gymnasium_env, pettingzoo_env
 
@@ -99,3 +102,10 @@ def test_the_vector_form_restarts_in_the_same_step(opponent):
             assert any(line.all() for line in lines) == (rewards[index] == 1)
             results.append(rewards[index])
     assert (1 in results, -1 in results) == (opponent == "random", True)
+
+
+@pytest.mark.parametrize(("name", "lines"), [("one_agent.py", 1), ("all_agents.py", 2)])
+def test_the_documented_loops_play_to_the_end(capsys, name, lines):
+    (code,) = [code for code in blocks("docs/environments.md", "python") if name in code]
+    runpy.run_path(str(write(name, code)))
+    assert len(capsys.readouterr().out.splitlines()) == lines

@@ -111,7 +111,10 @@ class GameEnv(gymnasium.Env[Observation, Any]):
             match.step()
         record = match.record
         if record.cause:  # To count that as a win would teach the agent nothing true.
-            raise TurnkitError(f"The opponent failed, and must be mended: {record.cause.message}")
+            raise TurnkitError(
+                f"The opponent failed, and must be mended: {record.cause.message} If it is a "
+                "function of an observation and a mask, pass policy_player(function)."
+            )
 
     def _info(self) -> dict[str, Any]:
         return {"action_mask": self.action_masks().view(np.int8), "seat": self.seat}
