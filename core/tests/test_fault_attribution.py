@@ -3,21 +3,11 @@
 import pytest
 
 import turnkit
+from hard_cases import SEARCH
 from support import COUNTDOWN, Countdown, write
 from turnkit import RuleError
 
 pytestmark = pytest.mark.usefixtures("samples")
-
-SEARCH = """
-def value(game, state):
-    if game.outcome(state) is not None:
-        return game.outcome(state)[0]
-    pick = max if game.turn(state) == 0 else min
-    return pick([value(game, game.apply(state, move)) for move in game.moves(state)])
-def search(game, state): return max(game.moves(state), key=lambda m: value(game, game.apply(state, m)))
-def misuses(game, state): return game.apply(state, None)
-def mixes_up(game, state): return game.moves(None)
-"""
 
 
 def test_a_rare_fault_deep_in_a_search_is_the_games(plugins):

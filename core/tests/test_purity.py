@@ -3,31 +3,12 @@
 import pytest
 
 import turnkit
+from hard_cases import ROW
 from support import write
 
 pytestmark = pytest.mark.usefixtures("samples")
 
 
-ROW = """
-import functools
-import turnkit
-{top}
-
-class Row(turnkit.Game):
-    '''Two marks side by side win. With six cells, p1 wins in 3 plies.'''
-    {members}
-    def start(self): return ("......", 0)
-    def turn(self, state): return state[1]
-    def moves(self, state): return [i for i in range(6) if state[0][i] == "."]
-    def marked(self, state, move):
-        return state[0][:move] + "XO"[state[1]] + state[0][move + 1:], 1 - state[1]
-    def apply(self, state, move):
-        {apply}
-    def outcome(self, state):
-        if "XX" in state[0]: return (1, -1)
-        if "OO" in state[0]: return (-1, 1)
-        return None if "." in state[0] else (0, 0)
-"""
 ON_BOARD = "b = {}; b[move] = 'XO'[state[1]]; return ''.join(b), 1 - state[1]"
 HONEST = [
     ("KNOWN = {}", "", "return KNOWN.setdefault((state, move), self.marked(state, move))"),

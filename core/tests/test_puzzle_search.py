@@ -1,18 +1,15 @@
 """Puzzles with costs and heuristics: uniform-cost search, A* and IDA*."""
 
 import math
-import random
 
 import attrs
-import numpy as np
 import pytest
-from scipy.sparse.csgraph import csgraph_from_dense, dijkstra
 
 import turnkit
+from hard_cases import Maze, Roads, mazes
 from support import write
 from turnkit import (
     Answer,
-    InformedPuzzle,
     Plan,
     Plugins,
     Puzzle,
@@ -57,55 +54,6 @@ def test_a_puzzles_formula_is_asked(known):
 
 
 NONE = Plugins(installed=False)
-SIZE = 8
-
-
-@attrs.frozen
-class Maze(InformedPuzzle):
-    """Graphs of eight places, the last of each being its goal."""
-
-    edges: tuple
-    estimates: tuple
-    first: int = 0
-
-    def start(self):
-        return self.first
-
-    def moves(self, state):
-        return range(len(self.edges[state]))
-
-    def apply(self, state, move):
-        return self.edges[state][move][0]
-
-    def is_solved(self, state):
-        return state % SIZE == SIZE - 1
-
-    def cost(self, state, move):
-        return self.edges[state][move][1]
-
-    def heuristic(self, state):
-        return self.estimates[state]
-
-
-def mazes(count):
-    """They have free moves, parallel moves, dead ends, and heuristics that are not consistent."""
-    rng, edges, estimates, truth = random.Random(0), [], [], []
-    for base in range(0, count * SIZE, SIZE):
-        matrix = np.full((SIZE, SIZE), np.inf)
-        for place in range(SIZE):
-            out = [
-                (rng.randrange(SIZE), rng.choice([0.0, 0.1, 0.2, 0.3, 1.0, 7.0]))
-                for _ in range(rng.randrange(5))
-            ]
-            edges.append(tuple((base + target, cost) for target, cost in out))
-            for target, cost in out:
-                matrix[target, place] = min(matrix[target, place], cost)
-        costs = dijkstra(csgraph_from_dense(matrix, null_value=np.inf), indices=SIZE - 1).tolist()
-        truth += costs
-        estimates += [
-            cost * rng.choice([0.1, 0.5, 0.99]) if rng.random() < 0.8 else 0.0 for cost in costs
-        ]
-    return Maze(tuple(edges), tuple(estimates)), truth
 
 
 @pytest.mark.parametrize("method", [None, "ucs", "astar", "idastar"])
@@ -151,33 +99,6 @@ def test_the_check(engine, change, rules, is_remarked):
     report = engine("check p.py:Line --json").json
     assert [problem["rule"] for problem in report["problems"]] == rules
     assert ("not consistent" in " ".join(report["notes"])) == is_remarked
-
-
-class Roads(turnkit.InformedPuzzle):
-    """Part of Russell and Norvig's map. The route with the fewest roads is 450 km, the best 418."""
-
-    KM = {  # noqa: RUF012
-        "Arad": {"Sibiu": 140},
-        "Sibiu": {"Fagaras": 99, "Rimnicu": 80, "Arad": 140},
-        "Fagaras": {"Bucharest": 211},
-        "Rimnicu": {"Pitesti": 97},
-        "Pitesti": {"Bucharest": 101},
-    }
-
-    def start(self):
-        return "Arad"
-
-    def moves(self, town):
-        return list(self.KM[town])
-
-    def apply(self, town, move):
-        return move
-
-    def is_solved(self, town):
-        return town == "Bucharest"
-
-    def cost(self, town, move):
-        return self.KM[town][move]
 
 
 def test_a_heuristic_that_overestimates_gives_no_false_optimum(plugins):

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 
 import turnkit
+from hard_cases import Heads
 from support import (
     END,
     Countdown,
@@ -177,31 +178,6 @@ def test_strategy_iteration_by_itself(monkeypatch, game):
 
     monkeypatch.setattr("turnkit._solve.algorithms.graph.iterate_values", by_strategy_iteration)
     check_against_references(game, turnkit.solver(game, NONE))
-
-
-@attrs.frozen
-class Heads(turnkit.Game):
-    """Settle for a half, or toss until 70 heads come in a row, which is sure to happen."""
-
-    seats = 1
-
-    def start(self):
-        return -1
-
-    def turn(self, state):
-        return 0 if state < 0 else CHANCE
-
-    def moves(self, state):
-        return [99, 0]
-
-    def chances(self, state):
-        return [(state + 1, 0.5), (-1, 0.5)]
-
-    def apply(self, state, move):
-        return move
-
-    def outcome(self, state):
-        return {70: (1.0,), 99: (0.5,)}.get(state)
 
 
 def test_a_way_out_that_is_too_unlikely_for_floats_to_notice():

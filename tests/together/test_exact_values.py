@@ -10,6 +10,7 @@ import pytest
 
 import turnkit
 import turnkit_fast
+from hard_cases import SIZE, Bait, Maze
 from support import (
     END,
     GraphGame,
@@ -22,7 +23,6 @@ from support import random_graph_game as random_graph
 from turnkit import (
     CHANCE,
     Game,
-    InformedPuzzle,
     Plan,
     Plugins,
     Puzzle,
@@ -31,7 +31,7 @@ from turnkit.toolkit import value_for
 from turnkit_classroom.grading import grade
 
 NONE = Plugins(installed=False)
-INNER, SIZE = 6, 8
+INNER = 6
 ODDS = [(1.0,), (1 / 6, 5 / 6), (0.1, 0.2, 0.7)]  # None of their sums is exact.
 
 
@@ -163,32 +163,6 @@ class Solitaire(GraphGame):
         return (self.payoffs[state],) if self.turns[state] == END else None
 
 
-@attrs.frozen
-class Bait(Game):
-    """p1 can win at once, or play on for a fine estimate and lose."""
-
-    length: int
-    payoff_range: tuple | None
-
-    def start(self):
-        return 0
-
-    def turn(self, state):
-        return state % 2
-
-    def moves(self, state):
-        return ["on", "win"] if state == 0 else ["on"]
-
-    def apply(self, state, move):
-        return -1 if move == "win" else state + 1
-
-    def outcome(self, state):
-        return (1, -1) if state < 0 else (-1, 1) if state == self.length else None
-
-    def evaluate(self, state, seat):
-        return 5 if seat == 0 else -5
-
-
 @pytest.mark.parametrize("payoff_range", [None, (-1, 1), (-9, 9)])
 @pytest.mark.parametrize(
     ("player", "length"),
@@ -251,36 +225,6 @@ def test_the_grader_and_the_solver_agree_on_equal_values(engine):
         ["roll", "take"],
     )
     assert engine("grade money.py:Money money.py:roll --json").json["results"][0]["correct"] == 1
-
-
-SIZE = 8
-
-
-@attrs.frozen
-class Maze(InformedPuzzle):
-    """Graphs of eight places, the last of each being its goal."""
-
-    edges: tuple
-    estimates: tuple
-    first: int = 0
-
-    def start(self):
-        return self.first
-
-    def moves(self, state):
-        return range(len(self.edges[state]))
-
-    def apply(self, state, move):
-        return self.edges[state][move][0]
-
-    def is_solved(self, state):
-        return state % SIZE == SIZE - 1
-
-    def cost(self, state, move):
-        return self.edges[state][move][1]
-
-    def heuristic(self, state):
-        return self.estimates[state]
 
 
 @pytest.mark.many_processes

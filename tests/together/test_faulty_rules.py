@@ -3,6 +3,7 @@
 import pytest
 
 import turnkit
+from hard_cases import ROW, SEARCH
 from support import COUNTDOWN, mostly_slow, write
 
 
@@ -18,16 +19,6 @@ FAULTS = {
     "def moves(self, state): return [2, 3] if state[0] > 2 else []": "has no moves",
     "def apply(self, state, move): return (state[0] - move + 0 // (state[0] - 2), 1 - state[1])": "ZeroDivisionError",
 }
-SEARCH = """
-def value(game, state):
-    if game.outcome(state) is not None:
-        return game.outcome(state)[0]
-    pick = max if game.turn(state) == 0 else min
-    return pick([value(game, game.apply(state, move)) for move in game.moves(state)])
-def search(game, state): return max(game.moves(state), key=lambda m: value(game, game.apply(state, m)))
-def misuses(game, state): return game.apply(state, None)
-def mixes_up(game, state): return game.moves(None)
-"""
 
 
 @pytest.mark.parametrize(
@@ -55,26 +46,6 @@ def test_a_fault_in_evaluate_is_the_games(engine, body):
     assert (run.status, "Countdown" in run.err) == (2, True)
 
 
-ROW = """
-import functools
-import turnkit
-{top}
-
-class Row(turnkit.Game):
-    '''Two marks side by side win. With six cells, p1 wins in 3 plies.'''
-    {members}
-    def start(self): return ("......", 0)
-    def turn(self, state): return state[1]
-    def moves(self, state): return [i for i in range(6) if state[0][i] == "."]
-    def marked(self, state, move):
-        return state[0][:move] + "XO"[state[1]] + state[0][move + 1:], 1 - state[1]
-    def apply(self, state, move):
-        {apply}
-    def outcome(self, state):
-        if "XX" in state[0]: return (1, -1)
-        if "OO" in state[0]: return (-1, 1)
-        return None if "." in state[0] else (0, 0)
-"""
 ON_BOARD = "b = {}; b[move] = 'XO'[state[1]]; return ''.join(b), 1 - state[1]"
 IMPURE = {
     "self.b": ("", "def __init__(self): self.b = ['.'] * 6", ON_BOARD.format("self.b")),

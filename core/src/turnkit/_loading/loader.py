@@ -7,10 +7,10 @@ from typing import Any
 
 import attrs
 
+from turnkit._api.building import build
 from turnkit._api.game import Game
 from turnkit._api.hidden import AnyGame, HiddenGame
 from turnkit._api.hookspecs import Kind
-from turnkit._api.options import build
 from turnkit._api.player import Player, is_player_class
 from turnkit._base.errors import TurnkitError, unknown
 from turnkit._base.text import shorten
