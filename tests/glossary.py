@@ -18,7 +18,7 @@ TERMS = {
     "hook": r"hooks?",
     "information-set": r"information\ssets?",
     "interval": r"(?<=95%\s)intervals?",
-    "mcts": r"MCTS",
+    "mcts": r"(?-i:MCTS)",
     "minimax": r"minimax",
     "payoff": r"payoffs?",
     "plugin": r"plugins?",

@@ -35,7 +35,7 @@ def test_a_file_with_one_candidate_needs_no_name(engine):
 
 def test_several_candidates_are_named(engine, plugins):
     write("game.py", GAME + "class Other(Take): pass")
-    assert "Choose from: game.py:Take, game.py:Other." in engine("solve game.py").err
+    assert "to take: game.py:Take, game.py:Other." in engine("solve game.py").err
     write("bots.py", "def worst(view): return 1\n@absent\ndef best(view): return 2")
     assert "bots.py:worst, bots.py:best" in engine("play nim --p1 bots.py --p2 random").err
 

@@ -146,3 +146,46 @@ def test_hidden_information_is_remarked_on(plugins):
 
     notes = [" ".join(turnkit.check_game(cls, plugins=plugins).notes) for cls in (Blind, Sighted)]
     assert ["hides information" in each for each in notes] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("method", "remark"),
+    [
+        ("def apply(self, state, move): return (state[0] - move, 0)", "p2 never got a turn"),
+        ("def describe_move(self, state, move): return 'x'", "inherit turnkit.Narrated"),
+        ("def drawing(self, state): pass", "must inherit turnkit.drawing.Drawable"),
+    ],
+)
+def test_a_beginners_slip_gets_a_remark(engine, method, remark):
+    write("g.py", f"{COUNTDOWN}\nclass Mine(Countdown):\n    {method}")
+    assert remark in engine("check g.py:Mine").out
+
+
+def test_a_seat_in_words_counts_from_one(engine):
+    method = "def describe_outcome(self, state): return '[p0] win[s]'"
+    write(
+        "g.py",
+        f"{COUNTDOWN}\nimport turnkit\nclass Mine(Countdown, turnkit.Narrated):\n    {method}",
+    )
+    assert "the first seat is [p1]" in engine("check g.py:Mine").out
+
+
+def test_a_formula_is_confirmed_only_where_it_answers(engine, install):
+    formula = "lambda state: Answer(1) if state == (1, 0) else None"
+    install(
+        "one",
+        f"from turnkit import Answer, hookimpl\n@hookimpl\ndef turnkit_formula(): return {formula}",
+    )
+    write("g.py", COUNTDOWN)
+    assert "confirmed formula in 1 position." in engine("check g.py --size 4").out
+
+
+def test_a_misspelt_rule_is_named_without_naming_the_class(engine):
+    write("g.py", COUNTDOWN.replace("def outcome", "def outcom"))
+    assert "spelling: outcome" in engine("check g.py").err
+
+
+def test_a_player_whose_start_returns_nothing_is_told_so(engine):
+    write("bot.py", "import turnkit\nclass Bot(turnkit.Player):\n    def start(self, seat): pass")
+    run = engine("play nim --p1 bot.py --p2 random")
+    assert "return choose" in run.out + run.err

@@ -40,7 +40,7 @@ def test_list_and_plugins_say_who_brought_what(engine, install):
         (HEAD + "def turnkit_games(what): return {}", "what"),
         (HEAD + "def turnkit_games(): return ['x']", "returned a list"),
         (HEAD + "def turnkit_games(): return {'x': 42}", "not a subclass"),
-        (HEAD + "def turnkit_players(): return {'a b': len}", "is no name"),
+        (HEAD + "def turnkit_players(): return {'a b': len}", "is not a valid name"),
         (HEAD + "def turnkit_players(): return {'x': lambda a, b, c: 1}", "takes 3 arguments"),
         (HEAD + "def turnkit_players(): return 1 / 0", "ZeroDivisionError"),
         (HEAD + "def turnkit_formula(game): return 3", "turnkit_formula"),

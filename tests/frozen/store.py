@@ -46,7 +46,7 @@ SINCE_0_2 = {
     "hidden-quit.json": "play kuhn --moves J,K,check --p1 random --p2 human",
     "hidden.db": "tournament kuhn optimal random bots.py:exception --games 4",
     "versus-book.db": "versus connect4 minimax:depth=1 random --book book.txt --clock 600+1",
-    "versus-sprt.db": "versus nim optimal random --sprt 0,400 --games 20",
+    "versus-sprt.db": "versus nim optimal random --sprt 0,400 --games 20 --jobs 1",
     "kuhn.strategy": "solve kuhn --exploitability 0.05",
     "goofspiel.strategy": "solve goofspiel --cards 3",
     "liars_dice.strategy": "solve liars_dice --sides 2",

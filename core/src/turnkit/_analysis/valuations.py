@@ -125,7 +125,7 @@ class PayoffScale(Scale):
             return "A score is the payoff to expect at the end of the game."
         if self._has_chance:
             return "A percentage is the chance of winning. A draw counts as half a win."
-        moves = "A number of moves counts those of all sides, with this one."
+        moves = "A win or a loss in N moves counts both sides' moves, including this one."
         if not has_estimates:
             return moves
         return f"{moves} A percentage is the chance of winning, with a draw as half a win."

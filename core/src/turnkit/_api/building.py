@@ -19,7 +19,9 @@ def build(cls: type[T], name: str, given: Mapping[str, Any], *, stored: bool = F
         raise TurnkitError(f"{name} needs a value for {' and '.join(missing)}.")
     if inspect.isabstract(cls):
         absent = ", ".join(sorted(cls.__abstractmethods__))  # type: ignore[attr-defined]
-        raise TurnkitError(f"{name} is not complete. Add these methods: {absent}.")
+        raise TurnkitError(
+            f"{name} is not complete. Add these methods, or check their spelling: {absent}."
+        )
     try:
         return cls(**arguments)
     except ValueError as error:

@@ -197,5 +197,5 @@ def stuck(game: Rules[State, Move], state: State) -> RuleError:
     """Return the error for a position that has no moves, although the game is not over."""
     return RuleError(
         f"{type(game).__name__} has no moves in the unfinished position {reprlib.repr(state)}. "
-        "Make outcome end the game there, or offer a move that passes."
+        "Its outcome is None there. Make outcome return the payoffs, or offer a move that passes."
     )

@@ -260,14 +260,23 @@ class GivesEstimates(ABC):
 def seated(player: Player, seat: Seat[AnyGame]) -> Chooser:
     """Start a player in a seat. Only a player that was written for hidden games is given one."""
     if is_open(seat):
-        return player.start(seat)
+        return _checked_chooser(player, player.start(seat))
     assert is_hidden(seat)
     if not isinstance(player, HiddenPlayer):
         raise Unsupported(
             "It needs a game of perfect information, and this one hides some. "
             "Choose a player for hidden games, or a function of one argument."
         )
-    return player.start_hidden(seat)
+    return _checked_chooser(player, player.start_hidden(seat))
+
+
+def _checked_chooser(player: Player, chooser: Chooser) -> Chooser:
+    if not callable(chooser):
+        raise Unsupported(
+            f"When {type(player).__name__} is started, it must return the function that chooses "
+            "its moves. End that method with a line such as: return choose"
+        )
+    return chooser
 
 
 def is_open(seat: Seat[AnyGame]) -> TypeGuard[Seat]:

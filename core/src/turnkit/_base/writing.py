@@ -77,6 +77,8 @@ def advice_for(error: OSError) -> str:
     """Return what the user can do about a failure to write."""
     if isinstance(error, PermissionError):
         return "Close any program that has it open, and check its permissions."
+    if isinstance(error, FileNotFoundError):
+        return "Make its folder first, or choose another."
     return "Check the folder and its free space."
 
 

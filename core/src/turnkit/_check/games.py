@@ -68,6 +68,7 @@ def _run_checks(game: AnyGame, plugins: Plugins, seed: int) -> dict[str, Any]:
         if not findings.problems:
             _check_drawing(game, plugins, sample, findings)
             check_words(game, seed, findings)
+            findings.notes += remarks.idle_seats(game, sample)
         if isinstance(game, HiddenGame):
             _check_hidden_game(game, seed, findings)
         else:
@@ -113,18 +114,22 @@ def _check_drawing(game: AnyGame, plugins: Plugins, sample: Sample, findings: Fi
     artist._is_strict = True
     artist._on_failure = report_failure
     has_drawn = False
+    has_spots = isinstance(game, HiddenGame)  # Its picture of all the seats never has any.
     if artist._draw:
         for state, moves in itertools.islice(sample.items(), DRAWINGS):
             with findings.watching(moves):
-                if artist.position(state).is_drawn:
-                    has_drawn = True
+                picture = artist.position(state)
+                has_drawn |= picture.is_drawn
+                has_spots |= bool(picture.clicks)
 
     has_drawing_method = callable(getattr(game, "drawing", None))
     if has_drawing_method and not has_drawn and not findings.problems:
-        findings.notes.append(
-            "It is shown as text. For a picture, inherit turnkit.drawing.Drawable, and return a "
-            "part from drawing."
-        )
+        cause = "The class must inherit turnkit.drawing.Drawable."
+        if artist._draw:
+            cause = "Its method drawing returned None. Is a return missing?"
+        findings.notes.append(f"It is shown as text, and not as a picture. {cause}")
+    if has_drawn and not has_spots:
+        findings.notes.append("Its picture has nothing to click on, so each move gets a button.")
 
 
 def _check_hidden_game(game: HiddenGame[Any, Any], seed: int, findings: Findings) -> None:

@@ -69,8 +69,8 @@ def _check_planes(game: Any, state: Any) -> None:
             raise Broken(
                 "planes",
                 f"planes returned {show(planes)}.",
-                "Always return as many rows, each with as many cells, and for each cell a tuple "
-                "with a 0 or a 1 for each plane.",
+                "Return a list of rows, with a tuple of zeros and ones for each cell. Its "
+                "shape must be the same in every position.",
             )
 
 

@@ -8,7 +8,8 @@ import random
 from reprlib import repr as show
 from typing import Any
 
-from turnkit._api.game import CHANCE, Game
+from turnkit._api.game import CHANCE, Game, seat_name
+from turnkit._api.hidden import AnyGame
 from turnkit._api.moves import move_named
 from turnkit._api.puzzle import Puzzle
 from turnkit._api.traits import traits
@@ -46,6 +47,16 @@ def methods_never_called(game: Game[Any, Any]) -> list[str]:
             "Turnkit uses observe only in a subclass of HiddenGame. Here every seat sees it all."
         )
     return notes
+
+
+def idle_seats(game: AnyGame, sample: Sample) -> list[str]:
+    """Return a note for each seat that never got a turn."""
+    movers = {game.turn(state) for state in sample}
+    return [
+        f"{seat_name(seat)} never got a turn. Does apply pass the turn on, and does turn return it?"
+        for seat in range(game.seats)
+        if seat not in movers
+    ]
 
 
 def hidden_information(game: Game[Any, Any], sample: Sample) -> list[str]:

@@ -191,7 +191,7 @@ class _Comparison:
         who = "formula" if solver.method == "formula" else f"solver '{solver.method}'"
         claim = solver.answer(state, self.budget)
         if claim is None:
-            return
+            raise Unsupported("It has no answer here, so there is nothing to confirm.")
         truth = self._solve(state)
         if not self._agree(claim, truth):
             raise Broken(
@@ -206,7 +206,7 @@ class _Comparison:
             raise Broken(
                 "formula",
                 f"The move {show(claim.move)} from the {who} is not a best one.",
-                "Fix it.",
+                "Return a best move, or leave the move out of the Answer.",
             )
 
     def _solve(self, state: Any) -> Answer:

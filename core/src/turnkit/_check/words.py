@@ -5,17 +5,24 @@ import random
 
 from turnkit._api.hidden import SAW, AnyGame, HiddenGame, Memories
 from turnkit._api.narrated import Described
+from turnkit._base.text import listing
 from turnkit._check.report import Findings
 from turnkit._narration.narrator import Narrator
 from turnkit._rules.walks import random_play
 
 GAMES = 20
 PLIES = 300
+_METHODS = ("describe_move", "describe_outcome", "describe_chance", "describe_rules")
 
 
 def check_words(game: AnyGame, seed: int, findings: Findings) -> None:
     """Tell some matches, and report each describing method that fails."""
     if not isinstance(game, Described):
+        if unused := [name for name in _METHODS if hasattr(game, name)]:
+            base = "NarratedViews" if isinstance(game, HiddenGame) else "Narrated"
+            findings.notes.append(
+                f"Turnkit doesn't use its {listing(unused)}. For that, inherit turnkit.{base}."
+            )
         return
     failures: list[str] = []
     narrator = Narrator(game, failures.append)

@@ -67,8 +67,8 @@ def _explained(error: Exception, call: Invocation) -> str:
     if isinstance(error, TurnkitError):
         return describe(error)
     return (
-        f"{describe(error)}. Add --debug for the traceback; 'engine check' finds faults in rules "
-        "and players."
+        f"{describe(error)}. If you wrote the game, run 'engine check GAME' to find the cause. "
+        "Add --debug for the traceback."
     )
 
 

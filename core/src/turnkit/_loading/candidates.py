@@ -31,21 +31,35 @@ def only_candidate(kind: Kind, module: Any, file: str, hooks: Hooks) -> Any:
     if found:
         choices = listing(f"{file}:{name}" for name in [*found, *lost])
         raise TurnkitError(f"{file} has more than one {kind}. Say which {kind} to take: {choices}.")
+    classes = [each for each in _definitions(module).values() if isinstance(each, type)]
+    unfinished = [cls for cls in classes if issubclass(cls, Rules)]
+    if kind == "game" and len(unfinished) == 1 and not lost:
+        return unfinished[0]  # Building it will name the methods that it lacks.
     adapt(hooks, kind, module)  # A plugin may raise an error that says what the file lacks.
-    defined = listing(_definitions(module)) or "nothing"
-    cause = f" {skipped[0]}" if skipped else ""
-    raise TurnkitError(
-        f"No {kind} was found in {file}, which defines {defined}.{cause} "
-        f"If one of those should be the {kind}, write {file}:NAME to see what it lacks."
-    )
+    defined = listing(_definitions(module))
+    sentences = [
+        f"No {kind} was found in {file}, which defines {defined or 'nothing'}.",
+        *skipped[:1],
+    ]
+    if kind == "game" and any(_is_player(each, hooks) for each in _definitions(module).values()):
+        sentences.append(
+            f"If it holds a bot, name a game too, as in: engine grade GAME {file}, "
+            f"engine check {file} --game GAME, or engine compile GAME --bot {file}:NAME."
+        )
+    if kind == "game" and classes:
+        sentences.append("A game's class must inherit turnkit.Game, as in: class MyGame(Game).")
+    if defined:
+        sentences.append(f"To see what one of those lacks, run the command with {file}:NAME.")
+    raise TurnkitError(" ".join(sentences))
 
 
 def _definitions(module: Any) -> dict[str, Any]:
-    """Return the file's own public classes and functions, each once."""
+    """Return the file's own public classes and functions, and its player objects, each once."""
     found: dict[int, tuple[str, Any]] = {}
     for name, thing in vars(module).items():
         is_own = getattr(thing, "__module__", None) == module.__name__
-        if is_own and callable(thing) and not name.startswith("_"):
+        is_offered = (is_own and callable(thing)) or isinstance(thing, Player)
+        if is_offered and not name.startswith("_"):
             found.setdefault(id(thing), (name, thing))
     return dict(found.values())
 

@@ -85,6 +85,7 @@ def _vetted(function: Any) -> Callable[..., float]:
         inspect.signature(function).bind("game", "state", "seat")
     except (TypeError, ValueError):
         raise TurnkitError(
+            f"{getattr(function, '__name__', 'It')} can't be called with three arguments. "
             "An evaluation is a function of (game, state, seat), which returns a number: "
             "the higher, the better for that seat."
         ) from None

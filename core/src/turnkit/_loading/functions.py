@@ -47,8 +47,9 @@ class FunctionPlayer(HiddenPlayer):
             takes_one = False
         if not takes_one:
             raise Unsupported(
-                "A function for a game with hidden information takes one argument, the Seen, "
-                "since the state is secret."
+                "A function for a game with hidden information takes one argument, as in def "
+                "bot(seen). "
+                "The state is secret, so it gets only seen.view and seen.moves."
             )
 
         def choose(seen: Any) -> Any:

@@ -46,7 +46,9 @@ def _read_bytes(path: str | os.PathLike[str], megabytes: int) -> bytes:
             data = file.read(size or most_bytes + 1)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
-        raise TurnkitError(f"Can't read {path}: {cause}. Check the path.") from error
+        raise TurnkitError(
+            f"Can't read {path}: {cause}. Check the path, and which folder you are in."
+        ) from error
     if len(data) > most_bytes:
         raise too_large
     if data.startswith(_WORKBOOKS):

@@ -67,9 +67,12 @@ def _parse_options(spec: str, text: str) -> dict[str, str]:
         if not (name and equals):
             raise TurnkitError(
                 f"Can't read '{shorten(piece)}' in '{shorten(spec)}'. "
-                "Write options as name=value with commas between them, and a file with its .py, "
-                "as file.py:name."
+                "Write options as name=value with commas between them, as in "
+                "minimax:depth=4,seconds=1. Write a file with its .py, as in file.py:name or "
+                "file.py:name:depth=4."
             )
+        if re.match(r"[\d.]+:[\w-]+=", value):
+            raise TurnkitError(f"In '{shorten(spec)}', put a comma between options, and no colon.")
         if name in options:
             raise TurnkitError(f"'{shorten(spec)}' gives {name} twice. Keep one.")
         options[name] = value

@@ -131,9 +131,12 @@ class Narrator:
             return None
         try:
             words = getattr(self._game, method)(*arguments)
-            if words is None or isinstance(words, str):
+            if isinstance(words, str) and "[p0" in words:
+                problem = "it wrote [p0], but the first seat is [p1]"
+            elif words is None or isinstance(words, str):
                 return words
-            problem = f"it returned a {type(words).__name__}, and not text"
+            else:
+                problem = f"it must return text, and not {type(words).__name__}"
         except Exception as error:  # A description is the author's code, and must not end a match.
             is_secret = isinstance(self._game, HiddenGame)  # The error's text may name a card.
             problem = type(error).__name__ if is_secret else describe(error)

@@ -154,6 +154,10 @@ def _check_name(kind: str, name: object) -> None:
 
 
 def _check_game(name: str, thing: Any) -> None:
+    if isinstance(thing, Game | HiddenGame):
+        raise TurnkitError(
+            f"{name} is an object. Give its class, {type(thing).__name__}, without ()."
+        )
     if not (isinstance(thing, type) and issubclass(thing, Game | HiddenGame)):
         raise TurnkitError(f"{name} is not a subclass of turnkit.Game.")
     if thing.__abstractmethods__:

@@ -88,7 +88,7 @@ class _Guarded(PositionSolver):
         if isinstance(answer, Answer):
             return answer if answer.exact else None
         if answer is not None:
-            self._report(f"it returned a {type(answer).__name__}, not an Answer or None")
+            self._report(f"it must return an Answer or None, and not {type(answer).__name__}")
         return None
 
     def _report(self, problem: str) -> None:

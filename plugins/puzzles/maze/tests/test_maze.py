@@ -73,7 +73,7 @@ def test_a_users_heuristic_is_used_and_checked(engine, body, cost, is_proven):
     ("line", "message"),
     [
         ("maze --grid S../G.", "row 2 has 2 cells"),
-        ("maze --grid S.x/G..", "'x' is no cell"),
+        ("maze --grid S.x/G..", "'x' is not a cell"),
         ("maze --grid S../...", "one G, not 0"),
         ("maze --heuristic mine.py:nothing", "returned None"),
         ("maze --heuristic mine.py:swapped", "or (puzzle, state)"),

@@ -84,7 +84,7 @@ def test_more_seats_and_the_move_limit(engine):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        pytest.param("nim random", "at least two", marks=pytest.mark.slow),
+        pytest.param("nim random", "At least two", marks=pytest.mark.slow),
         pytest.param("nim random human", "asks a person", marks=pytest.mark.slow),
         ("nim random optimla", "Did you mean optimal"),
         ("nim random none/*.py:f", "No file matches"),

@@ -103,8 +103,8 @@ def test_the_command_shows_the_bug_its_smallest_tree_and_the_sum(engine):
     ("line", "message"),
     [
         ("nim a.py:f --algorithm negamax", "Choose from: minimax"),
-        ("nim a.py:f --algorithm astar", "no search for a game"),
-        ("hanoi a.py:f --algorithm minimax", "no search for a puzzle"),
+        ("nim a.py:f --algorithm astar", "not a search for a game"),
+        ("hanoi a.py:f --algorithm minimax", "not a search for a puzzle"),
         ("pig a.py:f --algorithm minimax", "Use expectimax"),
         ("pig a.py:f --algorithm expectimax --goal 5", "Give --depth"),
         ("kuhn a.py:f --algorithm minimax", "without hidden information"),
@@ -116,3 +116,23 @@ def test_settings_that_make_no_sense_are_refused(engine, line, message):
     write("a.py", "def f(game, state): return 1")
     run = engine(f"grade {line}")
     assert (run.status, message in run.err) == (2, True), run.err
+
+
+@pytest.mark.slow
+def test_negamax_is_told_of_extra_turns(engine):
+    write(
+        "bot.py",
+        """
+        def value(game, state, depth):
+            if game.outcome(state) is not None:
+                return game.outcome(state)[game.turn(state)]
+            if depth == 0:
+                return game.evaluate(state, game.turn(state))
+            return max(-value(game, game.apply(state, m), depth - 1) for m in game.moves(state))
+        def best(game, state, depth):
+            return max(game.moves(state), key=lambda m: -value(game, game.apply(state, m), depth - 1))
+        """,
+    )
+    assert (
+        "extra turn" in engine("grade kalah:houses=3 bot.py:best --algorithm minimax --depth 3").out
+    )

@@ -203,7 +203,7 @@ def test_gradescope_gets_a_test_for_each_part_and_hides_the_flags(engine):
         ("weight = 1", "", "in part 2, key 'weight': give it for every part"),
         ('"nim:sticks=6"', '"nimm"', "in part 1, key 'game': Unknown game"),
         ('function = "worst"', "", "in part 2, key 'function': it is missing"),
-        ('"worst"', '"worst"\nalgorithm = "astar"', "in part 2: algorithm astar is no search for a game"),
+        ('"worst"', '"worst"\nalgorithm = "astar"', "in part 2: algorithm astar is not a search for a game"),
         ('"misere"', '"normal"', "key 'name': another part"),
         ('"players.py"', '"src/players.py"', "toml, key 'file'"),
         ("per_day = 10", "per_day = 0.1", "key 'percent_per_day': it must be at least 1. For 10%, write 10."),
@@ -236,3 +236,23 @@ def test_a_mistake_in_the_overrides_is_named_with_its_row(engine, content, messa
     write("hw/overrides.csv", content)
     run = engine("grade hw/assignment.toml hw/handout")
     assert (run.status, message in run.err) == (2, True), run.err
+
+
+def test_an_override_may_write_a_name_as_people_do(engine):
+    write("class/lovelaceada_101_9001_players.py", HALF)
+    write("class/turingalan_102_9002_players.py", HALF)
+    write("hw/overrides.csv", 'player,mark\n"Lovelace, Ada",11\nAlan Turing,22')
+    assert [each["mark"] for each in results(engine, "class").values()] == [11, 22]
+
+
+def test_an_untouched_starter_does_not_play_beside_the_answer(engine):
+    write("class/ada/players.py", WHOLE)
+    write("class/bob/players.py", WHOLE)
+    write("class/cy/mine.py", WHOLE)
+    shutil.copy("hw/handout/players.py", "class/cy")
+    standings = engine("tournament nim class:best --starter hw/handout --json").json["standings"]
+    assert sorted(row["player"] for row in standings) == ["ada", "bob", "cy"]
+
+
+def test_an_assignment_in_place_of_a_game_is_explained(engine):
+    assert "engine grade hw" in engine("grade hw class.zip").err

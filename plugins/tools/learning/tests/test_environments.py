@@ -7,7 +7,7 @@ import pytest
 
 import turnkit
 from pages import blocks
-from support import ROOT, write
+from support import ROOT, Countdown, write
 from turnkit_learning import gymnasium_env, pettingzoo_env
 
 pytestmark = [pytest.mark.rl, pytest.mark.filterwarnings("ignore::UserWarning")]
@@ -109,3 +109,26 @@ def test_the_documented_loops_play_to_the_end(capsys, name, lines):
     (code,) = [code for code in blocks("docs/environments.md", "python") if name in code]
     runpy.run_path(str(write(name, code)))
     assert len(capsys.readouterr().out.splitlines()) == lines
+
+
+def test_the_mask_still_holds_when_an_episode_is_cut_short():
+    env = gymnasium_env("nim", seat=0, max_moves=2)
+    env.reset(seed=1)
+    *_, truncated, info = env.step(0)
+    assert (truncated, info["action_mask"].tolist()) == (True, [1, 1, 1])
+
+
+def test_planes_with_other_numbers_are_refused():
+    class Coded(Countdown, turnkit.Planar):
+        def planes(self, state, seat):
+            return [[(2,)]]
+
+    with pytest.raises(turnkit.RuleError, match="zeros and ones"):
+        gymnasium_env(Coded(), seat=0).reset()
+
+
+def test_a_policy_and_its_player_in_one_file_must_be_told_apart(engine):
+    source = "from turnkit_learning import policy_player\ndef policy(seen, mask): return 0\n"
+    write("trained.py", source + "player = policy_player(policy)")
+    run = engine("play nim --p1 trained.py --p2 random")
+    assert "trained.py:policy, trained.py:player" in run.out + run.err

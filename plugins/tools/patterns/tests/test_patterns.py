@@ -187,7 +187,7 @@ def test_a_limit_keeps_what_was_solved(engine):
     ("line", "status", "advice"),
     [
         ("nim --vary stiks --up-to 9", 2, "Did you mean sticks"),
-        ("pig --vary goal --up-to 9", 2, "With chance"),
+        ("pig --vary goal --up-to 9", 2, "has chance"),
         ("hanoi --vary discs --up-to 9", 2, "two seats"),
         ("nim --vary sticks --up-to 99999999", 3, "1,000,000 sizes"),
         ("nim --vary sticks --from 9 --up-to 3", 2, "--up-to"),

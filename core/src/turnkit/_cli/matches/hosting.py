@@ -31,7 +31,8 @@ def players_by_seat(game: AnyGame, seats: dict[str, str | None]) -> dict[int, st
     for seat in sorted(players):
         if seat >= game.seats:
             raise TurnkitError(
-                f"The game has {count(game.seats, 'seat')}. Leave out --{seat_name(seat)}."
+                f"The game has {count(game.seats, 'seat')}. Leave out --{seat_name(seat)}, or "
+                "look in the game's --help for an option that adds seats."
             )
     return players
 

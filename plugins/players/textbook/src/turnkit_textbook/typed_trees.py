@@ -67,7 +67,9 @@ def game_class(text: str) -> type[TypedTree]:
     try:
         tree = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise Unsupported(f"Can't read the tree: {error}. {_EXAMPLE}") from error
+        raise Unsupported(
+            f"Can't read the tree: {error}. Check that each [ has its ], and each comma. {_EXAMPLE}"
+        ) from error
     body = {"__slots__": (), "__doc__": TypedTree.__doc__, "nodes": _nodes_of(tree)}
     return type("TypedTree", (TypedTree,), body)
 

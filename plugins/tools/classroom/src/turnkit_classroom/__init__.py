@@ -19,7 +19,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from turnkit import Game, TurnkitError, hookimpl
+from turnkit import Game, TurnkitError, Unsupported, hookimpl
 from turnkit_classroom import hookspecs
 from turnkit_classroom.exercise import Exercise, Verdict
 
@@ -40,6 +40,17 @@ def turnkit_adapt(kind: str, thing: Any) -> Callable[..., Any] | None:
     from turnkit_classroom.forms import games, readers
 
     return games.adapt(thing) if kind == "game" else readers.adapt(thing)
+
+
+@hookimpl(trylast=True)
+def turnkit_resolve(kind: str, name: str) -> None:
+    """Tell a user who has named an assignment as a game what to write."""
+    file = name if name.lower().endswith(".toml") else os.path.join(name, "assignment.toml")
+    if kind == "game" and os.path.isfile(file):
+        raise Unsupported(
+            f"{name} is an assignment, and not a game. To mark it, run: engine grade {file}. "
+            "A tournament needs a game and a function, as in: engine tournament nim class.zip:best"
+        )
 
 
 @hookimpl

@@ -84,7 +84,9 @@ def _try_bot(game: Game[Any, Any], function: Any, name: str) -> _Attempt:
     try:
         inspect.signature(function).bind(game, game.start())
     except (TypeError, ValueError):
-        raise TurnkitError(f"{name} must be a function of (game, state).") from None
+        raise TurnkitError(
+            f"{name} must be a function of (game, state). Name that function, as in FILE.py:choose."
+        ) from None
     began = time.perf_counter()
     try:
         runner = compiled_function(function)

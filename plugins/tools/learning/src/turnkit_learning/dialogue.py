@@ -70,7 +70,10 @@ class Dialogue:
                 )
             except KeyboardInterrupt:
                 if shown_points:
-                    terminal.warn(f"What was learned is in {self.out}. To go on, add --resume.")
+                    terminal.warn(
+                        f"It was interrupted. What was learned is in {self.out}. To go on, add "
+                        "--resume."
+                    )
                 raise
         terminal.say()
         rows = [[f"{point.games:,}", f"{point.elo:+,.0f}"] for point in lesson.model.curve]

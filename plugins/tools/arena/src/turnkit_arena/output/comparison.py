@@ -22,6 +22,7 @@ def show_comparison(
     matches = len(result.matches)
     forfeits = scores.forfeits(result.matches)
     terminal.say(f"A is {a}, B is {b}.")
+    terminal.say("Each opening is played twice, as a pair of matches. A win is 1 point.")
     terminal.table(["A's points", "0", "0.5", "1", "1.5", "2"], [["Pairs", *result.pairs]])
     show_forfeits(forfeits, terminal)
     terminal.say()

@@ -85,6 +85,8 @@ def read(path: str | os.PathLike[str], plugins: Plugins) -> Assignment:
             "and a number, true or false without any, and without a unit or a capital letter. "
             "Write a path with /, and give each key once."
         ) from error
+    if strays := [key for key in _LATE_KEYS if key in values]:
+        raise TurnkitError(f"{path}: the key '{strays[0]}' belongs under a line [late]. Add that.")
     top = Table(values, str(path), _TOP_KEYS)
     named = [path.parent / name for name in top.texts("starter")]
     return Assignment(

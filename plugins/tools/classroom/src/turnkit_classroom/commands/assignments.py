@@ -56,7 +56,10 @@ def grade_assignment(
 
     paths = hand_ins or []
     if part and (csv or feedback or gradebook or gradescope):
-        raise TurnkitError("A file of marks needs every part. Leave out --part.")
+        raise TurnkitError(
+            "--csv, --feedback, --gradebook and --gradescope need the marks of every part. Leave "
+            "out --part."
+        )
     assignment = description.read(file, plugins)
     outputs = Outputs(
         terminal=terminal,

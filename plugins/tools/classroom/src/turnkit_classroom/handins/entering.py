@@ -7,7 +7,7 @@ from turnkit import MachineError, TurnkitError, Unsupported
 from turnkit_classroom.handins import finding, starters
 from turnkit_classroom.handins.archives import NotOpened
 from turnkit_classroom.handins.files import NoCode
-from turnkit_classroom.handins.opening import HandIn
+from turnkit_classroom.handins.opening import Answer, HandIn
 from turnkit_classroom.handins.strays import Course
 
 Entrants = dict[str, str | TurnkitError | None]
@@ -50,7 +50,16 @@ def _players_of(hand_in: HandIn, folder: Path) -> Entrants:
     except (NoCode, NotOpened) as error:
         return {hand_in.name: error}
     answers = [answer for answer in opened.answers if not (answer.is_test or answer.is_spare)]
+    answers = [each for each in answers if not _is_a_starter(each, hand_in)] or answers
     if len(answers) > 1:
         return {f"{hand_in.name} ({each.own_spec})": each.entrant.spec for each in answers}
     only_answer = answers[0] if answers else opened.answers[0]
     return {hand_in.name: only_answer.entrant.spec}
+
+
+def _is_a_starter(answer: Answer, hand_in: HandIn) -> bool:
+    """Return whether a file is one of the starter files, unchanged but for its white space."""
+    file = answer.entrant.file
+    words = file.read_bytes().split() if file else None
+    paths = [starter.path for starter in hand_in.starters if starter.path]
+    return any(words == path.read_bytes().split() for path in paths)

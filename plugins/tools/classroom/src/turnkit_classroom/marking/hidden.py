@@ -199,7 +199,7 @@ def _note_leaks(run: GradingRun, leaks: Sequence[Leak]) -> None:
     for leak in leaks:
         played = ", ".join(f"{name} {share:.0%}" for name, share in leak.odds.items() if share)
         template = functools.partial(_mistake_template, run.question_set.game, leak.seen)
-        cost = f"forgoes {leak.loss:.3g} a match"
+        cost = f"forgoes a payoff of {leak.loss:.3g} in each match"
         if run.question_set.game.seats > 1:
             cost += " against the opponent who exploits it most"
         run.note_mistake(template, Reply(played), "exploitable", cost=cost, best=(leak.better,))

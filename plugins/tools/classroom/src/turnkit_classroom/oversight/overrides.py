@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import attrs
 
 from turnkit import TurnkitError
+from turnkit_classroom.gradebooks import names
 from turnkit_classroom.gradebooks.cells import number_in
 from turnkit_classroom.gradebooks.sheets import Sheet
 from turnkit_classroom.handins.opening import HandIn
@@ -63,12 +64,12 @@ def read(
     owners |= {_plain(hand_in.name): {hand_in.name} for hand_in in hand_ins}
 
     for row in _rows(path, parts):
-        candidates = sorted(owners.get(_plain(row.player), ()))
+        candidates = sorted(owners.get(_plain(row.player)) or _named_like(row.player, hand_ins))
         if not candidates:
             hint = did_you_mean(row.player, [hand_in.name for hand_in in hand_ins])
             hint = hint or " Write a name from the table of marks."
             overrides.unused.append(
-                f"{row.place} was not used: no hand-in is {row.player}'s.{hint}"
+                f"{row.place} was not used: no hand-in belongs to '{row.player}'.{hint}"
             )
             continue
         if len(candidates) > 1:
@@ -78,6 +79,16 @@ def read(
             raise TurnkitError(f"{row.place} is for the same work as {earlier.place}. Keep one.")
         overrides.rows[candidates[0], row.part] = row
     return overrides
+
+
+def _named_like(name: str, hand_ins: Sequence[HandIn]) -> set[str]:
+    """Return the hand-ins whose system would write this name as it does, such as `lovelaceada`."""
+    return {
+        hand_in.name
+        for hand_in in hand_ins
+        for author in hand_in.student.authors
+        if names.closeness(author.name, name, hand_in.student.system) is not None
+    }
 
 
 def _plain(name: str) -> str:

@@ -41,7 +41,8 @@ def add_flags(
                 lines = copies.shared_lines(scripts.of_hand_in(hand_ins[one]), class_prints[other])
                 message = (
                     f"{lines}, is nearly the same as the code of {results[other].player}: they "
-                    f"share {match.share:.0%} of what is particular to the shorter one."
+                    f"share {match.share:.0%} of the shorter one, leaving aside starter code and "
+                    "what is usual in the class."
                 )
                 flags.append(Flag("copy", message))
 

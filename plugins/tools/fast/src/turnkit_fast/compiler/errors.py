@@ -57,7 +57,8 @@ class Refusal(Exception):
 
 SIDE_EFFECT = (
     "it changes something that must stay as it is, such as the game, a position, a global, a "
-    "cached result or a key of a dict; change a copy instead"
+    "cached result or a key of a dict; change a copy instead, or if a bot must remember it, use "
+    "a dict or a list and no set"
 )
 UNFORESEEN = "the compiler doesn't know this use of Python; write the line in a simpler way"
 

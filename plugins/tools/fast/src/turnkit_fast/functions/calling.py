@@ -36,7 +36,8 @@ _REASONS = {
 _OUTGROWN = "A value has outgrown the compiled code, and a timed move can't wait for new code."
 _NO_TIME = (
     "It would have to be compiled now, and a timed move can't wait. Only the player's own function "
-    "of (game, state) is compiled before the match, so put the decorator on that one."
+    "of (game, state) is compiled before the match, so put the decorator on that one. A player "
+    "class must call prepare in its start."
 )
 
 _running_plain: contextvars.ContextVar[tuple[Any, ...]] = contextvars.ContextVar(

@@ -3,6 +3,8 @@
 import contextlib
 import io
 import time
+import traceback
+from pathlib import Path
 from typing import Any
 
 from turnkit import CHANCE, CallTerms, Game, TurnkitError, Unsupported
@@ -47,7 +49,9 @@ def _call_plain(runner: CompiledFunction, game: Game[Any, Any], state: Any) -> f
         with contextlib.redirect_stdout(io.StringIO()):
             runner.function(game, state)
     except Exception as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
         raise TurnkitError(
-            f"The bot raises {type(error).__name__} in plain Python too: {error}. Mend that first."
+            f"The bot raises {type(error).__name__} in plain Python too: {error} "
+            f"({Path(place.filename).name}, line {place.lineno}). Mend that first."
         ) from error
     return time.perf_counter() - began

@@ -10,7 +10,7 @@ from turnkit import Plugins, TurnkitError, new_seed, stream
 from turnkit.toolkit import checked_payoffs, stuck
 from turnkit_learning.environments import rendering, stepping
 from turnkit_learning.environments.batch import setup_for
-from turnkit_learning.environments.layout import Layout
+from turnkit_learning.environments.layout import FORBIDDEN_ACTION, Layout
 
 
 class GameAECEnv(AECEnv):  # type: ignore[misc]
@@ -39,6 +39,7 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
             for agent in self.possible_agents
         }
         self._renderer = rendering.Renderer(self.game, render_mode, plugins)
+        self._warn = plugins.warn
         self._setup = setup_for(layout, max_moves)
         self._rng = stream(new_seed(), "chance")
         self._legal: dict[int, Any] = {}
@@ -84,6 +85,7 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
             return
         action = self.layout.checked(action)
         if action not in self._legal:
+            self._warn(FORBIDDEN_ACTION)
             self._end(self.terminations, {self.agent_selection: self.layout.penalty})
             return
         self._episode, ending = stepping.after_move(

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from turnkit import AnyGame, IllegalMove, Plugins, TurnkitError
+from turnkit import AnyGame, Enumerable, IllegalMove, Planar, Plugins, TurnkitError
 from turnkit.toolkit import legal_play
 from turnkit_learning import sampling
 from turnkit_learning.environments.actions import Actions
@@ -15,6 +15,9 @@ from turnkit_learning.environments.observations import Observation, Observations
 
 MAX_MOVES = 1_000
 _MOST_KEPT = 16
+FORBIDDEN_ACTION = (
+    "An action that the mask forbids has ended a match, as a loss. Choose only among legal actions."
+)
 
 
 class Layout:
@@ -42,13 +45,13 @@ class Layout:
 
     def doubts(self) -> list[str]:
         """Return what a user should be told, since it may be missing."""
-        if self.actions.is_sure:
-            return self._omissions()
-        name = type(self.game).__name__
-        return [
-            f"{name} has {len(self.moves):,} actions. {self.actions.origin}",
-            *self._omissions(),
-        ]
+        name, doubts = type(self.game).__name__, []
+        if not self.actions.is_sure:
+            doubts.append(f"{name} has {len(self.moves):,} actions. {self.actions.origin}")
+        for method, base in {"all_moves": Enumerable, "planes": Planar}.items():
+            if callable(getattr(self.game, method, None)) and not isinstance(self.game, base):
+                doubts.append(f"{name}.{method} is not used. Inherit turnkit.{base.__name__}.")
+        return doubts + self._omissions()
 
     @property
     def moves(self) -> tuple[Any, ...]:

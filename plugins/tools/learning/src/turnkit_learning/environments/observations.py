@@ -69,9 +69,10 @@ class Observations:
         """Return the observation of a seat that sees this."""
         if isinstance(self.game, Planar):  # In plain Python, this is quicker than `write`.
             cells = itertools.chain.from_iterable(self.game.planes(seen, seat))
-            numbers = bytearray(map(bool, itertools.chain.from_iterable(cells)))
-            if len(numbers) != math.prod(self.shape):
+            values = list(itertools.chain.from_iterable(cells))
+            if len(values) != math.prod(self.shape) or not set(values) <= {0, 1}:
                 raise _misshapen(self.game)
+            numbers = bytearray(map(bool, values))
         else:
             zeros = [0] * self.shape[0]
             self.write(self.game, seen, seat, zeros, 0)
@@ -85,8 +86,8 @@ class Observations:
 
 def _misshapen(game: Any) -> RuleError:
     return RuleError(
-        f"{type(game).__name__}.planes must always return as many rows, each with as many cells, "
-        "and for each cell a tuple with a 0 or a 1 for each plane."
+        f"{type(game).__name__}.planes must return a list of rows, with a tuple of zeros and ones "
+        "for each cell, as in [[(1, 0), (0, 0)]]. Its shape must be the same in every position."
     )
 
 
@@ -96,6 +97,8 @@ def _writer_of_planes(width: int) -> Write:
         for row in game.planes(seen, seat):
             for cell in row:
                 for value in cell:
+                    if value != 0 and value != 1:
+                        raise _misshapen(game)
                     if count < width:
                         numbers[first + count] = 1 if value else 0
                     count += 1

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from turnkit import Chooser, HiddenPlayer, HiddenSeat, Match, Player, Plugins, Seat, TurnkitError
 from turnkit.toolkit import stuck
 from turnkit_learning.environments import rendering, stepping
-from turnkit_learning.environments.layout import Layout
+from turnkit_learning.environments.layout import FORBIDDEN_ACTION, Layout
 from turnkit_learning.environments.observations import Observation
 
 
@@ -59,7 +59,15 @@ class GameEnv(gymnasium.Env[Observation, Any]):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Return for each action whether it is legal now."""
-        return self.layout.mask(self._legal)
+        return self.layout.mask(self._legal or self._legal_at_the_limit())
+
+    def _legal_at_the_limit(self) -> dict[int, Any]:
+        """Return the actions that the agent would have had, if `max_moves` has ended the match."""
+        game, state = self.game, self.position
+        is_cut_short = self._match is not None and self._match.record.ending == "limit"
+        if is_cut_short and game.turn(state) == self.seat:
+            return self.layout.actions.legal(game.moves(state))
+        return {}
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -94,6 +102,7 @@ class GameEnv(gymnasium.Env[Observation, Any]):
             payoffs = None if self._legal else match.record.payoffs
             reward, terminated = (payoffs[self.seat], True) if payoffs else (0.0, False)
         else:
+            self._plugins.warn(FORBIDDEN_ACTION)
             self.close()
             reward, terminated = self.layout.penalty, True
         observation = self.layout.observation(self.position, self.seat)
@@ -111,10 +120,7 @@ class GameEnv(gymnasium.Env[Observation, Any]):
             match.step()
         record = match.record
         if record.cause:  # To count that as a win would teach the agent nothing true.
-            raise TurnkitError(
-                f"The opponent failed, and must be mended: {record.cause.message} If it is a "
-                "function of an observation and a mask, pass policy_player(function)."
-            )
+            raise TurnkitError(f"The opponent failed, and must be mended: {record.cause.message}")
 
     def _info(self) -> dict[str, Any]:
         return {"action_mask": self.action_masks().view(np.int8), "seat": self.seat}

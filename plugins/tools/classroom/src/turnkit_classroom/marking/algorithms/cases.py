@@ -97,7 +97,9 @@ class Case:
         text = tree.as_text(levels, None if self.depth is None else self.depth - 1)
         place = f"the tree {text} of p1's values, with p{self.seat + 1} to move"
         if self.depth is not None:
-            place += f" and depth {self.depth} (an estimate stands before its node's list)"
+            place += (
+                f" and depth {self.depth} (a number before a list is the estimate of that position)"
+            )
         outline = tree.as_outline(levels)
         drawing = "\n".join(outline) if len(outline) <= MOST_LINES_DRAWN else ""
         return Mistake(position=text, place=place, drawing=drawing)

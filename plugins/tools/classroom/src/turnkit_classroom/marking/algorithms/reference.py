@@ -15,6 +15,10 @@ import attrs
 from turnkit import CHANCE, Game
 
 WIN_SCALE = 1_000_000
+_EXTRA_TURNS = (
+    "It assumes that the seats alternate, but in this game a seat may have an extra turn. "
+    "After each move, ask game.turn(state) who moves next."
+)
 
 
 @attrs.frozen
@@ -32,6 +36,8 @@ class Search:
     ignores_depth: bool = False
     ignores_odds: bool = False
     assumes_alternation: bool = False
+    negates_every_ply: bool = False
+    """Is a leaf valued for its mover, and negated once for each ply above it, as in negamax?"""
     forgets_to_negate: bool = False
     takes_signs: bool = False
     estimates_ends: Literal["never", "at the limit", "always"] = "never"
@@ -43,17 +49,20 @@ class Search:
         @functools.cache
         def value(state: Any, plies_left: int | None, is_even_ply: bool) -> float:
             payoffs = game.outcome(state)
+            sign = 1
+            if self.negates_every_ply and (game.turn(state) == searcher) != is_even_ply:
+                sign = -1
             is_estimated = {"never": False, "at the limit": plies_left == 0, "always": True}
             if payoffs is not None and is_estimated[self.estimates_ends]:
                 return self._estimate(game, state, searcher)
             if payoffs is not None and self.takes_signs:
                 return float((payoffs[searcher] > 0) - (payoffs[searcher] < 0))
             if payoffs is not None:
-                return self.payoff_scale * payoffs[searcher]
+                return sign * self.payoff_scale * payoffs[searcher]
             turn = game.turn(state)
             rolls_anyway = turn == CHANCE and self.chance == "is free, and rolls at the limit"
             if plies_left is not None and plies_left <= 0 and not rolls_anyway:
-                return self._estimate(game, state, searcher)
+                return sign * self._estimate(game, state, searcher)
             if plies_left is not None and (turn != CHANCE or self.chance == "is a ply"):
                 plies_left -= 1
 
@@ -111,7 +120,8 @@ def buggy_searches(correct: Search) -> Iterator[tuple[Search, str]]:
         ({"opponent": "is random"}, "It takes the mean of the opponent's moves, and not the best."),
         ({"ignores_odds": True}, "It ignores the probabilities of chance's moves."),
         ({"takes_signs": True}, "It takes all wins for equal, but a payoff may be any number."),
-        ({"assumes_alternation": True}, "It assumes that the seats alternate. Ask game.turn."),
+        ({"assumes_alternation": True}, _EXTRA_TURNS),
+        ({"assumes_alternation": True, "negates_every_ply": True}, _EXTRA_TURNS),
         (
             {"estimate_for": "the mover", "forgets_to_negate": True},
             "At the depth limit, it takes the estimate of whoever is to move there for its own.",
