@@ -35,8 +35,8 @@ TERMS = {
 }
 """The ways to write each term, by its anchor. Everyday words, such as "match", are left out."""
 
-_NO_PROSE = r"^```.*?^```|^#[^\n]*|`[^`]*`|\[[^\]]*\]\([^)]*\)|^\|[^\n]*\n\|-"
-"""Blocks of code, headings, code in a sentence, links, and the headings of tables."""
+_NO_PROSE = r"^```.*?^```|^#[^\n]*|`[^`]*`|\[[^\]]*\]\([^)]*\)|^\|[^\n]*\n\|-|\"[^\"]*\""
+"""Code, headings, links, the headings of tables, and quotations."""
 
 
 def first_unlinked_use(text, anchor):
