@@ -243,6 +243,10 @@ def test_an_override_may_write_a_name_as_people_do(engine):
     write("class/turingalan_102_9002_players.py", HALF)
     write("hw/overrides.csv", 'player,mark\n"Lovelace, Ada",11\nAlan Turing,22')
     assert [each["mark"] for each in results(engine, "class").values()] == [11, 22]
+    assert (
+        "'Alan Turing' was taken to be turingalan_102"
+        in engine("grade hw/assignment.toml class").err
+    )
 
 
 def test_an_untouched_starter_does_not_play_beside_the_answer(engine):

@@ -45,8 +45,8 @@ class Overrides:
 
     rows: dict[tuple[str, str], Override] = attrs.Factory(dict)
     """Each row, by the name of its hand-in and by its part, which is empty for the whole."""
-    unused: list[str] = attrs.Factory(list)
-    """A sentence for each row that fits no hand-in."""
+    notes: list[str] = attrs.Factory(list)
+    """A sentence for each row that fits no hand-in, or that spells its name in another way."""
 
 
 def read(
@@ -68,7 +68,7 @@ def read(
         if not candidates:
             hint = did_you_mean(row.player, [hand_in.name for hand_in in hand_ins])
             hint = hint or " Write a name from the table of marks."
-            overrides.unused.append(
+            overrides.notes.append(
                 f"{row.place} was not used: no hand-in belongs to '{row.player}'.{hint}"
             )
             continue
@@ -77,6 +77,8 @@ def read(
             raise TurnkitError(f"{row.place}: {row.player} may be {choices}. Write one of those.")
         if earlier := overrides.rows.get((candidates[0], row.part)):
             raise TurnkitError(f"{row.place} is for the same work as {earlier.place}. Keep one.")
+        if _plain(row.player) not in owners:
+            overrides.notes.append(f"{row.place}: '{row.player}' was taken to be {candidates[0]}.")
         overrides.rows[candidates[0], row.part] = row
     return overrides
 

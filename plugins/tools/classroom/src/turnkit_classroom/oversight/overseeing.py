@@ -67,7 +67,7 @@ def adjust_marks(
             whole.apply_to(result)
         if stated_days is None and not policy.can_judge(hand_in.student):
             unknown_times += 1
-    notes = list(overrides.unused)
+    notes = list(overrides.notes)
     if unknown_times and policy.percent_per_day:
         notes.append(
             f"For {unknown_times:,} of the hand-ins, nothing shows whether they were late, so they "
